@@ -1,0 +1,13 @@
+from .causal.discovery import discover as discover
+from .causal.knowledge import Knowledge as Knowledge
+from .causal.pair import pair_direction as pair_direction
+from .errors import Cancelled as Cancelled
+from .errors import InputError as InputError
+from .forecasting.backtesting import backtest as backtest
+from .forecasting.forecast import forecast as forecast
+from .forecasting.gaps import fill_gaps as fill_gaps
+from .progress import Step as Step
+from .regression.fit import fit_curve as fit_curve
+from .tables.panel import to_panel as to_panel
+from .tables.preparing import prepare as prepare
+from .tables.reading import read_table as read_table

@@ -1,0 +1,1 @@
+"""What a visitor takes away: project file, report, workbook and script."""

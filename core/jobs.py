@@ -1,0 +1,152 @@
+"""The job runner: slow calls run in the background, take turns, and are remembered.
+
+A call is known by its function and the content of its arguments, so everyone who asks for the same call
+shares one job. A job runs for as long as somebody watches it. Its first moments are free; after that it
+needs one of a few turns, so that quick work never queues behind heavy work.
+"""
+
+import inspect
+import pickle
+import threading
+import time
+import weakref
+from collections import deque
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, Generic, TypeVar
+
+import joblib
+from cachetools import TTLCache
+
+from .errors import Cancelled
+from .progress import Step
+
+T = TypeVar("T")
+
+_digests: dict[int, str] = {}
+
+
+def _digest(value: object) -> str:
+    """A hash of the whole content. Tables and results are never changed, so each object is hashed once."""
+    if id(value) in _digests:
+        return _digests[id(value)]
+    digest = joblib.hash(value, hash_name="sha1")
+    if type(value).__weakrefoffset__:
+        _digests[id(value)] = digest
+        weakref.finalize(value, _digests.pop, id(value), None)
+    return digest
+
+
+def call_key(function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]) -> Hashable:
+    named = tuple((name, _digest(value)) for name, value in sorted(kwargs.items()))
+    return function.__module__, function.__qualname__, tuple(map(_digest, args)), named
+
+
+def _size(value: object) -> int:
+    """Bytes held, measured without copying any array."""
+    buffers: list[pickle.PickleBuffer] = []
+    rest = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
+    return len(rest) + sum(memoryview(buffer).nbytes for buffer in buffers)
+
+
+class Job(Generic[T]):
+    """One call. Whoever wants its result keeps calling `watch`."""
+
+    def __init__(self, key: Hashable) -> None:
+        self.key = key
+        self.future: Future[T] = Future()
+        self.step = Step(0.0, "")
+        self.waiting = True
+        self.size = 0
+        self.watched_at = self.turn_ends_at = time.monotonic()
+
+    def watch(self, seconds: float) -> bool:
+        """Wait up to `seconds` for the end, and say whether it came."""
+        self.watched_at = time.monotonic()
+        try:
+            self.future.exception(seconds)
+        except TimeoutError:
+            return False
+        return True
+
+
+class Runner:
+    def __init__(
+        self,
+        *,
+        turns: int = max(1, joblib.cpu_count() // 4),
+        turn_seconds: float = 3.0,
+        patience_seconds: float = 3.0,
+        most_jobs: int = 24,
+        cache_bytes: int = 300 * 2**20,
+        cache_seconds: float = 3600.0,
+    ) -> None:
+        self._turns, self._turn_seconds, self._patience = turns, turn_seconds, patience_seconds
+        self._threads = ThreadPoolExecutor(most_jobs, thread_name_prefix="job")
+        self._changed = threading.Condition()
+        self._line: deque[Job[Any]] = deque()  # Heavy jobs. The first `turns` of them are running.
+        self._running: dict[Hashable, Job[Any]] = {}
+        self._finished: TTLCache[Hashable, Job[Any]] = TTLCache(
+            cache_bytes, cache_seconds, getsizeof=lambda job: job.size
+        )
+
+    def submit(self, function: Callable[..., T], *args: Any, **kwargs: Any) -> Job[T]:
+        """Start the call, or join it. A function with a `progress` parameter is given the job's callback."""
+        key = call_key(function, args, kwargs)
+        with self._changed:
+            job = self._finished.get(key) or self._running.get(key)
+            if job is None:
+                job = self._running[key] = Job(key)
+                self._threads.submit(self._run, job, function, args, kwargs)
+            job.watched_at = time.monotonic()
+            return job
+
+    def _run(
+        self, job: Job[T], function: Callable[..., T], args: Sequence[Any], kwargs: dict[str, Any]
+    ) -> None:
+        if "progress" in inspect.signature(function).parameters:
+            kwargs = {**kwargs, "progress": lambda step: self._report(job, step)}
+        job.waiting, job.turn_ends_at = False, time.monotonic() + self._turn_seconds
+        try:
+            self._require_watcher(job)
+            result = function(*args, **kwargs)
+            job.size = _size(result) + 2**12
+        except Exception as error:
+            self._retire(job, keep=False)
+            job.future.set_exception(error)
+        else:
+            self._retire(job, keep=job.size <= self._finished.maxsize)
+            job.future.set_result(result)
+
+    def _retire(self, job: Job[Any], *, keep: bool) -> None:
+        with self._changed:
+            del self._running[job.key]
+            if keep:
+                self._finished[job.key] = job
+            if job in self._line:
+                self._line.remove(job)
+            self._changed.notify_all()
+
+    def _require_watcher(self, job: Job[Any]) -> None:
+        if time.monotonic() - job.watched_at > self._patience:
+            raise Cancelled
+
+    def _report(self, job: Job[Any], step: Step) -> None:
+        """The progress callback, called from any of the job's threads: here a job stops, or waits its turn."""
+        job.step = step
+        self._require_watcher(job)
+        if time.monotonic() < job.turn_ends_at:
+            return
+        with self._changed:
+            if job.future.done() or job.key not in self._running:
+                raise Cancelled  # Another of its threads has failed.
+            if not job.waiting:
+                job.waiting = True
+                if job in self._line:
+                    self._line.remove(job)
+                self._line.append(job)
+                self._changed.notify_all()
+            while job in self._line and self._line.index(job) >= self._turns:
+                self._require_watcher(job)
+                self._changed.wait(0.25)
+            job.waiting, job.turn_ends_at = False, time.monotonic() + self._turn_seconds

@@ -1,0 +1,1 @@
+"""Results as plain-text sentences, shared by the pages and the report."""

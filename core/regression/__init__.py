@@ -1,0 +1,1 @@
+"""Basis-function regression: bases, fitting and the choice of a size."""

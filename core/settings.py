@@ -1,0 +1,39 @@
+"""What every settings class shares.
+
+A settings class is a frozen dataclass of JSON-like values, whose fields are the keyword arguments of one
+public function. It checks its own ranges in `__post_init__`, so a value meets the same limits whether it
+comes from a page, a URL, a project file or a program.
+"""
+
+from collections.abc import Collection
+from dataclasses import fields
+from numbers import Integral, Real
+from typing import Any
+
+from .errors import InputError
+from .words import named, quoted
+
+MAX_SEED = 2**32 - 1
+
+
+def arguments(settings: Any) -> dict[str, Any]:
+    """The keyword arguments that these settings stand for."""
+    return {field.name: getattr(settings, field.name) for field in fields(settings)}
+
+
+def require_choice(name: str, value: object, choices: Collection[object]) -> None:
+    if not any(value == choice for choice in choices):
+        options = named(choices, most=20, joiner="or")
+        raise InputError(f"The setting {quoted(name)} cannot be {quoted(value)}. Choose {options}.")
+
+
+def require_range(name: str, value: Any, low: float, high: float) -> None:
+    """Hold `value` between the bounds, both included. With whole bounds it must be whole too."""
+    whole = isinstance(low, int) and isinstance(high, int)
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Integral if whole else Real)
+        or not low <= value <= high
+    ):
+        kind = "a whole number" if whole else "a number"
+        raise InputError(f"The setting {quoted(name)} is {value}. Choose {kind} from {low:,} to {high:,}.")

@@ -1,0 +1,1 @@
+"""From bytes to a typed table, and from there to a clean frame or a panel."""

@@ -1,0 +1,46 @@
+"""Small pieces of plain English for errors, notes and sentences."""
+
+import math
+from collections.abc import Iterable
+
+
+def quoted(name: object) -> str:
+    return f"“{name}”"
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """`counted(1200, "row")` is "1,200 rows"."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[object], *, most: int = 6, joiner: str = "and") -> str:
+    """ "a, b and c", cut short after `most` items."""
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words = [*words[:most], f"{len(words) - most:,} more"]
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def named(names: Iterable[object], *, most: int = 6, joiner: str = "and") -> str:
+    """A list of the user's own names, each in quotes."""
+    return listed(map(quoted, names), most=most, joiner=joiner)
+
+
+def number(value: float, digits: int = 3) -> str:
+    """A number as one would say it: about `digits` significant digits, but every digit before the point."""
+    if not math.isfinite(value):
+        return "unknown"
+    if value == 0:
+        return "0"
+    if not 1e-5 <= abs(value) < 1e15:
+        text = f"{value:.{digits - 1}e}"
+    else:
+        decimals = max(0, digits - 1 - math.floor(math.log10(abs(value))))
+        text = f"{value:,.{decimals}f}"
+        text = text.rstrip("0").rstrip(".") if decimals else text
+    return text.replace("-", "−")
+
+
+def percent(share: float) -> str:
+    """0.123 is "12%", and 0.0123 is "1.2%"."""
+    return f"{number(100 * share, 2)}%" if math.isfinite(share) else "unknown"
