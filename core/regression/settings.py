@@ -1,0 +1,59 @@
+"""The settings of a curve fit, and its limits."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from ..errors import InputError
+from ..settings import require_choice, require_range
+from ..words import quoted
+
+Basis = Literal["polynomial", "gaussian", "sigmoid"]
+Method = Literal["ml", "ridge", "bayes"]
+BASES: tuple[Basis, ...] = get_args(Basis)
+METHODS: tuple[Method, ...] = get_args(Method)
+
+MAX_SIZE = 30
+MAX_INPUTS = 50
+MAX_CATEGORIES = 200
+MAX_WEIGHTS = 600
+MAX_CELLS = 400_000_000
+"""Rows times weights."""
+WIDTHS = (0.1, 5.0)
+PENALTIES = (1e-12, 1e9)
+
+
+@dataclass(frozen=True)
+class FitSettings:
+    """The keyword arguments of `fit_curve`."""
+
+    target: str
+    inputs: tuple[str, ...]
+    basis: Basis = "polynomial"
+    size: int | None = None
+    """Basis functions per input, beside the constant. None has it chosen from the data."""
+    method: Method = "bayes"
+    width: float = 1.0
+    """The width of a Gaussian or sigmoid function, in multiples of the distance between centres."""
+    penalty: float | None = None
+    """The strength of the ridge penalty. None has it chosen by cross-validation."""
+
+    def __post_init__(self) -> None:
+        require_choice("basis", self.basis, BASES)
+        require_choice("method", self.method, METHODS)
+        require_range("width", self.width, *WIDTHS)
+        if self.size is not None:
+            require_range("size", self.size, 0, MAX_SIZE)
+        if self.penalty is not None:
+            require_range("penalty", self.penalty, *PENALTIES)
+        if not self.inputs:
+            raise InputError(f"Choose at least one input from which to predict {quoted(self.target)}.")
+        if len(self.inputs) > MAX_INPUTS:
+            raise InputError(f"There are {len(self.inputs):,} inputs. Choose {MAX_INPUTS} or fewer.")
+        if self.target in self.inputs:
+            raise InputError(
+                f"{quoted(self.target)} is both the target and an input. Take it out of the inputs."
+            )
+
+    @property
+    def columns_used(self) -> tuple[str, ...]:
+        return (self.target, *self.inputs)
