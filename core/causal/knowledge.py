@@ -1,0 +1,141 @@
+"""What the user already knows about the graph."""
+
+import graphlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..words import listed, quoted
+
+Arrow = tuple[str, str]
+
+
+def arrow_name(cause: object, effect: object) -> str:
+    return f"{quoted(cause)} → {quoted(effect)}"
+
+
+def _groups(setting: str, groups: Any, example: str, size: int | None = None) -> tuple[Any, ...]:
+    """Lists of names as tuples, each once."""
+
+    def is_list(value: object) -> bool:
+        return isinstance(value, Iterable) and not isinstance(value, str)
+
+    if is_list(groups):
+        found = [tuple(group) if is_list(group) else None for group in groups]
+        if all(group is not None and size in (None, len(group)) for group in found):
+            return tuple(dict.fromkeys(group for group in found if group))
+    raise InputError(f"The setting {quoted(setting)} needs lists of column names, such as {example}.")
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """Tiers, and direct arrows that are ruled out or in.
+
+    No column causes one in an earlier tier, directly or through others. A column in no tier is free.
+    """
+
+    tiers: tuple[tuple[str, ...], ...] = ()
+    forbidden: tuple[Arrow, ...] = ()
+    required: tuple[Arrow, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tiers", _groups("tiers", self.tiers, '[["age"], ["income"]]'))
+        for name in ("forbidden", "required"):
+            object.__setattr__(self, name, _groups(name, getattr(self, name), '[("price", "sales")]', 2))
+        self._refuse_contradictions()
+
+    def __bool__(self) -> bool:
+        return bool(self.tiers or self.forbidden or self.required)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        groups = (*self.tiers, *self.forbidden, *self.required)
+        return tuple(dict.fromkeys(name for group in groups for name in group))
+
+    def about(self, columns: Iterable[str]) -> "Knowledge":
+        """The part that concerns only these columns."""
+        kept = set(columns)
+        return Knowledge(
+            tuple(tuple(name for name in tier if name in kept) for tier in self.tiers),
+            tuple(arrow for arrow in self.forbidden if kept.issuperset(arrow)),
+            tuple(arrow for arrow in self.required if kept.issuperset(arrow)),
+        )
+
+    def _refuse_contradictions(self) -> None:
+        tier_of: dict[str, int] = {}
+        for level, tier in enumerate(self.tiers):
+            for name in tier:
+                if tier_of.setdefault(name, level) != level:
+                    raise InputError(
+                        f"{quoted(name)} is in tier {tier_of[name] + 1} and in tier {level + 1}. Keep it in one."
+                    )
+        for cause, effect in (*self.forbidden, *self.required):
+            if cause == effect:
+                raise InputError(f"{arrow_name(cause, effect)} joins a column to itself. Choose two columns.")
+        for arrow in self.required:
+            if arrow in self.forbidden:
+                raise InputError(
+                    f"{arrow_name(*arrow)} is both required and forbidden. Remove one of the two."
+                )
+        earlier: graphlib.TopologicalSorter[str] = graphlib.TopologicalSorter()
+        for cause, effect in self.required:
+            earlier.add(effect, cause)
+        for first, second in zip(self.tiers, self.tiers[1:], strict=False):
+            for name in second:
+                earlier.add(name, *first)
+        try:
+            earlier.prepare()
+        except graphlib.CycleError as error:
+            loop = error.args[1]
+            claims = [
+                f"{arrow_name(a, b)} is required"
+                if (a, b) in self.required
+                else f"{quoted(a)} is in an earlier tier than {quoted(b)}"
+                for a, b in zip(loop, loop[1:], strict=False)
+            ]
+            raise InputError(
+                f"These cannot all hold, as they form a loop: {listed(claims, most=12)}. Remove one of them."
+            ) from None
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    """Knowledge as square Boolean matrices, indexed [cause, effect] like every matrix in this package."""
+
+    before: np.ndarray
+    """The first must come before the second in the causal order. Closed under chaining."""
+    allowed: np.ndarray
+    required: np.ndarray
+
+    @classmethod
+    def none(cls, count: int) -> "Rules":
+        return cls.of(Knowledge(), [str(position) for position in range(count)])
+
+    @classmethod
+    def of(cls, knowledge: Knowledge, names: Sequence[str]) -> "Rules":
+        position = {name: index for index, name in enumerate(names)}
+
+        def matrix(arrows: Iterable[Arrow]) -> np.ndarray:
+            marks = np.zeros((len(names), len(names)), dtype=bool)
+            for cause, effect in arrows:
+                marks[position[cause], position[effect]] = True
+            return marks
+
+        tier = np.full(len(names), np.nan)
+        for level, members in enumerate(knowledge.tiers):
+            tier[[position[name] for name in members]] = level
+        required = matrix(knowledge.required)
+        before = reachable(required | (tier[:, None] < tier))
+        allowed = ~(matrix(knowledge.forbidden) | before.T | np.eye(len(names), dtype=bool))
+        return cls(before, allowed, required)
+
+
+def reachable(arrows: np.ndarray) -> np.ndarray:
+    """[i, j] says whether a chain of arrows leads from i to j."""
+    reach = arrows.astype(bool)
+    for via in np.flatnonzero(reach.any(axis=0) & reach.any(axis=1)):
+        reach |= reach[:, via, None] & reach[via]
+    return reach

@@ -1,0 +1,69 @@
+"""The settings of the search for causes and of a what-if, and their limits."""
+
+import math
+from dataclasses import dataclass
+from numbers import Real
+from typing import Literal, get_args
+
+from ..errors import InputError
+from ..settings import MAX_SEED, require_choice, require_range
+from ..words import quoted
+from .knowledge import Knowledge
+
+Method = Literal["auto", "direct", "ica", "pc", "ges"]
+METHODS: tuple[Method, ...] = get_args(Method)
+METHOD_NAMES = {"auto": "Automatic", "direct": "DirectLiNGAM", "ica": "ICA-LiNGAM", "pc": "PC", "ges": "GES"}
+
+MAX_COLUMNS = 200
+MAX_COLUMNS_OF = {"pc": 50, "ges": 30}
+MAX_CELLS = 50_000_000
+MAX_RESAMPLES = 2000
+
+
+@dataclass(frozen=True)
+class CausalSettings:
+    """The arguments of `discover`."""
+
+    columns: tuple[str, ...] | None = None
+    """None stands for every usable column."""
+    method: Method = "auto"
+    knowledge: Knowledge | None = None
+    resamples: int = 200
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if isinstance(self.columns, str):
+            raise InputError(f"The setting {quoted('columns')} needs a list of two or more column names.")
+        if self.columns is not None:
+            object.__setattr__(self, "columns", tuple(dict.fromkeys(self.columns)))
+        if not isinstance(self.knowledge, Knowledge | None):
+            raise InputError(f"The setting {quoted('knowledge')} needs a Knowledge(...), or None.")
+        require_choice("method", self.method, METHODS)
+        require_range("resamples", self.resamples, 0, MAX_RESAMPLES)
+        require_range("seed", self.seed, 0, MAX_SEED)
+
+    @property
+    def columns_used(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*(self.columns or ()), *(self.knowledge or Knowledge()).columns)))
+
+
+@dataclass(frozen=True)
+class WhatIfSettings:
+    """The arguments of `what_if`, after the graph."""
+
+    cause: str
+    outcome: str
+    values: tuple[tuple[str, float], ...] = ()
+    """Columns that are set by hand, each with its value."""
+    level: float = 0.95
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "values", tuple(dict(self.values).items()))
+        for name, value in self.values:
+            if not isinstance(value, Real) or not math.isfinite(value):
+                raise InputError(f"{quoted(name)} cannot be set to {quoted(value)}. Give it a number.")
+        require_range("level", self.level, 0.5, 0.999)
+
+    @property
+    def columns_used(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((self.cause, self.outcome, *dict(self.values))))
