@@ -1,0 +1,78 @@
+"""Small operations on arrays of steps x series in which NaN is a gap. None warns about an empty series."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+_BLOCK_CELLS = 2_000_000
+
+
+def blocks(count: int, cells_each: int) -> Iterator[slice]:
+    """Slices of `count` items, each small enough that its working arrays take little memory."""
+    size = max(1, _BLOCK_CELLS // cells_each)
+    return (slice(start, start + size) for start in range(0, count, size))
+
+
+def ratio(top: np.ndarray | float, bottom: np.ndarray | float, otherwise: float = np.nan) -> np.ndarray:
+    """`top / bottom`, or `otherwise` where `bottom` is not positive."""
+    result = np.full(np.broadcast_shapes(np.shape(top), np.shape(bottom)), otherwise)
+    return np.divide(top, bottom, out=result, where=np.greater(bottom, 0))
+
+
+def average(values: np.ndarray, axis: int | tuple[int, ...] | None = 0) -> np.ndarray:
+    """The mean of what is there."""
+    gaps = np.isnan(values)
+    if values.size and not gaps.any():
+        return np.asarray(values.mean(axis=axis))
+    return ratio(np.where(gaps, 0.0, values).sum(axis=axis), (~gaps).sum(axis=axis))
+
+
+def quantile(values: np.ndarray, share: float) -> np.ndarray:
+    """A quantile of what is there, down the first axis. NumPy's own loops over the series in Python."""
+    ordered = np.sort(values, axis=0)
+    position = share * np.maximum((~np.isnan(values)).sum(axis=0, keepdims=True) - 1, 0)
+    below = np.take_along_axis(ordered, np.floor(position).astype(int), axis=0)
+    above = np.take_along_axis(ordered, np.ceil(position).astype(int), axis=0)
+    return (below + (above - below) * (position % 1))[0]
+
+
+def standardised(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each series with mean 0 and variance 1, then the means and the standard deviations."""
+    centre = average(values)
+    centred = values - centre
+    scale = np.sqrt(average(centred**2))
+    scale = np.where(scale > 1e-12 * np.abs(centre), scale, np.maximum(np.abs(centre), 1.0))
+    return centred / scale, centre, scale
+
+
+def last_seen(values: np.ndarray) -> np.ndarray:
+    """For each cell, the latest step up to its own that holds a value, or -1."""
+    steps = np.arange(len(values)).reshape(-1, *[1] * (values.ndim - 1))
+    return np.maximum.accumulate(np.where(np.isnan(values), -1, steps), axis=0)
+
+
+def latest(values: np.ndarray) -> np.ndarray:
+    """The last value of each series."""
+    position = len(values) - 1 - np.argmax(~np.isnan(values[::-1]), axis=0, keepdims=True)
+    return np.take_along_axis(values, position, axis=0)[0]
+
+
+def interpolated(values: np.ndarray, *, ends: bool = True) -> np.ndarray:
+    """Gaps bridged by straight lines. With `ends`, the first and last values are carried outwards."""
+    gaps = np.isnan(values)
+    result, steps, edge = values.copy(), np.arange(len(values)), None if ends else np.nan
+    for series in np.flatnonzero(gaps.any(axis=0) & ~gaps.all(axis=0)):
+        gap = gaps[:, series]
+        result[gap, series] = np.interp(steps[gap], steps[~gap], values[~gap, series], edge, edge)
+    return result
+
+
+def cycles(values: np.ndarray, season: int) -> np.ndarray:
+    """Cycles x phases x series, with gaps in front so that the last cycle is whole."""
+    front = np.full((-len(values) % season, values.shape[1]), np.nan)
+    return np.vstack([front, values]).reshape(-1, season, values.shape[1])
+
+
+def repeated(cycle: np.ndarray, start: int, stop: int) -> np.ndarray:
+    """One cycle, repeated. Step 0 is the first after the history, which ended with a whole cycle."""
+    return cycle[np.arange(start, stop) % len(cycle)]

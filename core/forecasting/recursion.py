@@ -1,0 +1,77 @@
+"""Autoregressions, one for each row:  x_t = sum_l w_l x_(t-l).  Keeping them stable, and rolling them on."""
+
+import numba
+import numpy as np
+
+kernel = numba.njit(nogil=True, cache=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+
+
+def stabilised(weights: np.ndarray, lags: np.ndarray, steps: int) -> np.ndarray:
+    """The weights, shrunk where needed so that no solution grows more than e-fold in `steps` steps."""
+    damped = np.zeros((len(weights), lags[-1]))
+    damped[:, lags - 1] = weights * np.exp(-lags / steps)
+    return weights * _stable_shares(damped)[:, None]
+
+
+@kernel
+def _stable_shares(weights: np.ndarray) -> np.ndarray:
+    """For each row, nearly the largest share of it that passes the Schur-Cohn test."""
+    rows, order = weights.shape
+    shares = np.ones(rows)
+    now, mirror = np.empty(order), np.empty(order)
+    for row in range(rows):
+        cut, degree = 0.001, order
+        while degree > 0 and shares[row] > 0:
+            for lag in range(order):
+                now[lag] = shares[row] * weights[row, lag]
+            degree = order
+            while degree > 0 and abs(now[degree - 1]) < 1:
+                degree -= 1
+                reflection = now[degree]
+                factor = 1 / (1 - reflection * reflection)
+                for lag in range(degree):
+                    mirror[lag] = now[degree - 1 - lag]
+                for lag in range(degree):
+                    now[lag] = (now[lag] + reflection * mirror[lag]) * factor
+            if degree > 0:
+                shares[row] *= max(0.0, 1 - cut)
+                cut *= 1.5
+    return shares
+
+
+def rolled(past: np.ndarray, weights: np.ndarray, lags: np.ndarray, drive: np.ndarray) -> np.ndarray:
+    """The next steps of each row of `past`, with `drive` (rows x horizon) added at each step."""
+    path = np.ascontiguousarray(np.hstack([past[:, -lags[-1] :], drive]), dtype=float)
+    _roll(path, np.ascontiguousarray(weights), lags)
+    return path[:, lags[-1] :]
+
+
+@kernel
+def _roll(path: np.ndarray, weights: np.ndarray, lags: np.ndarray) -> None:
+    for row in range(len(path)):
+        for step in range(lags[-1], path.shape[1]):
+            for position in range(len(lags)):
+                path[row, step] += weights[row, position] * path[row, step - lags[position]]
+
+
+@kernel
+def surprises(x: np.ndarray, weights: np.ndarray, lags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Ax and A'Ax, where A takes each row to its one-step errors, from the longest lag on."""
+    rows, steps = x.shape
+    first = lags[-1]
+    errors, back = np.empty((rows, steps - first)), np.zeros((rows, steps))
+    for row in range(rows):
+        error, source, target = errors[row], x[row, first:], back[row, first:]
+        for step in range(len(error)):
+            error[step] = source[step]
+        for position in range(len(lags)):
+            weight, source = weights[row, position], x[row, first - lags[position] :]
+            for step in range(len(error)):
+                error[step] -= weight * source[step]
+        for step in range(len(error)):
+            target[step] = error[step]
+        for position in range(len(lags)):
+            weight, target = weights[row, position], back[row, first - lags[position] :]
+            for step in range(len(error)):
+                target[step] -= weight * error[step]
+    return errors, back

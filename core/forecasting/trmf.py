@@ -1,0 +1,189 @@
+"""Temporal regularised matrix factorisation (Yu, Rao and Dhillon 2016).
+
+With Y the standardised series, F the loadings, X the patterns and W their lag weights, minimise
+
+    sum over observed cells (Y - FX)^2 + lambda_f |F|^2 + lambda_w |W|^2
+        + lambda_x sum_r [ 1/2 sum_t (x_rt - sum_l w_rl x_r,t-l)^2 + eta/2 |x_r|^2 ]
+
+by turns in F, W and X. Callers hold a row for each step; inside, as in the paper, a row is a series.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ..progress import Progress, Step, silent
+from .arrays import blocks, interpolated, standardised
+from .recursion import rolled, stabilised, surprises
+
+
+@dataclass(frozen=True)
+class Penalties:
+    lambda_f: float
+    lambda_x: float
+    lambda_w: float
+    eta: float = 0.02
+
+    @classmethod
+    def for_size(cls, steps: int, series: int) -> "Penalties":
+        """Penalties that weigh the same against the data, whatever its size.
+
+        Together lambda_f and lambda_x shrink singular values, and those of noise grow as this does.
+        """
+        size = 0.3 * (steps**0.5 + series**0.5)
+        return cls(size, size, size * (series / steps) ** 0.5)
+
+
+@dataclass(frozen=True, eq=False)
+class Trmf:
+    patterns: np.ndarray
+    """Steps x rank."""
+    loadings: np.ndarray
+    """Series x rank, for the standardised series."""
+    weights: np.ndarray
+    """Rank x lags."""
+    lags: np.ndarray
+    centre: np.ndarray
+    scale: np.ndarray
+
+    def values(self, patterns: np.ndarray) -> np.ndarray:
+        return self.centre + self.scale * (patterns @ self.loadings.T)
+
+    def fitted(self) -> np.ndarray:
+        """Steps x series, gaps included, in the data's units."""
+        return self.values(self.patterns)
+
+    def stable_weights(self) -> np.ndarray:
+        """Nothing in the objective keeps an autoregression from exploding, so forecasts use these."""
+        return stabilised(self.weights, self.lags, len(self.patterns))
+
+    def future_patterns(self, horizon: int) -> np.ndarray:
+        calm = np.zeros((len(self.weights), horizon))
+        return rolled(self.patterns.T, self.stable_weights(), self.lags, calm).T
+
+    def forecast(self, horizon: int) -> np.ndarray:
+        """Horizon x series, in the data's units."""
+        return self.values(self.future_patterns(horizon))
+
+
+def fit_trmf(
+    values: np.ndarray,
+    rank: int,
+    lags: Sequence[int],
+    penalties: Penalties | None = None,
+    *,
+    iterations: int = 20,
+    start: np.ndarray | None = None,
+    progress: Progress = silent,
+) -> Trmf:
+    """Fit `values` (steps x series, NaN where missing). Every lag is shorter than the history.
+
+    `start` holds patterns to begin from (steps x at least `rank`); without it they come from an SVD.
+    """
+    steps, series = values.shape
+    penalties = penalties or Penalties.for_size(steps, series)
+    lag_array = np.array(sorted(lags), dtype=np.int64)
+    standard, centre, scale = standardised(values)
+    data = _Observed(standard)
+    x = np.ascontiguousarray((leading_patterns(standard, rank) if start is None else start[:, :rank]).T)
+    for iteration in range(iterations):
+        progress(Step(iteration / iterations, "Finding shared patterns"))
+        f = data.loadings(x, penalties.lambda_f)
+        w = _lag_weights(x, lag_array, 2 * penalties.lambda_w / penalties.lambda_x)
+        f, x = _balanced(f, x, w, lag_array, penalties)
+        x = _patterns(data, f, x, w, lag_array, penalties)
+    f = data.loadings(x, penalties.lambda_f)
+    w = _lag_weights(x, lag_array, 2 * penalties.lambda_w / penalties.lambda_x)
+    return Trmf(x.T, f, w, lag_array, centre, scale)
+
+
+def leading_patterns(standard: np.ndarray, rank: int) -> np.ndarray:
+    """The leading singular vectors, by subspace iteration, whose cost is linear in steps and in series."""
+    y = np.nan_to_num(interpolated(standard, ends=False))
+    basis = y @ np.random.default_rng(0).standard_normal((y.shape[1], min(rank + 8, *y.shape)))
+    for _ in range(2):
+        basis = y @ (y.T @ np.linalg.qr(basis)[0])
+    basis = np.linalg.qr(basis)[0]
+    left, singular, _ = np.linalg.svd(basis.T @ y, full_matrices=False)
+    return (basis @ left * np.sqrt(singular))[:, :rank]
+
+
+class _Observed:
+    """The data term. Complete series share one Gram matrix; only those with gaps need their own."""
+
+    def __init__(self, standard: np.ndarray) -> None:
+        seen = ~np.isnan(standard.T)
+        self.y = np.where(seen, standard.T, 0.0)
+        self.gappy = ~seen.all(axis=1)
+        self.seen = seen[self.gappy].astype(float)
+
+    def loadings(self, x: np.ndarray, ridge: float) -> np.ndarray:
+        """A ridge regression for each series, on the steps at which it was observed."""
+        rank = len(x)
+        moments, penalty = self.y @ x.T, ridge * np.eye(rank)
+        f = moments @ np.linalg.inv(x @ x.T + penalty)
+        upper, lower = np.triu_indices(rank)
+        for rows in blocks(len(self.seen), rank * rank):
+            seen, series = self.seen[rows], np.flatnonzero(self.gappy)[rows]
+            grams = np.empty((len(seen), rank, rank))
+            grams[:, upper, lower] = grams[:, lower, upper] = sum(
+                seen[:, steps] @ (x[upper, steps] * x[lower, steps]).T
+                for steps in blocks(x.shape[1], len(upper))
+            )
+            f[series] = np.linalg.solve(grams + penalty, moments[series, :, None])[..., 0]
+        return f
+
+
+def _lag_weights(x: np.ndarray, lags: np.ndarray, ridge: float) -> np.ndarray:
+    """A ridge regression of each pattern on its own past."""
+    shifted = sliding_window_view(x, x.shape[1] - lags[-1], axis=1)
+    weights = np.empty((len(x), len(lags)))
+    for rows in blocks(len(x), 16 * len(lags) * x.shape[1]):
+        past = shifted[rows, lags[-1] - lags]
+        gram = past @ past.transpose(0, 2, 1) + ridge * np.eye(len(lags))
+        weights[rows] = np.linalg.solve(gram, past @ x[rows, lags[-1] :, None])[..., 0]
+    return weights
+
+
+def _balanced(
+    f: np.ndarray, x: np.ndarray, w: np.ndarray, lags: np.ndarray, penalties: Penalties
+) -> tuple[np.ndarray, np.ndarray]:
+    """Share each pattern's size between F and X so that the penalties are least.
+
+    FX does not change. Left to the other steps, this alone takes hundreds of turns.
+    """
+    on_f = penalties.lambda_f * (f**2).sum(axis=0)
+    roughness = (surprises(x, w, lags)[0] ** 2).sum(axis=1) + penalties.eta * (x**2).sum(axis=1)
+    factor = ((on_f + 1e-30) / (penalties.lambda_x / 2 * roughness + 1e-30)) ** 0.25
+    return f / factor, x * factor[:, None]
+
+
+def _patterns(
+    data: _Observed, f: np.ndarray, x: np.ndarray, w: np.ndarray, lags: np.ndarray, penalties: Penalties
+) -> np.ndarray:
+    """A few steps of conjugate gradients on X, with the Hessian's diagonal as the preconditioner."""
+    half = penalties.lambda_x / 2
+    complete, gappy = f[~data.gappy], f[data.gappy]
+    shared = complete.T @ complete + half * penalties.eta * np.eye(len(x))
+
+    def hessian(direction: np.ndarray) -> np.ndarray:
+        product = shared @ direction + half * surprises(direction, w, lags)[1]
+        return product + gappy.T @ (data.seen * (gappy @ direction)) if len(gappy) else product
+
+    diagonal = (np.diag(shared) + half * (1 + (w**2).sum(axis=1)))[:, None] + (gappy**2).T @ data.seen
+    residual = f.T @ data.y - hessian(x)
+    direction = residual / diagonal
+    size = first_size = np.vdot(residual, direction)
+    for _ in range(10):
+        if size <= 1e-2 * first_size + 1e-24:
+            break
+        bent = hessian(direction)
+        length = size / np.vdot(direction, bent)
+        x = x + length * direction
+        residual -= length * bent
+        scaled = residual / diagonal
+        previous, size = size, np.vdot(residual, scaled)
+        direction = scaled + size / previous * direction
+    return x
