@@ -1,0 +1,59 @@
+"""The sample tables that come with Whycast."""
+
+from dataclasses import dataclass, field, fields, replace
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+from .project import Choices, Project, read_dataset
+
+FOLDER = Path(__file__).resolve().parents[1] / "data"
+
+
+@dataclass(frozen=True)
+class Sample:
+    title: str
+    summary: str
+    story: str
+    source: str
+    licence: str
+    credit: str
+    truth: tuple[tuple[str, str], ...] = ()
+    """The known arrows, as (cause, effect)."""
+    choices: Choices = field(default_factory=Choices)
+
+
+SAMPLES = msgspec.toml.decode((FOLDER / "samples.toml").read_bytes(), type=dict[str, Sample])
+EXAMPLES = {
+    "factory": "What causes defects on a factory line?",
+    "shops": "Do price and advertising move sales, and what comes next?",
+    "cars": "What sets a car's fuel economy?",
+}
+
+
+@cache
+def open_sample(key: str) -> Project:
+    """The sample's table, with the settings that show it best."""
+    sample = SAMPLES[key]
+    dataset = read_dataset(f"{key}.csv", (FOLDER / f"{key}.csv").read_bytes(), sample.choices.reading)
+    return Project(replace(dataset, sample=key), sample.choices)
+
+
+def overlay(choices: Choices, key: str) -> Project:
+    """The sample, under those of a visitor's settings that can apply to it."""
+    project = open_sample(key)
+    columns = set(project.require_dataset().table.frame.columns)
+    made = {each.name: getattr(choices, each.name) for each in fields(choices) if each.default is None}
+    return project.choose(
+        **{
+            name: settings
+            for name, settings in made.items()
+            if settings is not None and columns.issuperset(getattr(settings, "columns_used", ()))
+        }
+    )
+
+
+def example_files() -> dict[str, Path]:
+    """The example projects, by title."""
+    return {title: FOLDER / f"{key}.whycast" for key, title in EXAMPLES.items()}

@@ -1,0 +1,1 @@
+"""Scripts that write files kept in the repository."""
