@@ -132,7 +132,7 @@ class Runner:
             raise Cancelled
 
     def _report(self, job: Job[Any], step: Step) -> None:
-        """The progress callback, called from any of the job's threads: here a job stops, or waits its turn."""
+        """The progress callback, in any of the job's threads: here a job stops, or waits its turn."""
         job.step = step
         self._require_watcher(job)
         if time.monotonic() < job.turn_ends_at:

@@ -1,6 +1,7 @@
 """The one place where work is spread over threads or a cluster."""
 
 import itertools
+import os
 import threading
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
@@ -10,6 +11,9 @@ import joblib
 from .progress import Progress, Step, silent
 
 T = TypeVar("T")
+
+SCHEDULER = "WHYCAST_SCHEDULER"
+"""The environment variable that holds the address of a Dask scheduler."""
 
 _worker = threading.local()
 
@@ -21,7 +25,7 @@ def spread(
     progress: Progress = silent,
     message: str = "Working",
 ) -> list[T]:
-    """`[function(item, *shared) for item in items]`, on all cores.
+    """`[function(item, *shared) for item in items]`, on all cores or on the cluster.
 
     `function` is defined at the top level of a module, and depends on its arguments alone: a seed travels
     in the item. Large data travels in `shared`, which a cluster sends to each worker once. A `spread`
@@ -29,17 +33,31 @@ def spread(
     """
     items = list(items)
     done = itertools.count(1)
-    nested = getattr(_worker, "busy", False)
+    alone = len(items) < 2 or getattr(_worker, "busy", False)
 
-    def run(item: Any) -> T:
-        _worker.busy = True
-        try:
-            result = function(item, *shared)
-        finally:
-            _worker.busy = nested
+    def tick(result: T) -> T:
         progress(Step(next(done) / len(items), message))
         return result
 
+    def run(item: Any) -> T:
+        # Reporting from the worker's thread lets the callback hold the work up, as well as stop it.
+        return tick(as_worker(function, item, *shared))
+
     progress(Step(0.0, message))
-    threads = 1 if nested else max(1, min(len(items), joblib.cpu_count()))
-    return joblib.Parallel(n_jobs=threads, backend="threading")(joblib.delayed(run)(item) for item in items)
+    if alone:
+        return [tick(function(item, *shared)) for item in items]
+    if address := os.environ.get(SCHEDULER):
+        from .cluster import spread_remotely
+
+        return spread_remotely(address, function, items, shared, tick)
+    threads = joblib.Parallel(n_jobs=min(len(items), joblib.cpu_count()), backend="threading")
+    return threads(joblib.delayed(run)(item) for item in items)
+
+
+def as_worker(function: Callable[..., T], *args: Any) -> T:
+    """Make one of `spread`'s calls, within which nothing is spread further."""
+    _worker.busy = True
+    try:
+        return function(*args)
+    finally:
+        _worker.busy = False

@@ -23,3 +23,7 @@ def silent(step: Step) -> None:
 def part(progress: Progress, start: float, end: float) -> Progress:
     """A callback for the stretch of the work from `start` to `end`."""
     return lambda step: progress(replace(step, fraction=start + step.fraction * (end - start)))
+
+
+COMPILING: list[None] = []
+"""An entry for each kernel that is being compiled just now, as happens once after installing."""

@@ -1,0 +1,95 @@
+import threading
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import Cancelled, InputError, Step
+from core.jobs import Runner, call_key
+
+
+def finish(job):
+    while not job.watch(0.05):
+        pass
+    return job.future.result()
+
+
+def until(condition, *jobs):
+    """Watch the jobs until the condition holds."""
+    for _ in range(3000):
+        if condition():
+            return True
+        for job in jobs:
+            job.watch(0)
+        time.sleep(0.01)
+    return False
+
+
+def endless(release):
+    def work(name, progress):
+        while not release.wait(0.005):
+            progress(Step(0.5, name))
+        return name
+
+    return work
+
+
+def test_one_changed_cell_of_a_large_table_is_another_call():
+    frame = pd.DataFrame(np.zeros((60_000, 3)))
+    edited = frame.copy()
+    edited.iloc[31_415, 1] = 1e-9
+    assert call_key(len, [frame], {}) == call_key(len, [frame.copy()], {})
+    assert call_key(len, [frame], {}) != call_key(len, [edited], {})
+    assert call_key(len, [frame], {}) != call_key(len, [frame.rename(columns={0: "a"})], {})
+
+
+def test_the_same_call_is_computed_once_for_everyone():
+    calls = []
+
+    def work(value):
+        calls.append(value)
+        return value * 2
+
+    runner = Runner()
+    jobs = [runner.submit(work, value) for value in (1, 1, 2, 1)]
+    assert [finish(job) for job in jobs] == [2, 2, 4, 2]
+    assert finish(runner.submit(work, 1)) == 2
+    assert sorted(calls) == [1, 2]
+
+
+def test_the_cache_is_bounded():
+    runner = Runner(cache_bytes=2**20)
+    first = runner.submit(np.ones, 50_000)
+    finish(first)
+    assert runner.submit(np.ones, 50_000) is first
+    for size in (50_001, 50_002, 500_000):
+        assert len(finish(runner.submit(np.ones, size))) == size
+    assert runner.submit(np.ones, 50_000) is not first
+
+
+def test_an_error_reaches_the_watcher():
+    def work():
+        raise InputError("no rows")
+
+    with pytest.raises(InputError, match="no rows"):
+        finish(Runner().submit(work))
+
+
+def test_a_job_that_nobody_watches_stops():
+    job = Runner(patience_seconds=0.05).submit(endless(threading.Event()), "left")
+    assert isinstance(job.future.exception(30), Cancelled)
+
+
+def test_heavy_jobs_take_turns_while_quick_ones_pass():
+    release = threading.Event()
+    runner, work = Runner(turns=1, turn_seconds=0.2, patience_seconds=60), endless(release)
+    first, second = runner.submit(work, "first"), runner.submit(work, "second")
+    try:
+        assert until(lambda: first.step.message and second.step.message)
+        assert until(lambda: first.waiting and not second.waiting, first, second)
+        assert until(lambda: second.waiting and not first.waiting, first, second)
+        assert finish(runner.submit(abs, -3)) == 3
+    finally:
+        release.set()
+    assert (finish(first), finish(second)) == ("first", "second")
