@@ -27,7 +27,7 @@ def faded(colour: str, opacity: float) -> str:
 
 
 def canvas(x_title: object = "", y_title: object = "", *, height: int = 380, **layout: Any) -> go.Figure:
-    """An empty figure with titled axes. Text and grid colours are left to the page or report that shows it."""
+    """An empty figure with titled axes. Text and grid colours are left to whoever shows it."""
     figure = go.Figure(
         layout={
             "template": {"layout": {}},

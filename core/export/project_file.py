@@ -1,0 +1,147 @@
+"""The `.whycast` file: a zip of `project.json` and, unless it is a template, `table.parquet`.
+
+`docs/project-format.md` is the specification. Every released version must keep opening.
+"""
+
+import io
+import zipfile
+import zlib
+from dataclasses import dataclass
+from typing import Literal
+
+import msgspec
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ..errors import InputError
+from ..project import Choices, Dataset, Project
+from ..samples import SAMPLES
+from ..tables.reading import Table
+from ..tables.settings import MAX_BYTES, MAX_CELLS, MAX_UNPACKED_BYTES, ReadSettings
+from ..version import VERSION
+
+FORMAT_VERSION = 1
+MAX_JSON_BYTES = 10 * 2**20
+
+_JSON, _PARQUET = "project.json", "table.parquet"
+
+
+@dataclass(frozen=True)
+class _Header:
+    format: Literal["whycast-project"]
+    version: int
+    written_by: str
+
+
+@dataclass(frozen=True)
+class _About:
+    name: str
+    sample: str | None
+    notes: tuple[str, ...]
+    doubts: tuple[str, ...]
+    found: ReadSettings
+
+
+@dataclass(frozen=True)
+class _Document(_Header):
+    table: _About | None
+    choices: Choices
+
+
+def save_project(project: Project, *, with_data: bool = True) -> bytes:
+    """The project as a file. Without data it is a template, for `apply_choices` to use on another file."""
+    members, about = {}, None
+    if with_data and (dataset := project.dataset):
+        table = dataset.table
+        about = _About(dataset.name, dataset.sample, table.notes, table.doubts, table.found)
+        members[_PARQUET] = table.frame.to_parquet(compression="zstd")
+    document = _Document("whycast-project", FORMAT_VERSION, VERSION, about, project.choices)
+    # numpy's scalars are the one kind of value in settings that JSON does not know.
+    members[_JSON] = msgspec.json.format(msgspec.json.encode(document, enc_hook=lambda scalar: scalar.item()))
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in sorted(members.items()):
+            archive.writestr(
+                zipfile.ZipInfo(name), content
+            )  # Undated, so the same work gives the same bytes.
+    return buffer.getvalue()
+
+
+def open_project(content: bytes) -> Project:
+    """The project in a file's bytes. A template's has no dataset."""
+    _require_at_most(len(content), MAX_BYTES)
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            document = _read_document(_member(archive, _JSON, MAX_JSON_BYTES))
+            if (about := document.table) is None:
+                return Project(None, document.choices)
+            frame = _read_frame(_member(archive, _PARQUET, MAX_BYTES))
+    except InputError:
+        raise
+    # RuntimeError is zipfile's answer to a password or an unknown compression.
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        pa.ArrowException,
+        EOFError,
+        LookupError,
+        OSError,
+        RuntimeError,
+        TypeError,
+        ValueError,
+    ) as error:
+        raise InputError(
+            "This is not a Whycast project file, or it is damaged. Download or copy it again. "
+            "To start from a spreadsheet, upload that as a table instead."
+        ) from error
+    table = Table(frame, notes=about.notes, found=about.found, doubts=about.doubts)
+    return Project(
+        Dataset(about.name, table, sample=about.sample if about.sample in SAMPLES else None), document.choices
+    )
+
+
+def _require_at_most(size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(
+            f"The project file is too large: it holds {size / 2**20:,.0f} MB where the limit is "
+            f"{limit / 2**20:,.0f} MB. Save it without data, and apply it to a smaller table."
+        )
+
+
+def _member(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
+    size = archive.getinfo(name).file_size
+    _require_at_most(size, limit)
+    with archive.open(name) as member:
+        return member.read(size + 1)  # A bounded read, whatever the member would really unpack to.
+
+
+def _read_document(text: bytes) -> _Document:
+    header = msgspec.json.decode(text, type=_Header)
+    if header.version > FORMAT_VERSION:
+        raise InputError(
+            f"This project was saved by a newer Whycast ({header.written_by}), and this is {VERSION}. "
+            "Update Whycast to open it."
+        )
+    try:
+        return msgspec.json.decode(text, type=_Document)
+    except msgspec.ValidationError as error:
+        raise InputError(
+            f"The project file is damaged: one of its settings cannot be used. {error}"
+        ) from error
+
+
+def _read_frame(content: bytes) -> pd.DataFrame:
+    file = pq.ParquetFile(pa.BufferReader(content))
+    if (cells := file.metadata.num_rows * file.metadata.num_columns) > MAX_CELLS:
+        raise InputError(
+            f"The project's table is too large: it has {cells:,} cells where the limit is {MAX_CELLS:,}. "
+            "Save it without data, and apply it to a smaller table."
+        )
+    # A value that repeats is stored once, so only reading shows how much room the table takes.
+    batches, size = [], 0
+    for batch in file.iter_batches(batch_size=1024):
+        batches.append(batch)
+        size += batch.nbytes
+        _require_at_most(size, MAX_UNPACKED_BYTES)
+    return pa.Table.from_batches(batches, file.schema_arrow).combine_chunks().to_pandas()

@@ -1,0 +1,90 @@
+"""Text, charts and tables on a page. Whatever passes through here is shown literally."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from core.export.text import to_csv
+from core.figures.style import PLOTLY_CONFIG
+from core.narration.story import Finding, Story
+
+_BADGES = {
+    "passed": ":green-badge[:material/check: Passed]",
+    "caution": ":orange-badge[:material/warning: Caution]",
+    "failed": ":red-badge[:material/close: Failed]",
+}
+
+
+def plain(text: object) -> str:
+    """Markdown that shows `text` as typed. Labels, alerts, captions, metrics, tabs and pills all need it."""
+    # Streamlit swaps :emoji:, arrows and bare links after Markdown's escapes are read, so a word joiner,
+    # which has no width, parts those sequences.
+    parted = re.sub(
+        r":(?=[\w+/-]+:|//)|<(?=[-=])|-(?=[->])|[>~](?==)|(?<=www)(?=\.)|@", "\\g<0>\u2060", str(text)
+    )
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", parted).replace("\n", " ")
+
+
+def text(sentence: str) -> None:
+    st.markdown(plain(sentence))
+
+
+def caption(sentence: str) -> None:
+    st.caption(plain(sentence))
+
+
+def info(sentence: str) -> None:
+    st.info(plain(sentence), icon=":material/info:")
+
+
+def warning(sentence: str) -> None:
+    st.warning(plain(sentence), icon=":material/warning:")
+
+
+def error(sentence: str) -> None:
+    st.error(plain(sentence), icon=":material/error:")
+
+
+def bullets(sentences: Iterable[str]) -> None:
+    st.markdown("\n".join(f"- {plain(sentence)}" for sentence in sentences))
+
+
+def answer(story: Story) -> None:
+    """The top of a page: the answer, with the caveats that change it."""
+    st.markdown(f"##### {plain(story.answer)}", anchors=False)
+    if story.caveats:
+        st.warning("  \n".join(map(plain, story.caveats)), icon=":material/warning:")
+
+
+def finding(check: Finding) -> None:
+    remedy = f"  \n*What to try:* {plain(check.remedy)}" if check.remedy else ""
+    st.markdown(f"{_BADGES[check.status]} **{plain(check.title)}**  \n{plain(check.text)}{remedy}")
+
+
+def notes(sentences: Iterable[str], title: str = "Notes on the data") -> None:
+    sentences = list(sentences)
+    if sentences:
+        with st.expander(f"{title} ({len(sentences)})", icon=":material/notes:"):
+            bullets(sentences)
+
+
+def chart(figure: go.Figure, alt: str, **options: Any) -> Any:
+    """`alt` describes the chart to a screen reader. With `on_select`, the selection is returned."""
+    return st.plotly_chart(figure, alt=alt, config=PLOTLY_CONFIG, **options)
+
+
+def download(label: str, table: pd.DataFrame | Callable[[], pd.DataFrame], name: str) -> None:
+    """A button that saves `table` as `name`.csv, built only when it is pressed."""
+    st.download_button(
+        label,
+        lambda: to_csv(table() if callable(table) else table),
+        f"{name}.csv",
+        "text/csv",
+        icon=":material/download:",
+        on_click="ignore",
+        key=f"download-{name}",
+    )

@@ -1,0 +1,68 @@
+"""Set Whycast up in `.venv`, then run it. Needs only Python 3.11 or later.
+
+python start.py [options]    open the app; the options are those of the `whycast` command
+python start.py test [args]  run the tests; the arguments go to pytest
+python start.py add neural   add PyTorch, for the neural forecasts (or `add dask`, for a cluster)
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+HOME = Path(__file__).resolve().parent
+VENV = HOME / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+EXTRAS = ("neural", "dask")
+
+
+def install(name: str, purpose: str) -> None:
+    """Install a requirements file, unless it is installed as it now stands."""
+    requirements = HOME / name
+    stamp = VENV / f"{requirements.stem}.installed"
+    digest = hashlib.sha256(requirements.read_bytes()).hexdigest()
+    if stamp.exists() and stamp.read_text() == digest:
+        return
+    print(
+        f"Installing {purpose}. This happens once, needs the internet, and takes a few minutes.", flush=True
+    )
+    if subprocess.call([PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "-r", requirements]):
+        sys.exit("The installation failed, for the reason above. Check the connection, and try again.")
+    stamp.write_text(digest)
+
+
+def make_environment() -> None:
+    if PYTHON.exists() and any(VENV.glob("*.installed")):
+        return
+    print(f"Making a private Python environment in {VENV}", flush=True)
+    try:
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"That failed: {error}\nOn Debian and Ubuntu, first install the package python3-venv.")
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit(f"Whycast needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    command, rest = arguments[:1], arguments[1:]
+    if command == ["add"] and not (rest and set(rest) <= set(EXTRAS)):
+        sys.exit(f"Say what to add: {' or '.join(EXTRAS)}.")
+    make_environment()
+    install("requirements.txt", "the libraries that Whycast uses")
+    if command == ["add"]:
+        for extra in rest:
+            install(f"requirements/{extra}.txt", f"the {extra} extra")
+        return 0
+    if command == ["test"]:
+        install("requirements/test.txt", "the test tools")
+        return subprocess.call([PYTHON, "-m", "pytest", *rest], cwd=HOME)
+    return subprocess.call([PYTHON, HOME / "cli.py", *arguments])
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
