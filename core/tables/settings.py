@@ -80,8 +80,8 @@ class Preparation:
     lags: tuple[int, ...] = (1,)
     """How many periods back each copy of the `lagged` columns looks."""
     leave_out: tuple[str, ...] = ()
-    time: str | None = None
-    """What orders the rows for differences and lags. Without it they are taken as they stand."""
+    time: tuple[str, ...] = ()
+    """What orders the rows for differences and lags, as in `PanelSettings`. Empty takes them as they stand."""
     groups: tuple[str, ...] = ()
     """Differences, centring and lags stay within each combination of these columns."""
 
@@ -91,10 +91,9 @@ class Preparation:
 
     @property
     def columns_used(self) -> tuple[str, ...]:
-        time = () if self.time is None else (self.time,)
         filtered = (rule.column for rule in self.filters)
         changed = (*self.logs, *self.differences, *self.centre, *self.lagged)
-        return tuple(dict.fromkeys((*filtered, *changed, *time, *self.groups)))
+        return tuple(dict.fromkeys((*filtered, *changed, *self.time, *self.groups)))
 
     def name_of(self, column: str) -> str:
         """What `column` is called once prepared. A log or a difference has other units, so another name."""

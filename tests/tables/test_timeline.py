@@ -1,0 +1,138 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.errors import InputError
+from core.tables.timeline import arrange, regularise
+
+
+def hours(keep, freq="h", zone=None):
+    index = pd.date_range("2024-03-04", "2024-05-20", freq=freq, tz=zone)
+    return index[keep(index)]
+
+
+def dates(freq, periods=120, start="2015-01-01", zone=None):
+    return pd.date_range(start, periods=periods, freq=freq, tz=zone)
+
+
+CALENDARS = {
+    "hourly": (dates("h", 900), "hour", (24, 168)),
+    "quarter-hourly": (dates("15min", 900), "15-minute period", (96, 672)),
+    "autumn clock change": (dates("h", 400, "2024-10-11", "Europe/Berlin"), "hour", (24, 168)),
+    "spring clock change": (dates("h", 400, "2024-03-15", "Europe/Berlin"), "hour", (24, 168)),
+    "half-hour zone": (dates("h", 400, "2024-03-15", "Asia/Kolkata"), "hour", (24, 168)),
+    "zoned days": (dates("D", 95, "2024-01-01", "Europe/Berlin"), "day", (7, 364)),
+    "daily": (dates("D"), "day", (7, 364)),
+    "weekdays": (dates("B"), "working day", (5,)),
+    "closed on Sundays": (hours(lambda i: i.day_of_week < 6, "D"), "working day", (6,)),
+    "opening hours": (hours(lambda i: (i.hour >= 8) & (i.hour < 17), "30min"), "half-hour", (18, 126)),
+    "zoned office hours": (
+        hours(lambda i: (i.hour >= 9) & (i.hour < 17) & (i.day_of_week < 5), zone="Europe/London"),
+        "hour",
+        (8, 40),
+    ),
+    "short Saturdays": (
+        hours(lambda i: (i.hour >= 9) & (i.hour < np.where(i.day_of_week == 5, 13, 17)) & (i.day_of_week < 6)),
+        "hour",
+        (44,),
+    ),
+    "three readings a day": (hours(lambda i: i.hour.isin([7, 12, 18])), "5-hour period", (3, 21)),
+    "weekly": (dates("W-SAT"), "week", (52,)),
+    "four-weekly": (dates("28D"), "4-week period", (13,)),
+    "month starts": (dates("MS"), "month", (12,)),
+    "month ends": (dates("ME"), "month", (12,)),
+    "mid-month": (dates("MS") + pd.Timedelta(days=14), "month", (12,)),
+    "last weekdays": (dates("BME"), "month", (12,)),
+    "half-months": (dates("SMS"), "half-month", (24,)),
+    "quarter ends": (dates("QE"), "quarter", (4,)),
+    "fiscal quarters": (dates("QS-FEB"), "quarter", (4,)),
+    "years": (dates("YS", start="1650-01-01"), "year", ()),
+    "steps": (pd.Index(np.arange(5, 605, 5)), "step", ()),
+}
+
+
+def counting(index):
+    return pd.DataFrame({"y": np.arange(len(index), dtype=float)}, index)
+
+
+@pytest.mark.parametrize("name", CALENDARS)
+@pytest.mark.parametrize("seed", range(3))
+def test_a_shuffled_calendar_with_gaps_is_restored_and_continued(name, seed):
+    index, unit, seasons = CALENDARS[name]
+    whole, rng = counting(index[:-20]), np.random.default_rng(seed)
+    absent = rng.random(len(whole)) < 0.08 * seed / 2
+    absent[[0, -1]] = False
+    timeline = regularise(whole[~absent].sample(frac=1, random_state=seed))
+    assert list(timeline.frame.index) == list(whole.index)
+    np.testing.assert_array_equal(timeline.frame["y"], whole["y"].mask(absent))
+    assert list(timeline.future(20)) == list(index[-20:])
+    assert (timeline.unit, timeline.seasons) == (unit, seasons)
+    again = regularise(pickle.loads(pickle.dumps(timeline)).frame)
+    assert list(again.future(20)) == list(index[-20:])
+
+
+@given(st.integers(0, 10_000), st.floats(0.05, 0.5))
+def test_random_gaps_are_not_taken_for_closing_times(seed, share):
+    index = dates("h", 24 * 28)
+    kept = index[np.random.default_rng(seed).random(len(index)) > share]
+    assert list(regularise(counting(kept)).frame.index) == list(pd.date_range(kept[0], kept[-1], freq="h"))
+
+
+def test_periods_become_dates_and_repeats_are_averaged():
+    index = pd.PeriodIndex(["2024-01", "2024-01", "2024-02", "2024-04"], freq="M")
+    timeline = regularise(pd.DataFrame({0: [1, 3, 5, 7]}, index))
+    np.testing.assert_array_equal(timeline.frame[0], [2, 5, np.nan, 7])
+    assert timeline.future(1)[0] == pd.Timestamp("2024-05-01")
+    assert list(timeline.rows(index)) == [0, 0, 1, 3]
+    assert "mean" in timeline.notes[0] and "1 Mar 2024" in timeline.notes[1]
+
+
+@pytest.mark.parametrize(("freq", "jitter"), [("h", 90), ("10min", 20), ("W-MON", 3600)])
+def test_readings_a_little_early_or_late_keep_their_rhythm(freq, jitter):
+    index = dates(freq, 200)
+    noise = pd.to_timedelta(
+        np.random.default_rng(0).integers(-jitter * (freq != "W-MON"), jitter, 200), unit="s"
+    )
+    timeline = regularise(counting(index + noise))
+    assert list(timeline.frame.index) == list(index)
+    assert list(timeline.frame["y"]) == list(range(200))
+
+
+def test_irregular_events_are_gathered_and_nothing_is_lost():
+    seconds = np.random.default_rng(0).integers(0, 90 * 86_400, 700)
+    events = pd.Series(1.0, pd.Timestamp("2024-01-01") + pd.to_timedelta(seconds, unit="s"))
+    timeline = arrange(events.index, events.to_frame(), combine="sum", absent="zero")
+    assert timeline.frame[0].to_dict() == events.resample("D").sum().to_dict()
+    assert "irregular" in " ".join(timeline.notes)
+
+
+def test_totals_leave_out_a_period_that_is_only_partly_covered():
+    days = counting(pd.date_range("2024-01-20", "2024-05-10"))
+    timeline = arrange(days.index, days, combine="sum", period="month")
+    assert timeline.frame["y"].to_dict() == days["y"].resample("MS").sum().iloc[1:-1].to_dict()
+    assert sum("only part" in note for note in timeline.notes) == 2
+    means = arrange(days.index, days, combine="mean", period="month")
+    assert means.frame["y"].to_dict() == days["y"].resample("MS").mean().to_dict()
+
+
+def test_totals_with_missing_days_say_so():
+    days = counting(pd.date_range("2024-01-01", "2024-03-31")).drop(pd.Timestamp("2024-02-10"))
+    assert "too low" in " ".join(arrange(days.index, days, combine="sum", period="month").notes)
+
+
+@pytest.mark.parametrize(
+    ("frame", "words"),
+    [
+        (counting(pd.Index(["a", "b"])), "neither dates nor step"),
+        (counting(dates("D", 0)), "no row"),
+        (pd.DataFrame({"shop": ["a", "b"]}), "shop"),
+        (counting(dates("min", 50).append(pd.DatetimeIndex(["2204-01-01"]))), "2204"),
+    ],
+)
+def test_unusable_panels_are_refused(frame, words):
+    with pytest.raises(InputError, match=words):
+        regularise(frame)
