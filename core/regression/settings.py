@@ -12,6 +12,7 @@ Method = Literal["ml", "ridge", "bayes"]
 BASES: tuple[Basis, ...] = get_args(Basis)
 METHODS: tuple[Method, ...] = get_args(Method)
 
+MIN_ROWS = 3
 MAX_SIZE = 30
 MAX_INPUTS = 50
 MAX_CATEGORIES = 200

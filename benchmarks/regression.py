@@ -1,0 +1,111 @@
+"""Curve fitting: correct digits on NIST's sets, the coverage of the bands, and speed.
+
+python -m benchmarks.regression --data FOLDER [--only nist|coverage|speed]
+"""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LinearRegression
+from threadpoolctl import threadpool_limits
+
+from core import fit_curve
+from core.regression.settings import BASES, METHODS
+
+from .common import parser, peak_megabytes, print_table, timed
+
+NIST = ("Norris", "Pontius", "Filip", "Longley", *(f"Wampler{k}" for k in range(1, 6)))
+
+
+def digits(estimate: np.ndarray, certified: np.ndarray) -> float:
+    """Correct significant digits in the worst weight."""
+    worst = np.max(np.abs(estimate / certified - 1))
+    return round(float(np.clip(-np.log10(max(worst, 1e-15)), 0, 15)), 1)
+
+
+def nist(folder: Path) -> None:
+    rows = []
+    for name in NIST:
+        file = folder / "nist" / f"{name}.dat"
+        certified = np.array(re.findall(r"^ +B\d+ +(\S+)", file.read_text(), re.MULTILINE), dtype=float)
+        frame = pd.DataFrame(np.loadtxt(file, skiprows=60))
+        inputs = list(frame.columns[1:])
+        size = (len(certified) - 1) // len(inputs)
+        ours = fit_curve(frame, 0, inputs, size=size, method="ml").weights.to_numpy()
+        peer = LinearRegression().fit(np.hstack([frame[inputs] ** k for k in range(1, size + 1)]), frame[0])
+        theirs = np.append(peer.intercept_, peer.coef_)
+        rows.append(
+            {"Set": name, "Whycast": digits(ours, certified), "scikit-learn": digits(theirs, certified)}
+        )
+    print_table(rows)
+
+
+def cubic(x: np.ndarray) -> np.ndarray:
+    return 1 + 2 * x - 9 * x**2 + 8 * x**3
+
+
+def wave(x: np.ndarray) -> np.ndarray:
+    return np.sin(2 * np.pi * x)
+
+
+def covered(truth: Callable[[np.ndarray], np.ndarray], rows: int, repeats: int, **options: object) -> str:
+    """How often 95% bands hold a new observation, and the true curve, within the range of the data."""
+    rng, hits = np.random.default_rng(rows), []
+    for _ in range(repeats):
+        x = rng.uniform(size=rows)
+        frame = pd.DataFrame({"x": x, "y": truth(x) + rng.normal(0, 0.3, rows)})
+        fit = fit_curve(frame, "y", ["x"], **options)  # type: ignore[arg-type]
+        new = pd.DataFrame({"x": rng.uniform(x.min(), x.max(), 100)})
+        curve = truth(new["x"].to_numpy())
+        bands = (fit.predict(new), curve + rng.normal(0, 0.3, 100)), (fit.predict(new, noise=False), curve)
+        hits.append([np.mean((band["lower"] <= y) & (y <= band["upper"])) for band, y in bands])
+    return " / ".join(f"{100 * share:.1f}" for share in np.mean(hits, axis=0))
+
+
+def coverage(repeats: int) -> None:
+    cases = [(cubic, rows, "polynomial", 3) for rows in (10, 100)]
+    cases += [(wave, rows, "polynomial", None) for rows in (10, 30, 300)]
+    cases += [(wave, 50, basis, None) for basis in BASES[1:]]
+    print_table(
+        [
+            {"Truth": truth.__name__, "Rows": rows, "Basis": basis, "Size": size or "chosen"}
+            | {
+                method: covered(truth, rows, repeats, basis=basis, size=size, method=method)
+                for method in METHODS
+            }
+            for truth, rows, basis, size in cases
+        ]
+    )
+
+
+def speed() -> None:
+    rng, lines = np.random.default_rng(0), []
+    for rows in (100_000, 1_000_000):
+        x = rng.uniform(size=rows)
+        frame = pd.DataFrame({"x": x, "y": wave(x) + rng.normal(0, 0.3, rows)})
+        line: dict[str, object] = {"Rows": f"{rows:,}"}
+        line |= {basis: timed(fit_curve, frame, "y", ["x"], basis=basis, size=20).cpu for basis in BASES}
+        lines.append(line | {"Peak MB": round(peak_megabytes())})
+    # The peer comes last, so that its memory is not counted as ours.
+    for line, rows in zip(lines, (100_000, 1_000_000), strict=True):
+        line["numpy Polynomial.fit"] = timed(
+            np.polynomial.Polynomial.fit, x[:rows], frame["y"][:rows], 20
+        ).cpu
+    print_table(lines)
+
+
+if __name__ == "__main__":
+    options = parser(__doc__)
+    options.add_argument("--only", choices=("nist", "coverage", "speed"))
+    options.add_argument("--repeats", type=int, default=400, help="simulated tables for each coverage figure")
+    asked = options.parse_args()
+    with threadpool_limits(1):
+        if asked.only in (None, "speed"):
+            speed()
+        if asked.only in (None, "nist") and asked.data:
+            nist(asked.data)
+        if asked.only in (None, "coverage"):
+            coverage(asked.repeats)

@@ -1,0 +1,147 @@
+"""What the residuals show: missed bends, uneven spread, heavy tails, dependent rows, odd rows, overlap.
+
+Each measure comes with a p-value or a size, so that a reader can be told of what is both real and large.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import chdtrc, fdtrc, ndtr, stdtrit
+
+from .model import sample_rows
+from .result import CurveFit
+from .terms import Curve, Levels
+
+_MOST_ROWS = 50_000
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """How the residuals differ along one input, or along the fitted values when `name` is None."""
+
+    name: Any
+    p_value: float
+    size: float
+
+
+def _groups(x: np.ndarray, count: int) -> np.ndarray:
+    """Codes for about `count` equally filled stretches of x. Equal values stay together."""
+    return np.searchsorted(np.quantile(x, np.arange(1, count) / count), x)
+
+
+def _between_groups(values: np.ndarray, codes: np.ndarray) -> tuple[float, float, np.ndarray]:
+    """One-way analysis of variance: the p-value, the share of variance between groups, and the means."""
+    counts = np.bincount(codes)
+    means = np.bincount(codes, values)[counts > 0] / counts[counts > 0]
+    between = counts[counts > 0] @ np.square(means - values.mean())
+    total = np.square(values - values.mean()).sum()
+    groups, spare = len(means) - 1, len(values) - len(means)
+    if groups < 1 or spare < 1 or total == 0:
+        return 1.0, 0.0, means
+    ratio = (between / groups) / (max(total - between, 1e-12 * total) / spare)
+    return float(fdtrc(groups, spare, ratio)), float(between / total), means
+
+
+def _clearest(contrasts: list[Contrast]) -> Contrast:
+    """The strongest contrast, its p-value raised for the number that were looked at (Bonferroni)."""
+    found = min(contrasts, key=lambda each: (each.p_value, -each.size))
+    return Contrast(found.name, min(1.0, found.p_value * len(contrasts)), found.size)
+
+
+def _along(fit: CurveFit, rows: np.ndarray, count: int) -> list[tuple[Any, np.ndarray]]:
+    groupings = [
+        (term.name, x[rows].astype(int) if isinstance(term, Levels) else _groups(x[rows], count))
+        for term, x in zip(fit.terms, fit.values, strict=True)
+    ]
+    return groupings if len(groupings) == 1 else [*groupings, (None, _groups(fit.fitted[rows], count))]
+
+
+def missed_pattern(fit: CurveFit) -> Contrast:
+    """Where the residuals' mean strays most from 0. The size is the share of their variance that this is."""
+    rows = sample_rows(len(fit.observed), _MOST_ROWS)
+    residuals, count = fit.residuals[rows], int(np.clip(len(rows) // 8, 4, 40))
+    return _clearest(
+        [Contrast(name, *_between_groups(residuals, codes)[:2]) for name, codes in _along(fit, rows, count)]
+    )
+
+
+def uneven_spread(fit: CurveFit) -> Contrast:
+    """Levene's test. The size is the mean absolute residual of the widest group over the narrowest's."""
+    rows = sample_rows(len(fit.observed), _MOST_ROWS)
+    misses, contrasts = np.abs(studentised(fit)[rows]), []
+    for name, codes in _along(fit, rows, 3):
+        enough = np.bincount(codes)[codes] >= 5
+        if enough.any():
+            p_value, _, means = _between_groups(misses[enough], codes[enough])
+            contrasts.append(Contrast(name, p_value, float(means.max() / max(means.min(), 1e-3))))
+    return _clearest(contrasts or [Contrast(None, 1.0, 1.0)])
+
+
+def shape(fit: CurveFit) -> tuple[float, float, float]:
+    """The residuals' skewness and excess kurtosis, and Jarque and Bera's p-value for their being normal."""
+    z = fit.residuals / fit.training_error
+    skew, kurtosis = float(np.mean(z * z * z)), float(np.mean(np.square(z * z)) - 3)
+    return skew, kurtosis, float(chdtrc(2, len(z) * (skew**2 + kurtosis**2 / 4) / 6))
+
+
+def dependence(fit: CurveFit) -> Contrast:
+    """The correlation of each residual with the next: in the table's order, and in that of each date."""
+    orders: list[tuple[Any, Any]] = [
+        (term.name, np.argsort(x, kind="stable"))
+        for term, x in zip(fit.terms, fit.values, strict=True)
+        if isinstance(term, Curve) and term.epoch is not None
+    ]
+    # In a table sorted by the target, neighbours have similar residuals however the rows arose.
+    steps = np.diff(fit.observed)
+    if steps.min() < 0 < steps.max() or (np.diff(fit.values[0]) >= 0).all():
+        orders.append((None, slice(None)))
+    contrasts = []
+    for name, order in orders:
+        residuals = fit.residuals[order]
+        correlation = float(residuals[1:] @ residuals[:-1] / (residuals @ residuals))
+        contrasts.append(Contrast(name, float(ndtr(-correlation * np.sqrt(len(residuals)))), correlation))
+    return _clearest(contrasts or [Contrast(None, 1.0, 0.0)])
+
+
+def studentised(fit: CurveFit) -> np.ndarray:
+    """Each residual in standard deviations of the noise, as the other rows measure that."""
+    free = np.maximum(1 - fit.leverage, 1e-9)
+    squares = np.square(fit.residuals)
+    others = np.maximum(squares.sum() - squares / free, 1e-12 * squares.sum())
+    return fit.residuals / np.sqrt(free * others / max(fit.model.solution.freedom - 1, 1))
+
+
+def oddities(fit: CurveFit) -> tuple[np.ndarray, np.ndarray]:
+    """Which rows lie further out than any should (95%, Bonferroni), and which sway the fit (Cook's D > 1)."""
+    solution = fit.model.solution
+    if fit.exact or solution.freedom < 2:
+        return np.zeros(len(fit.observed), bool), np.zeros(len(fit.observed), bool)
+    far = np.abs(studentised(fit)) > -stdtrit(solution.freedom - 1, 0.025 / len(fit.observed))
+    free = np.maximum(1 - fit.leverage, 1e-9)
+    cook = np.square(fit.residuals / free) * fit.leverage / (solution.band_variance * fit.leverage.sum())
+    return far, cook > 1
+
+
+def importance(fit: CurveFit) -> np.ndarray:
+    """The standard deviation of what each term adds to the prediction."""
+    rows = sample_rows(len(fit.observed), _MOST_ROWS)
+    return np.array([fit.model.contribution(k, x[rows]).std() for k, x in enumerate(fit.values)])
+
+
+def overlap(fit: CurveFit) -> dict[Any, float]:
+    """For each number or date, the share of its variance that is linear in the other inputs."""
+    rows = sample_rows(len(fit.observed), 5000)
+    columns = [
+        term.resized("polynomial", 1).expand(x[rows]) for term, x in zip(fit.terms, fit.values, strict=True)
+    ]
+    starts = np.cumsum([0, *(each.shape[1] for each in columns)])
+    centred = np.hstack(columns) - np.hstack(columns).mean(axis=0)
+    unit = centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-12)
+    inflation = np.diag(np.linalg.inv(unit.T @ unit + 1e-9 * np.eye(unit.shape[1])))
+    varies = unit.any(axis=0)
+    return {
+        term.name: float(1 - 1 / inflation[start])
+        for term, start in zip(fit.terms, starts, strict=False)
+        if isinstance(term, Curve) and varies[start]
+    }

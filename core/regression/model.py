@@ -1,0 +1,85 @@
+"""Terms and their weights: y = constant + the sum of the terms + noise.
+
+`values` is always an array of encoded inputs, with a row for each term and a column for each observation.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from ..progress import Progress, Step, silent
+from .linear import Solution, cross_validated_penalty, decompose, solve
+from .settings import Method
+from .terms import Term
+
+_BLOCK_ROWS = 4096  # Few enough to stay in the processor's cache, and to bound memory.
+
+
+def count_weights(terms: Sequence[Term]) -> int:
+    return 1 + sum(term.size for term in terms)
+
+
+def sample_rows(count: int, most: int) -> np.ndarray:
+    """Positions, in order, of at most `most` rows: the same choice each time."""
+    return np.sort(np.random.default_rng(0).choice(count, min(count, most), replace=False))
+
+
+def design(terms: Sequence[Term], values: np.ndarray) -> np.ndarray:
+    return np.vstack([term.expand(x).T for term, x in zip(terms, values, strict=True)]).T
+
+
+def blocks(count: int, progress: Progress = silent, message: str = "") -> Iterator[slice]:
+    for start in range(0, count, _BLOCK_ROWS):
+        progress(Step(start / count, message))
+        yield slice(start, start + _BLOCK_ROWS)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    terms: tuple[Term, ...]
+    solution: Solution
+
+    @property
+    def spans(self) -> list[slice]:
+        """Where each term's weights lie."""
+        return [slice(*ends) for ends in pairwise(accumulate((term.size for term in self.terms), initial=0))]
+
+    def centred(self, values: np.ndarray, only: int | None = None) -> np.ndarray:
+        """The columns less their means. With `only`, `values` is that term's; the rest are average."""
+        means = self.solution.spectrum.x_mean
+        if only is None:
+            return design(self.terms, values) - means
+        columns, span = np.zeros((values.shape[1], len(means))), self.spans[only]
+        columns[:, span] = self.terms[only].expand(values[0]) - means[span]
+        return columns
+
+    def contribution(self, position: int, x: np.ndarray) -> np.ndarray:
+        """What one term adds to the average at each of its values `x`."""
+        span, solution = self.spans[position], self.solution
+        return (self.terms[position].expand(x) - solution.spectrum.x_mean[span]) @ solution.weights[span]
+
+    def fitted(self, values: np.ndarray, progress: Progress = silent) -> tuple[np.ndarray, np.ndarray]:
+        """The fitted value and the leverage of each training row."""
+        means, leverage = np.empty((2, values.shape[1]))
+        for rows in blocks(len(means), progress, "Checking each row"):
+            columns = self.centred(values[:, rows])
+            means[rows], leverage[rows] = self.solution.mean(columns), self.solution.leverage(columns)
+        return means, leverage
+
+
+def train(
+    terms: Sequence[Term],
+    values: np.ndarray,
+    y: np.ndarray,
+    method: Method,
+    penalty: float | None = None,
+    progress: Progress = silent,
+) -> Model:
+    parts = blocks(len(y), progress, "Finding the weights")
+    spectrum = decompose((design(terms, values[:, rows]), y[rows]) for rows in parts)
+    if method == "ridge" and penalty is None:
+        rows = sample_rows(len(y), 2000)
+        penalty = cross_validated_penalty(spectrum, design(terms, values[:, rows]), y[rows])
+    return Model(tuple(terms), solve(spectrum, method, penalty or 0.0))

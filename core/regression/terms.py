@@ -1,0 +1,173 @@
+"""How one input enters the model: a number or a date as a curve, a category as indicators.
+
+A term encodes a user's column as floats (NaN where it is missing), and expands those into model columns.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from ..words import counted, named, quoted
+from .bases import Functions
+from .settings import MAX_CATEGORIES, Basis
+
+_DAY = pd.Timedelta(days=1)
+_LARGEST = 1e100  # Sums of squares stay finite below this.
+
+
+def numbers(column: pd.Series) -> np.ndarray:
+    """The column as floats, with NaN for gaps and infinities. Durations count in days."""
+    if column.dtype.kind == "M":
+        raise InputError(
+            f"{quoted(column.name)} holds dates, where numbers are needed. Choose another column."
+        )
+    parsed = column / _DAY if column.dtype.kind == "m" else pd.to_numeric(column, errors="coerce")
+    _require_read(column, parsed, "numbers")
+    values = parsed.to_numpy(dtype=float, na_value=np.nan)
+    values = np.where(np.isfinite(values), values, np.nan)
+    if (np.abs(values) > _LARGEST).any():
+        raise InputError(f"{quoted(column.name)} has values beyond {_LARGEST:g}. Filter those rows out.")
+    return values
+
+
+def _dates(column: pd.Series) -> pd.Series:
+    if column.dtype.kind in "biuf" and column.notna().any():
+        raise InputError(
+            f"{quoted(column.name)} holds numbers, where dates are needed. Write them as 2024-01-31."
+        )
+    parsed = pd.to_datetime(column, errors="coerce", utc=True, format="ISO8601")
+    _require_read(column, parsed, "dates")
+    return parsed.dt.tz_localize(None)
+
+
+def _require_read(column: pd.Series, parsed: pd.Series, kind: str) -> None:
+    unread = column[parsed.isna().to_numpy() & column.notna().to_numpy()]
+    if len(unread):
+        raise InputError(
+            f"{quoted(column.name)} holds text, such as {named(unread.unique()[:3])}, where {kind} "
+            "are needed. "
+            "Correct those cells, set the column's type on the Data page, or choose another column."
+        )
+
+
+def _labels(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    """A code for each row (-1 for a gap), and the text of each code. 4.0 and 4 are both "4"."""
+    codes, values = pd.factorize(column)
+    whole = [int(value) if isinstance(value, float) and value.is_integer() else value for value in values]
+    return codes, pd.Index([str(value) for value in whole], dtype=str)
+
+
+@dataclass(frozen=True)
+class Curve:
+    name: Any
+    functions: Functions
+    most: int | None = None
+    """The most functions that an input with a few repeated values can bear."""
+    epoch: pd.Timestamp | None = None
+    """For a date: the day from which days are counted."""
+
+    @property
+    def size(self) -> int:
+        return self.functions.size
+
+    @property
+    def variable(self) -> str:
+        """What the x of the formulas stands for."""
+        return str(self.name) if self.epoch is None else f"({self.name}, in days since {self.epoch:%Y-%m-%d})"
+
+    @property
+    def labels(self) -> list[str]:
+        counts = range(1, self.size + 1)
+        if self.functions.basis == "polynomial":
+            return [self.variable if k == 1 else f"{self.variable}^{k}" for k in counts]
+        return [
+            f"{self.name}: {'bump' if self.functions.basis == 'gaussian' else 'step'} {k}" for k in counts
+        ]
+
+    def resized(self, basis: Basis, size: int) -> "Curve":
+        # Two values can show only a difference, which a bump halfway between them would miss.
+        basis = "polynomial" if self.most == 1 else basis
+        return replace(
+            self, functions=replace(self.functions, basis=basis, size=min(size, self.most or size))
+        )
+
+    def encode(self, column: pd.Series) -> np.ndarray:
+        return numbers(column if self.epoch is None else _dates(column) - self.epoch)
+
+    def decode(self, values: np.ndarray) -> np.ndarray:
+        if self.epoch is None:
+            return values
+        return self.epoch.as_unit("ms").to_datetime64() + np.round(values * 86_400_000).astype(
+            "timedelta64[ms]"
+        )
+
+    def expand(self, values: np.ndarray) -> np.ndarray:
+        return self.functions(values)
+
+
+@dataclass(frozen=True)
+class Levels:
+    name: Any
+    levels: tuple[str, ...]
+    """The commonest first: it is the baseline, and has no weight."""
+
+    @property
+    def size(self) -> int:
+        return len(self.levels) - 1
+
+    @property
+    def labels(self) -> list[str]:
+        return [f"{self.name} = {level}" for level in self.levels[1:]]
+
+    def resized(self, basis: Basis, size: int) -> "Levels":
+        return self
+
+    def encode(self, column: pd.Series) -> np.ndarray:
+        """The position of each value in `levels`, or -1 for one that the fit has not seen."""
+        codes, texts = _labels(column)
+        return np.append(pd.Index(self.levels).get_indexer(texts), np.nan)[codes]
+
+    def decode(self, values: np.ndarray) -> np.ndarray:
+        return np.array(self.levels, dtype=object)[values.astype(int)]
+
+    def expand(self, values: np.ndarray) -> np.ndarray:
+        return (values == np.arange(1, len(self.levels))[:, None]).astype(float).T
+
+
+Term = Curve | Levels
+
+
+def learn_term(column: pd.Series, width: float) -> Term:
+    """The term for a column that has no gaps and at least two values. `resized` gives it its functions."""
+    if column.dtype.kind not in "biufMm":
+        return _learn_levels(column)
+    epoch = _dates(column).min().normalize() if column.dtype.kind == "M" else None
+    x = numbers(column if epoch is None else _dates(column) - epoch)
+    distinct = len(pd.unique(x))
+    if distinct < 2:
+        raise InputError(
+            f"The values of {quoted(column.name)} differ only in their last digits. Leave it out."
+        )
+    functions = Functions("polynomial", 1, float(x.min()), float(x.max()), float(x.mean()), width)
+    return Curve(column.name, functions, distinct - 1 if distinct <= max(2, len(x) / 2) else None, epoch)
+
+
+def usable_as_category(count: int, rows: int) -> bool:
+    """Whether so many different texts can be groups, rather than names or IDs."""
+    return count <= min(MAX_CATEGORIES, max(10, 0.8 * rows))
+
+
+def _learn_levels(column: pd.Series) -> Levels:
+    codes, texts = _labels(column)
+    if not usable_as_category(len(texts), len(column)):
+        raise InputError(
+            f"{quoted(column.name)} is text with {len(texts):,} different values in "
+            f"{counted(len(column), 'row')}, "
+            f"such as {named(texts[:2])}: too many to compare as categories. Leave it out of the inputs or, "
+            "if it should hold numbers or dates, set its type on the Data page."
+        )
+    counts = pd.Series(np.bincount(codes), index=texts).groupby(level=0).sum()
+    return Levels(column.name, tuple(counts.sort_values(ascending=False, kind="stable").index))

@@ -1,0 +1,44 @@
+"""What curve fits?"""
+
+import streamlit as st
+
+from core.figures.fit import effect_figures
+from core.narration.fit import BANDS, NOT_A_CAUSE, fit_story
+from core.regression.fit import fit_curve
+from core.regression.proposal import propose_fit
+from core.settings import arguments
+from pages.widgets import controls, fit_views, jobs, show, state
+from pages.widgets.fit_controls import fit_controls
+from pages.widgets.fit_predict import predict
+
+st.title("Fit a curve")
+work = state.workspace("cars")
+start = work.choices.fit
+if start is None or start.target not in work.frame.columns:
+    start = jobs.run("Looking at the columns", propose_fit, work.frame)
+with st.sidebar:
+    settings = fit_controls(work.frame, start)
+state.remember(fit=settings)
+
+fit = jobs.run("Fitting the curve", fit_curve, work.frame, **arguments(settings))
+story = jobs.run("Checking the fit", fit_story, fit)
+show.answer(story)
+
+figures = jobs.run("Drawing the curve", effect_figures, fit, work.frame, most=6)
+fit_views.effects(fit, work.frame, figures)
+show.caption(BANDS)
+with st.container(horizontal=True, vertical_alignment="center"):
+    show.caption(NOT_A_CAUSE)
+    st.page_link("pages/causes.py", label="Find causes", icon=":material/account_tree:")
+
+view = controls.view(["Checks", "Size and overfitting", "Equation and weights", "Predict"], key="fit-view")
+if view == "Checks":
+    fit_views.checks(fit, work.frame, story)
+elif view == "Size and overfitting":
+    fit_views.sizes(fit)
+elif view == "Equation and weights":
+    fit_views.weights(fit)
+else:
+    predict(fit)
+
+show.notes(work.notes + fit.notes)
