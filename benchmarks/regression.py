@@ -52,13 +52,13 @@ def wave(x: np.ndarray) -> np.ndarray:
 
 
 def covered(truth: Callable[[np.ndarray], np.ndarray], rows: int, repeats: int, **options: object) -> str:
-    """How often 95% bands hold a new observation, and the true curve, within the range of the data."""
+    """How often 95% bands hold a new observation, and the true curve, at inputs drawn as the data's were."""
     rng, hits = np.random.default_rng(rows), []
     for _ in range(repeats):
         x = rng.uniform(size=rows)
         frame = pd.DataFrame({"x": x, "y": truth(x) + rng.normal(0, 0.3, rows)})
         fit = fit_curve(frame, "y", ["x"], **options)  # type: ignore[arg-type]
-        new = pd.DataFrame({"x": rng.uniform(x.min(), x.max(), 100)})
+        new = pd.DataFrame({"x": rng.uniform(size=100)})
         curve = truth(new["x"].to_numpy())
         bands = (fit.predict(new), curve + rng.normal(0, 0.3, 100)), (fit.predict(new, noise=False), curve)
         hits.append([np.mean((band["lower"] <= y) & (y <= band["upper"])) for band, y in bands])

@@ -1,5 +1,7 @@
 """What curve fits?"""
 
+from pathlib import Path
+
 import streamlit as st
 
 from core.figures.fit import effect_figures
@@ -29,7 +31,7 @@ fit_views.effects(fit, work.frame, figures)
 show.caption(BANDS)
 with st.container(horizontal=True, vertical_alignment="center"):
     show.caption(NOT_A_CAUSE)
-    st.page_link("pages/causes.py", label="Find causes", icon=":material/account_tree:")
+    st.page_link(Path(__file__).with_name("causes.py"), label="Find causes", icon=":material/account_tree:")
 
 view = controls.view(["Checks", "Size and overfitting", "Equation and weights", "Predict"], key="fit-view")
 if view == "Checks":

@@ -1,0 +1,25 @@
+"""Six lessons. The address carries the lesson, its controls and the seed, so that a class sees the same."""
+
+from importlib import import_module
+
+import streamlit as st
+
+# Each is imported only when it is opened: some need libraries that take seconds to load.
+LESSONS = {
+    "1. Overfitting": "fitting",
+    "2. Correlation": "causation",
+    "3. Unmixing": "unmixing",
+    "4. Which way": "direction",
+    "5. Discovery": "limits",
+    "6. Many series": "patterns",
+}
+
+lesson = st.sidebar.selectbox(
+    "Lesson",
+    list(LESSONS),
+    key="lesson",
+    bind="query-params",
+    help="Each stands alone; 3, 4 and 5 build on one another. Share this page's address to share "
+    "what you see.",
+)
+import_module(f"pages.lessons.{LESSONS[lesson]}").lesson()

@@ -60,7 +60,7 @@ def effect_figure(fit: CurveFit, frame: pd.DataFrame, name: Any) -> go.Figure:
     y = fit.observed
     if not alone:
         y = fit.observed.mean() + fit.model.contribution(position, x) + fit.residuals
-    figure = canvas(name, fit.settings.target, height=380 if alone else 330)
+    figure = canvas(name, fit.settings.target, height=380 if alone else 300)
     most = MAX_POINTS if alone else MAX_POINTS // 3
     if isinstance(term, Levels):
         jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(x))
@@ -74,10 +74,14 @@ def effect_figure(fit: CurveFit, frame: pd.DataFrame, name: Any) -> go.Figure:
         grid = curve.index.to_numpy()
         traces = _points(fit, frame, term.decode(x), y, most)
         if np.isfinite(curve["upper"]).all():
-            traces.append(band(grid, curve["lower"], curve["upper"], "New observation", BLUE, 0.13))
-            traces.append(band(grid, curve["curve_lower"], curve["curve_upper"], "True curve", BLUE, 0.38))
+            traces.append(
+                band(grid, curve["lower"], curve["upper"], "Band for a new observation", BLUE, 0.13)
+            )
+            traces.append(
+                band(grid, curve["curve_lower"], curve["curve_upper"], "Band for the curve", BLUE, 0.38)
+            )
         traces.append(go.Scatter(x=grid, y=curve["mean"], name="Fit", line={"color": BLUE, "width": 3}))
-        ends = term.decode(np.array([term.functions.low, term.functions.high]))
+        ends = term.decode(np.array(term.range))
         # A curve can shoot off beyond the data, and must not flatten the picture by it.
         reach = 0.15 * np.ptp(y)
         figure.update_layout(
@@ -96,10 +100,8 @@ def effect_figures(fit: CurveFit, frame: pd.DataFrame, most: int = 12) -> dict[A
             [trace.y for each in figures.values() for trace in each.data if trace.mode == "markers"]
         )
         reach = 0.1 * np.ptp(heights)
-        for count, figure in enumerate(figures.values()):
-            figure.update_layout(
-                yaxis_range=[heights.min() - reach, heights.max() + reach], showlegend=count == 0
-            )
+        for figure in figures.values():
+            figure.update_layout(yaxis_range=[heights.min() - reach, heights.max() + reach], showlegend=False)
     return figures
 
 
@@ -149,9 +151,9 @@ def basis_figure(fit: CurveFit, name: Any) -> go.Figure:
     position = fit.inputs.index(name)
     term = fit.terms[position]
     assert isinstance(term, Curve)
-    grid = np.linspace(term.functions.low, term.functions.high, 150)
+    grid = np.linspace(*term.range, 150)
     parts = term.expand(grid) * fit.model.solution.weights[fit.model.spans[position]]
-    labels = term.labels
+    labels = term.labels()
     if term.functions.basis == "polynomial":
         labels = [f"Power {k + 1}" for k in range(term.size)]
     x = term.decode(grid)
@@ -213,7 +215,7 @@ def _by_size(
     ]
 
 
-def size_mark(size: int, text: str = "This fit") -> dict[str, Any]:
+def size_mark(size: float, text: str = "This fit") -> dict[str, Any]:
     return {
         "type": "line",
         "x0": size,
@@ -232,7 +234,11 @@ def errors_figure(fit: CurveFit, comparison: pd.DataFrame) -> go.Figure:
     if not sound.iloc[-1]:
         shapes.append(shading(sound.index[sound][-1] + 0.5, sound.index[-1] + 0.5, "Overfitting"))
     low, high = comparison["training_error"].min(), comparison["training_error"].max()
-    top = min(np.nanmax([high, comparison["held_out_error"].max()]), 1.5 * high)
+    # The picture is of the sizes in contention: the stiffest and the wildest may leave it.
+    contending = np.nanmax(
+        [low, comparison["held_out_error"].quantile(0.75), 0.5 * (low + fit.held_out_error)]
+    )
+    top = min(low + 2.5 * (contending - low), 1.5 * high)
     figure = canvas("Size", "Error: held-out (solid), training (dotted)", shapes=shapes)
     figure.update_layout(yaxis_range=[low - 0.05 * (top - low), top + 0.05 * (top - low)])
     return figure.add_traces(

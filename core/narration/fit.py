@@ -19,6 +19,7 @@ BANDS = (
     "each 95 times in 100. Grey marks extrapolation: no data supports the curve there."
 )
 BASIS_NAMES = {"polynomial": "Polynomial", "gaussian": "Gaussian bumps", "sigmoid": "Sigmoid steps"}
+_IN_A_SENTENCE = BASIS_NAMES | {"polynomial": "a polynomial", "sigmoid": "sigmoid steps"}
 METHOD_NAMES = {"bayes": "Bayesian", "ridge": "Ridge", "ml": "Maximum likelihood"}
 
 
@@ -162,9 +163,9 @@ def bases_summary(comparison: pd.DataFrame) -> str:
     likeliest, its_size = comparison["log_evidence"].idxmax()
     close = errors.groupby(level="basis").min().max() <= 1.05 * errors.min()
     return (
-        f"The least held-out error, {number(errors.min())}, comes with {BASIS_NAMES[basis].lower()} at "
+        f"The least held-out error, {number(errors.min())}, comes with {_IN_A_SENTENCE[basis]} at "
         f"size {size}; "
-        f"the greatest evidence with {BASIS_NAMES[likeliest].lower()} at size {its_size}. "
+        f"the greatest evidence with {_IN_A_SENTENCE[likeliest]} at size {its_size}. "
         + ("At their best the three bases are within 5% of each other. " if close else "")
         + "Where training error falls while held-out error rises, the curve is overfitting: "
         "learning the noise."

@@ -53,7 +53,7 @@ def fit_curve(
         notes.append(
             f"Sizes were compared on {trials.rows:,} rows drawn at random. The fit uses all {len(y):,}."
         )
-    plausible = trials.plausible() if size is None and trials.rows == len(y) else ((1.0, model),)
+    plausible = trials.plausible() if size is None and trials.rows == len(y) else ()
     fitted, leverage = model.fitted(values, part(progress, 0.7, 1.0))
     notes += _model_notes(model, chosen)
     positions = data.index.to_numpy()

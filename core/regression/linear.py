@@ -200,5 +200,5 @@ def _posterior_errors(
     noise = belief * spectrum.noise_variance(grid)
     within = np.diag(np.sqrt(noise @ spectrum.inverse(grid)))
     between = np.sqrt(belief)[:, None] * (spectrum.coordinates(grid) - estimate)
-    root = np.linalg.qr(np.vstack([within, between]), mode="r").T
+    root = qr(np.vstack([within, between]), mode="raw")[1].T
     return float(noise.sum()), root, spectrum.rows - 1 - float(belief @ spectrum.effective_weights(grid))

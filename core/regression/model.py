@@ -55,6 +55,15 @@ class Model:
         columns[:, span] = self.terms[only].expand(values[0]) - means[span]
         return columns
 
+    def band(
+        self, values: np.ndarray, level: float, noise: bool, only: int | None, about: np.ndarray | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The mean, and the half-width of a band around it, or around another estimate `about`."""
+        columns, solution = self.centred(values, only), self.solution
+        mean = solution.mean(columns)
+        variance = solution.variance(columns) + noise * solution.band_variance
+        return mean, solution.margin(variance if about is None else variance + np.square(mean - about), level)
+
     def contribution(self, position: int, x: np.ndarray) -> np.ndarray:
         """What one term adds to the average at each of its values `x`."""
         span, solution = self.spans[position], self.solution

@@ -15,7 +15,7 @@ from .linear import EXACT, left_out_errors
 from .model import Model, blocks
 from .settings import FitSettings
 from .sizes import Trials, root_mean_square
-from .terms import Curve, Levels, Term
+from .terms import Levels, Term
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class CurveFit:
     """Basis functions per input: as asked for, or as chosen."""
     model: Model
     plausible: tuple[tuple[float, Model], ...]
-    """The models whose disagreement the bands allow for, each with its share."""
+    """When the size was chosen: the models whose disagreement the bands allow for, each with its share."""
     trials: Trials
     positions: np.ndarray
     """Where the rows that were used lie in the table. The arrays below have one entry for each."""
@@ -88,14 +88,21 @@ class CurveFit:
         """The constant, then each input's weights. A polynomial's are those of raw powers of the input."""
         return self.weight_intervals()["weight"]
 
-    def weight_intervals(self, level: float = 0.95) -> pd.DataFrame:
-        """By term: weight, standard_error, lower and upper, given the size."""
+    def weight_intervals(self, level: float = 0.95, *, shifted: bool = False) -> pd.DataFrame:
+        """By term: weight, standard_error, lower and upper, given the size.
+
+        `shifted` writes the powers of an input far from 0 about its middle, as in (year - 2010)^2.
+        """
         _require_level(level)
         solution = self.model.solution
+        origins = [term.origin if shifted else 0.0 for term in self.terms]
         # The raw weights of a tiny input's high powers overflow. Predictions do not use them.
         with np.errstate(over="ignore", invalid="ignore"):
-            weights, to_raw = self.weights_about([0.0] * len(self.terms))
-            variance = np.square(to_raw @ solution.root).sum(axis=1)
+            parts = [term.written_weights(origin) for term, origin in zip(self.terms, origins, strict=True)]
+            constant = np.concatenate([part[0] for part in parts]) - solution.spectrum.x_mean
+            rewrite = np.vstack([constant, block_diag(*(part[1:] for part in parts))])
+            weights, variance = rewrite @ solution.weights, np.square(rewrite @ solution.root).sum(axis=1)
+            weights[0] += solution.spectrum.y_mean
             variance[0] += solution.band_variance / len(self.observed)
             margin = solution.margin(variance, level)
             error = np.sqrt(variance) if solution.freedom > 0 else margin
@@ -105,23 +112,10 @@ class CurveFit:
                 "lower": weights - margin,
                 "upper": weights + margin,
             }
-        labels = ["constant", *(label for term in self.terms for label in term.labels)]
-        return pd.DataFrame(table, pd.Index(labels, name="term"))
-
-    def weights_about(self, origins: list[float]) -> tuple[np.ndarray, np.ndarray]:
-        """Weights, with polynomials in powers of (x - origin); and the map to them from the solver's."""
-        solution = self.model.solution
-        parts = [
-            term.functions.as_powers(origin)
-            if isinstance(term, Curve) and term.functions.basis == "polynomial"
-            else np.eye(term.size + 1, term.size, -1)
-            for term, origin in zip(self.terms, origins, strict=True)
+        labels = [
+            label for term, origin in zip(self.terms, origins, strict=True) for label in term.labels(origin)
         ]
-        constant = np.concatenate([part[0] for part in parts]) - solution.spectrum.x_mean
-        matrix = np.vstack([constant, block_diag(*(part[1:] for part in parts))])
-        weights = matrix @ solution.weights
-        weights[0] += solution.spectrum.y_mean
-        return weights, matrix
+        return pd.DataFrame(table, pd.Index(["constant", *labels], name="term"))
 
     def encode(self, frame: pd.DataFrame) -> np.ndarray:
         require_columns(frame, self.inputs)
@@ -148,18 +142,22 @@ class CurveFit:
     ) -> pd.DataFrame:
         """`predict` for encoded values. With `only`, they are that term's, and the rest are average."""
         _require_level(level)
-        mean, squared_margin = np.zeros((2, values.shape[1]))
+        # Other sizes widen the band only as far out as another row is likely to fall. Beyond that a high
+        # power, however implausible, would swamp everything, so the band supposes that the shape goes on.
+        low, high = np.array([term.range for term in (self.terms if only is None else [self.terms[only]])]).T
+        reach = 2 * (high - low) / len(self.observed)
+        mean, margin = np.empty((2, values.shape[1]))
         with np.errstate(over="ignore", invalid="ignore"):  # Absurdly far from the data, a power overflows.
             for rows in blocks(len(mean)):
-                mean[rows] = self.model.solution.mean(self.model.centred(values[:, rows], only))
-                for share, model in self.plausible:
-                    columns, solution = model.centred(values[:, rows], only), model.solution
-                    doubt = solution.variance(columns) + np.square(solution.mean(columns) - mean[rows])
-                    squared_margin[rows] += (
-                        share * solution.margin(doubt + noise * solution.band_variance, level) ** 2
-                    )
+                mean[rows], own = self.model.band(values[:, rows], level, noise, only)
+                inside = np.clip(values[:, rows], (low - reach)[:, None], (high + reach)[:, None])
+                centre = self.model.solution.mean(self.model.centred(inside, only))
+                squares = [
+                    share * model.band(inside, level, noise, only, centre)[1] ** 2
+                    for share, model in self.plausible
+                ]
+                margin[rows] = np.maximum(own, np.sqrt(sum(squares)))
             mean[np.isnan(values).any(axis=0)] = np.nan
-            margin = np.sqrt(squared_margin)
             return pd.DataFrame({"mean": mean, "lower": mean - margin, "upper": mean + margin})
 
 

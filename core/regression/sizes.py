@@ -53,7 +53,8 @@ class Trials:
     def plausible(self) -> tuple[tuple[float, Model], ...]:
         """The sizes that the data leaves open, each with its share of belief. Simpler ones start ahead."""
         # The evidence would rule out a larger size long before its difference stopped mattering to a band.
-        scores = self.table["predictive"].drop(0)
+        # On few rows the held-out scores are themselves noisy, so they count for less.
+        scores = self.table["predictive"].drop(0) * self.rows / (self.rows + 12)
         shares = softmax(scores.to_numpy() - np.log(scores.index.to_numpy()))
         kept = shares > 0.02
         models = [self.models[size] for size in scores.index[kept]]
@@ -85,7 +86,8 @@ def try_sizes(
     sample = sample_rows(len(y), int(np.clip(_WORK / work, *_ROWS)))
     if np.ptp(y[sample]) > 0:  # A rare event can be missing from the sample.
         values, y = values[:, sample], y[sample]
-    models, lines = {}, {}
+    models: dict[int, Model] = {}
+    lines = {}
     for size, resized in designs.items():
         progress(Step(len(models) / len(designs), f"Trying size {size}"))
         model = models[size] = train(resized, values, y, settings.method, settings.penalty)

@@ -1,4 +1,4 @@
-"""A fit's tables: each input's effect, the odd rows, and predictions."""
+"""A fit's tables: each input's effect, the weights, the sizes, the odd rows, and predictions."""
 
 from typing import Any
 
@@ -23,11 +23,23 @@ def effect_curve(fit: CurveFit, name: Any, *, beyond: float = 0.0, level: float 
     if isinstance(term, Levels):
         grid = np.arange(len(term.levels), dtype=float)
     else:
-        low, high = term.functions.low, term.functions.high
+        low, high = term.range
         grid = np.linspace(low - beyond * (high - low), high + beyond * (high - low), 241)
     curve = fit.interval(grid[None], level, noise=False, only=position).add_prefix("curve_")
     table = fit.interval(grid[None], level, only=position).join(curve.drop(columns="curve_mean"))
     return table.set_axis(pd.Index(term.decode(grid), name=name))
+
+
+def weight_table(fit: CurveFit) -> pd.DataFrame:
+    """The weights of the written equation, with their 95% intervals."""
+    table = fit.weight_intervals(shifted=True).reset_index()
+    return table.set_axis(["Term", "Weight", "Standard error", "Lower 95%", "Upper 95%"], axis="columns")
+
+
+def size_table(comparison: pd.DataFrame) -> pd.DataFrame:
+    """The result of `compare_bases`, for people."""
+    titles = ["Basis", "Size", "Weights", "Training error", "Held-out error", "Log evidence"]
+    return comparison.reset_index().set_axis(titles, axis="columns")
 
 
 def row_numbers(fit: CurveFit, frame: pd.DataFrame) -> pd.Index:

@@ -3,8 +3,9 @@
 A term encodes a user's column as floats (NaN where it is missing), and expands those into model columns.
 """
 
+import math
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -74,18 +75,33 @@ class Curve:
         return self.functions.size
 
     @property
-    def variable(self) -> str:
-        """What the x of the formulas stands for."""
-        return str(self.name) if self.epoch is None else f"({self.name}, in days since {self.epoch:%Y-%m-%d})"
+    def range(self) -> tuple[float, float]:
+        return self.functions.low, self.functions.high
 
     @property
-    def labels(self) -> list[str]:
-        counts = range(1, self.size + 1)
+    def origin(self) -> float:
+        """Where to count powers from in writing. Raw powers of a year cancel one another hugely."""
+        middle, reach = self.functions.middle, self.functions.reach
+        if self.size <= 1 or (self.size <= 3 and abs(middle) <= 3 * reach):
+            return 0.0
+        return round(middle, -math.floor(math.log10(reach)))
+
+    def variable(self, origin: float) -> str:
+        """x - origin, in writing."""
+        x = str(self.name) if self.epoch is None else f"({self.name}, in days since {self.epoch:%Y-%m-%d})"
+        return f"({x} {'-' if origin > 0 else '+'} {abs(origin):.15g})" if origin else x
+
+    def labels(self, origin: float = 0.0) -> list[str]:
+        counts, basis = range(1, self.size + 1), self.functions.basis
+        if basis == "polynomial":
+            return [self.variable(origin) + (f"^{k}" if k > 1 else "") for k in counts]
+        return [f"{self.name}: {'bump' if basis == 'gaussian' else 'step'} {k}" for k in counts]
+
+    def written_weights(self, origin: float) -> np.ndarray:
+        """The matrix from the solver's weights to a constant and the weights that `labels` names."""
         if self.functions.basis == "polynomial":
-            return [self.variable if k == 1 else f"{self.variable}^{k}" for k in counts]
-        return [
-            f"{self.name}: {'bump' if self.functions.basis == 'gaussian' else 'step'} {k}" for k in counts
-        ]
+            return self.functions.as_powers(origin)
+        return np.eye(self.size + 1, self.size, -1)
 
     def resized(self, basis: Basis, size: int) -> "Curve":
         # Two values can show only a difference, which a bump halfway between them would miss.
@@ -113,14 +129,21 @@ class Levels:
     name: Any
     levels: tuple[str, ...]
     """The commonest first: it is the baseline, and has no weight."""
+    origin: ClassVar[float] = 0.0
 
     @property
     def size(self) -> int:
         return len(self.levels) - 1
 
     @property
-    def labels(self) -> list[str]:
+    def range(self) -> tuple[float, float]:
+        return 0, self.size
+
+    def labels(self, origin: float = 0.0) -> list[str]:
         return [f"{self.name} = {level}" for level in self.levels[1:]]
+
+    def written_weights(self, origin: float) -> np.ndarray:
+        return np.eye(self.size + 1, self.size, -1)
 
     def resized(self, basis: Basis, size: int) -> "Levels":
         return self

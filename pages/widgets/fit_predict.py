@@ -42,7 +42,8 @@ def predict(fit: CurveFit) -> None:
 
 
 def _typed(fit: CurveFit) -> pd.DataFrame:
-    typical, row = jobs.run("Finding typical values", typical_row, fit), {}
+    typical = jobs.run("Finding typical values", typical_row, fit)
+    row: dict[str, object] = {}
     with st.container(horizontal=True):
         for term in fit.terms:
             label, value, key = show.plain(term.name), typical[term.name], f"fit-value-{term.name}"
@@ -63,7 +64,7 @@ def _typed(fit: CurveFit) -> pd.DataFrame:
                 )
             else:
                 moment, century = pd.Timestamp(value), pd.DateOffset(years=100)
-                ends = pd.to_datetime(term.decode(np.array([term.functions.low, term.functions.high])))
+                ends = pd.to_datetime(term.decode(np.array(term.range)))
                 row[term.name] = pd.Timestamp(
                     st.datetime_input(
                         label,

@@ -13,8 +13,9 @@ from core.narration.fit_equation import equation
 from core.narration.story import Story
 from core.regression.fit import compare_bases
 from core.regression.result import CurveFit
-from core.regression.tables import odd_rows
+from core.regression.tables import odd_rows, size_table, weight_table
 from core.regression.terms import Curve
+from core.words import number
 
 from . import controls, jobs, show
 
@@ -34,7 +35,8 @@ def effects(fit: CurveFit, frame: pd.DataFrame, figures: dict[Any, go.Figure]) -
         )
     if len(figures) > 1:
         show.caption(
-            "Each chart varies one input. The other inputs' effects are taken out of the curve "
+            "Each chart varies one input; crosses are odd rows. The other inputs' effects are taken out "
+            "of the curve "
             "and the points."
         )
 
@@ -80,35 +82,28 @@ def sizes(fit: CurveFit) -> None:
         "Held-out error: each row is predicted by a fit to all the others. "
         "Evidence: how probable a curve of that size makes the data, before its weights are tuned."
     )
-    show.download("Download the comparison", comparison, "sizes")
+    show.download("Download the comparison", size_table(comparison), "sizes")
 
 
 def weights(fit: CurveFit) -> None:
     show.text(method_summary(fit))
     st.code(equation(fit), language=None, wrap_lines=True)
-    table = fit.weight_intervals()
-    left, right = st.columns(2, gap="large")
-    with left:
-        titles = {
-            "weight": "Weight",
-            "standard_error": "Standard error",
-            "lower": "Lower 95%",
-            "upper": "Upper 95%",
-        }
-        config = {name: st.column_config.NumberColumn(title, format="%.4g") for name, title in titles.items()}
-        st.dataframe(table, column_config=config | {"term": "Term"}, alt="The weights, with intervals")
-        show.caption("A category's weights compare it with the commonest one. The download has every digit.")
-        show.download("Download the weights", table, "weights")
+    table = weight_table(fit)
+    written = table.set_index("Term").map(number, digits=4).reset_index()
+    right = {name: st.column_config.TextColumn(alignment="right") for name in written.columns[1:]}
+    st.dataframe(written, hide_index=True, column_config=right, alt="The weights, with intervals")
+    show.caption(
+        "An interval that holds 0 leaves the sign in doubt. A category is compared with the commonest one."
+    )
+    show.download("Download the weights", table, "weights")
     if curves := [term.name for term in fit.terms if isinstance(term, Curve)]:
-        with right:
-            name = curves[0]
-            if len(curves) > 1:
-                name = controls.choose(
-                    "Basis functions of", curves, name, key="fit-parts", help="The input to take apart."
-                )
-            show.chart(
-                jobs.run("Drawing the basis", draw.basis_figure, fit, name), "The weighted basis functions"
-            )
-            show.caption(
-                "The curve is the sum of these, plus a constant. Powers are counted from the input's average."
-            )
+        st.subheader("The pieces of the curve", anchor=False)
+        name = curves[0]
+        if len(curves) > 1:
+            name = controls.choose("Input", curves, name, key="fit-parts", help="The curve to take apart.")
+        show.chart(
+            jobs.run("Drawing the basis", draw.basis_figure, fit, name), "The weighted basis functions"
+        )
+        show.caption(
+            "Each thin line is a basis function times its weight. Powers count from the input's average."
+        )

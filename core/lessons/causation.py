@@ -1,0 +1,181 @@
+"""Lesson 2: countries that eat more chocolate win more Nobel prizes. The countries here are simulated.
+
+With unit variances, wealth acting on both with strength a, and chocolate on prizes with strength b, their
+correlation is b + a^2. It is held at 0.79, so each b fixes an a.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..causal.knowledge import Arrow
+from ..causal.simulation import simulate
+from ..regression.fit import fit_curve
+from ..words import listed, number
+
+RHO = 0.79
+X, Y, WEALTH, MOOD, FAME = "Chocolate", "Prizes", "Wealth", "Mood", "Fame"
+ROWS = 1000
+LEAST_EFFECT = -0.2
+WIDER = {(WEALTH, X): 1.0, (WEALTH, Y): 0.8, (X, MOOD): 0.8, (MOOD, Y): 0.5, (X, FAME): 1.0, (Y, FAME): 1.0}
+"""A world with a parent of chocolate, a mediator and a collider."""
+WIDER_EFFECT = WIDER[X, MOOD] * WIDER[MOOD, Y]
+ROLES = {WEALTH: "parent", MOOD: "mediator", FAME: "collider"}
+
+
+def arrows(effect: float, *, cut: bool = False) -> dict[Arrow, float]:
+    """`cut` removes the arrow into chocolate, as setting it by decree or by lottery does."""
+    a = max(RHO - effect, 0.0) ** 0.5
+    weights = {(WEALTH, X): 0.0 if cut else a, (WEALTH, Y): a, (X, Y): effect}
+    return {arrow: weight for arrow, weight in weights.items() if abs(weight) > 1e-6}
+
+
+def countries(
+    effect: float, seed: int, rows: int = ROWS, chocolate: np.ndarray | float | None = None
+) -> pd.DataFrame:
+    """The same countries for the same seed: as they are, or with their `chocolate` set from outside."""
+    wealth, taste, luck = np.random.default_rng(seed).normal(size=(rows, 3)).T
+    a = max(RHO - effect, 0.0) ** 0.5
+    x = a * wealth + np.sqrt(1 - a**2) * taste if chocolate is None else np.broadcast_to(chocolate, rows)
+    y = effect * x + a * wealth + np.sqrt(1 - effect**2 - a**2 - 2 * effect * a**2) * luck
+    return pd.DataFrame({X: x, Y: y, WEALTH: wealth})
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    arrows: Mapping[Arrow, float]
+    table: pd.DataFrame
+
+    @property
+    def correlation(self) -> float:
+        return float(self.table[X].corr(self.table[Y]))
+
+
+@dataclass(frozen=True, eq=False)
+class Worlds:
+    effect: float
+    worlds: tuple[World, ...]
+
+    @property
+    def summary(self) -> str:
+        last = f"changes them by {number(self.effect, 2)}" + (
+            ", the opposite of what it seems" if self.effect < 0 else ""
+        )
+        return (
+            f"Four worlds, one correlation: {RHO}. One more unit of chocolate adds {RHO} to prizes "
+            "in the first, "
+            f"does nothing in the second and third, and in the fourth {last}."
+        )
+
+
+def worlds(effect: float, seed: int) -> Worlds:
+    backwards = World({(Y, X): RHO}, countries(RHO, seed).rename(columns={X: Y, Y: X}))
+    first, third, fourth = (World(arrows(each), countries(each, seed)) for each in (RHO, 0.0, effect))
+    return Worlds(effect, (first, backwards, third, fourth))
+
+
+@dataclass(frozen=True, eq=False)
+class Intervention:
+    effect: float
+    amount: float
+    seen: pd.DataFrame
+    done: pd.DataFrame
+    """The same countries, had each been made to eat `amount`."""
+    one: int | None
+    """The country that is followed, if any."""
+
+    @property
+    def summary(self) -> str:
+        if self.one is None:
+            return (
+                f"Countries seen to eat {number(self.amount)} average "
+                f"{number(round(RHO * self.amount, 2))} in prizes. "
+                f"Make every country eat {number(self.amount)}, and the average is "
+                f"{number(round(self.effect * self.amount, 2))}."
+            )
+        before, after = self.seen.iloc[self.one].round(2), self.done.iloc[self.one].round(2)
+        return (
+            f"This country eats {number(before[X])} and wins {number(before[Y])}. Had it eaten "
+            f"{number(self.amount)}, "
+            f"with the same wealth and luck, it would have won {number(after[Y])}."
+        )
+
+
+def intervene(effect: float, amount: float, individual: bool, seed: int) -> Intervention:
+    seen = countries(effect, seed, 300)
+    # A poor country, chosen by wealth since no control changes that.
+    one = int((seen[WEALTH] + 1.2).abs().argmin()) if individual else None
+    return Intervention(effect, amount, seen, countries(effect, seed, 300, amount), one)
+
+
+@dataclass(frozen=True)
+class Slope:
+    estimate: float
+    lower: float
+    upper: float
+
+    def __str__(self) -> str:
+        estimate, lower, upper = (number(round(each, 2)) for each in (self.estimate, self.lower, self.upper))
+        return f"{estimate} ({lower} to {upper})"
+
+
+def slope(table: pd.DataFrame, adjusted: Sequence[str] = ()) -> Slope:
+    """Chocolate's weight, with its 95% interval, when prizes are regressed on it and on `adjusted`."""
+    weights = fit_curve(table, Y, [X, *adjusted], size=1, method="ml").weight_intervals()
+    return Slope(*weights.loc[X, ["weight", "lower", "upper"]])
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    effect: float
+    observed: pd.DataFrame
+    randomised: pd.DataFrame
+    slopes: tuple[Slope, Slope]
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"The true effect is {number(self.effect, 2)}. Watching gives a slope of {self.slopes[0]}. "
+            f"Handing out chocolate by lottery gives {self.slopes[1]}."
+        )
+
+
+def experiment(effect: float, rows: int, seed: int) -> Experiment:
+    lottery = np.random.default_rng([seed, 1]).normal(size=rows)
+    observed, randomised = countries(effect, seed, rows), countries(effect, seed, rows, lottery)
+    return Experiment(effect, observed, randomised, (slope(observed), slope(randomised)))
+
+
+@dataclass(frozen=True, eq=False)
+class Adjustment:
+    chosen: tuple[str, ...]
+    table: pd.DataFrame
+    slopes: Mapping[tuple[str, ...], Slope]
+    """By what was adjusted for."""
+
+    @property
+    def summary(self) -> str:
+        faults = [
+            "wealth still drives both" * (WEALTH not in self.chosen),
+            "holding mood fixed blocks the effect itself" * (MOOD in self.chosen),
+            "holding fame fixed ties its two causes together" * (FAME in self.chosen),
+        ]
+        verdict = (
+            f"Wrong: {listed(filter(None, faults))}."
+            if any(faults)
+            else "Right: wealth is chocolate's only parent."
+        )
+        return (
+            f"The true effect is {number(WIDER_EFFECT)}. Adjusting for "
+            f"{listed(self.chosen).lower() or 'nothing'} gives "
+            f"{self.slopes[self.chosen]}. {verdict}"
+        )
+
+
+def adjust(chosen: Sequence[str], seed: int) -> Adjustment:
+    table = simulate([X, Y, *ROLES], WIDER, ROWS, noise="gaussian", seed=seed)
+    own = tuple(name for name in ROLES if name in chosen)
+    sets = dict.fromkeys([(), (WEALTH,), (WEALTH, MOOD), (WEALTH, FAME), own])
+    return Adjustment(own, table, {each: slope(table, each) for each in sets})

@@ -1,0 +1,228 @@
+"""Lesson 1: curves fitted to noisy points of sin(2 pi x), as in Bishop's chapters 1 and 3."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+from ..regression.bases import Functions
+from ..regression.linear import Spectrum, decompose, solve
+from ..regression.settings import Basis
+from ..words import counted, number, percent
+
+NOISE = 0.25
+SIZES = tuple(range(10))
+GRID = np.linspace(0, 1, 201)
+MOST_POINTS = 100
+NUDGES = np.linspace(-1, 1, 101)
+_PRIOR_SPREAD = 0.7
+
+
+def truth(x: np.ndarray) -> np.ndarray:
+    return np.sin(2 * np.pi * x)
+
+
+def samples(points: int, seed: int, count: int = 1) -> tuple[np.ndarray, np.ndarray]:
+    """Evenly spaced x, and `count` rows of y with fresh noise in each."""
+    x = np.linspace(0, 1, points)
+    return x, truth(x) + np.random.default_rng(seed).normal(0, NOISE, (count, points))
+
+
+def table(points: int, seed: int) -> pd.DataFrame:
+    x, (y,) = samples(points, seed)
+    return pd.DataFrame({"x": x, "y": y})
+
+
+def _functions(basis: Basis, size: int) -> Functions:
+    return Functions(basis, size, 0.0, 1.0, 0.5)
+
+
+def _decomposed(functions: Functions, x: np.ndarray, y: np.ndarray) -> Spectrum:
+    return decompose([(functions(x), y)])
+
+
+def _smoother(functions: Functions, x: np.ndarray, penalty: float, at: np.ndarray) -> np.ndarray:
+    """The matrix that takes any y at `x` to its fitted curve at `at`: a ridge fit is linear in y."""
+    spectrum = _decomposed(functions, x, x)
+    here, there = ((functions(points) - spectrum.x_mean) @ spectrum.axes for points in (x, at))
+    return 1 / len(x) + (there * spectrum.inverse(penalty)) @ here.T
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    size: int
+    x: np.ndarray
+    y: np.ndarray
+    curve: np.ndarray
+    training: np.ndarray
+    """Root mean square error at each of `SIZES`."""
+    new: np.ndarray
+    """The same, expected on new points."""
+
+    @property
+    def summary(self) -> str:
+        best = int(self.new.argmin())
+        if self.new[self.size] <= 1.08 * self.new[best]:
+            verdict = "About right: no size does much better."
+        elif self.size > best:
+            verdict = "Overfitting: the curve has learned the noise."
+        else:
+            verdict = "Underfitting: the curve is too stiff."
+        return (
+            f"The curve misses its own points by {self.training[self.size]:.2f}, and new points by "
+            f"{self.new[self.size]:.2f}. {verdict}"
+        )
+
+
+def fit(basis: Basis, size: int, penalty: float, points: int, seed: int) -> Fitted:
+    x, (y,) = samples(points, seed)
+    both = np.array([_smoother(_functions(basis, k), x, penalty, np.append(x, GRID)) @ y for k in SIZES])
+    fitted, curves = both[:, :points], both[:, points:]
+    training = np.sqrt(np.mean((fitted - y) ** 2, axis=1))
+    new = np.sqrt(np.mean((curves - truth(GRID)) ** 2, axis=1) + NOISE**2)
+    return Fitted(size, x, y, curves[size], training, new)
+
+
+@dataclass(frozen=True, eq=False)
+class Tilted:
+    """The least-squares cubic, with `nudge` added to its slope."""
+
+    nudge: float
+    x: np.ndarray
+    y: np.ndarray
+    fitted: np.ndarray
+    curve: np.ndarray
+    squares: np.ndarray
+    """The sum of squared errors at each of `NUDGES`."""
+    likelihood: np.ndarray
+    """The product of the points' normal densities at each of `NUDGES`, as a share of its greatest."""
+
+    @property
+    def summary(self) -> str:
+        squares, likelihood = (
+            np.interp(self.nudge, NUDGES, each) for each in (self.squares, self.likelihood)
+        )
+        if self.nudge == 0:
+            return (
+                f"Here the squared errors are least ({squares:.2f}), and here too the points are most likely."
+            )
+        return (
+            f"Tilting raises the squared errors from {self.squares.min():.2f} to {squares:.2f}, "
+            "and the points "
+            f"become {percent(float(likelihood))} as likely. The least of one is the most of the other."
+        )
+
+
+def tilt(nudge: float, points: int, seed: int) -> Tilted:
+    x, (y,) = samples(points, seed)
+    fitted, curve = (_smoother(_functions("polynomial", 3), x, 0.0, at) @ y for at in (x, GRID))
+    errors = y - fitted - np.outer(NUDGES, x - 0.5)
+    likelihood = np.prod(np.exp(-0.5 * (errors / NOISE) ** 2), axis=1)
+    return Tilted(
+        nudge,
+        x,
+        y,
+        fitted + nudge * (x - 0.5),
+        curve + nudge * (GRID - 0.5),
+        np.sum(errors**2, axis=1),
+        likelihood / likelihood.max(),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Repeated:
+    size: int
+    curves: np.ndarray
+    """The fit to each of many samples."""
+    bias: np.ndarray
+    """At each of `SIZES`: the mean squared distance of the average fit from the truth."""
+    variance: np.ndarray
+    """The mean squared distance of the fits from their average."""
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"Over {len(self.curves)} samples, the average fit misses the truth by a squared bias of "
+            f"{self.bias[self.size]:.3f}, and the fits scatter with a variance of "
+            f"{self.variance[self.size]:.3f}. "
+            f"The sum is least at size {int((self.bias + self.variance).argmin())}."
+        )
+
+
+def repeat(basis: Basis, size: int, penalty: float, points: int, seed: int) -> Repeated:
+    x, ys = samples(points, seed, 200)
+    curves = np.array([ys @ _smoother(_functions(basis, k), x, penalty, GRID).T for k in SIZES])
+    bias = np.mean((curves.mean(axis=1) - truth(GRID)) ** 2, axis=1)
+    return Repeated(size, curves[size].copy(), bias, curves.var(axis=1).mean(axis=1))
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    x: np.ndarray
+    y: np.ndarray
+    mean: np.ndarray
+    spread: np.ndarray
+    """The curve's standard deviation."""
+    draws: np.ndarray
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"After {counted(len(self.x), 'point')}, the curve is known to within "
+            f"±{1.96 * self.spread.min():.2f} where it is surest, and ±{1.96 * self.spread.max():.2f} "
+            "where it is "
+            "least sure. Each thin line is a curve that the points still allow."
+        )
+
+
+def update(arrived: int, seed: int) -> Posterior:
+    """Nine Gaussian bumps under a fixed prior, with the noise known, after the first `arrived` points."""
+    rng, functions = np.random.default_rng(seed), _functions("gaussian", 9)
+    x = rng.uniform(size=MOST_POINTS)[:arrived]
+    y = truth(x) + rng.normal(0, NOISE, MOST_POINTS)[:arrived]
+    spectrum, penalty = decompose([(functions(x), y)], standardise=False), (NOISE / _PRIOR_SPREAD) ** 2
+    scores = (functions(GRID) - spectrum.x_mean) @ spectrum.axes
+    mean = spectrum.y_mean + scores @ spectrum.coordinates(penalty)
+    # Turning back by the axes makes the root symmetric, so each draw moves smoothly as points arrive.
+    root = (
+        NOISE
+        * np.c_[
+            np.full(len(GRID), arrived**-0.5), scores * np.sqrt(spectrum.inverse(penalty)) @ spectrum.axes.T
+        ]
+    )
+    return Posterior(x, y, mean, np.linalg.norm(root, axis=1), mean + rng.normal(size=(8, 10)) @ root.T)
+
+
+@dataclass(frozen=True, eq=False)
+class Weighed:
+    size: int
+    x: np.ndarray
+    y: np.ndarray
+    mean: np.ndarray
+    margin: np.ndarray
+    """Half the 95% band for the curve."""
+    belief: np.ndarray
+    """The probability of each of `SIZES`, if all were equally likely before."""
+
+    @property
+    def summary(self) -> str:
+        best = int(self.belief.argmax())
+        sentence = f"From these points alone, with none held out, the evidence favours size {best}."
+        if best == self.size:
+            return (
+                f"{sentence} Smaller sizes cannot fit the points, and larger ones could have "
+                "fitted almost any."
+            )
+        return (
+            f"{sentence} It makes the points {number(self.belief[best] / self.belief[self.size], 2)} "
+            f"times as probable as size {self.size} does."
+        )
+
+
+def weigh(basis: Basis, size: int, points: int, seed: int) -> Weighed:
+    x, (y,) = samples(points, seed)
+    fits = [solve(_decomposed(_functions(basis, k), x, y), "bayes") for k in SIZES]
+    own, columns = fits[size], _functions(basis, size)(GRID) - fits[size].spectrum.x_mean
+    belief = softmax([each.log_evidence for each in fits])
+    return Weighed(size, x, y, own.mean(columns), own.margin(own.variance(columns), 0.95), belief)

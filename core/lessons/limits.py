@@ -1,0 +1,107 @@
+"""Lesson 5: a machine in a yard, whose graph PC, GES and LiNGAM try to find as assumptions are broken."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from ..causal.discovery import discover
+from ..causal.graph import Graph
+from ..causal.knowledge import Arrow
+from ..causal.simulation import Score, score
+from ..words import counted, listed
+from .direction import noise
+
+Fault = Literal["none", "gaussian", "hidden", "disguised", "curved", "cancelling", "few"]
+SEASON, SUN, COOLING, HEAT, LOAD, WEAR = "Season", "Sun", "Cooling", "Heat", "Load", "Wear"
+_ROWS, _FEWEST_ROWS = 1500, 25
+_CHECK_NAMES = {
+    "noise": "Gaussian noise",
+    "independence": "a hidden cause",
+    "linearity": "a curved link",
+    "size": "few rows",
+}
+
+
+def machine(fault: Fault, severity: float, seed: int) -> tuple[pd.DataFrame, dict[Arrow, float]]:
+    """The table, which lacks the season, and the true arrows. At `severity` 0 nothing is broken."""
+
+    def degree(*kinds: Fault) -> float:
+        return severity if fault in kinds else 0.0
+
+    rng, rows = np.random.default_rng(seed), round(_ROWS * (_FEWEST_ROWS / _ROWS) ** degree("few"))
+    season = 0.9 * degree("hidden", "disguised")
+    weights = {
+        (SEASON, SUN): season,
+        (SEASON, LOAD): season,
+        (SUN, COOLING): 0.9,
+        # In full, the sun's own heat is just what its cooling takes away: 0.9 x 0.8.
+        (SUN, HEAT): 1.6 + degree("cancelling") * (0.9 * 0.8 - 1.6),
+        (COOLING, HEAT): -0.8,
+        (HEAT, WEAR): 0.7,
+        (LOAD, WEAR): 0.7,
+    }
+    values = {
+        name: noise("exponential", degree("gaussian"), _ROWS, rng)[:rows]
+        for name in (SEASON, SUN, COOLING, HEAT, LOAD, WEAR)
+    }
+    values[SUN] *= 1 - 0.97 * degree("disguised")
+    for (cause, effect), weight in weights.items():
+        bend = degree("curved") * ((cause, effect) == (LOAD, WEAR))
+        values[effect] += weight * ((1 - bend) * values[cause] + bend * 2 * np.tanh(3 * values[cause] + 1))
+    return pd.DataFrame(values).drop(columns=SEASON), {
+        arrow: weight for arrow, weight in weights.items() if weight
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    table: pd.DataFrame
+    truth: Mapping[Arrow, float]
+    graphs: Mapping[str, Graph]
+    """PC's, GES's, and LiNGAM's with its verdicts and checks."""
+
+    def score(self, method: str) -> Score:
+        return score(self.graphs[method].edges, [arrow for arrow in self.truth if SEASON not in arrow])
+
+    def mistakes(self, method: str) -> int:
+        """An edge left without a direction is no mistake: the method has said that it cannot tell."""
+        return self.score(method).wrong - self.score(method).undirected
+
+    @property
+    def alarms(self) -> list[str]:
+        return [check.kind for check in self.graphs["LiNGAM"].checks if check.status == "failed"]
+
+    @property
+    def fooled(self) -> list[Arrow]:
+        """The false arrows that LiNGAM is confident of."""
+        edges = self.graphs["LiNGAM"].edges.query("verdict == 'confident'")
+        return [
+            arrow for arrow in zip(edges["cause"], edges["effect"], strict=True) if arrow not in self.truth
+        ]
+
+    @property
+    def summary(self) -> str:
+        wrong = [
+            f"{method} makes {counted(self.mistakes(method), 'mistake')}"
+            for method in self.graphs
+            if self.mistakes(method)
+        ]
+        first = f"{listed(wrong)}." if wrong else "No method makes a mistake."
+        if undirected := self.score("PC").undirected:
+            first += f" PC cannot direct {counted(undirected, 'edge')}."
+        alarms = listed(_CHECK_NAMES.get(kind, "another fault") for kind in self.alarms)
+        checks = f"The checks warn of {alarms}" if alarms else "No check objects"
+        if self.fooled:
+            return (
+                f"{first} {checks}, yet LiNGAM is confident of the false arrow {' → '.join(self.fooled[0])}."
+            )
+        return f"{first} {checks}, and no false arrow of LiNGAM's is called confident."
+
+
+def compare(fault: Fault, severity: float, seed: int) -> Comparison:
+    table, truth = machine(fault, severity, seed)
+    graphs = {"PC": discover(table, "pc", resamples=0), "GES": discover(table, "ges", resamples=0)}
+    return Comparison(table, truth, graphs | {"LiNGAM": discover(table, resamples=40)})

@@ -1,0 +1,72 @@
+"""Lesson 6: many series made of a wave and a zigzag, with cells and the future hidden.
+
+All three methods are TRMF's solver. A pattern's penalty is the sum of (x_t - sum_l w_l x_(t-l))^2: with w = 0
+that is plain factorisation, with w = 1 at lag 1 it is the Laplacian of the chain of steps, and TRMF learns w.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..forecasting.trmf import Penalties, fit_trmf
+
+SERIES, STEPS, HORIZON = 20, 72, 12
+NOISE = 0.2
+LAGS = (1, 2, 12)
+PLAIN, SMOOTH, TRMF = "Plain factorisation", "Graph smoothing", "TRMF"
+_PENALTIES = Penalties(lambda_f=0.5, lambda_x=4.0, lambda_w=0.2)
+
+
+@dataclass(frozen=True, eq=False)
+class Completed:
+    """Arrays are steps x series, the future included."""
+
+    truth: np.ndarray
+    seen: np.ndarray
+    """The truth with noise, and NaN where it is hidden."""
+    estimates: Mapping[str, np.ndarray]
+
+    def errors(self, method: str) -> tuple[float, float]:
+        """The root mean square distance from the truth, in the hidden cells of the past and in the future."""
+        squares = (self.estimates[method] - self.truth) ** 2
+        return float(squares[:STEPS][np.isnan(self.seen[:STEPS])].mean() ** 0.5), float(
+            squares[STEPS:].mean() ** 0.5
+        )
+
+    @property
+    def table(self) -> pd.DataFrame:
+        frame = pd.DataFrame(self.seen[:STEPS], columns=[f"Series {k + 1}" for k in range(SERIES)])
+        frame.insert(0, "Month", pd.date_range("2019-01-01", periods=STEPS, freq="MS"))
+        return frame
+
+    @property
+    def summary(self) -> str:
+        (plain, _), (smooth, _), (trmf, future) = (self.errors(each) for each in (PLAIN, SMOOTH, TRMF))
+        rival = min(self.errors(PLAIN)[1], self.errors(SMOOTH)[1])
+        return (
+            f"In the gaps, plain factorisation is off by {plain:.2f}, smoothing by {smooth:.2f} and TRMF by "
+            f"{trmf:.2f}. "
+            f"In the future TRMF is off by {future:.2f}, and the better of the others by {rival:.2f}."
+        )
+
+
+def complete(hidden: float, zigzag: float, seed: int) -> Completed:
+    """Hide the share `hidden` of the cells and, as a power cut would, one step in six altogether."""
+    rng, time = np.random.default_rng(seed), np.arange(STEPS + HORIZON)
+    patterns = np.c_[
+        np.sin(2 * np.pi * time / 24), zigzag * (-1.0) ** time * (0.8 + 0.2 * np.cos(2 * np.pi * time / 12))
+    ]
+    truth = patterns @ (rng.uniform(0.5, 1.2, (2, SERIES)) * rng.choice([-1, 1], (2, SERIES)))
+    seen = truth + rng.normal(0, NOISE, truth.shape)
+    seen[rng.uniform(size=truth.shape) < hidden] = np.nan
+    seen[rng.choice(np.arange(2, STEPS - 2), STEPS // 6, replace=False)] = seen[STEPS:] = np.nan
+    fits = {
+        PLAIN: fit_trmf(seen[:STEPS], 2, [1], _PENALTIES, weights=np.zeros((2, 1))),
+        SMOOTH: fit_trmf(seen[:STEPS], 2, [1], _PENALTIES, weights=np.ones((2, 1))),
+        TRMF: fit_trmf(seen[:STEPS], 2, LAGS, _PENALTIES, iterations=40),
+    }
+    return Completed(
+        truth, seen, {name: np.vstack([fit.fitted(), fit.forecast(HORIZON)]) for name, fit in fits.items()}
+    )

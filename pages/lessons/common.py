@@ -1,0 +1,112 @@
+"""The parts of every lesson's screen. A control's key is its name in the address, so keys never change."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from core.export.text import to_csv
+from core.narration.story import Story
+from core.project import Choices, Project, read_dataset
+from pages.widgets import jobs, show, state
+
+T = TypeVar("T")
+Number = TypeVar("Number", int, float)
+
+FIRST_SEED = 4
+"""Ten points can be lucky, and hide overfitting. This seed's are not."""
+_MOST_SEEDS = 9999
+
+
+def slider(label: str, key: str, low: Number, high: Number, start: Number, step: Number, help: str) -> Number:
+    value = st.sidebar.slider(label, low, high, start, step, key=key, help=help, bind="query-params")
+    return value if low <= value <= high else start  # Streamlit lets "nan" through from the address.
+
+
+def option(label: str, key: str, options: dict[str, T], help: str) -> T:
+    """The value whose name is chosen."""
+    return options[st.sidebar.radio(label, list(options), key=key, help=help, bind="query-params")]
+
+
+def part(key: str, names: Sequence[str]) -> str:
+    return st.segmented_control(
+        "Part",
+        names,
+        default=names[0],
+        required=True,
+        key=key,
+        label_visibility="collapsed",
+        bind="query-params",
+    )
+
+
+def _redraw() -> None:
+    st.session_state.seed = (st.session_state.seed + 1) % (_MOST_SEEDS + 1)
+
+
+def seed() -> int:
+    with st.sidebar.container(horizontal=True, vertical_alignment="bottom"):
+        value = st.number_input(
+            "Seed",
+            0,
+            _MOST_SEEDS,
+            FIRST_SEED,
+            key="seed",
+            bind="query-params",
+            width=85,
+            help="The same seed gives the same noise.",
+        )
+        st.button(
+            "New noise", icon=":material/casino:", on_click=_redraw, help="Draw the random numbers again."
+        )
+    return value
+
+
+def simulate(function: Callable[..., T], *controls: Any) -> T:
+    return jobs.run("Running the lesson", function, *controls)
+
+
+def present(
+    result: Any,
+    draw: Callable[..., list[go.Figure]],
+    *options: Any,
+    alts: Sequence[str],
+    rows: Sequence[int | list[int]] = (),
+) -> None:
+    """The result's summary, then its charts. Each of `rows` is a number of columns, or their widths."""
+    show.answer(Story(result.summary))
+    figures = jobs.run("Drawing the lesson", draw, result, *options)
+    cells = [cell for row in rows or [len(figures)] for cell in st.columns(row)]
+    for count, (cell, figure, alt) in enumerate(zip(cells, figures, alts, strict=True)):
+        with cell:
+            show.chart(figure, alt, key=f"lesson-chart-{count}")
+
+
+def follow_up(tries: Sequence[str], mathematics: str) -> None:
+    st.subheader("Things to try", anchor=False)
+    show.bullets(tries)
+    with st.expander("The mathematics", icon=":material/function:"):
+        st.markdown(mathematics)
+
+
+def send(name: str, table: pd.DataFrame, page: str, title: str, **choices: Any) -> None:
+    """Offer to make the lesson's data the visitor's table. Another is replaced only if they agree."""
+    current, label, icon = state.project().dataset, f"Open this data in {title}", ":material/arrow_forward:"
+    if current is None or current.name.endswith("(simulated).csv"):
+        agreed = st.button(label, icon=icon)
+    else:
+        with st.popover(label, icon=icon):
+            show.text(
+                f"This replaces your table, {current.name}, and its settings. To keep them, save a project "
+                "file first, on Save and share."
+            )
+            agreed = st.button("Replace my table", type="primary")
+    if agreed:
+        settings = Choices(**choices)
+        state.load(
+            Project(read_dataset(f"{name} (simulated).csv", to_csv(table), settings.reading), settings)
+        )
+        st.switch_page(Path(__file__).resolve().parents[1] / f"{page}.py")

@@ -1,0 +1,60 @@
+import pandas as pd
+import pytest
+
+from core.regression.settings import FitSettings
+from tests.regression.test_fit import shops, wave
+
+from .driver import checked, open_page, widget, words
+
+
+def view(app, name):
+    return checked(app.segmented_control(key="fit-view").set_value(name).run())
+
+
+def test_the_page_opens_on_a_sample_and_points_to_causes():
+    text = words(open_page("fit"))
+    assert "“Miles per gallon” falls" in text
+    assert "A fit is not a cause" in text
+
+
+def test_controls_reach_the_project_and_overfitting_is_named():
+    app = open_page("fit", wave(15))
+    widget(app.toggle, "Choose the size for me").set_value(False).run()
+    widget(app.slider, "Size").set_value(11)
+    widget(app.selectbox, "Method").set_value("ml")
+    checked(widget(app.selectbox, "Build the curve from").set_value("gaussian").run())
+    assert app.session_state["project"].choices.fit == FitSettings("y", ("x",), "gaussian", 11, "ml")
+    assert "Overfitting: at size 11" in words(app)
+    assert "least held-out error" in words(view(app, "Size and overfitting"))
+
+
+def test_choosing_the_input_as_target_swaps_them():
+    app = open_page("fit", wave())
+    checked(widget(app.selectbox, "Predict").set_value("x").run())
+    assert checked(app.run()).session_state["project"].choices.fit.columns_used == ("x", "y")
+
+
+def test_weights_and_typed_predictions_for_mixed_inputs():
+    app = open_page("fit", shops(), fit=FitSettings("sales", ("price", "date", "region", "gone")))
+    assert "[region = south]" in view(app, "Equation and weights").code[0].value
+    view(app, "Predict")
+    before = app.dataframe[0].value["Predicted sales"][0]
+    checked(widget(app.selectbox, "region").set_value("south").run())
+    assert app.dataframe[0].value["Predicted sales"][0] - before == pytest.approx(8, abs=0.3)
+    assert "extrapolation: the intervals" in words(
+        checked(widget(app.number_input, "price").set_value(50.0).run())
+    )
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        (pd.DataFrame({"a": ["x", "y", "z"], "b": ["u", "v", "w"]}), "column of numbers"),
+        (pd.DataFrame({"a": [3.0, 5.0], "b": [4.0, 2.0]}), "at least 3 rows"),
+        (pd.DataFrame({"a": [3.0, 5.0, 2.0], "b": 1.0}), "constant"),
+    ],
+)
+def test_a_table_that_cannot_be_fitted_says_why_and_stays(table, message):
+    app = open_page("fit", table)
+    assert message in words(app)
+    assert app.session_state["project"].dataset.table.frame is table
