@@ -1,5 +1,6 @@
 """Settings for reading a file, preparing its table, and arranging it by time."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -37,7 +38,7 @@ class ReadSettings:
     date_order: DateOrder | None = None
     types: tuple[tuple[str, ColumnType], ...] = ()
     """Pairs of a column's name and its type."""
-    keep_totals: bool = False
+    keep_all_rows: bool = False
     """Keep the rows that look like totals, units or footnotes."""
 
     def __post_init__(self) -> None:
@@ -111,6 +112,11 @@ class Preparation:
             for column in self.lagged
             for lag in self.lags
         }
+
+
+def is_lagged_copy(name: object) -> bool:
+    """Whether `Preparation.copy_name` gives names like this one."""
+    return bool(re.search(r" \([\d,]+ steps? earlier\)$", str(name)))
 
 
 @dataclass(frozen=True)

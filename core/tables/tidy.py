@@ -1,6 +1,8 @@
 """The tidying that every analysis does before it starts."""
 
+import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,21 +10,64 @@ import pandas as pd
 from ..errors import InputError
 from ..words import counted, listed, named, quoted
 
+_CODE_NAME = re.compile(
+    r"\b(?:id|uid|uuid|code|zip|zipcode|postcode|sku|ean|isbn|phone)$|^id\b|番号$|コード$"
+)
+_COUNTER_NAME = re.compile(
+    r"^(?:index|idx|row|rownames?|rowid|obs|observation|record|case|serial|key|#|unnamed \d+|)$"
+    r"|\b(?:no|nr|num|number)$|#$"
+)
+_SCALE_NAME = re.compile(
+    r"\b(?:[xt]|time|step|period|(?:second|minute|hour|day|week|month|quarter|year)s?|age|dose|size|level"
+    r"|temp|temperature|distance|depth|length|height|weight|speed|price|quantity|count|experience)\b"
+)
+
+
+def name_words(name: object) -> str:
+    """A column's name as words in lower case: `StoreID` and `store_id` are both "store id"."""
+    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[^\w#%]|_", " ", str(name)).lower().split())
+
+
+def as_names(columns: Any) -> tuple[Any, ...]:
+    """One column, or any list of them, as a tuple."""
+    return tuple(columns) if pd.api.types.is_list_like(columns) else () if columns is None else (columns,)
+
 
 def require_columns(frame: pd.DataFrame, columns: Iterable[str]) -> None:
-    missing = [name for name in columns if name not in frame.columns]
-    if missing:
+    columns = list(columns)
+    if missing := [name for name in columns if name not in frame.columns]:
         raise InputError(
-            f"The table has no column {named(missing, joiner='or')}. Choose from {named(frame.columns, most=12)}."
+            f"The table has no column {named(missing, joiner='or')}. "
+            f"Choose from {named(frame.columns, most=12)}."
         )
+    if repeated := sorted(set(frame.columns[frame.columns.duplicated()]) & set(columns), key=str):
+        raise InputError(f"More than one column is called {named(repeated)}. Give each a name of its own.")
 
 
 def is_identifier(column: pd.Series) -> bool:
-    """Whether a column only numbers the rows. Such a column is left out unless the user names it."""
-    if not pd.api.types.is_numeric_dtype(column) or len(column) < 3:
+    """Whether a column of numbers only counts or labels the rows. It is left out unless the user names it.
+
+    Its values must be whole, and either its name says so or it rises by one from row to row. Years, and
+    scales such as an age or a dose that happen to rise by one, are not identifiers.
+    """
+    if column.dtype.kind not in "iuf" or len(column) < 3:
         return False
-    values = column.to_numpy(dtype=float, na_value=np.nan)
-    return bool(values[0] in (0, 1) and (np.diff(values) == 1).all())
+    words = name_words("" if column.name is None else column.name)
+    coded, counter = _CODE_NAME.search(words), _COUNTER_NAME.search(words)
+    head = column.iloc[:50].to_numpy(float, na_value=np.nan)
+    if not (coded or counter or (np.diff(head) == 1).all()):
+        return False
+    values = column.dropna().to_numpy(float)
+    if not len(values) or (values != np.rint(values)).any():
+        return False
+    if coded:
+        return True
+    if _SCALE_NAME.search(words) or (values.min() >= 1500 and values.max() <= 2200):
+        return False
+    steps = np.diff(values)
+    if counter:
+        return bool((steps > 0).all() or np.ptp(values) + 1 == len(np.unique(values)) == len(values))
+    return bool((steps == 1).all() and (values[0] in (0, 1) or len(values) >= 20))
 
 
 def number_columns(frame: pd.DataFrame) -> list[str]:
