@@ -3,6 +3,7 @@
 import graphlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -70,7 +71,7 @@ class Knowledge:
             for name in tier:
                 if tier_of.setdefault(name, level) != level:
                     raise InputError(
-                        f"{quoted(name)} is in tier {tier_of[name] + 1} and in tier {level + 1}. Keep it in one."
+                        f"{quoted(name)} is in tiers {tier_of[name] + 1} and {level + 1}. Keep it in one."
                     )
         for cause, effect in (*self.forbidden, *self.required):
             if cause == effect:
@@ -83,7 +84,7 @@ class Knowledge:
         earlier: graphlib.TopologicalSorter[str] = graphlib.TopologicalSorter()
         for cause, effect in self.required:
             earlier.add(effect, cause)
-        for first, second in zip(self.tiers, self.tiers[1:], strict=False):
+        for first, second in pairwise(self.tiers):
             for name in second:
                 earlier.add(name, *first)
         try:
@@ -94,7 +95,7 @@ class Knowledge:
                 f"{arrow_name(a, b)} is required"
                 if (a, b) in self.required
                 else f"{quoted(a)} is in an earlier tier than {quoted(b)}"
-                for a, b in zip(loop, loop[1:], strict=False)
+                for a, b in pairwise(loop)
             ]
             raise InputError(
                 f"These cannot all hold, as they form a loop: {listed(claims, most=12)}. Remove one of them."

@@ -14,8 +14,10 @@ Method = Literal["auto", "direct", "ica", "pc", "ges"]
 METHODS: tuple[Method, ...] = get_args(Method)
 METHOD_NAMES = {"auto": "Automatic", "direct": "DirectLiNGAM", "ica": "ICA-LiNGAM", "pc": "PC", "ges": "GES"}
 
+MIN_ROWS = 8
 MAX_COLUMNS = 200
 MAX_COLUMNS_OF = {"pc": 50, "ges": 30}
+MAX_WATCHED = 40
 MAX_CELLS = 50_000_000
 MAX_RESAMPLES = 2000
 

@@ -1,0 +1,53 @@
+"""How fast causes are found: DirectLiNGAM beside lingam's, large tables, and the whole default analysis."""
+
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+from threadpoolctl import threadpool_limits
+
+from benchmarks.common import ask_peer, parser, peak_megabytes, print_table, timed
+from core import discover
+from core.causal.simulation import random_problem
+
+
+def warm_up() -> None:
+    discover(random_problem(4, 200)[0], resamples=2)
+
+
+def measure(count: int, rows: int, method: str, resamples: int) -> dict[str, object]:
+    """In a process of its own, so that the peak memory is this table's."""
+    warm_up()
+    frame, _ = random_problem(count, rows)
+    with threadpool_limits(1):
+        run = timed(discover, frame, method, resamples=resamples)
+    return {
+        "table": f"{count} x {rows:,}",
+        "analysis": f"{method}, {run.result.resamples} resamples",
+        "CPU s": round(run.cpu, 2),
+        "wall s": round(run.wall, 2),
+        "peak MB": round(peak_megabytes()),
+    }
+
+
+def main() -> None:
+    options = parser(__doc__).parse_args()
+    if options.peer_python:
+        warm_up()
+        frame, _ = random_problem(50, 10_000)
+        with threadpool_limits(1):
+            runs = [timed(discover, frame, "direct", resamples=0) for _ in range(5)]
+        ours = sorted(run.cpu for run in runs)[2]
+        peer = ask_peer(options.peer_python, "lingam_fit", {"x": frame.to_numpy()}, method="direct")["x"]
+        same = runs[0].result.order == list(frame.columns[peer["order"]])
+        row = {"table": "50 x 10,000", "Whycast CPU s": ours, "lingam CPU s": peer["cpu"]}
+        print_table([row | {"ratio": round(peer["cpu"] / ours), "same order": same}])
+    cases = [(200, 10_000, "direct", 0), (20, 1_000_000, "direct", 0)]
+    cases += [
+        (count, rows, "auto", 200) for count, rows in ((12, 2000), (12, 20_000), (50, 2000), (200, 2000))
+    ]
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        print_table([pool.submit(measure, *case).result() for case in cases])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,66 @@
+"""The bare fits of all the methods, side by side."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ..progress import Progress, part, silent
+from .discovery import discover
+from .knowledge import Arrow, Knowledge
+from .settings import MAX_COLUMNS, MAX_COLUMNS_OF, METHOD_NAMES, METHODS
+from .simulation import Score, score
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    marks: pd.DataFrame
+    """A row for each linked pair (first, second), and a column for each method and any "truth".
+
+    A cell is "forward" (first causes second), "backward", "undirected" or "none". The most agreed come first.
+    """
+    scores: dict[str, Score]
+    """Each method against the truth, if that is known."""
+    notes: tuple[str, ...]
+
+
+def compare_methods(
+    frame: pd.DataFrame,
+    knowledge: Knowledge | None = None,
+    *,
+    columns: Sequence[str] | None = None,
+    truth: Iterable[Arrow] = (),
+    progress: Progress = silent,
+) -> Comparison:
+    """`truth` is the known arrows. Leaving out one of its columns would change it, so it is then ignored."""
+    found: dict[str, pd.DataFrame] = {}
+    names: list[str] = []
+    notes = []
+    for index, method in enumerate(METHODS):
+        if len(names) > (most := MAX_COLUMNS_OF.get(method, MAX_COLUMNS)):
+            notes.append(f"{METHOD_NAMES[method]} is left out: it is too slow beyond {most} columns.")
+            continue
+        stretch = part(progress, index / len(METHODS), (index + 1) / len(METHODS))
+        graph = discover(frame, method, knowledge, 0, columns=columns, progress=stretch)
+        found[method], names = graph.edges, graph.order
+    if knowledge and "ges" in found:
+        notes.append("GES cannot search with your knowledge, so that was applied to its result.")
+    true = [(cause, effect) for cause, effect in truth]
+    if not {name for arrow in true for name in arrow} <= set(names):
+        notes.append(
+            "The known arrows are not shown, as the columns in use are not the ones that they describe."
+        )
+        true = []
+    scores = {method: score(edges, true) for method, edges in found.items()} if true else {}
+
+    marks: dict[Arrow, dict[str, str]] = {arrow: {"truth": "forward"} for arrow in true}
+    for source, edges in found.items():
+        for cause, effect, directed in zip(edges["cause"], edges["effect"], edges["directed"], strict=True):
+            turned = (effect, cause) in marks
+            mark = "undirected" if not directed else "backward" if turned else "forward"
+            marks.setdefault((effect, cause) if turned else (cause, effect), {})[source] = mark
+    pairs = sorted(marks, key=lambda pair: (-len(marks[pair]), len(set(marks[pair].values()))))
+    sources = [*found, *["truth"] * bool(true)]
+    cells = [[*pair, *(marks[pair].get(source, "none") for source in sources)] for pair in pairs]
+    table = pd.DataFrame(cells, columns=["first", "second", *sources]).set_index(["first", "second"])
+    return Comparison(table, scores, tuple(notes))

@@ -1,0 +1,115 @@
+"""Which of two columns is the cause, allowing a curve: y = f(x) + g(x) e, with e independent of x.
+
+Splines give the mean f and the spread g in both directions. Only the true direction should leave a
+standardised residual that is independent of the input (Immer et al. 2023).
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from scipy.interpolate import BSpline
+
+from ..errors import InputError
+from ..tables.tidy import complete_rows
+from ..words import counted, named, quoted
+from .checks import MOST_LEVELS
+from .independence import Dependence, independence_test
+
+_FEWEST_ROWS, _MOST_ROWS = 20, 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Direction:
+    """The fit that takes `cause` for the cause."""
+
+    cause: str
+    effect: str
+    points: pd.DataFrame
+    """cause, effect, fitted and residual (standardised), in order of the cause."""
+    dependence: Dependence
+
+
+@dataclass(frozen=True, eq=False)
+class PairResult:
+    cause: str
+    """The best guess."""
+    effect: str
+    verdict: Literal["confident", "uncertain", "weak"]
+    reason: str
+    forward: Direction
+    backward: Direction
+    notes: tuple[str, ...]
+
+
+def pair_direction(frame: pd.DataFrame, a: str, b: str) -> PairResult:
+    if a == b:
+        raise InputError(f"{quoted(a)} was chosen twice. Choose two different columns.")
+    table, notes = complete_rows(frame, sorted([a, b], key=str))
+    for name, column in table.items():
+        if not pd.api.types.is_numeric_dtype(column):
+            raise InputError(f"{quoted(name)} does not hold numbers. Choose another column.")
+    if len(table) < _FEWEST_ROWS:
+        raise InputError(
+            f"There are {counted(len(table), 'row')} with both {named([a, b])}. "
+            f"At least {_FEWEST_ROWS} are needed."
+        )
+    if len(table) > _MOST_ROWS:
+        notes.append(f"Used {_MOST_ROWS:,} of the {len(table):,} rows, drawn at random.")
+        table = table.sample(_MOST_ROWS, random_state=0)
+    levels = table.nunique()
+    if levels.min() < 2:
+        raise InputError(
+            f"{quoted(levels.idxmin())} never changes, so it cannot show a cause. Choose another column."
+        )
+    table = table.astype(float)
+    first, second = table.columns
+    fits = [_fit(table, first, second), _fit(table, second, first)]
+    forward, backward = sorted(fits, key=lambda fit: fit.dependence.strength)
+    linked = independence_test(table[first].to_numpy(), table[second].to_numpy()).p_value < 0.01
+    verdict, reason = _judge(forward, backward, linked=linked, discrete=levels.min() <= MOST_LEVELS)
+    return PairResult(forward.cause, forward.effect, verdict, reason, forward, backward, tuple(notes))
+
+
+def _judge(
+    forward: Direction, backward: Direction, *, linked: bool, discrete: bool
+) -> tuple[Literal["confident", "uncertain", "weak"], str]:
+    if not linked:
+        return "weak", "The two columns show no clear relation, straight or curved."
+    if discrete:
+        return "uncertain", "A column with few distinct values misleads this comparison."
+    if forward.dependence.p_value < 0.05:
+        return (
+            "uncertain",
+            "Both directions leave a pattern, as a hidden common cause or a mix of groups would.",
+        )
+    if backward.dependence.p_value > 0.001:
+        return "uncertain", "Neither direction leaves a clear pattern, so both fit about equally well."
+    return "confident", "This direction leaves patternless noise, and the other does not."
+
+
+def _fit(table: pd.DataFrame, cause: str, effect: str) -> Direction:
+    table = table.sort_values(cause, kind="stable")
+    x, y = table[cause].to_numpy(), table[effect].to_numpy()
+    centre, scale = y.mean(), np.ptp(y)
+    target = (y - centre) / scale
+    pieces = int(np.clip(len(x) ** (1 / 3) / 1.5, 1, 10))
+    mean_basis, spread_basis = _basis(x, pieces), _basis(x, max(1, pieces // 3))
+    spread = np.ones(len(x))
+    for _ in range(3):
+        fitted = mean_basis @ np.linalg.lstsq(mean_basis / spread[:, None], target / spread)[0]
+        sizes = np.abs(target - fitted)
+        spread = spread_basis @ np.linalg.lstsq(spread_basis, sizes)[0]
+        spread = np.maximum(spread, 0.1 * sizes.mean() + 1e-9)
+    residual = np.round((target - fitted) / spread, 5)  # Rounding error of an exact fit is no pattern.
+    residual /= residual.std() or 1
+    points = pd.DataFrame({"cause": x, "effect": y, "fitted": centre + scale * fitted, "residual": residual})
+    return Direction(cause, effect, points, independence_test(x, residual))
+
+
+def _basis(x: np.ndarray, pieces: int) -> np.ndarray:
+    """Cubic B-splines with knots at quantiles of the sorted `x`."""
+    unit = (x - x[0]) / (x[-1] - x[0])
+    knots = np.unique(np.quantile(unit, np.linspace(0, 1, pieces + 1)))
+    return BSpline.design_matrix(unit, np.pad(knots, 3, mode="edge"), 3).toarray()

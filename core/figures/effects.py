@@ -1,0 +1,85 @@
+"""The pictures of a what-if: its paths on the graph, the outcome's drivers, and what moves downstream."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from ..causal.graph import Graph
+from ..causal.what_if import WhatIf
+from ..words import number
+from .graph import graph_figure, neighbourhood
+from .style import BLUE, GREY, ORANGE, RED, canvas, faded, literal
+
+_WHOLE_UP_TO, _MOST_BARS = 20, 25
+
+
+def paths_figure(graph: Graph, result: WhatIf) -> go.Figure:
+    """The graph with the effect's paths lit. Of a large graph, only the part around the strongest of them."""
+    effect, names, edges = result.effect, graph.order, graph.edges
+    ends = [effect.cause, effect.outcome]
+    if len(names) > _WHOLE_UP_TO and effect.paths:
+        near = {*effect.adjusted_for, *(name for path, _ in effect.paths for name in path)}
+        names = [name for name in names if name in near]
+        edges = edges[edges["cause"].isin(near) & edges["effect"].isin(near)]
+    elif len(names) > _WHOLE_UP_TO:
+        names, edges = neighbourhood(names, edges, ends)
+    return graph_figure(names, edges, lit=set(effect.arrows) or None, marked=ends)
+
+
+def _bars(table: pd.DataFrame, labels: list[str], colours: list[str], x_title: str) -> go.Figure:
+    """`table` has estimate, lower, upper and in_doubt. A bar in doubt is hatched, and says so."""
+    rows = list(range(len(table)))
+    bars = go.Bar(
+        x=table["estimate"],
+        y=rows,
+        orientation="h",
+        width=0.6,
+        marker={
+            "color": [faded(colour, 0.75) for colour in colours],
+            "pattern": {"shape": ["/" if doubt else "" for doubt in table["in_doubt"]]},
+        },
+        error_x={
+            "array": table["upper"] - table["estimate"],
+            "arrayminus": table["estimate"] - table["lower"],
+            "color": GREY,
+        },
+        hoverinfo="x",
+    )
+    ticks = [label + " (in doubt)" * doubt for label, doubt in zip(labels, table["in_doubt"], strict=True)]
+    names = {
+        "tickmode": "array",
+        "tickvals": rows,
+        "ticktext": ticks,
+        "autorange": "reversed",
+        "showgrid": False,
+    }
+    return canvas(x_title, height=110 + 40 * len(table), yaxis=names, xaxis={"zeroline": True}).add_trace(
+        bars
+    )
+
+
+def drivers_figure(result: WhatIf) -> go.Figure:
+    drivers = result.drivers.dropna().head(_MOST_BARS)
+    labels = [f"{literal(name)} +{number(step)}" for name, step in drivers["step"].items()]
+    colours = [BLUE if estimate > 0 else RED for estimate in drivers["estimate"]]
+    return _bars(drivers, labels, colours, f"Change in {result.effect.outcome}")
+
+
+def scenario_figure(graph: Graph, result: WhatIf) -> go.Figure:
+    """Columns have different units, so the bars are in standard deviations, and the labels in their own."""
+    scenario = result.scenario.dropna()
+    moves = scenario[["after", "lower", "upper"]].sub(scenario["before"], axis="index")
+    moves = moves.div(graph.model.summary["spread"].loc[scenario.index], axis="index")
+    largest = moves.index.isin(moves["after"].abs().nlargest(_MOST_BARS).index)
+    scenario, moves = scenario[largest], moves[largest].rename(columns={"after": "estimate"})
+    labels = [
+        f"{literal(name)}: {number(row['before'], 4)} → "
+        f"{number(row['after'], 4)}{' (set)' * bool(row['set'])}"
+        for name, row in scenario.iterrows()
+    ]
+    colours = [
+        ORANGE if is_set else BLUE if move > 0 else RED
+        for is_set, move in zip(scenario["set"], moves["estimate"], strict=True)
+    ]
+    return _bars(
+        moves.assign(in_doubt=scenario["in_doubt"]), labels, colours, "Change, in standard deviations"
+    )

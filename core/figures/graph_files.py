@@ -1,0 +1,105 @@
+"""A graph as a file: an SVG image, DOT for Graphviz, and GraphML for Gephi, yEd and Cytoscape."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+
+import networkx as nx
+import pandas as pd
+
+from ..words import number
+from .graph import DASHES, VERDICT_NAMES, layout_for, strokes
+from .graph_layout import FONT, LINE
+from .style import BLUE, GREY, RED
+
+
+def _printable(name: object) -> str:
+    """XML cannot hold control characters, even escaped."""
+    return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", "\ufffd", str(name))
+
+
+def to_svg(names: Sequence[str], edges: pd.DataFrame) -> str:
+    """The drawing at its natural size, however wide that is."""
+    layout, parts = layout_for(names, edges), []
+
+    def text(x: float, y: float, words: str, colour: str = "#222") -> str:
+        return (
+            f'<text x="{x:.1f}" y="{y + 0.35 * FONT:.1f}" fill="{colour}">{escape(_printable(words))}</text>'
+        )
+
+    def line(points: str, colour: str, width: float, dash: str) -> str:
+        dashes = "none" if dash == "solid" else dash
+        return (
+            f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="{width}" '
+            f'stroke-dasharray="{dashes}"/>'
+        )
+
+    signs = []
+    for stroke in strokes(edges):
+        route = layout.routes[stroke.link].copy()
+        tip_x, tip_y = route[-1]
+        if stroke.directed:
+            route[-1, 1] -= 8
+            parts.append(f'<path d="M{tip_x:.1f} {tip_y:.1f}l-6 -11h12z" fill="{stroke.colour}"/>')
+        parts.append(
+            line(" ".join(f"{x:.1f},{y:.1f}" for x, y in route), stroke.colour, stroke.width, stroke.dash)
+        )
+        x, y = layout.middles[stroke.link]
+        signs += [
+            f'<circle cx="{x:.1f}" cy="{y:.1f}" r="8" fill="{stroke.colour}"/>',
+            text(x, y, stroke.sign, "white"),
+        ]
+    for box in layout.boxes.values():
+        corner = f'x="{box.x - box.width / 2:.1f}" y="{box.y - box.height / 2:.1f}"'
+        parts.append(
+            f'<rect {corner} width="{box.width:.1f}" height="{box.height}" fill="#f0f1f2" stroke="{GREY}"/>'
+        )
+        parts += [
+            text(box.x, box.y + LINE * (row - (len(box.lines) - 1) / 2), words)
+            for row, words in enumerate(box.lines)
+        ]
+    key = [
+        (VERDICT_NAMES[verdict], dash) for verdict, dash in DASHES.items() if verdict in set(edges["verdict"])
+    ]
+    for index, (name, dash) in enumerate(key):
+        x, y = 10 + 170 * index, layout.height + 20
+        parts += [line(f"{x},{y} {x + 40},{y}", GREY, 3, dash), text(x + 100, y, name)]
+    width, height = round(layout.width) + 20, round(layout.height) + 50
+    return "\n".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            'font-family="sans-serif" '
+            f'font-size="{FONT}" text-anchor="middle">',
+            '<rect width="100%" height="100%" fill="white"/><g transform="translate(10 10)">',
+            *parts,
+            *signs,
+            "</g></svg>",
+        ]
+    )
+
+
+def to_dot(names: Sequence[str], edges: pd.DataFrame) -> str:
+    def quote(name: object) -> str:
+        return '"' + str(name).replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+    styles = {"uncertain": "dashed", "weak": "dotted", "required": "bold"}
+    lines = ["digraph causes {", "  node [shape=box];", *(f"  {quote(name)};" for name in names)]
+    for edge in edges.to_dict("records"):
+        attributes = {
+            "label": number(edge["weight"]),
+            "color": BLUE if edge["weight"] > 0 else RED,
+            "style": styles.get(edge["verdict"], "solid"),
+            "dir": "forward" if edge["directed"] else "none",
+        } | ({"tooltip": edge["verdict"]} if pd.notna(edge["verdict"]) else {})
+        listing = ", ".join(f"{key}={quote(value)}" for key, value in attributes.items())
+        lines.append(f"  {quote(edge['cause'])} -> {quote(edge['effect'])} [{listing}];")
+    return "\n".join([*lines, "}\n"])
+
+
+def to_graphml(names: Sequence[str], edges: pd.DataFrame) -> str:
+    graph = nx.DiGraph()
+    graph.add_nodes_from((_printable(name), {"label": _printable(name)}) for name in names)
+    for edge in edges.to_dict("records"):
+        ends = _printable(edge.pop("cause")), _printable(edge.pop("effect"))
+        graph.add_edge(*ends, **{str(key): value for key, value in edge.items() if pd.notna(value)})
+    return "\n".join(nx.generate_graphml(graph, named_key_ids=True))

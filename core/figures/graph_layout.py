@@ -1,0 +1,190 @@
+"""A layered layout (Sugiyama et al. 1981), in pixels: causes above effects, and no edge through a node.
+
+An edge that skips layers holds a place of its own in each, and runs straight down through it.
+"""
+
+import textwrap
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import networkx as nx
+import numpy as np
+from scipy.optimize import isotonic_regression
+
+FONT = 14
+LINE = 17
+_LETTER, _PADDING, _LANE, _SPACE = 7.6, 18, 9, 12
+_SWEEPS = 8
+
+
+@dataclass(frozen=True)
+class Box:
+    x: float
+    y: float
+    width: float
+    height: float
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """y grows downwards."""
+
+    boxes: dict[str, Box]
+    routes: dict[tuple[str, str], np.ndarray]
+    """Points [x, y] along each edge, from the cause's border to the effect's."""
+    middles: dict[tuple[str, str], tuple[float, float]]
+    """Where each edge carries its sign."""
+    width: float
+    height: float
+
+
+def _text_width(line: str) -> float:
+    wide = (1.9 if unicodedata.east_asian_width(c) in "WF" else 1.2 if c.isupper() else 1 for c in line)
+    return _LETTER * sum(wide)
+
+
+def _label(name: object, letters: int) -> tuple[tuple[str, ...], float, float]:
+    lines = tuple(textwrap.wrap(str(name), max(letters, len(str(name)) // 4), break_on_hyphens=False)) or (
+        "",
+    )
+    return lines, max(36, max(map(_text_width, lines)) + _PADDING), LINE * len(lines) + 12
+
+
+def lay_out(names: Sequence[str], links: Sequence[tuple[str, str]], width: float = 860) -> Layout:
+    """Place `names`, joined by `links` that form no loop. It exceeds `width` only if it must."""
+    labels = [_label(name, 24 if len(names) <= 8 else 15) for name in names]
+    index = {name: position for position, name in enumerate(names)}
+    graph = nx.DiGraph()
+    graph.add_nodes_from(range(len(names)))
+    graph.add_edges_from((index[cause], index[effect]) for cause, effect in links)
+    widths = [label[1] + _SPACE for label in labels]
+    level = _levels(graph, widths, max(0.8 * width, sum(widths) / 14))
+
+    chains = {}
+    for cause, effect in links:
+        top, bottom = index[cause], index[effect]
+        between = range(level[top] + 1, level[bottom])
+        chains[cause, effect] = [top, *range(len(level), len(level) + len(between)), bottom]
+        level += between
+        widths += [_LANE] * len(between)
+    above: list[list[int]] = [[] for _ in level]
+    below: list[list[int]] = [[] for _ in level]
+    for chain in chains.values():
+        for upper, lower in pairwise(chain):
+            above[lower].append(upper)
+            below[upper].append(lower)
+    layers = [[node for node in range(len(level)) if level[node] == depth] for depth in range(max(level) + 1)]
+    width = max(width, *(sum(widths[node] for node in layer) for layer in layers))
+    x = _positions(_untangled(layers, above, below), above, below, np.array(widths, float), width)
+
+    tops, bottoms, y = [], [], 4.0
+    for layer in layers:
+        tops.append(y)
+        bottoms.append(y + max(labels[node][2] for node in layer if node < len(names)))
+        y = bottoms[-1] + min(96, (72 if len(layers) < 5 else 44) + sum(len(below[node]) for node in layer))
+    boxes = {
+        name: Box(x[node], (tops[level[node]] + bottoms[level[node]]) / 2, *labels[node][1:], labels[node][0])
+        for node, name in enumerate(names)
+    }
+
+    def port(node: int, other: int, side: list[list[int]]) -> float:
+        """Edges meet a box at separate points, in the order in which they arrive."""
+        if node >= len(names):
+            return x[node]
+        rank = sorted(side[node], key=x.__getitem__).index(other)
+        return x[node] + labels[node][1] * ((rank + 1) / (len(side[node]) + 1) - 0.5)
+
+    along = np.linspace(0, 1, 9)
+    eased = along**2 * (3 - 2 * along) * 0.7 + 0.3 * along
+    routes = {}
+    middles: dict[tuple[str, str], tuple[float, float]] = {}
+    for (cause, effect), chain in chains.items():
+        curves = []
+        for upper, lower in pairwise(chain):
+            start, end = port(upper, lower, below), port(lower, upper, above)
+            heights = bottoms[level[upper]] + along * (tops[level[lower]] - 9 - bottoms[level[upper]])
+            curves.append(np.column_stack([start + eased * (end - start), heights]))
+        first, last = boxes[cause], boxes[effect]
+        ends = [curves[0][0, 0], first.y + first.height / 2], [curves[-1][-1, 0], last.y - last.height / 2]
+        routes[cause, effect] = np.vstack([ends[0], *curves, ends[1]])
+        middles[cause, effect] = _free_spot(curves, list(middles.values()))
+    return Layout(boxes, routes, middles, width, bottoms[-1] + 4)
+
+
+def _free_spot(curves: list[np.ndarray], taken: list[tuple[float, float]]) -> tuple[float, float]:
+    """A point near the middle of an edge that no other edge's sign covers."""
+    spots = np.vstack([curve[[4, 3, 5, 2, 6]] for curve in curves])
+    if not taken:
+        return tuple(spots[0])
+    room = np.linalg.norm(spots[:, None] - np.array(taken), axis=2).min(axis=1)
+    return tuple(spots[np.minimum(room, 22).argmax()])
+
+
+def _levels(graph: nx.DiGraph, widths: list[float], room: float) -> list[int]:
+    """Each node as high as its causes and the room allow, then lower where that shortens more edges."""
+    level, filled = [0] * len(widths), np.zeros(len(widths) + 1)
+    linked = [node for node in nx.topological_sort(graph) if graph.degree[node]]
+
+    def place(node: int, choices: Sequence[int]) -> None:
+        level[node] = next(
+            each for each in choices if not filled[each] or filled[each] + widths[node] <= room
+        )
+        filled[level[node]] += widths[node]
+
+    for node in linked:
+        place(node, range(max((level[parent] + 1 for parent in graph.pred[node]), default=0), len(filled)))
+    for node in reversed(linked):
+        if graph.out_degree[node] > graph.in_degree[node]:
+            filled[level[node]] -= widths[node] + 1e-9
+            filled[filled < 1] = 0
+            place(node, range(min(level[child] for child in graph.succ[node]) - 1, level[node] - 1, -1))
+    for node in nx.isolates(graph):
+        place(node, range(max((level[each] for each in linked), default=0), len(filled)))
+    used = sorted(set(level))
+    return [used.index(each) for each in level]
+
+
+def _untangled(layers: list[list[int]], above: list[list[int]], below: list[list[int]]) -> list[list[int]]:
+    """Sort each layer by the mean place of its neighbours, down and up, and keep the fewest crossings."""
+    place = {node: (rank + 0.5) / len(layer) for layer in layers for rank, node in enumerate(layer)}
+
+    def crossings() -> int:
+        total = 0
+        for layer in layers:
+            ends = np.array([(place[node], place[lower]) for node in layer for lower in below[node]]).reshape(
+                -1, 2
+            )
+            total += ((ends[:, None, 0] < ends[:, 0]) & (ends[:, None, 1] > ends[:, 1])).sum()
+        return total
+
+    best, fewest = [list(layer) for layer in layers], crossings()
+    for sweep in range(_SWEEPS):
+        side = below if sweep % 2 else above
+        for layer in layers[::-1] if sweep % 2 else layers:
+            pull = {n: sum(place[m] for m in side[n]) / len(side[n]) if side[n] else place[n] for n in layer}
+            layer.sort(key=pull.__getitem__)
+            place.update((node, (rank + 0.5) / len(layer)) for rank, node in enumerate(layer))
+        if (count := crossings()) < fewest:
+            best, fewest = [list(layer) for layer in layers], count
+    return best
+
+
+def _positions(
+    layers: list[list[int]], above: list[list[int]], below: list[list[int]], widths: np.ndarray, width: float
+) -> list[float]:
+    """Each node as near its neighbours as the others in its layer allow: an isotonic regression."""
+    x, packed = np.zeros(len(widths)), []
+    for layer in layers:
+        spare = width - widths[layer].sum()
+        sizes = widths[layer] + np.minimum(0.6 * spare / len(layer), np.where(widths[layer] > _LANE, 70, 30))
+        packed.append((np.cumsum(sizes) - sizes / 2, max(0, width - sizes.sum())))
+        x[layer] = packed[-1][0] + packed[-1][1] / 2
+    for _ in range(_SWEEPS):
+        for layer, (offsets, slack) in zip(layers, packed, strict=True):
+            near = [above[node] + below[node] or [node] for node in layer]
+            wanted = np.array([x[nodes].sum() / len(nodes) for nodes in near])
+            x[layer] = offsets + np.clip(isotonic_regression(wanted - offsets).x, 0, slack)
+    return (x + (width - (x + widths / 2).max() - (x - widths / 2).min()) / 2).tolist()

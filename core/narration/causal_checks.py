@@ -1,0 +1,163 @@
+"""The checks on a causal graph in words, and the remedies for those that fail."""
+
+from ..causal.checks import enough_rows
+from ..causal.graph import Check, Graph
+from ..causal.remedies import Remedy
+from ..words import counted, listed, named, quoted
+from .story import Finding
+
+_TITLES = {
+    "noise": "Noise that is not bell-shaped",
+    "independence": "No hidden common cause",
+    "linearity": "Straight-line relations",
+    "discrete": "Smoothly varying columns",
+    "time": "No trend or memory between rows",
+    "groups": "No groups among the rows",
+    "size": "Enough rows",
+}
+_PASSED = {
+    "noise": "The noise is lopsided, flat or long-tailed enough to reveal which way arrows point.",
+    "independence": "No sign of one. A hidden cause that some column follows closely would leave no sign.",
+    "linearity": "No arrow's relation bends clearly.",
+    "discrete": "Every column takes many different values.",
+    "time": "No column was seen to drift, or to follow its value in the row before.",
+    "groups": "No column of labels splits the rows into groups that clearly differ.",
+}
+_REMEDIES = {
+    "noise": (
+        "Say which columns come first under “What you know”, add rows, or try PC, which does not need this."
+    ),
+    "independence": (
+        "Add the column that might drive both. If the relation is curved, take logs on the Data page."
+    ),
+    "linearity": "Take logs on the Data page, or filter to a narrower range. “One pair” allows a curve.",
+    "discrete": "Say whether it is an outcome or a cause by putting it in a tier, or leave it out.",
+    "time": (
+        "Add earlier values, to find delayed causes; or, for a steady trend, use changes instead of levels."
+    ),
+    "groups": "Centre each column within its group, or filter to one group on the Data page.",
+    "size": "Add rows, or choose fewer columns.",
+}
+
+
+def _pairs(check: Check, most: int) -> str:
+    return listed((f"{quoted(a)} with {quoted(b)}" for a, b in check.subjects), most=most)
+
+
+def _fault(check: Check) -> str:
+    """A failed check in a few words."""
+    match check.kind:
+        case "noise":
+            return f"bell-shaped noise in {named(check.columns, most=2)}"
+        case "independence":
+            return f"signs of a hidden cause behind {named(check.subjects[0])}"
+        case "linearity":
+            return f"a curve between {named(check.subjects[0])}"
+        case "discrete":
+            return f"few distinct values in {named(check.columns, most=2)}"
+        case "time":
+            return f"trend or memory in {named(check.columns, most=2)}"
+        case "groups":
+            return f"rows grouped by {named(check.by)}"
+    return "too few rows"
+
+
+def _seen(graph: Graph, check: Check) -> str:
+    columns, failed = named(check.columns), check.status == "failed"
+    match check.kind:
+        case "size":
+            size = f"{counted(graph.rows, 'row')} for {len(graph.order)} columns"
+            if check.status == "passed":
+                return f"There are {size}."
+            blind = ", and the other checks can notice little" if failed else ""
+            return (
+                f"{size} are few: arrows may be missing or point the wrong way{blind}. "
+                f"Aim for {enough_rows(len(graph.order)):,} or more."
+            )
+        case _ if check.status == "passed":
+            return _PASSED[check.kind]
+        case "noise":
+            cost = "LiNGAM cannot tell which way an arrow between two such columns points."
+            return f"The noise in {columns} looks bell-shaped (Gaussian). {cost}"
+        case "independence":
+            return (
+                f"What the graph leaves unexplained is still related in {_pairs(check, 3)}. "
+                "A cause that is not "
+                "in the table would do that, as would a curved relation or a wrong arrow."
+            )
+        case "linearity":
+            return f"The relation bends for {_pairs(check, 3)}, so a single weight misdescribes it."
+        case "discrete":
+            cost = "Such a column is easily taken for a cause when it is an outcome."
+            return f"There are few distinct values, or mostly one, in {columns}. {cost}"
+        case "time":
+            along = f"along {named(check.by)}" if check.by else "down the table"
+            return (
+                f"Values of {columns} drift, or resemble the ones before, {along}. "
+                "Columns that merely move together over time then look like cause and effect."
+            )
+    return (
+        f"The groups in {named(check.by)} differ in {columns}. "
+        "Those differences can pass for arrows that do not hold within any group."
+    )
+
+
+def check_finding(graph: Graph, check: Check) -> Finding:
+    text = _seen(graph, check)
+    if check.status == "caution" and check.kind != "size":
+        return Finding("caution", _TITLES[check.kind], f"{text} No arrow found here depends on that.")
+    if check.arrows:
+        text += f" Doubt falls on {counted(check.arrows, 'arrow')}" + (
+            ", which chance alone could explain." if check.status == "passed" else "."
+        )
+    return Finding(
+        check.status, _TITLES[check.kind], text, "" if check.status == "passed" else _REMEDIES[check.kind]
+    )
+
+
+def suitability(graph: Graph) -> Finding:
+    """The verdict on whether the table suits the method."""
+    method = graph.method.upper() if graph.method in ("pc", "ges") else "LiNGAM"
+    if not graph.checks:
+        return Finding(
+            "caution", "Not checked", "With no resamples there are no checks, and no arrow has a verdict."
+        )
+    failed = sorted(
+        (check for check in graph.checks if check.status == "failed"), key=lambda check: -check.arrows
+    )
+    size = next(check for check in graph.checks if check.kind == "size")
+    if failed:
+        faults = [_fault(check) for check in failed]
+        text = f"{len(failed)} of {len(graph.checks)} checks failed: {'; '.join(faults[:3])}"
+        text += "; and more." if len(faults) > 3 else "."
+        if 2 * (graph.edges["verdict"] == "confident").sum() > len(graph.edges):
+            return Finding("caution", f"This table suits {method} only in part", text)
+        return Finding("failed", f"This table does not suit {method} as it stands", text)
+    if size.status == "caution":
+        return Finding("caution", f"This table is small for {method}", _seen(graph, size))
+    return Finding(
+        "passed", f"This table suits {method}", "No check failed. That is encouraging, but not proof."
+    )
+
+
+def remedy_words(remedy: Remedy) -> tuple[str, str]:
+    """A button's label and its tooltip."""
+    about, everywhere = named(remedy.about), " The other pages use the changed table too."
+    match remedy.kind:
+        case "centre":
+            return f"Centre within {about}", "Compare each row only with its own group." + everywhere
+        case "lags":
+            label = (
+                "Add earlier values" if len(remedy.preparation.lags) == 1 else "Look one step further back"
+            )
+            return (
+                label,
+                "Add lagged copies of the columns as a first tier, to find delayed causes." + everywhere,
+            )
+        case "differences":
+            return "Use changes", "Replace each value by its difference from the one before." + everywhere
+        case "outcome":
+            return f"{about} is an outcome", "Put it in a last tier, so that it causes nothing."
+        case "cause":
+            return f"{about} comes first", "Put it in a first tier, so that nothing causes it."
+    return "Undo changes to the table", "Remove the centring, differences and earlier values."

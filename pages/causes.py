@@ -1,0 +1,38 @@
+"""What causes what?"""
+
+import streamlit as st
+
+from core.causal.discovery import propose_causes
+from core.narration.causes import graph_story
+from core.narration.story import Story
+from pages.widgets import causal_controls, causal_graph, causal_views, controls, show, state
+
+st.title("Find causes")
+work = state.workspace("factory")
+
+with st.sidebar:
+    settings = causal_controls.search_settings(work.frame, work.choices.causes or propose_causes(work.frame))
+state.remember(causes=settings)
+
+graph = causal_graph.found(work.frame, settings)
+story = graph_story(graph)
+show.answer(Story(story.answer))
+causal_views.verdict(story.checks[0], work, settings, graph)
+
+match controls.view(
+    ["Graph", "Checks", "Arrows", "Watch it form", "Compare methods", "One pair"], key="causes-view"
+):
+    case "Graph":
+        causal_graph.drawing(graph, settings)
+    case "Checks":
+        causal_views.checks(graph)
+    case "Arrows":
+        causal_graph.table(graph, settings)
+    case "Watch it form":
+        causal_views.formation(work.frame, settings)
+    case "Compare methods":
+        causal_views.comparison(work, settings)
+    case "One pair":
+        causal_views.pair(work.frame, graph)
+
+show.notes(work.notes + graph.notes)

@@ -1,0 +1,50 @@
+"""What would a change do?"""
+
+import streamlit as st
+
+from core.causal.discovery import propose_causes
+from core.causal.settings import METHOD_NAMES
+from core.causal.what_if import propose_what_if, what_if
+from core.figures.effects import drivers_figure, paths_figure, scenario_figure
+from core.narration import effects
+from core.settings import arguments
+from pages.widgets import causal_controls, causal_graph, controls, jobs, show, state
+
+st.title("What if")
+work = state.workspace("factory")
+search = causal_controls.fitted_to(work.frame, work.choices.causes or propose_causes(work.frame))
+graph = causal_graph.found(work.frame, search)
+
+start = work.choices.what_if
+if start is None or not {start.cause, start.outcome} <= set(graph.order):
+    start = jobs.run("Looking for drivers", propose_what_if, graph)
+with st.sidebar:
+    settings = causal_controls.what_if_settings(graph, start)
+    show.caption(
+        f"The answers rest on the graph from Find causes ({METHOD_NAMES[graph.method]}). Correct it there."
+    )
+state.remember(causes=search, what_if=settings)
+
+result = jobs.run("Following the arrows", what_if, graph, **arguments(settings))
+story = effects.what_if_story(graph, result)
+show.answer(story)
+
+match controls.view(["Paths", "Set values", "Drivers"], key="what-if-view"):
+    case "Paths":
+        figure = jobs.run("Drawing the paths", paths_figure, graph, result)
+        show.chart(figure, "The graph, with the paths from the cause to the outcome lit")
+        if result.effect.paths:
+            causal_graph.numbers(effects.paths_table(graph, result))
+    case "Set values":
+        show.answer(effects.scenario_story(result))
+        show.chart(scenario_figure(graph, result), "How far each column downstream moves")
+        show.download("Download these values", lambda: effects.scenario_table(result), "scenario")
+    case "Drivers":
+        show.text(effects.drivers_sentence(result))
+        if len(result.drivers.dropna()):
+            show.chart(drivers_figure(result), "The effect of a typical rise in each driver")
+            show.download("Download the drivers", lambda: effects.drivers_table(result), "drivers")
+
+for check in story.checks:
+    show.finding(check)
+show.notes(work.notes + graph.notes)

@@ -1,0 +1,126 @@
+import numpy as np
+import pytest
+
+from core import InputError, Knowledge, discover
+from core.causal import stability
+from core.causal.simulation import simulate
+from core.causal.what_if import propose_what_if, what_if
+from core.narration.effects import drivers_sentence, paths_table, scenario_story, what_if_story
+
+NAMES = ["season", "price", "visits", "sales"]
+TRUTH = {
+    ("season", "price"): 1.0,
+    ("season", "sales"): 3.0,
+    ("price", "visits"): -0.8,
+    ("visits", "sales"): 0.5,
+    ("price", "sales"): -0.6,
+}
+
+
+@pytest.fixture(scope="module")
+def frame():
+    return simulate(NAMES, TRUTH, 3000, noise="uniform") + 10
+
+
+@pytest.fixture(scope="module")
+def graph(frame):
+    return discover(frame, resamples=40)
+
+
+def test_the_effect_is_the_sum_of_its_paths_and_not_the_naive_slope(graph, frame):
+    effect = graph.effect("price", "sales")
+    assert effect.lower < -1.0 < effect.upper < effect.lower + 0.25
+    assert dict(effect.paths) == pytest.approx(
+        {("price", "sales"): -0.6, ("price", "visits", "sales"): -0.4}, abs=0.06
+    )
+    assert sum(part for _, part in effect.paths) == pytest.approx(effect.estimate)
+    assert effect.adjusted_for == ("season",)
+    design = frame[["price", "season"]].assign(constant=1)
+    assert effect.adjusted == pytest.approx(np.linalg.lstsq(design, frame["sales"])[0][0])
+    assert effect.naive == pytest.approx(np.polyfit(frame["price"], frame["sales"], 1)[0])
+    story = what_if_story(graph, what_if(graph, "price", "sales"))
+    assert story.answer.startswith("Raising “price” by 1 lowers “sales” by")
+    assert "would mislead" in story.checks[0].text
+    assert paths_table(graph, what_if(graph, "price", "sales"))["Path"].tolist() == [
+        "Direct",
+        "Through visits",
+        "Total",
+    ]
+
+
+def test_nothing_flows_upstream(graph):
+    effect = graph.effect("sales", "price")
+    assert (effect.estimate, effect.lower, effect.upper) == (0, 0, 0)
+    assert "does not move" in what_if_story(graph, what_if(graph, "sales", "price")).answer
+
+
+@pytest.mark.parametrize("resamples", [0, 40])
+def test_intervals_cover_the_truth_about_as_often_as_they_claim(resamples):
+    tables = (simulate(NAMES, TRUTH, 500, noise="exponential", seed=seed) for seed in range(60))
+    effects = [discover(table, resamples=resamples).effect("price", "sales", 0.8) for table in tables]
+    assert 0.68 <= np.mean([effect.lower <= -1 <= effect.upper for effect in effects]) <= 0.95
+    assert bool(effects[0].notes) or resamples
+
+
+def test_resamples_of_part_of_a_long_table_spread_as_those_of_all_of_it(frame, monkeypatch):
+    whole = discover(frame, resamples=100).model.draws
+    monkeypatch.setattr(stability, "_MOST_ROWS", 750)
+    part = discover(frame, resamples=100)
+    spreads = [np.subtract(*np.quantile(each[:, 0, 3], [0.8, 0.2])) for each in (whole, part.model.draws)]
+    assert spreads[1] == pytest.approx(spreads[0], rel=0.3)
+    assert any("drew 750 rows" in note for note in part.notes)
+
+
+def test_doubt_about_the_direction_widens_the_interval_and_is_said_both_ways():
+    graph = discover(simulate(["x", "y"], {("x", "y"): 0.8}, 500, noise="gaussian"))
+    forward, backward = graph.effect(*graph.order), graph.effect(*graph.order[::-1])
+    assert forward.lower == 0 < forward.estimate
+    assert backward.estimate == 0 < backward.upper
+    assert all("rests on 1 uncertain" in effect.notes[0] for effect in (forward, backward))
+
+
+def test_an_undirected_edge_leaves_an_effect_undetermined_until_it_is_required():
+    frame = simulate(list("abcd"), {("a", "b"): 1.0, ("b", "d"): 1.0, ("c", "d"): 1.0}, 2000)
+    graph = discover(frame, "pc", resamples=0)
+    result = what_if(graph, "a", "d")
+    assert np.isnan(result.effect.estimate)
+    assert "between “a” and “b”" in what_if_story(graph, result).caveats[0]
+    assert "“a” depends on an undirected edge" in drivers_sentence(result)
+    assert "cannot tell" in scenario_story(result).caveats[0]
+    assert graph.effect("b", "d").estimate == pytest.approx(1, abs=0.1)
+    settled = discover(frame, "pc", Knowledge(required=[("a", "b")]), 0)
+    assert settled.effect("a", "d").estimate == pytest.approx(1, abs=0.1)
+
+
+def test_setting_two_columns_cuts_the_arrow_between_them(graph, frame):
+    result = what_if(
+        graph, "price", "sales", {"price": frame["price"].mean() + 1, "visits": frame["visits"].mean()}
+    )
+    change = result.scenario["after"] - result.scenario["before"]
+    assert change.to_dict() == pytest.approx({"price": 1, "visits": 0, "sales": result.effect.direct})
+    assert not result.notes
+    assert (
+        "“price” is set to 99, outside the observed range"
+        in what_if(graph, "price", "sales", {"price": 99}).notes[0]
+    )
+
+
+def test_drivers_are_ranked_per_standard_deviation(graph, frame):
+    drivers = what_if(graph, "price", "sales").drivers
+    expected = {"season": 2.0, "price": -1.0 * frame["price"].std(), "visits": 0.5 * frame["visits"].std()}
+    assert list(drivers.index) == list(expected)
+    assert drivers["estimate"].to_dict() == pytest.approx(expected, abs=0.12)
+    assert propose_what_if(graph).outcome == "sales"
+
+
+@pytest.mark.parametrize(
+    ("call", "said"),
+    [
+        (("price", "profit"), "“profit” is not in the graph"),
+        (("price", "price"), "both"),
+        (("price", "sales", 95), "level"),
+    ],
+)
+def test_a_bad_question_is_refused(graph, call, said):
+    with pytest.raises(InputError, match=said):
+        graph.effect(*call)

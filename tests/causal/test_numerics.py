@@ -1,0 +1,173 @@
+"""The kernels against plain, slow versions of the papers' equations."""
+
+from itertools import permutations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.linear_model import LassoLarsIC
+
+from core.causal.direct import direct_order
+from core.causal.entropy import entropy
+from core.causal.fitting import correlate, standardise, weigh
+from core.causal.ica import _exact_order, _order_by_zeroing, fast_ica
+from core.causal.independence import independence_test
+from core.causal.knowledge import Rules
+from core.causal.pruning import SPARSITY, adaptive_lasso, grow_shrink
+from core.causal.search import search_order
+from core.causal.simulation import NOISES, random_problem
+
+seeds = st.integers(0, 10**6)
+
+
+def arrays(count, rows, seed):
+    data = np.array(random_problem(count, rows, seed=seed)[0].to_numpy().T, order="C")
+    standardise(data)
+    return data, correlate(data)
+
+
+def plain_entropy(u):
+    u = u / u.std()
+    even, odd = np.mean(np.logaddexp(u, -u)) - np.log(2), np.mean(u * np.exp(-(u**2) / 2))
+    return -79.047 * (even - 0.37457) ** 2 - 7.4129 * odd**2
+
+
+def residual(y, *regressors):
+    design = np.array(regressors).reshape(-1, len(y)).T
+    return y - design @ np.linalg.lstsq(design, y)[0]
+
+
+def plain_direct(data):
+    left, order, rounds = dict(enumerate(data)), [], []
+
+    def difference(i, j):
+        x, y = left[i], left[j]
+        return (
+            plain_entropy(y)
+            + plain_entropy(residual(x, y))
+            - plain_entropy(x)
+            - plain_entropy(residual(y, x))
+        )
+
+    while left:
+        rounds.append({i: sum(min(0, difference(i, j)) ** 2 for j in left if j != i) for i in left})
+        order.append(min(rounds[-1], key=rounds[-1].get))
+        chosen = left.pop(order[-1])
+        left = {i: residual(x, chosen) for i, x in left.items()}
+    return order, rounds
+
+
+@pytest.mark.parametrize("rows", [9, 1024, 500_001])
+@pytest.mark.parametrize("count", [1, 2, 4])
+def test_entropy_follows_its_formula_with_outliers_and_long_sums(rows, count):
+    rng = np.random.default_rng(0)
+    data, weights = rng.standard_t(2.5, (count, rows)), rng.normal(size=count)
+    standardise(data)
+    weights /= (weights @ data).std()
+    assert entropy(data, np.arange(count), weights, count) == pytest.approx(
+        plain_entropy(weights @ data), abs=2e-5
+    )
+
+
+@given(seeds, st.integers(2, 6))
+def test_the_lazy_search_finds_the_order_of_the_plain_one(seed, count):
+    data, correlation = arrays(count, 300, seed)
+    order, rounds = plain_direct(data)
+    free = Rules.none(count).before
+    assert direct_order(data, correlation, free)[0].tolist() == order
+    _, scores = direct_order(data, correlation, free, complete=True)
+    for found, expected in zip(scores, rounds, strict=True):
+        assert found[list(expected)] == pytest.approx(list(expected.values()), rel=1e-2, abs=1e-9)
+
+
+def test_nearly_collinear_columns_keep_their_order():
+    noise = np.random.default_rng(1).exponential(size=(3, 5000))
+    data = np.array([noise[0] + 1e-4 * noise[1], noise[0], noise[1] + noise[2]])
+    standardise(data)
+    assert direct_order(data, correlate(data), Rules.none(3).before)[0].tolist() == plain_direct(data)[0]
+
+
+@given(seeds)
+def test_adaptive_lasso_selects_what_scikit_learn_does(seed):
+    data, correlation = arrays(9, 120, seed)
+    design, target = data[:8].T, data[8]
+    ordinary = np.linalg.lstsq(design, target)[0]
+    kept = np.abs(LassoLarsIC("bic").fit(design * np.abs(ordinary), target).coef_) > 1e-12
+    weights = adaptive_lasso(correlation, 120, 8, np.arange(9) < 8, np.zeros(9, bool))[:8]
+    assert (weights != 0).tolist() == kept.tolist()
+    assert weights[kept] == pytest.approx(np.linalg.lstsq(design[:, kept], target)[0])
+
+
+@given(seeds)
+def test_grow_shrink_keeps_only_parents_that_pay_or_are_required(seed):
+    data, correlation = arrays(8, 200, seed)
+    weights = grow_shrink(correlation, 200, 7, np.arange(8) < 7, np.arange(8) == 0)
+    parents = np.flatnonzero(weights)
+    left = residual(data[7], *data[parents])
+    assert 0 in parents
+    assert data[7] - weights @ data == pytest.approx(left)
+    for parent in parents[1:]:
+        without = residual(data[7], *data[parents[parents != parent]])
+        assert 200 * np.log(without.std() / left.std()) > SPARSITY * np.log(200) / 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_move_gains_what_it_claims_and_none_is_left(seed):
+    data, correlation = arrays(6, 150, seed)
+    rules = Rules.none(6)
+
+    def cost(order):
+        weights = weigh("auto", correlation, 150, order, rules)
+        fits = sum(np.log(error.std()) + plain_entropy(error) for error in data - weights.T @ data)
+        return 150 * fits + SPARSITY * (weights != 0).sum() * np.log(150) / 2
+
+    def moved(order, variable, position):
+        return np.insert(order[order != variable], position, variable)
+
+    order = np.arange(6)
+    best, moves = search_order(data, correlation, order, rules)
+    assert moves
+    for move in moves:
+        after = moved(order, move.variable, move.position)
+        assert cost(order) - cost(after) == pytest.approx(move.gain, abs=0.01)
+        order = after
+    assert order.tolist() == best.tolist()
+    assert min(cost(moved(best, v, to)) for v in range(6) for to in range(6)) > cost(best) - 0.01
+
+
+def test_fast_ica_recovers_the_sources():
+    rng = np.random.default_rng(0)
+    sources = np.array([NOISES[kind](rng, 5000) for kind in ("uniform", "laplace", "exponential")])
+    data = rng.normal(size=(3, 3)) @ sources
+    standardise(data)
+    unmixing, converged = fast_ica(data, correlate(data))
+    assert converged
+    assert np.abs(np.corrcoef(unmixing @ data, sources)[:3, 3:]).max(axis=0).min() > 0.99
+
+
+@given(seeds)
+def test_ica_orders_are_the_best_of_all_permutations_or_exact_when_one_fits(seed):
+    rng = np.random.default_rng(seed)
+    squares, free = rng.random((5, 5)) * (1 - np.eye(5)), Rules.none(5).before
+
+    def backward(matrix, order):
+        return np.tril(matrix[np.ix_(order, order)]).sum()
+
+    least = min(backward(squares, order) for order in permutations(range(5)))
+    assert backward(squares, _exact_order(squares, free)) == pytest.approx(least)
+    shuffle = rng.permutation(5)
+    acyclic = np.triu(squares)[np.ix_(shuffle, shuffle)]
+    assert backward(acyclic, _order_by_zeroing(acyclic, free)) == 0
+
+
+@pytest.mark.parametrize("kind", ["gaussian", "uniform", "exponential"])
+def test_the_independence_test_holds_its_level_on_residuals_and_sees_the_wrong_direction(kind):
+    rng, right, wrong = np.random.default_rng(0), [], []
+    for _ in range(200):
+        x, noise = (NOISES[kind](rng, 400) for _ in range(2))
+        x, y = x - x.mean(), x + noise - (x + noise).mean()
+        right.append(independence_test(x, residual(y, x), fitted=True).p_value < 0.05)
+        wrong.append(independence_test(y, residual(x, y), fitted=True).p_value < 0.05)
+    assert 0.01 <= np.mean(right) <= 0.1
+    assert np.mean(wrong) <= 0.1 if kind == "gaussian" else np.mean(wrong) > 0.9
