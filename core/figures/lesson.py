@@ -99,21 +99,26 @@ def diagram(
     *,
     marked: Sequence[str] = (),
     height: int = 200,
+    width: int = 180,
 ) -> go.Figure:
-    """Nodes at fixed `places` in the unit square, so that the eye can compare graphs edge by edge."""
-    half = np.array([0.17, 19 / height])  # The room that a label needs, each way from its middle.
+    """Nodes at fixed `places` in the unit square, so that the eye can compare graphs edge by edge.
+
+    `width` is the room expected, in pixels.
+    """
+    # The room that each label needs, across and up from its middle.
+    half = {name: np.array([(4.3 * len(name) + 6) / width, 19 / height]) for name in places}
     traces, labels = [], []
     for link in links:
         start, end = np.array(places[link.cause]), np.array(places[link.effect])
-        inset = (end - start) / np.abs((end - start) / half).max()
-        x, y = np.array([start + inset, end - inset]).T
+        first, last = (1 / np.abs((end - start) / half[name]).max() for name in (link.cause, link.effect))
+        x, y = (start + np.outer([first, 1 - last], end - start)).T
         head = {"symbol": "arrow", "angleref": "previous", "size": [0, 14 * link.directed], "opacity": 1}
         traces.append(
             line(x, y, "", link.colour, 2.5, link.dash)
             | {"mode": "lines+markers", "marker": head | {"line": {"width": 0}}}
         )
         if link.label:
-            side = np.sign(x.mean() - 0.5)
+            side = 0 if y[0] == y[1] else np.sign(x.mean() - 0.5)
             font = {"color": link.colour, "size": 14, "weight": "bold"}
             labels.append(
                 {

@@ -16,7 +16,7 @@ from .lesson import Link, board, cloud, diagram, dots, line
 from .style import BLUE, GREEN, GREY, ORANGE, RED
 
 _PLACES = {WEALTH: (0.5, 0.86), X: (0.16, 0.16), Y: (0.88, 0.16)}
-_WIDER_PLACES = {WEALTH: (0.5, 0.92), X: (0.12, 0.62), Y: (0.88, 0.62), MOOD: (0.5, 0.46), FAME: (0.5, 0.08)}
+_WIDER_PLACES = {WEALTH: (0.5, 0.92), X: (0.08, 0.62), Y: (0.92, 0.62), MOOD: (0.5, 0.62), FAME: (0.5, 0.08)}
 _ENDS = np.array([-3.5, 3.5])
 
 
@@ -63,7 +63,7 @@ def intervene_figures(result: Intervention) -> list[go.Figure]:
     cut = _links(causation.arrows(result.effect, cut=True))
     return [
         _scatter(result.seen, *traces),
-        diagram(_PLACES, cut, "Doing cuts the arrow from wealth", marked=[X], height=280),
+        diagram(_PLACES, cut, "Doing cuts the arrow from wealth", marked=[X], height=280, width=280),
     ]
 
 
@@ -106,6 +106,7 @@ def adjust_figures(result: Adjustment) -> list[go.Figure]:
             "Held fixed: thick boxes",
             marked=result.chosen,
             height=340,
+            width=280,
         ),
         board(
             bars,

@@ -7,7 +7,7 @@ from ..lessons.direction import BothWays, Regression
 from .lesson import board, cloud, line
 from .style import BLUE, RED
 
-_RANGE = (-4.0, 4.0)
+_RANGE = (-3.6, 3.6)
 
 
 def _residuals(fit: Regression, regressor: str, target: str, colour: str) -> go.Figure:
@@ -18,7 +18,7 @@ def _residuals(fit: Regression, regressor: str, target: str, colour: str) -> go.
     )
     points = cloud(fit.regressor, fit.residuals, "", colour)
     return board(
-        [points], (regressor, _RANGE), (f"Residual of {target}", (-3, 3)), title, height=380, margin_t=80
+        [points], (regressor, _RANGE), (f"Residual of {target}", (-3, 3)), title, height=380, margin_t=100
     )
 
 
@@ -30,7 +30,7 @@ def direction_figures(result: BothWays) -> list[go.Figure]:
         line(result.backward.slope * ends, ends, "x on y", RED, dash="dash"),
     ]
     return [
-        board(traces, ("x", _RANGE), ("y", _RANGE), height=380, margin_t=80),
+        board(traces, ("x", _RANGE), ("y", _RANGE), height=380, margin_t=100),
         _residuals(result.forward, "x", "y", BLUE),
         _residuals(result.backward, "y", "x", RED),
     ]

@@ -14,7 +14,8 @@ _TIME = np.arange(1, STEPS + HORIZON + 1)
 def patterns_figures(result: Completed, series: int) -> list[go.Figure]:
     """Each method on the latest steps of one series (counted from 1), then the whole table."""
     truth, seen, end = result.truth[:, series - 1], result.seen[:, series - 1], STEPS + HORIZON + 0.5
-    future = shading(STEPS + 0.5, end, "")
+    blank = _TIME[:STEPS][np.isnan(result.seen[:STEPS]).all(axis=1)]
+    unseen = [shading(STEPS + 0.5, end, ""), *(shading(step - 0.5, step + 0.5, "") for step in blank)]
     panels = [
         board(
             [
@@ -22,11 +23,11 @@ def patterns_figures(result: Completed, series: int) -> list[go.Figure]:
                 line(_TIME, estimate[:, series - 1], "", BLUE, 2),
                 dots(_TIME, seen, "", ORANGE, 7),
             ],
-            ("Month", (STEPS - 24.5, end)),
-            (f"Series {series}", (-2.7, 2.7)),
+            ("Month", (STEPS - 18.5, end)),
+            (f"Series {series}", (-2.5, 2.5)),
             method,
-            height=250,
-            shapes=[future],
+            height=290,
+            shapes=unseen,
         )
         for method, estimate in result.estimates.items()
     ]
@@ -43,6 +44,6 @@ def patterns_figures(result: Completed, series: int) -> list[go.Figure]:
     )
     axes = ("Month", (0.5, end)), ("Series", (SERIES + 0.5, 0.5))
     table = board(
-        [cells], *axes, "All that the methods see", height=210, shapes=[shading(STEPS + 0.5, end, "Future")]
+        [cells], *axes, "All that the methods see", height=190, shapes=[shading(STEPS + 0.5, end, "Future")]
     )
     return [*panels, table.update_yaxes(showgrid=False)]

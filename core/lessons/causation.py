@@ -88,18 +88,18 @@ class Intervention:
 
     @property
     def summary(self) -> str:
+        amount = number(self.amount)
         if self.one is None:
+            seeing, doing = (number(round(each * self.amount, 2)) for each in (RHO, self.effect))
             return (
-                f"Countries seen to eat {number(self.amount)} average "
-                f"{number(round(RHO * self.amount, 2))} in prizes. "
-                f"Make every country eat {number(self.amount)}, and the average is "
-                f"{number(round(self.effect * self.amount, 2))}."
+                f"Seeing: in countries where chocolate happens to be {amount}, prizes average {seeing}. "
+                f"Doing: set chocolate to {amount} in every country, and prizes average {doing}."
             )
         before, after = self.seen.iloc[self.one].round(2), self.done.iloc[self.one].round(2)
         return (
-            f"This country eats {number(before[X])} and wins {number(before[Y])}. Had it eaten "
-            f"{number(self.amount)}, "
-            f"with the same wealth and luck, it would have won {number(after[Y])}."
+            f"In this country chocolate is {number(before[X])} and prizes are {number(before[Y])}. Had its "
+            f"chocolate been {amount}, with the same wealth and the same luck, its prizes would have been "
+            f"{number(after[Y])}."
         )
 
 
@@ -168,7 +168,7 @@ class Adjustment:
             else "Right: wealth is chocolate's only parent."
         )
         return (
-            f"The true effect is {number(WIDER_EFFECT)}. Adjusting for "
+            f"The true effect of chocolate on prizes is {number(WIDER_EFFECT)}. Adjusting for "
             f"{listed(self.chosen).lower() or 'nothing'} gives "
             f"{self.slopes[self.chosen]}. {verdict}"
         )

@@ -71,7 +71,7 @@ class Fitted:
             verdict = "Underfitting: the curve is too stiff."
         return (
             f"The curve misses its own points by {self.training[self.size]:.2f}, and new points by "
-            f"{self.new[self.size]:.2f}. {verdict}"
+            f"{self.new[self.size]:.2f}; even the true curve would miss them by {NOISE}. {verdict}"
         )
 
 
@@ -105,7 +105,8 @@ class Tilted:
         )
         if self.nudge == 0:
             return (
-                f"Here the squared errors are least ({squares:.2f}), and here too the points are most likely."
+                f"Here the squared errors are least ({squares:.2f}), and here too the points are most "
+                "likely. With Gaussian noise, least squares and maximum likelihood are one method."
             )
         return (
             f"Tilting raises the squared errors from {self.squares.min():.2f} to {squares:.2f}, "

@@ -36,9 +36,9 @@ def machine(fault: Fault, severity: float, seed: int) -> tuple[pd.DataFrame, dic
     weights = {
         (SEASON, SUN): season,
         (SEASON, LOAD): season,
-        (SUN, COOLING): 0.9,
-        # In full, the sun's own heat is just what its cooling takes away: 0.9 x 0.8.
-        (SUN, HEAT): 1.6 + degree("cancelling") * (0.9 * 0.8 - 1.6),
+        # At 1 the cooling takes away just the heat that the sun adds.
+        (SUN, COOLING): 0.5 + 0.5 * degree("cancelling"),
+        (SUN, HEAT): 0.8,
         (COOLING, HEAT): -0.8,
         (HEAT, WEAR): 0.7,
         (LOAD, WEAR): 0.7,
@@ -90,15 +90,17 @@ class Comparison:
             if self.mistakes(method)
         ]
         first = f"{listed(wrong)}." if wrong else "No method makes a mistake."
+        if not self.mistakes("LiNGAM"):
+            first += " LiNGAM finds the whole graph."
         if undirected := self.score("PC").undirected:
-            first += f" PC cannot direct {counted(undirected, 'edge')}."
+            first += f" PC leaves {counted(undirected, 'edge')} without a direction."
         alarms = listed(_CHECK_NAMES.get(kind, "another fault") for kind in self.alarms)
-        checks = f"The checks warn of {alarms}" if alarms else "No check objects"
+        checks = f"LiNGAM's checks warn of {alarms}" if alarms else "None of LiNGAM's checks objects"
         if self.fooled:
-            return (
-                f"{first} {checks}, yet LiNGAM is confident of the false arrow {' → '.join(self.fooled[0])}."
-            )
-        return f"{first} {checks}, and no false arrow of LiNGAM's is called confident."
+            return f"{first} {checks}, yet it is confident of the false arrow {' → '.join(self.fooled[0])}."
+        if self.mistakes("LiNGAM"):
+            return f"{first} {checks}, and it is confident of no false arrow."
+        return f"{first} {checks}."
 
 
 def compare(fault: Fault, severity: float, seed: int) -> Comparison:

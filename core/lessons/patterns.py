@@ -14,7 +14,7 @@ from ..forecasting.trmf import Penalties, fit_trmf
 
 SERIES, STEPS, HORIZON = 20, 72, 12
 NOISE = 0.2
-LAGS = (1, 2, 12)
+LAGS = (1, 12)
 PLAIN, SMOOTH, TRMF = "Plain factorisation", "Graph smoothing", "TRMF"
 _PENALTIES = Penalties(lambda_f=0.5, lambda_x=4.0, lambda_w=0.2)
 

@@ -22,8 +22,7 @@ _MOST_SEEDS = 9999
 
 
 def slider(label: str, key: str, low: Number, high: Number, start: Number, step: Number, help: str) -> Number:
-    value = st.sidebar.slider(label, low, high, start, step, key=key, help=help, bind="query-params")
-    return value if low <= value <= high else start  # Streamlit lets "nan" through from the address.
+    return st.sidebar.slider(label, low, high, start, step, key=key, help=help, bind="query-params")
 
 
 def option(label: str, key: str, options: dict[str, T], help: str) -> T:

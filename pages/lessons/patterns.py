@@ -37,12 +37,12 @@ def lesson() -> None:
     common.present(result, patterns_figures, series, alts=alts, rows=[3, 1])
     show.caption(
         "Dots are the cells that were seen, the dotted line is the truth, and the solid line is the method's "
-        "estimate. Grey is the future."
+        "estimate. In grey months, which include the future, every series is hidden."
     )
     common.follow_up(
         [
             "Turn the zigzag to 0. Where does smoothing beat plain factorisation? Does either forecast?",
-            "Turn it to 1, and find a month that is hidden in every series. Which way does smoothing guess?",
+            "Turn it to 1, and look at a grey month in the past. Which way does smoothing guess?",
             "Hide 80% of the cells. How can a series be rebuilt from so few of its own?",
         ],
         r"""

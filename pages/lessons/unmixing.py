@@ -21,7 +21,7 @@ def lesson() -> None:
     overlap = common.slider(
         "Overlap", "overlap", 0.0, 0.9, 0.6, 0.1, "How much each microphone hears of the other's source."
     )
-    loudness = common.slider("Loudness of source 1", "loudness", 0.25, 2.0, 1.0, 0.25, "Against source 2.")
+    loudness = common.slider("Loudness of source 1", "loudness", 0.25, 2.0, 1.5, 0.25, "Against source 2.")
     result = common.simulate(unmixing.unmix, gaussian, overlap, loudness, common.seed())
     alts = [f"The two {stage}s, {how}" for how in ("over time", "against each other") for stage in _STAGES]
     common.present(result, unmix_figures, alts=alts, rows=[3, 3])
@@ -30,7 +30,7 @@ def lesson() -> None:
     ):
         for count, sound in enumerate(pair, 1):
             column.caption(f"Hear {stage} {count}")
-            column.audio(sound, sample_rate=unmixing.RATE, alt=f"{stage} {count}")
+            column.audio(sound, sample_rate=unmixing.RATE, width=250, alt=f"{stage} {count}")
     common.follow_up(
         [
             "Listen to a microphone, then to what is recovered. Raise the overlap to 0.9 and listen again.",

@@ -79,7 +79,9 @@ def test_both_bands_cover_when_the_size_is_chosen(method):
         hits.append(
             [new.y.between(observation.lower, observation.upper), truth.between(curve.lower, curve.upper)]
         )
-    assert np.mean(hits, axis=(0, 2)) == pytest.approx([0.95, 0.95], abs=0.03)
+    observation, curve = np.mean(hits, axis=(0, 2))
+    assert observation == pytest.approx(0.95, abs=0.02)
+    assert curve == pytest.approx(0.95, abs=0.04)  # A curve's misses come in runs, so this share is noisier.
 
 
 def test_the_band_of_a_straight_line_stays_useful_beyond_the_data():
