@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-_BLOCK_CELLS = 2_000_000
+Axes = int | tuple[int, ...] | None
 
 
-def blocks(count: int, cells_each: int) -> Iterator[slice]:
+def blocks(count: int, cells_each: int, cells: int = 2_000_000) -> Iterator[slice]:
     """Slices of `count` items, each small enough that its working arrays take little memory."""
-    size = max(1, _BLOCK_CELLS // cells_each)
+    size = max(1, cells // cells_each)
     return (slice(start, start + size) for start in range(0, count, size))
 
 
@@ -19,12 +19,22 @@ def ratio(top: np.ndarray | float, bottom: np.ndarray | float, otherwise: float 
     return np.divide(top, bottom, out=result, where=np.greater(bottom, 0))
 
 
-def average(values: np.ndarray, axis: int | tuple[int, ...] | None = 0) -> np.ndarray:
+def average(values: np.ndarray, axis: Axes = 0) -> np.ndarray:
     """The mean of what is there."""
     gaps = np.isnan(values)
     if values.size and not gaps.any():
         return np.asarray(values.mean(axis=axis))
     return ratio(np.where(gaps, 0.0, values).sum(axis=axis), (~gaps).sum(axis=axis))
+
+
+def variance(values: np.ndarray) -> np.ndarray:
+    return average((values - average(values)) ** 2)
+
+
+def relative_error(errors: np.ndarray, actual: np.ndarray, axis: Axes = None) -> np.ndarray:
+    """ND: the sum of the absolute errors over the sum of the absolute values, where both are known."""
+    known = ~np.isnan(errors + actual)
+    return ratio(np.abs(errors).sum(axis, where=known), np.abs(actual).sum(axis, where=known))
 
 
 def quantile(values: np.ndarray, share: float) -> np.ndarray:

@@ -1,9 +1,10 @@
-"""Autoregressions, one for each row:  x_t = sum_l w_l x_(t-l).  Keeping them stable, and rolling them on."""
+"""Autoregressions, one for each row:  x_t = sum_l w_l x_(t-l).  Their stability, futures and errors."""
 
-import numba
+from collections.abc import Callable
+
 import numpy as np
 
-kernel = numba.njit(nogil=True, cache=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+from ..kernels import kernel
 
 
 def stabilised(weights: np.ndarray, lags: np.ndarray, steps: int) -> np.ndarray:
@@ -13,7 +14,7 @@ def stabilised(weights: np.ndarray, lags: np.ndarray, steps: int) -> np.ndarray:
     return weights * _stable_shares(damped)[:, None]
 
 
-@kernel
+@kernel(error_model="numpy")
 def _stable_shares(weights: np.ndarray) -> np.ndarray:
     """For each row, nearly the largest share of it that passes the Schur-Cohn test."""
     rows, order = weights.shape
@@ -46,7 +47,7 @@ def rolled(past: np.ndarray, weights: np.ndarray, lags: np.ndarray, drive: np.nd
     return path[:, lags[-1] :]
 
 
-@kernel
+@kernel(error_model="numpy")
 def _roll(path: np.ndarray, weights: np.ndarray, lags: np.ndarray) -> None:
     for row in range(len(path)):
         for step in range(lags[-1], path.shape[1]):
@@ -54,7 +55,7 @@ def _roll(path: np.ndarray, weights: np.ndarray, lags: np.ndarray) -> None:
                 path[row, step] += weights[row, position] * path[row, step - lags[position]]
 
 
-@kernel
+@kernel(fastmath=True)
 def surprises(x: np.ndarray, weights: np.ndarray, lags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Ax and A'Ax, where A takes each row to its one-step errors, from the longest lag on."""
     rows, steps = x.shape
@@ -75,3 +76,32 @@ def surprises(x: np.ndarray, weights: np.ndarray, lags: np.ndarray) -> tuple[np.
             for step in range(len(error)):
                 target[step] -= weight * error[step]
     return errors, back
+
+
+def conjugate_gradients(
+    product: Callable[[np.ndarray], np.ndarray],
+    target: np.ndarray,
+    x: np.ndarray,
+    diagonal: np.ndarray | float = 1.0,
+    *,
+    most: int,
+    tolerance: float,
+) -> np.ndarray:
+    """Move `x` towards `product(x) == target`, until the residual is `tolerance` times what it was.
+
+    SciPy's solver wants flat vectors and a tolerance on the target, which does not suit warm starts.
+    """
+    residual = target - product(x)
+    direction = residual / diagonal
+    size = first_size = np.vdot(residual, direction)
+    for _ in range(most):
+        if size <= tolerance**2 * first_size + 1e-24:
+            break
+        bent = product(direction)
+        length = size / np.vdot(direction, bent)
+        x = x + length * direction
+        residual -= length * bent
+        scaled = residual / diagonal
+        previous, size = size, np.vdot(residual, scaled)
+        direction = scaled + size / previous * direction
+    return x

@@ -16,7 +16,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ..progress import Progress, Step, silent
 from .arrays import blocks, interpolated, standardised
-from .recursion import rolled, stabilised, surprises
+from .recursion import conjugate_gradients, rolled, stabilised, surprises
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,8 @@ class Penalties:
 
         Together lambda_f and lambda_x shrink singular values, and those of noise grow as this does.
         """
-        size = 0.3 * (steps**0.5 + series**0.5)
-        return cls(size, size, size * (series / steps) ** 0.5)
+        size = 0.1 * (steps**0.5 + series**0.5)
+        return cls(size, size, 3 * size * (series / steps) ** 0.5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,26 +76,28 @@ def fit_trmf(
     *,
     iterations: int = 20,
     start: np.ndarray | None = None,
+    weights: np.ndarray | None = None,
     progress: Progress = silent,
 ) -> Trmf:
     """Fit `values` (steps x series, NaN where missing). Every lag is shorter than the history.
 
     `start` holds patterns to begin from (steps x at least `rank`); without it they come from an SVD.
+    `weights` (rank x lags) are held fixed instead of being learnt.
     """
     steps, series = values.shape
     penalties = penalties or Penalties.for_size(steps, series)
     lag_array = np.array(sorted(lags), dtype=np.int64)
     standard, centre, scale = standardised(values)
-    data = _Observed(standard)
+    data, ridge = _Observed(standard), 2 * penalties.lambda_w / penalties.lambda_x
     x = np.ascontiguousarray((leading_patterns(standard, rank) if start is None else start[:, :rank]).T)
     for iteration in range(iterations):
         progress(Step(iteration / iterations, "Finding shared patterns"))
         f = data.loadings(x, penalties.lambda_f)
-        w = _lag_weights(x, lag_array, 2 * penalties.lambda_w / penalties.lambda_x)
+        w = _lag_weights(x, lag_array, ridge) if weights is None else np.ascontiguousarray(weights, float)
         f, x = _balanced(f, x, w, lag_array, penalties)
         x = _patterns(data, f, x, w, lag_array, penalties)
     f = data.loadings(x, penalties.lambda_f)
-    w = _lag_weights(x, lag_array, 2 * penalties.lambda_w / penalties.lambda_x)
+    w = _lag_weights(x, lag_array, ridge) if weights is None else np.ascontiguousarray(weights, float)
     return Trmf(x.T, f, w, lag_array, centre, scale)
 
 
@@ -173,17 +175,4 @@ def _patterns(
         return product + gappy.T @ (data.seen * (gappy @ direction)) if len(gappy) else product
 
     diagonal = (np.diag(shared) + half * (1 + (w**2).sum(axis=1)))[:, None] + (gappy**2).T @ data.seen
-    residual = f.T @ data.y - hessian(x)
-    direction = residual / diagonal
-    size = first_size = np.vdot(residual, direction)
-    for _ in range(10):
-        if size <= 1e-2 * first_size + 1e-24:
-            break
-        bent = hessian(direction)
-        length = size / np.vdot(direction, bent)
-        x = x + length * direction
-        residual -= length * bent
-        scaled = residual / diagonal
-        previous, size = size, np.vdot(residual, scaled)
-        direction = scaled + size / previous * direction
-    return x
+    return conjugate_gradients(hessian, f.T @ data.y, x, diagonal, most=10, tolerance=0.1)

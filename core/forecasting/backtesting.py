@@ -1,0 +1,155 @@
+"""`backtest`: each method's forecasts from past cut-offs, against what then happened.
+
+Everything is done afresh at each cut-off, from the earlier rows alone: seasons, oddities, tuning, weights and
+bands. So these windows play no part in any choice.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from ..progress import Progress, Step, part, silent
+from ..settings import require_range
+from ..words import counted
+from .arrays import average, relative_error
+from .engine import outcomes, run
+from .methods import LEADERBOARD, METHODS
+from .panels import FEWEST_STEPS, read_panel, task_for
+from .settings import MAX_WINDOWS, METHOD_NAMES, ForecastSettings
+
+
+@dataclass(frozen=True, eq=False)
+class Backtest:
+    """An error is ND: the sum of the absolute errors over the sum of the absolute values."""
+
+    errors: pd.DataFrame
+    """A row for each method, window and series: cutoff, absolute_error and absolute_actual (sums), and nd."""
+    leaderboard: pd.Series
+    """Each method's error, the least first."""
+    by_window: pd.DataFrame
+    """Cut-offs x methods."""
+    by_series: pd.DataFrame
+    by_horizon: pd.DataFrame
+    forecasts: dict[str, pd.DataFrame]
+    """Each method's forecasts, window after window, shaped like `actual`."""
+    actual: pd.DataFrame
+    lower: pd.DataFrame
+    """With `upper`, the band of the method in `settings`."""
+    upper: pd.DataFrame
+    coverage: float
+    """The share of the outcomes that fell inside that band."""
+    unit: str
+    settings: ForecastSettings
+    notes: tuple[str, ...]
+
+
+def backtest(
+    panel: pd.DataFrame,
+    horizon: int = 12,
+    method: str = "auto",
+    level: float = 0.8,
+    seed: int = 0,
+    *,
+    windows: int | None = None,
+    seasons: Sequence[int] | None = None,
+    rank: int | None = None,
+    lags: Sequence[int] | None = None,
+    lambda_f: float | None = None,
+    lambda_x: float | None = None,
+    lambda_w: float | None = None,
+    progress: Progress = silent,
+) -> Backtest:
+    """Forecast each of the last `windows` stretches of `horizon` periods from the rows before it.
+
+    The arguments are those of `forecast`. `method` joins the usual six, and it is its bands that are checked.
+    """
+    settings = ForecastSettings(
+        horizon, method, level, seed, seasons, rank, lags, lambda_f, lambda_x, lambda_w
+    )  # type: ignore[arg-type]
+    timeline, values = read_panel(panel)
+    origins = _origins(values, settings, windows, timeline.unit)
+    methods = list(dict.fromkeys([*LEADERBOARD, method]))
+    actual = outcomes(values, origins, horizon)
+    means, bounds = np.empty((len(methods), *actual.shape)), np.empty((2, *actual.shape))
+    for window, origin in enumerate(origins):
+        known = values[:origin]
+        task = task_for(known, timeline.seasons, settings)
+        for position, name in enumerate(methods):
+            first = (window + position / len(methods)) / len(origins)
+            stretch = part(progress, first, first + 1 / len(methods) / len(origins))
+            title = f"Window {window + 1} of {len(origins)}: {METHOD_NAMES[name]}"
+            done = run(known, task, METHODS[name], _titled(stretch, title), tried=name == method)
+            means[position, window] = done.mean
+            if name == method:
+                bounds[:, window] = done.band(known, level)
+
+    index, names = timeline.frame.index, timeline.frame.columns
+    cutoffs = index[np.array(origins) - 1].rename("cutoff")
+    errors = means - actual
+    scored = np.where(np.isnan(errors).any(axis=0), np.nan, actual)
+    inside = np.where(np.isnan(scored), np.nan, (bounds[0] <= actual) & (actual <= bounds[1]))
+
+    def table(axes: tuple[int, ...], rows: pd.Index) -> pd.DataFrame:
+        return pd.DataFrame([relative_error(each, scored, axes) for each in errors], methods, rows).T
+
+    def frame(cube: np.ndarray) -> pd.DataFrame:
+        return pd.DataFrame(cube.reshape(-1, len(names)), index[origins[0] :], names)
+
+    overall = pd.Series([float(relative_error(each, scored)) for each in errors], methods, name="nd")
+    return Backtest(
+        _long(errors, scored, methods, cutoffs, names),
+        overall.sort_values(kind="stable").rename_axis("method"),
+        table((1, 2), cutoffs),
+        table((0, 1), names),
+        table((0, 2), pd.RangeIndex(1, horizon + 1, name="ahead")),
+        {name: frame(each) for name, each in zip(methods, means, strict=True)},
+        frame(actual),
+        frame(bounds[0]),
+        frame(bounds[1]),
+        float(average(inside, None)),
+        timeline.unit,
+        settings,
+        timeline.notes,
+    )
+
+
+def _origins(values: np.ndarray, settings: ForecastSettings, windows: int | None, unit: str) -> list[int]:
+    steps, horizon = len(values), settings.horizon
+    room = (steps - FEWEST_STEPS) // horizon
+    if room < 1:
+        raise InputError(
+            f"A history of {counted(steps, unit)} is too short to hold back {counted(horizon, unit)} as a test. "
+            "Look less far ahead, or add older rows."
+        )
+    if windows is None:
+        affordable = 2 if METHODS[settings.method].slow or values.size > 1_000_000 else 3
+        windows = max(1, min(affordable, steps // 3 // horizon))
+    require_range("windows", windows, 1, min(room, MAX_WINDOWS))
+    return list(range(steps - windows * horizon, steps, horizon))
+
+
+def _titled(progress: Progress, title: str) -> Progress:
+    return lambda step: progress(Step(step.fraction, title, step.curves))
+
+
+def _long(
+    errors: np.ndarray, scored: np.ndarray, methods: list[str], cutoffs: pd.Index, names: pd.Index
+) -> pd.DataFrame:
+    known = ~np.isnan(scored)
+    misses, sizes = np.abs(errors).sum(axis=2, where=known), np.abs(scored).sum(axis=1, where=known)
+    method, window, series = np.indices(misses.shape).reshape(3, -1)
+    table = pd.DataFrame(
+        {
+            "method": pd.Index(methods)[method],
+            "window": window + 1,
+            "cutoff": cutoffs[window],
+            "series": names[series],
+            "absolute_error": misses.ravel(),
+            "absolute_actual": sizes[window, series],
+            "nd": relative_error(errors, np.broadcast_to(scored, errors.shape), 2).ravel(),
+        }
+    )
+    return table[known.any(axis=1)[window, series]].reset_index(drop=True)

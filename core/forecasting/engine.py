@@ -1,0 +1,151 @@
+"""One forecast on arrays, from start to end: seasons, trial windows, tuning, weighting and intervals.
+
+Nothing here sees past the end of `values`, so a backtest only has to cut the table short.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ..errors import InputError
+from ..parallel import spread
+from ..progress import Progress, part
+from .arrays import blocks, interpolated
+from .baselines import seasonal_naive
+from .blending import blend_weights, blended_trials
+from .intervals import band
+from .methods import BASELINES, Method
+from .past import Past, memory, past_at, predict
+from .task import Factors, Prediction, Predictor, Task
+from .tuning import tune
+
+T = TypeVar("T")
+
+_CELLS_AT_ONCE = 12_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    mean: np.ndarray
+    """Horizon x series."""
+    past: Past
+    weights: np.ndarray
+    """The method's members x series."""
+    factors: Factors | None
+    origins: tuple[int, ...]
+    trials: np.ndarray
+    """The forecasts from each of `origins`: windows x horizon x series."""
+    actual: np.ndarray
+
+    def band(self, values: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:
+        history, seasons = self._history(values), self.past.task.seasons
+        return band(self.mean, self.trials, self.actual, history, seasons, level)
+
+    def total_band(self, values: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:
+        """From the total's own past errors, since those of the series neither cancel nor add up in full."""
+        errors, sizes = self.actual - self.trials, np.nan_to_num(np.abs(self.trials))
+        trials = np.nansum(self.trials, axis=2, keepdims=True)
+        seen = ~np.isnan(errors)
+        mostly_seen = seen.any(axis=2) & (2 * (sizes * seen).sum(axis=2) >= sizes.sum(axis=2))
+        actual = np.where(mostly_seen[..., None], trials + np.nansum(errors, axis=2, keepdims=True), np.nan)
+        mean, history = np.nansum(self.mean, axis=1, keepdims=True), total(self._history(values))
+        return band(mean, trials, actual, history[:, None], self.past.task.seasons, level)
+
+    def _history(self, values: np.ndarray) -> np.ndarray:
+        """What the models saw, but with the older values of any series that ended before that."""
+        recent = self.past.recent(values)
+        if np.isnan(recent).all(axis=0).any() or (values[: self.past.start] < 0).any():
+            return np.vstack([values[: self.past.start], recent])
+        return recent
+
+
+def total(values: np.ndarray) -> np.ndarray:
+    """The sum of the series, with each gap bridged so that it does not look like a slump."""
+    return np.where(np.isnan(values).all(axis=1), np.nan, np.nansum(interpolated(values), axis=1))
+
+
+def trial_origins(steps: int, series: int, task: Task, most: int) -> list[int]:
+    """Cut-offs in the latest third or so of the history. The last windows may run past its end."""
+    horizon, steps_seen = task.horizon, min(steps, memory(task))
+    count = min(most, max(4, 1_500_000 // (steps_seen * series)))
+    span = max(steps // 3, min(horizon + count, steps // 2))
+    wanted = max(-(-horizon // 2), -(-max(task.seasons, default=0) // count))
+    stride = max(1, min(wanted, span // count))
+    return [steps - back for back in range(min(count * stride, span), 0, -stride)]
+
+
+def run(values: np.ndarray, task: Task, method: Method, progress: Progress, *, tried: bool = True) -> Run:
+    """Forecast `values` (steps x series). Unless it is to be `tried` on past windows, it can have no band."""
+    steps, cells = len(values), min(len(values), memory(task)) * values.shape[1]
+    blend = len(method.members) > 1
+    origins = trial_origins(*values.shape, task, method.windows) if tried or blend or method.tuned else []
+    checking = part(progress, 0, 0.02 if method.slow else 0.15)
+    pasts = _each(
+        past_at, [*origins, steps], cells, checking, "Looking for oddities", values, task, method.raw
+    )
+    if method.tuned:
+        recipe = tune(values, pasts[-1], pasts[:-1], part(progress, 0.15, 0.3))
+        pasts = [replace(past, task=replace(past.task, recipe=recipe)) for past in pasts]
+    pasts = pasts if tried or blend else pasts[-1:]
+    if method.slow:
+        pasts, predictions = _in_turn(
+            *method.members.values(), pasts, values, progress=part(progress, 0.02, 1)
+        )
+    else:
+        jobs = [(predictor, past) for predictor in method.members.values() for past in pasts]
+        predictions = _each(predict, jobs, cells, part(progress, 0.3, 1), "Forecasting past windows", values)
+
+    means = np.array([each.mean for each in predictions]).reshape(-1, len(pasts), *predictions[0].mean.shape)
+    origins = [past.origin for past in pasts[:-1]]
+    actual = outcomes(values, origins, task.horizon)
+    weights, trials = np.ones((1, values.shape[1])), means[0, :-1]
+    if blend:
+        prior = np.array([0.15 if name in BASELINES else 1.0 for name in method.members])
+        weights = blend_weights(means[:, :-1] - actual, prior / prior.sum())
+        trials = blended_trials(means[:, :-1], actual, prior / prior.sum())
+    # Weighting the differences leaves a forecast on which all members agree exactly as it is.
+    mean = means[0, -1] + ((means[:, -1] - means[0, -1]) * weights[:, None]).sum(axis=0)
+    mean = np.maximum(mean, means[:, -1].min(axis=0))
+    return Run(mean, pasts[-1], weights, predictions[len(pasts) - 1].factors, tuple(origins), trials, actual)
+
+
+def outcomes(values: np.ndarray, origins: Sequence[int], horizon: int) -> np.ndarray:
+    """What followed each cut-off: windows x horizon x series, NaN beyond the end."""
+    actual = np.full((len(origins), horizon, values.shape[1]), np.nan)
+    for window, origin in zip(actual, origins, strict=True):
+        window[: len(values) - origin] = values[origin : origin + horizon]
+    return actual
+
+
+def _each(
+    function: Callable[..., T], items: list[Any], cells: int, progress: Progress, message: str, *shared: Any
+) -> list[T]:
+    """`spread`, in batches, so that memory does not grow with the number of cores."""
+    results: list[T] = []
+    for batch in blocks(len(items), cells, _CELLS_AT_ONCE):
+        stretch = part(progress, batch.start / len(items), min(1, batch.stop / len(items)))
+        results += spread(function, items[batch], *shared, progress=stretch, message=message)
+    return results
+
+
+def _in_turn(
+    predictor: Predictor, pasts: list[Past], values: np.ndarray, *, progress: Progress
+) -> tuple[list[Past], list[Prediction]]:
+    """The real forecast first, so that a refusal comes at once. A trial that is refused is left out."""
+    done: list[tuple[Past, Prediction]] = []
+    for number, past in enumerate(reversed(pasts)):
+        stretch = part(progress, number / len(pasts), (number + 1) / len(pasts))
+        try:
+            done.insert(0, (past, predict((predictor, past), values, stretch)))
+        except InputError:
+            if number == 0:
+                raise
+    return [past for past, _ in done], [prediction for _, prediction in done]
+
+
+def trial_baseline(values: np.ndarray, done: Run) -> np.ndarray:
+    """The seasonal naive forecast in each of a run's trial windows."""
+    pasts = (past_at(origin, values, done.past.task, raw=True) for origin in done.origins)
+    return np.reshape([predict((seasonal_naive, past), values).mean for past in pasts], done.trials.shape)

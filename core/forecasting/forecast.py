@@ -1,0 +1,166 @@
+"""`forecast`: names, dates and notes around the engine."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..progress import Progress, silent
+from ..tables.timeline import Timeline, regularise, when
+from ..words import counted, quoted
+from .arrays import average, relative_error
+from .engine import Run, run, total, trial_baseline
+from .methods import METHODS
+from .panels import read_panel, series_notes, task_for
+from .patterns import Patterns, describe_patterns
+from .settings import MAX_HORIZON, ForecastSettings
+from .task import Recipe
+
+
+@dataclass(frozen=True, eq=False)
+class Trials:
+    """The error (ND) in the past windows that sized the bands. They also served tuning: see `backtest`."""
+
+    windows: int
+    error: float
+    baseline_error: float
+    """That of the seasonal naive forecast, in the same windows."""
+    by_series: pd.Series
+    total_error: float
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    mean: pd.DataFrame
+    """Future periods x series, like `lower` and `upper`."""
+    lower: pd.DataFrame
+    upper: pd.DataFrame
+    total: pd.DataFrame
+    """The sum of the series: mean, lower and upper."""
+    history: pd.DataFrame
+    """The panel on its calendar."""
+    unit: str
+    settings: ForecastSettings
+    seasons: tuple[int, ...]
+    calendar: tuple[int, ...]
+    """The seasons that the dates suggest, whether or not the data show them."""
+    weights: pd.DataFrame
+    """Series x the members of the blend."""
+    recipe: Recipe
+    """TRMF's settings, as given or as tuned."""
+    trials: Trials
+    patterns: Patterns | None
+    set_aside: pd.DataFrame
+    """The odd values that the models did not see: time, series, value, expected."""
+    notes: tuple[str, ...]
+
+    def total_history(self) -> pd.Series:
+        """The sum of the series, with each gap bridged so that it does not look like a slump."""
+        return pd.Series(total(self.history.to_numpy()), self.history.index)
+
+
+def propose_forecast(panel: pd.DataFrame) -> ForecastSettings:
+    return ForecastSettings(horizon=min(regularise(panel).default_horizon, MAX_HORIZON))
+
+
+def forecast(
+    panel: pd.DataFrame,
+    horizon: int = 12,
+    method: str = "auto",
+    level: float = 0.8,
+    seed: int = 0,
+    *,
+    seasons: Sequence[int] | None = None,
+    rank: int | None = None,
+    lags: Sequence[int] | None = None,
+    lambda_f: float | None = None,
+    lambda_x: float | None = None,
+    lambda_w: float | None = None,
+    progress: Progress = silent,
+) -> Forecast:
+    """Forecast every column of `panel`, `horizon` periods ahead, with bands that should hold `level` of outcomes.
+
+    `panel` is indexed by dates or step numbers, and NaN is missing. The seasons (in periods) and TRMF's rank,
+    lags and penalties are chosen from the data unless they are given.
+    """
+    settings = ForecastSettings(
+        horizon, method, level, seed, seasons, rank, lags, lambda_f, lambda_x, lambda_w
+    )  # type: ignore[arg-type]
+    timeline, values = read_panel(panel)
+    task = task_for(values, timeline.seasons, settings)
+    done = run(values, task, METHODS[method], progress)
+    history, future = timeline.frame, timeline.future(horizon)
+    mean, lower, upper = (
+        pd.DataFrame(each, future, history.columns) for each in (done.mean, *done.band(values, level))
+    )
+    total_lower, total_upper = done.total_band(values, level)
+    set_aside = _set_aside(history, values, done)
+    return Forecast(
+        mean,
+        lower,
+        upper,
+        pd.DataFrame(
+            {"mean": mean.sum(axis=1), "lower": total_lower[:, 0], "upper": total_upper[:, 0]}, future
+        ),
+        history,
+        timeline.unit,
+        settings,
+        task.seasons,
+        task.calendar,
+        pd.DataFrame(done.weights.T, history.columns, list(METHODS[method].members)),
+        done.past.task.recipe,
+        _trials(history, values, done),
+        describe_patterns(done, values, history.index.append(future), history.columns),
+        set_aside,
+        (*timeline.notes, *series_notes(timeline, values), *_model_notes(timeline, done, set_aside)),
+    )
+
+
+def _trials(history: pd.DataFrame, values: np.ndarray, done: Run) -> Trials:
+    errors = done.trials - done.actual
+    seen = np.where(np.isnan(errors), np.nan, done.actual)
+    return Trials(
+        len(done.origins),
+        float(relative_error(errors, seen)),
+        float(relative_error(trial_baseline(values, done) - seen, seen)),
+        pd.Series(relative_error(errors, seen, (0, 1)), history.columns),
+        float(relative_error(average(errors, 2), average(seen, 2))),
+    )
+
+
+def _set_aside(history: pd.DataFrame, values: np.ndarray, done: Run) -> pd.DataFrame:
+    steps, series = done.past.start + done.past.odd[0], done.past.odd[1]
+    return pd.DataFrame(
+        {
+            "time": history.index[steps],
+            "series": history.columns[series],
+            "value": values[steps, series],
+            "expected": done.past.stand_ins,
+        }
+    )
+
+
+def _model_notes(timeline: Timeline, done: Run, set_aside: pd.DataFrame) -> list[str]:
+    past, task, unit, notes = done.past, done.past.task, timeline.unit, []
+    if past.start:
+        notes.append(
+            f"The forecast rests on the latest {counted(past.origin - past.start, unit)}, from "
+            f"{when(timeline.frame.index[past.start])} on."
+        )
+    if short := [season for season in (*task.seasons, *task.calendar[:1]) if past.origin < 2 * season]:
+        notes.append(
+            f"The history is shorter than two seasons of {counted(short[0], unit)}, so that pattern "
+            f"{'is only roughly known' if short[0] in task.seasons else 'could not be learnt'}."
+        )
+    if len(set_aside):
+        last = set_aside.iloc[-1]
+        notes.append(
+            f"Set aside {counted(len(set_aside), 'unusual value')}, the latest in {quoted(last['series'])} at "
+            f"{when(set_aside['time'].iloc[-1])}, so that the forecast does not follow a passing oddity."
+        )
+    if done.factors is not None and (task.recipe.rank or 0) > (used := done.factors.patterns.shape[1]):
+        notes.append(
+            f"The table has room for only {counted(used, 'shared pattern')}, so the rank was lowered."
+        )
+    return notes

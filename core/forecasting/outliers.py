@@ -1,0 +1,91 @@
+"""Brief departures that should not be carried into a forecast: a spike, an outage, a holiday.
+
+With the seasons taken out, a value is odd if it lies far from the median of the steps before it and, on the
+same side, from the median of those after it. So a change that lasts is not odd, once it has lasted longer
+than a day of hourly data, or than one step of any other.
+"""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy import ndimage
+
+from .arrays import blocks, cycles, interpolated, quantile
+from .profiles import rescaled, trend
+from .task import Task
+
+ODD = 4.5
+"""How many usual spreads from expectation make a value odd."""
+_FEWEST_STEPS = 10
+
+
+def day_length(task: Task) -> int:
+    """The steps in a day, where the data come several times a day, and otherwise 1."""
+    known = sorted({*task.seasons, *task.calendar})
+    days = (day for day in known if day % 24 == 0 or any(days * day in known for days in (5, 6, 7)))
+    return next(days, 1)
+
+
+def surprise(values: np.ndarray, task: Task) -> tuple[np.ndarray, np.ndarray]:
+    """What was to be expected in each cell, and how many usual spreads the value lay above or below that."""
+    expected, distance = values.copy(), np.zeros_like(values)
+    steps, day = len(values), day_length(task)
+    if steps < _FEWEST_STEPS:
+        return expected, distance
+    patience = day if steps >= 5 * day else 1
+    longest = max(task.seasons, default=0)
+    proven = max((season for season in task.seasons if 3 * season <= steps), default=0)
+    for block in blocks(values.shape[1], steps, 500_000):
+        tamed, least_spread = _tamed(values[:, block])
+        scaled, scale = rescaled(tamed, task.seasons)
+        least_spread = np.maximum(np.where(scale.logged, 0, least_spread / scale.spread), 0.02)
+        usual, far = _departures(scaled, proven, patience, least_spread)
+        if longest != proven:
+            # Two cycles cannot outvote an oddity, but they can show that it recurs.
+            second = _departures(scaled, longest, patience, least_spread)[1]
+            far = np.sign(far) * np.minimum(np.abs(far), 2 * np.abs(second))
+        restored = scale.restore(usual)
+        expected[:, block] = np.clip(restored, np.fmin.reduce(tamed), np.fmax.reduce(tamed))
+        distance[:, block] = np.nan_to_num(far)
+    distance[:, (~np.isnan(values)).sum(axis=0) < _FEWEST_STEPS] = 0
+    return expected, distance
+
+
+def _tamed(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The values with wild ones drawn in, and a least spread for series in which any sale is a spike."""
+    low, high = quantile(values, 0.05), quantile(values, 0.95)
+    sparse = 3 * (values == 0).sum(axis=0) > (~np.isnan(values)).sum(axis=0)
+    sale = np.nan_to_num(quantile(np.where(values == 0, np.nan, np.abs(values)), 0.5))
+    reach = np.maximum(3 * (high - low), np.where(sparse | (high == low), 20 * sale, 0))
+    return np.clip(values, low - reach, high + reach), np.where(sparse, 2 * sale, 0)
+
+
+def _departures(
+    values: np.ndarray, season: int, patience: int, least_spread: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    rest = values - _typical_cycle(values, season) if season else values
+    steps, bridged = len(rest), np.nan_to_num(interpolated(rest))
+    # SciPy's running median is quick only along one flat array. Its ends are not used.
+    medians = ndimage.median_filter(bridged.T.ravel(), 2 * patience + 1).reshape(rest.shape[::-1]).T
+    sides = []
+    for centres in (np.arange(steps) - patience - 1, np.arange(steps) + patience + 1):
+        gap = rest - medians[centres.clip(patience, steps - patience - 1)]
+        gap[(centres < 0) | (centres >= steps)] = np.nan
+        sides.append(gap - quantile(gap, 0.5))
+    before, after = np.where(np.isnan(sides[0]), sides[1], sides[0]), np.where(np.isnan(sides[1]), *sides)
+    nearest = np.where(before * after > 0, np.where(np.abs(after) < np.abs(before), after, before), 0.0)
+    # A high quantile, so that a series whose spikes are its nature keeps them.
+    spread = np.maximum(quantile(np.abs(before), 0.9) / 1.645, least_spread)
+    return values - (before + after) / 2, nearest / spread
+
+
+def _typical_cycle(values: np.ndarray, season: int) -> np.ndarray:
+    """The median of each phase over the five nearest cycles, so that the shape may change slowly."""
+    shape = np.zeros_like(values)
+    for _ in range(2 if np.isnan(values).any() else 1):
+        level = trend(np.nan_to_num(interpolated(values - shape)) + shape, season)
+        folded = cycles(values - level, season)
+        count, width = len(folded), min(5, len(folded))
+        local = quantile(np.moveaxis(sliding_window_view(folded, width, axis=0), -1, 0), 0.5)
+        local = local[(np.arange(count) - width // 2).clip(0, count - width)]
+        shape = np.nan_to_num(local.reshape(-1, values.shape[1])[-len(values) :])
+    return shape
