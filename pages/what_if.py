@@ -23,17 +23,22 @@ with st.sidebar:
     show.caption(
         f"The answers rest on the graph from Find causes ({METHOD_NAMES[graph.method]}). Correct it there."
     )
+top = st.container()
+view = controls.view(["Paths", "Set values", "Drivers"], key="what-if-view")
+if view == "Set values":
+    settings = causal_controls.set_values(graph, settings)
 state.remember(causes=search, what_if=settings)
 
 result = jobs.run("Following the arrows", what_if, graph, **arguments(settings))
 story = effects.what_if_story(graph, result)
-show.answer(story)
+with top:
+    show.answer(story)
 
-match controls.view(["Paths", "Set values", "Drivers"], key="what-if-view"):
+match view:
     case "Paths":
         figure = jobs.run("Drawing the paths", paths_figure, graph, result)
         show.chart(figure, "The graph, with the paths from the cause to the outcome lit")
-        if result.effect.paths:
+        if len(result.effect.paths) > 1:
             causal_graph.numbers(effects.paths_table(graph, result))
     case "Set values":
         show.answer(effects.scenario_story(result))

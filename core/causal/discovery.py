@@ -56,7 +56,7 @@ def discover(
     )
     refits, outcomes, layout = None, [], Layout()
     if resamples:
-        refits = resample(table.data, table.correlation, rules, settings, part(progress, 0.1, 0.9))
+        refits = resample(table, fit, rules, settings, part(progress, 0.1, 0.9))
         layout = layout_of(frame, table.names)
         outcomes = _check(table, fit, rules, layout, method, part(progress, 0.9, 1))
     draws = refits.weights if refits else None

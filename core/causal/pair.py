@@ -1,7 +1,8 @@
 """Which of two columns is the cause, allowing a curve: y = f(x) + g(x) e, with e independent of x.
 
 Splines give the mean f and the spread g in both directions. Only the true direction should leave a
-standardised residual that is independent of the input (Immer et al. 2023).
+standardised residual that is independent of the input. An even spread is tried first, and
+kept if it settles the matter, since an uneven one also helps the wrong direction to fit.
 """
 
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from ..words import counted, named, quoted
 from .checks import MOST_LEVELS
 from .independence import Dependence, independence_test
 
+NO_PATTERN, CLEAR_PATTERN = 0.05, 0.001
 _FEWEST_ROWS, _MOST_ROWS = 20, 20_000
 
 
@@ -65,8 +67,11 @@ def pair_direction(frame: pd.DataFrame, a: str, b: str) -> PairResult:
         )
     table = table.astype(float)
     first, second = table.columns
-    fits = [_fit(table, first, second), _fit(table, second, first)]
-    forward, backward = sorted(fits, key=lambda fit: fit.dependence.strength)
+    for uneven in (False, True):
+        fits = [_fit(table, first, second, uneven), _fit(table, second, first, uneven)]
+        forward, backward = sorted(fits, key=lambda fit: fit.dependence.strength)
+        if forward.dependence.p_value >= NO_PATTERN and backward.dependence.p_value <= CLEAR_PATTERN:
+            break
     linked = independence_test(table[first].to_numpy(), table[second].to_numpy()).p_value < 0.01
     verdict, reason = _judge(forward, backward, linked=linked, discrete=levels.min() <= MOST_LEVELS)
     return PairResult(forward.cause, forward.effect, verdict, reason, forward, backward, tuple(notes))
@@ -79,25 +84,26 @@ def _judge(
         return "weak", "The two columns show no clear relation, straight or curved."
     if discrete:
         return "uncertain", "A column with few distinct values misleads this comparison."
-    if forward.dependence.p_value < 0.05:
+    if forward.dependence.p_value < NO_PATTERN:
         return (
             "uncertain",
             "Both directions leave a pattern, as a hidden common cause or a mix of groups would.",
         )
-    if backward.dependence.p_value > 0.001:
+    if backward.dependence.p_value > CLEAR_PATTERN:
         return "uncertain", "Neither direction leaves a clear pattern, so both fit about equally well."
     return "confident", "This direction leaves patternless noise, and the other does not."
 
 
-def _fit(table: pd.DataFrame, cause: str, effect: str) -> Direction:
+def _fit(table: pd.DataFrame, cause: str, effect: str, uneven: bool) -> Direction:
     table = table.sort_values(cause, kind="stable")
     x, y = table[cause].to_numpy(), table[effect].to_numpy()
     centre, scale = y.mean(), np.ptp(y)
     target = (y - centre) / scale
     pieces = int(np.clip(len(x) ** (1 / 3) / 1.5, 1, 10))
-    mean_basis, spread_basis = _basis(x, pieces), _basis(x, max(1, pieces // 3))
+    mean_basis = _basis(x, pieces)
+    spread_basis = _basis(x, max(1, pieces // 3)) if uneven else np.ones((len(x), 1))
     spread = np.ones(len(x))
-    for _ in range(3):
+    for _ in range(3 if uneven else 1):
         fitted = mean_basis @ np.linalg.lstsq(mean_basis / spread[:, None], target / spread)[0]
         sizes = np.abs(target - fitted)
         spread = spread_basis @ np.linalg.lstsq(spread_basis, sizes)[0]

@@ -1,12 +1,14 @@
 """Refitting the graph on resampled rows, to see what recurs and how far effects move."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from ..parallel import spread
 from ..progress import Progress
-from .fitting import correlate, fit_graph, standardise
+from .columns import Columns
+from .fitting import Fit, correlate, fit_graph, standardise
 from .knowledge import Rules
 from .settings import CausalSettings, Method
 
@@ -28,12 +30,13 @@ class Resamples:
     rows: int
 
 
-def _seconds(method: Method, count: int, rows: int) -> float:
+def _seconds(method: Method, count: int, rows: int, links: int) -> float:
     """Roughly what one fit costs. A formula, not a clock, so that every machine gives the same result."""
+    # PC and GES count threefold: they run in Python, so they use one core and hold up other visitors.
     if method == "pc":
-        return 4e-5 * count**3
+        return 3 * 1e-4 * count * (links + 5)
     if method == "ges":
-        return 4e-6 * count**4 + 1e-4 * count**2
+        return 3 * 6e-5 * count**2 * (links + 2)
     pruning = 2e-10 * count**4
     if method == "ica":
         return pruning + 5e-9 * count**2 * (rows + 100 * count)
@@ -41,19 +44,20 @@ def _seconds(method: Method, count: int, rows: int) -> float:
 
 
 def resample(
-    data: np.ndarray, correlation: np.ndarray, rules: Rules, settings: CausalSettings, progress: Progress
+    table: Columns, fit: Fit, rules: Rules, settings: CausalSettings, progress: Progress
 ) -> Resamples:
     """As many of the resamples asked for as stay interactive: the more are asked for, the longer that is."""
-    count = len(data)
+    data, correlation = table.data, table.correlation
+    count, links = len(data), int(np.count_nonzero(fit.weights))
     rows = min(data.shape[1], _MOST_ROWS, _MOST_CELLS // count)
-    affordable = int(settings.resamples * _SECONDS_EACH / _seconds(settings.method, count, rows))
+    affordable = int(settings.resamples * _SECONDS_EACH / _seconds(settings.method, count, rows, links))
     total = min(settings.resamples, max(FEWEST, affordable))
     seeds = [(settings.seed, index) for index in range(total)]
     size = -(-total // _BATCHES)
     batches = [seeds[start : start + size] for start in range(0, total, size)]
     shared = (settings.method, data, correlation, rules, rows)
     fits = spread(_refit, batches, *shared, progress=progress, message="Refitting on resampled rows")
-    weights, arrows = (np.array(each) for each in zip(*(fit for batch in fits for fit in batch), strict=True))
+    weights, arrows = (np.array(each) for each in zip(*chain.from_iterable(fits), strict=True))
     linked = weights != 0
     return Resamples(weights, arrows.mean(axis=0), (linked | linked.swapaxes(1, 2)).mean(axis=0), rows)
 

@@ -26,11 +26,13 @@ class WhatIf:
 
 
 def propose_what_if(graph: Graph) -> WhatIfSettings:
-    """The outcome with the most causes behind it, and its strongest driver, by a firm path if any."""
+    """The outcome with the most causes, and its strongest driver: if possible, a firm root cause."""
     model = graph.model
     behind = reachable(model.fit.weights != 0).sum(axis=0)
     outcome = max(reversed(graph.order), key=lambda name: behind[model.names.index(name)])
-    drivers = _drivers(graph, outcome, 0.95).sort_values("in_doubt", kind="stable")
+    drivers = _drivers(graph, outcome, 0.95)
+    drivers["caused"] = drivers.index.isin(graph.edges["effect"])
+    drivers = drivers.sort_values(["in_doubt", "caused"])
     return WhatIfSettings(next(name for name in (*drivers.index, *graph.order) if name != outcome), outcome)
 
 

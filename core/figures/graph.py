@@ -147,7 +147,7 @@ def _boxes(layout: Layout, marked: Collection[str], zoom: float) -> list[dict[st
         "x": [box.x for box in boxes.values()],
         "y": [box.y for box in boxes.values()],
         "text": ["<br>".join(map(literal, box.lines)) for box in boxes.values()],
-        "textfont": {"size": round(FONT * zoom, 1)},
+        "textfont": {"size": round(FONT * zoom, 1), "weight": 600},
     }
     return [*frames, _QUIET | labels]
 

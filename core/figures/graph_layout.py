@@ -12,11 +12,12 @@ from itertools import pairwise
 import networkx as nx
 import numpy as np
 from scipy.optimize import isotonic_regression
+from scipy.spatial import KDTree
 
 FONT = 14
 LINE = 17
 _LETTER, _PADDING, _LANE, _SPACE = 7.6, 18, 9, 12
-_SWEEPS = 8
+_SWEEPS, _CURVE, _MOST_SWAPPED = 8, 9, 60
 
 
 @dataclass(frozen=True)
@@ -97,10 +98,9 @@ def lay_out(names: Sequence[str], links: Sequence[tuple[str, str]], width: float
         rank = sorted(side[node], key=x.__getitem__).index(other)
         return x[node] + labels[node][1] * ((rank + 1) / (len(side[node]) + 1) - 0.5)
 
-    along = np.linspace(0, 1, 9)
+    along = np.linspace(0, 1, _CURVE)
     eased = along**2 * (3 - 2 * along) * 0.7 + 0.3 * along
     routes = {}
-    middles: dict[tuple[str, str], tuple[float, float]] = {}
     for (cause, effect), chain in chains.items():
         curves = []
         for upper, lower in pairwise(chain):
@@ -110,17 +110,25 @@ def lay_out(names: Sequence[str], links: Sequence[tuple[str, str]], width: float
         first, last = boxes[cause], boxes[effect]
         ends = [curves[0][0, 0], first.y + first.height / 2], [curves[-1][-1, 0], last.y - last.height / 2]
         routes[cause, effect] = np.vstack([ends[0], *curves, ends[1]])
-        middles[cause, effect] = _free_spot(curves, list(middles.values()))
-    return Layout(boxes, routes, middles, width, bottoms[-1] + 4)
+    return Layout(boxes, routes, _sign_spots(routes), width, bottoms[-1] + 4)
 
 
-def _free_spot(curves: list[np.ndarray], taken: list[tuple[float, float]]) -> tuple[float, float]:
-    """A point near the middle of an edge that no other edge's sign covers."""
-    spots = np.vstack([curve[[4, 3, 5, 2, 6]] for curve in curves])
-    if not taken:
-        return tuple(spots[0])
-    room = np.linalg.norm(spots[:, None] - np.array(taken), axis=2).min(axis=1)
-    return tuple(spots[np.minimum(room, 22).argmax()])
+def _sign_spots(routes: dict[tuple[str, str], np.ndarray]) -> dict[tuple[str, str], tuple[float, float]]:
+    """For each edge, a point of it that is clear of other edges and their signs, near its first bend."""
+    if not routes:
+        return {}
+    dense = [
+        np.linspace(route[:-1], route[1:], 3, endpoint=False).reshape(-1, 2) for route in routes.values()
+    ]
+    owners = np.repeat(np.arange(len(dense)), [len(points) for points in dense])
+    tree, spots = KDTree(np.vstack(dense)), np.full((len(routes), 2), np.inf)
+    for index, route in enumerate(routes.values()):
+        choices = route[1:-1].reshape(-1, _CURVE, 2)[:, [4, 3, 5, 2, 6]].reshape(-1, 2)
+        distances, near = tree.query(choices, 16)
+        from_edges = np.where(owners[near] == index, np.inf, distances).min(axis=1)
+        from_signs = np.linalg.norm(choices[:, None] - spots, axis=2).min(axis=1)
+        spots[index] = choices[(np.minimum(from_edges, 11) + 2 * np.minimum(from_signs, 20)).argmax()]
+    return {link: (x, y) for link, (x, y) in zip(routes, spots.tolist(), strict=True)}
 
 
 def _levels(graph: nx.DiGraph, widths: list[float], room: float) -> list[int]:
@@ -148,8 +156,11 @@ def _levels(graph: nx.DiGraph, widths: list[float], room: float) -> list[int]:
 
 
 def _untangled(layers: list[list[int]], above: list[list[int]], below: list[list[int]]) -> list[list[int]]:
-    """Sort each layer by the mean place of its neighbours, down and up, and keep the fewest crossings."""
+    """Sort each layer by the mean place of its neighbours, down and up, swap pairs, and keep the best."""
     place = {node: (rank + 0.5) / len(layer) for layer in layers for rank, node in enumerate(layer)}
+
+    def tangle(left: int, right: int) -> int:
+        return sum(place[a] > place[b] for side in (above, below) for a in side[left] for b in side[right])
 
     def crossings() -> int:
         total = 0
@@ -166,6 +177,11 @@ def _untangled(layers: list[list[int]], above: list[list[int]], below: list[list
         for layer in layers[::-1] if sweep % 2 else layers:
             pull = {n: sum(place[m] for m in side[n]) / len(side[n]) if side[n] else place[n] for n in layer}
             layer.sort(key=pull.__getitem__)
+            for rank in range(len(layer) - 1 if len(layer) <= _MOST_SWAPPED else 0):
+                left, right = layer[rank : rank + 2]
+                # A swap is taken even when it gains nothing: that is often the way out of a tangle.
+                if sweep and tangle(right, left) <= tangle(left, right) > 0:
+                    layer[rank : rank + 2] = right, left
             place.update((node, (rank + 0.5) / len(layer)) for rank, node in enumerate(layer))
         if (count := crossings()) < fewest:
             best, fewest = [list(layer) for layer in layers], count

@@ -8,7 +8,7 @@ import pandas as pd
 from ..causal.comparison import Comparison
 from ..causal.formation import Formation, Stage
 from ..causal.graph import Graph
-from ..causal.pair import Direction, PairResult
+from ..causal.pair import CLEAR_PATTERN, NO_PATTERN, Direction, PairResult
 from ..causal.settings import METHOD_NAMES
 from ..causal.verdicts import VERDICTS
 from ..words import counted, listed, named, number, quoted
@@ -140,9 +140,9 @@ def direction_caption(direction: Direction) -> str:
     p_value = direction.dependence.p_value
     left = (
         "shows no pattern"
-        if p_value >= 0.05
+        if p_value >= NO_PATTERN
         else "shows a faint pattern"
-        if p_value > 0.001
+        if p_value > CLEAR_PATTERN
         else "has a clear pattern"
     )
     chance = "p < 0.001" if p_value < 0.001 else f"p = {number(p_value, 2)}"

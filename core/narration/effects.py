@@ -44,6 +44,9 @@ def what_if_story(graph: Graph, result: WhatIf) -> Story:
         answer = f"Changing {cause} does not move {outcome}: no path of arrows leads there."
         if effect.lower < effect.upper:
             caveats.append(f"Some resamples do find a path. For a rise of {number(step)}, the {interval}.")
+    if not math.isnan(effect.estimate):
+        naive = f"a {'rise' if effect.naive > 0 else 'fall'} of {number(abs(step * effect.naive))}"
+        answer += f" Their plain correlation ({number(effect.correlation, 2)}) suggests {naive}."
     if verdict.status != "passed" and graph.checks:
         caveats.append(f"{verdict.title}: see the checks on the graph.")
     return Story(answer, tuple(caveats), (*_comparisons(effect, step), _assumptions(graph)))

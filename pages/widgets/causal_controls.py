@@ -144,16 +144,6 @@ def what_if_settings(graph: Graph, start: WhatIfSettings) -> WhatIfSettings:
     outcome = controls.choose(
         "What happens to", names, start.outcome, key="what-if-outcome", help="The outcome."
     )
-    earlier = dict(start.values)
-    values = [(cause, _value(graph, cause, earlier))]
-    also = controls.choose_many(
-        "Also set",
-        [name for name in names if name != cause],
-        [name for name in earlier if name != start.cause],
-        key="what-if-also",
-        help="Hold more columns at values of your choice. The result is under “Set values”.",
-    )
-    values += [(name, _value(graph, name, earlier)) for name in also]
     level = st.expander("Advanced").select_slider(
         "Interval",
         sorted({0.8, 0.9, 0.95, 0.99, start.level}),
@@ -162,7 +152,24 @@ def what_if_settings(graph: Graph, start: WhatIfSettings) -> WhatIfSettings:
         key=state.key("what-if-level"),
         help="How often such an interval should hold the true effect.",
     )
-    return WhatIfSettings(cause, outcome, tuple(values), level)
+    kept = [(name, value) for name, value in start.values if name in names and cause == start.cause]
+    return WhatIfSettings(cause, outcome, tuple(kept), level)
+
+
+def set_values(graph: Graph, settings: WhatIfSettings) -> WhatIfSettings:
+    """The columns to set by hand, at first the cause, each with a box for its value."""
+    earlier, row = dict(settings.values), st.container(horizontal=True)
+    with row:
+        chosen = controls.choose_many(
+            "Columns to set",
+            graph.order,
+            earlier or [settings.cause],
+            key=f"what-if-set-{settings.cause}",
+            help="Each is held at your value, whatever its own causes do. With none, the cause is set.",
+            width=380,
+        )
+        values = tuple((name, _value(graph, name, earlier)) for name in chosen or [settings.cause])
+    return replace(settings, values=values)
 
 
 def _value(graph: Graph, name: str, earlier: dict[str, float]) -> float:
@@ -173,6 +180,6 @@ def _value(graph: Graph, name: str, earlier: dict[str, float]) -> float:
         step=10.0 ** math.floor(math.log10(spread)),
         format="%.10g",
         key=state.key(f"what-if-value-{name}"),
-        help=f"It averages {number(mean)}, and runs from {number(low)} to {number(high)}. "
-        "The result is under “Set values”.",
+        help=f"It averages {number(mean)}, and runs from {number(low)} to {number(high)}.",
+        width=200,
     )

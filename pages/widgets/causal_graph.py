@@ -155,9 +155,8 @@ def _open_arrow(graph: Graph, settings: CausalSettings) -> None:
 @st.dialog("The evidence for this arrow", width="medium")
 def _arrow_dialog(graph: Graph, settings: CausalSettings, edge: dict[Any, Any]) -> None:
     story, arrow = arrow_story(graph, edge), (edge["cause"], edge["effect"])
-    show.answer(replace(story, caveats=()))
-    for reason in story.caveats:
-        show.text(reason)
+    for sentence in (story.answer, *story.caveats):
+        show.text(sentence)
     show.chart(arrow_figure(graph, *arrow), "The effect against the cause, row by row")
     if edge["verdict"] != "required":
         causal_controls.arrow_buttons(settings, arrow, "dialog", turnable=True)

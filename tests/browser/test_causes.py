@@ -1,0 +1,35 @@
+from playwright.sync_api import expect
+
+from core.causal.simulation import simulate
+
+from .driver import go, settle, upload, visit
+
+
+def test_an_uploaded_table_gives_a_graph_to_click_correct_and_question(page, url, tmp_path):
+    weights = {("price", "visits"): -1.0, ("visits", "sales"): 2.0}
+    simulate(["price", "visits", "sales"], weights, 900, noise="uniform").to_csv(
+        tmp_path / "shop.csv", index=False
+    )
+    go(upload(visit(page, url), tmp_path / "shop.csv"), "Find causes")
+    expect(page.get_by_text("Found 2 arrows, all confident")).to_be_visible()
+
+    page.locator(".textpoint").filter(has_text="+").hover(force=True)
+    expect(page.locator(".hovertext")).to_contain_text("Weight: ")
+    page.mouse.down()
+    page.mouse.up()
+    dialog = page.get_by_role("dialog")
+    expect(dialog).to_contain_text("Raising “visits” by 1 raises “sales”")
+    expect(dialog.locator(".js-plotly-plot")).to_be_visible()
+    dialog.get_by_role("button", name="Require", exact=True).first.click()
+    expect(page.get_by_text("You required 1 other")).to_be_visible()
+
+    go(settle(page), "What if")
+    expect(page.get_by_text("Raising “price” by 1 lowers “sales” by")).to_be_visible()
+
+
+def test_the_graph_can_be_stepped_through_and_played(page, url):
+    visit(page, f"{url}/causes").get_by_text("Watch it form").click()
+    caption, buttons = page.locator(".gtitle"), page.locator(".updatemenu-button")
+    for label, shown in (("Next", "Round 2"), ("Next", "Round 3"), ("Back", "Round 2"), ("Play", "Pruning")):
+        buttons.filter(has_text=label).click()
+        expect(caption).to_contain_text(shown)
