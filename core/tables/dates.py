@@ -5,6 +5,7 @@ import unicodedata
 import zoneinfo
 from dataclasses import dataclass
 from datetime import timedelta, timezone, tzinfo
+from itertools import pairwise
 from typing import get_args
 
 import numpy as np
@@ -15,6 +16,7 @@ import pyarrow.compute as pc
 from .calendars import DAY, month_numbers
 from .settings import DateOrder
 from .spellings import Parts, Readings, date_readings, time_of_day
+from .tidy import name_words
 
 ORDER_WORDS: dict[DateOrder, str] = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
@@ -108,7 +110,7 @@ def _only_looks_dated(spelled: list[str]) -> bool:
         return True
     short = [text for text in spelled if re.fullmatch(r"\D{3,}\d\d?|\d\d?\D{3,}", text)]
     months = [re.sub(r"\d", "", text) for text in short]
-    same = sum(a == b for a, b in zip(months, months[1:], strict=False))
+    same = sum(a == b for a, b in pairwise(months))
     days = all(int(re.sub(r"\D", "", text)) <= 31 for text in short)
     return days and 2 * len(short) > len(spelled) and 2 * same >= len(short) > 1
 
@@ -195,11 +197,12 @@ def from_serials(days: np.ndarray) -> pd.DatetimeIndex:
 
 def dates_from_numbers(values: np.ndarray, name: str, *, forced: bool) -> tuple[pd.DatetimeIndex, str] | None:
     """Numbers that stand for dates, and how. Unless `forced`, their range and the column's name must agree."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower()
+    words = name_words(name)
     sure = forced or bool(_DATE_NAME.search(words))
     likely = sure or bool(_PERIOD_NAME.match(words))
     if not likely and not 19_000_101 <= values[0] <= 20_991_231:
         return None
+    values = values.astype(float)
     known = values[~np.isnan(values)]
     if not len(known):
         return None

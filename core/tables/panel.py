@@ -97,6 +97,8 @@ def propose_panel(frame: pd.DataFrame) -> PanelSettings:
     series = find_groups(frame, time)
     numbers = value_columns(frame, time + series)
     if series:
+        counts = frame[numbers].count()
+        numbers = list(counts.index[counts >= counts.max() / 2])
         amounts = [name for name in numbers if _AMOUNT_NAME.search(name_words(name))]
         numbers = (amounts or numbers)[:1]
     levels = numbers and all(_LEVEL_NAME.search(name_words(name).replace("%", "% ")) for name in numbers)

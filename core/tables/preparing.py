@@ -10,7 +10,7 @@ import pandas as pd
 from ..errors import InputError
 from ..words import counted, named, quoted
 from .frequency import infer_calendar
-from .settings import MAX_CELLS, Filter, Preparation
+from .settings import MAX_CELLS, MOST_REPEATS, Filter, Preparation
 from .tidy import as_names, require_columns
 from .times import row_times
 
@@ -175,7 +175,7 @@ def _periods(frame: pd.DataFrame, steps: Preparation, group: np.ndarray) -> tupl
             f"No row has a time in {named(steps.time)}. Choose another time column on the Data page."
         )
     repeats = pd.MultiIndex.from_arrays([group, which]).duplicated() & (which >= 0)
-    if repeats.any():
+    if repeats.mean() > MOST_REPEATS:
         raise InputError(
             f"Several rows have the time {quoted(times[repeats][0])}{' in one group' * bool(steps.groups)}, so it is "
             "unclear which comes before. On the Data page, choose the columns that tell them apart as groups, "
@@ -185,13 +185,13 @@ def _periods(frame: pd.DataFrame, steps: Preparation, group: np.ndarray) -> tupl
     periods, unit = calendar.positions(distinct), calendar.unit
     if calendar.floor or (np.diff(periods) == 0).any():
         # Irregular times have no period before, only a row before.
-        periods = pd.Series(which).where(which >= 0).groupby(group).rank().to_numpy()
+        periods = pd.Series(which).where(which >= 0).groupby(group).rank(method="dense").to_numpy()
         return periods, "row"
     return np.append(periods, np.nan)[which], unit
 
 
 def _earlier(period: np.ndarray, group: np.ndarray, lag: int) -> np.ndarray:
-    """For each row, the position of the row `lag` periods before it in its group, or -1."""
+    """For each row, the position of the only row `lag` periods before it in its group, or -1."""
     keys = group * (np.nanmax(period, initial=0) - np.nanmin(period, initial=0) + lag + 1) + period
-    known = np.flatnonzero(~np.isnan(keys))
+    known = np.flatnonzero(~np.isnan(keys) & ~pd.Index(keys).duplicated(keep=False))
     return np.append(known, -1)[pd.Index(keys[known]).get_indexer(keys - lag)]

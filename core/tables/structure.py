@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from .settings import MOST_REPEATS
 from .tidy import is_identifier, name_words
 from .times import as_dates, part_of, row_times
 
@@ -27,7 +28,11 @@ def find_structure(frame: pd.DataFrame) -> Structure:
     """The time columns, and the fewest columns that tell apart the rows of one time. Either may be empty."""
     frame = frame.loc[:, ~frame.columns.duplicated()]
     time = find_time(frame)
-    return Structure(time, find_groups(frame, time))
+    groups = find_groups(frame, time)
+    if time and frame.dropna(subset=list(time)).duplicated([*time, *groups]).mean() > MOST_REPEATS:
+        # Cars have a model year, but no car comes before another.
+        return Structure((), groups or find_groups(frame, ()))
+    return Structure(time, groups)
 
 
 def find_time(frame: pd.DataFrame) -> tuple[str, ...]:
