@@ -8,7 +8,7 @@ means over longer stretches.
 import numpy as np
 
 from ..progress import Progress, Step
-from .arrays import average, blocks, interpolated, ratio
+from .arrays import blocks, interpolated, ratio
 from .profiles import rescaled, seasonal_part
 from .recursion import rolled, stabilised
 from .task import Prediction, Task
@@ -47,7 +47,7 @@ def continued(values: np.ndarray, task: Task, progress: Progress) -> np.ndarray:
 
 
 def _inputs(steps: int, seasons: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
-    """The level and each input, as weights on lags 1, 2, ... At least a third of the steps are left to fit."""
+    """The level and each input, as weights on lags 1, 2, ... A third of the steps are left to fit."""
     reach = max(1, 2 * steps // 3 - 1)
     seasons = tuple(season for season in seasons if season < reach)
     base = seasons[0] if seasons else min(reach, 4)

@@ -121,8 +121,8 @@ def _origins(values: np.ndarray, settings: ForecastSettings, windows: int | None
     room = (steps - FEWEST_STEPS) // horizon
     if room < 1:
         raise InputError(
-            f"A history of {counted(steps, unit)} is too short to hold back {counted(horizon, unit)} as a test. "
-            "Look less far ahead, or add older rows."
+            f"A history of {counted(steps, unit)} is too short to hold back {counted(horizon, unit)} "
+            "as a test. Look less far ahead, or add older rows."
         )
     if windows is None:
         affordable = 2 if METHODS[settings.method].slow or values.size > 1_000_000 else 3

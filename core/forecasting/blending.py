@@ -44,7 +44,7 @@ def _best_weights(cells: np.ndarray) -> np.ndarray:
 
 
 def blended_trials(trials: np.ndarray, actual: np.ndarray, prior: np.ndarray) -> np.ndarray:
-    """The blend in each past window, under weights from other windows, so that its errors are not flattered."""
+    """The blend in each past window, weighted from other windows so that it is not flattered."""
     blend, windows = np.empty_like(actual), np.arange(len(actual))
     for fold in np.array_split(windows, min(_FOLDS, len(windows))):
         others = np.setdiff1d(windows, fold)

@@ -1,6 +1,6 @@
 """`forecast`: names, dates and notes around the engine."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -55,9 +55,16 @@ class Forecast:
     """The odd values that the models did not see: time, series, value, expected."""
     notes: tuple[str, ...]
 
-    def total_history(self) -> pd.Series:
-        """The sum of the series, with each gap bridged so that it does not look like a slump."""
-        return pd.Series(total(self.history.to_numpy()), self.history.index)
+    def path(self, series: Hashable | None = None) -> pd.DataFrame:
+        """The mean, lower and upper of one series or, for None, of the total."""
+        if series is None:
+            return self.total
+        return pd.DataFrame({name: getattr(self, name)[series] for name in self.total.columns})
+
+
+def observed(panel: pd.DataFrame, series: Hashable | None = None) -> pd.Series:
+    """One series or, for None, the total, with each gap bridged so that it does not look like a slump."""
+    return pd.Series(total(panel.to_numpy()), panel.index) if series is None else panel[series]
 
 
 def propose_forecast(panel: pd.DataFrame) -> ForecastSettings:
@@ -79,7 +86,7 @@ def forecast(
     lambda_w: float | None = None,
     progress: Progress = silent,
 ) -> Forecast:
-    """Forecast every column of `panel`, `horizon` periods ahead, with bands that should hold `level` of outcomes.
+    """Forecast every column of `panel`, `horizon` periods ahead, with bands to hold `level` of outcomes.
 
     `panel` is indexed by dates or step numbers, and NaN is missing. The seasons (in periods) and TRMF's rank,
     lags and penalties are chosen from the data unless they are given.
@@ -113,7 +120,7 @@ def forecast(
         _trials(history, values, done),
         describe_patterns(done, values, history.index.append(future), history.columns),
         set_aside,
-        (*timeline.notes, *series_notes(timeline, values), *_model_notes(timeline, done, set_aside)),
+        (*timeline.notes, *series_notes(history, timeline.unit), *_model_notes(timeline, done, set_aside)),
     )
 
 
@@ -160,7 +167,5 @@ def _model_notes(timeline: Timeline, done: Run, set_aside: pd.DataFrame) -> list
             f"{when(set_aside['time'].iloc[-1])}, so that the forecast does not follow a passing oddity."
         )
     if done.factors is not None and (task.recipe.rank or 0) > (used := done.factors.patterns.shape[1]):
-        notes.append(
-            f"The table has room for only {counted(used, 'shared pattern')}, so the rank was lowered."
-        )
+        notes.append(f"The rank was lowered to {used}, which is all that the table has room for.")
     return notes

@@ -34,7 +34,7 @@ class Gaps:
 
 
 def fill_gaps(panel: pd.DataFrame, seed: int = 0, *, progress: Progress = silent) -> pd.DataFrame:
-    """`panel` with an estimate in each empty cell, and all else as it was. Its notes are in `.attrs["notes"]`."""
+    """`panel` with an estimate in each empty cell and all else untouched. Notes are in `.attrs["notes"]`."""
     require_range("seed", seed, 0, MAX_SEED)
     timeline, values = read_panel(panel, fewest=2)
     filled = imputed(values, find_seasons(values, timeline.seasons), seed, progress)
@@ -50,7 +50,7 @@ def fill_gaps(panel: pd.DataFrame, seed: int = 0, *, progress: Progress = silent
 
 
 def inspect_gaps(panel: pd.DataFrame, seed: int = 0, *, progress: Progress = silent) -> Gaps:
-    """Fill the gaps, measure how well that works on this panel, and find the values furthest from expectation."""
+    """Fill the gaps, measure how well that works here, and find the values furthest from expectation."""
     require_range("seed", seed, 0, MAX_SEED)
     timeline, values = read_panel(panel)
     frame, seasons = timeline.frame, find_seasons(values, timeline.seasons)

@@ -1,6 +1,6 @@
 """Intervals from the errors in past windows.
 
-An error is taken to be  (the series' scale) x (growth with the horizon) x (a power of the forecast's size) x z,
+An error is  (the series' scale) x (growth with the horizon) x (a power of the forecast's size) x z,
 and the quantiles of z, pooled over the series, make the band. Each z is measured against a scale from other
 windows than its own, so the band carries the doubt about the scale too.
 """
@@ -63,7 +63,7 @@ def band(
 
 
 def _jitter(history: np.ndarray, seasons: tuple[int, ...]) -> np.ndarray:
-    """The usual change from the step or season before, whichever is less. A new series gets a wide one."""
+    """The usual change from the step or season before, whichever is less; wide for a new series."""
     changes = (history[lag:] - history[:-lag] for lag in (1, *seasons) if lag == 1 or 2 * lag <= len(history))
     usual = np.fmin.reduce([average(np.abs(change - average(change))) for change in changes])
     spread = average(np.abs(history - average(history)))

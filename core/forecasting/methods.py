@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from .autoregression import autoregression
 from .baselines import naive, seasonal_naive
+from .neural.support import predict_deepglo, predict_lstnet
 from .shared import shared_and_own, trmf
 from .smoothing import exponential_smoothing
 from .task import Predictor
@@ -41,6 +42,8 @@ METHODS = {
     "exponential_smoothing": Method({"exponential_smoothing": exponential_smoothing}),
     "seasonal_naive": Method({"seasonal_naive": seasonal_naive}, raw=True),
     "naive": Method({"naive": naive}, raw=True),
+    "deepglo": Method({"deepglo": predict_deepglo}, windows=2, slow=True),
+    "lstnet": Method({"lstnet": predict_lstnet}, windows=2, slow=True),
 }
 
 BASELINES = ("seasonal_naive", "naive")

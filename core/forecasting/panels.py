@@ -1,7 +1,5 @@
 """From a user's panel to arrays that the methods can take, with a note on whatever needed care."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
@@ -72,41 +70,34 @@ def task_for(values: np.ndarray, calendar: tuple[int, ...], settings: ForecastSe
     return Task(settings.horizon, find_seasons(values, calendar), settings.seed, calendar, recipe)
 
 
-@dataclass(frozen=True)
-class Kind:
-    """The series that share one peculiarity, and what is done about it."""
-
-    members: np.ndarray
-    what: str
-    consequence: str
-
-
-def series_notes(timeline: Timeline, values: np.ndarray) -> list[str]:
+def series_notes(frame: pd.DataFrame, unit: str) -> list[str]:
+    """What is peculiar about some of the series, and what is done about it."""
+    values = frame.to_numpy()
     counts, zeros = (~np.isnan(values)).sum(axis=0), (values == 0).sum(axis=0)
     idle = len(values) - 1 - last_seen(values)[-1]
     flat = (np.fmin.reduce(values) == np.fmax.reduce(values)) & (counts >= FEWEST_VALUES)
     kinds = [
-        Kind(counts == 0, "No values at all in", "The forecast is left blank."),
-        Kind(
+        (counts == 0, "No values at all in", "The forecast is left blank."),
+        (
             (counts > 0) & (counts < FEWEST_VALUES),
             f"Fewer than {FEWEST_VALUES} values in",
             "The forecast repeats the last one, with a wide band.",
         ),
-        Kind(flat, "Always the same value in", "The forecast repeats it."),
-        Kind(
+        (flat, "Always the same value in", "The forecast repeats it."),
+        (
             (counts > 0) & (idle >= 2),
-            f"No value for the last 2 or more {timeline.unit}s in",
+            f"No value for the last 2 or more {unit}s in",
             "The forecast assumes that the series went on unrecorded. If it has ended, leave it out.",
         ),
-        Kind(
+        (
             (2 * zeros > counts) & ~flat,
             "Mostly zeros in",
-            f"Read the forecast as an average rate, not as what any one {timeline.unit} will bring.",
+            f"Read the forecast as an average rate, not as what any one {unit} will bring.",
         ),
     ]
-    names = timeline.frame.columns
+    names = frame.columns
     return [
-        f"{kind.what} {named(names[kind.members], most=3)}. {kind.consequence}"
-        for kind in kinds
-        if kind.members.any()
+        f"{what} {named(names[members], most=3)}. {consequence}"
+        for members, what, consequence in kinds
+        if members.any()
     ]

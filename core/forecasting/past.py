@@ -39,7 +39,7 @@ class Past:
 
 
 def memory(task: Task) -> int:
-    """How many of the latest steps the models see. Older ones cost time, and say little about what is next."""
+    """How many of the latest steps the models see. Older ones cost time, and say little of what is next."""
     return max(1000, 6 * max(task.seasons, default=0), 4 * task.horizon, 3 * max(task.recipe.lags or (0,)))
 
 

@@ -8,15 +8,24 @@ from ..kernels import kernel
 
 
 def stabilised(weights: np.ndarray, lags: np.ndarray, steps: int) -> np.ndarray:
-    """The weights, shrunk where needed so that no solution grows more than e-fold in `steps` steps."""
+    """The weights, shrunk where needed so that no solution grows more than e-fold in `steps` steps.
+
+    Shrinking all alike cures a level that runs away, and spares the long seasons. Shrinking each by its lag
+    draws every root in, and cures an oscillation. Each row takes whichever changes it less.
+    """
     damped = np.zeros((len(weights), lags[-1]))
     damped[:, lags - 1] = weights * np.exp(-lags / steps)
-    return weights * _stable_shares(damped)[:, None]
+    alike, by_lag = (
+        weights * _stable_shares(damped, powers)[:, None] ** powers[lags - 1]
+        for powers in (np.ones(lags[-1]), np.arange(1, lags[-1] + 1) / lags[-1])
+    )
+    nearer = ((alike - weights) ** 2).sum(axis=1) <= ((by_lag - weights) ** 2).sum(axis=1)
+    return np.where(nearer[:, None], alike, by_lag)
 
 
 @kernel(error_model="numpy")
-def _stable_shares(weights: np.ndarray) -> np.ndarray:
-    """For each row, nearly the largest share of it that passes the Schur-Cohn test."""
+def _stable_shares(weights: np.ndarray, powers: np.ndarray) -> np.ndarray:
+    """For each row, nearly the largest s for which `row * s**powers` passes the Schur-Cohn test."""
     rows, order = weights.shape
     shares = np.ones(rows)
     now, mirror = np.empty(order), np.empty(order)
@@ -24,7 +33,7 @@ def _stable_shares(weights: np.ndarray) -> np.ndarray:
         cut, degree = 0.001, order
         while degree > 0 and shares[row] > 0:
             for lag in range(order):
-                now[lag] = shares[row] * weights[row, lag]
+                now[lag] = weights[row, lag] * (shares[row] ** powers[lag] if shares[row] < 1 else 1.0)
             degree = order
             while degree > 0 and abs(now[degree - 1]) < 1:
                 degree -= 1

@@ -1,0 +1,140 @@
+"""Charts of a forecast: one series, the total, or many side by side."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from ..forecasting.forecast import Forecast, observed
+from ..narration.forecast_tables import time_title
+from .style import BLUE, GREEN, GREY, MAX_POINTS, ORANGE, band, canvas, literal
+
+MOST_PANELS = 12
+_COLUMNS = 3
+
+
+def times(index: pd.Index) -> np.ndarray:
+    """Dates as the user's own clock shows them."""
+    return (index.tz_localize(None) if isinstance(index, pd.DatetimeIndex) else index).to_numpy()
+
+
+def line(
+    values: pd.Series, name: str, colour: str, dash: str = "solid", width: float = 2, **extra: Any
+) -> go.Scatter:
+    """A series as a line that breaks at gaps. A value that stands alone gets a marker."""
+    known = values.notna().to_numpy()
+    alone = known & ~np.r_[False, known[:-1]] & ~np.r_[known[1:], False]
+    return go.Scatter(
+        x=times(values.index),
+        y=values.to_numpy(),
+        name=name,
+        mode="lines+markers" if alone.any() else "lines",
+        marker={"size": 6 * alone, "opacity": 1, "line": {"width": 0}} if alone.any() else None,
+        line={"color": colour, "dash": dash, "width": width},
+        **extra,
+    )
+
+
+def recent_steps(result: Forecast) -> int:
+    """Enough history to judge the forecast by, and little enough to leave it room."""
+    horizon = len(result.mean)
+    seasons = [season + horizon for season in result.seasons if season <= 10 * horizon]
+    return min(max(4 * horizon, 24, *seasons), MAX_POINTS)
+
+
+def _traces(result: Forecast, series: Hashable | None, steps: int) -> list[go.Scatter]:
+    history, (mean, lower, upper) = observed(result.history, series), result.path(series).T.to_numpy()
+    future, level = result.mean.index, f"{100 * result.settings.level:g}% band"
+    shaded = band(times(future), lower, upper, level, BLUE, 0.25)
+    if len(future) == 1:
+        shaded.update(line={"width": 8, "color": shaded.fillcolor}, fill=None)
+    bounds = {
+        "customdata": np.c_[lower, upper],
+        "hovertemplate": "%{y:,.4~r} (%{customdata[0]:,.4~r} to %{customdata[1]:,.4~r})",
+    }
+    return [
+        line(history.iloc[-steps:], "History", GREY),
+        shaded,
+        line(pd.Series(mean, future), "Forecast", BLUE, width=3, **bounds),
+    ]
+
+
+def _cutoff(result: Forecast, axis: str = "") -> dict[str, Any]:
+    end = pd.Index(times(result.history.index[-1:]))[0]
+    rule = {"color": GREY, "dash": "dot", "width": 1}
+    return {
+        "type": "line",
+        "xref": f"x{axis}",
+        "yref": f"y{axis} domain",
+        "x0": end,
+        "x1": end,
+        "y0": 0,
+        "y1": 1,
+        "line": rule,
+    }
+
+
+def forecast_figure(
+    result: Forecast,
+    series: Hashable | None = None,
+    *,
+    outcome: pd.DataFrame | None = None,
+    whole: bool = False,
+) -> go.Figure:
+    """One series or, for None, the total. `outcome` is a longer panel, to show what then happened."""
+    if series is None and result.mean.shape[1] == 1:
+        series = result.mean.columns[0]
+    steps = MAX_POINTS if whole else recent_steps(result)
+    traces = _traces(result, series, steps)
+    odd = result.set_aside
+    odd = odd[(odd["series"] == series) & odd["time"].isin(result.history.index[-steps:])]
+    if len(odd):
+        marker = {"symbol": "x", "color": ORANGE, "size": 9}
+        name = "Unusual: set aside"
+        traces.append(
+            go.Scatter(
+                x=times(pd.Index(odd["time"])), y=odd["value"], name=name, mode="markers", marker=marker
+            )
+        )
+    if outcome is not None:
+        traces.append(
+            line(observed(outcome, series).reindex(result.mean.index), "What happened", GREEN, "dot")
+        )
+    title = "Total of all series" if series is None else series
+    figure = canvas(
+        time_title(result.history.index), title, height=340, hovermode="x unified", shapes=[_cutoff(result)]
+    )
+    return figure.add_traces(traces).update_layout(legend_traceorder="normal")
+
+
+def small_multiples(result: Forecast, series: Sequence[Hashable]) -> go.Figure:
+    """A small chart for each of `series`, on its own scale."""
+    rows, steps = -(-len(series) // _COLUMNS), min(recent_steps(result), max(3 * len(result.mean), 24))
+    layout: dict[str, Any] = {"annotations": [], "shapes": []}
+    traces = []
+    for position, name in enumerate(series):
+        row, column = divmod(position, _COLUMNS)
+        axis = str(position + 1) if position else ""
+        left, top = column / _COLUMNS, 1 - (row + 0.16) / rows
+        lowest = position + _COLUMNS >= len(series)
+        layout[f"xaxis{axis}"] = {
+            "domain": [left + 0.045 * bool(column), left + 1 / _COLUMNS - 0.01],
+            "anchor": f"y{axis}",
+            "showticklabels": lowest,
+            "nticks": 4,
+            "title": {"text": literal(time_title(result.history.index)) if lowest else ""},
+        }
+        layout[f"yaxis{axis}"] = {"domain": [1 - (row + 0.96) / rows, top], "anchor": f"x{axis}", "nticks": 4}
+        title = str(name) if len(str(name)) <= 34 else f"{str(name)[:16]}…{str(name)[-16:]}"
+        layout["annotations"].append(
+            {"text": literal(title), "hovertext": literal(name), "showarrow": False, "font": {"size": 13}}
+            | {"xref": f"x{axis} domain", "yref": f"y{axis} domain", "x": 0, "y": 1, "yanchor": "bottom"}
+        )
+        layout["shapes"].append(_cutoff(result, axis))
+        for trace in _traces(result, name, steps):
+            trace.xaxis, trace.yaxis, trace.showlegend = f"x{axis}", f"y{axis}", position == 0
+            trace.legendgroup = trace.name
+            traces.append(trace)
+    return go.Figure(traces, canvas(height=100 + 150 * rows).layout.to_plotly_json() | layout)

@@ -1,0 +1,138 @@
+"""The evidence behind a forecast in words: its accuracy, its patterns, and the table's gaps."""
+
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+
+from ..forecasting.arrays import average, relative_error
+from ..forecasting.backtesting import Backtest
+from ..forecasting.forecast import Forecast, observed
+from ..forecasting.gaps import Gaps
+from ..forecasting.methods import BASELINES
+from ..forecasting.patterns import Patterns
+from ..forecasting.settings import METHOD_NAMES
+from ..tables.timeline import when
+from ..words import counted, named, number, percent, quoted
+from .forecast import TIE, ahead
+from .story import Finding, Story
+
+ERROR_MEANING = "An error is the sum of the misses as a share of the sum of the real values (ND)."
+_COVERAGE_SLACK = 0.08
+
+
+def _off(error: float) -> str:
+    return percent(round(error, 4))
+
+
+def accuracy_story(test: Backtest) -> Story:
+    board, method = test.leaderboard, test.settings.method
+    if board.isna().all():
+        return Story("The latest periods hold only zeros or gaps, so no error could be measured on them.")
+    own, best = board[method], board.index[0]
+    baseline = board[list(BASELINES)].idxmin()
+    span = ahead(len(test.actual), test.unit)
+    answer = (
+        f"On the last {span}, kept from all tuning, {quoted(METHOD_NAMES[method])} was off by {_off(own)}"
+    )
+    if board[best] < own / (1 + TIE) - 1e-4:
+        answer += f". {quoted(METHOD_NAMES[best])} did best, at {_off(board[best])}."
+    else:
+        answer += f": {'the best' if best == method else 'as good as the best'} of the {len(board)} methods."
+    caveats = []
+    if method not in BASELINES and board[baseline] < own / (1 + TIE) - 1e-4:
+        wins = int((test.by_window[baseline] < test.by_window[method]).sum())
+        caveats.append(
+            f"A baseline wins here: {quoted(METHOD_NAMES[baseline])} was off by {_off(board[baseline])}, and did "
+            f"better in {wins} of {counted(len(test.by_window), 'window')}. You can choose it under Method."
+        )
+    return Story(answer, tuple(caveats), (_coverage(test),))
+
+
+def _coverage(test: Backtest) -> Finding:
+    level, title = test.settings.level, "How often the band held"
+    count = int((test.actual + test.lower).count().sum())
+    text = f"The {level:.0%} band held {percent(test.coverage)} of the {counted(count, 'real value')}."
+    # A handful of values cannot show a small fault.
+    slack = max(_COVERAGE_SLACK, 2 * (level * (1 - level) / max(count, 1)) ** 0.5)
+    if test.coverage < level - slack:
+        return Finding("caution", title, f"{text} It was too narrow.", "Allow more room, or widen the band.")
+    if test.coverage > level + slack:
+        return Finding("passed", title, f"{text} It erred on the safe side.")
+    return Finding("passed", title, text)
+
+
+def replay_sentence(past: Forecast, panel: pd.DataFrame, series: Hashable | None = None) -> str:
+    """How a forecast from an earlier cut-off fared, for one series or the total."""
+    actual = observed(panel, series).reindex(past.mean.index).to_numpy()
+    mean, lower, upper = past.path(series).to_numpy().T
+    start = f"Knowing only the rows up to {when(past.history.index[-1])}"
+    known = ~np.isnan(actual + mean)
+    if not known.any():
+        return f"{start}, there is nothing to compare the forecast with."
+    error = float(relative_error(mean - actual, actual))
+    miss = _off(error) if error >= 0 else number(float(average(np.abs(mean - actual))))
+    inside = int(((lower <= actual) & (actual <= upper)).sum())
+    return (
+        f"{start}, the forecast was off by {miss}, and its band held {inside} of {known.sum()} real values."
+    )
+
+
+def patterns_story(patterns: Patterns) -> Story:
+    shares = patterns.shares
+    many = len(shares) > 1
+    answer = (
+        f"{counted(len(shares), 'shared pattern')} explain{'' if many else 's'} {percent(min(shares.sum(), 1))} of "
+        f"how the {len(patterns.loadings):,} series {'vary' if len(patterns.loadings) > 1 else 'varies'}."
+    )
+    if many:
+        answer += f" The first alone explains {percent(shares.iloc[0])}."
+    caveats = []
+    if len(patterns.loadings) == 1:
+        caveats.append("With one series there is nothing to share: the pattern is that series, smoothed.")
+    return Story(answer, tuple(caveats))
+
+
+def followers_sentence(patterns: Patterns, pattern: int) -> str:
+    loadings = patterns.loadings[pattern].sort_values(ascending=False)
+    strong = loadings[loadings.abs() >= 0.5 * loadings.abs().max()]
+    along, against = strong[strong > 0].index, strong[strong < 0].index[::-1]
+    parts = [f"Pattern {pattern} explains {percent(patterns.shares[pattern])}."]
+    if len(along):
+        parts.append(f"Moving with it: {named(along, most=3)}.")
+    if len(against):
+        parts.append(f"Moving against it: {named(against, most=3)}.")
+    return " ".join(parts)
+
+
+def split_sentence(patterns: Patterns, series: Hashable) -> str:
+    share = patterns.explained[series]
+    return (
+        f"The shared patterns explain {percent(share)} of how {quoted(series)} varies; the rest is its own."
+    )
+
+
+def gaps_story(gaps: Gaps) -> Story:
+    filled = int(gaps.filled.count().sum() - gaps.observed.count().sum())
+    answer = "The table has no gaps to fill."
+    if filled:
+        answer = f"Filled {counted(filled, 'empty cell')}, {percent(filled / gaps.filled.size)} of the table."
+    if len(gaps.oddities):
+        top = next(gaps.oddities.itertuples())
+        answer += (
+            f" The oddest value is {number(top.value)} in {quoted(top.series)} at {when(top.time)}, where about "
+            f"{number(top.expected)} was to be expected."
+        )
+    else:
+        answer += " No value is far from expectation."
+    own, line, season = gaps.errors
+    title = "How well gaps are filled"
+    if np.isnan(own):
+        return Story(answer, checks=(Finding("caution", title, "There are too few values to test this."),))
+    text = (
+        f"With {counted(gaps.hidden, 'known cell')} hidden in runs like the real gaps, the filling was off by "
+        f"{_off(own)}; straight lines by {_off(line)}, and each series’ seasonal mean by {_off(season)}."
+    )
+    if min(line, season) * (1 + TIE) + 1e-4 < own:
+        return Story(answer, checks=(Finding("caution", title, f"{text} The simpler way did better."),))
+    return Story(answer, checks=(Finding("passed", title, text),))

@@ -1,0 +1,113 @@
+"""A forecast's results as tables for people: on the page, in the report and in the workbook."""
+
+import numpy as np
+import pandas as pd
+
+from ..forecasting.backtesting import Backtest
+from ..forecasting.forecast import Forecast
+from ..forecasting.gaps import Gaps
+from ..forecasting.patterns import Patterns
+from ..forecasting.settings import METHOD_NAMES
+from .forecast import comparison, reliability
+
+
+def time_title(index: pd.Index) -> str:
+    return str(index.name or ("Date" if isinstance(index, pd.DatetimeIndex) else "Step"))
+
+
+def dated(frame: pd.DataFrame) -> pd.DataFrame:
+    """A panel with its times as the first column."""
+    return frame.rename_axis(index=time_title(frame.index), columns=None).reset_index(allow_duplicates=True)
+
+
+def wide_table(result: Forecast) -> pd.DataFrame:
+    return dated(result.mean)
+
+
+def _bound_titles(result: Forecast) -> tuple[str, str, str]:
+    level = f"{100 * result.settings.level:g}%"
+    return "Forecast", f"Lower ({level} band)", f"Upper ({level} band)"
+
+
+def _long(frames: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    first = next(iter(frames.values()))
+    steps, series = first.shape
+    table = pd.DataFrame({title: frame.to_numpy().T.ravel() for title, frame in frames.items()})
+    table.insert(0, "Series", first.columns.repeat(steps))
+    return dated(table.set_axis(first.index[np.tile(np.arange(steps), series)]))
+
+
+def long_table(result: Forecast) -> pd.DataFrame:
+    return _long(dict(zip(_bound_titles(result), (result.mean, result.lower, result.upper), strict=True)))
+
+
+def total_table(result: Forecast) -> pd.DataFrame:
+    return dated(result.total.set_axis(_bound_titles(result), axis="columns"))
+
+
+def series_table(result: Forecast) -> pd.DataFrame:
+    """A row for each series. The change is against the last comparable period."""
+    compared = comparison(result)
+    change = (compared["now"] - compared["before"]) / compared["before"].abs().replace(0, np.nan)
+    table = {
+        "Series": result.mean.columns.map(str),
+        "Average forecast": result.mean.mean(),
+        "Change (%)": 100 * change,
+        "Past error (%)": 100 * result.trials.by_series,
+        "Reliability": result.trials.by_series.map(reliability),
+    }
+    return pd.DataFrame(table).reset_index(drop=True)
+
+
+def sparklines(result: Forecast) -> list[list[float]]:
+    """The latest stretch of each series and then its forecast, in at most about 60 means."""
+    path = pd.concat([result.history.iloc[-max(2 * len(result.mean), 24) :], result.mean], ignore_index=True)
+    means = path.groupby(path.index // -(-len(path) // 72)).mean().to_numpy().T
+    return [row[~np.isnan(row)].tolist() for row in means]
+
+
+def leaderboard_table(test: Backtest) -> pd.DataFrame:
+    board = test.leaderboard
+    wins = test.by_series.dropna(how="all").idxmin(axis="columns").value_counts()
+    table = {
+        "Method": board.index.map(METHOD_NAMES),
+        "Error (%)": 100 * board,
+        "Best for this many series": wins.reindex(board.index, fill_value=0),
+    }
+    return pd.DataFrame(table).reset_index(drop=True)
+
+
+def series_error_table(test: Backtest) -> pd.DataFrame:
+    """Errors in percent, the chosen method first."""
+    method = test.settings.method
+    table = 100 * test.by_series[[method, *test.by_series.columns.drop(method)]].rename(columns=METHOD_NAMES)
+    return table.rename(index=str).rename_axis("Series").reset_index()
+
+
+def loadings_table(patterns: Patterns) -> pd.DataFrame:
+    table = (
+        patterns.loadings.rename(index=str, columns="Pattern {}".format)
+        .rename_axis("Series")
+        .rename_axis(columns=None)
+    )
+    table.insert(0, "Explained (%)", 100 * patterns.explained.to_numpy())
+    return table.reset_index()
+
+
+def oddities_table(gaps: Gaps) -> pd.DataFrame:
+    titles = [time_title(gaps.observed.index), "Series", "Value", "Expected", "Usual spreads away"]
+    return gaps.oddities.astype({"series": str}).set_axis(titles, axis="columns")
+
+
+def filled_table(gaps: Gaps) -> pd.DataFrame:
+    """A row for each cell, which says whether it was filled."""
+    return _long({"Value": gaps.filled, "Filled": gaps.observed.isna() & gaps.filled.notna()})
+
+
+def forecast_tables(result: Forecast) -> dict[str, pd.DataFrame]:
+    tables = {
+        "Series": series_table(result),
+        "Forecast": wide_table(result),
+        "Forecast with bands": long_table(result),
+    }
+    return tables | {"Total": total_table(result)} if result.mean.shape[1] > 1 else tables
