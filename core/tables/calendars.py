@@ -53,7 +53,7 @@ class Steps:
 
 @dataclass(frozen=True)
 class Clock:
-    """Periods that begin at `slots` within each `cycle`: one slot if they never pause, else a week's worth."""
+    """Periods that begin at `slots` in each `cycle`: one slot if they never pause, else a week's worth."""
 
     cycle: int
     slots: tuple[int, ...]

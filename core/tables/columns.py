@@ -15,9 +15,13 @@ from .numerals import Numerals, is_numeral, read_numerals
 from .settings import ColumnType, DateOrder, DecimalMark
 
 # In a column of text, only the first of these mean missing: NA is also North America, and None a choice.
-_MISSING_ANYWHERE = r"#?n/a|nan|null|<na>|nat|\\n|#(?:div/0|value|ref|name|num|null|nv|wert|zahl|bezug)[!?]?"
+_MISSING_ANYWHERE = (
+    r"#?n/a|nan|null|<na>|nat|\\n"
+    r"|#(?:div/0|value|ref|name|num|null|nv|wert|zahl|bezug)[!?]?"
+)
 _MISSING = re.compile(
-    rf"(?i)(?:{_MISSING_ANYWHERE}|n\.? ?[ad]\.?|n/d|k\.? ?a\.?|none|nil|missing|unknown|not available|no data|\(?blank\)?"
+    rf"(?i)(?:{_MISSING_ANYWHERE}|n\.? ?[ad]\.?|n/d|k\.? ?a\.?|none|nil|missing|unknown"
+    r"|not available|no data|\(?blank\)?"
     r"|x|[-–—−‐―－.…:?*#]+|欠測|欠損|不明|なし|)"
 )
 
@@ -185,10 +189,11 @@ class _Distinct:
         good, bad = int(self.counts[read].sum()), int(self.counts[stray].sum())
         rows = np.flatnonzero(np.append(stray, False)[self.codes])
         examples = listed(
-            f"{quoted(self.texts[int(code)].as_py()[:40])} in {self.cells.name_rows(rows[self.codes[rows] == code])}"
+            f"{quoted(self.texts[int(code)].as_py()[:40])} in "
+            f"{self.cells.name_rows(rows[self.codes[rows] == code])}"
             for code in np.flatnonzero(stray)[:5]
         ) + (", among others" if stray.sum() > 5 else "")
-        # The same few words, such as "closed", may be frequent. Text like A12 more likely marks a column of codes.
+        # The same few words, such as "closed", may be frequent. Text like A12 suggests a column of codes.
         words = not self.match("[0-9]")[stray].any() and stray.sum() <= 3
         codes = self.match(r"^(?:[A-Z]+-?[0-9]+|[0-9]+-?[A-Z]+)[0-9A-Z]*$")[stray].all()
         allowed = good - 1 if words else 0.02 * good if codes else max(0.1 * (good + bad), good > 1)
@@ -196,13 +201,15 @@ class _Distinct:
             text = _text(self.cells, forced=False)
             if good >= bad:
                 text.doubts.append(
-                    f"Kept {{}} as text: it holds {counted(good, noun)}, but also {examples}. Set its type to "
+                    f"Kept {{}} as text: it holds {counted(good, noun)}, but also {examples}. Set "
+                    "its type to "
                     f"{noun} to treat those as missing."
                 )
             return text
         if bad:
             typed.doubts.append(
-                f"In {{}}, {counted(bad, 'value')} could not be read as a {noun} and became missing: {examples}."
+                f"In {{}}, {counted(bad, 'value')} could not be read as a {noun} and became "
+                f"missing: {examples}."
             )
         if spellings := sorted(filter(None, self.texts.filter(self.missing).to_pylist())):
             typed.remarks.append(f"In {{}}, took {named(spellings)} to mean missing.")

@@ -82,9 +82,8 @@ def read_dates(texts: pa.Array, order: DateOrder | None = None, *, forced: bool 
     chosen, remarks = options[order], []
     mixed = any(reading and order not in reading and None not in reading for reading in readings)
     if any(parts and parts[0] < 100 for parts in (each.get(None) or each.get(order) for each in readings)):
-        remarks.append(
-            f"Took the two-digit years in {{}} to run from {chosen.min().year} to {chosen.max().year}."
-        )
+        years = " to ".join(dict.fromkeys(str(end.year) for end in (chosen.min(), chosen.max())))
+        remarks.append(f"Took the two-digit years in {{}} to mean {years}.")
     serials = np.array([float(text) if _SERIAL.fullmatch(text) else np.nan for text in spelled])
     if not np.isnan(serials).all():
         chosen = chosen.where(np.isnan(serials), from_serials(serials))
@@ -196,7 +195,7 @@ def from_serials(days: np.ndarray) -> pd.DatetimeIndex:
 
 
 def dates_from_numbers(values: np.ndarray, name: str, *, forced: bool) -> tuple[pd.DatetimeIndex, str] | None:
-    """Numbers that stand for dates, and how. Unless `forced`, their range and the column's name must agree."""
+    """Numbers that stand for dates, and how. Unless `forced`, their range and their name must agree."""
     words = name_words(name)
     sure = forced or bool(_DATE_NAME.search(words))
     likely = sure or bool(_PERIOD_NAME.match(words))

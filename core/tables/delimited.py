@@ -63,7 +63,8 @@ def read_delimited(
         text = raw if codec == "utf-8" and raw.isascii() else raw.decode(codec).encode()
     except (LookupError, UnicodeError):
         raise InputError(
-            f"The file is not text in the encoding {quoted(detected)}. Choose another encoding, or save the file "
+            f"The file is not text in the encoding {quoted(detected)}. Choose another encoding, or "
+            "save the file "
             "again as CSV UTF-8."
         ) from None
     if not encoding and not text.isascii():
@@ -78,7 +79,8 @@ def read_delimited(
         rb"\s*(<\?xml|<!doctype|<html|<table|%PDF|\{\\rtf|\[?\s*\{\s*\"[^\"]*\"\s*:)", text[:300], re.I
     ):
         raise InputError(
-            "This is a web page, document, XML or JSON file, whatever its name says. Open it in a spreadsheet "
+            "This is a web page, document, XML or JSON file, whatever its name says. Open it in a "
+            "spreadsheet "
             "program and save it as xlsx or CSV, or paste its cells."
         )
     first_row = 1
@@ -113,7 +115,8 @@ def _records(lines: Iterable[str], separator: str, first_row: int | None = None)
     except csv.Error:
         if first_row is not None:
             raise InputError(
-                f"A quotation mark on line {start + first_row:,} is never closed, or a cell there is too long. "
+                f"A quotation mark on line {start + first_row:,} is never closed, or a cell there "
+                "is too long. "
                 "Remove or close the mark, or export the file again."
             ) from None
 
@@ -168,7 +171,11 @@ def _split(text: bytes, separator: str, lines: list[str], first_row: int) -> Gri
         table = pa.csv.read_csv(
             pa.BufferReader(text),
             pa.csv.ReadOptions(column_names=names, use_threads=False, block_size=max(2**22, 4096 * width)),
-            pa.csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
+            pa.csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
             ),
             pa.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()),

@@ -64,11 +64,13 @@ class Notes:
 def require_size(rows: int, columns: int, most: int = MAX_CELLS) -> None:
     if columns > MAX_COLUMNS:
         raise InputError(
-            f"The table has {columns:,} columns, and Whycast reads up to {MAX_COLUMNS:,}. Remove some columns."
+            f"The table has {columns:,} columns, and Whycast reads up to {MAX_COLUMNS:,}. Remove "
+            "some columns."
         )
     if rows * columns > most:
         raise InputError(
-            f"The table spans {rows:,} rows and {columns:,} columns, and Whycast reads up to {most:,} cells from "
+            f"The table spans {rows:,} rows and {columns:,} columns, and Whycast reads up to "
+            f"{most:,} cells from "
             "this kind of file. Remove some rows or columns, and any stray cells far from the table."
         )
 

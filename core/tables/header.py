@@ -16,8 +16,10 @@ from .numerals import is_numeral
 Kind = Literal["blank", "missing", "number", "date", "text"]
 
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|in .+|(?:[kmµμnMGhcd]?(?:g|m|s|l|L|Pa|W|Wh|V|A|J|N|Hz|t|bar|mol)|°.?|deg ?[CF]?|[CFK%‰$€£¥℃]|h|min"
-    r"|USD|EUR|GBP|JPY|CHF|pcs|rpm|ppm|psi|mph|lbs?|ft|[Uu]nits?|count|days?|years?|tonnes?|tons?|percent|[千万]?[円個人])"
+    r"[(\[].*[)\]]|in .+|(?:[kmµμnMGhcd]?(?:g|m|s|l|L|Pa|W|Wh|V|A|J|N|Hz|t|bar|mol)|°.?|deg ?[CF]?"
+    r"|[CFK%‰$€£¥℃]|h|min"
+    r"|USD|EUR|GBP|JPY|CHF|pcs|rpm|ppm|psi|mph|lbs?|ft|[Uu]nits?|count|days?|years?"
+    r"|tonnes?|tons?|percent|[千万]?[円個人])"
     r"[²³23]?(?:/\w+)*|(?i:[ymd]{2,4}[-/.][ymd]{2}.*)"
 )
 
@@ -146,7 +148,7 @@ def _is_remark(row: list[str]) -> bool:
 
 
 def joined_names(upper: list[str], names: list[str]) -> list[str] | None:
-    """Names that take two rows, where each upper cell spans the columns up to the next. None if they do not."""
+    """Names in two rows, each upper cell spanning the columns up to the next. None if they are not so."""
     filled = [name for name in names if name]
     needed = len(set(filled)) < len(filled) or any(
         above and not name for above, name in zip(upper, names, strict=True)

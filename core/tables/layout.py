@@ -97,7 +97,8 @@ def _top(
         if settings.header_row is None:
             titles = start = next((n for n, row in enumerate(head.rows) if head.tally(row)[0]), 0)
             notes.add(
-                "Found no row of names, so the columns are numbered. If there is one, choose it as the header row.",
+                "Found no row of names, so the columns are numbered. If there is one, choose it as "
+                "the header row.",
                 doubt=True,
             )
         names = [""] * width
@@ -188,8 +189,10 @@ def _aligned(grid: Grid, names: list[str], given: int, rows: np.ndarray, notes: 
     if beyond.any():
         row = rows[beyond][0]
         raise InputError(
-            f"Row {row + grid.first_row} has {grid.lengths[row]} cells, but there are {counted(given, 'name')}: "
-            f"{excerpt(grid.rows([row])[0])}. A value that contains the separator, such as 1,200 in a file split "
+            f"Row {row + grid.first_row} has {grid.lengths[row]} cells, but there are "
+            f"{counted(given, 'name')}: "
+            f"{excerpt(grid.rows([row])[0])}. A value that contains the separator, such as 1,200 in "
+            "a file split "
             "at commas, needs quotation marks. Mend that row, or choose another separator or header row."
         )
     named_width = max(n for n, name in enumerate(names) if name) + 1

@@ -1,4 +1,4 @@
-"""From a wide, long or dates-across-the-top table to a panel: a row for each period, a column for each series."""
+"""From a wide, long or dates-across-the-top table to a panel: periods down, series across."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from ..words import named
 from .settings import Absent, Combine, PanelSettings, Period
 from .spellings import MONTHS, folded
 from .structure import find_groups, find_time
-from .tidy import as_names, name_words, number_columns, require_columns
+from .tidy import as_names, is_identifier, name_words, number_columns, require_columns
 from .timeline import Timeline, arrange
 from .times import as_dates, part_of, row_times
 
@@ -107,7 +107,15 @@ def propose_panel(frame: pd.DataFrame) -> PanelSettings:
 
 def value_columns(frame: pd.DataFrame, taken: Sequence[str]) -> list[str]:
     """The columns of numbers that can be series: neither `taken`, nor empty, nor parts of the date."""
-    names = [name for name in number_columns(frame) if name not in taken]
+    # Row counters come first. Further right, a column that rises by one is more likely a series.
+    start = min((list(frame.columns).index(name) for name in taken), default=1)
+    names = [
+        name
+        for position, (name, column) in enumerate(frame.items())
+        if name not in taken
+        and column.dtype.kind in "iufb"
+        and not is_identifier(column, by_name=position >= start)
+    ]
     return [name for name in names if frame[name].notna().any() and not part_of(frame[name])]
 
 
@@ -158,7 +166,8 @@ def _values(frame: pd.DataFrame, settings: PanelSettings) -> tuple[pd.DataFrame,
     names = list(settings.value or value_columns(frame, taken))
     if words := [name for name in names if not pd.api.types.is_numeric_dtype(frame[name])]:
         raise InputError(
-            f"{named(words)} must hold numbers to be a series. Choose another column, or set its type to number "
+            f"{named(words)} must hold numbers to be a series. Choose another column, or set its "
+            "type to number "
             "on the Data page."
         )
     if not names:

@@ -20,7 +20,8 @@ def read_parquet(raw: bytes) -> tuple[list[str], list[pa.ChunkedArray]]:
         require_size(about.num_rows, about.num_columns)
         if sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups)) > MAX_UNPACKED_BYTES:
             raise InputError(
-                f"The file unpacks to more than {MAX_UNPACKED_BYTES // 2**20:,} MB. Remove some rows or columns."
+                f"The file unpacks to more than {MAX_UNPACKED_BYTES // 2**20:,} MB. Remove some "
+                "rows or columns."
             )
         table = file.read(use_threads=False)
         index = (table.schema.pandas_metadata or {}).get("index_columns", [])

@@ -48,7 +48,8 @@ def prepare(
         name for name in (*changed, *steps.lagged) if not pd.api.types.is_numeric_dtype(frame[name])
     ]:
         raise InputError(
-            f"Logs, differences, centring and lags need numbers, which {named(dict.fromkeys(words))} does not hold. "
+            f"Logs, differences, centring and lags need numbers, which {named(dict.fromkeys(words))} "
+            "does not hold. "
             "Take it out of those steps on the Data page."
         )
     if len(frame) * (frame.shape[1] + len(steps.copies)) > MAX_CELLS and steps.copies:
@@ -109,7 +110,12 @@ def prepare(
     return Prepared(frame, tuple(notes))
 
 
-def labels(column: pd.Series) -> pd.Series:
+def filter_choices(frame: pd.DataFrame, column: str, most: int = 1000) -> list[str]:
+    """The commonest values that a filter on `column` can name, in alphabetical order."""
+    return sorted(_labels(frame[column]).value_counts().index[:most])
+
+
+def _labels(column: pd.Series) -> pd.Series:
     """A column's values as the text by which a filter names them. A missing value is the empty text."""
     return column.convert_dtypes().astype("str").fillna("")
 
@@ -118,7 +124,7 @@ def _filtered(frame: pd.DataFrame, rule: Filter, notes: list[str]) -> pd.DataFra
     column, conditions = frame[rule.column], []
     match = pd.Series(True, frame.index)
     if rule.values is not None:
-        match &= labels(column).isin([str(value) for value in rule.values])
+        match &= _labels(column).isin([str(value) for value in rule.values])
         conditions.append(named(rule.values, joiner="or") or "nothing")
     for bound, upper in ((rule.low, False), (rule.high, True)):
         if bound is not None:
@@ -147,7 +153,8 @@ def _within(column: pd.Series, bound: float | str, *, upper: bool) -> pd.Series:
         return (column <= limit if upper else column >= limit).fillna(False).astype(bool)
     except (TypeError, ValueError):
         raise InputError(
-            f"The values of {quoted(column.name)} cannot be compared with {quoted(bound)}. Change that filter."
+            f"The values of {quoted(column.name)} cannot be compared with {quoted(bound)}. Change "
+            "that filter."
         ) from None
 
 
@@ -177,8 +184,10 @@ def _periods(frame: pd.DataFrame, steps: Preparation, group: np.ndarray) -> tupl
     repeats = pd.MultiIndex.from_arrays([group, which]).duplicated() & (which >= 0)
     if repeats.mean() > MOST_REPEATS:
         raise InputError(
-            f"Several rows have the time {quoted(times[repeats][0])}{' in one group' * bool(steps.groups)}, so it is "
-            "unclear which comes before. On the Data page, choose the columns that tell them apart as groups, "
+            "Several rows have the time "
+            f"{quoted(times[repeats][0])}{' in one group' * bool(steps.groups)}, so it is "
+            "unclear which comes before. On the Data page, choose the columns that tell them "
+            "apart as groups, "
             "or choose no time column to take the rows as they stand."
         )
     calendar = infer_calendar(distinct)

@@ -112,7 +112,8 @@ def _content(source: Source) -> bytes:
         size = len(raw)
     if size > MAX_BYTES:
         raise InputError(
-            f"The file is larger than {MAX_BYTES // 2**20} MB, which is the limit. Remove some rows or columns."
+            f"The file is larger than {MAX_BYTES // 2**20} MB, which is the limit. Remove some "
+            "rows or columns."
         )
     if not raw:
         raise InputError("The file is empty: it has no rows. Check the export, or choose another file.")
@@ -158,7 +159,7 @@ def _typed(
 
 
 def _settle(typed: dict[str, Typed], open_cells: dict[str, Cells], found: ReadSettings) -> ReadSettings:
-    """Read again the columns that leave their decimal mark or date order open, as the other columns suggest."""
+    """Read again, as the others suggest, the columns that leave their decimal mark or date order open."""
     marks = Counter(column.decimal for column in typed.values() if column.decimal)
     orders = Counter(column.order for column in typed.values() if column.order and not column.open_date)
     for name, cells in open_cells.items():
@@ -171,7 +172,8 @@ def _settle(typed: dict[str, Typed], open_cells: dict[str, Cells], found: ReadSe
             role = "the decimal mark" if sign == mark else "a thousands separator"
             if not sure:
                 typed[name].doubts.append(
-                    f"The numbers in {{}} are ambiguous: in {quoted(column.open_number)}, the {quoted(sign)} was read "
+                    f"The numbers in {{}} are ambiguous: in {quoted(column.open_number)}, the "
+                    f"{quoted(sign)} was read "
                     f"as {role}. If that is wrong, choose the decimal mark."
                 )
             elif sign == ",":
@@ -180,8 +182,10 @@ def _settle(typed: dict[str, Typed], open_cells: dict[str, Cells], found: ReadSe
             typed[name] = type_column(cells, kind, None, order)
         elif column.order and column.rival:
             column.doubts.append(
-                f"The dates in {{}} are ambiguous: {quoted(column.open_date)} could have the {ORDER_WORDS[column.order]} "
-                f"or the {ORDER_WORDS[column.rival]}. They were read with the {ORDER_WORDS[column.order]}. If that is "
+                f"The dates in {{}} are ambiguous: {quoted(column.open_date)} could have the "
+                f"{ORDER_WORDS[column.order]} "
+                f"or the {ORDER_WORDS[column.rival]}. They were read with the "
+                f"{ORDER_WORDS[column.order]}. If that is "
                 "wrong, choose the date order."
             )
     return replace(

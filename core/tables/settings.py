@@ -84,7 +84,7 @@ class Preparation:
     """How many periods back each copy of the `lagged` columns looks."""
     leave_out: tuple[str, ...] = ()
     time: tuple[str, ...] = ()
-    """What orders the rows for differences and lags, as in `PanelSettings`. Empty takes them as they stand."""
+    """What orders the rows for differences and lags, as in `PanelSettings`. Empty keeps their order."""
     groups: tuple[str, ...] = ()
     """Differences, centring and lags stay within each combination of these columns."""
 

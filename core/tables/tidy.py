@@ -19,7 +19,7 @@ _COUNTER_NAME = re.compile(
 )
 _SCALE_NAME = re.compile(
     r"\b(?:[xt]|time|step|period|(?:second|minute|hour|day|week|month|quarter|year)s?|age|dose|size|level"
-    r"|temp|temperature|distance|depth|length|height|weight|speed|price|quantity|count|experience)\b"
+    r"|temp|temperature|distance|depth|length|height|weight|speed|price|quantity|count|experience|sales|units)\b"
 )
 
 
@@ -44,18 +44,18 @@ def require_columns(frame: pd.DataFrame, columns: Iterable[str]) -> None:
         raise InputError(f"More than one column is called {named(repeated)}. Give each a name of its own.")
 
 
-def is_identifier(column: pd.Series) -> bool:
+def is_identifier(column: pd.Series, *, by_name: bool = False) -> bool:
     """Whether a column of numbers only counts or labels the rows. It is left out unless the user names it.
 
-    Its values must be whole, and either its name says so or it rises by one from row to row. Years, and
-    scales such as an age or a dose that happen to rise by one, are not identifiers.
+    Its values must be whole, and either its name says so or, unless `by_name`, it rises by one from row to
+    row. Years, and scales such as an age or a dose that happen to rise by one, are not identifiers.
     """
     if column.dtype.kind not in "iuf" or len(column) < 3:
         return False
     words = name_words("" if column.name is None else column.name)
     coded, counter = _CODE_NAME.search(words), _COUNTER_NAME.search(words)
     head = column.iloc[:50].to_numpy(float, na_value=np.nan)
-    if not (coded or counter or (np.diff(head) == 1).all()):
+    if not (coded or counter or (not by_name and len(head) >= 8 and (np.diff(head) == 1).all())):
         return False
     values = column.dropna().to_numpy(float)
     if not len(values) or (values != np.rint(values)).any():

@@ -62,7 +62,8 @@ def regularise(panel: pd.DataFrame) -> Timeline:
     unusable = [name for name, dtype in panel.dtypes.items() if not pd.api.types.is_numeric_dtype(dtype)]
     if unusable:
         raise InputError(
-            f"A panel holds only numbers, but {named(unusable)} does not. Arrange the table with to_panel first."
+            f"A panel holds only numbers, but {named(unusable)} does not. Arrange the table with "
+            "to_panel first."
         )
     return arrange(panel.index, panel, combine="mean")
 
@@ -133,7 +134,8 @@ def arrange(
     first, count = positions.min(), int(np.ptp(positions)) + 1
     if count > MAX_PERIODS or count * width * numbers.shape[1] > MAX_CELLS:
         raise InputError(
-            f"From {when(distinct[0])} to {when(distinct[-1])} there are {counted(count, calendar.unit)}, which "
+            f"From {when(distinct[0])} to {when(distinct[-1])} there are "
+            f"{counted(count, calendar.unit)}, which "
             f"is too many for {width * numbers.shape[1]:,} series. Check those two dates, or choose a longer "
             "period or fewer series."
         )
@@ -159,8 +161,10 @@ def arrange(
         repeated = np.flatnonzero(np.bincount(cells) > 1)
         if len(repeated):
             notes.append(
-                f"Rows that repeat a {calendar.unit}{'' if series is None else ' of one series'} were combined by "
-                f"their {verb}, in {counted(len(repeated), 'place')}, first at {when(index[repeated[0] // width])}."
+                f"Rows that repeat a {calendar.unit}{'' if series is None else ' of one series'} were "
+                "combined by "
+                f"their {verb}, in {counted(len(repeated), 'place')}, first at "
+                f"{when(index[repeated[0] // width])}."
             )
     if absent == "zero":
         if gaps := int(frame.isna().to_numpy().sum()):
@@ -204,7 +208,7 @@ def _combined(
 def _whole_periods(
     frame: pd.DataFrame, own: Calendar, calendar: Calendar, distinct: pd.Index, counts: np.ndarray | None
 ) -> tuple[pd.DataFrame, list[str]]:
-    """Totals without a first or last period that the table covers only in part, which would look like a slump."""
+    """Totals without a first or last period that is only partly covered, and would look like a slump."""
     first, last = own.positions(distinct[[0, -1]])
     margin = min(2 * (last - first + 1) // max(len(frame) - 2, 1) + 12, MAX_PERIODS)
     fine = np.arange(first - margin, last + margin + 1)
@@ -221,7 +225,8 @@ def _whole_periods(
         counts = counts.reshape(frame.shape)[keep]
         if short := int(((counts > 0) & (counts < due[keep, None])).sum()):
             notes.append(
-                f"Some {own.unit}s are missing from {counted(short, 'total')}, which may therefore be too low. "
+                f"Some {own.unit}s are missing from {counted(short, 'total')}, which may therefore "
+                "be too low. "
                 "A mean is not affected in this way."
             )
     return frame[keep], notes

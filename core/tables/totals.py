@@ -8,10 +8,14 @@ from .grid import Grid, Notes, excerpt
 from .header import Head, kind_of
 
 _WORDS = (
-    "(?:grand |sub-? ?|sous-)?totals?|sum|(?:gesamt|zwischen)?summe|(?:ins)?gesamt(?:ergebnis)?|totaal|totale|totalt"
+    "(?:grand |sub-? "
+    "?|sous-)?totals?|sum|(?:gesamt|zwischen)?summe|(?:ins)?gesamt(?:ergebnis)?|totaal|totale|totalt"
     "|somme|suma|summa|average|mean|mittelwert|durchschnitt|moyenne|overall|all"
 )
-_LABEL = rf"(?i)^\s*(?:{_WORDS})(?:[\s:(].*)?$|\s(?:total|subtotal|ergebnis)\s*:?\s*$|(?:合計|総計|小計|集計|平均|^計)\s*$"
+_LABEL = (
+    rf"(?i)^\s*(?:{_WORDS})(?:[\s:(].*)?$|\s(?:total|subtotal|ergebnis)\s*:?\s*$"
+    r"|(?:合計|総計|小計|集計|平均|^計)\s*$"
+)
 
 
 def find_totals(grid: Grid, head: Head, body: np.ndarray, notes: Notes) -> np.ndarray:
@@ -57,7 +61,8 @@ def find_totals(grid: Grid, head: Head, body: np.ndarray, notes: Notes) -> np.nd
         sure[place] = misplaced or (unnamed(row) and positions[place] >= rows[-min(3, len(rows))])
     if len(kept := positions[~sure & labelled[positions]]):
         notes.add(
-            f"Kept {grid.name_rows(kept)} ({excerpt(grid.rows(kept[:1])[0])}), labelled like a total but not the sum "
+            f"Kept {grid.name_rows(kept)} ({excerpt(grid.rows(kept[:1])[0])}), labelled like a total "
+            "but not the sum "
             "of the other rows. If it is a total, leave it out with a filter.",
             doubt=True,
         )

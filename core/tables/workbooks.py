@@ -3,6 +3,8 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import Any
 from xml.etree import ElementTree
@@ -22,12 +24,7 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 
 def read_workbook(raw: bytes, sheet: str | None, notes: Notes) -> tuple[Grid, str, tuple[str, ...]]:
     """The grid, the name of its sheet, and the names of all the sheets."""
-    try:
-        archive = _archive(raw)
-        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(raw))
-        found = [each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
-        found.sort(key=lambda each: each.visible != calamine.SheetVisibleEnum.Visible)
-        sheets = tuple(each.name for each in found)
+    with _opened(raw) as (archive, book, sheets):
         if sheet is not None and sheet not in sheets:
             raise InputError(
                 f"The workbook has no sheet {quoted(sheet)}. Choose {named(sheets, joiner='or')}."
@@ -35,23 +32,45 @@ def read_workbook(raw: bytes, sheet: str | None, notes: Notes) -> tuple[Grid, st
         tried = {}
         for name in sheets if sheet is None else (sheet,):
             _require_small_span(archive, name)
-            tried[name] = grid = _grid(book.get_sheet_by_name(name))
-            if _promise(grid) == (True, True, True):
+            tried[name] = _grid(book.get_sheet_by_name(name))
+            if all(_promise(tried[name])):
                 break
         chosen = max(tried, key=lambda name: _promise(tried[name]))
+    if sheet is None and len(sheets) > 1:
+        others = named(name for name in sheets if name != chosen)
+        notes.add(f"Read the sheet {quoted(chosen)}. The workbook also has {others}.")
+    return tried[chosen], chosen, sheets
+
+
+def sheet_names(raw: bytes) -> tuple[str, ...]:
+    """Empty if the workbook cannot be opened at all."""
+    try:
+        with _opened(raw) as (_, _, sheets):
+            return sheets
+    except InputError:
+        return ()
+
+
+@contextmanager
+def _opened(
+    raw: bytes,
+) -> Iterator[tuple[zipfile.ZipFile | None, calamine.CalamineWorkbook, tuple[str, ...]]]:
+    """The workbook and its sheets, the hidden ones last. Whatever fails inside is the file's fault."""
+    try:
+        archive = _archive(raw)
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(raw))
+        found = [each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
+        found.sort(key=lambda each: each.visible != calamine.SheetVisibleEnum.Visible)
+        yield archive, book, tuple(each.name for each in found)
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except calamine.PasswordError:
         raise InputError("The workbook has a password. Save a copy without one, and load that.") from None
     except BaseException as problem:  # A panic in the Rust reader is not an Exception.
         raise InputError(
-            "The file is damaged, or is an archive or document rather than a workbook. Unpack it, or save the "
-            "table again as xlsx or CSV."
+            "The file is damaged, or is an archive or document rather than a workbook. Unpack it, or save "
+            "the table again as xlsx or CSV."
         ) from problem
-    if sheet is None and len(sheets) > 1:
-        others = named(name for name in sheets if name != chosen)
-        notes.add(f"Read the sheet {quoted(chosen)}. The workbook also has {others}.")
-    return tried[chosen], chosen, sheets
 
 
 def _promise(grid: Grid) -> tuple[bool, bool, bool]:

@@ -1,6 +1,7 @@
 """The controls that say how a table is arranged in time."""
 
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -8,14 +9,14 @@ import streamlit as st
 from core.errors import InputError
 from core.settings import arguments
 from core.tables.panel import build_panel, dated_columns, propose_panel
-from core.tables.settings import Absent, Combine, PanelSettings, Period
+from core.tables.settings import Absent, Combine, PanelSettings
 from core.tables.timeline import Timeline
 
 from . import controls, jobs, state
 
 _LAYOUTS = {"column": "In a column", "across": "Across the top", "rows": "No dates: one step per row"}
-_PERIODS: dict[Period | None, str] = {
-    None: "As in the table",
+_PERIODS: dict[Any, str] = {
+    "": "As in the table",
     "hour": "Hours",
     "day": "Days",
     "week": "Weeks",
@@ -68,14 +69,14 @@ def panel_controls(work: state.Workspace) -> tuple[pd.DataFrame, tuple[str, ...]
             timeline = None  # A longer period may be the remedy. If it is not, the error comes again below.
         chosen = controls.choose(
             "Periods",
-            [None, *timeline.coarser] if timeline else list(_PERIODS),
+            ["", *timeline.coarser] if timeline else list(_PERIODS),
             start.period,
             key="panel-period",
             names=_PERIODS.__getitem__,
             help="Gather the rows into longer periods, such as days into months.",
         )
     if chosen or timeline is None:
-        settings = replace(settings, period=chosen)
+        settings = replace(settings, period=chosen or None)
         state.remember(panel=settings)
         timeline = _build("Gathering the periods", work.frame, settings)
     return timeline.frame, timeline.notes
@@ -105,7 +106,7 @@ def _layout(frame: pd.DataFrame, start: PanelSettings) -> PanelSettings:
             start.time or (),
             key="panel-time",
             placeholder="Choose the dates",
-            help="One column of dates or step numbers. Or several that make a date, such as a year and a week.",
+            help="A column of dates or step numbers, or several that make a date, such as year and week.",
         )
     series: tuple[str, ...] = ()
     if layout != "rows":
@@ -115,7 +116,7 @@ def _layout(frame: pd.DataFrame, start: PanelSettings) -> PanelSettings:
             start.series,
             key="panel-series",
             placeholder="Row" if across else "Column of numbers",
-            help="If the rows belong to different shops, products or places, choose the columns that name them.",
+            help="If the rows belong to different shops or products, choose the columns that name them.",
         )
     if across:
         return PanelSettings(time, series, across=True)

@@ -36,7 +36,9 @@ CALENDARS = {
         (8, 40),
     ),
     "short Saturdays": (
-        hours(lambda i: (i.hour >= 9) & (i.hour < np.where(i.day_of_week == 5, 13, 17)) & (i.day_of_week < 6)),
+        hours(
+            lambda i: (i.hour >= 9) & (i.hour < np.where(i.day_of_week == 5, 13, 17)) & (i.day_of_week < 6)
+        ),
         "hour",
         (44,),
     ),

@@ -1,0 +1,68 @@
+"""Pictures of a table itself."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from ..tables.profile import Correlations
+from ..tables.structure import find_structure
+from ..tables.tidy import number_columns
+from .style import BLUE, SKY, canvas, literal, thinned
+
+
+def glance_figure(frame: pd.DataFrame) -> go.Figure | None:
+    """The first column of numbers against the date, or else the most varied other, if there is one."""
+    numbers = [name for name in number_columns(frame.iloc[:, :50]) if frame[name].nunique() > 1]
+    dates = [name for name in find_structure(frame).time if frame[name].dtype.kind == "M"]
+    across = dates + sorted(numbers[1:], key=lambda name: -frame[name].head(1000).nunique())
+    if not numbers or not across:
+        return None
+    x, y = across[0], numbers[0]
+    rows = frame[[x, y]].dropna()
+    rows = rows.iloc[thinned(len(rows))]
+    line = bool(dates) and rows[x].is_unique
+    rows = rows.sort_values(x) if line else rows
+    points = go.Scatter(
+        x=rows[x],
+        y=rows[y],
+        mode="lines" if line else "markers",
+        line={"color": BLUE, "width": 1.5},
+        marker={"color": BLUE, "opacity": 0.6},
+        hoverinfo="x+y",
+    )
+    return canvas(x, y, height=330, margin={"t": 10}).add_trace(points)
+
+
+def correlation_figure(found: Correlations) -> go.Figure:
+    """The lower triangle, with the values written in while they fit."""
+    names = [literal(name) for name in found.matrix.columns]
+    short = [literal(name if len(name) <= 28 else f"{name[:27]}…") for name in map(str, found.matrix.columns)]
+    values = np.where(np.tri(len(names), k=-1, dtype=bool), found.matrix, np.nan)[1:, :-1]
+    signs = [
+        [f"{value:.2f}".replace("-", "−") if np.isfinite(value) else "" for value in row] for row in values
+    ]
+    cells = go.Heatmap(
+        z=values,
+        text=signs if len(names) <= 16 else np.where(values < -0.2, "−", "").tolist(),
+        texttemplate="%{text}",
+        hovertext=[
+            [f"{a} and {b}: {sign}" for b, sign in zip(names, row, strict=False)]
+            for a, row in zip(names[1:], signs, strict=True)
+        ],
+        hoverinfo="text",
+        hoverongaps=False,
+        # Opaque and pale, so that dark figures can be read on it in either theme.
+        colorscale=[[0, "#EE8F45"], [0.5, "#F2F2F2"], [1, SKY]],
+        textfont={"color": "#1A1A1A"},
+        zmin=-1,
+        zmax=1,
+        xgap=2,
+        ygap=2,
+        colorbar={"title": {"text": "Correlation"}, "thickness": 14},
+    )
+    axis = {"tickvals": list(range(len(names) - 1)), "showgrid": False, "zeroline": False}
+    return canvas(
+        height=min(200 + 30 * len(names), 760),
+        xaxis={**axis, "ticktext": short[:-1]},
+        yaxis={**axis, "ticktext": short[1:], "autorange": "reversed"},
+    ).add_trace(cells)
