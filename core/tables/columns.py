@@ -26,6 +26,11 @@ _MISSING = re.compile(
 )
 
 
+_PROGRAMS_MISSING = pa.array(
+    ["NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "?", "-", "."]
+)
+
+
 def is_missing(cell: str) -> bool:
     return bool(_MISSING.fullmatch(cell))
 
@@ -101,31 +106,63 @@ def _plain(cells: Cells, kind: ColumnType | None, decimal: DecimalMark | None) -
     text = cells.text
     if text.null_count == len(text):
         return Typed(np.full(len(text), np.nan), ["There are no values in {}."])
-    if cells.stored is not None:
-        if np.isnan(cells.stored).sum() == text.null_count:
-            return Typed(_whole_if_possible(cells.stored))
-    elif (whole := _cast(text, pa.int64())) is not None:
-        zeros = text.filter(pc.starts_with(text, "0"))
-        widest = pc.max(pc.binary_length(text)).as_py()
-        padded = len(zeros) > 0 and pc.max(pc.binary_length(zeros)).as_py() > 1
-        return None if padded or widest > 15 else Typed(whole.to_numpy())
-    elif (numbers := _cast(text, pa.float64())) is not None:
-        head = text[:200].drop_null().to_pylist()
-        proved = any(re.search(r"\.(?!\d{3}$)\d|^-?0?\.|\d{4}\.", cell) for cell in head)
-        monthly = all(re.fullmatch(r"\d\d\.(19|20)\d\d", cell) for cell in head)
-        if proved and not monthly and decimal != "," and pc.all(pc.is_finite(numbers)).as_py():
-            return Typed(numbers.to_numpy(), decimal=".")
-    if kind != "number" and (dates := _cast(text, pa.timestamp("us"))) is not None:
-        return Typed(dates.to_pandas().array)
-    return None
+    if cells.stored is not None and np.isnan(cells.stored).sum() == text.null_count:
+        return Typed(_whole_if_possible(cells.stored))
+
+    def read(text: pa.ChunkedArray) -> Typed | None:
+        numbers = None if cells.stored is not None else _plain_numbers(text, decimal)
+        return numbers or (None if kind == "number" else _plain_dates(text))
+
+    if typed := read(text):
+        return typed
+    absent = pc.is_in(text, _PROGRAMS_MISSING)
+    if 0 < pc.sum(absent).as_py() < len(text) - text.null_count and (
+        typed := read(pc.if_else(absent, None, text))
+    ):
+        typed.remarks += _missing_remark(pc.unique(text.filter(absent)))
+    return typed
+
+
+def _plain_numbers(text: pa.ChunkedArray, decimal: DecimalMark | None) -> Typed | None:
+    if (whole := _cast(text, pa.int64())) is not None:
+        lengths = pc.binary_length(text)
+        padded = pc.any(pc.and_(pc.starts_with(text, "0"), pc.greater(lengths, 1))).as_py()
+        return None if padded or pc.max(lengths).as_py() > 15 else Typed(whole.to_numpy())
+    numbers = _cast(text, pa.float64()) if decimal != "," else None
+    if numbers is None or not pc.all(pc.is_finite(numbers)).as_py():
+        return None
+    values = numbers.to_numpy()
+    head = text[:200].drop_null().to_pylist()
+    if head and all(re.fullmatch(r"\d\d\.(19|20)\d\d", cell) for cell in head):
+        return None
+    for part in (text[:200], text):
+        points = pc.find_substring(part, ".").fill_null(-1).to_numpy()
+        places = pc.binary_length(part).fill_null(0).to_numpy() - points - 1
+        size = np.abs(values[: len(part)])
+        if ((points >= 0) & ((places != 3) | (size < 1) | (size >= 1000))).any():
+            return Typed(_whole_if_possible(values), decimal=".")
+    if points.max() < 0:
+        return None
+    return Typed(
+        values, open_number=text[int(points.argmax())].as_py(), bare=bool(((points < 0) & (size >= 10)).any())
+    )
+
+
+def _plain_dates(text: pa.ChunkedArray) -> Typed | None:
+    dates = _cast(text, pa.timestamp("us"))
+    if dates is None and pc.all(pc.ends_with(text, "Z")).as_py():
+        dates = _cast(text, pa.timestamp("us", "UTC"))
+    return None if dates is None else Typed(dates.to_pandas().array)
+
+
+def _missing_remark(spellings: pa.Array) -> list[str]:
+    words = sorted(filter(None, spellings.to_pylist()))
+    return [f"In {{}}, took {named(words)} to mean missing."] * bool(words)
 
 
 def _whole_if_possible(values: np.ndarray) -> np.ndarray:
-    return (
-        values.astype(np.int64)
-        if (np.abs(values) < 2**53).all() and (values == np.rint(values)).all()
-        else values
-    )
+    whole = (((part == np.rint(part)) & (np.abs(part) < 2**53)).all() for part in (values[:200], values))
+    return values.astype(np.int64) if all(whole) else values
 
 
 def _spelled(
@@ -184,7 +221,7 @@ class _Distinct:
         return self.texts[int(which.argmax())].as_py()
 
     def accept(self, typed: Typed, read: np.ndarray, noun: str, *, forced: bool) -> Typed:
-        """`typed` with notes on the texts that were not `read`, or the column as text if those are too many."""
+        """`typed` with notes on the texts that were not `read` or, if those are too many, text."""
         stray = ~read & ~self.missing
         good, bad = int(self.counts[read].sum()), int(self.counts[stray].sum())
         rows = np.flatnonzero(np.append(stray, False)[self.codes])
@@ -196,7 +233,9 @@ class _Distinct:
         # The same few words, such as "closed", may be frequent. Text like A12 suggests a column of codes.
         words = not self.match("[0-9]")[stray].any() and stray.sum() <= 3
         codes = self.match(r"^(?:[A-Z]+-?[0-9]+|[0-9]+-?[A-Z]+)[0-9A-Z]*$")[stray].all()
-        allowed = good - 1 if words else 0.02 * good if codes else max(0.1 * (good + bad), good > 1)
+        allowed = (
+            good - 1 if words else 0.02 * good if codes else max(0.1 * (good + bad), min(3, (good + 1) // 3))
+        )
         if bad > allowed and not forced:
             text = _text(self.cells, forced=False)
             if good >= bad:
@@ -211,8 +250,7 @@ class _Distinct:
                 f"In {{}}, {counted(bad, 'value')} could not be read as a {noun} and became "
                 f"missing: {examples}."
             )
-        if spellings := sorted(filter(None, self.texts.filter(self.missing).to_pylist())):
-            typed.remarks.append(f"In {{}}, took {named(spellings)} to mean missing.")
+        typed.remarks += _missing_remark(self.texts.filter(self.missing))
         return typed
 
 
@@ -321,7 +359,4 @@ def _text(cells: Cells, *, forced: bool) -> Typed:
     absent = absent.filter(pc.invert(pc.is_in(absent, pa.array(["Nan", "Nat", "nat", "Null"]))))
     if len(absent):
         text = pc.if_else(pc.is_in(text, absent), None, text)
-    spellings = sorted(filter(None, absent.to_pylist()))
-    return Typed(
-        pd.array(text, dtype="str"), [f"In {{}}, took {named(spellings)} to mean missing."] * bool(spellings)
-    )
+    return Typed(pd.array(text, dtype="str"), _missing_remark(absent))

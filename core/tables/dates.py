@@ -1,7 +1,6 @@
 """A column of dates: the order of day and month, the century and the time zone, from all its values."""
 
 import re
-import unicodedata
 import zoneinfo
 from dataclasses import dataclass
 from datetime import timedelta, timezone, tzinfo
@@ -14,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .calendars import DAY, month_numbers
+from .numerals import all_normal, normal
 from .settings import DateOrder
 from .spellings import Parts, Readings, date_readings, time_of_day
 from .tidy import name_words
@@ -52,7 +52,7 @@ class Dates:
 def is_date(cell: str) -> bool:
     if not re.search(r"\d|元", cell):
         return False
-    day, *time = re.split(_TIME_AT_END, unicodedata.normalize("NFKC", cell))
+    day, *time = re.split(_TIME_AT_END, normal(cell))
     return bool(date_readings(_day(day))) and (not time or time_of_day(time[0]) is not None)
 
 
@@ -63,7 +63,7 @@ def _day(text: str) -> str:
 
 def read_dates(texts: pa.Array, order: DateOrder | None = None, *, forced: bool = False) -> Dates:
     """Distinct texts, in the order of their first appearance. Each day and time is parsed only once."""
-    texts = pc.utf8_normalize(texts, "NFKC")
+    texts = all_normal(texts)
     days = pc.replace_substring_regex(texts, _TIME_AT_END, "")
     times = pc.replace_substring_regex(texts, f"^.*?{_TIME_AT_END}|^.*$", r"\1").dictionary_encode()
     days = days.dictionary_encode()
@@ -149,9 +149,10 @@ def _choose_order(
 
     def merit(order: DateOrder | None) -> tuple[bool, ...]:
         dates = possible[order]
-        monthly = len(dates) > 1 and bool((dates.day == 1).all())
+        monthly = len(dates) > 1 and bool(dates.is_month_start.all() or dates.is_month_end.all())
         in_order = dates.is_monotonic_increasing or dates.is_monotonic_decreasing
-        return _evenness(dates) == 1, monthly, dotted and order == "dmy", in_order, _evenness(dates) > 0.6
+        usual = order == "ymd" or (dotted and order == "dmy")
+        return _evenness(dates) == 1, monthly, usual, in_order, _evenness(dates) > 0.6
 
     best, *others = sorted(possible, key=merit, reverse=True)
     rival = next((order for order in others if not possible[order].equals(possible[best])), None)

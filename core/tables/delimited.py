@@ -70,7 +70,11 @@ def read_delimited(
     if not encoding and not text.isascii():
         unicode = codec.startswith("utf")
         advice = "" if unicode else " If accents or other characters look wrong, choose another encoding."
-        notes.add(f"Read the text as {ENCODINGS.get(codec, codec.upper())}.{advice}")
+        notes.add(
+            f"Read the text as {ENCODINGS.get(codec, codec.upper())}.{advice}",
+            # A few accented letters can pass for Japanese, and the reverse.
+            doubt=not unicode and len(raw) < 2000,
+        )
 
     text = text.removeprefix(codecs.BOM_UTF8)
     if b"\0" in text:

@@ -100,47 +100,51 @@ class Head:
         return (years and unlike) or counting
 
     def is_units(self, row: list[str]) -> bool:
+        """Whether a row holds no values, and is mostly units or leaves the first cell blank as they do."""
         suited, unsuited = self.tally(row)
         cells = [cell for cell in row if cell and cell != "-"]
         units = sum(bool(_UNIT.fullmatch(row[column])) for column in self.valued)
-        labelled = any(
-            cell and not _UNIT.fullmatch(cell) for n, cell in enumerate(row) if n not in self.valued
-        )
-        if suited or not unsuited:
-            return False
-        return 2 * units >= len(cells) or (not labelled and len(self.valued) > 1)
+        return not suited and unsuited > 0 and (2 * units >= len(cells) or (not row[0] and unsuited > 1))
+
+    def is_words(self, row: list[str]) -> bool:
+        """Whether a row has words in every column of numbers or dates, and there are several of those."""
+        return self.tally(row) == (0, len(self.valued)) and len(self.valued) > 1
 
     def header(self) -> int | None:
         """The position of the fullest row of names before the data have clearly begun, if there is one."""
-        best, best_fill, data, parted = None, 0, 0, False
+        best, data = None, 0
         for position, row in enumerate(self.rows):
-            fill = sum(map(bool, row))
-            if not fill:
-                parted = True
+            if not any(row):
                 continue
             if self.is_names(position):
-                fill += not row[0] and position + 1 < len(self.rows) and bool(self.rows[position + 1][0])
-                outdone = best is None or parted or _is_remark(self.rows[best])
-                if (
-                    fill > best_fill or (fill == best_fill and outdone and bool(self.valued))
-                ) and 2 * fill >= self.width:
-                    repeated = best is not None and row == self.rows[best]
-                    if best is None or best_fill < self.width or not (repeated or self.is_units(row)):
-                        best, best_fill, data = position, fill, 0
-            elif not _is_remark(row) and fill > self.width / 2:
+                if 2 * self._fill(position) >= self.width and (
+                    best is None or self._beats(position, best, data)
+                ):
+                    best, data = position, 0
+            elif not _is_remark(row) and sum(map(bool, row)) > self.width / 2:
                 data += 1
                 if data >= (8 if best is None else 3):
                     break
-            parted = False
-        if best is not None and data == 0 and self.valued:
-            # Names have data below them, and a closing row of words has data above it.
-            return (
-                None
-                if any(self.tally(row)[0] for row in self.rows[:best])
-                and not any(self.tally(row)[0] for row in self.rows[best + 1 :])
-                else best
-            )
-        return best
+        suited = [position for position, row in enumerate(self.rows) if self.tally(row)[0]]
+        closing = best is not None and suited and suited[-1] < best
+        return None if closing else best
+
+    def _fill(self, position: int) -> int:
+        """How many columns a row names. A first column of row labels often has no name."""
+        row, below = self.rows[position], self.rows[position + 1 : position + 2]
+        return sum(map(bool, row)) + any(not row[0] and each[0] for each in below)
+
+    def _beats(self, later: int, earlier: int, data: int) -> bool:
+        """Whether the earlier row is only a title, given how many rows like data lie between the two."""
+        row, above = self.rows[later], self.rows[earlier]
+        if row == above or (self._fill(earlier) >= self.width and self.is_units(row)):
+            return False
+        if self._fill(later) != self._fill(earlier) or not self.valued:
+            return self._fill(later) > self._fill(earlier)
+        # Lines such as "Exported, 3 May 2024" are as full as the names of a table with two columns.
+        facts = later > earlier + 1 or bool({"number", "date"} & set(self.kinds[earlier]))
+        only_words = not data and (self.width == 1 or (facts and self.is_words(row)))
+        return only_words or not any(self.rows[later - 1]) or _is_remark(above)
 
 
 def _is_remark(row: list[str]) -> bool:

@@ -80,6 +80,9 @@ def find_layout(grid: Grid, settings: ReadSettings, notes: Notes) -> Layout:
 
 def _without_blank_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Trimmed, if any cell starts with a space: such text sorts first, so one comparison tells."""
+    if pc.any(pc.starts_with(column[:_HEAD_ROWS], '="')).as_py():
+        # Exports write ="007" to keep Excel from dropping the zeros.
+        column = pc.replace_substring_regex(column, '^="([^"]*)"$', r"\1")
     lowest = pc.min(column).as_py()
     if lowest is None or lowest > " \U0010ffff":
         return column
@@ -132,9 +135,10 @@ def _leave_out_extras(
     if header is not None:
         for row in np.flatnonzero(body)[:2]:
             cells, names = grid.rows([row, header])
-            if cells == names or not head.is_units(cells):
+            units = head.is_units(cells)
+            if cells == names or not (units or (head.is_words(cells) and 0 in head.valued)):
                 break
-            leave_out([row], "a row of units or descriptions")
+            leave_out([row], "a row of units or descriptions", doubt=not units)
         repeats = body & bool(head.valued)
         for column in grid.columns:
             if repeats.any() and column[header].is_valid:

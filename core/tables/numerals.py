@@ -16,6 +16,7 @@ _CURRENCY = (
     "(?:US|AU|CA|NZ|HK|[ACRS])?[$]|[€£¥₹₩₽₺₪₫฿₱₴₦円元\\\\]|USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|CNY|INR|SEK|NOK|DKK|PLN"
     "|CZK|HUF|BRL|MXN|ZAR|[kK]r[.]?|zł|Kč|S?Fr[.]|Rs[.]?"
 )
+_INVISIBLE = "[\u200b-\u200f\u202a-\u202e\u2060\ufeff]"
 _MINUS = "[-−–—‒‐△▲]"
 _EXPONENT = "(?:[eE][-+−]?[0-9]+)?"
 _APOSTROPHES = "'’ʼ`"
@@ -34,7 +35,7 @@ def _dressed(digits: str) -> str:
     forms = (
         f"{sign}{money}{digits}{after}",
         f"{money}{sign}{digits}",
-        f"{money}{digits}{_MINUS}{after}",
+        f"{money}{digits}(?:{_MINUS}{after}|{after}{_MINUS})",
         f"{money}[(] ?{money}{digits}{after} ?[)]{after}",
     )
     return f"^(?:{'|'.join(forms)})$"
@@ -46,8 +47,17 @@ _ANY = re.compile("|".join(_BY_MARK.values()))
 _ACCOUNTING_ZERO = f"^(?:(?:{_CURRENCY}) ?-|- ?(?:{_CURRENCY}))$"
 
 
+def normal(cell: str) -> str:
+    return re.sub(_INVISIBLE, "", unicodedata.normalize("NFKC", cell))
+
+
+def all_normal(texts: pa.Array) -> pa.Array:
+    """As `normal`, for many texts."""
+    return pc.replace_substring_regex(pc.utf8_normalize(texts, "NFKC"), _INVISIBLE, "")
+
+
 def is_numeral(cell: str) -> bool:
-    return bool(_ANY.match(unicodedata.normalize("NFKC", cell)))
+    return bool(_ANY.match(re.sub("  +", " ", normal(cell))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +76,7 @@ class Numerals:
 
 def read_numerals(texts: pa.Array, decimal: DecimalMark | None) -> Numerals:
     """A text that makes sense in only one way is read so. The rest follow `decimal`, or else the majority."""
-    texts = pc.replace_substring_regex(pc.utf8_normalize(texts, "NFKC"), "  +", " ")
+    texts = pc.replace_substring_regex(all_normal(texts), "  +", " ")
     texts = pc.if_else(_has(texts, _ACCOUNTING_ZERO), "0", texts)
     point, comma = _has(texts, _BY_MARK["."]), _has(texts, _BY_MARK[","])
     valid = point | comma

@@ -66,10 +66,10 @@ def build_panel(frame: pd.DataFrame, **options: Any) -> Timeline:
     if settings.across:
         values, times, codes, labels, notes = _unfolded(frame, settings)
     else:
-        values, notes = _values(frame, settings)
-        times, made = row_times(frame, time)
+        times, notes = row_times(frame, time)
+        values, unused = _values(frame, settings)
         codes, labels = _series(frame, keys) if keys else (None, [])
-        notes += made
+        notes += unused
     timeline = arrange(
         times, values, codes, combine=settings.combine, period=settings.period, absent=settings.absent
     )
@@ -89,7 +89,10 @@ def propose_panel(frame: pd.DataFrame) -> PanelSettings:
         if _is_part(headers[0]):
             time = tuple(name for name in frame.columns if part_of(frame[name]) == "year")[:1]
             if time:
-                return PanelSettings(time, find_groups(frame.drop(columns=headers), time), across=True)
+                others = frame.drop(columns=[*headers, *time])
+                return PanelSettings(
+                    time, () if frame[time[0]].is_unique else _row_names(others), across=True
+                )
         else:
             return PanelSettings((), _row_names(frame.drop(columns=headers)), across=True)
     if not time:

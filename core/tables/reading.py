@@ -166,7 +166,7 @@ def _settle(typed: dict[str, Typed], open_cells: dict[str, Cells], found: ReadSe
         column, kind = typed[name], dict(found.types).get(name)
         if column.open_number:
             mark, sure = _likely_mark(column, marks, found.separator)
-            typed[name] = type_column(cells, kind, mark, None)
+            typed[name] = column if mark == "." else type_column(cells, kind, mark, None)
             typed[name].decimal = mark
             sign = "," if "," in column.open_number else "."
             role = "the decimal mark" if sign == mark else "a thousands separator"

@@ -7,10 +7,11 @@ from .columns import numbers_in
 from .grid import Grid, Notes, excerpt
 from .header import Head, kind_of
 
+_MEANS = "average|mean|mittelwert|durchschnitt|moyenne|平均"
 _WORDS = (
     "(?:grand |sub-? "
     "?|sous-)?totals?|sum|(?:gesamt|zwischen)?summe|(?:ins)?gesamt(?:ergebnis)?|totaal|totale|totalt"
-    "|somme|suma|summa|average|mean|mittelwert|durchschnitt|moyenne|overall|all"
+    f"|somme|suma|summa|overall|all|{_MEANS}"
 )
 _LABEL = (
     rf"(?i)^\s*(?:{_WORDS})(?:[\s:(].*)?$|\s(?:total|subtotal|ergebnis)\s*:?\s*$"
@@ -22,7 +23,7 @@ def find_totals(grid: Grid, head: Head, body: np.ndarray, notes: Notes) -> np.nd
     """Positions of the total rows among the `body` rows. A firm that is called Total is not one."""
     rows = np.flatnonzero(body)
     texts = [n for n in range(len(head.rows[0])) if n not in head.valued][:6]
-    labelled = np.zeros(grid.height, bool)
+    labelled, means = np.zeros((2, grid.height), bool)
     for position in {0, *texts, *(n for n, kind in head.valued.items() if kind == "date")}:
         column = grid.columns[position]
         # Digits sort before letters, which spares the pattern a whole column of numbers or dates.
@@ -30,6 +31,9 @@ def find_totals(grid: Grid, head: Head, body: np.ndarray, notes: Notes) -> np.nd
         labels = words.filter(pc.match_substring_regex(words, _LABEL))
         if len(labels):
             labelled |= pc.is_in(column, labels).to_numpy()
+            means |= pc.is_in(
+                column, labels.filter(pc.match_substring_regex(labels, f"(?i){_MEANS}"))
+            ).to_numpy()
     labelled &= body
     usual = [
         n for n, kind in enumerate(zip(*head.kinds[-20:], strict=True)) if kind.count("blank") < len(kind) / 2
@@ -49,12 +53,15 @@ def find_totals(grid: Grid, head: Head, body: np.ndarray, notes: Notes) -> np.nd
         return np.array([], int)
 
     positions = np.flatnonzero(candidates)
-    proved = np.zeros(len(positions), int)
+    proved, claims = np.zeros((2, len(positions)), int)
     for position in [n for n, kind in head.valued.items() if kind == "number"][:8]:
         values = np.where(body, numbers_in(grid.columns[position]), np.nan)
-        proved += _adds_up(np.where(candidates, np.nan, values), positions, values[positions])
+        proved += _adds_up(
+            np.where(candidates, np.nan, values), positions, values[positions], means[positions]
+        )
+        claims += ~np.isnan(values[positions])
     # Where many rows carry the label, a few that add up by chance prove nothing.
-    sure = (proved > 0) & (np.mean(proved > 0) >= 0.5)
+    sure = (proved > 0) & (np.mean(proved > 0) >= 0.5) & (labelled[positions] | (proved == claims))
     for place in np.flatnonzero(~sure & labelled[positions])[-2000:]:
         (row,) = grid.rows(positions[place : place + 1])
         misplaced = any(kind_of(row[n]) == "text" for n in head.valued)
@@ -69,7 +76,7 @@ def find_totals(grid: Grid, head: Head, body: np.ndarray, notes: Notes) -> np.nd
     return positions[sure]
 
 
-def _adds_up(values: np.ndarray, positions: np.ndarray, claimed: np.ndarray) -> np.ndarray:
+def _adds_up(values: np.ndarray, positions: np.ndarray, claimed: np.ndarray, means: np.ndarray) -> np.ndarray:
     """Whether each claim is the sum or mean of all the values, or of the run just above or just below it."""
     sums, counts = (
         np.concatenate([[0], np.cumsum(each)]) for each in (np.nan_to_num(values), ~np.isnan(values))
@@ -78,6 +85,6 @@ def _adds_up(values: np.ndarray, positions: np.ndarray, claimed: np.ndarray) -> 
     found = np.zeros(len(positions), bool)
     for start, end in ((0, len(values)), (edges[:-2], positions), (positions, edges[2:])):
         total, count = sums[end] - sums[start], counts[end] - counts[start]
-        for expected in (total, total / np.maximum(count, 1)):
-            found |= (count > 0) & (claimed != 0) & np.isclose(claimed, expected, rtol=2e-3, atol=0)
+        expected = np.where(means, total / np.maximum(count, 1), total)
+        found |= (count > 0) & (claimed != 0) & np.isclose(claimed, expected, rtol=2e-3, atol=0)
     return found

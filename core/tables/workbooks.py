@@ -122,13 +122,21 @@ def _column_number(letters: bytes) -> int:
 
 def _grid(sheet: calamine.CalamineSheet) -> Grid:
     require_size(sheet.height, sheet.width, MAX_SHEET_CELLS)
-    columns = list(zip(*sheet.to_python(), strict=True))
+    columns = list(map(list, zip(*sheet.to_python(), strict=True)))
+    top, left = sheet.start or (0, 0)
+    for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+        # A name or date that is merged down over several rows belongs to each. An amount does not.
+        cells = columns[column - left] if 0 <= column - left < len(columns) and first >= top else []
+        span = cells[first - top : last - top + 1]
+        beside = (each[first - top + len(span) - 1] for each in columns)
+        if len(span) > 1 and type(span[0]) not in (int, float) and {int, float} & set(map(type, beside)):
+            cells[first - top : last - top + 1] = span[:1] * len(span)
     numbers = np.array(
         [[cell if type(cell) in (int, float) else np.nan for cell in cells] for cells in columns]
     )
     return Grid(
         [pa.chunked_array([list(map(_text, cells))], pa.string()) for cells in columns],
-        first_row=sheet.start[0] + 1 if sheet.start else 1,
+        first_row=top + 1,
         numbers=numbers.T if columns else None,
     )
 

@@ -135,3 +135,9 @@ def test_what_is_read_survives_parquet():
     ).frame
     again = pd.read_parquet(io.BytesIO(frame.to_parquet()))
     assert again.astype(str).equals(frame.astype(str)) and again["t"].dtype == frame["t"].dtype
+
+
+def test_a_name_merged_down_belongs_to_each_of_its_rows():
+    rows = [["shop", "v"], [None, 1], [None, 5], ["B", 2]]
+    content = xlsx({"S": rows}, extra=lambda book, sheet: sheet.merge_range(1, 0, 2, 0, "A"))
+    assert seen(read_table(content)) == {"shop": ["A", "A", "B"], "v": [1, 5, 2]}
