@@ -19,7 +19,7 @@ import joblib
 from cachetools import TTLCache
 
 from .errors import Cancelled
-from .progress import Step
+from .progress import Progress, Step
 
 T = TypeVar("T")
 
@@ -40,6 +40,12 @@ def _digest(value: object) -> str:
 def call_key(function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]) -> Hashable:
     named = tuple((name, _digest(value)) for name, value in sorted(kwargs.items()))
     return function.__module__, function.__qualname__, tuple(map(_digest, args)), named
+
+
+def call(function: Callable[..., T], args: Sequence[Any], kwargs: Mapping[str, Any], progress: Progress) -> T:
+    """Make the call, with the callback if the function takes one."""
+    wanted = "progress" in inspect.signature(function).parameters
+    return function(*args, **kwargs, **({"progress": progress} if wanted else {}))
 
 
 def _size(value: object) -> int:
@@ -91,7 +97,7 @@ class Runner:
         )
 
     def submit(self, function: Callable[..., T], *args: Any, **kwargs: Any) -> Job[T]:
-        """Start the call, or join it. A function with a `progress` parameter is given the job's callback."""
+        """Start the call, or join it."""
         key = call_key(function, args, kwargs)
         with self._changed:
             job = self._finished.get(key) or self._running.get(key)
@@ -101,15 +107,18 @@ class Runner:
             job.watched_at = time.monotonic()
             return job
 
+    def sweep(self) -> None:
+        """Drop the results that have expired, which otherwise happens only when another is added."""
+        with self._changed:
+            self._finished.expire()
+
     def _run(
         self, job: Job[T], function: Callable[..., T], args: Sequence[Any], kwargs: dict[str, Any]
     ) -> None:
-        if "progress" in inspect.signature(function).parameters:
-            kwargs = {**kwargs, "progress": lambda step: self._report(job, step)}
         job.waiting, job.turn_ends_at = False, time.monotonic() + self._turn_seconds
         try:
             self._require_watcher(job)
-            result = function(*args, **kwargs)
+            result = call(function, args, kwargs, lambda step: self._report(job, step))
             job.size = _size(result) + 2**12
         except Exception as error:
             self._retire(job, keep=False)

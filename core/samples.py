@@ -27,8 +27,9 @@ class Sample:
 SAMPLES = msgspec.toml.decode((FOLDER / "samples.toml").read_bytes(), type=dict[str, Sample])
 EXAMPLES = {
     "factory": "What causes defects on a factory line?",
-    "shops": "Do price and advertising move sales, and what comes next?",
+    "shops": "Do price and advertising move sales?",
     "cars": "What sets a car's fuel economy?",
+    "pedestrians": "How busy will Auckland be next week?",
 }
 
 

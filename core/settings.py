@@ -21,6 +21,15 @@ def arguments(settings: Any) -> dict[str, Any]:
     return {field.name: getattr(settings, field.name) for field in fields(settings)}
 
 
+def given(settings: Any) -> dict[str, Any]:
+    """The settings that say something: all but those left at a default of None, False or nothing."""
+    return {
+        field.name: value
+        for field in fields(settings)
+        if (value := getattr(settings, field.name)) != field.default or value or type(value) in (int, float)
+    }
+
+
 def require_choice(name: str, value: object, choices: Collection[object]) -> None:
     if not any(value == choice for choice in choices):
         options = named(choices, most=20, joiner="or")

@@ -1,5 +1,32 @@
+import os
+
+import pytest
 from hypothesis import settings
+
+from .browser.driver import chromium, find_chromium, new_page, serving
 
 # The same examples on every run, and no verdict that depends on the clock.
 settings.register_profile("whycast", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("whycast")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not find_chromium():
+        reason = "Chromium was not found: install it, or set WHYCAST_CHROMIUM to its path"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    with chromium() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def url(browser):
+    with serving() as address:
+        yield address
+
+
+@pytest.fixture
+def page(browser):
+    tab = new_page(browser)
+    yield tab
+    tab.context.close()

@@ -1,22 +1,67 @@
-"""What happens around every page: start-up, and errors."""
+"""What happens around every page: start-up, upkeep and errors."""
 
-from collections.abc import AsyncIterator
+import gc
+import os
+import threading
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from importlib import import_module
 from typing import Any
 
 import streamlit as st
 from starlette.middleware import Middleware
+from threadpoolctl import threadpool_limits
 
+from core import samples
 from core.errors import InputError
+from core.project import Choices
 
-from . import memory, show
+from . import jobs, memory, show
 
 MIDDLEWARE = [Middleware(memory.VisitorCookie)]
+
+_UPKEEP_SECONDS = 30
+_FIRST_VISIT_SECONDS = 5
+_OPENING_SAMPLES = {"fit": "cars", "what_if": "factory", "forecast": "pedestrians"}
+
+_first_page_drawn = threading.Event()
 
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
+    # Whycast spreads its own work over the cores, and a library's own threads would only spin against that.
+    # The variables reach the libraries that are loaded later.
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    threadpool_limits(1)
+    stopping = threading.Event()
+    threading.Thread(target=_keep_house, args=(stopping,), daemon=True).start()
     yield
+    stopping.set()
+
+
+def _keep_house(stopping: threading.Event) -> None:
+    _first_page_drawn.wait(_FIRST_VISIT_SECONDS)  # Warming up must not hold up the first chart.
+    _warm_up()
+    while not stopping.wait(_UPKEEP_SECONDS):
+        memory.sweep()
+        jobs.RUNNER.sweep()
+        gc.collect()  # In place of Streamlit's collection after every rerun, which is costly.
+
+
+def _warm_up() -> None:
+    """Load the libraries, compile the kernels, and compute what the pages open on, once for everyone."""
+    from core.export.sections import build_section
+
+    def run(label: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        job = jobs.RUNNER.submit(function, *args, **kwargs)
+        while not job.watch(0.3):
+            pass
+        return job.future.result()
+
+    for key, sample in _OPENING_SAMPLES.items():
+        build_section(samples.overlay(Choices(), sample), key, run)
+    import_module("causallearn.search.ScoreBased.GES")  # Seconds that PC, GES and a lesson would wait for.
 
 
 def serve(page: Any) -> None:
@@ -25,12 +70,19 @@ def serve(page: Any) -> None:
         page.run()
     except InputError as problem:
         show.error(str(problem))
+    finally:
+        _first_page_drawn.set()
 
 
 def apologise(problem: Exception) -> bool:
     """Stand in for the traceback, which Streamlit writes to the server's log."""
-    show.error(
-        "Whycast ran into a fault of its own on this page. Your table and settings are safe. "
-        "Try other settings or columns; the details are in the window where Whycast was started."
-    )
+    if isinstance(problem, MemoryError):
+        show.error(
+            "This computer ran out of memory. Your table is safe: try again with fewer rows or columns."
+        )
+    else:
+        show.error(
+            "Whycast ran into a fault of its own on this page. Your table and settings are safe. "
+            "Try other settings or columns; the details are in the window where Whycast was started."
+        )
     return True

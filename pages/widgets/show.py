@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -17,6 +18,11 @@ _BADGES = {
     "caution": ":orange-badge[:material/warning: Caution]",
     "failed": ":red-badge[:material/close: Failed]",
 }
+
+
+def page(name: str) -> Path:
+    """What `st.page_link` and `st.switch_page` know a page by."""
+    return Path(__file__).resolve().parents[1] / f"{name}.py"
 
 
 def plain(text: object) -> str:
@@ -77,14 +83,12 @@ def chart(figure: go.Figure, alt: str, **options: Any) -> Any:
     return st.plotly_chart(figure, alt=alt, config=PLOTLY_CONFIG, **options)
 
 
-def download(label: str, table: pd.DataFrame | Callable[[], pd.DataFrame], name: str) -> None:
-    """A button that saves `table` as `name`.csv, built only when it is pressed."""
+def file(label: str, build: Callable[[], bytes | str], name: str, **options: Any) -> None:
+    """A button that saves a file, built only when it is pressed."""
     st.download_button(
-        label,
-        lambda: to_csv(table() if callable(table) else table),
-        f"{name}.csv",
-        "text/csv",
-        icon=":material/download:",
-        on_click="ignore",
-        key=f"download-{name}",
+        label, build, name, icon=":material/download:", on_click="ignore", key=f"download-{name}", **options
     )
+
+
+def download(label: str, table: pd.DataFrame | Callable[[], pd.DataFrame], name: str) -> None:
+    file(label, lambda: to_csv(table() if callable(table) else table), f"{name}.csv", mime="text/csv")

@@ -1,0 +1,61 @@
+"""The report: one HTML file that needs no network, written for a reader who has not seen the app."""
+
+import datetime as dt
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+import plotly.graph_objects as go
+import plotly.io as pio
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
+
+from ..figures.style import PLOTLY_CONFIG
+from ..project import Project
+from ..version import VERSION
+from ..words import number
+from .record import data_notes, settings_rows, title_of
+from .section import Section
+
+TABLE_ROWS = 25
+_FONT = {"size": 11, "family": "Helvetica, Arial, sans-serif"}
+
+
+def _cell(value: Any) -> str:
+    return "" if pd.isna(value) else number(value) if isinstance(value, float) else str(value)
+
+
+def _chart(figure: go.Figure) -> Markup:
+    """The figure as JSON for a script element: plotly escapes every "<", so no text can end the element."""
+    printed = figure.to_plotly_json()
+    printed["layout"] |= {"template": pio.templates["plotly_white"].to_plotly_json(), "font": _FONT}
+    for trace in printed["data"]:
+        if trace.get("type") == "scattergl":  # A WebGL canvas prints blurred, or not at all.
+            trace["type"] = "scatter"
+    return Markup(pio.to_json(printed, validate=False))
+
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
+)
+_TEMPLATES.filters |= {"cell": _cell, "chart": _chart}
+
+
+def report(project: Project, sections: Sequence[Section]) -> bytes:
+    page = _TEMPLATES.get_template("report.html").render(
+        title=title_of(project),
+        remarks=project.choices.report.remarks.strip(),
+        source=project.require_dataset().name,
+        doubts=project.require_dataset().table.doubts,
+        date=dt.date.today(),
+        version=VERSION,
+        sections=sections,
+        data_notes=data_notes(project),
+        settings=settings_rows(project),
+        most_rows=TABLE_ROWS,
+        plotly=Markup(get_plotlyjs()),
+        config=PLOTLY_CONFIG | {"displayModeBar": False},
+    )
+    return page.encode()

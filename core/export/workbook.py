@@ -1,0 +1,86 @@
+"""Every result table in one Excel workbook."""
+
+import datetime as dt
+import io
+import math
+import re
+from collections.abc import Sequence
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import xlsxwriter
+
+from ..project import Project
+from .record import data_notes, settings_rows, title_of
+from .section import Section
+from .text import flat
+
+_EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_NAME = 1_048_575, 16_384, 31
+
+
+def workbook(project: Project, sections: Sequence[Section]) -> bytes:
+    lines = [("Title", title_of(project)), ("Remarks", project.choices.report.remarks)]
+    for section in sections:
+        lines.append((section.title, section.story.answer))
+        lines += [("Caveat", caveat) for caveat in section.story.caveats]
+        lines += [
+            (f"Check: {check.status}", f"{check.title}. {check.text}") for check in section.story.checks
+        ]
+        lines += [("Note", note) for note in section.notes]
+    lines += [("Data note", note) for note in data_notes(project)]
+    sheets = {
+        "Summary": pd.DataFrame([line for line in lines if line[1]], columns=["About", "Text"]),
+        **{name: flat(table) for section in sections for name, table in section.tables.items()},
+        "Settings": pd.DataFrame(settings_rows(project), columns=["Part", "Setting", "Value"]),
+    }
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
+        for name, table in sheets.items():
+            # A table beyond Excel's limits continues on further sheets.
+            pieces = [
+                table.iloc[top : top + _EXCEL_ROWS, left : left + _EXCEL_COLUMNS]
+                for top in range(0, max(len(table), 1), _EXCEL_ROWS)
+                for left in range(0, table.shape[1], _EXCEL_COLUMNS)
+            ]
+            for number, piece in enumerate(pieces, 1):
+                suffix = f" {number}" if number > 1 else ""
+                title = re.sub(r"[\[\]:*?/\\]", " ", name)[: _EXCEL_NAME - len(suffix)] + suffix
+                _write_sheet(book, title, piece)
+    return buffer.getvalue()
+
+
+def _write_sheet(book: xlsxwriter.Workbook, title: str, table: pd.DataFrame) -> None:
+    sheet = book.add_worksheet(title)
+    sheet.freeze_panes(1, 0)
+    bold = book.add_format({"bold": True, "bottom": 1})
+    for position, (name, column) in enumerate(table.items()):
+        sheet.write_string(0, position, str(name), bold)
+        if column.dtype.kind == "M":
+            column = column.dt.tz_localize(None)  # Excel knows no zones, so it gets the local clock.
+            timed = (column.dropna() != column.dropna().dt.normalize()).any()
+            style, width = {"num_format": "yyyy-mm-dd hh:mm:ss" if timed else "yyyy-mm-dd"}, 19
+        elif column.dtype.kind == "O":
+            style = {"text_wrap": True, "valign": "top"}
+            width = min(100, max((len(str(value)) for value in column.head(200)), default=0))
+        else:
+            style, width = {}, 12
+        look = book.add_format(style)
+        sheet.set_column(position, position, max(width, min(len(str(name)), 40)) + 2)
+        for row, value in enumerate(column, 1):
+            _write_cell(sheet, row, position, value, look)
+
+
+def _write_cell(sheet: Any, row: int, column: int, value: Any, look: Any) -> None:
+    """Never `sheet.write`, which turns text such as "{=1+1}" into a formula whatever its options say."""
+    if value is None or value is pd.NA or value != value:
+        return
+    if isinstance(value, bool | np.bool_):
+        sheet.write_boolean(row, column, bool(value), look)
+    elif isinstance(value, Real) and math.isfinite(value):
+        sheet.write_number(row, column, value, look)
+    elif isinstance(value, dt.datetime) and value.year >= 1900:  # Excel's calendar starts in 1900.
+        sheet.write_datetime(row, column, value.replace(tzinfo=None), look)
+    else:
+        sheet.write_string(row, column, str(value), look)

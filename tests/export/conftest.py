@@ -1,0 +1,59 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import Filter, Knowledge
+from core.causal.settings import CausalSettings, WhatIfSettings
+from core.export.sections import build_section
+from core.forecasting.settings import ForecastSettings
+from core.project import ANALYSES, Choices, Project, ReportSettings, read_dataset
+from core.regression.settings import FitSettings
+from core.tables.settings import PanelSettings, Preparation, ReadSettings
+
+PRICE, COST, SALES, SHOP = "=1+1", "</script><b>coût</b>", "売上 \"a\\b\" 'c' {{7*7}}", "**shop**"
+FILE = 'it\'s "new".csv'
+
+
+def awkward_file(seed=0):
+    """Two shops by month, as a German spreadsheet saves them, under names that look like code."""
+    random = np.random.default_rng(seed)
+    price = random.uniform(1, 9, 120)
+    cost = 2 * price + random.exponential(3, 120)
+    table = {
+        "Datum": pd.date_range("2019-01-01", periods=60, freq="MS").repeat(2).strftime("%d.%m.%Y"),
+        SHOP: ["{=2+2}", "@Zürich"] * 60,
+        PRICE: price,
+        COST: cost,
+        SALES: 90 - 1.5 * cost + random.uniform(-6, 6, 120),
+    }
+    return pd.DataFrame(table).round(3).to_csv(sep=";", decimal=",", index=False).encode("utf-8-sig")
+
+
+@pytest.fixture(scope="session")
+def project():
+    """A project in which every part has settings."""
+    choices = Choices(
+        reading=ReadSettings(date_order="dmy", types=((SHOP, "text"),)),
+        preparation=Preparation(
+            filters=(Filter("Datum", low="2019-03-01"),), lagged=(PRICE,), time=("Datum",), groups=(SHOP,)
+        ),
+        fit=FitSettings(SALES, (COST, SHOP), "gaussian", 3, "ridge", penalty=0.5),
+        causes=CausalSettings((PRICE, COST, SALES), "direct", Knowledge(forbidden=[(SALES, PRICE)]), 30, 7),
+        what_if=WhatIfSettings(PRICE, SALES, ((PRICE, 6.0),), 0.9),
+        panel=PanelSettings(("Datum",), (SHOP,), (SALES,), combine="mean"),
+        forecast=ForecastSettings(4, "trmf", 0.9, seasons=(), rank=1),
+        report=ReportSettings("<i>Q3</i> & more", "=HYPERLINK(1)\n<img src=x>"),
+    )
+    return Project(read_dataset(FILE, awkward_file(), choices.reading), choices)
+
+
+def sections_of(project):
+    def run(label, function, /, *args, **kwargs):
+        return function(*args, **kwargs)
+
+    return [build_section(project, key, run)[1] for key in ANALYSES]
+
+
+@pytest.fixture(scope="session")
+def sections(project):
+    return sections_of(project)

@@ -1,0 +1,93 @@
+import csv
+import datetime as dt
+import html
+import io
+import re
+import runpy
+from dataclasses import replace
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from core.export.report import report
+from core.export.script import script
+from core.export.text import to_csv
+from core.export.workbook import workbook
+from core.narration.causes import edges_table
+from core.narration.effects import drivers_table, scenario_table
+from core.narration.forecast_tables import forecast_tables
+from core.project import ANALYSES
+from core.regression.tables import weight_table
+
+from .conftest import COST, PRICE, SALES
+
+
+def test_the_report_has_the_findings_and_keeps_text_as_text(project, sections):
+    page = report(project, sections).decode()
+    body = page[: page.rindex("<script>", 0, page.rindex("<script>"))]
+    text = html.unescape(body)
+    for section in sections:
+        assert all(line in text for line in (section.story.answer, *section.story.caveats, *section.notes))
+        assert all(check.text in text for check in section.story.checks)
+    assert all(name in text for name in (PRICE, COST, SALES, "<i>Q3</i> & more", "<img src=x>"))
+    assert not re.search(r"<(i|b|img)\b", body)
+    assert body.count("</script>") == sum(len(section.charts) for section in sections)
+
+
+def test_the_workbook_has_real_dates_and_numbers_and_no_formula(project, sections):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(project, sections)))
+    cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
+    assert not [cell for cell in cells if cell.data_type == "f"]
+    assert {PRICE, SALES, "{=2+2}", "@Zürich", dt.datetime(2024, 1, 1)} <= {cell.value for cell in cells}
+    assert {name for section in sections for name in section.tables} <= set(book.sheetnames)
+    weights = [row[1] for row in book["Weights"].iter_rows(min_row=2, values_only=True)]
+    assert weights == pytest.approx(list(sections[0].tables["Weights"]["Weight"]), rel=1e-14)
+
+
+def test_the_workbook_takes_what_excel_cannot_hold_as_it_is(project, sections, monkeypatch):
+    monkeypatch.setattr("core.export.workbook._EXCEL_ROWS", 2)
+    table = pd.DataFrame(
+        {
+            "zoned": pd.date_range("2024-07-01 09:00", periods=3, freq="h", tz="Asia/Tokyo"),
+            "old": pd.to_datetime(["1850-01-01", None, "1950-01-01"]),
+            "odd": [float("inf"), float("nan"), 1.5],
+        }
+    )
+    book = openpyxl.load_workbook(io.BytesIO(workbook(project, [replace(sections[0], tables={"T": table})])))
+    assert [row for name in ("T", "T 2") for row in book[name].iter_rows(min_row=2, values_only=True)] == [
+        (dt.datetime(2024, 7, 1, 9), "1850-01-01 00:00:00", "inf"),
+        (dt.datetime(2024, 7, 1, 10), None, None),
+        (dt.datetime(2024, 7, 1, 11), dt.datetime(1950, 1, 1), 1.5),
+    ]
+
+
+def test_a_csv_keeps_formulas_inert_and_numbers_and_accents_whole():
+    content = to_csv(pd.DataFrame({"=A1": ["+1", "é 売上", "@x"], "n": [-1.5, 2, 3]}))
+    assert content.startswith(b"\xef\xbb\xbf")
+    rows = list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
+    assert rows == [["'=A1", "n"], ["'+1", "-1.5"], ["é 売上", "2.0"], ["'@x", "3.0"]]
+
+
+TABLES = {
+    "fit": lambda names: {"Weights": weight_table(names["fit"])},
+    "causes": lambda names: {"Arrows": edges_table(names["graph"])},
+    "what_if": lambda names: {
+        "Drivers": drivers_table(names["result"]),
+        "Scenario": scenario_table(names["result"]),
+    },
+    "forecast": lambda names: forecast_tables(names["result"]),
+}
+
+
+@pytest.mark.parametrize("key", ANALYSES)
+def test_a_script_gives_the_same_numbers_from_the_original_file(
+    project, sections, key, tmp_path, monkeypatch
+):
+    project = replace(project, dataset=replace(project.dataset, name="it's new.csv"))
+    (tmp_path / project.dataset.name).write_bytes(project.dataset.content)
+    (tmp_path / "script.py").write_text(script(project, key), encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    expected = sections[list(ANALYSES).index(key)].tables
+    for name, table in TABLES[key](runpy.run_path("script.py")).items():
+        pd.testing.assert_frame_equal(table, expected[name], check_exact=True)

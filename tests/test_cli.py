@@ -1,0 +1,66 @@
+import html
+
+import openpyxl
+import pytest
+
+import cli
+from core.export.project_file import save_project
+from core.project import Choices, Project, read_dataset
+from core.regression.settings import FitSettings
+
+from .browser.driver import free_port
+
+
+def line(slope):
+    return ("x,y\n" + "".join(f"{x + 0.5},{slope * x + (-1) ** x / 1000}\n" for x in range(30))).encode()
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    choices = Choices(fit=FitSettings("y", ("x",), size=1, method="ml"))
+    project = Project(read_dataset("old.csv", line(2), choices.reading), choices)
+    (tmp_path / "p.whycast").write_bytes(save_project(project))
+    (tmp_path / "template.whycast").write_bytes(save_project(project, with_data=False))
+    (tmp_path / "idle.whycast").write_bytes(save_project(Project(project.dataset)))
+    (tmp_path / "new.csv").write_bytes(line(7))
+    (tmp_path / "other.csv").write_bytes(line(7).replace(b"x,y", b"x,z"))
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def test_run_writes_a_report_and_shows_progress(folder, capsys):
+    cli.main(["run", "p.whycast", "--out", "report.html"])
+    assert "by 2 a unit" in html.unescape((folder / "report.html").read_text(encoding="utf-8"))
+    assert "% Fitting the curve" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("saved", ["p.whycast", "template.whycast"])
+def test_run_takes_new_data(saved):
+    cli.main(["run", saved, "--data", "new.csv", "--out", "results.xlsx"])
+    assert openpyxl.load_workbook("results.xlsx")["Weights"]["B3"].value == pytest.approx(7, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("absent.whycast --out r.html", "“absent.whycast” cannot be used"),
+        ("new.csv --out r.html", "not a Whycast project"),
+        ("template.whycast --out r.html", "--data"),
+        ("idle.whycast --out r.html", "no analysis"),
+        ("p.whycast --data other.csv --out r.html", "lacks columns that the project needs: “y”"),
+        ("p.whycast --out r.pdf", "must end in .html"),
+        ("p.whycast --out nowhere/r.html", "no folder"),
+    ],
+)
+def test_a_failure_is_a_plain_message_and_no_file(folder, words, message):
+    with pytest.raises(SystemExit) as stop:
+        cli.main(["run", *words.split()])
+    assert message in stop.value.code
+    assert not list(folder.glob("r.*"))
+
+
+def test_an_unreachable_scheduler_stops_the_start(monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr("core.cluster._CONNECT_SECONDS", 0.5)
+    with pytest.raises(SystemExit, match="cannot be reached"):
+        cli.main(["--scheduler", f"tcp://127.0.0.1:{free_port()}"])

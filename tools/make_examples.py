@@ -1,0 +1,35 @@
+"""Write the example projects in `data/`: `python -m tools.make_examples`."""
+
+from core.causal.settings import CausalSettings, WhatIfSettings
+from core.export.project_file import save_project
+from core.forecasting.settings import ForecastSettings
+from core.project import ReportSettings
+from core.regression.settings import FitSettings
+from core.samples import EXAMPLES, SAMPLES, example_files, open_sample
+from core.tables.settings import PanelSettings, Preparation
+
+CHOICES: dict[str, dict[str, object]] = {
+    "factory": {
+        "what_if": WhatIfSettings("Line speed (m/min)", "Defects per 1,000", (("Line speed (m/min)", 25.0),)),
+    },
+    "shops": {
+        "preparation": Preparation(
+            centre=("Sales", "Visitors", "Price", "Advertising", "Temperature"),
+            lagged=("Advertising",),
+            time=("Week",),
+            groups=("Shop",),
+        ),
+        "fit": FitSettings("Sales", ("Price", "Visitors")),
+        "causes": CausalSettings(),
+        "what_if": WhatIfSettings("Price", "Sales"),
+    },
+    "cars": {"fit": FitSettings("Miles per gallon", ("Weight (lb)", "Year", "Origin"))},
+    "pedestrians": {"panel": PanelSettings(("Hour",)), "forecast": ForecastSettings(168)},
+}
+
+if __name__ == "__main__":
+    for key, title in EXAMPLES.items():
+        sample = SAMPLES[key]
+        remarks = f"{sample.title}. {sample.summary}\nCredit: {sample.credit}. Licence: {sample.licence}."
+        project = open_sample(key).choose(report=ReportSettings(title, remarks), **CHOICES[key])
+        example_files()[title].write_bytes(save_project(project))
