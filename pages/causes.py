@@ -3,8 +3,8 @@
 import streamlit as st
 
 from core.causal.discovery import propose_causes
-from core.narration.causes import graph_story
-from core.narration.story import Story
+from core.narration.causal_checks import suitability
+from core.narration.causes import graph_answer
 from pages.widgets import causal_controls, causal_graph, causal_views, controls, show, state
 
 st.title("Find causes")
@@ -15,9 +15,8 @@ with st.sidebar:
 state.remember(causes=settings)
 
 graph = causal_graph.found(work.frame, settings)
-story = graph_story(graph)
-show.answer(Story(story.answer))
-causal_views.verdict(story.checks[0], work, settings, graph)
+show.answer(graph_answer(graph))
+causal_views.verdict(suitability(graph), work, settings, graph)
 
 match controls.view(
     ["Graph", "Checks", "Arrows", "Watch it form", "Compare methods", "One pair"], key="causes-view"

@@ -42,6 +42,8 @@ match view:
             causal_graph.numbers(effects.paths_table(graph, result))
     case "Set values":
         show.answer(effects.scenario_story(result))
+        if work.choices.preparation.centre:
+            show.caption("Values of a centred column are differences from the average of the row's group.")
         show.chart(scenario_figure(graph, result), "How far each column downstream moves")
         show.download("Download these values", lambda: effects.scenario_table(result), "scenario")
     case "Drivers":

@@ -112,7 +112,8 @@ def check_independence(evidence: Evidence) -> Outcome:
     flagged = np.zeros_like(tested)
     for family in (linked, unlinked):
         flagged |= family & (p_values * family.sum() < LEVEL / 2)
-    doubted = linked & (p_values < _HIDDEN_LEVEL)
+    # Where a column's equation is clearly wrong, any of its arrows may only be making up for that.
+    doubted = linked & (p_values < _HIDDEN_LEVEL) | evidence.links & flagged.any(axis=0)
     return Outcome(
         "independence", "failed" if flagged.any() else "passed", worst_first(flagged, strength), doubted
     )
@@ -137,8 +138,10 @@ def check_linearity(evidence: Evidence) -> Outcome:
                 explained[cause, effect] = score @ score / len(error) ** 2
     curved = explained > _LEAST_CURVATURE
     flagged = curved & (p_values * links.sum() < LEVEL)
-    status: Literal["passed", "failed"] = "failed" if flagged.any() else "passed"
-    return Outcome("linearity", status, worst_first(flagged, explained), curved & (p_values < LEVEL))
+    doubted = curved & (p_values < LEVEL) | links & flagged.any(axis=0)
+    return Outcome(
+        "linearity", "failed" if flagged.any() else "passed", worst_first(flagged, explained), doubted
+    )
 
 
 def check_discrete(evidence: Evidence) -> Outcome:

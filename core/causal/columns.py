@@ -32,17 +32,19 @@ class Columns:
 def usable_columns(frame: pd.DataFrame, columns: Sequence[str] | None, keep: Sequence[str] = ()) -> Columns:
     """`keep` names the columns to prefer when one of several must go."""
     names, notes = _chosen(frame, columns, keep)
-    table, row_notes = complete_rows(frame.reset_index(drop=True), names)
-    notes += row_notes
-    data = np.array(table.to_numpy(dtype=float).T, order="C")
-    _require_rows(2, len(table), notes)
+    data = np.array(frame[names].to_numpy(dtype=float, na_value=np.nan).T, order="C")
+    positions = np.flatnonzero(np.isfinite(data).all(axis=0))
+    if len(positions) < len(frame):
+        data = np.take(data, positions, axis=1)
+        notes += complete_rows(frame, names)[1]
+    _require_rows(2, len(positions), notes)
     low, high = data.min(axis=1), data.max(axis=1)
     size = np.maximum(np.abs(low), np.abs(high))
     varying = np.flatnonzero(high - low > 4 * np.finfo(float).eps * size).tolist()
     if len(varying) < len(names):
         constant = [name for index, name in enumerate(names) if index not in varying]
         notes.append(f"Set aside {named(constant)}: a column that never changes cannot show a cause.")
-    _require_rows(len(varying), len(table), notes)
+    _require_rows(len(varying), len(positions), notes)
 
     data /= np.where(size > 0, size, 1)[:, None]  # Squares of huge or tiny units would leave float64's range.
     mean, spread = standardise(data)
@@ -57,14 +59,18 @@ def usable_columns(frame: pd.DataFrame, columns: Sequence[str] | None, keep: Seq
         data[kept],
         correlation[np.ix_(kept, kept)],
         summary.iloc[kept],
-        table.index.to_numpy(),
+        positions,
         tuple(notes),
     )
 
 
 def default_columns(frame: pd.DataFrame) -> list[str]:
     """The columns of numbers, without those so empty that they would cost most of the rows."""
-    counts = frame[number_columns(frame)].count()
+    return _filled(frame, number_columns(frame))
+
+
+def _filled(frame: pd.DataFrame, names: list[str]) -> list[str]:
+    counts = frame.count().loc[names]
     return list(counts.index[counts >= counts.median() / 2])
 
 
@@ -79,13 +85,15 @@ def _chosen(
     require_columns(frame, [*(columns or ()), *keep])
     notes = []
     if columns is None:
-        wanted, numbers = {*default_columns(frame), *keep}, number_columns(frame)
+        numbers = number_columns(frame)
+        wanted = {*_filled(frame, numbers), *keep}
         columns = [name for name in frame.columns if name in wanted]
         if others := [name for name in frame.columns if name not in wanted and name not in numbers]:
             notes.append(f"Left out {named(others)}: text, dates and row counters are not measurements.")
         if sparse := [name for name in numbers if name not in wanted]:
             notes.append(f"Set aside {named(sparse)}: most rows lack a value there.")
-    if text := [name for name in columns if not pd.api.types.is_numeric_dtype(frame[name])]:
+    kinds = dict(frame.dtypes.items())
+    if text := [name for name in columns if kinds[name].kind not in "biuf"]:
         raise InputError(
             f"Finding causes needs numbers, and there are none in {named(text)}. "
             "Leave it out, or change its type on the Data page."
@@ -135,7 +143,7 @@ def _independent(
     factor = np.zeros((len(names), len(names)))
     for index in candidates:
         lower = factor[: len(kept), : len(kept)]
-        row = solve_triangular(lower, correlation[kept, index], lower=True)
+        row = solve_triangular(lower, correlation[kept, index], lower=True, check_finite=False)
         left = 1 - row @ row
         # A total that was rounded when it was saved differs from the sum by about its last digit.
         if left > 1e-4 or left > max(1e-12, np.diff(np.unique(data[index])).min() ** 2 / 2):

@@ -73,6 +73,7 @@ def discover(
     )
     shown = table.positions[checks.some_rows(rows, _SAMPLE_ROWS)]
     sample = frame.iloc[shown][[*table.names, *layout.columns(besides=table.names)]].set_axis(shown)
+    kinds = dict(sample.dtypes.items())
     return Graph(
         method,
         [table.names[index] for index in fit.order],
@@ -80,7 +81,7 @@ def discover(
         found,
         len(refits.weights) if refits else 0,
         knowledge,
-        sample.astype(dict.fromkeys(table.names, float)),
+        sample.astype({name: float for name in table.names if kinds[name] != np.float64}),
         model,
         (*notes, *_cautions(settings, fit, refits, count, rows)),
     )

@@ -19,7 +19,7 @@ def arrow_name(cause: object, effect: object) -> str:
 
 
 def _groups(setting: str, groups: Any, example: str, size: int | None = None) -> tuple[Any, ...]:
-    """Lists of names as tuples, each once."""
+    """Lists of names as tuples. Those of a fixed `size` are arrows, and each is kept once."""
 
     def is_list(value: object) -> bool:
         return isinstance(value, Iterable) and not isinstance(value, str)
@@ -27,7 +27,7 @@ def _groups(setting: str, groups: Any, example: str, size: int | None = None) ->
     if is_list(groups):
         found = [tuple(group) if is_list(group) else None for group in groups]
         if all(group is not None and size in (None, len(group)) for group in found):
-            return tuple(dict.fromkeys(group for group in found if group))
+            return tuple(filter(None, dict.fromkeys(found) if size else found))
     raise InputError(f"The setting {quoted(setting)} needs lists of column names, such as {example}.")
 
 

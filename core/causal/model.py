@@ -34,12 +34,9 @@ class Model:
     def parents(self, target: int) -> list[int]:
         return np.flatnonzero(self.fit.weights[:, target]).tolist()
 
-    def weight_errors(self) -> np.ndarray:
-        errors = np.zeros(self.correlation.shape)
-        for target in range(len(errors)):
-            parents = self.parents(target)
-            errors[parents, target] = np.sqrt(np.diag(self.regress(target, parents)[1]))
-        return errors
+    def weight_error(self, cause: int, effect: int) -> float:
+        parents = self.parents(effect)
+        return float(np.sqrt(np.diag(self.regress(effect, parents)[1])[parents.index(cause)]))
 
     def respond(self, pushes: np.ndarray, level: float, held: Sequence[int] = ()) -> np.ndarray:
         """How far all variables move for each row of `pushes`, with the arrows into `held` cut.

@@ -11,7 +11,7 @@ from .graph import Graph
 from .knowledge import Knowledge
 from .settings import MAX_COLUMNS, MAX_COLUMNS_OF, CausalSettings
 
-RemedyKind = Literal["centre", "lags", "differences", "outcome", "cause", "undo"]
+RemedyKind = Literal["centre", "lags", "differences", "logs", "outcome", "cause", "undo"]
 _MOST_LAGS = 3
 
 
@@ -42,21 +42,27 @@ def remedies(table: pd.DataFrame, now: Preparation, settings: CausalSettings, gr
         if "groups" in failed and not set(used) <= set(now.centre):
             groups = failed["groups"].by
             offer("centre", replace(base, centre=with_used(now.centre), groups=groups), groups)
-        if "time" in failed:
+        # Rows that share a time and a group have no row before them.
+        tangled = base.time and table.duplicated([*base.time, *base.groups]).mean() > 0.5
+        if "time" in failed and not tangled:
             lags = (*now.lags, max(now.lags) + 1) if set(used) <= set(now.lagged) else now.lags
             room = min(MAX_COLUMNS_OF.get(graph.method, MAX_COLUMNS), graph.rows // 3)
             if len(lags) <= _MOST_LAGS and len(used) * (1 + len(lags)) <= room:
                 offer("lags", replace(base, lagged=with_used(now.lagged), lags=lags))
             if not set(used) <= set(now.differences):
                 offer("differences", replace(base, differences=with_used(now.differences)))
+    if "linearity" in failed:
+        numbers = table[[name for name in used if name not in now.logs]].astype(float)
+        if skewed := tuple(numbers.columns[(numbers.min() > 0) & (numbers.skew() > 1)]):
+            offer("logs", replace(now, logs=now.logs + skewed), skewed)
     knowledge = settings.knowledge or Knowledge()
     if "discrete" in failed and not knowledge.tiers and not knowledge.required:
         column = failed["discrete"].columns[:1]
         others = tuple(name for name in graph.order if name not in column and name not in now.copies)
         found.append(Remedy("outcome", now, _with_tiers(settings, others, column), column))
         found.append(Remedy("cause", now, _with_tiers(settings, column, others), column))
-    if now.differences or now.centre or now.lagged:
-        offer("undo", replace(now, differences=(), centre=(), lagged=(), lags=(1,)))
+    if now.logs or now.differences or now.centre or now.lagged:
+        offer("undo", replace(now, logs=(), differences=(), centre=(), lagged=(), lags=(1,)))
     return found
 
 

@@ -39,13 +39,15 @@ def layout_of(frame: pd.DataFrame, measured: Sequence[str]) -> Layout:
         return frame.groupby(list(columns), dropna=False).ngroup().to_numpy()
 
     structure = find_structure(frame)
+    # In an undated table, a column that is being analysed is a measurement, however few its values.
+    series = structure.groups if structure.time or not set(structure.groups) & set(measured) else ()
     taken = {*number_columns(frame), *measured, *structure.time}
     labels = [(name,) for name, column in frame.items() if name not in taken and column.dtype.kind != "M"]
-    groupings = {columns: codes(columns) for columns in (structure.groups, *labels) if columns}
+    groupings = {columns: codes(columns) for columns in (series, *labels) if columns}
     return Layout(
         structure.time,
         codes(structure.time) if structure.time else None,
-        groupings.get(structure.groups),
+        groupings.get(series),
         {columns: each for columns, each in groupings.items() if 1 <= each.max() < len(frame) / 4},
     )
 

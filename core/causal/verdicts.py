@@ -21,8 +21,8 @@ _DOUBTS = {
     "time": "the rows trend or follow one another, which can link unrelated columns",
     "groups": "the rows come in groups whose differences may be the common cause",
     "discrete": "a column with few distinct values, here or upstream, may have turned it round",
-    "linearity": "the relation is curved",
-    "independence": "what is left unexplained in the two is related, as if by a hidden common cause",
+    "linearity": "this relation, or another with the same effect, is curved",
+    "independence": "the effect's noise is tied to another column's, as if by a hidden common cause",
     "noise": "the noise in both columns is bell-shaped, so either direction fits",
 }
 
@@ -38,14 +38,14 @@ def edge_table(
     link = resamples.links[at] if resamples else np.full(len(places), np.nan)
     support = np.where(directed, resamples.arrows[at], link) if resamples else link
     judged: list[tuple[str | None, str | None]] = []
-    count, errors = len(model.names), model.weight_errors()
+    count = len(model.names)
     for index, place in enumerate(map(tuple, places)):
         if rules.required[place]:
             judged.append(("required", "You required this arrow. It is your knowledge, not a finding."))
         elif resamples is None:
             judged.append((None, None))
         else:
-            z = abs(fit.weights[place]) / errors[place]
+            z = abs(fit.weights[place]) / model.weight_error(*place)
             by_chance = ndtr(-z) * count * (count - 1) > 0.01
             doubts = [_DOUBTS[check.kind] for check in checks if check.doubted[place]]
             if len(resamples.weights) < FEWEST:

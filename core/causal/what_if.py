@@ -20,7 +20,8 @@ class WhatIf:
     """Each cause of the outcome, the strongest first: estimate, lower and upper for one standard deviation
     (`step`) of it, and whether that is `in_doubt`. NaN where the graph does not determine it."""
     scenario: pd.DataFrame
-    """Each column that is `set` or downstream: its mean `before` and `after`, lower, upper, in_doubt."""
+    """Each column that is `set` or downstream: its mean `before` and `after`, lower, upper, in_doubt,
+    and its `spread` (standard deviation)."""
     notes: tuple[str, ...]
     """Warnings about the scenario. The effect has its own."""
 
@@ -101,5 +102,7 @@ def _scenario(graph: Graph, values: dict[str, float], level: float) -> tuple[pd.
             "points, which this method cannot tell."
         )
     columns = {"before": mean, "after": after[0], "lower": after[1], "upper": after[2]}
-    table = pd.DataFrame(columns | {"set": is_set, "in_doubt": in_doubt}, model.summary.index)
+    table = pd.DataFrame(
+        columns | {"spread": spread, "set": is_set, "in_doubt": in_doubt}, model.summary.index
+    )
     return table.iloc[[at for at in model.fit.order if moves[at]]], notes

@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 
 from ..causal.graph import Graph
 from ..causal.what_if import WhatIf
+from ..narration.effects import value_of
 from ..words import number
 from .graph import graph_figure, neighbourhood
 from .style import BLUE, GREY, ORANGE, RED, canvas, faded, literal
@@ -72,8 +73,8 @@ def scenario_figure(graph: Graph, result: WhatIf) -> go.Figure:
     largest = moves.index.isin(moves["after"].abs().nlargest(_MOST_BARS).index)
     scenario, moves = scenario[largest], moves[largest].rename(columns={"after": "estimate"})
     labels = [
-        f"{literal(name)}: {number(row['before'], 4)} → "
-        f"{number(row['after'], 4)}{' (set)' * bool(row['set'])}"
+        f"{literal(name)}: {value_of(row['before'], row['spread'])} → "
+        f"{value_of(row['after'], row['spread'])}{' (set)' * bool(row['set'])}"
         for name, row in scenario.iterrows()
     ]
     colours = [

@@ -38,7 +38,7 @@ def formation_figure(formation: Formation) -> go.Figure:
     slider = {"steps": steps, "x": 0.42, "len": 0.58, "y": 1, "yanchor": "bottom", "pad": {"b": 22}}
     figure = canvas(
         height=130 + max(250, count * (34 if count <= 12 else 22)) + 90 * (formation.method == "ica"),
-        margin={"l": 10, "r": 10, "t": 105, "b": 10},
+        margin={"l": 10, "r": 10, "t": 105, "b": 40 if formation.method == "ica" else 10},
         title={"x": 0, "y": 1, "yanchor": "top", "pad": {"t": 8}, "font": {"size": 15}},
         sliders=[
             slider
@@ -184,10 +184,22 @@ def _matrix(formation: Formation, stage: Stage) -> tuple[list[Trace], dict[str, 
     texts = [f"{value:.2f}" if count <= 15 else "+" if value > 0 else "−" for value in values[down, across]]
     figures = {"type": "scatter", "mode": "text", "x": across, "y": down, "text": texts, "hoverinfo": "skip"}
     plain = {"tickvals": list(range(count)), "showgrid": False, "zeroline": False, "fixedrange": True}
-    edges = [-0.5, count - 0.5]
+    plain["automargin"] = False  # Margins that change between frames leave the labels behind.
+    edges, room = [-0.5, count - 0.5], min(0.35, 0.08 + 0.008 * max(map(len, names)))
     return [cells, figures], {
         "xaxis": plain
-        | {"ticktext": names, "range": edges, "title": {"text": "Column" if unmixing else "Cause"}},
+        | {
+            "ticktext": names,
+            "range": edges,
+            "domain": [room, 1],
+            "tickangle": -30,
+            "title": {"text": "Column" if unmixing else "Cause"},
+        },
         "yaxis": plain
-        | {"ticktext": rows, "range": edges[::-1], "title": {"text": "Noise of" if unmixing else "Effect"}},
+        | {
+            "ticktext": rows,
+            "range": edges[::-1],
+            "domain": [0.6 * room, 1],
+            "title": {"text": "Noise of" if unmixing else "Effect"},
+        },
     }

@@ -16,7 +16,7 @@ from scipy.spatial import KDTree
 
 FONT = 14
 LINE = 17
-_LETTER, _PADDING, _LANE, _SPACE = 7.6, 18, 9, 12
+_LETTER, _PADDING, _LANE, _SPACE = 7.8, 18, 9, 12
 _SWEEPS, _CURVE, _MOST_SWAPPED = 8, 9, 60
 
 
@@ -48,9 +48,14 @@ def _text_width(line: str) -> float:
 
 
 def _label(name: object, letters: int) -> tuple[tuple[str, ...], float, float]:
-    lines = tuple(textwrap.wrap(str(name), max(letters, len(str(name)) // 4), break_on_hyphens=False)) or (
-        "",
-    )
+    text = str(name)
+    letters = max(letters, len(text) // 4)
+    head, bracket, tail = text.rpartition(" (")
+    lines = tuple(textwrap.wrap(text, letters, break_on_hyphens=False)) or ("",)
+    if (
+        len(lines) > 1 and bracket and len(tail) <= letters
+    ):  # Units and lags read best on a line of their own.
+        lines = (*textwrap.wrap(head, letters + 2, break_on_hyphens=False), f"({tail}")
     return lines, max(36, max(map(_text_width, lines)) + _PADDING), LINE * len(lines) + 12
 
 
@@ -133,7 +138,7 @@ def _sign_spots(routes: dict[tuple[str, str], np.ndarray]) -> dict[tuple[str, st
 
 def _levels(graph: nx.DiGraph, widths: list[float], room: float) -> list[int]:
     """Each node as high as its causes and the room allow, then lower where that shortens more edges."""
-    level, filled = [0] * len(widths), np.zeros(len(widths) + 1)
+    level, filled = [0] * len(widths), np.zeros(len(widths) + 2)
     linked = [node for node in nx.topological_sort(graph) if graph.degree[node]]
 
     def place(node: int, choices: Sequence[int]) -> None:
@@ -150,7 +155,7 @@ def _levels(graph: nx.DiGraph, widths: list[float], room: float) -> list[int]:
             filled[filled < 1] = 0
             place(node, range(min(level[child] for child in graph.succ[node]) - 1, level[node] - 1, -1))
     for node in nx.isolates(graph):
-        place(node, range(max((level[each] for each in linked), default=0), len(filled)))
+        place(node, range(max((level[each] for each in linked), default=0) + 1, len(filled)))
     used = sorted(set(level))
     return [used.index(each) for each in level]
 
@@ -195,7 +200,7 @@ def _positions(
     x, packed = np.zeros(len(widths)), []
     for layer in layers:
         spare = width - widths[layer].sum()
-        sizes = widths[layer] + np.minimum(0.6 * spare / len(layer), np.where(widths[layer] > _LANE, 70, 30))
+        sizes = widths[layer] + np.minimum(0.6 * spare / len(layer), np.where(widths[layer] > _LANE, 100, 40))
         packed.append((np.cumsum(sizes) - sizes / 2, max(0, width - sizes.sum())))
         x[layer] = packed[-1][0] + packed[-1][1] / 2
     for _ in range(_SWEEPS):

@@ -7,17 +7,17 @@ from ..words import counted, listed, named, quoted
 from .story import Finding
 
 _TITLES = {
-    "noise": "Noise that is not bell-shaped",
-    "independence": "No hidden common cause",
-    "linearity": "Straight-line relations",
-    "discrete": "Smoothly varying columns",
-    "time": "No trend or memory between rows",
-    "groups": "No groups among the rows",
-    "size": "Enough rows",
+    "noise": "Shape of the noise",
+    "independence": "Hidden common causes",
+    "linearity": "Straightness of the relations",
+    "discrete": "Columns with few values",
+    "time": "Trends and memory",
+    "groups": "Groups of rows",
+    "size": "Number of rows",
 }
 _PASSED = {
     "noise": "The noise is lopsided, flat or long-tailed enough to reveal which way arrows point.",
-    "independence": "No sign of one. A hidden cause that some column follows closely would leave no sign.",
+    "independence": "No sign of any. A hidden cause that some column follows closely would leave no sign.",
     "linearity": "No arrow's relation bends clearly.",
     "discrete": "Every column takes many different values.",
     "time": "No column was seen to drift, or to follow its value in the row before.",
@@ -156,8 +156,13 @@ def remedy_words(remedy: Remedy) -> tuple[str, str]:
             )
         case "differences":
             return "Use changes", "Replace each value by its difference from the one before." + everywhere
+        case "logs":
+            return (
+                "Take logs",
+                f"Replace {about} by their logarithms, which often straightens curves." + everywhere,
+            )
         case "outcome":
             return f"{about} is an outcome", "Put it in a last tier, so that it causes nothing."
         case "cause":
             return f"{about} comes first", "Put it in a first tier, so that nothing causes it."
-    return "Undo changes to the table", "Remove the centring, differences and earlier values."
+    return "Undo changes to the table", "Remove the logs, differences, centring and earlier values."

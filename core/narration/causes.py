@@ -21,7 +21,14 @@ def graph_story(graph: Graph) -> Story:
     """The first of its checks is the verdict on the whole table."""
     verdict = suitability(graph)
     caveats = () if verdict.status == "passed" else (f"{verdict.title}. {verdict.text}",)
+    caveats += graph_answer(graph).caveats
     return Story(_answer(graph), caveats, (verdict, *(check_finding(graph, check) for check in graph.checks)))
+
+
+def graph_answer(graph: Graph) -> Story:
+    """The answer, for a page that shows the verdict on the table separately."""
+    ignored = "GES cannot search with what you know, so that was applied to its result afterwards."
+    return Story(_answer(graph), (ignored,) if graph.method == "ges" and graph.knowledge else ())
 
 
 def _answer(graph: Graph) -> str:
@@ -37,16 +44,16 @@ def _answer(graph: Graph) -> str:
     opening = f"Found {counted(len(found), 'arrow' if found['directed'].all() else 'link')}"
     if not graph.resamples:
         return f"{opening} among {len(graph.order)} columns.{yours}"
-    tally = listed(f"{counts[verdict]} {verdict}" for verdict in VERDICTS[:3] if verdict in counts)
+    tally = ": " + listed(f"{counts[verdict]} {verdict}" for verdict in VERDICTS[:3] if verdict in counts)
     if found["verdict"].nunique() == 1:
-        tally = f"{'rated' if len(found) == 1 else 'all'} {found['verdict'].iloc[0]}"
+        tally = f", {'rated' if len(found) == 1 else 'all'} {found['verdict'].iloc[0]}"
     firm = found[found["verdict"] == "confident"]
     if firm.empty:
-        return f"{opening}, {tally}. None is firm enough to act on.{yours}"
+        return f"{opening}{tally}. None is firm enough to act on.{yours}"
     best = firm.loc[firm["strength"].abs().idxmax()]
     lead = "strongest" if len(firm) == len(found) else "strongest confident one"
     verb = "raises" if best["weight"] > 0 else "lowers"
-    return f"{opening}, {tally}. The {lead}: {quoted(best['cause'])} {verb} {quoted(best['effect'])}.{yours}"
+    return f"{opening}{tally}. The {lead}: {quoted(best['cause'])} {verb} {quoted(best['effect'])}.{yours}"
 
 
 def arrow_story(graph: Graph, edge: Mapping[Any, Any]) -> Story:

@@ -6,6 +6,7 @@ import pandas as pd
 
 from ..causal.effects import Effect
 from ..causal.graph import Graph
+from ..causal.knowledge import arrow_name
 from ..causal.what_if import WhatIf
 from ..words import listed, named, number, percent, quoted
 from .causal_checks import suitability
@@ -16,6 +17,11 @@ def step_of(graph: Graph, name: str) -> float:
     """The change to speak of: one unit, unless that is far too small or too large for the column."""
     spread = graph.model.summary["spread"].loc[name]
     return 1.0 if 0.2 <= spread < 100 else 10.0 ** round(math.log10(spread))
+
+
+def value_of(value: float, spread: float) -> str:
+    """A value of a column, to about a hundredth of its spread."""
+    return number(round(value, 2 - math.floor(math.log10(spread))), 12)
 
 
 def change_words(name: str, change: float) -> str:
@@ -47,8 +53,10 @@ def what_if_story(graph: Graph, result: WhatIf) -> Story:
     if not math.isnan(effect.estimate):
         naive = f"a {'rise' if effect.naive > 0 else 'fall'} of {number(abs(step * effect.naive))}"
         answer += f" Their plain correlation ({number(effect.correlation, 2)}) suggests {naive}."
+    if given := [arrow_name(*arrow) for arrow in effect.arrows if arrow in graph.knowledge.required]:
+        caveats.append(f"It takes your word for {listed(given)}.")
     if verdict.status != "passed" and graph.checks:
-        caveats.append(f"{verdict.title}: see the checks on the graph.")
+        caveats.append(f"{verdict.title}: see the checks under Find causes.")
     return Story(answer, tuple(caveats), (*_comparisons(effect, step), _assumptions(graph)))
 
 
@@ -134,14 +142,13 @@ def scenario_story(result: WhatIf) -> Story:
         )
     if outcome in moved.index:
         row = moved.loc[outcome]
-        digits = 3 + max(
-            0, min(6, int(math.log10(1 + abs(row["before"]) / (row["upper"] - row["lower"] or 1))))
-        )
         before, after, lower, upper = (
-            number(row[key], digits) for key in ("before", "after", "lower", "upper")
+            value_of(row[key], row["spread"]) for key in ("before", "after", "lower", "upper")
         )
+        move = row["after"] - row["before"]
         change = (
-            f"the average of {quoted(outcome)} goes from {before} to {after} (between {lower} and {upper})"
+            f"the average of {quoted(outcome)} {'rises' if move > 0 else 'falls'} by {number(abs(move))}, "
+            f"from {before} to {after} (between {lower} and {upper})"
         )
     elif outcome in scenario.index:
         change = f"{named(moved.index)} would move" if len(moved) else "nothing else is known to move"
@@ -188,4 +195,4 @@ def scenario_table(result: WhatIf) -> pd.DataFrame:
         "set": "Set by you",
         "in_doubt": "Rests on a doubtful arrow",
     }
-    return result.scenario.rename(columns=headings).rename_axis("Column").reset_index()
+    return result.scenario[list(headings)].rename(columns=headings).rename_axis("Column").reset_index()

@@ -142,7 +142,11 @@ def what_if_settings(graph: Graph, start: WhatIfSettings) -> WhatIfSettings:
     names = graph.order
     cause = controls.choose("If I change", names, start.cause, key="what-if-cause", help="The cause.")
     outcome = controls.choose(
-        "What happens to", names, start.outcome, key="what-if-outcome", help="The outcome."
+        "What happens to",
+        [name for name in reversed(names) if name != cause],
+        start.outcome,
+        key="what-if-outcome",
+        help="The outcome.",
     )
     level = st.expander("Advanced").select_slider(
         "Interval",

@@ -30,14 +30,19 @@ _FILES = (
 
 
 def found(frame: pd.DataFrame, settings: CausalSettings) -> Graph:
-    """The checked graph. While its resamples run, the bare one stands under the progress bar."""
+    """The checked graph. If its resamples take a while, the bare one stands under the progress bar."""
     call = call_key(discover, (frame,), arguments(settings))
-    progress, preview = st.container(), st.empty()
-    if settings.resamples and st.session_state.get("checked_graph") != call:
+    seen, ready = st.session_state.get("graph_call", (None, False))
+    if seen != call:
+        ready = not settings.resamples or jobs.RUNNER.submit(discover, frame, **arguments(settings)).watch(
+            0.5
+        )
+        st.session_state.graph_call = call, ready
+    place = st.container(gap=None)
+    progress, preview = place.container(), place.empty()
+    if not ready:
         with progress:
-            bare = jobs.run(
-                "Finding the graph", discover, frame, **arguments(replace(settings, resamples=0, seed=0))
-            )
+            bare = jobs.run("Finding the graph", discover, frame, **arguments(replace(settings, resamples=0)))
         with preview.container():
             show.caption("This is the graph before its checks. No arrow has a verdict yet.")
             show.chart(
@@ -46,7 +51,7 @@ def found(frame: pd.DataFrame, settings: CausalSettings) -> Graph:
     with progress:
         graph = jobs.run("Checking every arrow", discover, frame, **arguments(settings))
     preview.empty()
-    st.session_state.checked_graph = call
+    st.session_state.graph_call = call, True
     return graph
 
 
@@ -58,6 +63,7 @@ def drawing(graph: Graph, settings: CausalSettings) -> None:
                 list(_FILTERS),
                 None,
                 key="causes-filter",
+                persist_state="session",
                 help="Hide the arrows that are less to be trusted.",
             )
         ]
@@ -87,6 +93,10 @@ def drawing(graph: Graph, settings: CausalSettings) -> None:
         selection_mode="points",
         **_opens_arrow("graph", clicked),
     )
+    if graph.resamples < settings.resamples:
+        show.caption(
+            f"To stay quick, the verdicts rest on {graph.resamples} resamples, not {settings.resamples}."
+        )
     with st.container(horizontal=True, vertical_alignment="center"):
         show.caption(
             "Thicker is stronger. Click the + or − on an arrow to see its evidence, or to correct it."

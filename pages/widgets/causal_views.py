@@ -11,6 +11,7 @@ from core.causal.graph import Graph
 from core.causal.pair import pair_direction
 from core.causal.remedies import remedies
 from core.causal.settings import CausalSettings
+from core.errors import InputError
 from core.figures.causes import check_figure, comparison_figure, direction_figures
 from core.figures.graph_formation import formation_figure
 from core.narration.causal_checks import check_finding, remedy_words
@@ -56,7 +57,11 @@ def checks(graph: Graph) -> None:
 
 def formation(frame: pd.DataFrame, settings: CausalSettings) -> None:
     method, knowledge, columns = settings.method, settings.knowledge, settings.columns
-    steps = jobs.run("Recording the steps", watch_formation, frame, method, knowledge, columns=columns)
+    try:
+        steps = jobs.run("Recording the steps", watch_formation, frame, method, knowledge, columns=columns)
+    except InputError as limit:
+        show.info(str(limit))
+        return
     show.chart(
         jobs.run("Drawing the steps", formation_figure, steps), "The method's steps, to play or step through"
     )
@@ -91,7 +96,9 @@ def pair(frame: pd.DataFrame, graph: Graph) -> None:
     with left:
         first = controls.choose("First column", names, start[0], key="pair-first", help=tip)
     with right:
-        second = controls.choose("Second column", names, start[1], key="pair-second", help=tip)
+        second = controls.choose(
+            "Second column", [name for name in names if name != first], start[1], key="pair-second", help=tip
+        )
     result = jobs.run("Fitting both directions", pair_direction, frame, first, second)
     show.answer(pair_story(result))
     for side, direction in zip(st.columns(2), (result.forward, result.backward), strict=True):

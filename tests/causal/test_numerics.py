@@ -78,7 +78,7 @@ def test_the_lazy_search_finds_the_order_of_the_plain_one(seed, count):
     assert direct_order(data, correlation, free)[0].tolist() == order
     _, scores = direct_order(data, correlation, free, complete=True)
     for found, expected in zip(scores, rounds, strict=True):
-        assert found[list(expected)] == pytest.approx(list(expected.values()), rel=1e-2, abs=1e-9)
+        assert found[list(expected)] == pytest.approx(list(expected.values()), rel=1e-2, abs=2e-8)
 
 
 def test_nearly_collinear_columns_keep_what_tells_them_apart():

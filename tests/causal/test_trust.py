@@ -166,3 +166,9 @@ def test_pair_direction_admits_what_it_cannot_tell():
     for table, said in ((pair(0).head(5), "At least 20"), (pair(0).assign(y=1), "“y” never changes")):
         with pytest.raises(InputError, match=said):
             pair_direction(table, "x", "y")
+
+
+def test_a_curve_casts_doubt_on_the_other_arrows_into_its_effect():
+    table = simulate(list("xzy"), {("x", "y"): 1.0, ("z", "y"): 1.0}, 1000, noise="uniform")
+    graph = discover(table.assign(y=table["y"] + 0.3 * table["x"] ** 2), resamples=20)
+    assert graph.edges["verdict"].tolist() == ["uncertain", "uncertain"]

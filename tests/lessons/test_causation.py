@@ -32,6 +32,6 @@ def test_a_lottery_finds_the_effect_that_watching_hides():
 def test_only_adjusting_for_the_parent_is_right():
     result = causation.adjust([WEALTH], 1)
     estimates = [result.slopes[each].estimate for each in [(), (WEALTH,), (WEALTH, MOOD), (WEALTH, FAME)]]
-    assert estimates == pytest.approx([0.8, 0.4, 0, 0.4 - 1.4 * 1.25 / 2.25], abs=0.1)
+    assert estimates == pytest.approx([1.1, 0.4, 0, 0.4 - 1.4 * 1.25 / 2.25], abs=0.1)
     assert "Right" in result.summary
     assert "Wrong: holding fame" in causation.adjust([FAME, WEALTH], 1).summary

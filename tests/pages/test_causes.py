@@ -34,7 +34,7 @@ def test_the_sample_opens_on_a_checked_graph_and_every_view_works():
     app = open_page("causes")
     assert "Found 9 arrows" in words(app)
     assert "This table suits LiNGAM" in words(app)
-    assert "No hidden common cause" in words(view(app, "Checks"))
+    assert "Hidden common causes" in words(view(app, "Checks"))
     assert len(view(app, "Arrows").dataframe[0].value) == 9
     assert "Round 1" in view(app, "Watch it form").get("plotly_chart")[0].proto.spec
     assert "known graph: Automatic 0" in words(view(app, "Compare methods"))
