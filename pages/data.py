@@ -1,7 +1,5 @@
 """Data: load a table, see how it was read, and make it ready."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from core import samples
@@ -23,7 +21,7 @@ introduction, start = st.columns(2, gap="medium")
 with introduction, st.container(gap="xsmall"):
     st.markdown("Load a table here. Whycast answers in plain words, and checks each answer.")
     for page, line, icon in QUESTIONS:
-        st.page_link(Path(__file__).with_name(f"{page}.py"), label=line, icon=f":material/{icon}:")
+        st.page_link(show.page(page), label=line, icon=f":material/{icon}:")
 with start:
     table_loading.ways_to_start()
 failed = table_loading.receive()

@@ -13,7 +13,7 @@ from .story import Story
 
 
 def table_story(rows: int, columns: Sequence[ColumnProfile], doubts: Sequence[str] = ()) -> Story:
-    kinds = Counter(column.kind for column in columns)
+    kinds: Counter[str] = Counter(column.kind for column in columns)
     nouns = {"number": "numbers", "date": "dates", "text": "text"}
     parts = listed(f"{kinds[kind]:,} of {noun}" for kind, noun in nouns.items() if kinds[kind])
     gaps = sum(column.missing for column in columns)

@@ -57,10 +57,10 @@ class Head:
     @cached_property
     def valued(self) -> dict[int, Kind]:
         """The columns that hold numbers or dates."""
-        found = {}
+        found: dict[int, Kind] = {}
         for column, kinds in enumerate(zip(*self._lower, strict=True)):
             counts = Counter(kind for kind in kinds if kind not in ("blank", "missing"))
-            best = max(("date", "number"), key=counts.__getitem__)
+            best: Kind = "date" if counts["date"] >= counts["number"] else "number"
             if counts[best] and 2 * counts[best] >= counts.total():
                 found[column] = best
         return found

@@ -45,10 +45,9 @@ def to_panel(
 
 def build_panel(frame: pd.DataFrame, **options: Any) -> Timeline:
     """As `to_panel`, with the calendar and the notes."""
-    names = {
-        key: as_names(options[key]) for key in ("time", "series", "value") if options.get(key) is not None
-    }
-    settings = PanelSettings(**{key: value for key, value in options.items() if value is not None} | names)
+    for key in ("series", "value") if options.get("time") is None else ("time", "series", "value"):
+        options[key] = as_names(options.get(key))
+    settings = PanelSettings(**options)
     if not len(frame):
         raise InputError("The table has no rows. Loosen the filters on the Data page, or load another table.")
     if isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex) and not settings.time:
@@ -63,6 +62,7 @@ def build_panel(frame: pd.DataFrame, **options: Any) -> Timeline:
             f"{named(both[:1])} is chosen twice. A column is the time, a series name or a value."
         )
 
+    codes: np.ndarray | None
     if settings.across:
         values, times, codes, labels, notes = _unfolded(frame, settings)
     else:

@@ -81,7 +81,7 @@ def prepare(
         values[name] = values[name] - finite.groupby(group).transform("mean").to_numpy()
     if steps.centre:
         notes.append(f"Centred {named(steps.centre)} by subtracting the average{within}.")
-    copies = {}
+    copies: dict[str, np.ndarray] = {}
     for lag in steps.lags if steps.lagged else ():
         before = _earlier(periods, group, lag)
         copies |= {

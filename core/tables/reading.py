@@ -82,7 +82,8 @@ def read_table(
             f"A type is set for {named(sorted(unknown))}, but the table has no such column.", doubt=True
         )
 
-    typed, open_cells = {}, {}
+    typed: dict[str, Typed] = {}
+    open_cells: dict[str, Cells] = {}
     count = len(columns)
     while columns:
         # Each column's text is let go as soon as it has been read, unless it must be read again.

@@ -85,7 +85,8 @@ def find_groups(frame: pd.DataFrame, time: tuple[str, ...]) -> tuple[str, ...]:
     frame, when = frame[when >= 0], when[when >= 0]
     if len(frame) < 2 or (time and when.max() + 1 == len(frame)):
         return ()
-    labels, numbered = {}, {}
+    labels: dict[str, np.ndarray] = {}
+    numbered: dict[str, np.ndarray] = {}
     for name, column in frame.iloc[:, :200].items():
         if name in time or column.dtype.kind in "Mm" or part_of(column):
             continue

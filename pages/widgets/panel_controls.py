@@ -67,7 +67,7 @@ def panel_controls(work: state.Workspace) -> tuple[pd.DataFrame, tuple[str, ...]
             timeline: Timeline | None = _build("Arranging the table by time", work.frame, settings)
         except InputError:
             timeline = None  # A longer period may be the remedy. If it is not, the error comes again below.
-        chosen = controls.choose(
+        chosen: Any = controls.choose(
             "Periods",
             ["", *timeline.coarser] if timeline else list(_PERIODS),
             start.period,

@@ -124,7 +124,7 @@ def _bound(label: str, value: float | str | None, column: pd.Series, key: str) -
     if column_type(column) == "date":
         first = pd.Timestamp(value).date() if isinstance(value, str) else None
         day = st.date_input(label, first, date(1500, 1, 1), date(2500, 1, 1), **options)
-        return value if day == first and isinstance(value, str) else day and day.isoformat()
+        return value if day == first and isinstance(value, str) else day.isoformat() if day else None
     number = None if value is None or isinstance(value, str) else float(value)
     end = column.min() if label == "From" else column.max()
     return st.number_input(label, value=number, format="%g", placeholder=f"{end:g}", **options)

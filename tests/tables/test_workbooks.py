@@ -10,7 +10,7 @@ import pytest
 import xlsxwriter
 
 from core.errors import InputError
-from core.tables import workbooks
+from core.tables import parquet, workbooks
 from core.tables.reading import read_table
 
 from .test_reading import seen
@@ -141,3 +141,9 @@ def test_a_name_merged_down_belongs_to_each_of_its_rows():
     rows = [["shop", "v"], [None, 1], [None, 5], ["B", 2]]
     content = xlsx({"S": rows}, extra=lambda book, sheet: sheet.merge_range(1, 0, 2, 0, "A"))
     assert seen(read_table(content)) == {"shop": ["A", "A", "B"], "v": [1, 5, 2]}
+
+
+def test_parquet_that_unpacks_to_too_much_is_refused(monkeypatch):
+    monkeypatch.setattr(parquet, "MAX_UNPACKED_BYTES", 10**6)
+    with pytest.raises(InputError, match="unpacks"):
+        read_table(pd.DataFrame({"k": ["a" * 1000] * 5000}).to_parquet())
