@@ -43,6 +43,10 @@ def nist(folder: Path) -> None:
     print_table(rows)
 
 
+def line(x: np.ndarray) -> np.ndarray:
+    return 2 * x
+
+
 def cubic(x: np.ndarray) -> np.ndarray:
     return 1 + 2 * x - 9 * x**2 + 8 * x**3
 
@@ -66,7 +70,7 @@ def covered(truth: Callable[[np.ndarray], np.ndarray], rows: int, repeats: int, 
 
 
 def coverage(repeats: int) -> None:
-    cases = [(cubic, rows, "polynomial", 3) for rows in (10, 100)]
+    cases = [(cubic, rows, "polynomial", 3) for rows in (10, 100)] + [(line, 30, "polynomial", None)]
     cases += [(wave, rows, "polynomial", None) for rows in (10, 30, 300)]
     cases += [(wave, 50, basis, None) for basis in BASES[1:]]
     print_table(
@@ -82,19 +86,19 @@ def coverage(repeats: int) -> None:
 
 
 def speed() -> None:
-    rng, lines = np.random.default_rng(0), []
+    rng, entries = np.random.default_rng(0), []
     for rows in (100_000, 1_000_000):
         x = rng.uniform(size=rows)
         frame = pd.DataFrame({"x": x, "y": wave(x) + rng.normal(0, 0.3, rows)})
-        line: dict[str, object] = {"Rows": f"{rows:,}"}
-        line |= {basis: timed(fit_curve, frame, "y", ["x"], basis=basis, size=20).cpu for basis in BASES}
-        lines.append(line | {"Peak MB": round(peak_megabytes())})
+        entry: dict[str, object] = {"Rows": f"{rows:,}"}
+        entry |= {basis: timed(fit_curve, frame, "y", ["x"], basis=basis, size=20).cpu for basis in BASES}
+        entries.append(entry | {"Peak MB": round(peak_megabytes())})
     # The peer comes last, so that its memory is not counted as ours.
-    for line, rows in zip(lines, (100_000, 1_000_000), strict=True):
-        line["numpy Polynomial.fit"] = timed(
+    for entry, rows in zip(entries, (100_000, 1_000_000), strict=True):
+        entry["numpy Polynomial.fit"] = timed(
             np.polynomial.Polynomial.fit, x[:rows], frame["y"][:rows], 20
         ).cpu
-    print_table(lines)
+    print_table(entries)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,10 @@
 """What curve fits?"""
 
-from pathlib import Path
 
 import streamlit as st
 
 from core.figures.fit import effect_figures
-from core.narration.fit import BANDS, NOT_A_CAUSE, fit_story
+from core.narration.fit import BANDS, NOT_A_CAUSE, fit_story, method_summary
 from core.regression.fit import fit_curve
 from core.regression.proposal import propose_fit
 from core.settings import arguments
@@ -19,10 +18,13 @@ start = work.choices.fit
 if start is None or start.target not in work.frame.columns:
     start = jobs.run("Looking at the columns", propose_fit, work.frame)
 with st.sidebar:
-    settings = fit_controls(work.frame, start)
+    settings = fit_controls(work.frame, start, st.session_state.get("fit-latest-size", 3))
 state.remember(fit=settings)
 
 fit = jobs.run("Fitting the curve", fit_curve, work.frame, **arguments(settings))
+st.session_state["fit-latest-size"] = fit.size
+with st.sidebar:
+    show.caption(method_summary(fit))
 story = jobs.run("Checking the fit", fit_story, fit)
 show.answer(story)
 
@@ -31,7 +33,7 @@ fit_views.effects(fit, work.frame, figures)
 show.caption(BANDS)
 with st.container(horizontal=True, vertical_alignment="center"):
     show.caption(NOT_A_CAUSE)
-    st.page_link(Path(__file__).with_name("causes.py"), label="Find causes", icon=":material/account_tree:")
+    st.page_link(show.page("causes"), label="Find causes", icon=":material/account_tree:")
 
 view = controls.view(["Checks", "Size and overfitting", "Equation and weights", "Predict"], key="fit-view")
 if view == "Checks":

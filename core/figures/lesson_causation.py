@@ -98,7 +98,7 @@ def adjust_figures(result: Adjustment) -> list[go.Figure]:
         for names, slope in result.slopes.items()
         for colour in [BLUE if names == result.chosen else GREY]
     ]
-    axes = ("Estimated effect of chocolate", (-0.7, 1.0)), ("Adjusted for", (4.5, -0.5))
+    axes = ("Estimated effect of chocolate", (-0.7, 1.3)), ("Adjusted for", (4.5, -0.5))
     return [
         diagram(
             _WIDER_PLACES,

@@ -18,7 +18,13 @@ def _residuals(fit: Regression, regressor: str, target: str, colour: str) -> go.
     )
     points = cloud(fit.regressor, fit.residuals, "", colour)
     return board(
-        [points], (regressor, _RANGE), (f"Residual of {target}", (-3, 3)), title, height=380, margin_t=100
+        [points],
+        (regressor, _RANGE),
+        (f"Residual of {target}", (-3, 3)),
+        title,
+        height=380,
+        title_y=0.93,
+        margin_t=100,
     )
 
 

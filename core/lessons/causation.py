@@ -19,7 +19,7 @@ RHO = 0.79
 X, Y, WEALTH, MOOD, FAME = "Chocolate", "Prizes", "Wealth", "Mood", "Fame"
 ROWS = 1000
 LEAST_EFFECT = -0.2
-WIDER = {(WEALTH, X): 1.0, (WEALTH, Y): 0.8, (X, MOOD): 0.8, (MOOD, Y): 0.5, (X, FAME): 1.0, (Y, FAME): 1.0}
+WIDER = {(WEALTH, X): 1.0, (WEALTH, Y): 1.4, (X, MOOD): 0.8, (MOOD, Y): 0.5, (X, FAME): 1.0, (Y, FAME): 1.0}
 """A world with a parent of chocolate, a mediator and a collider."""
 WIDER_EFFECT = WIDER[X, MOOD] * WIDER[MOOD, Y]
 ROLES = {WEALTH: "parent", MOOD: "mediator", FAME: "collider"}

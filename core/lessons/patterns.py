@@ -37,7 +37,8 @@ class Completed:
 
     @property
     def table(self) -> pd.DataFrame:
-        frame = pd.DataFrame(self.seen[:STEPS], columns=[f"Series {k + 1}" for k in range(SERIES)])
+        """The seen cells around a level of 100, where percentages of them mean something."""
+        frame = pd.DataFrame(100 + 20 * self.seen[:STEPS], columns=[f"Series {k + 1}" for k in range(SERIES)])
         frame.insert(0, "Month", pd.date_range("2019-01-01", periods=STEPS, freq="MS"))
         return frame
 

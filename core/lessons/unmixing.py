@@ -33,7 +33,7 @@ def sources(gaussian: tuple[bool, bool], rng: np.random.Generator) -> np.ndarray
 def separate(mixed: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """FastICA from a random start. Its own start would be the very answer, for microphones placed alike."""
     white = np.linalg.solve(np.linalg.cholesky(np.cov(mixed, bias=True)), mixed)
-    angle = rng.uniform(-np.pi / 2, 3 * np.pi / 2)
+    angle = rng.uniform(0, 2 * np.pi)
     turned = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]) @ white
     return fast_ica(turned, np.eye(2))[0] @ turned
 

@@ -1,5 +1,7 @@
 """A fitted curve in words."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
@@ -15,7 +17,7 @@ NOT_A_CAUSE = (
     "A fit is not a cause: it shows what goes together, not what would happen if you changed an input."
 )
 BANDS = (
-    "The dark band is where the true curve lies, and the light band where a new observation would fall, "
+    "The inner band is where the true curve lies, and the outer band where a new observation would fall, "
     "each 95 times in 100. Grey marks extrapolation: no data supports the curve there."
 )
 BASIS_NAMES = {"polynomial": "Polynomial", "gaussian": "Gaussian bumps", "sigmoid": "Sigmoid steps"}
@@ -65,19 +67,20 @@ def _answer(fit: CurveFit) -> str:
     )
 
 
-def _digits(values: np.ndarray) -> int:
-    """Enough to tell the ends of a range apart."""
-    span = max(float(np.ptp(values)), np.finfo(float).tiny)
-    return int(np.clip(np.log10(max(np.abs(values).max(), span)) - np.log10(span) + 3, 3, 12))
+def _among(value: float, values: np.ndarray) -> str:
+    """`value` to a hundredth or so of the range of `values`: enough to tell them apart, and no more."""
+    decimals = max(0, 2 - math.floor(math.log10(np.ptp(values) or abs(value) or 1.0)))
+    rounded = round(float(value), decimals)
+    return number(rounded, min(12, decimals + 1 + math.floor(math.log10(abs(rounded) or 1.0))))
 
 
 def _compare_levels(fit: CurveFit, term: Levels) -> str:
     means = effect_curve(fit, term.name)["mean"]
-    digits = _digits(means.to_numpy())
+    top, bottom = (_among(each, means.to_numpy()) for each in (means.max(), means.min()))
     return (
         f"{quoted(fit.settings.target)} is highest where {quoted(term.name)} is {quoted(means.idxmax())} "
-        f"({number(means.max(), digits)}), and lowest for {quoted(means.idxmin())} "
-        f"({number(means.min(), digits)})"
+        f"({top}), and lowest for {quoted(means.idxmin())} "
+        f"({bottom})"
     )
 
 
@@ -111,10 +114,10 @@ def _follow_curve(fit: CurveFit, term: Curve) -> str:
                 "%Y-%m-%d" if np.ptp(grid) > 3 else "%Y-%m-%d %H:%M"
             )
         years = 1500 < grid[0] < grid[-1] < 2200 and (grid % 1 == 0).all()
-        return f"{grid[k]:.0f}" if years else number(grid[k], _digits(grid))
+        return f"{grid[k]:.0f}" if years else _among(grid[k], grid)
 
     def y(k: int) -> str:
-        return number(round(curve[k], 3 - int(np.log10(np.ptp(curve) or 1.0))), _digits(curve))
+        return _among(curve[k], curve)
 
     target, stretch = quoted(fit.settings.target), f"as {quoted(term.name)} goes from {x(0)} to {x(-1)}"
     turns = _turns(curve)
@@ -178,7 +181,7 @@ def prediction_story(fit: CurveFit, table: pd.DataFrame) -> Story:
     remarks = table.iloc[:, -1]
     counts = remarks[remarks != ""].value_counts().head(4)
     if len(table) == 1 and np.isfinite(results).all():
-        mean, low, high, average_low, average_high = (number(each, _digits(results)) for each in results[0])
+        mean, low, high, average_low, average_high = (_among(each, results) for each in results[0])
         return Story(
             f"Expect {target} to be about {mean}. One new case will lie between {low} and {high}, and "
             "the average "

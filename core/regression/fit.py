@@ -9,10 +9,10 @@ import pandas as pd
 
 from ..errors import InputError
 from ..progress import Progress, part, silent
-from ..tables.tidy import complete_rows, require_columns
+from ..tables.tidy import as_names, complete_rows, require_columns
 from ..words import counted, named, quoted
 from .model import Model, count_weights, train
-from .result import CurveFit, require_distinct
+from .result import CurveFit
 from .settings import BASES, MAX_CELLS, MAX_WEIGHTS, MIN_ROWS, Basis, FitSettings, Method
 from .sizes import try_sizes
 from .terms import Curve, Term, learn_term, numbers
@@ -36,7 +36,7 @@ def fit_curve(
     leave-one-out error for "ml" and "ridge". `width` is that of a Gaussian or sigmoid function, in multiples
     of the distance between centres. `penalty` is ridge's; None has it chosen by leave-one-out error.
     """
-    names = (inputs,) if isinstance(inputs, str) else tuple(dict.fromkeys(inputs))
+    names = tuple(dict.fromkeys(as_names(inputs)))
     settings = FitSettings(target, names, basis, size, method, width, penalty)
     data, notes = _tidy(frame, settings)
     y = numbers(data[target])
@@ -78,7 +78,6 @@ def _tidy(frame: pd.DataFrame, settings: FitSettings) -> tuple[pd.DataFrame, lis
     """The usable rows and columns, indexed by position in `frame`."""
     target = settings.target
     require_columns(frame, settings.columns_used)
-    require_distinct(frame, settings.columns_used)
     data = frame[list(settings.columns_used)].reset_index(drop=True).infer_objects()
     data[target] = numbers(data[target])
     # A blank input goes first, or it would take every row with it.

@@ -40,6 +40,11 @@ class Spectrum:
     def rank(self) -> int:
         return int(np.count_nonzero(self.singular))
 
+    @property
+    def rounding(self) -> float:
+        """The sum of squared errors below which a fit is exact."""
+        return EXACT**2 * float(self.beyond + self.along @ self.along)
+
     def inverse(self, penalty: np.ndarray | float) -> np.ndarray:
         """1 / (s^2 + penalty), and 0 where that is 1 / 0. Like those below, it takes one penalty or many."""
         total = np.add.outer(penalty, self.singular**2)
@@ -58,9 +63,8 @@ class Spectrum:
 
     def noise_variance(self, penalty: np.ndarray | float) -> np.ndarray:
         """The 1 / beta of greatest evidence, when alpha / beta is `penalty`."""
-        rounding = EXACT**2 * (self.beyond + self.along @ self.along)
         objective = self.beyond + penalty * (self.inverse(penalty) @ self.along**2)
-        return np.maximum(objective, rounding) / (self.rows - 1)
+        return np.maximum(objective, self.rounding) / (self.rows - 1)
 
     def log_evidence(self, penalty: np.ndarray | float) -> np.ndarray:
         """The log density of y's deviations from their mean, at the best noise variance for `penalty`."""
@@ -160,8 +164,8 @@ def cross_validated_penalty(spectrum: Spectrum, x: np.ndarray, y: np.ndarray) ->
         leverage = 1 / spectrum.rows + spectrum.inverse(penalties) @ np.square(scores).T
         left_out = np.square(left_out_errors(residuals, leverage, deviations)).sum(axis=1)
         # The sample gives only the factor by which leaving out inflates the error of all rows.
-        inflation = left_out / np.maximum(np.square(residuals).sum(axis=1), np.finfo(float).tiny)
-        return -spectrum.squared_error(penalties) * inflation
+        inflation = left_out / (np.square(residuals).sum(axis=1) + spectrum.rounding)
+        return -(spectrum.squared_error(penalties) + spectrum.rounding) * inflation
 
     return _best(score, spectrum.penalties()[::4], zooms=1)
 

@@ -119,7 +119,6 @@ class CurveFit:
 
     def encode(self, frame: pd.DataFrame) -> np.ndarray:
         require_columns(frame, self.inputs)
-        require_distinct(frame, self.inputs)
         return np.array([term.encode(frame[term.name]) for term in self.terms])
 
     def predict(self, frame: pd.DataFrame, level: float = 0.95, *, noise: bool = True) -> pd.DataFrame:
@@ -142,29 +141,32 @@ class CurveFit:
     ) -> pd.DataFrame:
         """`predict` for encoded values. With `only`, they are that term's, and the rest are average."""
         _require_level(level)
-        # Other sizes widen the band only as far out as another row is likely to fall. Beyond that a high
-        # power, however implausible, would swamp everything, so the band supposes that the shape goes on.
-        low, high = np.array([term.range for term in (self.terms if only is None else [self.terms[only]])]).T
-        reach = 2 * (high - low) / len(self.observed)
         mean, margin = np.empty((2, values.shape[1]))
         with np.errstate(over="ignore", invalid="ignore"):  # Absurdly far from the data, a power overflows.
             for rows in blocks(len(mean)):
                 mean[rows], own = self.model.band(values[:, rows], level, noise, only)
-                inside = np.clip(values[:, rows], (low - reach)[:, None], (high + reach)[:, None])
-                centre = self.model.solution.mean(self.model.centred(inside, only))
-                squares = [
-                    share * model.band(inside, level, noise, only, centre)[1] ** 2
-                    for share, model in self.plausible
-                ]
-                margin[rows] = np.maximum(own, np.sqrt(sum(squares)))
+                margin[rows] = np.sqrt(own**2 + self._size_doubt(values[:, rows], level, noise, only))
             mean[np.isnan(values).any(axis=0)] = np.nan
             return pd.DataFrame({"mean": mean, "lower": mean - margin, "upper": mean + margin})
 
+    def _size_doubt(
+        self, values: np.ndarray, level: float, noise: bool, only: int | None
+    ) -> np.ndarray | float:
+        """What the other plausible sizes add to the square of a band's half-width.
 
-def require_distinct(frame: pd.DataFrame, columns: tuple[Any, ...]) -> None:
-    repeated = [name for name in frame.columns[frame.columns.duplicated()].unique() if name in columns]
-    if repeated:
-        raise InputError(f"Several columns are called {named(repeated)}. Give each its own name.")
+        It stops growing just past the data, where another row might still fall. Further out a high power,
+        however implausible, would swamp everything, so there the band supposes that the fitted shape goes on.
+        """
+        if not self.plausible:
+            return 0.0
+        low, high = np.array([term.range for term in (self.terms if only is None else [self.terms[only]])]).T
+        reach = 2 * (high - low) / len(self.observed)
+        inside = np.clip(values, (low - reach)[:, None], (high + reach)[:, None])
+        centre, own = self.model.band(inside, level, noise, only)
+        mixed = sum(
+            share * model.band(inside, level, noise, only, centre)[1] ** 2 for share, model in self.plausible
+        )
+        return np.fmax(mixed - own**2, 0.0)
 
 
 def _require_level(level: float) -> None:

@@ -15,7 +15,7 @@ from .terms import Term
 
 _SIZES = (*range(13), 14, 16, 18, 20)
 _WORK = 2e9  # Rows x weights^2, summed over the sizes: about half a second.
-_ROWS = (6_000, 30_000)
+_FEWEST_ROWS, _ROWS_TO_CHECK, _ROWS_TO_CHOOSE = 6_000, 30_000, 200_000
 _TIE = 1.0  # Scores are log probabilities. A smaller size within this of the best is preferred.
 
 
@@ -54,7 +54,7 @@ class Trials:
         """The sizes that the data leaves open, each with its share of belief. Simpler ones start ahead."""
         # The evidence would rule out a larger size long before its difference stopped mattering to a band.
         # On few rows the held-out scores are themselves noisy, so they count for less.
-        scores = self.table["predictive"].drop(0) * self.rows / (self.rows + 12)
+        scores = self.table["predictive"].drop(0) * self.rows / (self.rows + 16)
         shares = softmax(scores.to_numpy() - np.log(scores.index.to_numpy()))
         kept = shares > 0.02
         models = [self.models[size] for size in scores.index[kept]]
@@ -83,7 +83,8 @@ def try_sizes(
 ) -> Trials:
     designs = _designs(terms, len(y), settings)
     work = sum(count_weights(each) ** 2 for each in designs.values())
-    sample = sample_rows(len(y), int(np.clip(_WORK / work, *_ROWS)))
+    most = _ROWS_TO_CHOOSE if settings.size is None else _ROWS_TO_CHECK
+    sample = sample_rows(len(y), int(np.clip(_WORK / work, _FEWEST_ROWS, most)))
     if np.ptp(y[sample]) > 0:  # A rare event can be missing from the sample.
         values, y = values[:, sample], y[sample]
     models: dict[int, Model] = {}

@@ -1,7 +1,6 @@
 """The parts of every lesson's screen. A control's key is its name in the address, so keys never change."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -94,7 +93,7 @@ def follow_up(tries: Sequence[str], mathematics: str) -> None:
 def send(name: str, table: pd.DataFrame, page: str, title: str, **choices: Any) -> None:
     """Offer to make the lesson's data the visitor's table. Another is replaced only if they agree."""
     current, label, icon = state.project().dataset, f"Open this data in {title}", ":material/arrow_forward:"
-    if current is None or current.name.endswith("(simulated).csv"):
+    if current is None or current is st.session_state.get("lesson-table"):
         agreed = st.button(label, icon=icon)
     else:
         with st.popover(label, icon=icon):
@@ -105,7 +104,7 @@ def send(name: str, table: pd.DataFrame, page: str, title: str, **choices: Any) 
             agreed = st.button("Replace my table", type="primary")
     if agreed:
         settings = Choices(**choices)
-        state.load(
-            Project(read_dataset(f"{name} (simulated).csv", to_csv(table), settings.reading), settings)
-        )
-        st.switch_page(Path(__file__).resolve().parents[1] / f"{page}.py")
+        dataset = read_dataset(f"{name} (simulated).csv", to_csv(table), settings.reading)
+        st.session_state["lesson-table"] = dataset
+        state.load(Project(dataset, settings))
+        st.switch_page(show.page(page))

@@ -9,7 +9,8 @@ from core.regression.settings import BASES, MAX_INPUTS, MAX_SIZE, METHODS, PENAL
 from . import controls, state
 
 
-def fit_controls(frame: pd.DataFrame, start: FitSettings) -> FitSettings:
+def fit_controls(frame: pd.DataFrame, start: FitSettings, latest_size: int) -> FitSettings:
+    """`latest_size` is where the slider starts when the visitor takes over the choice of size."""
     numbers = [name for name, dtype in frame.dtypes.items() if dtype.kind in "biuf" or name == start.target]
     target = controls.choose(
         "Predict",
@@ -48,7 +49,7 @@ def fit_controls(frame: pd.DataFrame, start: FitSettings) -> FitSettings:
             "Size",
             0,
             MAX_SIZE,
-            3 if start.size is None else start.size,
+            latest_size if start.size is None else start.size,
             key=state.key("fit-size"),
             help="The number of basis functions for each input. More can bend more, and can "
             "follow the noise.",

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.figures import fit as draw
-from core.narration.fit import bases_summary, method_summary
+from core.narration.fit import bases_summary
 from core.narration.fit_checks import size_check
 from core.narration.fit_equation import equation
 from core.narration.story import Story
@@ -86,7 +86,6 @@ def sizes(fit: CurveFit) -> None:
 
 
 def weights(fit: CurveFit) -> None:
-    show.text(method_summary(fit))
     st.code(equation(fit), language=None, wrap_lines=True)
     table = weight_table(fit)
     written = table.set_index("Term").map(number, digits=4).reset_index()

@@ -26,7 +26,7 @@ def test_pc_and_ges_find_the_class_and_lingam_the_graph():
     [("gaussian", "noise"), ("hidden", "independence"), ("curved", "linearity"), ("few", "size")],
 )
 def test_the_checks_notice(fault, alarm):
-    assert mostly(alarm in each.alarms for each in runs(fault))
+    assert mostly(alarm in each.alarms and not each.fooled for each in runs(fault))
 
 
 def test_cancelling_paths_mislead_pc_and_ges_but_not_lingam():

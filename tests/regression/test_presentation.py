@@ -41,7 +41,7 @@ def raised(told):
     ],
 )
 def test_the_answer_describes_the_true_shape(y, words):
-    assert re.search(words, re.sub(r"(2|18)\.0\d\b", r"\1", story(y).answer))
+    assert re.search(words, story(y).answer)
 
 
 @pytest.mark.parametrize(
@@ -132,7 +132,7 @@ def test_any_small_table_is_refused_or_told_in_full(rows, inputs, basis, method,
     ]
     assert not re.search(r"\b(nan|inf|unknown)\b", " ".join(sentences))
     assert prediction_table(fit, frame)["Predicted 0"][fit.positions].to_numpy() == pytest.approx(
-        fit.fitted, abs=1e-3
+        fit.fitted, abs=1e-3 * fit.observed.std()
     )
     assert len(odd_rows(fit, frame)) < len(frame)
     figures = [
