@@ -1,0 +1,1 @@
+"""DeepGLO and LSTNet. Only `support` can be imported without PyTorch."""
