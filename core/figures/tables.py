@@ -4,33 +4,38 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from ..tables.panel import value_columns
 from ..tables.profile import Correlations
 from ..tables.structure import find_structure
-from ..tables.tidy import number_columns
+from ..tables.times import row_times
 from .style import BLUE, SKY, canvas, literal, thinned
 
 
 def glance_figure(frame: pd.DataFrame) -> go.Figure | None:
-    """The first column of numbers against the date, or else the most varied other, if there is one."""
-    numbers = [name for name in number_columns(frame.iloc[:, :50]) if frame[name].nunique() > 1]
-    dates = [name for name in find_structure(frame).time if frame[name].dtype.kind == "M"]
-    across = dates + sorted(numbers[1:], key=lambda name: -frame[name].head(1000).nunique())
-    if not numbers or not across:
+    """The first well-filled column of numbers against the time, or else the most varied other, if any."""
+    frame = frame.iloc[:, :50]
+    time = find_structure(frame).time
+    filled = (name for name in value_columns(frame, time) if frame[name].count() > len(frame) / 2)
+    numbers = [name for name in filled if frame[name].nunique() > 1]
+    if len(numbers) < (1 if time else 2):
         return None
-    x, y = across[0], numbers[0]
-    rows = frame[[x, y]].dropna()
-    rows = rows.iloc[thinned(len(rows))]
-    line = bool(dates) and rows[x].is_unique
-    rows = rows.sort_values(x) if line else rows
+    y = numbers[0]
+    if time:
+        across = row_times(frame, time)[0]
+    else:
+        across = pd.Index(frame[max(numbers[1:], key=lambda name: frame[name].head(1000).nunique())])
+    rows = pd.Series(frame[y].array, across)[across.notna()].dropna()
+    line = bool(time) and rows.index.is_unique
+    rows = rows.iloc[thinned(len(rows))].sort_index()
     points = go.Scatter(
-        x=rows[x],
-        y=rows[y],
+        x=rows.index,
+        y=rows,
         mode="lines" if line else "markers",
         line={"color": BLUE, "width": 1.5},
         marker={"color": BLUE, "opacity": 0.6},
         hoverinfo="x+y",
     )
-    return canvas(x, y, height=330, margin={"t": 10}).add_trace(points)
+    return canvas(across.name, y, height=330, margin={"t": 10}).add_trace(points)
 
 
 def correlation_figure(found: Correlations) -> go.Figure:

@@ -51,11 +51,15 @@ def profile_table(columns: Sequence[ColumnProfile]) -> pd.DataFrame:
 def _range(column: ColumnProfile) -> str:
     if column.low is None or column.high is None:
         return ", ".join(column.commonest) + ", …" * (column.distinct > len(column.commonest))
-    ends = [
-        when(end) if isinstance(end, pd.Timestamp) else number(float(end), 4)
-        for end in (column.low, column.high)
-    ]
+    ends = [_end(column.low), _end(column.high)]
     return f"always {ends[0]}" if column.distinct == 1 else " to ".join(ends)
+
+
+def _end(value: float | pd.Timestamp) -> str:
+    if isinstance(value, pd.Timestamp):
+        return when(value)
+    # Four digits go without a comma, since they may be a year.
+    return number(float(value), 4).replace(",", "" if abs(value) < 10_000 else ",")
 
 
 def identifier_notes(columns: Sequence[ColumnProfile]) -> list[str]:

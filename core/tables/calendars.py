@@ -124,7 +124,11 @@ class Months:
     floor: bool = False
 
     def positions(self, index: pd.Index) -> np.ndarray:
-        months = (month_numbers(index) - self.phase) // self.step
+        months = month_numbers(index)
+        if not self.floor and len(self.days) == 1:
+            # The 30th is nearer to the 1st of the next month, and the 2nd to the end of the last.
+            months = months + np.trunc((index.day.to_numpy() - self.days[0]) / 26).astype(np.int64)
+        months = (months - self.phase) // self.step
         slot = np.searchsorted(self.days[:-1], index.day, side="left")
         return months * len(self.days) + slot
 

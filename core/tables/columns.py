@@ -184,7 +184,8 @@ def _spelled(
     distinct = _Distinct(cells, coded.dictionary, coded.indices.fill_null(-1).to_numpy())
     if kind is None and distinct.missing.all():
         spellings = set(distinct.texts.to_pylist())
-        if spellings & {"NA", "None", "none", "unknown", "Unknown", "X", "x"}:
+        ticks = cells.text.null_count > 0 and spellings <= {"X", "x"}
+        if ticks or spellings & {"NA", "None", "none", "unknown", "Unknown"}:
             return None
         return Typed(
             np.full(len(cells.text), np.nan),

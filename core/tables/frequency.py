@@ -18,10 +18,13 @@ def infer_calendar(index: pd.Index) -> Calendar:
     """The calendar of distinct, sorted stamps: dates or numbers."""
     if not isinstance(index, pd.DatetimeIndex):
         return _steps(index.to_numpy())
+    # Weekly readings, a few of them a day early, lie on a daily calendar too, but leave most of it empty.
+    steady = len(index) > 5 and _steadiness(np.diff(ticks(index))) >= _MOST
     for calendar in _candidates(index):
         positions = calendar.positions(index)
-        on_calendar = np.mean(calendar.stamps(positions) == index)
-        if on_calendar >= _MOST and (len(index) < 2 or np.quantile(np.diff(positions), 0.25) <= 4):
+        gaps = np.diff(positions) if len(index) > 1 else [1]
+        filled = np.median(gaps) <= 1 if steady else np.quantile(gaps, 0.25) <= 4
+        if filled and np.mean(calendar.stamps(positions) == index) >= _MOST:
             return calendar
     return _irregular(index)
 
@@ -36,6 +39,12 @@ def period_calendar(period: Period, index: pd.DatetimeIndex) -> Calendar:
 def _mode(values: np.ndarray) -> int:
     distinct, counts = np.unique(values, return_counts=True)
     return int(distinct[counts.argmax()])
+
+
+def _steadiness(gaps: np.ndarray) -> float:
+    """The share of the gaps that are about as long as the typical one."""
+    typical = np.median(gaps)
+    return float(np.mean(np.abs(gaps - typical) < 0.3 * typical))
 
 
 def _steps(values: np.ndarray) -> Steps:
@@ -132,7 +141,7 @@ def _irregular(index: pd.DatetimeIndex) -> Calendar:
     times = ticks(index, wall=False)
     gaps = np.diff(times)
     typical = float(np.median(gaps))
-    steady = np.mean(np.abs(gaps / typical - 1) < 0.3) >= 0.7
+    steady = _steadiness(gaps) >= 0.7
     if steady and typical >= 26 * DAY:
         step = round(typical / (30.44 * DAY))
         late = np.median(index.day) > 24

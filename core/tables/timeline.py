@@ -161,7 +161,7 @@ def arrange(
         repeated = np.flatnonzero(np.bincount(cells) > 1)
         if len(repeated):
             notes.append(
-                f"Rows that repeat a {calendar.unit}{'' if series is None else ' of one series'} were "
+                f"Rows that repeat the same {calendar.unit}{'' if series is None else ' of one series'} were "
                 "combined by "
                 f"their {verb}, in {counted(len(repeated), 'place')}, first at "
                 f"{when(index[repeated[0] // width])}."
@@ -245,7 +245,7 @@ def _pauses(calendar: Calendar) -> list[str]:
 
 
 def _moved(calendar: Calendar, stamps: pd.Index, placed: pd.Index) -> list[str]:
-    off = ~np.isclose(stamps, placed, rtol=1e-9) if isinstance(calendar, Steps) else stamps != placed
+    off = abs(stamps - placed) > calendar.step / 50 if isinstance(calendar, Steps) else stamps != placed
     if not off.any():
         return []
     if calendar.floor:
@@ -267,5 +267,7 @@ def _absences(index: pd.Index, rows: np.ndarray, unit: str) -> list[str]:
             f"longest gap is {longest}). These count as missing, not as zero."
         )
     if partial := int((rows[present] == 0).any(axis=0).sum()):
-        notes.append(f"For {partial:,} of the series, a {unit} without a row counts as missing, not as zero.")
+        notes.append(
+            f"For {partial:,} of the series, any {unit} without a row counts as missing, not as zero."
+        )
     return notes

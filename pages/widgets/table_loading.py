@@ -82,8 +82,8 @@ def ways_to_start() -> None:
 def about_sample(key: str) -> None:
     sample = samples.SAMPLES[key]
     show.text(sample.story)
-    for label, text in (("Source", sample.source), ("Licence", sample.licence), ("Credit", sample.credit)):
-        show.caption(f"{label}: {text}")
+    facts = (f"Source: {sample.source}", f"Licence: {sample.licence}", f"Credit: {sample.credit}")
+    st.caption("  \n".join(map(show.plain, facts)))
 
 
 def receive() -> Incoming | None:
@@ -110,9 +110,8 @@ def receive() -> Incoming | None:
 def reading_controls(dataset: Dataset, choices: Choices, failed: Incoming | None) -> None:
     """Overrides for the file that `failed` or, without one, for the table on show."""
     table = None if failed else dataset.table
-    with st.expander(
-        "How the file is read", expanded=table is None or bool(table.doubts), icon=":material/tune:"
-    ):
+    attention = table is None or bool(table.doubts) or choices.reading != ReadSettings()
+    with st.expander("How the file is read", expanded=attention, icon=":material/tune:"):
         if failed is None and dataset.content is None:
             show.caption("This table came from saved work. To read it in another way, upload its file again.")
             return

@@ -138,3 +138,12 @@ def test_totals_with_missing_days_say_so():
 def test_unusable_panels_are_refused(frame, words):
     with pytest.raises(InputError, match=words):
         regularise(frame)
+
+
+@pytest.mark.parametrize(
+    ("freq", "days"), [("W-FRI", [0, 0, 0, -1]), ("MS", [-2, 0, 1, 3]), ("ME", [-3, 0, 0, 2])]
+)
+def test_dates_that_slip_by_a_day_or_two_keep_their_calendar(freq, days):
+    index = dates(freq, 60)
+    slips = pd.to_timedelta(np.random.default_rng(0).choice(days, 60), unit="D")
+    assert regularise(counting(index + slips)).frame["y"].to_dict() == counting(index)["y"].to_dict()

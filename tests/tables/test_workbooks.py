@@ -2,6 +2,7 @@ import io
 import zipfile
 from datetime import date, datetime
 from decimal import Decimal
+from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
@@ -24,6 +25,7 @@ ROWS = [
     [datetime(2024, 1, 7), "NA", 1 / 3, "n/a", 4],
     ["Total", None, 3.912, None, 7],
 ]
+XLS = Path(__file__).with_name("rows.xls")  # ROWS, as the xlwt library writes them.
 EXPECTED = {
     "day": ["2024-01-05", "2024-01-06 12:00:00", "2024-01-07"],
     "code": ["007", "012", "NA"],
@@ -68,7 +70,9 @@ def ods(rows):
 
 
 @pytest.mark.parametrize(
-    "content", [xlsx({"S": ROWS}), xlsx({"S": ROWS}, (3, 2)), ods(ROWS)], ids=["xlsx", "moved", "ods"]
+    "content",
+    [xlsx({"S": ROWS}), xlsx({"S": ROWS}, (3, 2)), ods(ROWS), XLS.read_bytes()],
+    ids=["xlsx", "moved", "ods", "xls"],
 )
 def test_stored_numbers_are_kept_and_typed_ones_are_read(content):
     assert seen(read_table(content)) == EXPECTED
