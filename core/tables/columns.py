@@ -125,9 +125,8 @@ def _plain(cells: Cells, kind: ColumnType | None, decimal: DecimalMark | None) -
 
 def _plain_numbers(text: pa.ChunkedArray, decimal: DecimalMark | None) -> Typed | None:
     if (whole := _cast(text, pa.int64())) is not None:
-        lengths = pc.binary_length(text)
-        padded = pc.any(pc.and_(pc.starts_with(text, "0"), pc.greater(lengths, 1))).as_py()
-        return None if padded or pc.max(lengths).as_py() > 15 else Typed(whole.to_numpy())
+        padded = pc.any(pc.and_(pc.starts_with(text, "0"), pc.greater(pc.binary_length(text), 1))).as_py()
+        return None if padded or pc.max(whole).as_py() >= 10**15 else Typed(whole.to_numpy())
     numbers = _cast(text, pa.float64()) if decimal != "," else None
     if numbers is None or not pc.all(pc.is_finite(numbers)).as_py():
         return None

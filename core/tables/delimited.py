@@ -53,21 +53,23 @@ def read_delimited(
     raw: bytes, encoding: str | None, separator: str | None, notes: Notes
 ) -> tuple[Grid, str, str | None]:
     """The grid, with the encoding and the separator that were used. A single column has no separator."""
-    detected = encoding or chardet.detect(raw, include_encodings=_DETECTED, max_bytes=len(raw))["encoding"]
+    plain = raw.isascii()
+    evidence = _SAMPLE_CHARACTERS if plain else len(raw)
+    detected = encoding or chardet.detect(raw, include_encodings=_DETECTED, max_bytes=evidence)["encoding"]
     if detected is None:
         raise InputError(
             "This file is not a table that Whycast can read. Use CSV, text, xlsx, xls, ods or Parquet."
         )
     try:
         codec = codecs.lookup(detected).name.removesuffix("-sig").replace("ascii", "utf-8")
-        text = raw if codec == "utf-8" and raw.isascii() else raw.decode(codec).encode()
+        text = raw if codec == "utf-8" and plain else raw.decode(codec).encode()
     except (LookupError, UnicodeError):
         raise InputError(
             f"The file is not text in the encoding {quoted(detected)}. Choose another encoding, or "
             "save the file "
             "again as CSV UTF-8."
         ) from None
-    if not encoding and not text.isascii():
+    if not encoding and not plain:
         unicode = codec.startswith("utf")
         advice = "" if unicode else " If accents or other characters look wrong, choose another encoding."
         notes.add(

@@ -27,6 +27,8 @@ _UNIT = re.compile(
 def kind_of(cell: str) -> Kind:
     if not cell:
         return "blank"
+    if cell.removeprefix("-").replace(".", "", 1).isdecimal():
+        return "number"
     return (
         "missing"
         if is_missing(cell)
@@ -125,9 +127,10 @@ class Head:
                 data += 1
                 if data >= (8 if best is None else 3):
                     break
-        suited = [position for position, row in enumerate(self.rows) if self.tally(row)[0]]
-        closing = best is not None and suited and suited[-1] < best
-        return None if closing else best
+        # Words with data above them and none below close a table that has no names.
+        if best is not None and not any(self.tally(row)[0] for row in self.rows[best:]):
+            return None if any(self.tally(row)[0] for row in self.rows[:best]) else best
+        return best
 
     def _fill(self, position: int) -> int:
         """How many columns a row names. A first column of row labels often has no name."""

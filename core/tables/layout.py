@@ -79,12 +79,17 @@ def find_layout(grid: Grid, settings: ReadSettings, notes: Notes) -> Layout:
 
 
 def _without_blank_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Trimmed, if any cell starts with a space: such text sorts first, so one comparison tells."""
+    """Trimmed if any cell starts with a space, so that a cell of nothing else is blank."""
     if pc.any(pc.starts_with(column[:_HEAD_ROWS], '="')).as_py():
         # Exports write ="007" to keep Excel from dropping the zeros.
         column = pc.replace_substring_regex(column, '^="([^"]*)"$', r"\1")
-    lowest = pc.min(column).as_py()
-    if lowest is None or lowest > " \U0010ffff":
+    # Most stretches hold no space at all, which their bytes tell fastest. In others, such a cell sorts first.
+    spaced = (
+        part
+        for part in column.chunks
+        if np.frombuffer(part.buffers()[2] or b"", np.uint8).min(initial=255) <= 32
+    )
+    if all((pc.min(part).as_py() or "!") >= "!" for part in spaced):
         return column
     trimmed = pc.utf8_trim_whitespace(column)
     return pc.if_else(pc.equal(trimmed, ""), None, trimmed)

@@ -291,3 +291,9 @@ def test_limits(monkeypatch):
     monkeypatch.setattr(reading, "MAX_BYTES", 5)
     with pytest.raises(InputError, match="larger"):
         read("a,b\n1,2\n")
+
+
+def test_a_long_table_can_be_edited():
+    frame = read("t,x,n\n\n" + "2024-01-05,1.5,2\n" * 15_000 + "\n" + "2024-01-06,2.5,3\n" * 15_000).frame
+    frame.iloc[0] = frame.iloc[-1]
+    assert list(frame.iloc[0]) == [pd.Timestamp("2024-01-06"), 2.5, 3]
