@@ -71,12 +71,14 @@ def against(edges: pd.DataFrame, truth: pd.DataFrame) -> str:
 def real_tables(python: Path, folder: Path) -> None:
     frames = [pd.read_csv(folder / f"{name}.csv").drop(columns="subject", errors="ignore") for name in REAL]
     rows = []
-    for name, frame, (_, theirs) in zip(REAL, frames, peer_fits(python, frames, "direct"), strict=True):
+    peers = (peer_fits(python, frames, method) for method in ("direct", "ica"))
+    for name, frame, (_, theirs), (_, their_ica) in zip(REAL, frames, *peers, strict=True):
         truth, edges = pd.read_csv(folder / f"{name}.truth.csv"), discover(frame).edges
         firm = edges[edges["verdict"] == "confident"]
         row = {"table": name, "auto": against(edges, truth), "lingam": against(theirs, truth)}
-        precision = against(firm, truth).split(" / ")[1]
-        rows.append(row | {"confident": f"{len(firm)} of {len(edges)}", "their precision": precision})
+        row["ica"] = against(discover(frame, "ica", resamples=0).edges, truth)
+        row["lingam's ICA"] = against(their_ica, truth)
+        rows.append(row | {"confident": f"{len(firm)} of {len(edges)}"})
     print_table(rows)
 
 

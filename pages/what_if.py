@@ -37,7 +37,7 @@ with top:
 match view:
     case "Paths":
         figure = jobs.run("Drawing the paths", paths_figure, graph, result)
-        show.chart(figure, "The graph, with the paths from the cause to the outcome lit")
+        causal_graph.graph_chart(figure, "The graph, with the paths from the cause to the outcome lit")
         if len(result.effect.paths) > 1:
             causal_graph.numbers(effects.paths_table(graph, result))
     case "Set values":

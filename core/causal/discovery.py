@@ -6,21 +6,20 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
 from ..progress import Progress, Step, part, silent
-from ..tables.settings import is_lagged_copy
-from ..words import counted, named
+from ..words import counted
 from . import checks
-from .columns import Columns, default_columns, usable_columns
+from .columns import default_columns
 from .equivalence import ges_parents, pc_depth
 from .fitting import Fit, fit_graph
 from .graph import Check, Graph
 from .ica import MOST_ITERATIONS
-from .knowledge import Knowledge, Rules, arrow_name
+from .knowledge import Knowledge
 from .model import Model
+from .problem import Problem, pose
 from .rows import Layout, check_groups, check_time, layout_of
 from .search import reach_for
-from .settings import MAX_COLUMNS, MAX_COLUMNS_OF, METHOD_NAMES, CausalSettings, Method
+from .settings import MAX_COLUMNS, CausalSettings, Method
 from .stability import Resamples, resample
 from .verdicts import edge_table
 
@@ -49,7 +48,8 @@ def discover(
     column of numbers.
     """
     settings = CausalSettings(columns, method, knowledge, resamples, seed)  # type: ignore[arg-type]
-    table, knowledge, rules, notes = pose(frame, settings)
+    problem = pose(frame, settings)
+    table, rules = problem.table, problem.rules
     count, rows = table.data.shape
     fit = fit_graph(
         method, table.data, table.correlation, rules, progress=part(progress, 0, 0.1 if resamples else 1)
@@ -58,7 +58,7 @@ def discover(
     if resamples:
         refits = resample(table, fit, rules, settings, part(progress, 0.1, 0.9))
         layout = layout_of(frame, table.names)
-        outcomes = _check(table, fit, rules, layout, method, part(progress, 0.9, 1))
+        outcomes = _check(problem, fit, layout, method, part(progress, 0.9, 1))
     draws = refits.weights if refits else None
     model = Model(table.names, table.summary, table.correlation, rows, fit, draws)
     found = tuple(
@@ -73,71 +73,27 @@ def discover(
     )
     shown = table.positions[checks.some_rows(rows, _SAMPLE_ROWS)]
     sample = frame.iloc[shown][[*table.names, *layout.columns(besides=table.names)]].set_axis(shown)
-    kinds = dict(sample.dtypes.items())
+    floats = {name: float for name, kind in sample.dtypes.items() if name in table.names and kind != "f8"}
     return Graph(
         method,
         [table.names[index] for index in fit.order],
         edge_table(model, rules, refits, outcomes),
         found,
         len(refits.weights) if refits else 0,
-        knowledge,
-        sample.astype({name: float for name in table.names if kinds[name] != np.float64}),
+        problem.knowledge,
+        sample.astype(floats),
         model,
-        (*notes, *_cautions(settings, fit, refits, count, rows)),
+        (*problem.notes, *_cautions(settings, fit, refits, count, rows)),
     )
-
-
-def pose(frame: pd.DataFrame, settings: CausalSettings) -> tuple[Columns, Knowledge, Rules, list[str]]:
-    """The usable columns, the knowledge that bears on them, its rules, and notes on all that."""
-    given = settings.knowledge or Knowledge()
-    table = usable_columns(frame, settings.columns, given.columns)
-    names, notes = table.names, list(table.notes)
-    most = MAX_COLUMNS_OF.get(settings.method, MAX_COLUMNS)
-    if len(names) > most:
-        raise InputError(
-            f"{METHOD_NAMES[settings.method]} is too slow beyond {most} columns, and there are {len(names)}. "
-            "Choose fewer columns, or the automatic method."
-        )
-    for arrow in given.required:
-        if (lost := [name for name in arrow if name not in names]) and set(arrow) <= set(
-            settings.columns or arrow
-        ):
-            raise InputError(
-                " ".join([f"{arrow_name(*arrow)} is required, but {named(lost)} cannot be used.", *notes])
-                + " Remove the requirement."
-            )
-    if unused := [name for name in given.columns if name not in names]:
-        notes.append(
-            f"What you know of {named(unused)} plays no part, as it is not among the columns in use."
-        )
-    knowledge = given.about(names)
-    past = _past(names)
-    if not past.any() or past.all():
-        return table, knowledge, Rules.of(knowledge, names), notes
-    copies = [name for name, is_past in zip(names, past, strict=True) if is_past]
-    for cause, effect in knowledge.required:
-        if effect in copies:
-            raise InputError(f"{arrow_name(cause, effect)} leads into the past. Remove the requirement.")
-    rules = Rules.of(replace(knowledge, tiers=knowledge.about(set(names) - set(copies)).tiers), names)
-    notes.append("The earlier values form a first tier, and are taken as given: no arrow leads into them.")
-    return (
-        table,
-        knowledge,
-        Rules(rules.before | np.outer(past, ~past), rules.allowed & ~past, rules.required),
-        notes,
-    )
-
-
-def _past(names: Sequence[str]) -> np.ndarray:
-    return np.array([is_lagged_copy(str(name)) for name in names])
 
 
 def _check(
-    table: Columns, fit: Fit, rules: Rules, layout: Layout, method: Method, progress: Progress
+    problem: Problem, fit: Fit, layout: Layout, method: Method, progress: Progress
 ) -> list[checks.Outcome]:
+    table = problem.table
     count, rows = table.data.shape
-    errors, past = checks.errors_of(table.data, fit.weights), _past(table.names)
-    whole = checks.Evidence(table.data, errors, fit, rules.allowed.T, past & ~past.all(), table.positions)
+    errors = checks.errors_of(table.data, fit.weights)
+    whole = checks.Evidence(table.data, errors, fit, problem.rules.allowed.T, problem.past, table.positions)
     # Beyond some thousands of rows a test gains only the power to object to what does not matter.
     some = checks.some_rows(rows, min(_CHECKED_ROWS, _CHECKED_CELLS // count))
     sampled = replace(
@@ -166,21 +122,18 @@ def _cautions(
     method, notes = settings.method, []
     if rows < checks.enough_rows(count):
         notes.append(
-            f"Caution: {counted(rows, 'row')} are few for {count} columns, "
-            "so arrows may be missing or point the "
-            f"wrong way. Aim for {checks.enough_rows(count):,} or more."
+            f"Caution: {counted(rows, 'row')} are few for {count} columns, so arrows may be missing "
+            f"or point the wrong way. Aim for {checks.enough_rows(count):,} or more."
         )
     if not fit.converged:
         notes.append(
-            f"ICA had not settled after {MOST_ITERATIONS} steps, "
-            "as happens with bell-shaped noise or few rows. "
-            "Try the automatic method."
+            f"ICA had not settled after {MOST_ITERATIONS} steps, as happens with bell-shaped noise "
+            "or few rows. Try the automatic method."
         )
     if method == "ges" and settings.knowledge:
         notes.append(
-            "GES cannot use your knowledge while it searches. "
-            "It was applied to the result instead: edges were "
-            "added, removed or turned to agree with it. The other methods search with it."
+            "GES cannot use your knowledge while it searches. It was applied to the result instead: "
+            "edges were added, removed or turned to agree with it. The other methods search with it."
         )
     if method == "auto" and reach_for(count) < count - 1:
         notes.append(

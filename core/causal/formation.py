@@ -10,10 +10,10 @@ import pandas as pd
 from ..errors import InputError
 from ..progress import Progress, part, silent
 from .direct import direct_order
-from .discovery import pose
 from .fitting import weigh
 from .ica import ica_order
 from .knowledge import Knowledge
+from .problem import pose
 from .pruning import precedes
 from .search import search_order
 from .settings import MAX_WATCHED, METHOD_NAMES, CausalSettings, Method
@@ -40,7 +40,6 @@ class Formation:
     method: Method
     names: list[str]
     stages: tuple[Stage, ...]
-    notes: tuple[str, ...]
 
 
 def watch_formation(
@@ -52,7 +51,8 @@ def watch_formation(
     progress: Progress = silent,
 ) -> Formation:
     """The last stage holds the graph that `discover` gives for the same arguments."""
-    table, _, rules, notes = pose(frame, CausalSettings(columns, method, knowledge))  # type: ignore[arg-type]
+    problem = pose(frame, CausalSettings(columns, method, knowledge))  # type: ignore[arg-type]
+    table, rules = problem.table, problem.rules
     data, correlation = table.data, table.correlation
     count, rows = data.shape
     if method in ("pc", "ges"):
@@ -75,7 +75,7 @@ def watch_formation(
             Stage("triangular", ica.order, np.eye(count) - ica.scaled),
             Stage("done", ica.order, weights_for(ica.order).T),
         ]
-        return Formation(method, table.names, tuple(stages), tuple(notes))
+        return Formation(method, table.names, tuple(stages))
 
     order, scores = direct_order(
         data, correlation, rules.before, complete=True, progress=part(progress, 0, 0.9)
@@ -96,4 +96,4 @@ def watch_formation(
         order = np.insert(order[order != move.variable], move.position, move.variable)
         stages.append(Stage("move", order, weights_for(order), move.variable, gain=move.gain))
     stages.append(Stage("done", order, weights_for(order)))
-    return Formation(method, table.names, tuple(stages), tuple(notes))
+    return Formation(method, table.names, tuple(stages))

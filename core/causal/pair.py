@@ -73,12 +73,15 @@ def pair_direction(frame: pd.DataFrame, a: str, b: str) -> PairResult:
         if forward.dependence.p_value >= NO_PATTERN and backward.dependence.p_value <= CLEAR_PATTERN:
             break
     linked = independence_test(table[first].to_numpy(), table[second].to_numpy()).p_value < 0.01
-    verdict, reason = _judge(forward, backward, linked=linked, discrete=levels.min() <= MOST_LEVELS)
+    reversible = _fit(table, backward.cause, backward.effect, True).dependence.p_value >= NO_PATTERN
+    verdict, reason = _judge(
+        forward, backward, linked=linked, discrete=levels.min() <= MOST_LEVELS, reversible=reversible
+    )
     return PairResult(forward.cause, forward.effect, verdict, reason, forward, backward, tuple(notes))
 
 
 def _judge(
-    forward: Direction, backward: Direction, *, linked: bool, discrete: bool
+    forward: Direction, backward: Direction, *, linked: bool, discrete: bool, reversible: bool
 ) -> tuple[Literal["confident", "uncertain", "weak"], str]:
     if not linked:
         return "weak", "The two columns show no clear relation, straight or curved."
@@ -91,6 +94,8 @@ def _judge(
         )
     if backward.dependence.p_value > CLEAR_PATTERN:
         return "uncertain", "Neither direction leaves a clear pattern, so both fit about equally well."
+    if reversible:
+        return "uncertain", "The other direction fits too, if its noise may grow and shrink along the curve."
     return "confident", "This direction leaves patternless noise, and the other does not."
 
 

@@ -88,9 +88,8 @@ def _scenario(graph: Graph, values: dict[str, float], level: float) -> tuple[pd.
 
     notes = [
         f"{quoted(model.names[at])} {'is set to' if is_set[at] else 'would reach'} "
-        f"{number(after[0, at], 4)}, "
-        f"outside the observed range of {number(low[at], 4)} to {number(high[at], 4)}. "
-        "The table cannot show that the relations hold out there."
+        f"{number(after[0, at], 4)}, outside the observed range of {number(low[at], 4)} to "
+        f"{number(high[at], 4)}. The table cannot show that the relations hold out there."
         for at in sorted(np.flatnonzero((after[0] < low) | (after[0] > high)), key=lambda at: not is_set[at])[
             :3
         ]
@@ -98,8 +97,7 @@ def _scenario(graph: Graph, values: dict[str, float], level: float) -> tuple[pd.
     if unknown:
         notes.append(
             f"What happens to {named(model.names[at] for at in unknown)} depends on which way an "
-            "undirected edge "
-            "points, which this method cannot tell."
+            "undirected edge points, which this method cannot tell."
         )
     columns = {"before": mean, "after": after[0], "lower": after[1], "upper": after[2]}
     table = pd.DataFrame(

@@ -35,8 +35,12 @@ def _bars(table: pd.DataFrame, labels: list[str], colours: list[str], x_title: s
         orientation="h",
         width=0.6,
         marker={
-            "color": [faded(colour, 0.75) for colour in colours],
-            "pattern": {"shape": ["/" if doubt else "" for doubt in table["in_doubt"]]},
+            "color": [faded(colour, 0.55) for colour in colours],
+            "pattern": {
+                "shape": ["/" if doubt else "" for doubt in table["in_doubt"]],
+                "fillmode": "overlay",
+                "fgcolor": "white",
+            },
         },
         error_x={
             "array": table["upper"] - table["estimate"],

@@ -27,7 +27,7 @@ VERDICT_NAMES = {
     "confident": "Confident",
     "uncertain": "Uncertain",
     "weak": "Weak",
-    "required": "Required by you",
+    "required": "◆ Required by you",
 }
 
 
@@ -42,6 +42,7 @@ class Stroke:
     width: float
     dash: str
     sign: str
+    required: bool
     hover: str
 
 
@@ -75,6 +76,7 @@ def strokes(edges: pd.DataFrame, lit: Collection[tuple[str, str]] | None = None)
                 1.5 if dimmed else 1.5 + round(4 * min(1, abs(edge.get("strength", 0.25)))),
                 DASHES.get(verdict or "", "solid"),
                 "" if weight is None or dimmed else "+" if weight > 0 else "−",
+                verdict == "required",
                 "<br>".join(hover),
             )
         )
@@ -102,7 +104,7 @@ def graph_figure(
     layout = layout or layout_for(names, edges, width)
     drawn = strokes(edges, lit)
     zoom = max(0.6, min(1, width / layout.width))
-    traces = [*_boxes(layout, marked, zoom), *_lines(layout, drawn), _heads(layout, drawn, zoom)]
+    traces = [*_boxes(layout, marked, zoom), *_lines(layout, drawn, zoom), _heads(layout, drawn, zoom)]
     traces += [_signs(layout, drawn, zoom), *(_key(edges, drawn) if legend else [])]
     hidden = {"visible": False, "fixedrange": len(names) <= 20}
     top = 36 if legend else 4
@@ -152,12 +154,12 @@ def _boxes(layout: Layout, marked: Collection[str], zoom: float) -> list[dict[st
     return [*frames, _QUIET | labels]
 
 
-def _lines(layout: Layout, drawn: list[Stroke]) -> list[dict[str, Any]]:
+def _lines(layout: Layout, drawn: list[Stroke], zoom: float) -> list[dict[str, Any]]:
     alike = defaultdict(list)
     for stroke in drawn:
         route = layout.routes[stroke.link].copy()
         route[-1, 1] -= 8 * stroke.directed  # A thick line would blunt the arrowhead.
-        alike[faded(stroke.colour, stroke.opacity), stroke.width, stroke.dash].append(route)
+        alike[faded(stroke.colour, stroke.opacity), stroke.width * zoom**2, stroke.dash].append(route)
     return [
         _QUIET | joined(routes) | {"mode": "lines", "line": {"color": colour, "width": width, "dash": dash}}
         for (colour, width, dash), routes in alike.items()
@@ -190,6 +192,7 @@ def _signs(layout: Layout, drawn: list[Stroke], zoom: float) -> dict[str, Any]:
         "textfont": {"color": "white", "size": 13 * zoom, "weight": "bold"},
         "marker": {
             "size": 16 * zoom,
+            "symbol": ["diamond" if stroke.required else "circle" for stroke in drawn],
             "color": [faded(stroke.colour, stroke.opacity if stroke.sign else 0) for stroke in drawn],
         },
         "customdata": [[str(name) for name in stroke.link] for stroke in drawn],

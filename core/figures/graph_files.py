@@ -63,7 +63,7 @@ def to_svg(names: Sequence[str], edges: pd.DataFrame) -> str:
     ]
     for index, (name, dash) in enumerate(key):
         x, y = 10 + 170 * index, layout.height + 20
-        parts += [line(f"{x},{y} {x + 40},{y}", GREY, 3, dash), text(x + 100, y, name)]
+        parts += [line(f"{x},{y} {x + 40},{y}", GREY, 3, dash), text(x + 100, y, name.lstrip("◆ "))]
     width, height = round(layout.width) + 20, round(layout.height) + 50
     return "\n".join(
         [

@@ -170,10 +170,12 @@ def _matrix(formation: Formation, stage: Stage) -> tuple[list[Trace], dict[str, 
     values = stage.matrix[np.ix_(stage.order, stage.order)].round(2)
     unmixing = stage.kind in ("found", "permuted", "scaled")
     rows = [f"Noise {each + 1}" for each in range(count)] if stage.kind == "found" else names
+    limit = 1.7 * np.abs(values).max() or 1  # Pale enough for the figures on top to be read.
     cells = {
         "type": "heatmap",
         "z": values,
-        "zmid": 0,
+        "zmin": -limit,
+        "zmax": limit,
         "colorscale": DIVERGING,
         "showscale": False,
         "xgap": 1,

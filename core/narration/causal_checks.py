@@ -82,8 +82,8 @@ def _seen(graph: Graph, check: Check) -> str:
         case "independence":
             return (
                 f"What the graph leaves unexplained is still related in {_pairs(check, 3)}. "
-                "A cause that is not "
-                "in the table would do that, as would a curved relation or a wrong arrow."
+                "A cause that is not in the table would do that, "
+                "as would a curved relation or a wrong arrow."
             )
         case "linearity":
             return f"The relation bends for {_pairs(check, 3)}, so a single weight misdescribes it."

@@ -20,8 +20,8 @@ from .story import Story
 def graph_story(graph: Graph) -> Story:
     """The first of its checks is the verdict on the whole table."""
     verdict = suitability(graph)
-    caveats = () if verdict.status == "passed" else (f"{verdict.title}. {verdict.text}",)
-    caveats += graph_answer(graph).caveats
+    unsuited = [] if verdict.status == "passed" else [f"{verdict.title}. {verdict.text}"]
+    caveats = (*unsuited, *graph_answer(graph).caveats)
     return Story(_answer(graph), caveats, (verdict, *(check_finding(graph, check) for check in graph.checks)))
 
 
@@ -125,8 +125,8 @@ def comparison_story(comparison: Comparison) -> Story:
     disputed = (marks == "forward").any(axis="columns") & (marks == "backward").any(axis="columns")
     answer = (
         f"Of {counted(linked.any(axis='columns').sum(), 'link')} found by any method, "
-        f"all {len(marks.columns)} "
-        f"methods find {shared.sum()}, and they disagree on the direction of {disputed.sum() or 'none'}."
+        f"all {len(marks.columns)} methods find {shared.sum()}, "
+        f"and they disagree on the direction of {disputed.sum() or 'none'}."
     )
     if comparison.scores:
         wrong = listed(f"{METHOD_NAMES[method]} {score.wrong}" for method, score in comparison.scores.items())

@@ -123,8 +123,7 @@ def drivers_sentence(result: WhatIf) -> str:
     top = known.iloc[0]
     return (
         f"The strongest driver is {quoted(known.index[0])}: "
-        f"a typical rise ({number(top['step'])}, one standard "
-        "deviation) "
+        f"a typical rise ({number(top['step'])}, one standard deviation) "
         f"{change_words(outcome, top['estimate'])}{', by arrows in doubt' * bool(top['in_doubt'])}.{rest}"
     )
 

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from core.causal.discovery import discover
@@ -23,9 +24,9 @@ from . import causal_controls, controls, jobs, show
 
 _FILTERS = {"All arrows": (), "Not the weak ones": ("weak",), "Only confident ones": ("weak", "uncertain")}
 _FILES = (
-    ("Image (SVG)", to_svg, "svg", "image/svg+xml"),
-    ("DOT", to_dot, "dot", "text/vnd.graphviz"),
-    ("GraphML", to_graphml, "graphml", "application/xml"),
+    ("Image (SVG)", to_svg, "svg"),
+    ("DOT", to_dot, "dot"),
+    ("GraphML", to_graphml, "graphml"),
 )
 
 
@@ -34,9 +35,8 @@ def found(frame: pd.DataFrame, settings: CausalSettings) -> Graph:
     call = call_key(discover, (frame,), arguments(settings))
     seen, ready = st.session_state.get("graph_call", (None, False))
     if seen != call:
-        ready = not settings.resamples or jobs.RUNNER.submit(discover, frame, **arguments(settings)).watch(
-            0.5
-        )
+        job = jobs.RUNNER.submit(discover, frame, **arguments(settings))
+        ready = not settings.resamples or job.watch(0.5)
         st.session_state.graph_call = call, ready
     place = st.container(gap=None)
     progress, preview = place.container(), place.empty()
@@ -79,15 +79,14 @@ def drawing(graph: Graph, settings: CausalSettings) -> None:
     if len(names) < len(graph.order) or len(edges) < len(graph.edges):
         show.caption(
             f"Showing {len(names)} of {len(graph.order)} columns and {len(edges):,} of "
-            f"{len(graph.edges):,} arrows. "
-            "Change that under “Show” and “Focus on”."
+            f"{len(graph.edges):,} arrows. Change that under “Show” and “Focus on”."
         )
     figure = jobs.run("Drawing the graph", result_figure, graph, focus, hidden)
 
     def clicked(selection: Any) -> list[str] | None:
         return next((point["customdata"] for point in selection["points"] if "customdata" in point), None)
 
-    show.chart(
+    graph_chart(
         figure,
         "The causal graph, with causes above effects",
         selection_mode="points",
@@ -102,12 +101,20 @@ def drawing(graph: Graph, settings: CausalSettings) -> None:
             "Thicker is stronger. Click the + or − on an arrow to see its evidence, or to correct it."
         )
         with st.popover("Download", icon=":material/download:"):
-            for label, write, suffix, kind in _FILES:
-                st.download_button(
-                    label, partial(write, names, edges), f"causes.{suffix}", kind, on_click="ignore"
-                )
+            for label, write, suffix in _FILES:
+                show.file(label, partial(write, names, edges), f"causes.{suffix}")
             show.download("Table of arrows", lambda: edges_table(graph), "arrows")
     _open_arrow(graph, settings)
+
+
+def graph_chart(figure: go.Figure, alt: str, **options: Any) -> None:
+    """Labels do not shrink with their boxes, so on a narrow screen a graph scrolls sideways instead."""
+    st.html(
+        "<style>.st-key-wide-graph {overflow: auto hidden} .st-key-wide-graph > div "
+        "{min-width: 640px}</style>"
+    )
+    with st.container(key="wide-graph"):
+        show.chart(figure, alt, **options)
 
 
 def table(graph: Graph, settings: CausalSettings) -> None:
@@ -117,12 +124,14 @@ def table(graph: Graph, settings: CausalSettings) -> None:
     show.caption("Tick a row to see that arrow's evidence, or to correct it.")
     formats = {
         "Support": st.column_config.ProgressColumn(
-            format="percent", help="The share of resamples with this arrow"
+            format="percent", width="small", help="The share of resamples with this arrow"
         ),
         "Strength (standard deviations)": st.column_config.NumberColumn(
             "Strength", format="%.2f", help="In standard deviations"
         ),
-        "Effect per unit": st.column_config.NumberColumn(format="%.4g"),
+        "Effect per unit": st.column_config.NumberColumn(
+            "Per unit", format="%.4g", help="The direct effect of one more unit of the cause"
+        ),
     }
     shown = edges_table(graph)
     if graph.edges["directed"].all():

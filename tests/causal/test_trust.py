@@ -151,11 +151,13 @@ def test_calling_a_binary_column_an_outcome_turns_its_arrow():
     assert graph.edges[["cause", "effect"]].to_numpy().tolist() == [["x", "y"]]
 
 
-@pytest.mark.parametrize("curve", [np.tanh, np.square, np.exp])
+@pytest.mark.parametrize("curve", [np.sin, np.square, np.exp])
 def test_pair_direction_sees_through_a_curve_either_way_round(curve):
     x, noise = np.random.default_rng(0).normal(size=(2, 800))
     for cause, effect in ("ab", "ba"):
-        result = pair_direction(pd.DataFrame({cause: 1e6 * x, effect: curve(x) + 0.3 * noise}), "a", "b")
+        result = pair_direction(
+            pd.DataFrame({cause: 1e6 * x, effect: curve(1.5 * x) + 0.3 * noise}), "a", "b"
+        )
         assert (result.cause, result.verdict) == (cause, "confident")
 
 
