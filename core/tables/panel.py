@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..words import named
+from ..words import named, quoted
 from .settings import Absent, Combine, PanelSettings, Period
 from .spellings import MONTHS, folded
 from .structure import find_groups, find_time
 from .tidy import as_names, is_identifier, name_words, number_columns, require_columns
-from .timeline import Timeline, arrange
+from .timeline import Timeline, arrange, when
 from .times import as_dates, part_of, row_times
 
 _LEVEL_NAME = re.compile(
@@ -216,5 +216,8 @@ def _unfolded(
     filled = times[~np.isnan(cells.ravel())]
     keep = ~((times < filled.min()) | (times > filled.max()))
     unused = frame.columns.difference([*headers, *time, *settings.series], sort=False)
-    notes = ["Took the dates from the column names.", *[f"Not used: {named(unused)}."] * bool(len(unused))]
+    notes = [
+        f"Took the dates from the column names: {quoted(headers[-1])} is {when(times[len(headers) - 1])}."
+    ]
+    notes += [f"Not used: {named(unused)}."] * bool(len(unused))
     return pd.DataFrame({"value": cells.ravel()[keep]}), times[keep], codes[rows][keep], labels, notes

@@ -91,6 +91,8 @@ def as_stamps(index: pd.Index) -> pd.Index:
 
 def when(stamp: object) -> str:
     """A date, with its time of day if it has one, or a step."""
+    if stamp is pd.NaT:
+        return "no date"
     if not isinstance(stamp, pd.Timestamp):
         return f"step {stamp}"
     day = f"{stamp.day} {stamp.month_name()[:3]} {stamp.year}"
