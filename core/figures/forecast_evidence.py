@@ -109,7 +109,7 @@ def split_figure(result: Forecast, patterns: Patterns, series: Hashable) -> go.F
 
 
 def gaps_figure(gaps: Gaps, series: Hashable) -> go.Figure:
-    """One series with its filled cells and oddities marked: if it is long, the stretch that has most of them."""
+    """One series with its filled cells and oddities marked. Of a long one, the stretch with most marks."""
     observed, filled = gaps.observed[series], gaps.filled[series]
     odd = gaps.oddities[gaps.oddities["series"] == series].set_index("time")["value"]
     marks = pd.Series(observed.isna().to_numpy() | observed.index.isin(odd.index)).rolling(MAX_POINTS).sum()

@@ -55,6 +55,10 @@ def standardised(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray
     return centred / scale, centre, scale
 
 
+def mostly_zero(values: np.ndarray) -> np.ndarray:
+    return 2 * (values == 0).sum(axis=0) > (~np.isnan(values)).sum(axis=0)
+
+
 def last_seen(values: np.ndarray) -> np.ndarray:
     """For each cell, the latest step up to its own that holds a value, or -1."""
     steps = np.arange(len(values)).reshape(-1, *[1] * (values.ndim - 1))

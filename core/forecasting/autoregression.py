@@ -5,10 +5,12 @@ level and needs no differencing. The inputs are the last few steps, the same poi
 means over longer stretches.
 """
 
+from functools import reduce
+
 import numpy as np
 
 from ..progress import Progress, Step
-from .arrays import blocks, interpolated, ratio
+from .arrays import blocks, interpolated, mostly_zero, ratio
 from .profiles import rescaled, seasonal_part
 from .recursion import rolled, stabilised
 from .task import Prediction, Task
@@ -42,7 +44,8 @@ def continued(values: np.ndarray, task: Task, progress: Progress) -> np.ndarray:
     coefficients = _shrunk(grams, usable.sum(axis=1))
     weights = level + coefficients[:, :-1] @ (inputs - level)
     lags = np.arange(1, first + 1)
-    drive = np.repeat(coefficients[:, -1:], task.horizon, axis=1)
+    restless = ~mostly_zero(np.diff(values[-24:], axis=0))  # A rare sale or a rare change starts no drift.
+    drive = np.repeat(coefficients[:, -1:] * restless[:, None], task.horizon, axis=1)
     return rolled(filled, stabilised(weights, lags, max(steps, task.horizon)), lags, drive).T
 
 
@@ -80,7 +83,7 @@ def _design(rows: np.ndarray, level: np.ndarray, inputs: np.ndarray) -> np.ndarr
         if lags[-1] - lags[0] == len(lags) - 1:
             near, far = lags[0] - 1, lags[-1]
             return (sums[:, first - near : steps - near] - sums[:, first - far : steps - far]) / len(lags)
-        return sum(rows[:, first - lag : steps - lag] for lag in lags) / len(lags)
+        return reduce(np.add, (rows[:, first - lag : steps - lag] for lag in lags)) / len(lags)
 
     base = mean(level)
     return np.stack(

@@ -4,7 +4,6 @@ Everything is done afresh at each cut-off, from the earlier rows alone: seasons,
 bands. So these windows play no part in any choice.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -54,9 +53,9 @@ def backtest(
     seed: int = 0,
     *,
     windows: int | None = None,
-    seasons: Sequence[int] | None = None,
+    seasons: tuple[int, ...] | None = None,
     rank: int | None = None,
-    lags: Sequence[int] | None = None,
+    lags: tuple[int, ...] | None = None,
     lambda_f: float | None = None,
     lambda_x: float | None = None,
     lambda_w: float | None = None,
@@ -68,7 +67,7 @@ def backtest(
     """
     settings = ForecastSettings(
         horizon, method, level, seed, seasons, rank, lags, lambda_f, lambda_x, lambda_w
-    )  # type: ignore[arg-type]
+    )
     timeline, values = read_panel(panel)
     origins = _origins(values, settings, windows, timeline.unit)
     methods = list(dict.fromkeys([*LEADERBOARD, method]))

@@ -13,10 +13,9 @@ from ..errors import InputError
 from ..parallel import spread
 from ..progress import Progress, part
 from .arrays import blocks, interpolated
-from .baselines import seasonal_naive
 from .blending import blend_weights, blended_trials
 from .intervals import band
-from .methods import BASELINES, Method
+from .methods import BASELINES, METHODS, Method
 from .past import Past, memory, past_at, predict
 from .task import Factors, Prediction, Predictor, Task
 from .tuning import tune
@@ -38,6 +37,7 @@ class Run:
     trials: np.ndarray
     """The forecasts from each of `origins`: windows x horizon x series."""
     actual: np.ndarray
+    """What followed, without the odd values."""
 
     def band(self, values: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:
         history, seasons = self._history(values), self.past.task.seasons
@@ -69,7 +69,7 @@ def total(values: np.ndarray) -> np.ndarray:
 def trial_origins(steps: int, series: int, task: Task, most: int) -> list[int]:
     """Cut-offs in the latest third or so of the history. The last windows may run past its end."""
     horizon, steps_seen = task.horizon, min(steps, memory(task))
-    count = min(most, max(4, 1_500_000 // (steps_seen * series)))
+    count = min(most, max(4, int(23 - 3.2 * np.log10(steps_seen * series))))  # Many series need few windows.
     span = max(steps // 3, min(horizon + count, steps // 2))
     wanted = max(-(-horizon // 2), -(-max(task.seasons, default=0) // count))
     stride = max(1, min(wanted, span // count))
@@ -80,7 +80,9 @@ def run(values: np.ndarray, task: Task, method: Method, progress: Progress, *, t
     """Forecast `values` (steps x series). Unless it is to be `tried` on past windows, it can have no band."""
     steps, cells = len(values), min(len(values), memory(task)) * values.shape[1]
     blend = len(method.members) > 1
-    origins = trial_origins(*values.shape, task, method.windows) if tried or blend or method.tuned else []
+    origins = (
+        trial_origins(steps, values.shape[1], task, method.windows) if tried or blend or method.tuned else []
+    )
     checking = part(progress, 0, 0.02 if method.slow else 0.15)
     pasts = _each(
         past_at, [*origins, steps], cells, checking, "Looking for oddities", values, task, method.raw
@@ -90,16 +92,15 @@ def run(values: np.ndarray, task: Task, method: Method, progress: Progress, *, t
         pasts = [replace(past, task=replace(past.task, recipe=recipe)) for past in pasts]
     pasts = pasts if tried or blend else pasts[-1:]
     if method.slow:
-        pasts, predictions = _in_turn(
-            *method.members.values(), pasts, values, progress=part(progress, 0.02, 1)
-        )
+        (predictor,) = method.members.values()
+        pasts, predictions = _in_turn(predictor, pasts, values, part(progress, 0.02, 1))
     else:
         jobs = [(predictor, past) for predictor in method.members.values() for past in pasts]
         predictions = _each(predict, jobs, cells, part(progress, 0.3, 1), "Forecasting past windows", values)
 
     means = np.array([each.mean for each in predictions]).reshape(-1, len(pasts), *predictions[0].mean.shape)
     origins = [past.origin for past in pasts[:-1]]
-    actual = outcomes(values, origins, task.horizon)
+    actual = np.reshape([pasts[-1].outcome(values, origin) for origin in origins], means[0, :-1].shape)
     weights, trials = np.ones((1, values.shape[1])), means[0, :-1]
     if blend:
         prior = np.array([0.15 if name in BASELINES else 1.0 for name in method.members])
@@ -131,7 +132,7 @@ def _each(
 
 
 def _in_turn(
-    predictor: Predictor, pasts: list[Past], values: np.ndarray, *, progress: Progress
+    predictor: Predictor, pasts: list[Past], values: np.ndarray, progress: Progress
 ) -> tuple[list[Past], list[Prediction]]:
     """The real forecast first, so that a refusal comes at once. A trial that is refused is left out."""
     done: list[tuple[Past, Prediction]] = []
@@ -145,7 +146,12 @@ def _in_turn(
     return [past for past, _ in done], [prediction for _, prediction in done]
 
 
-def trial_baseline(values: np.ndarray, done: Run) -> np.ndarray:
-    """The seasonal naive forecast in each of a run's trial windows."""
-    pasts = (past_at(origin, values, done.past.task, raw=True) for origin in done.origins)
-    return np.reshape([predict((seasonal_naive, past), values).mean for past in pasts], done.trials.shape)
+def baseline_trials(values: np.ndarray, done: Run) -> dict[str, np.ndarray]:
+    """Each baseline's forecasts in a run's trial windows."""
+    pasts = [past_at(origin, values, done.past.task, raw=True) for origin in done.origins]
+    return {
+        name: np.reshape(
+            [predict((METHODS[name].members[name], past), values).mean for past in pasts], done.trials.shape
+        )
+        for name in BASELINES
+    }

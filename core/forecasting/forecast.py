@@ -1,6 +1,6 @@
 """`forecast`: names, dates and notes around the engine."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,7 @@ from ..progress import Progress, silent
 from ..tables.timeline import Timeline, regularise, when
 from ..words import counted, quoted
 from .arrays import average, relative_error
-from .engine import Run, run, total, trial_baseline
+from .engine import Run, baseline_trials, outcomes, run, total
 from .methods import METHODS
 from .panels import read_panel, series_notes, task_for
 from .patterns import Patterns, describe_patterns
@@ -24,8 +24,9 @@ class Trials:
 
     windows: int
     error: float
+    baseline: str
+    """The better in the same windows of seasonal_naive and naive."""
     baseline_error: float
-    """That of the seasonal naive forecast, in the same windows."""
     by_series: pd.Series
     total_error: float
 
@@ -43,8 +44,6 @@ class Forecast:
     unit: str
     settings: ForecastSettings
     seasons: tuple[int, ...]
-    calendar: tuple[int, ...]
-    """The seasons that the dates suggest, whether or not the data show them."""
     weights: pd.DataFrame
     """Series x the members of the blend."""
     recipe: Recipe
@@ -78,9 +77,9 @@ def forecast(
     level: float = 0.8,
     seed: int = 0,
     *,
-    seasons: Sequence[int] | None = None,
+    seasons: tuple[int, ...] | None = None,
     rank: int | None = None,
-    lags: Sequence[int] | None = None,
+    lags: tuple[int, ...] | None = None,
     lambda_f: float | None = None,
     lambda_x: float | None = None,
     lambda_w: float | None = None,
@@ -93,7 +92,7 @@ def forecast(
     """
     settings = ForecastSettings(
         horizon, method, level, seed, seasons, rank, lags, lambda_f, lambda_x, lambda_w
-    )  # type: ignore[arg-type]
+    )
     timeline, values = read_panel(panel)
     task = task_for(values, timeline.seasons, settings)
     done = run(values, task, METHODS[method], progress)
@@ -114,7 +113,6 @@ def forecast(
         timeline.unit,
         settings,
         task.seasons,
-        task.calendar,
         pd.DataFrame(done.weights.T, history.columns, list(METHODS[method].members)),
         done.past.task.recipe,
         _trials(history, values, done),
@@ -125,12 +123,18 @@ def forecast(
 
 
 def _trials(history: pd.DataFrame, values: np.ndarray, done: Run) -> Trials:
-    errors = done.trials - done.actual
-    seen = np.where(np.isnan(errors), np.nan, done.actual)
+    actual = outcomes(values, done.origins, len(done.mean))
+    errors = done.trials - actual
+    seen = np.where(np.isnan(errors), np.nan, actual)
+    rivals = {
+        name: float(relative_error(each - seen, seen)) for name, each in baseline_trials(values, done).items()
+    }
+    baseline = "seasonal_naive" if rivals["seasonal_naive"] < rivals["naive"] else "naive"
     return Trials(
         len(done.origins),
         float(relative_error(errors, seen)),
-        float(relative_error(trial_baseline(values, done) - seen, seen)),
+        baseline,
+        rivals[baseline],
         pd.Series(relative_error(errors, seen, (0, 1)), history.columns),
         float(relative_error(average(errors, 2), average(seen, 2))),
     )
@@ -143,7 +147,7 @@ def _set_aside(history: pd.DataFrame, values: np.ndarray, done: Run) -> pd.DataF
             "time": history.index[steps],
             "series": history.columns[series],
             "value": values[steps, series],
-            "expected": done.past.stand_ins,
+            "expected": done.past.expected,
         }
     )
 
@@ -161,11 +165,11 @@ def _model_notes(timeline: Timeline, done: Run, set_aside: pd.DataFrame) -> list
             f"{'is only roughly known' if short[0] in task.seasons else 'could not be learnt'}."
         )
     if len(set_aside):
-        last = set_aside.iloc[-1]
+        last = next(set_aside.tail(1).itertuples())
         notes.append(
-            f"Set aside {counted(len(set_aside), 'unusual value')}, the latest in {quoted(last['series'])} at "
-            f"{when(set_aside['time'].iloc[-1])}, so that the forecast does not follow a passing oddity."
+            f"Set aside {counted(len(set_aside), 'unusual value')}, so that the forecast does not follow a "
+            f"passing oddity. The latest is in {quoted(last.series)} at {when(last.time)}."
         )
     if done.factors is not None and (task.recipe.rank or 0) > (used := done.factors.patterns.shape[1]):
-        notes.append(f"The rank was lowered to {used}, which is all that the table has room for.")
+        notes.append(f"The rank was lowered to {used}, all that the table has room for.")
     return notes

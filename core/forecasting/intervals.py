@@ -10,7 +10,7 @@ import itertools
 import numpy as np
 from scipy import special
 
-from .arrays import average, last_seen, ratio
+from .arrays import average, last_seen, mostly_zero, ratio
 from .past import FEWEST_VALUES, floor
 
 _GROWTHS = [(0.0, 0.5), *itertools.product((0.01, 0.03, 0.1, 0.3, 1.0), (0.25, 0.5, 0.8))]
@@ -59,11 +59,13 @@ def band(
     growth = (1 + rate * np.minimum(leads, tried)) ** bend
     growth = growth * np.maximum((leads + 1) / (tried + 1), 1) ** (0.25 + 0.5 * min(rate, 1) * bend)
     width = scale * growth * relative(mean) ** power
-    return np.maximum(mean + below * width, lowest), mean + above * width
+    lower = np.maximum(mean + below * width, lowest)
+    sporadic = (lowest == 0) & mostly_zero(history[-12:]) & (not seasons)
+    return np.where(sporadic, 0.0, lower), mean + above * width
 
 
 def _jitter(history: np.ndarray, seasons: tuple[int, ...]) -> np.ndarray:
-    """The usual change from the step or season before, whichever is less; wide for a new series."""
+    """The usual change over a step or a season, whichever is less. A new series gets a wide one."""
     changes = (history[lag:] - history[:-lag] for lag in (1, *seasons) if lag == 1 or 2 * lag <= len(history))
     usual = np.fmin.reduce([average(np.abs(change - average(change))) for change in changes])
     spread = average(np.abs(history - average(history)))
@@ -79,7 +81,7 @@ def _evidence(known: np.ndarray) -> float:
 
 
 def _shape(misses: np.ndarray, sizes: np.ndarray, evidence: float) -> tuple[float, float, float]:
-    """The rate and bend of growth with the horizon, and the power of size, that make the misses most likely."""
+    """The rate and bend of growth with the horizon, and the power of size, that best fit the misses."""
     usable = np.flatnonzero(average(misses, (0, 1)) > 0)
     usable = usable[:: 1 + misses.size // _MOST_CELLS]
     if evidence < 8 or not len(usable):

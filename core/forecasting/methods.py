@@ -16,7 +16,7 @@ from .task import Predictor
 class Method:
     members: dict[str, Predictor]
     """Its predictor or, for a blend that is weighted by past errors, several."""
-    windows: int = 10
+    windows: int = 12
     """The most past windows that it is tried on, to size its intervals."""
     tuned: bool = False
     """Whether it uses TRMF, whose recipe is then tuned first."""

@@ -35,7 +35,7 @@ def surprise(values: np.ndarray, task: Task) -> tuple[np.ndarray, np.ndarray]:
     longest = max(task.seasons, default=0)
     proven = max((season for season in task.seasons if 3 * season <= steps), default=0)
     for block in blocks(values.shape[1], steps, 500_000):
-        tamed, least_spread = _tamed(values[:, block])
+        tamed, least_spread = tame(values[:, block])
         scaled, scale = rescaled(tamed, task.seasons)
         least_spread = np.maximum(np.where(scale.logged, 0, least_spread / scale.spread), 0.02)
         usual, far = _departures(scaled, proven, patience, least_spread)
@@ -50,7 +50,7 @@ def surprise(values: np.ndarray, task: Task) -> tuple[np.ndarray, np.ndarray]:
     return expected, distance
 
 
-def _tamed(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def tame(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The values with wild ones drawn in, and a least spread for series in which any sale is a spike."""
     low, high = quantile(values, 0.05), quantile(values, 0.95)
     sparse = 3 * (values == 0).sum(axis=0) > (~np.isnan(values)).sum(axis=0)
@@ -75,7 +75,20 @@ def _departures(
     nearest = np.where(before * after > 0, np.where(np.abs(after) < np.abs(before), after, before), 0.0)
     # A high quantile, so that a series whose spikes are its nature keeps them.
     spread = np.maximum(quantile(np.abs(before), 0.9) / 1.645, least_spread)
-    return values - (before + after) / 2, nearest / spread
+    distance = nearest / spread
+    if patience > 1:
+        # A whole day can be plainly odd although no single hour of it is.
+        daily, usual = (
+            ndimage.uniform_filter1d(np.nan_to_num(each), patience, axis=0) for each in (nearest, before)
+        )
+        daily /= np.maximum(
+            quantile(np.where(np.isnan(before), np.nan, np.abs(usual)), 0.8) / 1.28, spread / 2
+        )
+        daily = np.sign(daily) * ndimage.maximum_filter1d(np.abs(daily), patience, axis=0)
+        distance = np.where(
+            (distance * np.sign(daily) > 1) & (np.abs(daily) > np.abs(distance)), daily, distance
+        )
+    return values - (before + after) / 2, distance
 
 
 def _typical_cycle(values: np.ndarray, season: int) -> np.ndarray:

@@ -6,7 +6,7 @@ import pandas as pd
 from ..errors import InputError
 from ..tables.timeline import Timeline, regularise
 from ..words import counted, named, quoted
-from .arrays import last_seen
+from .arrays import last_seen, mostly_zero
 from .past import FEWEST_VALUES
 from .seasons import find_seasons
 from .settings import MAX_CELLS, MAX_FORECAST_CELLS, MAX_SERIES, ForecastSettings
@@ -73,7 +73,7 @@ def task_for(values: np.ndarray, calendar: tuple[int, ...], settings: ForecastSe
 def series_notes(frame: pd.DataFrame, unit: str) -> list[str]:
     """What is peculiar about some of the series, and what is done about it."""
     values = frame.to_numpy()
-    counts, zeros = (~np.isnan(values)).sum(axis=0), (values == 0).sum(axis=0)
+    counts = (~np.isnan(values)).sum(axis=0)
     idle = len(values) - 1 - last_seen(values)[-1]
     flat = (np.fmin.reduce(values) == np.fmax.reduce(values)) & (counts >= FEWEST_VALUES)
     kinds = [
@@ -90,7 +90,7 @@ def series_notes(frame: pd.DataFrame, unit: str) -> list[str]:
             "The forecast assumes that the series went on unrecorded. If it has ended, leave it out.",
         ),
         (
-            (2 * zeros > counts) & ~flat,
+            mostly_zero(values) & ~flat,
             "Mostly zeros in",
             f"Read the forecast as an average rate, not as what any one {unit} will bring.",
         ),

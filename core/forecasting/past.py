@@ -24,14 +24,24 @@ class Past:
     """The series with enough values, not all alike."""
     odd: tuple[np.ndarray, np.ndarray]
     """The steps, counted from `start`, and the series of the values that are set aside."""
-    stand_ins: np.ndarray
+    expected: np.ndarray
+    """What was to be expected in their place."""
     task: Task
 
     def recent(self, values: np.ndarray) -> np.ndarray:
-        """A copy of the steps that the models see, with what was expected in place of each odd value."""
+        """A copy of the steps that the models see, with a gap in place of each odd value."""
         recent = values[self.start : self.origin].copy()
-        recent[self.odd] = self.stand_ins
+        recent[self.odd] = np.nan
         return recent
+
+    def outcome(self, values: np.ndarray, origin: int) -> np.ndarray:
+        """What followed an earlier cut-off, without the odd values, which no method could have foreseen."""
+        actual = np.full((self.task.horizon, values.shape[1]), np.nan)
+        actual[: self.origin - origin] = values[origin : min(origin + len(actual), self.origin)]
+        leads, series = self.start + self.odd[0] - origin, self.odd[1]
+        inside = (leads >= 0) & (leads < len(actual))
+        actual[leads[inside], series[inside]] = np.nan
+        return actual
 
     def history(self, values: np.ndarray) -> np.ndarray:
         recent = self.recent(values)
@@ -48,11 +58,13 @@ def past_at(origin: int, values: np.ndarray, task: Task, raw: bool = False) -> P
     recent, task = values[start:origin], task.within(origin - start)
     expected, distance = (recent, np.zeros_like(recent)) if raw else surprise(recent, task)
     odd = np.abs(distance) > ODD
-    kept = np.where(odd, expected, recent)
+    kept = np.where(odd, np.nan, recent)
     low, high = np.fmin.reduce(kept), np.fmax.reduce(kept)
     enough = (~np.isnan(kept)).sum(axis=0) >= FEWEST_VALUES
     steps, series = np.nonzero(odd)
-    return Past(start, origin, enough & (high - low > 1e-12 * np.abs(high)), (steps, series), kept[odd], task)
+    return Past(
+        start, origin, enough & (high - low > 1e-12 * np.abs(high)), (steps, series), expected[odd], task
+    )
 
 
 def predict(job: tuple[Predictor, Past], values: np.ndarray, progress: Progress = silent) -> Prediction:

@@ -15,9 +15,10 @@ def stabilised(weights: np.ndarray, lags: np.ndarray, steps: int) -> np.ndarray:
     """
     damped = np.zeros((len(weights), lags[-1]))
     damped[:, lags - 1] = weights * np.exp(-lags / steps)
-    alike, by_lag = (
-        weights * _stable_shares(damped, powers)[:, None] ** powers[lags - 1]
-        for powers in (np.ones(lags[-1]), np.arange(1, lags[-1] + 1) / lags[-1])
+    alike = weights * _stable_shares(damped, np.ones(lags[-1]))[:, None]
+    damped[(alike == weights).all(axis=1)] = 0
+    by_lag = weights * _stable_shares(damped, np.arange(1, lags[-1] + 1) / lags[-1])[:, None] ** (
+        lags / lags[-1]
     )
     nearer = ((alike - weights) ** 2).sum(axis=1) <= ((by_lag - weights) ** 2).sum(axis=1)
     return np.where(nearer[:, None], alike, by_lag)
@@ -33,11 +34,15 @@ def _stable_shares(weights: np.ndarray, powers: np.ndarray) -> np.ndarray:
         cut, degree = 0.001, order
         while degree > 0 and shares[row] > 0:
             for lag in range(order):
-                now[lag] = weights[row, lag] * (shares[row] ** powers[lag] if shares[row] < 1 else 1.0)
+                now[lag] = weights[row, lag]
+                if shares[row] < 1 and now[lag] != 0:
+                    now[lag] *= shares[row] ** powers[lag]
             degree = order
             while degree > 0 and abs(now[degree - 1]) < 1:
                 degree -= 1
                 reflection = now[degree]
+                if reflection == 0:
+                    continue
                 factor = 1 / (1 - reflection * reflection)
                 for lag in range(degree):
                     mirror[lag] = now[degree - 1 - lag]

@@ -3,8 +3,10 @@
 import numpy as np
 from scipy import fft, special
 
-from .arrays import average, cycles, quantile, ratio, repeated, standardised
+from .arrays import average, cycles, ratio, repeated, standardised
+from .outliers import ODD, surprise, tame
 from .settings import MAX_PERIOD, MAX_SEASONS
+from .task import Task
 
 _MOST_SERIES = 100
 _MOST_CELLS = 100_000
@@ -14,7 +16,19 @@ _CALENDAR_CHANCE, _OTHER_CHANCE = 0.05, 1e-6
 
 def find_seasons(values: np.ndarray, calendar: tuple[int, ...] = ()) -> tuple[int, ...]:
     """The lengths of the cycles in `values` (steps x series), shortest first."""
-    rest = _sample(values)
+    values = values[-4 * MAX_PERIOD :]
+    usable = np.flatnonzero((~np.isnan(values)).sum(axis=0) >= 6)
+    most = min(_MOST_SERIES, _MOST_CELLS // len(values), len(usable))
+    sample = values[:, usable[np.linspace(0, len(usable) - 1, most).astype(int)]]
+    found = _search(sample, calendar)
+    # One odd value or day can drown a cycle, but what is odd depends on the cycles: so look again without.
+    likely = tuple(sorted({*found, *(season for season in calendar if 2 * season <= len(sample))}))
+    odd = np.abs(surprise(sample, Task(1, likely, calendar=calendar))[1]) > ODD
+    return _search(np.where(odd, np.nan, sample), calendar) if odd.any() else found
+
+
+def _search(values: np.ndarray, calendar: tuple[int, ...]) -> tuple[int, ...]:
+    rest = _levelled(values)
     steps, found = len(rest), list[int]()
     if rest.size == 0:
         return ()
@@ -47,13 +61,9 @@ def _echoes(season: int, known: int) -> bool:
     return known % season == 0 or abs(season - known) <= 0.1 * known
 
 
-def _sample(values: np.ndarray) -> np.ndarray:
-    """Enough recent steps of enough series, standardised, without their straight line or their spikes."""
-    values = values[-4 * MAX_PERIOD :]
-    usable = np.flatnonzero((~np.isnan(values)).sum(axis=0) >= 6)
-    most = min(_MOST_SERIES, _MOST_CELLS // len(values), len(usable))
-    sample = values[:, usable[np.linspace(0, len(usable) - 1, most).astype(int)]]
-    sample = standardised(np.clip(sample, quantile(sample, 0.015), quantile(sample, 0.985)))[0]
+def _levelled(values: np.ndarray) -> np.ndarray:
+    """The series standardised, without their straight line or their wildest values."""
+    sample = standardised(tame(values)[0])[0]
     time = standardised(np.where(np.isnan(sample), np.nan, np.arange(len(sample))[:, None]))[0]
     sample = sample - time * average(sample * time)
     return sample[:, average(sample**2) > 1e-12]

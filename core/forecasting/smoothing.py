@@ -10,7 +10,7 @@ import numpy as np
 
 from ..kernels import kernel
 from ..progress import Progress, Step
-from .arrays import average, blocks, interpolated, ratio
+from .arrays import average, blocks, interpolated, mostly_zero, ratio
 from .profiles import rescaled, seasonal_part
 from .task import Prediction, Task
 
@@ -41,10 +41,11 @@ def exponential_smoothing(history: np.ndarray, task: Task, progress: Progress) -
     start = average(interpolated(rest)[: max(3, min(short, steps // 4))])
     drifts, rows = (np.ascontiguousarray(each.T, dtype=np.float32) for each in (_drifts(rest), rest))
     counts = (~np.isnan(rest)).sum(axis=0) / leads.mean() ** 0.5
-    mean = np.empty((horizon, len(rows)))
+    mean, sparse = np.empty((horizon, len(rows))), mostly_zero(history[-24:])
     for block in blocks(len(rows), horizon * grid.shape[1]):
         progress(Step(block.start / len(rows), "Smoothing"))
         paths, losses = _smooth(rows[block], start[block], drifts[block], grid, short, long, leads, horizon)
+        losses[sparse[block, None] & (grid[1] + grid[2] > 0)] = np.inf  # A rare sale starts no trend.
         mean[:, block] = (paths @ _weights(losses, counts[block])[..., None])[..., 0].T
     return Prediction(scale.restore(mean + seasonal[steps:]))
 

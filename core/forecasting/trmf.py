@@ -9,7 +9,7 @@ by turns in F, W and X. Callers hold a row for each step; inside, as in the pape
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -84,12 +84,14 @@ def fit_trmf(
     `start` holds patterns to begin from (steps x at least `rank`); without it they come from an SVD.
     `weights` (rank x lags) are held fixed instead of being learnt.
     """
-    steps, series = values.shape
+    # Blank steps at the end hold no data, so their patterns are exactly the forecast.
+    steps = max(np.flatnonzero(~np.isnan(values).all(axis=1)).max(initial=0) + 1, max(lags) + 1)
+    values, blank, series = values[:steps], len(values) - steps, values.shape[1]
     penalties = penalties or Penalties.for_size(steps, series)
     lag_array = np.array(sorted(lags), dtype=np.int64)
     standard, centre, scale = standardised(values)
     data, ridge = _Observed(standard), 2 * penalties.lambda_w / penalties.lambda_x
-    x = np.ascontiguousarray((leading_patterns(standard, rank) if start is None else start[:, :rank]).T)
+    x = np.ascontiguousarray((leading_patterns(standard, rank) if start is None else start[:steps, :rank]).T)
     for iteration in range(iterations):
         progress(Step(iteration / iterations, "Finding shared patterns"))
         f = data.loadings(x, penalties.lambda_f)
@@ -98,7 +100,8 @@ def fit_trmf(
         x = _patterns(data, f, x, w, lag_array, penalties)
     f = data.loadings(x, penalties.lambda_f)
     w = _lag_weights(x, lag_array, ridge) if weights is None else np.ascontiguousarray(weights, float)
-    return Trmf(x.T, f, w, lag_array, centre, scale)
+    model = Trmf(x.T, f, w, lag_array, centre, scale)
+    return replace(model, patterns=np.vstack([x.T, model.future_patterns(blank)])) if blank else model
 
 
 def leading_patterns(standard: np.ndarray, rank: int) -> np.ndarray:

@@ -29,17 +29,19 @@ def tune(values: np.ndarray, now: Past, trials: Sequence[Past], progress: Progre
     steps, series = now.origin - now.start, max(1, int(now.modelled.sum()))
     usual = Penalties.for_size(steps, series)
     lag_sets = _lag_sets(now.task.seasons, steps)
-    top = max(1, min(_MOST_RANK, series, steps // 4))
+    top = max(1, min(_MOST_RANK, series, max(4, series // 2), steps // 4))
     best = replace(Recipe(top, lag_sets[0], usual.lambda_f, usual.lambda_x, usual.lambda_w), **given)
     stages: list[list[dict]] = [
         [{"lags": lags} for lags in lag_sets],
         [{"lambda_w": factor * usual.lambda_w} for factor in (1, 0.15, 6)],
         [{"lambda_x": factor * usual.lambda_x} for factor in (1, 0.1, 10)],
-        [{"rank": rank} for rank in dict.fromkeys(max(1, top // share) for share in (1, 2, 4, 8))],
+        [{"rank": rank} for rank in dict.fromkeys(max(1, top // share) for share in (8, 4, 2, 1))],
     ]
     stages = [stage for stage in stages if len(stage) > 1 and not given.keys() & stage[0].keys()]
     trials = [past for past in trials if past.modelled.any()]
-    windows = [_window(values, past) for past in trials[:: -max(1, len(trials) // _WINDOWS)][: _WINDOWS + 1]]
+    windows = [
+        _window(values, past, now) for past in trials[:: -max(1, len(trials) // _WINDOWS)][: _WINDOWS + 1]
+    ]
     starts: list[np.ndarray | None] = [None] * len(windows)
     for number, stage in enumerate(stages if windows else []):
         recipes = [replace(best, **change) for change in stage]
@@ -50,7 +52,8 @@ def tune(values: np.ndarray, now: Past, trials: Sequence[Past], progress: Progre
             progress=part(progress, number / len(stages), (number + 1) / len(stages)),
             message="Tuning the shared patterns",
         )
-        winner = int(np.argmin(np.sum([errors for errors, _ in tried], axis=0)))
+        totals = np.sum([errors for errors, _ in tried], axis=0)
+        winner = int(np.argmax(totals <= 1.01 * totals.min()))  # The first that is nearly the best.
         best, starts = recipes[winner], [patterns[winner] for _, patterns in tried]
     return _rounded(best, given)
 
@@ -69,10 +72,10 @@ def _lag_sets(seasons: tuple[int, ...], steps: int) -> list[tuple[int, ...]]:
     return list(dict.fromkeys(lags for lags in fitting if lags))
 
 
-def _window(values: np.ndarray, past: Past) -> tuple[np.ndarray, np.ndarray]:
+def _window(values: np.ndarray, past: Past, now: Past) -> tuple[np.ndarray, np.ndarray]:
     """History and outcome, of evenly spaced series if there are very many."""
     history = past.history(values)
-    actual = values[past.origin : past.origin + past.task.horizon, past.modelled]
+    actual = now.outcome(values, past.origin)[:, past.modelled]
     stride = -(-history.size // _MOST_CELLS)
     return history[:, ::stride].copy(), actual[:, ::stride]
 
@@ -82,7 +85,7 @@ def _try(
 ) -> tuple[list[float], list[np.ndarray]]:
     (history, actual), start = job
     if start is None:
-        start = leading_patterns(standardised(history)[0], recipes[0].rank or 1)
+        start = leading_patterns(standardised(history)[0], recipes[-1].rank or 1)
     models = [fit_recipe(history, recipe, start) for recipe in recipes]
     # In standard units, and capped, so that no one series or odd day decides.
     misses = [np.abs(model.forecast(len(actual)) - actual) / model.scale for model in models]

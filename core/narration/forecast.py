@@ -111,13 +111,13 @@ def _caveats(result: Forecast, series: Hashable | None) -> list[str]:
     last = odd["series"][(odd["time"] == history.index[-1]) & odd["series"].isin(shown.columns)]
     if len(last) and shown[last].abs().mean().sum() >= 0.1 * shown.abs().mean().sum():
         caveats.append(
-            f"The latest value of {named(last, most=3)} ({when(history.index[-1])}) is unusual, and was taken for "
-            "a passing oddity. If it marks a lasting change, the forecast does not show that yet."
+            f"The latest value of {named(last, most=3)} ({when(history.index[-1])}) is unusual, "
+            "and was taken for a passing oddity. If it marks a lasting change, the forecast misses that."
         )
     if 2 * len(result.mean) > len(history):
         caveats.append(
-            f"With {counted(len(history), unit)} of history, a forecast this far ahead could not be tried, and "
-            "its far end is a guess."
+            f"With {counted(len(history), unit)} of history, a forecast this far ahead could not be "
+            "tried, and its far end is a guess."
         )
     elif result.seasons and len(history) < 2 * result.seasons[0]:
         caveats.append(
@@ -129,8 +129,7 @@ def _caveats(result: Forecast, series: Hashable | None) -> list[str]:
 
 
 def _baseline(result: Forecast) -> str:
-    seasonal = result.seasons or (result.calendar and result.calendar[0] <= len(result.history))
-    return "the last season" if seasonal else "the last value"
+    return "the last value" if result.trials.baseline == "naive" else "the last season"
 
 
 def _checks(result: Forecast) -> list[Finding]:
@@ -138,9 +137,9 @@ def _checks(result: Forecast) -> list[Finding]:
     if np.isnan(trials.error):
         return [Finding("caution", "Past trials", "No past error could be measured.", "Add older rows.")]
     text = (
-        f"Tried from {counted(trials.windows, 'earlier cut-off')}, the forecasts of single series were off by "
+        f"Tried from {counted(trials.windows, 'earlier cut-off')}, single series were off by "
         f"{percent(round(trials.error, 4))}; repeating {_baseline(result)} was off by "
-        f"{percent(round(trials.baseline_error, 4))}. These trials also tuned the forecast and sized its bands: "
+        f"{percent(round(trials.baseline_error, 4))}. These trials also tuned the forecast: "
         "Accuracy has an independent test."
     )
     if trials.error > (1 + TIE) * trials.baseline_error + 1e-4:
@@ -149,7 +148,7 @@ def _checks(result: Forecast) -> list[Finding]:
         checks = [Finding("passed", title, text)]
     poor = trials.by_series[trials.by_series >= FAIR].sort_values(ascending=False).index
     if len(poor) and len(trials.by_series) > 1:
-        text = f"{len(poor):,} of the series were off by {percent(FAIR)} or more: {named(poor, most=3)}."
+        text = f"Past errors reached {percent(FAIR)} in {len(poor):,} of the series: {named(poor, most=3)}."
         checks.append(Finding("caution", "Series that are hard to forecast", text, "Plan on their bands."))
     return checks
 

@@ -43,8 +43,8 @@ def accuracy_story(test: Backtest) -> Story:
     if method not in BASELINES and board[baseline] < own / (1 + TIE) - 1e-4:
         wins = int((test.by_window[baseline] < test.by_window[method]).sum())
         caveats.append(
-            f"A baseline wins here: {quoted(METHOD_NAMES[baseline])} was off by {_off(board[baseline])}, and did "
-            f"better in {wins} of {counted(len(test.by_window), 'window')}. You can choose it under Method."
+            f"A baseline wins here: {quoted(METHOD_NAMES[baseline])} was off by {_off(board[baseline])}, "
+            f"and did better in {wins} of {counted(len(test.by_window), 'window')}. Choose it under Method."
         )
     return Story(answer, tuple(caveats), (_coverage(test),))
 
@@ -80,15 +80,16 @@ def replay_sentence(past: Forecast, panel: pd.DataFrame, series: Hashable | None
 
 def patterns_story(patterns: Patterns) -> Story:
     shares = patterns.shares
-    many = len(shares) > 1
+    many, several = len(shares) > 1, len(patterns.loadings) > 1
+    verb = "vary" if several else "varies"
     answer = (
-        f"{counted(len(shares), 'shared pattern')} explain{'' if many else 's'} {percent(min(shares.sum(), 1))} of "
-        f"how the {len(patterns.loadings):,} series {'vary' if len(patterns.loadings) > 1 else 'varies'}."
+        f"{counted(len(shares), 'shared pattern')} explain{'' if many else 's'} "
+        f"{percent(min(shares.sum(), 1))} of how the {len(patterns.loadings):,} series {verb}."
     )
     if many:
         answer += f" The first alone explains {percent(shares.iloc[0])}."
     caveats = []
-    if len(patterns.loadings) == 1:
+    if not several:
         caveats.append("With one series there is nothing to share: the pattern is that series, smoothed.")
     return Story(answer, tuple(caveats))
 
@@ -120,8 +121,8 @@ def gaps_story(gaps: Gaps) -> Story:
     if len(gaps.oddities):
         top = next(gaps.oddities.itertuples())
         answer += (
-            f" The oddest value is {number(top.value)} in {quoted(top.series)} at {when(top.time)}, where about "
-            f"{number(top.expected)} was to be expected."
+            f" The oddest value is {number(top.value)} in {quoted(top.series)} at {when(top.time)}, "
+            f"where about {number(top.expected)} was to be expected."
         )
     else:
         answer += " No value is far from expectation."
@@ -130,8 +131,8 @@ def gaps_story(gaps: Gaps) -> Story:
     if np.isnan(own):
         return Story(answer, checks=(Finding("caution", title, "There are too few values to test this."),))
     text = (
-        f"With {counted(gaps.hidden, 'known cell')} hidden in runs like the real gaps, the filling was off by "
-        f"{_off(own)}; straight lines by {_off(line)}, and each series’ seasonal mean by {_off(season)}."
+        f"With {counted(gaps.hidden, 'known cell')} hidden in runs like the real gaps, the filling was "
+        f"off by {_off(own)}; straight lines by {_off(line)}, and the seasonal mean by {_off(season)}."
     )
     if min(line, season) * (1 + TIE) + 1e-4 < own:
         return Story(answer, checks=(Finding("caution", title, f"{text} The simpler way did better."),))

@@ -1,0 +1,100 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.forecasting.recursion import rolled, stabilised, surprises
+from core.forecasting.trmf import Penalties, fit_trmf
+
+from .panels import miss, noisy, waves
+
+PENALTIES = Penalties(2.0, 5.0, 1.0, 0.1)
+
+
+def gappy(values, share=0.3):
+    return np.where(np.random.default_rng(2).random(values.shape) < share, np.nan, values)
+
+
+def objective(y, f, x, w, lags):
+    """The paper's, written out plainly."""
+    total = (
+        np.nansum((y - x @ f.T) ** 2) + PENALTIES.lambda_f * (f**2).sum() + PENALTIES.lambda_w * (w**2).sum()
+    )
+    for t in range(max(lags), len(x)):
+        error = x[t] - sum(w[:, k] * x[t - lag] for k, lag in enumerate(lags))
+        total += PENALTIES.lambda_x / 2 * (error**2).sum()
+    return total + PENALTIES.lambda_x * PENALTIES.eta / 2 * (x**2).sum()
+
+
+def parts(values, iterations):
+    model = fit_trmf(values, 2, (1, 12), PENALTIES, iterations=iterations)
+    y = (values - np.nanmean(values, axis=0)) / np.nanstd(values, axis=0)
+    return y, [model.loadings, model.patterns, model.weights]
+
+
+def test_every_turn_lowers_the_objective():
+    values = gappy(noisy(waves(48, 6)))
+    costs = [objective(y, *fitted, (1, 12)) for y, fitted in (parts(values, turns) for turns in range(1, 8))]
+    assert (np.diff(costs) < 0).all()
+
+
+@pytest.mark.parametrize("share", [0, 0.3])
+def test_the_fit_is_a_stationary_point(share):
+    y, fitted = parts(gappy(noisy(waves(48, 6)), share), 1500)
+    rng = np.random.default_rng(0)
+    for block in range(3):
+        step = 1e-5 * rng.normal(size=fitted[block].shape)
+        up, down = (
+            [each + sign * step if k == block else each for k, each in enumerate(fitted)] for sign in (1, -1)
+        )
+        assert abs(objective(y, *up, (1, 12)) - objective(y, *down, (1, 12))) / 2e-5 < 0.02
+
+
+def test_recovers_gaps_and_future_better_than_the_noise():
+    truth = waves(132, 30)
+    values = gappy(noisy(truth[:120]))
+    model = fit_trmf(values, 2, (1, 12, 24))
+    assert miss(model.fitted()[np.isnan(values)], truth[:120][np.isnan(values)]) < 0.8
+    assert miss(model.forecast(12), truth[120:]) < 1.2
+
+
+def test_blank_steps_at_the_end_are_forecast():
+    values = noisy(waves(72, 5))
+    padded = np.vstack([values, np.full((6, 5), np.nan)])
+    np.testing.assert_allclose(
+        fit_trmf(padded, 2, (1, 12)).forecast(6), fit_trmf(values, 2, (1, 12)).forecast(12)[6:], rtol=1e-3
+    )
+
+
+def test_learns_a_negative_weight_and_takes_zero_as_a_value():
+    values = np.outer(np.arange(40) % 2, [1.0, 2.0, 3.0])
+    model = fit_trmf(values, 1, (1,))
+    assert model.weights[0, 0] < -0.8
+    np.testing.assert_allclose(model.forecast(2), values[:2], atol=0.4)
+
+
+def test_given_weights_are_kept():
+    assert fit_trmf(noisy(waves(40, 4)), 1, (1,), weights=np.ones((1, 1))).weights == 1
+
+
+@given(st.integers(0, 10_000))
+def test_stabilised_roots_lie_inside_the_bound(seed):
+    lags = np.array([1, 2, 7])
+    weights = np.random.default_rng(seed).normal(0, 0.7, (1, 3))
+
+    def radius(row):
+        return np.abs(np.roots(np.bincount([0, *lags], [1, *-row[0]]))).max()
+
+    stable = stabilised(weights, lags, 100)
+    assert radius(stable) <= np.exp(1 / 100) + 1e-9
+    assert radius(weights) > 1 or np.array_equal(stable, weights)
+
+
+def test_kernels_agree_with_dense_matrices():
+    rng = np.random.default_rng(0)
+    x, w, lags = rng.normal(size=(1, 20)), rng.normal(size=(1, 2)), np.array([1, 4])
+    matrix = (np.eye(20) - w[0, 0] * np.eye(20, k=-1) - w[0, 1] * np.eye(20, k=-4))[4:]
+    errors, back = surprises(x, w, lags)
+    np.testing.assert_allclose(errors[0], matrix @ x[0])
+    np.testing.assert_allclose(back[0], matrix.T @ matrix @ x[0])
+    np.testing.assert_allclose(rolled(x[:, :4], w, lags, errors), x[:, 4:], atol=1e-8)

@@ -1,0 +1,70 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.forecasting.settings import ForecastSettings
+from tests.forecasting.panels import monthly
+from tests.forecasting.test_awkward import menagerie
+
+from .driver import checked, open_page, widget, words
+
+VIEWS = {"Accuracy": "kept from all tuning", "Patterns": "shared pattern", "Gaps and oddities": "expect"}
+
+
+def table(panel):
+    return panel.rename_axis("month").reset_index()
+
+
+def show(app, view):
+    app.session_state["forecast-view"] = view
+    return checked(app.run())
+
+
+def test_opens_on_the_sample_with_an_answer():
+    text = words(open_page("forecast"))
+    assert "Over the next 24 hours, the total of the 21 series" in text
+    assert "24 hours and 168 hours" in text
+
+
+@pytest.mark.parametrize("panel", [menagerie(), monthly(series=1)], ids=["awkward", "single"])
+def test_every_view_gives_its_answer(panel):
+    app = open_page("forecast", table(panel))
+    for view, phrase in VIEWS.items():
+        assert phrase in words(show(app, view))
+        assert not app.error
+
+
+def test_any_series_and_small_multiples_can_be_shown():
+    app = open_page("forecast", table(menagerie()))
+    for position, name in enumerate(menagerie().drop(columns="blank")):
+        assert f"“{name}”" in words(checked(widget(app.selectbox, "Show").set_value(position).run()))
+    assert "total of the 13 series" in words(checked(widget(app.selectbox, "Show").set_value(-2).run()))
+
+
+def test_trmf_controls_are_live_and_remembered():
+    app = open_page("forecast", table(monthly()), forecast=ForecastSettings(6, "trmf", rank=3))
+    assert "rank 3" in words(app)
+    widget(app.number_input, "Shared patterns (rank)").set_value(2)
+    checked(widget(app.text_input, "Lags").set_value("1-3, 12").run())
+    assert "rank 2; lags 1, 2, 3 and 12" in words(app)
+    assert app.session_state["project"].choices.forecast == ForecastSettings(
+        6, "trmf", rank=2, lags=(1, 2, 3, 12)
+    )
+    assert "“soon” cannot be read" in words(checked(widget(app.text_input, "Lags").set_value("soon").run()))
+
+
+def test_the_slider_moves_the_cut_off():
+    app = show(open_page("forecast", table(monthly())), "Accuracy")
+    assert "up to 1 Dec 2018" in words(app)
+    assert "up to 1 Dec 2017" in words(checked(app.select_slider[0].set_value(36).run()))
+
+
+@pytest.mark.parametrize(
+    ("frame", "message"),
+    [
+        (table(monthly(3)), "only 3 months"),
+        (pd.DataFrame(np.random.default_rng(0).normal(size=(30, 2)), columns=["a", "b"]), "no time column"),
+    ],
+)
+def test_bad_tables_get_a_message(frame, message):
+    assert message in words(open_page("forecast", frame))
