@@ -65,9 +65,9 @@ class GlobalPart:
                 misfit = ((values - f @ x).square() * seen).sum() / seen.sum().clamp(min=1)
                 (misfit + _LAMBDA * (x - self.trainer.steady.followed(x)).square().mean()).backward()
                 optimiser.step()
-        self.patterns = torch.cat([self.patterns, self.projected(self._history.values[:, split:])], dim=1)
+        self.patterns = torch.cat([self.patterns, self._projected(self._history.values[:, split:])], dim=1)
 
-    def projected(self, values: Tensor) -> Tensor:
+    def _projected(self, values: Tensor) -> Tensor:
         """The patterns at other steps, by ridge regression on the loadings."""
         f = self.loadings.double()
         ridge = 1e-4 * len(f) * torch.eye(f.shape[1]).to(f)

@@ -16,12 +16,12 @@ from ..task import Prediction, Task
 from .history import FAR, History, stretches
 from .training import Chance, Schedule, Trainer, best_device
 
-_SCHEDULE = Schedule(rate=4e-3, batches=20, rounds=20, patience=5, warm_up=0)
+_SCHEDULE = Schedule(rate=1e-2, batches=20, rounds=20, patience=5, warm_up=0)
 _FILTERS, _WIDTH = 32, 6
 _STATE, _SKIP_STATE, _STEP_STATE = 32, 8, 16
 _RECENT = 48
 """The steps that the GRU reads. What lies further back is left to the skip-GRU."""
-_DROPOUT = 0.2
+_DROPOUT = 0.1
 _BATCH_CELLS = 1_000_000
 
 

@@ -1,10 +1,10 @@
 """The way in to the neural methods, and what can be said about them without loading PyTorch."""
 
-import importlib.util
 import os
 import shlex
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -47,7 +47,7 @@ def _prepare(name: str, history: np.ndarray, progress: Progress) -> None:
 
 def install_command() -> str | None:
     """The one command that adds PyTorch to the Python that is running, or None if it is there."""
-    if importlib.util.find_spec("torch"):
+    if find_spec("torch"):
         return None
     environment = Path(sys.prefix).resolve()
     if environment == (_HOME / ".venv").resolve() and (environment / "requirements.installed").exists():
@@ -56,11 +56,14 @@ def install_command() -> str | None:
     return join([sys.executable, "-m", "pip", "install", "torch"])
 
 
-def outlook(steps: int) -> str | None:
-    """A warning, if a neural method is unlikely to repay the wait on a history of this length."""
-    if steps >= _AMPLE_STEPS:
-        return None
+def outlook(steps: int) -> str:
+    """What to expect of a neural method on a history of this length."""
+    if steps < _AMPLE_STEPS:
+        return (
+            f"With only {counted(steps, 'step')} of history, a neural network is unlikely to beat the "
+            "automatic blend. Its place on the leaderboard tells whether it does."
+        )
     return (
-        f"A neural network is unlikely to beat the automatic blend here: this table has "
-        f"{counted(steps, 'step')} of history, and networks usually need thousands."
+        "A neural network is unlikely to beat the automatic blend on series that mostly follow a trend and "
+        "seasons. Its place on the leaderboard tells whether it does."
     )

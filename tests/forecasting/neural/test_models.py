@@ -32,7 +32,7 @@ def logistic_map():
 
 def echoes():
     """Four series repeat the size of a fifth's shocks some steps later, whatever their sign."""
-    shocks = np.random.default_rng(0).normal(size=802)
+    shocks = np.random.default_rng(0).choice([-1.0, 0.0, 0.0, 1.0], 802)
     delayed = [np.abs(np.roll(shocks, delay)) for delay in (2, 3, 4, 5)]
     return np.column_stack([shocks, *delayed]), slice(1, None)
 
