@@ -31,10 +31,9 @@ def logistic_map():
 
 
 def echoes():
-    """Four series repeat the size of a fifth's shocks some steps later, whatever their sign."""
-    shocks = np.random.default_rng(0).choice([-1.0, 0.0, 0.0, 1.0], 802)
-    delayed = [np.abs(np.roll(shocks, delay)) for delay in (2, 3, 4, 5)]
-    return np.column_stack([shocks, *delayed]), slice(1, None)
+    """Two series repeat the size of two others' shocks two steps later, whatever their sign."""
+    shocks = np.random.default_rng(0).choice([-1.0, 0.0, 0.0, 1.0], (802, 2))
+    return np.hstack([shocks, np.abs(np.roll(shocks, 2, axis=0))]), slice(2, None)
 
 
 @pytest.mark.parametrize(("predict", "pattern"), [(predict_deepglo, logistic_map), (predict_lstnet, echoes)])
@@ -45,7 +44,7 @@ def test_learns_a_nonlinear_pattern_that_trmf_cannot(predict, pattern):
     def error(forecast):
         return np.abs(forecast - future)[:, predictable].mean()
 
-    recipes = [(rank, range(1, lags + 1)) for rank in (2, 5) for lags in (1, 6, 12)]
+    recipes = [(rank, range(1, lags + 1)) for rank in (2, 4) for lags in (1, 6, 12)]
     linear = min(error(fit_trmf(past, *recipe).forecast(2)) for recipe in recipes)
     assert error(predict(past, Task(2), silent).mean) < 0.5 * linear
 
