@@ -24,7 +24,7 @@ _TIME_AT_END = r"(?:[ T,_]+|日)((?:午前|午後)?[0-9]{1,2}(?::[0-9]|時|h[0-9
 _SERIAL = re.compile(r"[2-6]\d{4}(?:\.\d+)?")
 _DATE_NAME = re.compile(r"\b(?:date|dates|datum|fecha|datetime|timestamp)\b|日付|日時|年月")
 _PERIOD_NAME = re.compile(
-    r"^(?:day|week|month|period|time|dt|ds|data|tag|monat|jour|mois|yyyymm|year ?month)$"
+    r"^(?:hour|day|week|month|period|time|dt|ds|data|tag|monat|jour|mois|yyyymm|year ?month)$"
 )
 # Zones that share their offsets cannot be told apart, so the most populous are tried first.
 _LIKELY_ZONES = (
@@ -222,10 +222,16 @@ def dates_from_numbers(values: np.ndarray, name: str, *, forced: bool) -> tuple[
             return pd.DatetimeIndex(
                 np.rint(values * (1e6 / scale)).astype("timedelta64[us]") + np.datetime64(0, "us")
             ), "Unix times, in UTC"
+    # A time or an hour may be a duration, but durations differ by more than 1 from row to row.
+    dated = (
+        (np.median(np.abs(np.diff(known, prepend=known[0]))) < 1 and not whole)
+        if words in ("time", "hour")
+        else whole
+    )
     if (
         forced
         or (sure and low >= 10_000 and high < 80_000)
-        or (likely and words != "time" and whole and low >= 30_000 and high < 55_000)
+        or (likely and dated and low >= 30_000 and high < 55_000)
     ):
         return from_serials(values), "Excel's day numbers"
     return None

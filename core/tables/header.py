@@ -102,11 +102,14 @@ class Head:
         return (years and unlike) or counting
 
     def is_units(self, row: list[str]) -> bool:
-        """Whether a row holds no values, and is mostly units or leaves the first cell blank as they do."""
+        """Whether a row is only dashes, or is mostly units, or leaves the first cell blank as units do."""
         suited, unsuited = self.tally(row)
         cells = [cell for cell in row if cell and cell != "-"]
         units = sum(bool(_UNIT.fullmatch(row[column])) for column in self.valued)
-        return not suited and unsuited > 0 and (2 * units >= len(cells) or (not row[0] and unsuited > 1))
+        ruled = not "".join(row).strip("-–—=:")
+        return ruled or (
+            not suited and unsuited > 0 and (2 * units >= len(cells) or (not row[0] and unsuited > 1))
+        )
 
     def is_words(self, row: list[str]) -> bool:
         """Whether a row has words in every column of numbers or dates, and there are several of those."""

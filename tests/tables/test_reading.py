@@ -127,6 +127,7 @@ BODY = "a,1,10.5\nb,2,20\nc,4,30\n"
         ("Report:,Sales\nYear:,2024\nPrinted:,2024-05-01\nPages:,1\nshop,x,y\n" + BODY, "rows 1, 2, 3 and 4"),
         ("# made by a logger\n# version 2\nshop,x,y\n" + BODY, "title"),
         ("shop,x,y\n,[kg],EUR\n" + BODY, "unit"),
+        ("shop,x,y\n,-,-\n" + BODY, "unit"),
         ("shop,x,y\na,1,10.5\n\n , ,\nb,2,20\nc,4,30", "rows 3 and 4"),
         ("shop,x,y\na,1,10.5\nshop,x,y\nb,2,20\nc,4,30\n", "repeated"),
         ("shop,x,y\n" + BODY + "Grand Total,7,60.5\n\nSource: our tills\n", "row 5"),
@@ -297,3 +298,14 @@ def test_a_long_table_can_be_edited():
     frame = read("t,x,n\n\n" + "2024-01-05,1.5,2\n" * 15_000 + "\n" + "2024-01-06,2.5,3\n" * 15_000).frame
     frame.iloc[0] = frame.iloc[-1]
     assert list(frame.iloc[0]) == [pd.Timestamp("2024-01-06"), 2.5, 3]
+
+
+def test_names_that_look_alike_are_joined_or_pointed_out():
+    values, table = column(["Le Café", "Le\u00a0Cafe\u0301"] * 3)
+    assert values == ["Le Café"] * 6 and not table.doubts
+    assert "“North” and “north.”" in column(["North"] * 5 + ["north."])[1].doubts[0]
+
+
+def test_a_time_may_be_excels_day_number_or_a_duration():
+    assert column(["45296", "45296.25", "45296.5"], "time")[0][1] == "2024-01-05 06:00:00"
+    assert column(["45296", "38001.5", "41200"], "time")[0][1] == 38001.5
