@@ -120,7 +120,11 @@ def _fit(table: pd.DataFrame, cause: str, effect: str, uneven: bool) -> Directio
 
 
 def _basis(x: np.ndarray, pieces: int) -> np.ndarray:
-    """Cubic B-splines with knots at quantiles of the sorted `x`."""
+    """Cubic B-splines on the sorted `x`, with knots halfway between even steps and quantiles.
+
+    Quantiles alone would leave a long tail to one piece, whose misfit then looks like dependence.
+    """
     unit = (x - x[0]) / (x[-1] - x[0])
-    knots = np.unique(np.quantile(unit, np.linspace(0, 1, pieces + 1)))
+    halfway = (unit + np.linspace(0, 1, len(unit))) / 2
+    knots = np.unique(np.interp(np.linspace(0, 1, pieces + pieces // 2 + 1), halfway, unit))
     return BSpline.design_matrix(unit, np.pad(knots, 3, mode="edge"), 3).toarray()

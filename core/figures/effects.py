@@ -7,13 +7,13 @@ from ..causal.graph import Graph
 from ..causal.what_if import WhatIf
 from ..narration.effects import value_of
 from ..words import number
-from .graph import graph_figure, neighbourhood
+from .graph import PAGE_WIDTH, graph_figure, neighbourhood
 from .style import BLUE, GREY, ORANGE, RED, canvas, faded, literal
 
 _WHOLE_UP_TO, _MOST_BARS = 20, 25
 
 
-def paths_figure(graph: Graph, result: WhatIf) -> go.Figure:
+def paths_figure(graph: Graph, result: WhatIf, width: float = PAGE_WIDTH) -> go.Figure:
     """The graph with the effect's paths lit. Of a large graph, only the part around the strongest of them."""
     effect, names, edges = result.effect, graph.order, graph.edges
     ends = [effect.cause, effect.outcome]
@@ -23,32 +23,28 @@ def paths_figure(graph: Graph, result: WhatIf) -> go.Figure:
         edges = edges[edges["cause"].isin(near) & edges["effect"].isin(near)]
     elif len(names) > _WHOLE_UP_TO:
         names, edges = neighbourhood(names, edges, ends)
-    return graph_figure(names, edges, lit=set(effect.arrows) or None, marked=ends)
+    return graph_figure(names, edges, lit=set(effect.arrows) or None, marked=ends, width=width)
 
 
 def _bars(table: pd.DataFrame, labels: list[str], colours: list[str], x_title: str) -> go.Figure:
     """`table` has estimate, lower, upper and in_doubt. A bar in doubt is hatched, and says so."""
     rows = list(range(len(table)))
-    bars = go.Bar(
-        x=table["estimate"],
-        y=rows,
-        orientation="h",
-        width=0.6,
-        marker={
-            "color": [faded(colour, 0.55) for colour in colours],
-            "pattern": {
-                "shape": ["/" if doubt else "" for doubt in table["in_doubt"]],
-                "fillmode": "overlay",
-                "fgcolor": "white",
+    bars = [
+        go.Bar(
+            x=alike["estimate"],
+            y=alike["row"],
+            orientation="h",
+            width=0.6,
+            marker={"color": faded(str(colour), 0.55), "pattern": {"shape": "/" if doubt else ""}},
+            error_x={
+                "array": alike["upper"] - alike["estimate"],
+                "arrayminus": alike["estimate"] - alike["lower"],
+                "color": GREY,
             },
-        },
-        error_x={
-            "array": table["upper"] - table["estimate"],
-            "arrayminus": table["estimate"] - table["lower"],
-            "color": GREY,
-        },
-        hoverinfo="x",
-    )
+            hoverinfo="x",
+        )
+        for (colour, doubt), alike in table.assign(row=rows, colour=colours).groupby(["colour", "in_doubt"])
+    ]
     ticks = [label + " (in doubt)" * doubt for label, doubt in zip(labels, table["in_doubt"], strict=True)]
     names = {
         "tickmode": "array",
@@ -57,9 +53,8 @@ def _bars(table: pd.DataFrame, labels: list[str], colours: list[str], x_title: s
         "autorange": "reversed",
         "showgrid": False,
     }
-    return canvas(x_title, height=110 + 40 * len(table), yaxis=names, xaxis={"zeroline": True}).add_trace(
-        bars
-    )
+    axes = {"yaxis": names, "xaxis": {"zeroline": True}, "barmode": "overlay", "showlegend": False}
+    return canvas(x_title, height=110 + 40 * len(table), **axes).add_traces(bars)
 
 
 def drivers_figure(result: WhatIf) -> go.Figure:

@@ -21,6 +21,7 @@ from .style import BLUE, GREY, ORANGE, RED, canvas, faded, literal
 if TYPE_CHECKING:
     from ..causal.graph import Graph
 
+PAGE_WIDTH = 860
 READABLE = 40
 DASHES = {"confident": "solid", "uncertain": "8px,5px", "weak": "2px,4px", "required": "14px,3px,3px,3px"}
 VERDICT_NAMES = {
@@ -83,7 +84,7 @@ def strokes(edges: pd.DataFrame, lit: Collection[tuple[str, str]] | None = None)
     return sorted(found, key=lambda stroke: stroke.opacity)
 
 
-def layout_for(names: Sequence[str], edges: pd.DataFrame, width: float = 860) -> Layout:
+def layout_for(names: Sequence[str], edges: pd.DataFrame, width: float = PAGE_WIDTH) -> Layout:
     return lay_out(names, list(zip(edges["cause"], edges["effect"], strict=True)), width)
 
 
@@ -93,7 +94,7 @@ def graph_figure(
     *,
     lit: Collection[tuple[str, str]] | None = None,
     marked: Collection[str] = (),
-    width: float = 860,
+    width: float = PAGE_WIDTH,
     legend: bool = True,
     layout: Layout | None = None,
 ) -> go.Figure:
@@ -256,6 +257,10 @@ def visible_part(
     return (graph.order, edges) if focus is None else neighbourhood(graph.order, edges, [focus])
 
 
-def result_figure(graph: "Graph", focus: str | None = None, hidden: Collection[str] = ()) -> go.Figure:
+def result_figure(
+    graph: "Graph", focus: str | None = None, hidden: Collection[str] = (), width: float = PAGE_WIDTH
+) -> go.Figure:
     """What `discover` found. Pass `focus=hub(graph)` for a drawing that is readable at any size."""
-    return graph_figure(*visible_part(graph, focus, hidden), marked=[focus] if focus is not None else [])
+    return graph_figure(
+        *visible_part(graph, focus, hidden), marked=[focus] if focus is not None else [], width=width
+    )
