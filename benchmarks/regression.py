@@ -101,6 +101,18 @@ def speed() -> None:
     print_table(entries)
 
 
+def redraw() -> None:
+    """The page's whole run on the cars sample, when the basis is changed."""
+    from tests.pages.driver import open_page, widget
+
+    app = open_page("fit")
+    runs = {
+        basis: timed(widget(app.selectbox, "Build the curve from").set_value(basis).run).cpu
+        for basis in BASES[1:]
+    }
+    print_table([runs | {"Nothing changed": timed(app.run).cpu}])
+
+
 if __name__ == "__main__":
     options = parser(__doc__)
     options.add_argument("--only", choices=("nist", "coverage", "speed"))
@@ -109,6 +121,7 @@ if __name__ == "__main__":
     with threadpool_limits(1):
         if asked.only in (None, "speed"):
             speed()
+            redraw()
         if asked.only in (None, "nist") and asked.data:
             nist(asked.data)
         if asked.only in (None, "coverage"):

@@ -1,22 +1,18 @@
 """What curve fits?"""
 
-
 import streamlit as st
 
 from core.figures.fit import effect_figures
 from core.narration.fit import BANDS, NOT_A_CAUSE, fit_story, method_summary
 from core.regression.fit import fit_curve
-from core.regression.proposal import propose_fit
 from core.settings import arguments
 from pages.widgets import controls, fit_views, jobs, show, state
-from pages.widgets.fit_controls import fit_controls
+from pages.widgets.fit_controls import fit_controls, starting_settings
 from pages.widgets.fit_predict import predict
 
 st.title("Fit a curve")
 work = state.workspace("cars")
-start = work.choices.fit
-if start is None or start.target not in work.frame.columns:
-    start = jobs.run("Looking at the columns", propose_fit, work.frame)
+start = starting_settings(work)
 with st.sidebar:
     settings = fit_controls(work.frame, start, st.session_state.get("fit-latest-size", 3))
 state.remember(fit=settings)

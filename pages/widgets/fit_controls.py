@@ -1,12 +1,25 @@
 """The controls of the Fit a curve page."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
 from core.narration.fit import BASIS_NAMES, METHOD_NAMES
+from core.regression.proposal import propose_fit
 from core.regression.settings import BASES, MAX_INPUTS, MAX_SIZE, METHODS, PENALTIES, WIDTHS, FitSettings
 
-from . import controls, state
+from . import controls, jobs, state
+
+
+def starting_settings(work: state.Workspace) -> FitSettings:
+    """The visitor's settings, following any column that a log or a difference has renamed; or a proposal."""
+    if saved := work.choices.fit:
+        renamed = work.choices.preparation.name_of
+        target, *inputs = (name if name in work.frame else renamed(name) for name in saved.columns_used)
+        if target in work.frame and target not in inputs:
+            return replace(saved, target=target, inputs=tuple(dict.fromkeys(inputs)))
+    return jobs.run("Looking at the columns", propose_fit, work.frame)
 
 
 def fit_controls(frame: pd.DataFrame, start: FitSettings, latest_size: int) -> FitSettings:

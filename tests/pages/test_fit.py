@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from core.regression.settings import FitSettings
+from core.tables.settings import Preparation
 from tests.regression.test_fit import shops, wave
 
 from .driver import checked, open_page, widget, words
@@ -32,6 +33,12 @@ def test_choosing_the_input_as_target_swaps_them():
     app = open_page("fit", wave())
     checked(widget(app.selectbox, "Predict").set_value("x").run())
     assert checked(app.run()).session_state["project"].choices.fit.columns_used == ("x", "y")
+
+
+def test_the_settings_follow_a_column_whose_log_is_taken():
+    saved = FitSettings("sales", ("date", "price"), size=2)
+    app = open_page("fit", shops(), fit=saved, preparation=Preparation(logs=("sales",)))
+    assert app.session_state["project"].choices.fit == FitSettings("log of sales", ("date", "price"), size=2)
 
 
 def test_weights_and_typed_predictions_for_mixed_inputs():
