@@ -44,9 +44,9 @@ def gaussian_pair(seed: int) -> pd.DataFrame:
     return simulate(["x", "y"], {("x", "y"): 0.8}, 1000, noise="gaussian", seed=seed)
 
 
-def hidden_cause(seed: int, rows: int = 1000) -> pd.DataFrame:
+def hidden_cause(seed: int, rows: int = 1000, noise: str = "exponential") -> pd.DataFrame:
     weights = {("hidden", "x"): 1.0, ("hidden", "y"): 1.0}
-    return simulate(["hidden", "x", "y"], weights, rows, noise="exponential", seed=seed)[["x", "y"]]
+    return simulate(["hidden", "x", "y"], weights, rows, noise=noise, seed=seed)[["x", "y"]]
 
 
 def binary_outcome(seed: int) -> pd.DataFrame:
@@ -71,8 +71,9 @@ def main() -> None:
     print_table([where_the_model_holds(6, 1000), where_the_model_holds(10, 200)])
     traps = {
         "Gaussian pair, 1,000 rows": misled(gaussian_pair, []),
-        "hidden common cause, 1,000 rows": misled(hidden_cause, []),
-        "hidden common cause, 300 rows": misled(lambda seed: hidden_cause(seed, 300), []),
+        "skewed hidden cause, 1,000 rows": misled(hidden_cause, []),
+        "skewed hidden cause, 300 rows": misled(lambda seed: hidden_cause(seed, 300), []),
+        "symmetric hidden cause, 1,000 rows": misled(lambda seed: hidden_cause(seed, noise="uniform"), []),
         "0/1 outcome, 1,000 rows": misled(binary_outcome, [("w", "x"), ("x", "y"), ("y", "z")]),
         "12 columns of noise, 500 rows": misled(pure_noise, []),
     }

@@ -174,3 +174,16 @@ def test_a_curve_casts_doubt_on_the_other_arrows_into_its_effect():
     table = simulate(list("xzy"), {("x", "y"): 1.0, ("z", "y"): 1.0}, 1000, noise="uniform")
     graph = discover(table.assign(y=table["y"] + 0.3 * table["x"] ** 2), resamples=20)
     assert graph.edges["verdict"].tolist() == ["uncertain", "uncertain"]
+
+
+def test_logs_are_offered_for_skewed_columns_and_straighten_them():
+    table = np.exp(1.2 * pair(0))
+    assert "linearity" in failed(apply(table, [], CausalSettings(resamples=20)))
+    firm = confident(apply(table, ["logs"], CausalSettings(resamples=20)))
+    assert firm[["cause", "effect"]].to_numpy().tolist() == [["log of x", "log of y"]]
+
+
+def test_no_arrow_can_be_required_into_the_past():
+    table = prepare(pair(0), lagged=["x"]).frame
+    with pytest.raises(InputError, match="leads into the past"):
+        discover(table, knowledge=Knowledge(required=[("y", "x (1 step earlier)")]))
