@@ -53,7 +53,6 @@ def _serve(options: argparse.Namespace) -> None:
 
 def _run(options: argparse.Namespace) -> None:
     from core.export.batch import run_project
-
     from core.progress import Step
 
     shown = (-1, "")

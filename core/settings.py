@@ -39,10 +39,7 @@ def require_choice(name: str, value: object, choices: Collection[object]) -> Non
 def require_range(name: str, value: Any, low: float, high: float) -> None:
     """Hold `value` between the bounds, both included. With whole bounds it must be whole too."""
     whole = isinstance(low, int) and isinstance(high, int)
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, Integral if whole else Real)
-        or not low <= value <= high
-    ):
+    numeric = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
+    if not (numeric and low <= value <= high):
         kind = "a whole number" if whole else "a number"
         raise InputError(f"The setting {quoted(name)} is {value}. Choose {kind} from {low:,} to {high:,}.")

@@ -9,17 +9,18 @@ from core.forecasting.panels import read_panel
 from core.forecasting.settings import METHOD_NAMES
 from core.settings import arguments
 from pages.widgets import controls, forecast_views, jobs, show, state
-from pages.widgets.forecast_controls import forecast_controls
+from pages.widgets.forecast_controls import forecast_controls, starting_point
 from pages.widgets.panel_controls import panel_controls
 
 st.title("Forecast")
 work = state.workspace("pedestrians")
-first, second, third = st.sidebar.container(), st.sidebar.container(), st.sidebar.container()
-with second:
+main, dates, advanced = st.sidebar.container(), st.sidebar.container(), st.sidebar.container()
+with dates:
     panel, panel_notes = panel_controls(work)
 timeline, _ = jobs.run("Reading the calendar", read_panel, panel)
-start = work.choices.forecast or jobs.run("Choosing a horizon", propose_forecast, panel)
-settings = forecast_controls(start, timeline.unit, first, third)
+proposal = jobs.run("Choosing a horizon", propose_forecast, panel)
+start = starting_point(work.choices.forecast, proposal, timeline.unit)
+settings = forecast_controls(start, timeline.unit, main, advanced)
 state.remember(forecast=settings)
 
 if METHODS[settings.method].slow:

@@ -108,7 +108,7 @@ else:
     with st.container(horizontal=True):
         show.file("Script", lambda: code, f"whycast_{key}.py")
         if content := work.dataset.content:
-            show.file("The file that it reads", lambda: content, work.dataset.name)
+            show.file("The file that it reads", lambda: content or b"", work.dataset.name)
 
 if state.project().dataset is not None:
     st.divider()

@@ -10,15 +10,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 import msgspec
-import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from ..errors import InputError
 from ..project import Choices, Dataset, Project
 from ..samples import SAMPLES
+from ..tables.parquet import load_parquet
 from ..tables.reading import Table
-from ..tables.settings import MAX_BYTES, MAX_CELLS, MAX_UNPACKED_BYTES, ReadSettings
+from ..tables.settings import MAX_BYTES, ReadSettings
 from ..version import VERSION
 
 FORMAT_VERSION = 1
@@ -62,9 +61,8 @@ def save_project(project: Project, *, with_data: bool = True) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in sorted(members.items()):
-            archive.writestr(
-                zipfile.ZipInfo(name), content
-            )  # Undated, so the same work gives the same bytes.
+            # Undated, so the same work gives the same bytes.
+            archive.writestr(zipfile.ZipInfo(name), content)
     return buffer.getvalue()
 
 
@@ -76,7 +74,7 @@ def open_project(content: bytes) -> Project:
             document = _read_document(_member(archive, _JSON, MAX_JSON_BYTES))
             if (about := document.table) is None:
                 return Project(None, document.choices)
-            frame = _read_frame(_member(archive, _PARQUET, MAX_BYTES))
+            frame = load_parquet(_member(archive, _PARQUET, MAX_BYTES)).combine_chunks().to_pandas()
     except InputError:
         raise
     # RuntimeError is zipfile's answer to a password or an unknown compression.
@@ -129,19 +127,3 @@ def _read_document(text: bytes) -> _Document:
         raise InputError(
             f"The project file is damaged: one of its settings cannot be used. {error}"
         ) from error
-
-
-def _read_frame(content: bytes) -> pd.DataFrame:
-    file = pq.ParquetFile(pa.BufferReader(content))
-    if (cells := file.metadata.num_rows * file.metadata.num_columns) > MAX_CELLS:
-        raise InputError(
-            f"The project's table is too large: it has {cells:,} cells where the limit is {MAX_CELLS:,}. "
-            "Save it without data, and apply it to a smaller table."
-        )
-    # A value that repeats is stored once, so only reading shows how much room the table takes.
-    batches, size = [], 0
-    for batch in file.iter_batches(batch_size=1024):
-        batches.append(batch)
-        size += batch.nbytes
-        _require_at_most(size, MAX_UNPACKED_BYTES)
-    return pa.Table.from_batches(batches, file.schema_arrow).combine_chunks().to_pandas()

@@ -57,6 +57,7 @@ def _write_sheet(book: xlsxwriter.Workbook, title: str, table: pd.DataFrame) -> 
     bold = book.add_format({"bold": True, "bottom": 1})
     for position, (name, column) in enumerate(table.items()):
         sheet.write_string(0, position, str(name), bold)
+        style: dict[str, object]
         if column.dtype.kind == "M":
             column = column.dt.tz_localize(None)  # Excel knows no zones, so it gets the local clock.
             timed = (column.dropna() != column.dropna().dt.normalize()).any()

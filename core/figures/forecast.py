@@ -24,11 +24,17 @@ def line(
     values: pd.Series, name: str, colour: str, dash: str = "solid", width: float = 2, **extra: Any
 ) -> go.Scatter:
     """A series as a line that breaks at gaps. A value that stands alone gets a marker."""
-    known = values.notna().to_numpy()
+    x, y = times(values.index), values.to_numpy(float)
+    if x.dtype.kind == "M" and len(x) > 2 and (step := np.median(np.diff(x))) < np.timedelta64(12, "h"):
+        closed = np.flatnonzero(np.diff(x) > 4 * step) + 1  # Outside opening hours.
+        x, y = np.insert(x, closed, x[closed]), np.insert(y, closed, np.nan)
+        if "customdata" in extra:
+            extra["customdata"] = np.insert(extra["customdata"], closed, np.nan, axis=0)
+    known = ~np.isnan(y)
     alone = known & ~np.r_[False, known[:-1]] & ~np.r_[known[1:], False]
     return go.Scatter(
-        x=times(values.index),
-        y=values.to_numpy(),
+        x=x,
+        y=y,
         name=name,
         mode="lines+markers" if alone.any() else "lines",
         marker={"size": 6 * alone, "opacity": 1, "line": {"width": 0}} if alone.any() else None,

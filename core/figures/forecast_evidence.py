@@ -12,7 +12,7 @@ from ..forecasting.methods import BASELINES
 from ..forecasting.patterns import Patterns
 from ..forecasting.settings import METHOD_NAMES
 from ..narration.forecast_tables import time_title
-from ..words import percent
+from ..words import number, percent
 from .forecast import line, recent_steps, times
 from .style import BLUE, GREEN, GREY, MAX_POINTS, ORANGE, PALETTE, RED, canvas, literal
 
@@ -38,7 +38,7 @@ def leaderboard_figure(test: Backtest) -> go.Figure:
         f"<b>{METHOD_NAMES[name]}</b>" if name == method else METHOD_NAMES[name] for name in board.index
     ]
     colours = [BLUE if name == method else GREY for name in board.index]
-    text = [f"{error:.1%}" if error >= 0 else "" for error in board]
+    text = [f"{number(100 * error)}%" if error >= 0 else "" for error in board]
     return _bars(
         100 * board, labels, colours, "Error (%): shorter is better", "", text=text, cliponaxis=False
     )
@@ -63,8 +63,8 @@ def horizon_figure(test: Backtest) -> go.Figure:
 
 def shares_figure(patterns: Patterns, pattern: int = 1) -> go.Figure:
     shares = patterns.shares.iloc[: max(8, pattern)]
-    colours = [BLUE if number == pattern else GREY for number in shares.index]
-    labels = [f"Pattern {number}" for number in shares.index]
+    colours = [BLUE if each == pattern else GREY for each in shares.index]
+    labels = [f"Pattern {each}" for each in shares.index]
     return _bars(
         100 * shares, labels, colours, "Variation explained (%)", "", text=shares.map(percent).tolist()
     )

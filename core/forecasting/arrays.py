@@ -73,11 +73,15 @@ def latest(values: np.ndarray) -> np.ndarray:
 
 def interpolated(values: np.ndarray, *, ends: bool = True) -> np.ndarray:
     """Gaps bridged by straight lines. With `ends`, the first and last values are carried outwards."""
-    gaps = np.isnan(values)
-    result, steps, edge = values.copy(), np.arange(len(values)), None if ends else np.nan
-    for series in np.flatnonzero(gaps.any(axis=0) & ~gaps.all(axis=0)):
-        gap = gaps[:, series]
-        result[gap, series] = np.interp(steps[gap], steps[~gap], values[~gap, series], edge, edge)
+    result, edge = values.copy(), None if ends else np.nan
+    gaps = np.isnan(values).T.copy()
+    for series in np.flatnonzero(gaps.any(axis=1) & ~gaps.all(axis=1)):
+        gap = gaps[series]
+        missing, beside = gap.nonzero()[0], np.zeros_like(gap)
+        beside[1:] = gap[:-1]
+        beside[:-1] |= gap[1:]
+        known = (beside & ~gap).nonzero()[0]
+        result[missing, series] = np.interp(missing, known, values[known, series], edge, edge)
     return result
 
 

@@ -10,8 +10,8 @@ from functools import reduce
 import numpy as np
 
 from ..progress import Progress, Step
-from .arrays import blocks, interpolated, mostly_zero, ratio
-from .profiles import rescaled, seasonal_part
+from .arrays import average, blocks, cycles, interpolated, mostly_zero, ratio, repeated
+from .profiles import rescaled
 from .recursion import rolled, stabilised
 from .task import Prediction, Task
 
@@ -29,7 +29,9 @@ def continued(values: np.ndarray, task: Task, progress: Progress) -> np.ndarray:
     steps, series = values.shape
     seen, filled = ~np.isnan(values.T), values
     if not seen.all():
-        seasonal = seasonal_part(values, task.seasons)
+        seasonal = np.zeros_like(values)
+        for season in task.seasons:
+            seasonal += np.nan_to_num(repeated(average(cycles(values - seasonal, season)), -steps, 0))
         filled = interpolated(values - seasonal) + seasonal
     filled = np.ascontiguousarray(filled.T)
     level, inputs = _inputs(steps, task.seasons)
@@ -37,7 +39,7 @@ def continued(values: np.ndarray, task: Task, progress: Progress) -> np.ndarray:
     grams = np.empty((series, size + 1, size + 1))
     usable = seen[:, first:] & seen[:, first - 1 : -1]
     emphasis = usable * np.sqrt(np.linspace(0.3, 1, steps - first))
-    for block in blocks(series, 16 * size * steps):
+    for block in blocks(series, 4 * size * steps):
         progress(Step(block.start / series, "Fitting autoregressions"))
         design = _design(filled[block], level, inputs) * emphasis[block, None]
         grams[block] = design @ design.transpose(0, 2, 1)

@@ -124,7 +124,8 @@ def _origins(values: np.ndarray, settings: ForecastSettings, windows: int | None
             "as a test. Look less far ahead, or add older rows."
         )
     if windows is None:
-        affordable = 2 if METHODS[settings.method].slow or values.size > 1_000_000 else 3
+        costly = METHODS[settings.method].slow or values.size > 1_000_000
+        affordable = 2 if costly else 3 if values.size > 100_000 else 5
         windows = max(1, min(affordable, steps // 3 // horizon))
     require_range("windows", windows, 1, min(room, MAX_WINDOWS))
     return list(range(steps - windows * horizon, steps, horizon))

@@ -41,7 +41,7 @@ class Run:
 
     def band(self, values: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:
         history, seasons = self._history(values), self.past.task.seasons
-        return band(self.mean, self.trials, self.actual, history, seasons, level)
+        return band(self.mean, self.trials, self.actual, history, seasons, self._allowing_for_oddities(level))
 
     def total_band(self, values: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:
         """From the total's own past errors, since those of the series neither cancel nor add up in full."""
@@ -51,7 +51,14 @@ class Run:
         mostly_seen = seen.any(axis=2) & (2 * (sizes * seen).sum(axis=2) >= sizes.sum(axis=2))
         actual = np.where(mostly_seen[..., None], trials + np.nansum(errors, axis=2, keepdims=True), np.nan)
         mean, history = np.nansum(self.mean, axis=1, keepdims=True), total(self._history(values))
-        return band(mean, trials, actual, history[:, None], self.past.task.seasons, level)
+        return band(
+            mean, trials, actual, history[:, None], self.past.task.seasons, self._allowing_for_oddities(level)
+        )
+
+    def _allowing_for_oddities(self, level: float) -> float:
+        """The trials leave odd values out, yet more will come, and fall outside the band."""
+        cells = (self.past.origin - self.past.start) * self.mean.shape[1]
+        return min(level / (1 - len(self.past.expected) / cells), (1 + level) / 2)
 
     def _history(self, values: np.ndarray) -> np.ndarray:
         """What the models saw, but with the older values of any series that ended before that."""

@@ -86,7 +86,11 @@ def _shape(folded: np.ndarray) -> np.ndarray:
 
 def _denoised(matrix: np.ndarray) -> np.ndarray:
     """The best estimate of a low-rank matrix under noise of variance 1 (Gavish and Donoho 2017)."""
-    left, singular, right = np.linalg.svd(matrix, full_matrices=False)
-    aspect, squares = min(matrix.shape) / max(matrix.shape), singular**2 / max(matrix.shape)
-    kept = ratio(np.sqrt(np.maximum((squares - aspect - 1) ** 2 - 4 * aspect, 0)), squares, 0.0)
-    return left * np.where(squares > (1 + aspect**0.5) ** 2, kept * singular, 0.0) @ right
+    if len(matrix) > matrix.shape[1]:
+        return _denoised(matrix.T).T
+    aspect = len(matrix) / matrix.shape[1]
+    squares, vectors = np.linalg.eigh(matrix @ matrix.T / matrix.shape[1])
+    clear = squares > (1 + aspect**0.5) ** 2
+    squares, vectors = squares[clear], vectors[:, clear]
+    kept = np.sqrt(np.maximum((squares - aspect - 1) ** 2 - 4 * aspect, 0)) / squares
+    return vectors * kept @ (vectors.T @ matrix)

@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from ..kernels import kernel
 from ..progress import Progress, Step, silent
 from .arrays import blocks, interpolated, standardised
 from .recursion import conjugate_gradients, rolled, stabilised, surprises
@@ -120,25 +121,47 @@ class _Observed:
 
     def __init__(self, standard: np.ndarray) -> None:
         seen = ~np.isnan(standard.T)
-        self.y = np.where(seen, standard.T, 0.0)
+        self.y = np.ascontiguousarray(np.where(seen, standard.T, 0.0))
         self.gappy = ~seen.all(axis=1)
-        self.seen = seen[self.gappy].astype(float)
+        self.seen = np.ascontiguousarray(seen[self.gappy], dtype=float)
 
     def loadings(self, x: np.ndarray, ridge: float) -> np.ndarray:
         """A ridge regression for each series, on the steps at which it was observed."""
-        rank = len(x)
-        moments, penalty = self.y @ x.T, ridge * np.eye(rank)
-        f = moments @ np.linalg.inv(x @ x.T + penalty)
-        upper, lower = np.triu_indices(rank)
-        for rows in blocks(len(self.seen), rank * rank):
-            seen, series = self.seen[rows], np.flatnonzero(self.gappy)[rows]
-            grams = np.empty((len(seen), rank, rank))
-            grams[:, upper, lower] = grams[:, lower, upper] = sum(
-                seen[:, steps] @ (x[upper, steps] * x[lower, steps]).T
-                for steps in blocks(x.shape[1], len(upper))
-            )
-            f[series] = np.linalg.solve(grams + penalty, moments[series, :, None])[..., 0]
+        moments, gram = self.y @ x.T, x @ x.T + ridge * np.eye(len(x))
+        f = moments @ np.linalg.inv(gram)
+        if len(self.seen):
+            f[self.gappy] = _ridges(self.seen, np.ascontiguousarray(x.T), gram, moments[self.gappy])
         return f
+
+
+@kernel(fastmath=True, error_model="numpy")
+def _ridges(seen: np.ndarray, patterns: np.ndarray, gram: np.ndarray, moments: np.ndarray) -> np.ndarray:
+    """Solve each series' normal equations by elimination, with its missing steps taken out of `gram`."""
+    rank = len(gram)
+    solutions, system = np.empty_like(moments), np.empty((rank, rank + 1))
+    for series in range(len(seen)):
+        for i in range(rank):
+            for j in range(rank):
+                system[i, j] = gram[i, j]
+            system[i, rank] = moments[series, i]
+        for step in range(seen.shape[1]):
+            if seen[series, step] == 0:
+                for i in range(rank):
+                    factor = patterns[step, i]
+                    for j in range(rank):
+                        system[i, j] -= factor * patterns[step, j]
+        for pivot in range(rank):
+            source = system[pivot]
+            for i in range(pivot + 1, rank):
+                factor, target = system[i, pivot] / source[pivot], system[i]
+                for j in range(rank + 1):
+                    target[j] -= factor * source[j]
+        for i in range(rank - 1, -1, -1):
+            rest = system[i, rank]
+            for j in range(i + 1, rank):
+                rest -= system[i, j] * solutions[series, j]
+            solutions[series, i] = rest / system[i, i]
+    return solutions
 
 
 def _lag_weights(x: np.ndarray, lags: np.ndarray, ridge: float) -> np.ndarray:

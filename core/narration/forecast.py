@@ -114,6 +114,11 @@ def _caveats(result: Forecast, series: Hashable | None) -> list[str]:
             f"The latest value of {named(last, most=3)} ({when(history.index[-1])}) is unusual, "
             "and was taken for a passing oddity. If it marks a lasting change, the forecast misses that."
         )
+    compared = history.index[-comparable_lag(result) :][: len(result.mean)]
+    if (odd["time"].isin(compared) & odd["series"].isin(shown.columns)).sum() > 0.2 * len(
+        compared
+    ) * shown.shape[1]:
+        caveats.append("The stretch that it is compared with was unusual, so the change may mislead.")
     if 2 * len(result.mean) > len(history):
         caveats.append(
             f"With {counted(len(history), unit)} of history, a forecast this far ahead could not be "

@@ -1,6 +1,7 @@
 """The Forecast page's settings."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -31,6 +32,17 @@ _PENALTIES = {
 }
 
 
+def starting_point(saved: ForecastSettings | None, proposal: ForecastSettings, unit: str) -> ForecastSettings:
+    """The saved settings, less those counted in periods if the visitor has just changed the period."""
+    before, st.session_state[state.key("forecast-unit")] = (
+        st.session_state.get(state.key("forecast-unit"), unit),
+        unit,
+    )
+    if saved is not None and unit != before:
+        return replace(saved, horizon=proposal.horizon, seasons=None, lags=None)
+    return saved or proposal
+
+
 def forecast_controls(
     start: ForecastSettings, unit: str, main: DeltaGenerator, advanced: DeltaGenerator
 ) -> ForecastSettings:
@@ -40,7 +52,7 @@ def forecast_controls(
             1,
             MAX_HORIZON,
             start.horizon,
-            key=state.key("forecast-horizon"),
+            key=state.key(f"forecast-horizon-{unit}"),
             help="How far to look ahead. The further, the less sure.",
         )
         method = controls.choose(
@@ -63,9 +75,10 @@ def forecast_controls(
         seasons = _periods_box(
             "Season lengths",
             start.seasons,
+            unit,
             f"In {unit}s, such as 7, 364. Type none for no season. Left empty, they are found in the data.",
         )
-        trmf = _trmf_controls(start) if METHODS[method].tuned else {}
+        trmf = _trmf_controls(start, unit) if METHODS[method].tuned else {}
         seed = start.seed
         if METHODS[method].slow:
             hint = "Another seed trains the network from another random start."
@@ -75,7 +88,7 @@ def forecast_controls(
     return ForecastSettings(horizon, method, level, seed, _periods("Season lengths", seasons), **trmf)
 
 
-def _trmf_controls(start: ForecastSettings) -> dict[str, Any]:
+def _trmf_controls(start: ForecastSettings, unit: str) -> dict[str, Any]:
     def number(name: str, label: str, hint: str, limits: tuple[Any, Any], **extra: Any) -> Any:
         # With no starting value the box can be emptied, so a saved one goes in through the widget's state.
         key = state.key(f"forecast-{name}")
@@ -85,7 +98,7 @@ def _trmf_controls(start: ForecastSettings) -> dict[str, Any]:
     return {
         "rank": number("rank", "Shared patterns (rank)", "How many patterns TRMF looks for.", (1, MAX_RANK)),
         "lags": _periods_box(
-            "Lags", start.lags, "The earlier periods that predict a pattern, such as 1-3, 12."
+            "Lags", start.lags, unit, "The earlier periods that predict a pattern, such as 1-3, 12."
         ),
         **{
             name: number(name, *words, PENALTIES, step=1.0, format="%g") for name, words in _PENALTIES.items()
@@ -93,9 +106,11 @@ def _trmf_controls(start: ForecastSettings) -> dict[str, Any]:
     }
 
 
-def _periods_box(label: str, start: tuple[int, ...] | None, hint: str) -> str:
+def _periods_box(label: str, start: tuple[int, ...] | None, unit: str, hint: str) -> str:
     text = "" if start is None else ", ".join(map(str, start)) or "none"
-    return st.text_input(label, text, key=state.key(f"forecast-{label}"), help=hint, placeholder="Automatic")
+    return st.text_input(
+        label, text, key=state.key(f"forecast-{label}-{unit}"), help=hint, placeholder="Automatic"
+    )
 
 
 def _periods(label: str, text: str) -> tuple[int, ...] | None:

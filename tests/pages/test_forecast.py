@@ -68,3 +68,8 @@ def test_the_slider_moves_the_cut_off():
 )
 def test_bad_tables_get_a_message(frame, message):
     assert message in words(open_page("forecast", frame))
+
+
+def test_a_longer_period_brings_its_own_horizon():
+    app = open_page("forecast", table(monthly()))
+    assert "next 4 quarters" in words(checked(widget(app.selectbox, "Periods").set_value("quarter").run()))
