@@ -18,8 +18,10 @@ PAGES = [
 
 
 def main() -> None:
-    st.set_page_config(page_icon=":material/account_tree:", layout="wide")
     folder = Path(__file__).resolve().parent / "pages"
+    # A Material icon in the browser's tab would be fetched from the internet.
+    st.set_page_config(page_icon=folder / "icon.svg", layout="wide")
+    st.logo(folder / "logo.svg", size="large", icon_image=folder / "icon.svg")
     pages = [
         st.Page(folder / f"{name}.py", title=title, icon=f":material/{icon}:", help=question)
         for name, title, icon, question in PAGES

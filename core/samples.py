@@ -46,13 +46,14 @@ def overlay(choices: Choices, key: str) -> Project:
     project = open_sample(key)
     columns = set(project.require_dataset().table.frame.columns)
     made = {each.name: getattr(choices, each.name) for each in fields(choices) if each.default is None}
-    return project.choose(
-        **{
-            name: settings
-            for name, settings in made.items()
-            if settings is not None and columns.issuperset(getattr(settings, "columns_used", ()))
-        }
-    )
+    fitting = {
+        name: settings
+        for name, settings in made.items()
+        if settings is not None and columns.issuperset(getattr(settings, "columns_used", ()))
+    }
+    if "panel" not in fitting:  # A forecast's settings name no column, but belong with its panel.
+        fitting.pop("forecast", None)
+    return project.choose(**fitting)
 
 
 def example_files() -> dict[str, Path]:

@@ -37,7 +37,7 @@ with st.sidebar:
     table_loading.reading_controls(dataset, choices, failed)
     preparation = table_preparing.preparation_controls(table.frame, choices.preparation)
 if previewing and preparation != choices.preparation:
-    state.adopt(dataset, project.choose(preparation=preparation).choices)
+    state.load(project.choose(preparation=preparation))
     st.rerun()
 if not previewing:
     state.remember(preparation=preparation)

@@ -69,11 +69,6 @@ def worst_first(flagged: np.ndarray, badness: np.ndarray) -> list[tuple[int, ...
     return [tuple(place) for place in places.tolist()]
 
 
-def some_rows(rows: int, most: int) -> np.ndarray:
-    """The positions of at most `most` rows, in order: the same random choice each time."""
-    return np.sort(np.random.default_rng(0).choice(rows, min(rows, most), replace=False))
-
-
 def enough_rows(count: int) -> int:
     return max(100, 10 * count)
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..progress import Progress, Step, part, silent
+from ..sampling import some_rows
 from ..words import counted
 from . import checks
 from .columns import default_columns
@@ -71,7 +72,7 @@ def discover(
         )
         for outcome in outcomes
     )
-    shown = table.positions[checks.some_rows(rows, _SAMPLE_ROWS)]
+    shown = table.positions[some_rows(rows, _SAMPLE_ROWS)]
     sample = frame.iloc[shown][[*table.names, *layout.columns(besides=table.names)]].set_axis(shown)
     floats = {name: float for name, kind in sample.dtypes.items() if name in table.names and kind != "f8"}
     return Graph(
@@ -95,7 +96,7 @@ def _check(
     errors = checks.errors_of(table.data, fit.weights)
     whole = checks.Evidence(table.data, errors, fit, problem.rules.allowed.T, problem.past, table.positions)
     # Beyond some thousands of rows a test gains only the power to object to what does not matter.
-    some = checks.some_rows(rows, min(_CHECKED_ROWS, _CHECKED_CELLS // count))
+    some = some_rows(rows, min(_CHECKED_ROWS, _CHECKED_CELLS // count))
     sampled = replace(
         whole, data=table.data[:, some], errors=errors[:, some], positions=table.positions[some]
     )

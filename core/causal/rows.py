@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtrc, ndtri
 
+from ..sampling import some_rows
 from ..tables.structure import find_structure
 from ..tables.tidy import number_columns
-from .checks import LEVEL, Evidence, Outcome, some_rows, worst_first
+from .checks import LEVEL, Evidence, Outcome, worst_first
 from .independence import rank_features
 
 _LEAST_CORRELATION = 0.2

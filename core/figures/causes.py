@@ -11,13 +11,14 @@ from ..causal.comparison import Comparison
 from ..causal.graph import Check, Graph
 from ..causal.pair import Direction
 from ..causal.settings import METHOD_NAMES
-from .style import BLUE, GREEN, GREY, ORANGE, RED, canvas, faded, literal, thinned
+from ..sampling import some_rows
+from .style import BLUE, GREEN, GREY, ORANGE, RED, canvas, faded, literal
 
 _HEIGHT = 300
 
 
 def _cloud(x: Any, y: Any) -> go.Scatter:
-    some = thinned(len(x), 1500)
+    some = some_rows(len(x), 1500)
     marker = {"color": faded(BLUE, 0.45), "size": 5}
     return go.Scatter(
         x=np.asarray(x)[some], y=np.asarray(y)[some], mode="markers", marker=marker, showlegend=False
@@ -109,7 +110,7 @@ def _noise(name: str, errors: pd.Series) -> go.Figure:
 def direction_figures(direction: Direction) -> tuple[go.Figure, go.Figure]:
     """The curve fitted in one direction, and the noise that it leaves."""
     points = direction.points
-    curve = points.iloc[thinned(len(points), 400)]
+    curve = points.iloc[some_rows(len(points), 400)]
     fit = canvas(direction.cause, direction.effect, height=250, showlegend=False)
     fit.add_traces(
         [_cloud(points["cause"], points["effect"]), _line(curve["cause"], curve["fitted"], "Curve")]

@@ -11,7 +11,8 @@ from ..regression.checks import oddities
 from ..regression.result import CurveFit
 from ..regression.tables import effect_curve, row_numbers
 from ..regression.terms import Curve, Levels
-from .style import BLUE, GREEN, GREY, MAX_POINTS, ORANGE, PALETTE, RED, band, canvas, faded, literal, thinned
+from ..sampling import some_rows
+from .style import BLUE, GREEN, GREY, MAX_POINTS, ORANGE, PALETTE, RED, band, canvas, faded, literal
 
 _BEYOND = 0.08
 _BASIS_LOOKS = {
@@ -28,7 +29,7 @@ def _points(
     is_odd = np.logical_or(*oddities(fit))
     odd = np.flatnonzero(is_odd)
     odd = odd[np.argsort(-np.abs(fit.residuals[odd]))[:100]]
-    usual = thinned(len(y), most)
+    usual = some_rows(len(y), most)
     usual = usual[~is_odd[usual]]
     many = len(y) > 300
     dots = {"color": faded(GREY, 0.55 if many else 0.9), "size": 5 if many else 8}

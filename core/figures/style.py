@@ -1,4 +1,4 @@
-"""What all charts share: colours that read on light and dark, titled axes, literal names, thinning."""
+"""What all charts share: colours that read on light and dark, titled axes, literal names."""
 
 import html
 from typing import Any
@@ -56,10 +56,3 @@ def band(x: Any, lower: Any, upper: Any, name: str, colour: str = BLUE, opacity:
         fillcolor=faded(colour, opacity),
         hoverinfo="skip",
     )
-
-
-def thinned(count: int, most: int = MAX_POINTS) -> np.ndarray:
-    """Positions, in order, of the points to draw out of `count`: the same random choice each time."""
-    if count <= most:
-        return np.arange(count)
-    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))

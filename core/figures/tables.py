@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from ..sampling import some_rows
 from ..tables.panel import value_columns
 from ..tables.profile import Correlations
 from ..tables.structure import find_structure
 from ..tables.times import row_times
-from .style import BLUE, SKY, canvas, literal, thinned
+from .style import BLUE, MAX_POINTS, SKY, canvas, literal
 
 
 def glance_figure(frame: pd.DataFrame) -> go.Figure | None:
@@ -26,7 +27,7 @@ def glance_figure(frame: pd.DataFrame) -> go.Figure | None:
         across = pd.Index(frame[max(numbers[1:], key=lambda name: frame[name].head(1000).nunique())])
     rows = pd.Series(frame[y].array, across)[across.notna()].dropna()
     line = bool(time) and rows.index.is_unique
-    rows = rows.iloc[thinned(len(rows))].sort_index()
+    rows = rows.iloc[some_rows(len(rows), MAX_POINTS)].sort_index()
     points = go.Scatter(
         x=rows.index,
         y=rows,

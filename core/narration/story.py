@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Status = Literal["passed", "caution", "failed"]
+WORST_FIRST: tuple[Status, ...] = ("failed", "caution", "passed")
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.special import chdtrc, fdtrc, ndtr, stdtrit
 
-from .model import sample_rows
+from ..sampling import some_rows
 from .result import CurveFit
 from .terms import Curve, Levels
 
@@ -59,7 +59,7 @@ def _along(fit: CurveFit, rows: np.ndarray, count: int) -> list[tuple[Any, np.nd
 
 def missed_pattern(fit: CurveFit) -> Contrast:
     """Where the residuals' mean strays most from 0. The size is the share of their variance that this is."""
-    rows = sample_rows(len(fit.observed), _MOST_ROWS)
+    rows = some_rows(len(fit.observed), _MOST_ROWS)
     residuals, count = fit.residuals[rows], int(np.clip(len(rows) // 8, 4, 40))
     return _clearest(
         [Contrast(name, *_between_groups(residuals, codes)[:2]) for name, codes in _along(fit, rows, count)]
@@ -68,7 +68,7 @@ def missed_pattern(fit: CurveFit) -> Contrast:
 
 def uneven_spread(fit: CurveFit) -> Contrast:
     """Levene's test. The size is the mean absolute residual of the widest group over the narrowest's."""
-    rows = sample_rows(len(fit.observed), _MOST_ROWS)
+    rows = some_rows(len(fit.observed), _MOST_ROWS)
     misses, contrasts = np.abs(studentised(fit)[rows]), []
     for name, codes in _along(fit, rows, 3):
         enough = np.bincount(codes)[codes] >= 5
@@ -125,13 +125,13 @@ def oddities(fit: CurveFit) -> tuple[np.ndarray, np.ndarray]:
 
 def importance(fit: CurveFit) -> np.ndarray:
     """The standard deviation of what each term adds to the prediction."""
-    rows = sample_rows(len(fit.observed), _MOST_ROWS)
+    rows = some_rows(len(fit.observed), _MOST_ROWS)
     return np.array([fit.model.contribution(k, x[rows]).std() for k, x in enumerate(fit.values)])
 
 
 def overlap(fit: CurveFit) -> dict[Any, float]:
     """For each number or date, the share of its variance that is linear in the other inputs."""
-    rows = sample_rows(len(fit.observed), 5000)
+    rows = some_rows(len(fit.observed), 5000)
     columns = [
         term.resized("polynomial", 1).expand(x[rows]) for term, x in zip(fit.terms, fit.values, strict=True)
     ]

@@ -10,6 +10,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from ..progress import Progress, Step, silent
+from ..sampling import some_rows
 from .linear import Solution, cross_validated_penalty, decompose, solve
 from .settings import Method
 from .terms import Term
@@ -19,11 +20,6 @@ _BLOCK_ROWS = 4096  # Few enough to stay in the processor's cache, and to bound 
 
 def count_weights(terms: Sequence[Term]) -> int:
     return 1 + sum(term.size for term in terms)
-
-
-def sample_rows(count: int, most: int) -> np.ndarray:
-    """Positions, in order, of at most `most` rows: the same choice each time."""
-    return np.sort(np.random.default_rng(0).choice(count, min(count, most), replace=False))
 
 
 def design(terms: Sequence[Term], values: np.ndarray) -> np.ndarray:
@@ -89,6 +85,6 @@ def train(
     parts = blocks(len(y), progress, "Finding the weights")
     spectrum = decompose((design(terms, values[:, rows]), y[rows]) for rows in parts)
     if method == "ridge" and penalty is None:
-        rows = sample_rows(len(y), 2000)
+        rows = some_rows(len(y), 2000)
         penalty = cross_validated_penalty(spectrum, design(terms, values[:, rows]), y[rows])
     return Model(tuple(terms), solve(spectrum, method, penalty or 0.0))

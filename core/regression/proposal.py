@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..sampling import some_rows
 from ..tables.tidy import number_columns
-from .model import sample_rows
 from .settings import MIN_ROWS, FitSettings
 from .terms import usable_as_category
 
@@ -25,7 +25,7 @@ def propose_fit(frame: pd.DataFrame) -> FitSettings:
             "A curve needs a column of numbers to predict, and this table has none. "
             "If a column should hold numbers, set its type on the Data page."
         )
-    sample = frame.iloc[sample_rows(len(frame), 2000)]
+    sample = frame.iloc[some_rows(len(frame), 2000)]
     target = max(numbers, key=lambda name: _outcome_rank(sample, name, numbers))
     others = [name for name in frame.columns if name != target]
     if not others:

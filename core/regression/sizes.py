@@ -8,8 +8,9 @@ import pandas as pd
 from scipy.special import softmax
 
 from ..progress import Progress, Step, silent
+from ..sampling import some_rows
 from .linear import EXACT, left_out_errors
-from .model import Model, count_weights, sample_rows, train
+from .model import Model, count_weights, train
 from .settings import MAX_WEIGHTS, FitSettings
 from .terms import Term
 
@@ -84,7 +85,7 @@ def try_sizes(
     designs = _designs(terms, len(y), settings)
     work = sum(count_weights(each) ** 2 for each in designs.values())
     most = _ROWS_TO_CHOOSE if settings.size is None else _ROWS_TO_CHECK
-    sample = sample_rows(len(y), int(np.clip(_WORK / work, _FEWEST_ROWS, most)))
+    sample = some_rows(len(y), int(np.clip(_WORK / work, _FEWEST_ROWS, most)))
     if np.ptp(y[sample]) > 0:  # A rare event can be missing from the sample.
         values, y = values[:, sample], y[sample]
     models: dict[int, Model] = {}

@@ -1,7 +1,5 @@
 """The views of Find causes beside the graph itself."""
 
-from dataclasses import replace
-
 import pandas as pd
 import streamlit as st
 
@@ -16,7 +14,8 @@ from core.figures.causes import check_figure, comparison_figure, direction_figur
 from core.figures.graph_formation import formation_figure
 from core.narration.causal_checks import check_finding, remedy_words
 from core.narration.causes import comparison_story, direction_caption, pair_story
-from core.narration.story import Finding
+from core.narration.story import WORST_FIRST, Finding
+from core.project import Project
 from core.samples import SAMPLES
 
 from . import controls, jobs, show, state
@@ -33,16 +32,16 @@ def verdict(finding: Finding, work: state.Workspace, settings: CausalSettings, g
         undo = remedy.kind == "undo"
         icon = ":material/undo:" if undo else ":material/build:"
         if row.button(show.plain(label), help=tip, icon=icon, type="tertiary" if undo else "secondary"):
-            state.adopt(
-                work.dataset, replace(work.choices, preparation=remedy.preparation, causes=remedy.settings)
-            )
+            # A sample on show becomes the visitor's own table, as it must before it can be prepared.
+            project = Project(work.dataset, work.choices)
+            state.load(project.choose(preparation=remedy.preparation, causes=remedy.settings))
             st.rerun()
 
 
 def checks(graph: Graph) -> None:
     if not graph.checks:
         show.info("The checks come with the resamples. Set “Resamples” above 0, under “Advanced”.")
-    for check in sorted(graph.checks, key=lambda check: ("failed", "caution", "passed").index(check.status)):
+    for check in sorted(graph.checks, key=lambda check: WORST_FIRST.index(check.status)):
         finding = check_finding(graph, check)
         if check.status == "passed":
             show.finding(finding)

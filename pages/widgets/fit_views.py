@@ -10,7 +10,7 @@ from core.figures import fit as draw
 from core.narration.fit import bases_summary
 from core.narration.fit_checks import size_check
 from core.narration.fit_equation import equation
-from core.narration.story import Story
+from core.narration.story import WORST_FIRST, Story
 from core.regression.fit import compare_bases
 from core.regression.result import CurveFit
 from core.regression.tables import odd_rows, size_table, weight_table
@@ -36,17 +36,14 @@ def effects(fit: CurveFit, frame: pd.DataFrame, figures: dict[Any, go.Figure]) -
     if len(figures) > 1:
         show.caption(
             "Each chart varies one input; crosses are odd rows. The other inputs' effects are taken out "
-            "of the curve "
-            "and the points."
+            "of the curve and the points."
         )
 
 
 def checks(fit: CurveFit, frame: pd.DataFrame, story: Story) -> None:
     words, pictures = st.columns(2, gap="large")
     with words:
-        for check in sorted(
-            story.checks, key=lambda check: ("failed", "caution", "passed").index(check.status)
-        ):
+        for check in sorted(story.checks, key=lambda check: WORST_FIRST.index(check.status)):
             show.finding(check)
     with pictures:
         show.chart(

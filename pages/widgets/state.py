@@ -80,8 +80,3 @@ def workspace(fallback: str) -> Workspace:
         "Preparing the table", prepare, dataset.table.frame, **arguments(current.choices.preparation)
     )
     return Workspace(dataset, prepared.frame, tuple(prepared.notes), current.choices)
-
-
-def adopt(dataset: Dataset, choices: Choices) -> None:
-    """Make the sample on show the visitor's own table, as is needed before it can be prepared."""
-    load(Project(dataset, choices))
