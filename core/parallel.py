@@ -3,10 +3,13 @@
 import itertools
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeVar
 
 import joblib
+from threadpoolctl import ThreadpoolController
 
 from .progress import Progress, Step, silent
 
@@ -16,6 +19,26 @@ SCHEDULER = "WHYCAST_SCHEDULER"
 """The environment variable that holds the address of a Dask scheduler."""
 
 _worker = threading.local()
+_libraries = cache(ThreadpoolController)
+_holders: list[Any] = []
+_holding = threading.Lock()
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Decorates an analysis. Linear algebra's own threads would spin against ours, and change the rounding.
+
+    The setting is the whole process's, so the last analysis to end puts it back.
+    """
+    with _holding:
+        _holders.append(_holders[0] if _holders else _libraries().limit(limits=1, user_api="blas"))
+    try:
+        yield
+    finally:
+        with _holding:
+            limit = _holders.pop()
+            if not _holders:
+                limit.restore_original_limits()
 
 
 def spread(

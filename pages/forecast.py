@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from core.forecasting.forecast import forecast, propose_forecast
+from core.forecasting.forecast import propose_forecast, staged_forecast
 from core.forecasting.methods import METHODS
 from core.forecasting.neural.support import install_command, outlook
 from core.forecasting.panels import read_panel
 from core.forecasting.settings import METHOD_NAMES
-from core.settings import arguments
 from pages.widgets import controls, forecast_views, jobs, show, state
 from pages.widgets.forecast_controls import forecast_controls, starting_point
 from pages.widgets.panel_controls import panel_controls
@@ -23,17 +22,19 @@ start = starting_point(work.choices.forecast, proposal, timeline.unit)
 settings = forecast_controls(start, timeline.unit, main, advanced)
 state.remember(forecast=settings)
 
+notice = st.empty()
 if METHODS[settings.method].slow:
     if command := install_command():
         show.info(f"{METHOD_NAMES[settings.method]} needs PyTorch. Run this once, then start Whycast again:")
         st.code(command, language=None)
         st.stop()
-    if doubt := outlook(len(panel)):
-        show.info(doubt)
+    with notice:
+        show.info(outlook(len(panel)))
 
 view = controls.view(["Forecast", "Accuracy", "Patterns", "Gaps and oddities"], key="forecast-view")
 if view == "Forecast":
-    result = jobs.run("Forecasting", forecast, panel, **arguments(settings))
+    result = staged_forecast(jobs.run, panel, settings)
+    notice.empty()  # It stands beside the answer from here on.
     forecast_views.outlook(result)
     notes = result.notes
 elif view == "Accuracy":

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from core import Cancelled
-from core.parallel import spread
+from core.parallel import _libraries, one_blas_thread, spread
 
 
 def test_results_keep_the_order_of_the_items_and_progress_reaches_the_end():
@@ -29,3 +29,17 @@ def test_the_callback_stops_the_work():
     with pytest.raises(Cancelled):
         spread(started.append, range(5000), progress=stop)
     assert len(started) < 1000
+
+
+def test_the_last_analysis_to_end_gives_linear_algebra_its_threads_back():
+    def threads():
+        return {library["num_threads"] for library in _libraries().select(user_api="blas").info()}
+
+    first, second = one_blas_thread(), one_blas_thread()
+    with _libraries().limit(limits=2, user_api="blas"):
+        before = threads()
+        first.__enter__(), second.__enter__()
+        first.__exit__(None, None, None)
+        assert threads() <= {1}
+        second.__exit__(None, None, None)
+        assert threads() == before

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from ..parallel import one_blas_thread
 from ..progress import Progress, part, silent
 from .discovery import discover
 from .knowledge import Arrow, Knowledge
@@ -24,6 +25,7 @@ class Comparison:
     notes: tuple[str, ...]
 
 
+@one_blas_thread()
 def compare_methods(
     frame: pd.DataFrame,
     knowledge: Knowledge | None = None,

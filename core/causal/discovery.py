@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from ..parallel import one_blas_thread
 from ..progress import Progress, Step, part, silent
 from ..sampling import some_rows
 from ..words import counted
@@ -33,6 +34,7 @@ def propose_causes(frame: pd.DataFrame) -> CausalSettings:
     return CausalSettings(tuple(columns[:MAX_COLUMNS]) if len(columns) > MAX_COLUMNS else None)
 
 
+@one_blas_thread()
 def discover(
     frame: pd.DataFrame,
     method: Method = "auto",

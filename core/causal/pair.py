@@ -13,6 +13,7 @@ import pandas as pd
 from scipy.interpolate import BSpline
 
 from ..errors import InputError
+from ..parallel import one_blas_thread
 from ..tables.tidy import complete_rows
 from ..words import counted, named, quoted
 from .checks import MOST_LEVELS
@@ -45,6 +46,7 @@ class PairResult:
     notes: tuple[str, ...]
 
 
+@one_blas_thread()
 def pair_direction(frame: pd.DataFrame, a: str, b: str) -> PairResult:
     if a == b:
         raise InputError(f"{quoted(a)} was chosen twice. Choose two different columns.")

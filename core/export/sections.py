@@ -17,7 +17,7 @@ from ..figures.forecast import forecast_figure, small_multiples
 from ..figures.forecast_evidence import leaderboard_figure
 from ..figures.graph import hub, result_figure
 from ..forecasting.backtesting import backtest
-from ..forecasting.forecast import forecast, propose_forecast
+from ..forecasting.forecast import propose_forecast, staged_forecast
 from ..narration import causes, effects, forecast_tables
 from ..narration.fit import BANDS, NOT_A_CAUSE, fit_story, method_summary
 from ..narration.forecast import forecast_story, method_sentence
@@ -124,7 +124,7 @@ def _forecast(frame: pd.DataFrame, choices: Choices, run: Run) -> tuple[Choices,
     layout = choices.panel or run("Looking for the dates", propose_panel, frame)
     timeline = run("Arranging the table by time", build_panel, frame, **arguments(layout))
     settings = choices.forecast or run("Choosing a horizon", propose_forecast, timeline.frame)
-    result = run("Forecasting", forecast, timeline.frame, **arguments(settings))
+    result = staged_forecast(run, timeline.frame, settings)
     story, names = run("Summing up", forecast_story, result, None), tuple(result.mean.columns)
     title = "The total of all series" if len(names) > 1 else quoted(names[0])
     charts = [Chart(title, run("Drawing the forecast", forecast_figure, result), method_sentence(result))]

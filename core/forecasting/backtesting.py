@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..parallel import one_blas_thread
 from ..progress import Progress, Step, part, silent
 from ..settings import require_range
 from ..words import counted
@@ -17,6 +18,7 @@ from .arrays import average, relative_error
 from .engine import outcomes, run
 from .methods import LEADERBOARD, METHODS
 from .panels import FEWEST_STEPS, read_panel, task_for
+from .past import predict
 from .settings import MAX_WINDOWS, METHOD_NAMES, ForecastSettings
 
 
@@ -45,6 +47,7 @@ class Backtest:
     notes: tuple[str, ...]
 
 
+@one_blas_thread()
 def backtest(
     panel: pd.DataFrame,
     horizon: int = 12,
@@ -76,12 +79,17 @@ def backtest(
     for window, origin in enumerate(origins):
         known = values[:origin]
         task = task_for(known, timeline.seasons, settings)
+        tuned = None
         for position, name in enumerate(methods):
+            if tuned and name != method and not METHODS[name].raw:
+                # The blend came first, and has already found the oddities and TRMF's settings.
+                means[position, window] = predict((METHODS[name].members[name], tuned), known).mean
+                continue
             first = (window + position / len(methods)) / len(origins)
             stretch = part(progress, first, first + 1 / len(methods) / len(origins))
             title = f"Window {window + 1} of {len(origins)}: {METHOD_NAMES[name]}"
             done = run(known, task, METHODS[name], _titled(stretch, title), tried=name == method)
-            means[position, window] = done.mean
+            means[position, window], tuned = done.mean, tuned or done.past
             if name == method:
                 bounds[:, window] = done.band(known, level)
 

@@ -1,12 +1,15 @@
 """`forecast`: names, dates and notes around the engine."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ..parallel import one_blas_thread
 from ..progress import Progress, silent
+from ..settings import arguments
 from ..tables.timeline import Timeline, regularise, when
 from ..words import counted, quoted
 from .arrays import average, relative_error
@@ -53,6 +56,7 @@ class Forecast:
     set_aside: pd.DataFrame
     """The odd values that the models did not see: time, series, value, expected."""
     notes: tuple[str, ...]
+    _run: Run = field(repr=False)
 
     def path(self, series: Hashable | None = None) -> pd.DataFrame:
         """The mean, lower and upper of one series or, for None, of the total."""
@@ -70,6 +74,7 @@ def propose_forecast(panel: pd.DataFrame) -> ForecastSettings:
     return ForecastSettings(horizon=min(regularise(panel).default_horizon, MAX_HORIZON))
 
 
+@one_blas_thread()
 def forecast(
     panel: pd.DataFrame,
     horizon: int = 12,
@@ -97,18 +102,11 @@ def forecast(
     task = task_for(values, timeline.seasons, settings)
     done = run(values, task, METHODS[method], progress)
     history, future = timeline.frame, timeline.future(horizon)
-    mean, lower, upper = (
-        pd.DataFrame(each, future, history.columns) for each in (done.mean, *done.band(values, level))
-    )
-    total_lower, total_upper = done.total_band(values, level)
+    mean = pd.DataFrame(done.mean, future, history.columns)
     set_aside = _set_aside(history, values, done)
     return Forecast(
         mean,
-        lower,
-        upper,
-        pd.DataFrame(
-            {"mean": mean.sum(axis=1), "lower": total_lower[:, 0], "upper": total_upper[:, 0]}, future
-        ),
+        *_bands(done, values, mean, level),
         history,
         timeline.unit,
         settings,
@@ -119,7 +117,30 @@ def forecast(
         describe_patterns(done, values, history.index.append(future), history.columns),
         set_aside,
         (*timeline.notes, *series_notes(history, timeline.unit), *_model_notes(timeline, done, set_aside)),
+        done,
     )
+
+
+def staged_forecast(call: Callable[..., Any], panel: pd.DataFrame, settings: ForecastSettings) -> Forecast:
+    """`forecast` through a cache's `call(label, function, ...)`, so that a new level fits nothing again."""
+    usual = replace(settings, level=ForecastSettings.level)
+    result = call("Forecasting", forecast, panel, **arguments(usual))
+    return result if usual == settings else call("Sizing the bands", _rebanded, result, settings)
+
+
+def _rebanded(result: Forecast, settings: ForecastSettings) -> Forecast:
+    values = np.ascontiguousarray(result.history.to_numpy(float))
+    lower, upper, overall = _bands(result._run, values, result.mean, settings.level)
+    return replace(result, lower=lower, upper=upper, total=overall, settings=settings)
+
+
+def _bands(
+    done: Run, values: np.ndarray, mean: pd.DataFrame, level: float
+) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    """The lower and upper bounds, and the total with its own."""
+    lower, upper = (pd.DataFrame(each, mean.index, mean.columns) for each in done.band(values, level))
+    low, high = done.total_band(values, level)
+    return lower, upper, pd.DataFrame({"mean": mean.sum(axis=1), "lower": low[:, 0], "upper": high[:, 0]})
 
 
 def _trials(history: pd.DataFrame, values: np.ndarray, done: Run) -> Trials:

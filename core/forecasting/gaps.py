@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ..parallel import one_blas_thread
 from ..progress import Progress, part, silent
 from ..settings import MAX_SEED, require_range
 from ..words import counted, named
@@ -33,6 +34,7 @@ class Gaps:
     notes: tuple[str, ...]
 
 
+@one_blas_thread()
 def fill_gaps(panel: pd.DataFrame, seed: int = 0, *, progress: Progress = silent) -> pd.DataFrame:
     """`panel` with an estimate in each empty cell and all else untouched. Notes are in `.attrs["notes"]`."""
     require_range("seed", seed, 0, MAX_SEED)
@@ -49,6 +51,7 @@ def fill_gaps(panel: pd.DataFrame, seed: int = 0, *, progress: Progress = silent
     return result
 
 
+@one_blas_thread()
 def inspect_gaps(panel: pd.DataFrame, seed: int = 0, *, progress: Progress = silent) -> Gaps:
     """Fill the gaps, measure how well that works here, and find the values furthest from expectation."""
     require_range("seed", seed, 0, MAX_SEED)

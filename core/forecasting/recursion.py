@@ -37,17 +37,21 @@ def _stable_shares(weights: np.ndarray, powers: np.ndarray) -> np.ndarray:
                 now[lag] = weights[row, lag]
                 if shares[row] < 1 and now[lag] != 0:
                     now[lag] *= shares[row] ** powers[lag]
+                mirror[order - 1 - lag] = now[lag]
             degree = order
             while degree > 0 and abs(now[degree - 1]) < 1:
                 degree -= 1
                 reflection = now[degree]
                 if reflection == 0:
                     continue
-                factor = 1 / (1 - reflection * reflection)
+                # With a reversed copy kept up to date, both are read forwards and the loop vectorises.
+                factor, back = 1 / (1 - reflection * reflection), mirror[order - degree :]
                 for lag in range(degree):
-                    mirror[lag] = now[degree - 1 - lag]
-                for lag in range(degree):
-                    now[lag] = (now[lag] + reflection * mirror[lag]) * factor
+                    near, far = now[lag], back[lag]
+                    now[lag], back[lag] = (
+                        (near + reflection * far) * factor,
+                        (far + reflection * near) * factor,
+                    )
             if degree > 0:
                 shares[row] *= max(0.0, 1 - cut)
                 cut *= 1.5

@@ -115,9 +115,8 @@ def _caveats(result: Forecast, series: Hashable | None) -> list[str]:
             "and was taken for a passing oddity. If it marks a lasting change, the forecast misses that."
         )
     compared = history.index[-comparable_lag(result) :][: len(result.mean)]
-    if (odd["time"].isin(compared) & odd["series"].isin(shown.columns)).sum() > 0.2 * len(
-        compared
-    ) * shown.shape[1]:
+    odd_then = odd["time"].isin(compared) & odd["series"].isin(shown.columns)
+    if odd_then.sum() > 0.2 * len(compared) * shown.shape[1]:
         caveats.append("The stretch that it is compared with was unusual, so the change may mislead.")
     if 2 * len(result.mean) > len(history):
         caveats.append(
@@ -128,8 +127,8 @@ def _caveats(result: Forecast, series: Hashable | None) -> list[str]:
         caveats.append(
             "The history is shorter than two seasons, so the seasonal shape is only roughly known."
         )
-    if METHODS[method].slow and (doubt := outlook(len(history))):
-        caveats.append(doubt)
+    if METHODS[method].slow:
+        caveats.append(outlook(len(history)))
     return caveats
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..parallel import one_blas_thread
 from ..progress import Progress, part, silent
 from ..tables.tidy import as_names, complete_rows, require_columns
 from ..words import counted, named, quoted
@@ -18,6 +19,7 @@ from .sizes import try_sizes
 from .terms import Curve, Term, learn_term, numbers
 
 
+@one_blas_thread()
 def fit_curve(
     frame: pd.DataFrame,
     target: Any,

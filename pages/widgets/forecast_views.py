@@ -10,7 +10,7 @@ import streamlit as st
 from core.figures import forecast_evidence as charts
 from core.figures.forecast import MOST_PANELS, forecast_figure, recent_steps, small_multiples
 from core.forecasting.backtesting import backtest
-from core.forecasting.forecast import Forecast, forecast
+from core.forecasting.forecast import Forecast, forecast, staged_forecast
 from core.forecasting.gaps import inspect_gaps
 from core.forecasting.panels import FEWEST_STEPS
 from core.forecasting.settings import ForecastSettings
@@ -150,7 +150,7 @@ def _replay(panel: pd.DataFrame, settings: ForecastSettings) -> None:
 
 
 def patterns(panel: pd.DataFrame, settings: ForecastSettings) -> tuple[str, ...]:
-    result = jobs.run("Forecasting", forecast, panel, **arguments(settings))
+    result = staged_forecast(jobs.run, panel, settings)
     if result.patterns is None:
         result = jobs.run("Finding patterns", forecast, panel, **arguments(replace(settings, method="trmf")))
         show.caption("The chosen method has no shared patterns, so these are TRMF’s.")

@@ -7,7 +7,10 @@ import pytest
 
 from core import Cancelled, InputError, forecast
 from core.forecasting.blending import blend_weights
+from core.forecasting.forecast import staged_forecast
 from core.forecasting.methods import LEADERBOARD
+from core.forecasting.settings import ForecastSettings
+from core.jobs import Runner
 
 from .panels import dated, miss, monthly, noisy, waves
 
@@ -173,3 +176,24 @@ def test_progress_reaches_the_end_and_can_stop_the_work():
 def test_bad_input_is_named(panel, options, message):
     with pytest.raises(InputError, match=message):
         forecast(panel, **options)
+
+
+def test_another_level_fits_nothing_again_and_gives_the_same_bands():
+    panel, runner, fits = monthly(), Runner(), set()
+
+    def call(label, function, *args, **kwargs):
+        job = runner.submit(function, *args, **kwargs)
+        fits.add(job.key if function is forecast else None)
+        while not job.watch(0.1):
+            pass
+        return job.future.result()
+
+    for level in (0.8, 0.95):
+        staged, direct = (
+            staged_forecast(call, panel, ForecastSettings(6, level=level)),
+            forecast(panel, 6, level=level),
+        )
+        assert staged.settings == direct.settings
+        for name in ("lower", "upper", "total"):
+            pd.testing.assert_frame_equal(getattr(staged, name), getattr(direct, name), check_exact=True)
+    assert len(fits - {None}) == 1

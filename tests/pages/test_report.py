@@ -1,6 +1,8 @@
+from core.forecasting.settings import ForecastSettings
 from core.project import ReportSettings
 from core.regression.settings import FitSettings
 from core.samples import open_sample
+from core.tables.settings import PanelSettings
 
 from .driver import checked, open_page, widget, words
 
@@ -30,3 +32,9 @@ def test_an_analysis_that_cannot_run_is_named_and_the_rest_stays():
     app = open_page("report", open_sample("factory"), fit=FitSettings("gone", ("Batch",)), report=report)
     assert "Fit a curve is left out of the report. The table has no column “gone”" in words(app)
     assert "What causes what?" in [each.value for each in app.subheader]
+
+
+def test_a_forecast_of_one_sample_is_not_asked_of_another():
+    app = open_page("report", panel=PanelSettings(("Hour",)), forecast=ForecastSettings(24))
+    assert not widget(app.checkbox, "Forecast").value
+    assert not app.warning
