@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.figures.fit import effect_figures
-from core.narration.fit import BANDS, NOT_A_CAUSE, fit_story, method_summary
+from core.narration.fit import NOT_A_CAUSE, bands_sentence, fit_story, method_summary
 from core.regression.fit import fit_curve
 from core.settings import arguments
 from pages.widgets import controls, fit_views, jobs, show, state
@@ -26,7 +26,7 @@ show.answer(story)
 
 figures = jobs.run("Drawing the curve", effect_figures, fit, work.frame, most=6)
 fit_views.effects(fit, work.frame, figures)
-show.caption(BANDS)
+show.caption(bands_sentence(fit))
 with st.container(horizontal=True, vertical_alignment="center"):
     show.caption(NOT_A_CAUSE)
     st.page_link(show.page("causes"), label="Find causes", icon=":material/account_tree:")

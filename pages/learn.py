@@ -22,4 +22,6 @@ lesson = st.sidebar.selectbox(
     help="Each stands alone; 3, 4 and 5 build on one another. Share this page's address to share "
     "what you see.",
 )
+# On a tablet, charts side by side wrap instead of shrinking to slivers.
+st.html("<style>[data-testid=stMain] [data-testid=stColumn] {min-width: 185px}</style>")
 import_module(f"pages.lessons.{LESSONS[lesson]}").lesson()

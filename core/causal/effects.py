@@ -127,8 +127,7 @@ def _undetermined(model: Model, edge: tuple[int, int], y: int, unit: float) -> s
     ]
     return (
         "This method cannot tell which way the edge between "
-        f"{named([model.names[x], model.names[neighbour]])} "
-        "points, and the effect depends on that: "
-        f"it could be about {number(answers[0])} or {number(answers[1])}. "
-        "If you know the direction, require that arrow; otherwise try the automatic method."
+        f"{named([model.names[x], model.names[neighbour]])} points, and the effect depends on that: it "
+        f"could be about {number(answers[0])} or {number(answers[1])}. If you know the direction, require "
+        "that arrow; otherwise try the automatic method."
     )

@@ -97,7 +97,10 @@ def _judge(
     if backward.dependence.p_value > CLEAR_PATTERN:
         return "uncertain", "Neither direction leaves a clear pattern, so both fit about equally well."
     if reversible:
-        return "uncertain", "The other direction fits too, if its noise may grow and shrink along the curve."
+        return (
+            "uncertain",
+            "The other direction's pattern is only in its spread, which a true cause can leave too.",
+        )
     return "confident", "This direction leaves patternless noise, and the other does not."
 
 

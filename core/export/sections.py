@@ -19,7 +19,7 @@ from ..figures.graph import hub, result_figure
 from ..forecasting.backtesting import backtest
 from ..forecasting.forecast import propose_forecast, staged_forecast
 from ..narration import causes, effects, forecast_tables
-from ..narration.fit import BANDS, NOT_A_CAUSE, fit_story, method_summary
+from ..narration.fit import NOT_A_CAUSE, bands_sentence, fit_story, method_summary
 from ..narration.forecast import forecast_story, method_sentence
 from ..narration.forecast_evidence import ERROR_MEANING, accuracy_story
 from ..project import ANALYSES, Choices, Project
@@ -60,7 +60,7 @@ def _fit(frame: pd.DataFrame, choices: Choices, run: Run) -> tuple[Choices, Sect
     charts = [
         Chart(f"{quoted(settings.target)} against {quoted(name)}", curve) for name, curve in curves.items()
     ]
-    charts[-1] = replace(charts[-1], caption=f"{BANDS} {NOT_A_CAUSE}")
+    charts[-1] = replace(charts[-1], caption=f"{bands_sentence(fit)} {NOT_A_CAUSE}")
     if any(check.status != "passed" for check in story.checks):
         charts.append(
             Chart(

@@ -23,8 +23,8 @@ def formation_figure(formation: Formation) -> go.Figure:
     frames = []
     for index, stage in enumerate(formation.stages):
         traces, layout = draw(formation, stage)
-        caption = "<br>".join(map(literal, textwrap.wrap(stage_caption(formation, stage), 95)))
-        layout |= {"title": {"text": caption}, "updatemenus": [_buttons(index, last)]}
+        caption = "<br>".join(map(literal, textwrap.wrap(stage_caption(formation, stage), 85)))
+        layout |= {"title": {"text": f"<b>{caption}</b>"}, "updatemenus": [_buttons(index, last)]}
         frames.append({"name": str(index), "data": traces, "layout": layout})
     steps = [
         {

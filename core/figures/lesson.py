@@ -79,7 +79,8 @@ def dots(
 
 
 def cloud(x: Any, y: Any, name: str = "", colour: str = GREY) -> Trace:
-    return dots(np.asarray(x, np.float32), np.asarray(y, np.float32), name, faded(colour, 0.5), 4)
+    opacity, size = (0.5, 4) if len(x) > 200 else (0.8, 7)
+    return dots(np.asarray(x, np.float32), np.asarray(y, np.float32), name, faded(colour, opacity), size)
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,7 @@ _RANGE = (-3.6, 3.6)
 def _residuals(fit: Regression, regressor: str, target: str, colour: str) -> go.Figure:
     chance = "p < 0.001" if fit.p_value < 0.001 else f"p = {fit.p_value:.3f}"
     verdict = "Dependent" if fit.dependent else "No dependence seen"
-    title = (
-        f"Suppose {regressor} → {target}<br>{verdict} ({chance})<br>Correlation {abs(fit.correlation):.2f}"
-    )
+    title = f"Suppose {regressor} → {target}<br>{verdict}<br>{chance}, correlation {abs(fit.correlation):.2f}"
     points = cloud(fit.regressor, fit.residuals, "", colour)
     return board(
         [points],

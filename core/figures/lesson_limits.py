@@ -7,9 +7,8 @@ from .lesson import Link, diagram
 from .style import BLUE, GREY, RED
 
 KEY = (
-    "Red with ✗: a false or reversed edge. Red and dotted: a true arrow that was missed. No "
-    "arrowhead: direction "
-    "unknown. Dashed: LiNGAM is not confident. The season is never measured."
+    "Red with ✗: a false or reversed edge. Red and dotted: a true arrow that was missed. No arrowhead: "
+    "direction unknown. Dashed: LiNGAM is not confident."
 )
 _PLACES = {SUN: (0.4, 0.76), COOLING: (0.12, 0.52), HEAT: (0.46, 0.3), LOAD: (0.9, 0.6), WEAR: (0.8, 0.06)}
 _HEIGHT = 350
@@ -29,6 +28,6 @@ def _found(result: Comparison, method: str) -> list[Link]:
 
 def limits_figures(result: Comparison) -> list[go.Figure]:
     places = _PLACES | ({SEASON: (0.75, 0.95)} if (SEASON, SUN) in result.truth else {})
-    true = [Link(*arrow, colour=GREY, dash="dash" if SEASON in arrow else "solid") for arrow in result.truth]
+    true = [Link(*arrow, colour=GREY) for arrow in result.truth]
     found = [diagram(_PLACES, _found(result, method), method, height=_HEIGHT) for method in result.graphs]
     return [diagram(places, true, "The truth", height=_HEIGHT), *found]

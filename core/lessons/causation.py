@@ -64,9 +64,8 @@ class Worlds:
             ", the opposite of what it seems" if self.effect < 0 else ""
         )
         return (
-            f"Four worlds, one correlation: {RHO}. One more unit of chocolate adds {RHO} to prizes "
-            "in the first, "
-            f"does nothing in the second and third, and in the fourth {last}."
+            f"Four worlds, one correlation: {RHO}. One more unit of chocolate adds {RHO} to prizes in the "
+            f"first, does nothing in the second and third, and in the fourth {last}."
         )
 
 
@@ -168,7 +167,7 @@ class Adjustment:
             else "Right: wealth is chocolate's only parent."
         )
         return (
-            f"The true effect of chocolate on prizes is {number(WIDER_EFFECT)}. Adjusting for "
+            f"In this wider world the true effect is {number(WIDER_EFFECT)}. Adjusting for "
             f"{listed(self.chosen).lower() or 'nothing'} gives "
             f"{self.slopes[self.chosen]}. {verdict}"
         )

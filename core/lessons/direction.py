@@ -10,6 +10,12 @@ from ..causal.simulation import NOISES
 
 WEIGHT = 0.7
 LEVEL = 0.01
+_OUTCOMES = {
+    (False, True): "But only those of y on x are independent of it, so the arrow is x → y, as is true.",
+    (False, False): "And neither shows any dependence, so the data cannot tell which way the arrow points.",
+    (True, False): "By a 1-in-100 chance, those of the true direction look dependent, and mislead us.",
+    (True, True): "Both look dependent: those of the true direction by a 1-in-100 chance.",
+}
 
 
 def noise(shape: str, gaussian: float, rows: int, rng: np.random.Generator) -> np.ndarray:
@@ -52,21 +58,7 @@ class BothWays:
 
     @property
     def summary(self) -> str:
-        outcome = {
-            (
-                False,
-                True,
-            ): "But only those of y on x are independent of it, so the arrow is x → y, as is true.",
-            (
-                False,
-                False,
-            ): "And neither shows any dependence, so the data cannot tell which way the arrow points.",
-            (
-                True,
-                False,
-            ): "By a 1-in-100 chance, those of the true direction look dependent, and mislead us.",
-            (True, True): "Both look dependent: those of the true direction by a 1-in-100 chance.",
-        }[self.forward.dependent, self.backward.dependent]
+        outcome = _OUTCOMES[self.forward.dependent, self.backward.dependent]
         return f"In both directions the residuals are uncorrelated with the input. {outcome}"
 
 

@@ -9,7 +9,7 @@ from scipy.special import softmax
 from ..regression.bases import Functions
 from ..regression.linear import Spectrum, decompose, solve
 from ..regression.settings import Basis
-from ..words import counted, number, percent
+from ..words import counted, listed, number, percent
 
 NOISE = 0.25
 SIZES = tuple(range(10))
@@ -59,13 +59,14 @@ class Fitted:
     """Root mean square error at each of `SIZES`."""
     new: np.ndarray
     """The same, expected on new points."""
+    best: tuple[float, float]
+    """Both errors of the curve that predicts best, of any size, with this penalty or none."""
 
     @property
     def summary(self) -> str:
-        best = int(self.new.argmin())
-        if self.new[self.size] <= 1.08 * self.new[best]:
+        if self.new[self.size] <= 1.08 * self.best[1]:
             verdict = "About right: no size does much better."
-        elif self.size > best:
+        elif self.training[self.size] < self.best[0]:
             verdict = "Overfitting: the curve has learned the noise."
         else:
             verdict = "Underfitting: the curve is too stiff."
@@ -77,11 +78,15 @@ class Fitted:
 
 def fit(basis: Basis, size: int, penalty: float, points: int, seed: int) -> Fitted:
     x, (y,) = samples(points, seed)
-    both = np.array([_smoother(_functions(basis, k), x, penalty, np.append(x, GRID)) @ y for k in SIZES])
+    at = np.append(x, GRID)
+    both = np.array(
+        [_smoother(_functions(basis, k), x, each, at) @ y for each in (penalty, 0.0) for k in SIZES]
+    )
     fitted, curves = both[:, :points], both[:, points:]
     training = np.sqrt(np.mean((fitted - y) ** 2, axis=1))
     new = np.sqrt(np.mean((curves - truth(GRID)) ** 2, axis=1) + NOISE**2)
-    return Fitted(size, x, y, curves[size], training, new)
+    best = training[new.argmin()], new.min()
+    return Fitted(size, x, y, curves[size], training[: len(SIZES)], new[: len(SIZES)], best)
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,9 +114,9 @@ class Tilted:
                 "likely. With Gaussian noise, least squares and maximum likelihood are one method."
             )
         return (
-            f"Tilting raises the squared errors from {self.squares.min():.2f} to {squares:.2f}, "
-            "and the points "
-            f"become {percent(float(likelihood))} as likely. The least of one is the most of the other."
+            f"Tilting raises the squared errors from {self.squares.min():.2f} to {squares:.2f}, and the "
+            f"points become {percent(float(likelihood))} as likely. The least of one is the most of the "
+            "other."
         )
 
 
@@ -172,8 +177,7 @@ class Posterior:
         return (
             f"After {counted(len(self.x), 'point')}, the curve is known to within "
             f"±{1.96 * self.spread.min():.2f} where it is surest, and ±{1.96 * self.spread.max():.2f} "
-            "where it is "
-            "least sure. Each thin line is a curve that the points still allow."
+            "where it is least sure. Each thin line is a curve that the points still allow."
         )
 
 
@@ -211,10 +215,10 @@ class Weighed:
         best = int(self.belief.argmax())
         sentence = f"From these points alone, with none held out, the evidence favours size {best}."
         if best == self.size:
-            return (
-                f"{sentence} Smaller sizes cannot fit the points, and larger ones could have "
-                "fitted almost any."
-            )
+            rivals = [size for size in SIZES if size != best and 3 * self.belief[size] > self.belief[best]]
+            if rivals:
+                return f"{sentence} It has nearly as much support for size {listed(rivals, joiner='or')}."
+            return f"{sentence} No other size makes the points a third as probable."
         return (
             f"{sentence} It makes the points {number(self.belief[best] / self.belief[self.size], 2)} "
             f"times as probable as size {self.size} does."

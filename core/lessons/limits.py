@@ -99,7 +99,7 @@ class Comparison:
         if self.fooled:
             return f"{first} {checks}, yet it is confident of the false arrow {' → '.join(self.fooled[0])}."
         if self.mistakes("LiNGAM"):
-            return f"{first} {checks}, and it is confident of no false arrow."
+            return f"{first} {checks}, and it marks no false arrow as confident."
         return f"{first} {checks}."
 
 

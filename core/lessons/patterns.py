@@ -29,11 +29,9 @@ class Completed:
     estimates: Mapping[str, np.ndarray]
 
     def errors(self, method: str) -> tuple[float, float]:
-        """The root mean square distance from the truth, in the hidden cells of the past and in the future."""
-        squares = (self.estimates[method] - self.truth) ** 2
-        return float(squares[:STEPS][np.isnan(self.seen[:STEPS])].mean() ** 0.5), float(
-            squares[STEPS:].mean() ** 0.5
-        )
+        """The root mean square distance from the truth, in past months with no data and in the future."""
+        squares, blank = (self.estimates[method] - self.truth) ** 2, np.isnan(self.seen[:STEPS]).all(axis=1)
+        return float(squares[:STEPS][blank].mean() ** 0.5), float(squares[STEPS:].mean() ** 0.5)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -47,9 +45,9 @@ class Completed:
         (plain, _), (smooth, _), (trmf, future) = (self.errors(each) for each in (PLAIN, SMOOTH, TRMF))
         rival = min(self.errors(PLAIN)[1], self.errors(SMOOTH)[1])
         return (
-            f"In the gaps, plain factorisation is off by {plain:.2f}, smoothing by {smooth:.2f} and TRMF by "
-            f"{trmf:.2f}. "
-            f"In the future TRMF is off by {future:.2f}, and the better of the others by {rival:.2f}."
+            f"In past months with no data, plain factorisation is off by {plain:.2f}, smoothing by "
+            f"{smooth:.2f} and TRMF by {trmf:.2f}. In the future TRMF is off by {future:.2f}, and the "
+            f"better of the others by {rival:.2f}."
         )
 
 

@@ -59,14 +59,15 @@ class Unmixed:
 
     @property
     def summary(self) -> str:
-        match, record = (
-            np.abs(self.likeness).max(axis=1).min(),
-            f"{self.successes} of {_TRIALS} other recordings",
+        match = np.abs(self.likeness).max(axis=1).min()
+        record = (
+            f"It separated them cleanly, above {SEPARATED}, in {self.successes} of {_TRIALS} other "
+            "recordings."
         )
         if all(self.gaussian):
             return (
-                "Two Gaussian sources make a round cloud, with no sides to line up, so ICA can only guess. "
-                f"Its guess correlates {match:.2f} with the sources here, and was clean in {record}."
+                "Two Gaussian sources make a cloud with no corners to line up, so ICA can only guess. Its "
+                f"guess correlates {match:.2f} with them, and any guess gets at least 0.71. {record}"
             )
         order = (
             "in swapped order"
@@ -75,9 +76,8 @@ class Unmixed:
         )
         flipped = ("", ", one upside down", ", both upside down")[int((self.likeness < -0.75).sum())]
         return (
-            f"From the microphones alone ICA recovers both sounds (correlation {match:.3f}; clean "
-            f"in {record}). "
-            f"They come {order}{flipped}, and equally loud whatever they were."
+            f"From the microphones alone ICA recovers both sounds (correlation {match:.3f}). They come "
+            f"{order}{flipped}, and equally loud whatever they were. {record}"
         )
 
 

@@ -104,7 +104,12 @@ def stage_caption(formation: Formation, stage: Stage) -> str:
         case "move":
             return f"Search: moving {name} to place {place} improves the fit's score by {number(stage.gain)}."
         case "found":
-            return "ICA finds independent noises. Each row is the recipe for one, in no particular order."
+            return "ICA finds the matrix W. Each row is the recipe for one independent noise, in any order."
+        case "permuted" if (stage.matrix == formation.stages[0].matrix).all():
+            return (
+                "Each column needs its own noise. The large entries lie on the diagonal, so no rows are "
+                "swapped."
+            )
         case "permuted":
             return "Rows are swapped to put large entries on the diagonal: each column gets its own noise."
         case "scaled":
@@ -114,8 +119,9 @@ def stage_caption(formation: Formation, stage: Stage) -> str:
         case "triangular":
             return "Rows and columns are reordered to leave as little as possible above the diagonal."
     unmoved = formation.method == "auto" and all(each.kind != "move" for each in formation.stages)
+    search = "Moving a column to another place was tried, and never improved the fit. " * unmoved
     arrows = counted(int((stage.matrix != 0).sum()), "arrow")
-    return f"Done: {'no move improves this order, and ' * unmoved}pruning leaves {arrows}."
+    return f"Done. {search}Pruning leaves {arrows}, with weights fitted afresh."
 
 
 def comparison_story(comparison: Comparison) -> Story:
@@ -124,9 +130,9 @@ def comparison_story(comparison: Comparison) -> Story:
     shared = linked.all(axis="columns")
     disputed = (marks == "forward").any(axis="columns") & (marks == "backward").any(axis="columns")
     answer = (
-        f"Of {counted(linked.any(axis='columns').sum(), 'link')} found by any method, "
-        f"all {len(marks.columns)} methods find {shared.sum()}, "
-        f"and they disagree on the direction of {disputed.sum() or 'none'}."
+        f"Between them the methods find {counted(linked.any(axis='columns').sum(), 'link')}. Found by every "
+        f"method: {shared.sum()}. Pointed both ways: {disputed.sum() or 'none'}. A blank cell is a link that "
+        "the method did not find."
     )
     if comparison.scores:
         wrong = listed(f"{METHOD_NAMES[method]} {score.wrong}" for method, score in comparison.scores.items())

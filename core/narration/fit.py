@@ -16,13 +16,19 @@ from .story import Story
 NOT_A_CAUSE = (
     "A fit is not a cause: it shows what goes together, not what would happen if you changed an input."
 )
-BANDS = (
+_BANDS = (
     "The inner band is where the true curve lies, and the outer band where a new observation would fall, "
     "each 95 times in 100. Grey marks extrapolation: no data supports the curve there."
 )
 BASIS_NAMES = {"polynomial": "Polynomial", "gaussian": "Gaussian bumps", "sigmoid": "Sigmoid steps"}
 _IN_A_SENTENCE = BASIS_NAMES | {"polynomial": "a polynomial", "sigmoid": "sigmoid steps"}
 METHOD_NAMES = {"bayes": "Bayesian", "ridge": "Ridge", "ml": "Maximum likelihood"}
+
+
+def bands_sentence(fit: CurveFit) -> str:
+    if fit.model.solution.freedom <= 0:
+        return "No bands are drawn: the curve uses up every row, and leaves none to measure the noise."
+    return _BANDS
 
 
 def ranked_inputs(fit: CurveFit) -> list[Term]:
@@ -35,9 +41,8 @@ def fit_story(fit: CurveFit) -> Story:
     caveats = [f"{check.text} {check.remedy}" for check in checks if check.status == "failed"]
     if len(pd.unique(fit.observed)) == 2:
         caveats.append(
-            f"{quoted(fit.settings.target)} takes only two values. Read the curve as a rough "
-            "average of them: "
-            "it can stray outside both, and the band for a new observation does not apply."
+            f"{quoted(fit.settings.target)} takes only two values. Read the curve as a rough average of "
+            "them: it can stray outside both, and the band for a new observation does not apply."
         )
     return Story(_answer(fit), tuple(caveats), checks)
 
@@ -49,9 +54,8 @@ def _answer(fit: CurveFit) -> str:
     error = number(fit.held_out_error, 2)
     if fit.explained < 0.01:
         return (
-            f"This fit of {target} on {named(fit.inputs, most=3)} predicts held-out rows hardly "
-            "better than the "
-            f"plain average, if at all: it is typically off by {error}, and the average by "
+            f"This fit of {target} on {named(fit.inputs, most=3)} predicts held-out rows hardly better than "
+            f"the plain average, if at all: it is typically off by {error}, and the average by "
             f"{number(float(fit.observed.std(ddof=1)), 2)}."
         )
     first = ranked_inputs(fit)[0]
@@ -166,9 +170,8 @@ def bases_summary(comparison: pd.DataFrame) -> str:
     likeliest, its_size = comparison["log_evidence"].idxmax()
     close = errors.groupby(level="basis").min().max() <= 1.05 * errors.min()
     return (
-        f"The least held-out error, {number(errors.min())}, comes with {_IN_A_SENTENCE[basis]} at "
-        f"size {size}; "
-        f"the greatest evidence with {_IN_A_SENTENCE[likeliest]} at size {its_size}. "
+        f"The least held-out error, {number(errors.min())}, comes with {_IN_A_SENTENCE[basis]} at size "
+        f"{size}; the greatest evidence with {_IN_A_SENTENCE[likeliest]} at size {its_size}. "
         + ("At their best the three bases are within 5% of each other. " if close else "")
         + "Where training error falls while held-out error rises, the curve is overfitting: "
         "learning the noise."
@@ -183,9 +186,8 @@ def prediction_story(fit: CurveFit, table: pd.DataFrame) -> Story:
     if len(table) == 1 and np.isfinite(results).all():
         mean, low, high, average_low, average_high = (_among(each, results) for each in results[0])
         return Story(
-            f"Expect {target} to be about {mean}. One new case will lie between {low} and {high}, and "
-            "the average "
-            f"of many such cases between {average_low} and {average_high}, each with 95% confidence.",
+            f"Expect {target} to be about {mean}. One new case will lie between {low} and {high}, and the "
+            f"average of many such cases between {average_low} and {average_high}, each with 95% confidence.",
             tuple(f"{remark} This is extrapolation: the intervals may not hold." for remark in counts.index),
         )
     done = int(np.isfinite(results[:, 0]).sum())

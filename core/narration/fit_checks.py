@@ -62,9 +62,8 @@ def _pattern(fit: CurveFit) -> Finding:
             "passed", "Shape of the curve", "The residuals show no clear pattern that the curve has missed."
         )
     text = (
-        f"The curve misses a pattern: it is too high for some values of {_along(found)} and too low "
-        "for others, "
-        f"which makes up {percent(found.size)} of its squared error."
+        f"The curve misses a pattern: it is too high for some values of {_along(found)} and too low for "
+        f"others, which makes up {percent(found.size)} of its squared error."
     )
     remedy = "Try a larger size or another basis."
     if found.name is None:
@@ -81,9 +80,8 @@ def _spread(fit: CurveFit) -> Finding:
             "passed", "Even scatter", "The scatter is not clearly wider in one place than another."
         )
     text = (
-        f"The scatter is {number(found.size, 2)} times as wide for some values of {_along(found)} as "
-        "for others, "
-        "so the bands are too narrow in places and too wide elsewhere."
+        f"The scatter is {number(found.size, 2)} times as wide for some values of {_along(found)} as for "
+        "others, so the bands are too narrow in places and too wide elsewhere."
     )
     remedy = "Do not rely on the bands where the points spread most."
     if fit.observed.min() > 0:

@@ -79,9 +79,8 @@ def correlation_story(found: Correlations, rows: int) -> Story:
     if found.rows < rows:
         caveats.append(f"Based on {found.rows:,} rows, spread evenly over the table.")
     return Story(
-        f"{quoted(matrix.index[first])} and {quoted(matrix.index[second])} are the most closely "
-        "related, with a "
-        f"correlation of {number(matrix.iloc[first, second], 2)}. That alone does not show that one "
+        f"{quoted(matrix.index[first])} and {quoted(matrix.index[second])} are the most closely related, "
+        f"with a correlation of {number(matrix.iloc[first, second], 2)}. That alone does not show that one "
         "causes the other.",
         tuple(caveats),
     )

@@ -87,9 +87,8 @@ def _tidy(frame: pd.DataFrame, settings: FitSettings) -> tuple[pd.DataFrame, lis
     data, notes = complete_rows(data, [name for name in data.columns if name not in blank])
     if len(data) < MIN_ROWS:
         raise InputError(
-            f"A curve needs at least {MIN_ROWS} rows with a value in {named(data.columns)}, and "
-            "the table has "
-            f"{len(data)}. Add rows, or leave out the columns with gaps."
+            f"A curve needs at least {MIN_ROWS} rows with a value in {named(data.columns)}, and the table "
+            f"has {len(data)}. Add rows, or leave out the columns with gaps."
         )
     constant = [name for name, column in data.items() if (column == column.iloc[0]).all()]
     if target in constant:

@@ -188,9 +188,9 @@ def _learn_levels(column: pd.Series) -> Levels:
     if not usable_as_category(len(texts), len(column)):
         raise InputError(
             f"{quoted(column.name)} is text with {len(texts):,} different values in "
-            f"{counted(len(column), 'row')}, "
-            f"such as {named(texts[:2])}: too many to compare as categories. Leave it out of the inputs or, "
-            "if it should hold numbers or dates, set its type on the Data page."
+            f"{counted(len(column), 'row')}, such as {named(texts[:2])}: too many to compare as categories. "
+            "Leave it out of the inputs or, if it should hold numbers or dates, set its type on the Data "
+            "page."
         )
     counts = pd.Series(np.bincount(codes), index=texts).groupby(level=0).sum()
     return Levels(column.name, tuple(counts.sort_values(ascending=False, kind="stable").index))

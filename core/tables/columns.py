@@ -240,9 +240,8 @@ class _Distinct:
             text = _text(self.cells, forced=False)
             if good >= bad:
                 text.doubts.append(
-                    f"Kept {{}} as text: it holds {counted(good, noun)}, but also {examples}. Set "
-                    "its type to "
-                    f"{noun} to treat those as missing."
+                    f"Kept {{}} as text: it holds {counted(good, noun)}, but also {examples}. Set its type "
+                    f"to {noun} to treat those as missing."
                 )
             return text
         if bad:

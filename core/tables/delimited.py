@@ -65,9 +65,8 @@ def read_delimited(
         text = raw if codec == "utf-8" and plain else raw.decode(codec).encode()
     except (LookupError, UnicodeError):
         raise InputError(
-            f"The file is not text in the encoding {quoted(detected)}. Choose another encoding, or "
-            "save the file "
-            "again as CSV UTF-8."
+            f"The file is not text in the encoding {quoted(detected)}. Choose another encoding, or save the "
+            "file again as CSV UTF-8."
         ) from None
     if not encoding and not plain:
         unicode = codec.startswith("utf")
@@ -86,8 +85,7 @@ def read_delimited(
     ):
         raise InputError(
             "This is a web page, document, XML or JSON file, whatever its name says. Open it in a "
-            "spreadsheet "
-            "program and save it as xlsx or CSV, or paste its cells."
+            "spreadsheet program and save it as xlsx or CSV, or paste its cells."
         )
     first_row = 1
     if declared := re.match(rb'"?sep=([^\r\n"\x80-\xff])"?[^\w\r\n]*(\r\n?|\n)', text[:4096], re.I):

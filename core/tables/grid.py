@@ -69,9 +69,8 @@ def require_size(rows: int, columns: int, most: int = MAX_CELLS) -> None:
         )
     if rows * columns > most:
         raise InputError(
-            f"The table spans {rows:,} rows and {columns:,} columns, and Whycast reads up to "
-            f"{most:,} cells from "
-            "this kind of file. Remove some rows or columns, and any stray cells far from the table."
+            f"The table spans {rows:,} rows and {columns:,} columns, and Whycast reads up to {most:,} cells "
+            "from this kind of file. Remove some rows or columns, and any stray cells far from the table."
         )
 
 

@@ -199,10 +199,9 @@ def _aligned(grid: Grid, names: list[str], given: int, rows: np.ndarray, notes: 
         row = rows[beyond][0]
         raise InputError(
             f"Row {row + grid.first_row} has {grid.lengths[row]} cells, but there are "
-            f"{counted(given, 'name')}: "
-            f"{excerpt(grid.rows([row])[0])}. A value that contains the separator, such as 1,200 in "
-            "a file split "
-            "at commas, needs quotation marks. Mend that row, or choose another separator or header row."
+            f"{counted(given, 'name')}: {excerpt(grid.rows([row])[0])}. A value that contains the "
+            "separator, such as 1,200 in a file split at commas, needs quotation marks. Mend that row, or "
+            "choose another separator or header row."
         )
     named_width = max(n for n, name in enumerate(names) if name) + 1
     if len(short := rows[lengths < named_width]):

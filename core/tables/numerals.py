@@ -13,8 +13,8 @@ from .settings import DecimalMark
 # These patterns serve both Python's `re` and Arrow's RE2. They see text in Unicode's NFKC form, in which
 # spaces of every width are one space, and full-width digits are ordinary ones.
 _CURRENCY = (
-    "(?:US|AU|CA|NZ|HK|[ACRS])?[$]|[€£¥₹₩₽₺₪₫฿₱₴₦円元\\\\]|USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|CNY|INR|SEK|NOK|DKK|PLN"
-    "|CZK|HUF|BRL|MXN|ZAR|[kK]r[.]?|zł|Kč|S?Fr[.]|Rs[.]?"
+    ""
+    "(?:US|AU|CA|NZ|HK|[ACRS])?[$]|[€£¥₹₩₽₺₪₫฿₱₴₦円元\\\\]|USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|CNY|INR|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|[kK]r[.]?|zł|Kč|S?Fr[.]|Rs[.]?"
 )
 _INVISIBLE = "[\u200b-\u200f\u202a-\u202e\u2060\ufeff]"
 _MINUS = "[-−–—‒‐△▲]"

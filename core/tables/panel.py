@@ -169,9 +169,8 @@ def _values(frame: pd.DataFrame, settings: PanelSettings) -> tuple[pd.DataFrame,
     names = list(settings.value or value_columns(frame, taken))
     if words := [name for name in names if not pd.api.types.is_numeric_dtype(frame[name])]:
         raise InputError(
-            f"{named(words)} must hold numbers to be a series. Choose another column, or set its "
-            "type to number "
-            "on the Data page."
+            f"{named(words)} must hold numbers to be a series. Choose another column, or set its type to "
+            "number on the Data page."
         )
     if not names:
         raise InputError(

@@ -184,11 +184,9 @@ def _periods(frame: pd.DataFrame, steps: Preparation, group: np.ndarray) -> tupl
     repeats = pd.MultiIndex.from_arrays([group, which]).duplicated() & (which >= 0)
     if repeats.mean() > MOST_REPEATS:
         raise InputError(
-            "Several rows have the time "
-            f"{quoted(times[repeats][0])}{' in one group' * bool(steps.groups)}, so it is "
-            "unclear which comes before. On the Data page, choose the columns that tell them "
-            "apart as groups, "
-            "or choose no time column to take the rows as they stand."
+            f"Several rows have the time {quoted(times[repeats][0])}{' in one group' * bool(steps.groups)}, "
+            "so it is unclear which comes before. On the Data page, choose the columns that tell them "
+            "apart as groups, or choose no time column to take the rows as they stand."
         )
     calendar = infer_calendar(distinct)
     periods, unit = calendar.positions(distinct), calendar.unit

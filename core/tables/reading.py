@@ -174,8 +174,7 @@ def _settle(typed: dict[str, Typed], open_cells: dict[str, Cells], found: ReadSe
             if not sure:
                 typed[name].doubts.append(
                     f"The numbers in {{}} are ambiguous: in {quoted(column.open_number)}, the "
-                    f"{quoted(sign)} was read "
-                    f"as {role}. If that is wrong, choose the decimal mark."
+                    f"{quoted(sign)} was read as {role}. If that is wrong, choose the decimal mark."
                 )
             elif sign == ",":
                 typed[name].remarks.append(f"In {{}}, read the comma as {role}.")
@@ -184,10 +183,8 @@ def _settle(typed: dict[str, Typed], open_cells: dict[str, Cells], found: ReadSe
         elif column.order and column.rival:
             column.doubts.append(
                 f"The dates in {{}} are ambiguous: {quoted(column.open_date)} could have the "
-                f"{ORDER_WORDS[column.order]} "
-                f"or the {ORDER_WORDS[column.rival]}. They were read with the "
-                f"{ORDER_WORDS[column.order]}. If that is "
-                "wrong, choose the date order."
+                f"{ORDER_WORDS[column.order]} or the {ORDER_WORDS[column.rival]}. They were read with the "
+                f"{ORDER_WORDS[column.order]}. If that is wrong, choose the date order."
             )
     return replace(
         found,

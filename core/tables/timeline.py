@@ -136,10 +136,9 @@ def arrange(
     first, count = positions.min(), int(np.ptp(positions)) + 1
     if count > MAX_PERIODS or count * width * numbers.shape[1] > MAX_CELLS:
         raise InputError(
-            f"From {when(distinct[0])} to {when(distinct[-1])} there are "
-            f"{counted(count, calendar.unit)}, which "
-            f"is too many for {width * numbers.shape[1]:,} series. Check those two dates, or choose a longer "
-            "period or fewer series."
+            f"From {when(distinct[0])} to {when(distinct[-1])} there are {counted(count, calendar.unit)}, "
+            f"which is too many for {width * numbers.shape[1]:,} series. Check those two dates, or choose a "
+            "longer period or fewer series."
         )
     index = _like(calendar.stamps(first + np.arange(count)), times)
     cells = (positions[which] - first) * width + codes
@@ -163,9 +162,8 @@ def arrange(
         repeated = np.flatnonzero(np.bincount(cells) > 1)
         if len(repeated):
             notes.append(
-                f"Rows that repeat the same {calendar.unit}{'' if series is None else ' of one series'} were "
-                "combined by "
-                f"their {verb}, in {counted(len(repeated), 'place')}, first at "
+                f"Rows that repeat the same {calendar.unit}{'' if series is None else ' of one series'} "
+                f"were combined by their {verb}, in {counted(len(repeated), 'place')}, first at "
                 f"{when(index[repeated[0] // width])}."
             )
     if absent == "zero":

@@ -83,9 +83,8 @@ def row_times(frame: pd.DataFrame, time: Sequence[str]) -> tuple[pd.Index, list[
             dates = _dates(values["year"], values["month"], values.get("day", 1))
         case _:
             raise InputError(
-                f"{named(time)} do not make a date together. Choose one column of dates, a date "
-                "and a time of "
-                "day, or columns named like Year with Quarter, Month or Week."
+                f"{named(time)} do not make a date together. Choose one column of dates, a date and a time "
+                "of day, or columns named like Year with Quarter, Month or Week."
             )
     if "hour" in values:
         dates = dates + values["hour"].to_numpy().astype("timedelta64[us]")

@@ -68,9 +68,8 @@ def find_totals(grid: Grid, head: Head, body: np.ndarray, notes: Notes) -> np.nd
         sure[place] = misplaced or (unnamed(row) and positions[place] >= rows[-min(3, len(rows))])
     if len(kept := positions[~sure & labelled[positions]]):
         notes.add(
-            f"Kept {grid.name_rows(kept)} ({excerpt(grid.rows(kept[:1])[0])}), labelled like a total "
-            "but not the sum "
-            "of the other rows. If it is a total, leave it out with a filter.",
+            f"Kept {grid.name_rows(kept)} ({excerpt(grid.rows(kept[:1])[0])}), labelled like a total but "
+            "not the sum of the other rows. If it is a total, leave it out with a filter.",
             doubt=True,
         )
     return positions[sure]

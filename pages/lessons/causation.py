@@ -73,7 +73,7 @@ def _doing() -> None:
         [
             "Move the amount. Which line do the blue countries follow?",
             "Find the true effect at which seeing and doing agree. What has happened to wealth?",
-            "Follow one country. Why does its line not pass through the middle of the cloud?",
+            "Follow one country, with a negative effect. Why does its line miss the middle of the cloud?",
         ],
         r"""
 Seeing $x = d$ is news about wealth; setting it is not. Setting replaces $x$'s equation by $x = d$, and
@@ -98,7 +98,7 @@ def _experiment() -> None:
     _units()
     common.follow_up(
         [
-            "Add countries. Both 95% intervals shrink: around what?",
+            "Add countries. Both 95% intervals in the answer shrink. Around what, over many draws of noise?",
             "With 20 countries, draw new noise a few times. Which is worse, noisy or biased?",
         ],
         r"""
@@ -153,9 +153,10 @@ $$
 \mathbb E[y \mid \operatorname{do}(x)] = \mathbb E_{\text{pa}}\, \mathbb E[y \mid x, \text{pa}(x)] .
 $$
 
-In a linear model this is $x$'s weight in the regression of $y$ on $x$ and its parents: here
-$0.8 \times 0.5$. A mediator lies on the causal path, so holding it fixed blocks the effect. A collider is
-caused by both: among equally famous countries, more chocolate means fewer prizes.
+In a linear model this is $x$'s weight in the regression of $y$ on $x$ and its parents. In this
+world chocolate moves mood by 0.8, and mood moves prizes by 0.5, so the effect is 0.4. A mediator lies on the
+causal path, so holding it fixed blocks the effect. A collider is caused by both: among equally famous
+countries, more chocolate means fewer prizes.
 """,
     )
     common.send("Chocolate, mood and fame", result.table, "causes", "Find causes")

@@ -49,7 +49,7 @@ def _fit() -> None:
     )
     common.follow_up(
         [
-            "Slide the size from 0 to 9. One error only ever falls; where is the other least?",
+            "Slide a polynomial's size from 0 to 9. One error only ever falls; where is the other least?",
             "At size 9, raise the penalty until the wiggles go. Then raise it too far.",
             "Take the penalty off and add points instead. How many does size 9 need?",
         ],
@@ -61,8 +61,8 @@ $$
 \sum_n \big(y_n - f(x_n)\big)^2 + \lambda \sum_{k=1}^{M} w_k^2 .
 $$
 
-The functions $\phi_k$ are standardised, and $\lambda$ is the penalty. With $M = 9$, ten weights can pass
-through ten points exactly. No curve can do better than 0.25 on new points: that is the noise itself.
+The functions $\phi_k$ are standardised, and $\lambda$ is the penalty. With $M = 9$, a polynomial's ten
+weights pass through ten points exactly. No curve can do better than 0.25 on new points: that is the noise.
 """,
     )
     settings = FitSettings("y", ("x",), basis, size, "ridge" if penalty else "ml", penalty=penalty or None)
@@ -158,7 +158,7 @@ def _evidence() -> None:
     common.follow_up(
         [
             "Why does size 2 get no more evidence than size 1? Think of the symmetry of the true curve.",
-            "Add points. The evidence grows surer, and can afford a larger size.",
+            "Add points. Does the evidence ask for a larger size, or grow surer of the same one?",
             "Compare size 9 here with size 9 under Fit. Where have the wiggles gone?",
         ],
         r"""

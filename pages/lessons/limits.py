@@ -55,7 +55,7 @@ def lesson() -> None:
         ],
         r"""
 PC tests which columns are independent given others; GES scores graphs by likelihood less a price for each
-edge. Graphs with the same links and the same colliders $a \to c \leftarrow b$ ($a$ and $b$ unlinked) imply
+edge. Graphs with the same links and the same colliders $u \to w \leftarrow v$ ($u$ and $v$ unlinked) imply
 the same independences, so both find only that **Markov equivalence class**.
 
 Both also assume **faithfulness**: that every independence comes from the graph. With a direct effect $c$

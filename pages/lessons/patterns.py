@@ -35,12 +35,11 @@ def lesson() -> None:
     result = common.simulate(patterns.complete, hidden, zigzag, common.seed())
     alts = [*(f"One series by {method}" for method in result.estimates), "The table, with its hidden cells"]
     common.present(result, patterns_figures, series, alts=alts, rows=[3, 1])
-    with st.sidebar:
-        show.caption(
-            "Dots are the cells that were seen, the dotted line is the truth, and the solid line is "
-            "the method's "
-            "estimate. In grey months, which include the future, every series is hidden."
-        )
+    show.text(
+        "Dots are the cells that were seen, the dotted line is the truth, and the solid line is the "
+        "estimate. In grey months every series is hidden. In the table, blue is high and orange is low. "
+        "TRMF is temporal regularised matrix factorisation."
+    )
     common.follow_up(
         [
             "Turn the zigzag to 0. Where does smoothing beat plain factorisation? Does either forecast?",

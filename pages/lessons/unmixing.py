@@ -40,7 +40,7 @@ def lesson() -> None:
         r"""
 The microphones hear $\mathbf x = A \mathbf s$, and neither the mixing $A$ nor the independent sources
 $\mathbf s$ are known. Making the signals uncorrelated, with variance 1, fixes $A$ up to a rotation. A
-mixture is more Gaussian than its parts, so ICA turns the cloud until its axes are least Gaussian.
+mixture is more Gaussian than its least Gaussian part, so ICA turns the cloud until its axes are least so.
 
 For any permutation $P$ and diagonal $D$,
 

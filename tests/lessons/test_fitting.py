@@ -25,6 +25,8 @@ def test_a_curve_through_every_point_predicts_badly_and_a_penalty_or_more_points
     assert result.training[9] < 1e-9
     assert "Overfitting" in result.summary
     assert "Underfitting" in fitting.fit("polynomial", 1, 0.0, 10, 4).summary
+    assert "Underfitting" in fitting.fit("polynomial", 9, 100.0, 10, 4).summary
+    assert "About right" in fitting.fit("polynomial", 3, 0.0, 10, 4).summary
     plain = errors(0.0, 10)
     assert plain.argmin() in (3, 4, 5)
     assert plain[9] > 1.5 * max(plain[3], errors(0.1, 10)[9], errors(0.0, 100)[9])
