@@ -12,7 +12,13 @@ from .tables.reading import Table, read_table
 from .tables.settings import PanelSettings, Preparation, ReadSettings
 
 ANALYSES = {"fit": "Fit a curve", "causes": "Find causes", "what_if": "What if", "forecast": "Forecast"}
-PARTS = {"reading": "Reading", "preparation": "Preparation", **ANALYSES, "panel": "Forecast's table"}
+PARTS = {
+    "reading": "Reading",
+    "preparation": "Preparation",
+    "remedies": "Remedies for causes",
+    **ANALYSES,
+    "panel": "Forecast's table",
+}
 """The fields of `Choices` on which results depend, with the names that a reader knows them by."""
 
 
@@ -35,6 +41,8 @@ class Choices:
     reading: ReadSettings = field(default_factory=ReadSettings)
     preparation: Preparation = field(default_factory=Preparation)
     fit: FitSettings | None = None
+    remedies: Preparation = field(default_factory=Preparation)
+    """Further steps on the prepared table, which only the causes and what-ifs see."""
     causes: CausalSettings | None = None
     what_if: WhatIfSettings | None = None
     panel: PanelSettings | None = None

@@ -9,12 +9,15 @@ from pages.widgets import causal_controls, causal_graph, causal_views, controls,
 
 st.title("Find causes")
 work = state.workspace("factory")
+table = causal_graph.remedied(work)
 
 with st.sidebar:
-    settings = causal_controls.search_settings(work.frame, work.choices.causes or propose_causes(work.frame))
+    settings = causal_controls.search_settings(
+        table.frame, work.choices.causes or propose_causes(table.frame)
+    )
 state.remember(causes=settings)
 
-graph = causal_graph.found(work.frame, settings)
+graph = causal_graph.found(table.frame, settings)
 show.answer(graph_answer(graph))
 causal_views.verdict(suitability(graph), work, settings, graph)
 
@@ -28,10 +31,10 @@ match controls.view(
     case "Arrows":
         causal_graph.table(graph, settings)
     case "Watch it form":
-        causal_views.formation(work.frame, settings)
+        causal_views.formation(table.frame, settings)
     case "Compare methods":
-        causal_views.comparison(work, settings)
+        causal_views.comparison(table.frame, settings, work.dataset.sample)
     case "One pair":
-        causal_views.pair(work.frame, graph)
+        causal_views.pair(table.frame, graph)
 
-show.notes(work.notes + graph.notes)
+show.notes(work.notes + table.notes + graph.notes)

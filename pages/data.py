@@ -49,7 +49,8 @@ else:
     show.caption(f"Table: {dataset.name}")
 prepared = jobs.run("Preparing the table", prepare, table.frame, **arguments(preparation))
 columns = jobs.run("Looking at the columns", profile, prepared.frame)
-show.answer(table_story(len(prepared.frame), columns, table.doubts))
+story = table_story(len(prepared.frame), columns, table.doubts)
+show.answer(story)
 
 view = controls.view(["Rows", "Columns", "Correlations"], key="data-view")
 if view == "Rows":
@@ -59,7 +60,8 @@ elif view == "Columns":
 else:
     table_views.related(prepared.frame)
 
-if notes := [*table.notes, *prepared.notes, *identifier_notes(columns)]:
+notes = [*table.notes, *prepared.notes, *identifier_notes(columns)]
+if notes := [note for note in notes if note not in story.caveats]:
     st.subheader("How the table was read and prepared", anchor=False)
     show.bullets(notes)
 if dataset.sample in samples.SAMPLES:

@@ -12,8 +12,9 @@ from pages.widgets import causal_controls, causal_graph, controls, jobs, show, s
 
 st.title("What if")
 work = state.workspace("factory")
-search = causal_controls.fitted_to(work.frame, work.choices.causes or propose_causes(work.frame))
-graph = causal_graph.found(work.frame, search)
+table = causal_graph.remedied(work)
+search = causal_controls.fitted_to(table.frame, work.choices.causes or propose_causes(table.frame))
+graph = causal_graph.found(table.frame, search)
 
 start = work.choices.what_if
 if start is None or not {start.cause, start.outcome} <= set(graph.order):
@@ -42,7 +43,7 @@ match view:
             causal_graph.numbers(effects.paths_table(graph, result))
     case "Set values":
         show.answer(effects.scenario_story(result))
-        if work.choices.preparation.centre:
+        if work.choices.preparation.centre or work.choices.remedies.centre:
             show.caption("Values of a centred column are differences from the average of the row's group.")
         show.chart(scenario_figure(graph, result), "How far each column downstream moves")
         show.download("Download these values", lambda: effects.scenario_table(result), "scenario")
@@ -54,4 +55,4 @@ match view:
 
 for check in story.checks:
     show.finding(check)
-show.notes(work.notes + graph.notes)
+show.notes(work.notes + table.notes + graph.notes)

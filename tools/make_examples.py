@@ -13,13 +13,13 @@ CHOICES: dict[str, dict[str, object]] = {
         "what_if": WhatIfSettings("Line speed (m/min)", "Defects per 1,000", (("Line speed (m/min)", 25.0),)),
     },
     "shops": {
-        "preparation": Preparation(
+        "remedies": Preparation(
             centre=("Sales", "Visitors", "Price", "Advertising", "Temperature"),
             lagged=("Advertising",),
             time=("Week",),
             groups=("Shop",),
         ),
-        "fit": FitSettings("Sales", ("Price", "Visitors")),
+        "fit": FitSettings("Sales", ("Price", "Visitors", "Shop")),
         "causes": CausalSettings(),
         "what_if": WhatIfSettings("Price", "Sales"),
     },

@@ -82,8 +82,9 @@ def total_effect(model: Model, edges: pd.DataFrame, cause: str, outcome: str, le
     elif model.draws is None:
         notes.append("There were no resamples, so the interval takes the graph as given, and is too narrow.")
     arrows = tuple((names[a], names[b]) for a, b in np.argwhere(on_route))
-    # That there is no effect can rest on arrows too: on those that lead the other way.
-    against = model.fit.arrows & reach[y][:, None] & reach[:, x] & (not edge)
+    # That there is no effect can rest on arrows too: on those that would open a path if they were turned.
+    opening = reach[:, y][:, None] & reach[x] & ~reach[x, y]
+    against = model.fit.arrows & (reach[y][:, None] & reach[:, x] | opening) & (not edge)
     shaky = (on_route | against) & doubtful_edges(model, edges)
     doubtful = tuple((names[a], names[b]) for a, b in np.argwhere(shaky))
     if doubtful:

@@ -5,7 +5,7 @@ from typing import Literal
 
 import pandas as pd
 
-from ..tables.settings import Preparation
+from ..tables.settings import Preparation, is_lagged_copy
 from ..tables.structure import find_structure
 from .graph import Graph
 from .knowledge import Knowledge
@@ -25,7 +25,7 @@ class Remedy:
 
 
 def remedies(table: pd.DataFrame, now: Preparation, settings: CausalSettings, graph: Graph) -> list[Remedy]:
-    """`table` is the table as read, which `now` prepares, and in which `settings` found `graph`."""
+    """`now` holds the remedies so far. In `table` after those, `settings` found `graph`."""
     failed = {check.kind: check for check in graph.checks if check.status == "failed"}
     used = tuple(name for name in table.columns if now.name_of(name) in graph.order)
     found = []
@@ -47,7 +47,8 @@ def remedies(table: pd.DataFrame, now: Preparation, settings: CausalSettings, gr
         if "time" in failed and not tangled:
             lags = (*now.lags, max(now.lags) + 1) if set(used) <= set(now.lagged) else now.lags
             room = min(MAX_COLUMNS_OF.get(graph.method, MAX_COLUMNS), graph.rows // 3)
-            if len(lags) <= _MOST_LAGS and len(used) * (1 + len(lags)) <= room:
+            own_copies = any(map(is_lagged_copy, table.columns))
+            if len(lags) <= _MOST_LAGS and len(used) * (1 + len(lags)) <= room and not own_copies:
                 offer("lags", replace(base, lagged=with_used(now.lagged), lags=lags))
             if not set(used) <= set(now.differences):
                 offer("differences", replace(base, differences=with_used(now.differences)))
@@ -58,11 +59,11 @@ def remedies(table: pd.DataFrame, now: Preparation, settings: CausalSettings, gr
     knowledge = settings.knowledge or Knowledge()
     if "discrete" in failed and not knowledge.tiers and not knowledge.required:
         column = failed["discrete"].columns[:1]
-        others = tuple(name for name in graph.order if name not in column and name not in now.copies)
+        others = tuple(name for name in graph.order if name not in column and not is_lagged_copy(name))
         found.append(Remedy("outcome", now, _with_tiers(settings, others, column), column))
         found.append(Remedy("cause", now, _with_tiers(settings, column, others), column))
-    if now.logs or now.differences or now.centre or now.lagged:
-        offer("undo", replace(now, logs=(), differences=(), centre=(), lagged=(), lags=(1,)))
+    if now != Preparation():
+        offer("undo", Preparation())
     return found
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..project import ANALYSES, Project
 from ..settings import given
+from ..tables.settings import Preparation
 from ..version import VERSION
 
 _WIDTH = 96
@@ -39,6 +40,8 @@ def script(project: Project, key: str) -> str:
         ("frame", "prepare", "table.frame", "preparation"),
         *calls,
     ]
+    if _GRAPH in calls and project.choices.remedies != Preparation():
+        calls.insert(2, ("frame", "prepare", "frame", "remedies"))
     names: set[str] = set()
     lines = []
     for result, function, first, field in calls:

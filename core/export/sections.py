@@ -20,7 +20,7 @@ from ..forecasting.backtesting import backtest
 from ..forecasting.forecast import propose_forecast, staged_forecast
 from ..narration import causes, effects, forecast_tables
 from ..narration.fit import NOT_A_CAUSE, bands_sentence, fit_story, method_summary
-from ..narration.forecast import forecast_story, method_sentence
+from ..narration.forecast import forecast_story, headline_series, method_sentence, subject_of
 from ..narration.forecast_evidence import ERROR_MEANING, accuracy_story
 from ..project import ANALYSES, Choices, Project
 from ..regression.fit import fit_curve
@@ -72,15 +72,16 @@ def _fit(frame: pd.DataFrame, choices: Choices, run: Run) -> tuple[Choices, Sect
     return replace(choices, fit=settings), section
 
 
-def _graph(frame: pd.DataFrame, choices: Choices, run: Run) -> tuple[Choices, Graph]:
-    settings = choices.causes or propose_causes(frame)
-    return replace(choices, causes=settings), run(
-        "Checking every arrow", discover, frame, **arguments(settings)
-    )
+def _graph(frame: pd.DataFrame, choices: Choices, run: Run) -> tuple[Choices, Graph, tuple[str, ...]]:
+    """Also the notes of the remedies."""
+    remedied = run("Applying the remedies", prepare, frame, **arguments(choices.remedies))
+    settings = choices.causes or propose_causes(remedied.frame)
+    graph = run("Checking every arrow", discover, remedied.frame, **arguments(settings))
+    return replace(choices, causes=settings), graph, remedied.notes
 
 
 def _causes(frame: pd.DataFrame, choices: Choices, run: Run) -> tuple[Choices, Section]:
-    choices, graph = _graph(frame, choices, run)
+    choices, graph, notes = _graph(frame, choices, run)
     story, focus = causes.graph_story(graph), hub(graph)
     title = "Causes above, effects below" if focus is None else f"The causes and effects of {quoted(focus)}"
     charts = [Chart(title, run("Drawing the graph", result_figure, graph, focus))]
@@ -91,11 +92,11 @@ def _causes(frame: pd.DataFrame, choices: Choices, run: Run) -> tuple[Choices, S
     ]
     edges = causes.edges_table(graph)
     brief = edges.filter(["Cause", "Effect", "Effect per unit", "Verdict"])
-    return choices, Section("What causes what?", story, charts, {"Arrows": edges}, brief, graph.notes)
+    return choices, Section("What causes what?", story, charts, {"Arrows": edges}, brief, notes + graph.notes)
 
 
 def _what_if(frame: pd.DataFrame, choices: Choices, run: Run) -> tuple[Choices, Section]:
-    choices, graph = _graph(frame, choices, run)
+    choices, graph, notes = _graph(frame, choices, run)
     settings = choices.what_if or run("Looking for drivers", propose_what_if, graph)
     result = run("Following the arrows", what_if, graph, **arguments(settings))
     scenario = effects.scenario_story(result)
@@ -116,7 +117,9 @@ def _what_if(frame: pd.DataFrame, choices: Choices, run: Run) -> tuple[Choices, 
         "Drivers": effects.drivers_table(result),
         "Scenario": effects.scenario_table(result),
     }
-    section = Section("What would a change do?", effects.what_if_story(graph, result), charts, tables)
+    section = Section(
+        "What would a change do?", effects.what_if_story(graph, result), charts, tables, None, notes
+    )
     return replace(choices, what_if=settings), section
 
 
@@ -125,9 +128,10 @@ def _forecast(frame: pd.DataFrame, choices: Choices, run: Run) -> tuple[Choices,
     timeline = run("Arranging the table by time", build_panel, frame, **arguments(layout))
     settings = choices.forecast or run("Choosing a horizon", propose_forecast, timeline.frame)
     result = staged_forecast(run, timeline.frame, settings)
-    story, names = run("Summing up", forecast_story, result, None), tuple(result.mean.columns)
-    title = "The total of all series" if len(names) > 1 else quoted(names[0])
-    charts = [Chart(title, run("Drawing the forecast", forecast_figure, result), method_sentence(result))]
+    first, names = headline_series(result), tuple(result.mean.columns)
+    story, subject = run("Summing up", forecast_story, result, first), subject_of(result, first)
+    figure = run("Drawing the forecast", forecast_figure, result, first)
+    charts = [Chart(subject[0].upper() + subject[1:], figure, method_sentence(result))]
     if len(names) > 1:
         title = "Each series" if len(names) <= 2 * _MOST_CHARTS else f"The first {2 * _MOST_CHARTS} series"
         charts.append(

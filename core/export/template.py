@@ -1,9 +1,11 @@
 """Running saved choices on another file."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ..errors import InputError
 from ..project import PARTS, Choices, Dataset, Project, read_dataset
+from ..tables.settings import Preparation
 from ..words import named, quoted
 
 
@@ -17,15 +19,14 @@ def apply_to_file(choices: Choices, name: str, content: bytes) -> Project:
 
 def apply_choices(choices: Choices, dataset: Dataset) -> Project:
     """The table under these choices, if it has every column that they name."""
-    frame, steps = dataset.table.frame, choices.preparation
-    sources = (*frame.columns, *steps.columns_used)
-    # Columns that the preparation would make count as present: their missing source is named instead.
-    prepared = {*map(steps.name_of, sources), *steps.copies}
+    frame = dataset.table.frame
+    prepared = _names_after(choices.preparation, frame.columns)
+    remedied = _names_after(choices.remedies, prepared)
+    seen = {"preparation": set(frame.columns), "causes": remedied, "what_if": remedied}
     needs = {}
     for field, part in PARTS.items():
-        present = frame.columns if field == "preparation" else prepared
         used = getattr(getattr(choices, field), "columns_used", ())
-        needs[part] = [name for name in used if name not in present]
+        needs[part] = [name for name in used if name not in seen.get(field, prepared)]
     if missing := list(dict.fromkeys(name for names in needs.values() for name in names)):
         users = ", ".join(user for user, names in needs.items() if names)
         raise InputError(
@@ -34,3 +35,8 @@ def apply_choices(choices: Choices, dataset: Dataset) -> Project:
             "Rename or add the columns in the file, and try again."
         )
     return Project(dataset, choices)
+
+
+def _names_after(steps: Preparation, names: Iterable[str]) -> set[str]:
+    """Columns that the steps would make count as present: their missing source is named instead."""
+    return {*map(steps.name_of, (*names, *steps.columns_used)), *steps.copies}

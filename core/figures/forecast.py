@@ -108,7 +108,7 @@ def forecast_figure(
         traces.append(
             line(observed(outcome, series).reindex(result.mean.index), "What happened", GREEN, "dot")
         )
-    title = "Total of all series" if series is None else series
+    title = result.quantity.name if result.quantity else "Total of all series" if series is None else series
     figure = canvas(
         time_title(result.history.index), title, height=340, hovermode="x unified", shapes=[_cutoff(result)]
     )

@@ -12,7 +12,7 @@ import numpy as np
 from ..errors import InputError
 from ..parallel import spread
 from ..progress import Progress, part
-from .arrays import blocks, interpolated
+from .arrays import blocks, ended, interpolated, last_seen
 from .blending import blend_weights, blended_trials
 from .intervals import band
 from .methods import BASELINES, METHODS, Method
@@ -45,12 +45,14 @@ class Run:
 
     def total_band(self, values: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:
         """From the total's own past errors, since those of the series neither cancel nor add up in full."""
-        errors, sizes = self.actual - self.trials, np.nan_to_num(np.abs(self.trials))
-        trials = np.nansum(self.trials, axis=2, keepdims=True)
+        live = ~ended(values)
+        each = self.trials[..., live]
+        errors, sizes = self.actual[..., live] - each, np.nan_to_num(np.abs(each))
+        trials = np.nansum(each, axis=2, keepdims=True)
         seen = ~np.isnan(errors)
         mostly_seen = seen.any(axis=2) & (2 * (sizes * seen).sum(axis=2) >= sizes.sum(axis=2))
         actual = np.where(mostly_seen[..., None], trials + np.nansum(errors, axis=2, keepdims=True), np.nan)
-        mean, history = np.nansum(self.mean, axis=1, keepdims=True), total(self._history(values))
+        mean, history = self.mean[:, live].sum(axis=1, keepdims=True), total(self._history(values)[:, live])
         return band(
             mean, trials, actual, history[:, None], self.past.task.seasons, self._allowing_for_oddities(level)
         )
@@ -69,8 +71,13 @@ class Run:
 
 
 def total(values: np.ndarray) -> np.ndarray:
-    """The sum of the series, with each gap bridged so that it does not look like a slump."""
-    return np.where(np.isnan(values).all(axis=1), np.nan, np.nansum(interpolated(values), axis=1))
+    """The sum of the series. A gap is bridged, so that it does not look like a slump, but a series that
+    started late or has ended counts only while it ran.
+    """
+    over = (last_seen(values[::-1])[::-1] < 0) & ended(values)
+    not_begun = (last_seen(values) < 0) & ended(values[::-1])
+    sums = np.nansum(np.where(over | not_begun, 0, interpolated(values)), axis=1)
+    return np.where(np.isnan(values).all(axis=1), np.nan, sums)
 
 
 def trial_origins(steps: int, series: int, task: Task, most: int) -> list[int]:

@@ -10,9 +10,10 @@ import pandas as pd
 from ..parallel import one_blas_thread
 from ..progress import Progress, silent
 from ..settings import arguments
+from ..tables.panel import Quantity, quantity_of
 from ..tables.timeline import Timeline, regularise, when
 from ..words import counted, quoted
-from .arrays import average, relative_error
+from .arrays import average, ended, relative_error
 from .engine import Run, baseline_trials, outcomes, run, total
 from .methods import METHODS
 from .panels import read_panel, series_notes, task_for
@@ -41,7 +42,7 @@ class Forecast:
     lower: pd.DataFrame
     upper: pd.DataFrame
     total: pd.DataFrame
-    """The sum of the series: mean, lower and upper."""
+    """The sum of the series, less any that ended long before the others: mean, lower and upper."""
     history: pd.DataFrame
     """The panel on its calendar."""
     unit: str
@@ -56,7 +57,14 @@ class Forecast:
     set_aside: pd.DataFrame
     """The odd values that the models did not see: time, series, value, expected."""
     notes: tuple[str, ...]
+    quantity: Quantity | None
+    """What every series measures, if the panel was made from one column of values."""
     _run: Run = field(repr=False)
+
+    @property
+    def totalled(self) -> pd.Index:
+        """The series in the total."""
+        return self.mean.columns[~ended(self.history.to_numpy())]
 
     def path(self, series: Hashable | None = None) -> pd.DataFrame:
         """The mean, lower and upper of one series or, for None, of the total."""
@@ -66,7 +74,7 @@ class Forecast:
 
 
 def observed(panel: pd.DataFrame, series: Hashable | None = None) -> pd.Series:
-    """One series or, for None, the total, with each gap bridged so that it does not look like a slump."""
+    """One series or, for None, the total."""
     return pd.Series(total(panel.to_numpy()), panel.index) if series is None else panel[series]
 
 
@@ -117,6 +125,7 @@ def forecast(
         describe_patterns(done, values, history.index.append(future), history.columns),
         set_aside,
         (*timeline.notes, *series_notes(history, timeline.unit), *_model_notes(timeline, done, set_aside)),
+        quantity_of(panel),
         done,
     )
 
@@ -140,7 +149,8 @@ def _bands(
     """The lower and upper bounds, and the total with its own."""
     lower, upper = (pd.DataFrame(each, mean.index, mean.columns) for each in done.band(values, level))
     low, high = done.total_band(values, level)
-    return lower, upper, pd.DataFrame({"mean": mean.sum(axis=1), "lower": low[:, 0], "upper": high[:, 0]})
+    middle = mean.loc[:, ~ended(values)].sum(axis=1)
+    return lower, upper, pd.DataFrame({"mean": middle, "lower": low[:, 0], "upper": high[:, 0]})
 
 
 def _trials(history: pd.DataFrame, values: np.ndarray, done: Run) -> Trials:

@@ -117,7 +117,7 @@ def check_finding(graph: Graph, check: Check) -> Finding:
 
 def suitability(graph: Graph) -> Finding:
     """The verdict on whether the table suits the method."""
-    method = graph.method.upper() if graph.method in ("pc", "ges") else "LiNGAM"
+    method = f"the method ({graph.method.upper() if graph.method in ('pc', 'ges') else 'LiNGAM'})"
     if not graph.checks:
         return Finding(
             "caution", "Not checked", "With no resamples there are no checks, and no arrow has a verdict."
@@ -142,27 +142,24 @@ def suitability(graph: Graph) -> Finding:
 
 def remedy_words(remedy: Remedy) -> tuple[str, str]:
     """A button's label and its tooltip."""
-    about, everywhere = named(remedy.about), " The other pages use the changed table too."
+    about = named(remedy.about)
     match remedy.kind:
         case "centre":
-            return f"Centre within {about}", "Compare each row only with its own group." + everywhere
+            return f"Centre within {about}", "Compare each row only with its own group."
         case "lags":
             label = (
                 "Add earlier values" if len(remedy.preparation.lags) == 1 else "Look one step further back"
             )
-            return (
-                label,
-                "Add lagged copies of the columns as a first tier, to find delayed causes." + everywhere,
-            )
+            return label, "Add lagged copies of the columns as a first tier, to find delayed causes."
         case "differences":
-            return "Use changes", "Replace each value by its difference from the one before." + everywhere
-        case "logs":
             return (
-                "Take logs",
-                f"Replace {about} by their logarithms, which often straightens curves." + everywhere,
+                "Use changes",
+                "For a steady trend: replace each value by its difference from the one before.",
             )
+        case "logs":
+            return "Take logs", f"Replace {about} by their logarithms, which often straightens curves."
         case "outcome":
             return f"{about} is an outcome", "Put it in a last tier, so that it causes nothing."
         case "cause":
             return f"{about} comes first", "Put it in a first tier, so that nothing causes it."
-    return "Undo changes to the table", "Remove the logs, differences, centring and earlier values."
+    return "Undo the remedies", "Remove the logs, differences, centring and earlier values added here."

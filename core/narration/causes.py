@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..causal.comparison import Comparison
@@ -11,6 +12,7 @@ from ..causal.graph import Graph
 from ..causal.pair import CLEAR_PATTERN, NO_PATTERN, Direction, PairResult
 from ..causal.settings import METHOD_NAMES
 from ..causal.verdicts import VERDICTS
+from ..tables.settings import is_lagged_copy
 from ..words import counted, listed, named, number, quoted
 from .causal_checks import check_finding, suitability
 from .effects import change_words, step_of
@@ -50,8 +52,18 @@ def _answer(graph: Graph) -> str:
     firm = found[found["verdict"] == "confident"]
     if firm.empty:
         return f"{opening}{tally}. None is firm enough to act on.{yours}"
-    best = firm.loc[firm["strength"].abs().idxmax()]
+    # That a column follows its own past is no news.
+    own_past = np.array(
+        [
+            str(a).startswith(f"{b} (") and is_lagged_copy(a)
+            for a, b in zip(firm["cause"], firm["effect"], strict=True)
+        ]
+    )
+    if own_past.all():
+        return f"{opening}{tally}. The confident ones only say that columns follow their own past.{yours}"
+    best = firm.loc[firm["strength"][~own_past].abs().idxmax()]
     lead = "strongest" if len(firm) == len(found) else "strongest confident one"
+    lead += " between different columns" * bool(own_past.any())
     verb = "raises" if best["weight"] > 0 else "lowers"
     return f"{opening}{tally}. The {lead}: {quoted(best['cause'])} {verb} {quoted(best['effect'])}.{yours}"
 

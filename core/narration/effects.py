@@ -48,6 +48,11 @@ def what_if_story(graph: Graph, result: WhatIf) -> Story:
             caveats.append("The interval includes zero: there may be no effect at all.")
     else:
         answer = f"Changing {cause} does not move {outcome}: no path of arrows leads there."
+        if effect.doubtful:
+            answer = (
+                f"It is unclear whether {cause} moves {outcome}. No path leads there, but an arrow in doubt "
+                "may point the wrong way: if you know, click it under Find causes."
+            )
         if effect.lower < effect.upper:
             caveats.append(f"Some resamples do find a path. For a rise of {number(step)}, the {interval}.")
     if not math.isnan(effect.estimate):
@@ -71,7 +76,8 @@ def _comparisons(effect: Effect, step: float) -> list[Finding]:
     if math.isnan(effect.estimate):
         return [Finding("caution", "What the correlation says", f"{seen} That need not be an effect.")]
     # A slope from the rows has noise of its own, which the graph's interval does not hold.
-    margin = max(effect.upper - effect.estimate, effect.estimate - effect.lower)
+    # The interval's longer side is doubt about the graph, within which anything would agree.
+    margin = min(effect.upper - effect.estimate, effect.estimate - effect.lower)
 
     def agrees(other: float) -> bool:
         return abs(other - effect.estimate) <= margin + 2 * effect.adjusted_error

@@ -10,6 +10,7 @@ from ..forecasting.methods import BASELINES, METHODS
 from ..forecasting.neural.support import outlook
 from ..forecasting.panels import series_notes
 from ..forecasting.settings import METHOD_NAMES
+from ..tables.panel import is_level, likeliest_amount
 from ..tables.timeline import when
 from ..words import counted, listed, named, number, percent, quoted
 from .story import Finding, Story
@@ -31,6 +32,25 @@ def forecast_story(result: Forecast, series: Hashable | None = None) -> Story:
     if series is None and result.mean.shape[1] == 1:
         series = result.mean.columns[0]
     return Story(_answer(result, series), tuple(_caveats(result, series)), tuple(_checks(result)))
+
+
+def subject_of(result: Forecast, series: Hashable | None) -> str:
+    """What is forecast, as a sentence or a chart names it."""
+    quantity, total = result.quantity, f"the {counted(len(result.totalled), 'series', 'series')}"
+    if series is None:
+        return f"the total {quoted(quantity.name)} of {total}" if quantity else f"the total of {total}"
+    return f"{quoted(quantity.name)} for {quoted(series)}" if quantity else quoted(series)
+
+
+def headline_series(result: Forecast) -> Hashable | None:
+    """What to show first: None for the total or, where adding the series makes no sense, one of them."""
+    sizes = result.history[result.totalled].abs().mean().sort_values(ascending=False, kind="stable")
+    if result.quantity:
+        alike = result.quantity.adds_up
+    else:
+        few_and_unequal = len(sizes) <= 8 and sizes.iloc[0] > 100 * sizes.iloc[-1] > 0
+        alike = not few_and_unequal and 5 * sum(map(is_level, sizes.index)) < len(sizes)
+    return None if alike and result.mean.shape[1] > 1 else likeliest_amount(list(sizes.index))
 
 
 def comparable_lag(result: Forecast) -> int:
@@ -61,15 +81,19 @@ def ahead(count: int, unit: str) -> str:
 def _answer(result: Forecast, series: Hashable | None) -> str:
     unit, horizon, lag = result.unit, len(result.mean), comparable_lag(result)
     if series is None:
-        subject, mean = f"the total of the {result.mean.shape[1]:,} series", result.total["mean"]
-        (before, now), error = comparison(result).sum(min_count=1), result.trials.total_error
+        (before, now), error = (
+            comparison(result).loc[result.totalled].sum(min_count=1),
+            result.trials.total_error,
+        )
     else:
-        subject, mean = quoted(series), result.mean[series]
         (before, now), error = comparison(result).loc[series], result.trials.by_series[series]
+    subject, mean = subject_of(result, series), result.path(series)["mean"]
     if mean.isna().all():
         return f"{subject} has no values, so it has no forecast."
     size = number(mean.mean())
     expected = f"be {size}" if horizon == 1 else f"average {size} per {unit}"
+    if horizon > 1 and result.quantity and result.quantity.adds_up:
+        expected += f" ({number(mean.sum())} in all)"
     then = (
         f"the last {ahead(lag, unit)}" if lag <= horizon else f"the same stretch {_span(lag, result)} earlier"
     )
@@ -98,7 +122,7 @@ def _span(steps: int, result: Forecast) -> str:
 def _caveats(result: Forecast, series: Hashable | None) -> list[str]:
     history, trials, unit, method = result.history, result.trials, result.unit, result.settings.method
     shown = history if series is None else history[[series]]
-    caveats = series_notes(shown, unit)[:2] if series is not None else []
+    caveats = series_notes(shown, unit)[:2] if series is not None else _total_caveats(result)
     if method not in BASELINES and trials.error > (1 + TIE) * trials.baseline_error + 1e-4:
         caveats.append(
             f"Simply repeating {_baseline(result)} did better in past trials: off by "
@@ -132,6 +156,15 @@ def _caveats(result: Forecast, series: Hashable | None) -> list[str]:
     return caveats
 
 
+def _total_caveats(result: Forecast) -> list[str]:
+    caveats, history = [], result.history
+    if headline_series(result) is not None:
+        caveats.append("These series do not look like amounts of one thing, so their total may mean nothing.")
+    if len(gone := history.columns[history.notna().any()].difference(result.totalled, sort=False)):
+        caveats.append(f"The total leaves out what ended long before the rest: {named(gone, most=3)}.")
+    return caveats
+
+
 def _baseline(result: Forecast) -> str:
     return "the last value" if result.trials.baseline == "naive" else "the last season"
 
@@ -158,8 +191,8 @@ def _checks(result: Forecast) -> list[Finding]:
 
 
 def method_sentence(result: Forecast) -> str:
-    """What was used: the seasons, the blend and TRMF's settings."""
-    settings, recipe = result.settings, result.recipe
+    """What was used: the seasons, and the blend or the method."""
+    settings = result.settings
     spans = listed(f"{counted(season, result.unit)}" for season in result.seasons)
     found = "as set" if settings.seasons is not None else "found in the data"
     parts = [f"Seasons {found}: {spans or 'none'}."]
@@ -169,8 +202,10 @@ def method_sentence(result: Forecast) -> str:
         parts.append(f"The blend, weighted by past errors: {used}.")
     else:
         parts.append(f"Method: {METHOD_NAMES[settings.method]}.")
-    if METHODS[settings.method].tuned:
-        penalties = listed(number(each or 0) for each in (recipe.lambda_f, recipe.lambda_x, recipe.lambda_w))
-        lags = listed(recipe.lags or (), most=12)
-        parts.append(f"TRMF has rank {recipe.rank}; lags {lags}; penalties {penalties}.")
-    return " ".join(parts)
+    return " ".join([*parts, recipe_sentence(result)] if settings.method == "trmf" else parts)
+
+
+def recipe_sentence(result: Forecast) -> str:
+    recipe = result.recipe
+    penalties = listed(number(each or 0) for each in (recipe.lambda_f, recipe.lambda_x, recipe.lambda_w))
+    return f"TRMF has rank {recipe.rank}; lags {listed(recipe.lags or (), most=12)}; penalties {penalties}."

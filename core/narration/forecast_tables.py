@@ -26,7 +26,11 @@ def wide_table(result: Forecast) -> pd.DataFrame:
 
 def _bound_titles(result: Forecast) -> tuple[str, str, str]:
     level = f"{100 * result.settings.level:g}%"
-    return "Forecast", f"Lower ({level} band)", f"Upper ({level} band)"
+    return (
+        f"Forecast of {result.quantity.name}" if result.quantity else "Forecast",
+        f"Lower ({level} band)",
+        f"Upper ({level} band)",
+    )
 
 
 def _long(frames: dict[str, pd.DataFrame]) -> pd.DataFrame:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..tables.profile import ColumnProfile, Correlations
+from ..tables.settings import Preparation
 from ..tables.timeline import when
 from ..words import counted, listed, named, number, percent, quoted
 from .story import Story
@@ -84,3 +85,15 @@ def correlation_story(found: Correlations, rows: int) -> Story:
         "causes the other.",
         tuple(caveats),
     )
+
+
+def preparation_words(steps: Preparation) -> str:
+    """What was done to a table's values, in a few words. Empty if nothing was."""
+    done = {
+        "rows filtered": steps.filters,
+        "logs taken": steps.logs,
+        "values replaced by their changes": steps.differences,
+        f"centred within {named(steps.groups)}" if steps.groups else "centred": steps.centre,
+        "earlier values added": steps.lagged,
+    }
+    return listed(words for words, step in done.items() if step)

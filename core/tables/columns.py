@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from ..words import counted, listed, named, quoted
 from .dates import ORDER_WORDS, dates_from_numbers, is_date, read_dates
-from .numerals import Numerals, is_numeral, normal, read_numerals
+from .numerals import Numerals, is_numeral, read_numerals
 from .settings import ColumnType, DateOrder, DecimalMark
 
 # In a column of text, only the first of these mean missing: NA is also North America, and None a choice.
@@ -361,20 +361,4 @@ def _text(cells: Cells, *, forced: bool) -> Typed:
     if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
         # Names that look the same on screen must be the same name, or they would make separate groups.
         text = pc.replace_substring(pc.utf8_normalize(text, "NFC"), "\u00a0", " ")
-    return Typed(pd.array(text, dtype="str"), _missing_remark(absent), _lookalikes(text))
-
-
-def _lookalikes(text: pa.ChunkedArray) -> list[str]:
-    """A doubt, if a column of categories spells one of them in two ways."""
-    head = text[:1000]
-    if 2 * len(pc.unique(head)) > len(head):
-        return []
-    spellings: dict[str, str] = {}
-    for cell in pc.unique(text).drop_null()[:5000].to_pylist():
-        key = " ".join(normal(cell).casefold().rstrip(".").split())
-        if len(key) > 1 and spellings.setdefault(key, cell) != cell:
-            return [
-                f"In {{}}, {named([spellings[key], cell])} count as different. If they are the same, "
-                "mend the file."
-            ]
-    return []
+    return Typed(pd.array(text, dtype="str"), _missing_remark(absent))

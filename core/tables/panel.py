@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,9 +18,39 @@ from .timeline import Timeline, arrange, when
 from .times import as_dates, part_of, row_times
 
 _LEVEL_NAME = re.compile(
-    r"%|\b(?:temp|temperature|price|rate|ratio|share|percent|pct|mean|average|avg|pressure)\b"
+    r"%|\b(?:temp|temperature|price|rate|ratio|share|percent|pct|mean|average|avg|pressure|discount)\b"
 )
-_AMOUNT_NAME = re.compile(r"\b(?:sales|value|revenue|demand|units|quantity|qty|amount|count|y)\b")
+_AMOUNT_NAMES = (
+    re.compile(r"\b(?:sales|value|revenue|turnover|demand|amount)\b"),
+    re.compile(r"\b(?:units|quantity|qty|count|y)\b"),
+)
+
+
+class Quantity(NamedTuple):
+    """The column that a long table's series were made from."""
+
+    name: str
+    adds_up: bool
+
+
+def quantity_of(panel: pd.DataFrame) -> Quantity | None:
+    return Quantity(*panel.attrs["quantity"]) if "quantity" in panel.attrs else None
+
+
+def is_level(name: object) -> bool:
+    """Whether a name suggests a price, a rate or the like, which it makes no sense to add up."""
+    return bool(_LEVEL_NAME.search(name_words(name).replace("%", "% ")))
+
+
+def likeliest_amount(names: Sequence[Any]) -> Any:
+    """The column that somebody would most likely want to forecast: by its name, or else the first."""
+    amounts = (
+        name
+        for kind in _AMOUNT_NAMES
+        for name in names
+        if kind.search(name_words(name)) and not is_level(name)
+    )
+    return next(amounts, names[0])
 
 
 def to_panel(
@@ -78,6 +108,8 @@ def build_panel(frame: pd.DataFrame, **options: Any) -> Timeline:
         several = values.shape[1] > 1
         columns = [f"{label} | {name}" if several else label for label in labels for name in values.columns]
         panel = panel.set_axis(columns, axis="columns")
+        if not several and not settings.across:
+            panel.attrs["quantity"] = [str(values.columns[0]), settings.combine == "sum"]
     return replace(timeline, frame=panel, notes=(*notes, *timeline.notes))
 
 
@@ -99,13 +131,13 @@ def propose_panel(frame: pd.DataFrame) -> PanelSettings:
         return PanelSettings()
     series = find_groups(frame, time)
     numbers = value_columns(frame, time + series)
-    if series:
+    # A list of orders, like a long table, has one amount to follow among columns of other kinds.
+    one = bool(series) or frame.duplicated(list(time)).mean() > 0.5
+    if one and numbers:
         counts = frame[numbers].count()
-        numbers = list(counts.index[counts >= counts.max() / 2])
-        amounts = [name for name in numbers if _AMOUNT_NAME.search(name_words(name))]
-        numbers = (amounts or numbers)[:1]
-    levels = numbers and all(_LEVEL_NAME.search(name_words(name).replace("%", "% ")) for name in numbers)
-    return PanelSettings(time, series, tuple(numbers) if series else (), combine="mean" if levels else "sum")
+        numbers = [likeliest_amount(list(counts.index[counts >= counts.max() / 2]))]
+    levels = numbers and all(map(is_level, numbers))
+    return PanelSettings(time, series, tuple(numbers) if one else (), combine="mean" if levels else "sum")
 
 
 def value_columns(frame: pd.DataFrame, taken: Sequence[str]) -> list[str]:

@@ -22,6 +22,7 @@ from .grid import Grid, Notes
 from .header import distinct_names
 from .layout import find_layout
 from .settings import MAX_BYTES, ColumnType, DateOrder, DecimalMark, ReadSettings
+from .suspects import examine
 
 Source = str | os.PathLike[str] | bytes | IO[Any]
 
@@ -50,6 +51,7 @@ def read_table(
     date_order: DateOrder | None = None,
     types: Mapping[str, ColumnType] | Iterable[tuple[str, ColumnType]] = (),
     keep_all_rows: bool = False,
+    merge_spellings: bool = False,
     progress: Progress = silent,
 ) -> Table:
     """Read CSV or other text, xlsx, xls, ods or Parquet from a path, bytes or an open file.
@@ -58,10 +60,18 @@ def read_table(
     """
     kinds = dict(types)
     settings = ReadSettings(
-        sheet, encoding, separator, decimal, header_row, date_order, tuple(kinds.items()), keep_all_rows
+        sheet,
+        encoding,
+        separator,
+        decimal,
+        header_row,
+        date_order,
+        tuple(kinds.items()),
+        keep_all_rows,
+        merge_spellings,
     )
     raw, notes = _content(source), Notes()
-    found = ReadSettings(types=settings.types, keep_all_rows=keep_all_rows)
+    found = ReadSettings(types=settings.types, keep_all_rows=keep_all_rows, merge_spellings=merge_spellings)
     sheets: tuple[str, ...] = ()
     progress(Step(0.0, "Finding the rows and columns"))
     if raw.startswith(parquet.SIGNATURE):
@@ -94,6 +104,7 @@ def read_table(
             open_cells[cells.name] = cells
     found = _settle(typed, open_cells, replace(found, decimal=decimal, date_order=date_order))
     for name, column in typed.items():
+        examine(column, merge_spellings=merge_spellings)
         for text in (*column.remarks, *column.doubts):
             notes.about(name, text, doubt=text in column.doubts)
     frame = pd.DataFrame({name: column.values for name, column in typed.items()})

@@ -42,6 +42,8 @@ class ReadSettings:
     """Pairs of a column's name and its type."""
     keep_all_rows: bool = False
     """Keep the rows that look like totals, units or footnotes."""
+    merge_spellings: bool = False
+    """Take categories that differ only in letter case, spacing or a final full stop for the same."""
 
     def __post_init__(self) -> None:
         require_choice("decimal", self.decimal, (None, *get_args(DecimalMark)))

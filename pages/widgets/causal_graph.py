@@ -12,15 +12,19 @@ import streamlit as st
 from core.causal.discovery import discover
 from core.causal.graph import Graph
 from core.causal.settings import CausalSettings
+from core.errors import InputError
 from core.figures.causes import arrow_figure
 from core.figures.graph import hub, result_figure, visible_part
 from core.figures.graph_files import to_dot, to_graphml, to_svg
 from core.jobs import call_key
 from core.narration.causes import arrow_story, edges_table
+from core.narration.tables import preparation_words
 from core.settings import arguments
+from core.tables.preparing import Prepared, prepare
+from core.tables.settings import Preparation
 from core.words import number
 
-from . import causal_controls, controls, jobs, show
+from . import causal_controls, controls, jobs, show, state
 
 _FILTERS = {"All arrows": (), "Not the weak ones": ("weak",), "Only confident ones": ("weak", "uncertain")}
 _FILES = (
@@ -28,6 +32,21 @@ _FILES = (
     ("DOT", to_dot, "dot"),
     ("GraphML", to_graphml, "graphml"),
 )
+
+
+def remedied(work: state.Workspace) -> Prepared:
+    """The table in which causes are sought. Remedies that no longer fit it are undone."""
+    steps = work.choices.remedies
+    try:
+        table = jobs.run("Applying the remedies", prepare, work.frame, **arguments(steps))
+    except InputError:
+        st.session_state.remedies_undone = True
+        state.override(remedies=Preparation())
+    if st.session_state.pop("remedies_undone", False):
+        show.info("The earlier remedies do not fit the table as it is now, and were undone.")
+    if changes := preparation_words(steps):
+        show.caption(f"For causes and what-ifs only: {changes}.")
+    return table
 
 
 def found(frame: pd.DataFrame, settings: CausalSettings) -> Graph:
@@ -100,6 +119,7 @@ def drawing(graph: Graph, settings: CausalSettings) -> None:
         show.caption(
             "Thicker is stronger. Click the + or − on an arrow to see its evidence, or to correct it."
         )
+        st.page_link(show.page("what_if"), label="Rank the drivers", icon=":material/tune:")
         with st.popover("Download", icon=":material/download:"):
             for label, write, suffix in _FILES:
                 show.file(label, partial(write, names, edges), f"causes.{suffix}")

@@ -1,5 +1,7 @@
 """The views of Find causes beside the graph itself."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -24,17 +26,17 @@ from . import controls, jobs, show, state
 def verdict(finding: Finding, work: state.Workspace, settings: CausalSettings, graph: Graph) -> None:
     """Whether the table suits the method, and the remedies that one click can apply."""
     show.finding(finding)
-    table, preparation = work.dataset.table.frame, work.choices.preparation
-    offers = jobs.run("Looking for remedies", remedies, table, preparation, settings, graph)
+    offers = jobs.run("Looking for remedies", remedies, work.frame, work.choices.remedies, settings, graph)
     row = st.container(horizontal=True) if offers else st
     for remedy in offers:
         label, tip = remedy_words(remedy)
         undo = remedy.kind == "undo"
+        look: Any = "tertiary" if undo else "primary" if remedy is offers[0] else "secondary"
         icon = ":material/undo:" if undo else ":material/build:"
-        if row.button(show.plain(label), help=tip, icon=icon, type="tertiary" if undo else "secondary"):
+        if row.button(show.plain(label), help=tip, icon=icon, type=look):
             # A sample on show becomes the visitor's own table, as it must before it can be prepared.
             project = Project(work.dataset, work.choices)
-            state.load(project.choose(preparation=remedy.preparation, causes=remedy.settings))
+            state.load(project.choose(remedies=remedy.preparation, causes=remedy.settings))
             st.rerun()
 
 
@@ -66,12 +68,12 @@ def formation(frame: pd.DataFrame, settings: CausalSettings) -> None:
     )
 
 
-def comparison(work: state.Workspace, settings: CausalSettings) -> None:
-    truth = SAMPLES[work.dataset.sample].truth if work.dataset.sample in SAMPLES else ()
+def comparison(frame: pd.DataFrame, settings: CausalSettings, sample: str | None) -> None:
+    truth = SAMPLES[sample].truth if sample in SAMPLES else ()
     result = jobs.run(
         "Running every method",
         compare_methods,
-        work.frame,
+        frame,
         settings.knowledge,
         columns=settings.columns,
         truth=truth,

@@ -35,7 +35,14 @@ def predict(fit: CurveFit) -> None:
         show.error(str(problem))
         return
     show.answer(prediction_story(fit, table))
-    st.dataframe(table.head(1000), hide_index=True, alt="Predictions")
+    # To about a hundredth of the noise, beyond which digits mean nothing.
+    places = int(np.clip(2 - np.log10(max(fit.training_error, 1e-9)), 0, 8))
+    rounded = {
+        name: st.column_config.NumberColumn(format=f"%,.{places}f")
+        for name in table.select_dtypes(float)
+        if name not in frame
+    }
+    st.dataframe(table.head(1000), hide_index=True, column_config=rounded, alt="Predictions")
     if len(table) > 1000:
         show.caption("These are the first 1,000 rows. The download has them all.")
     show.download("Download the predictions", table, "predictions")

@@ -35,7 +35,7 @@ def effects(fit: CurveFit, frame: pd.DataFrame, figures: dict[Any, go.Figure]) -
         )
     if len(figures) > 1:
         show.caption(
-            "Each chart varies one input; crosses are odd rows. The other inputs' effects are taken out "
+            "Each chart varies one input; any crosses are odd rows. The other inputs' effects are taken out "
             "of the curve and the points."
         )
 

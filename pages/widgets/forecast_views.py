@@ -16,7 +16,7 @@ from core.forecasting.panels import FEWEST_STEPS
 from core.forecasting.settings import ForecastSettings
 from core.narration import forecast_evidence as words
 from core.narration import forecast_tables as tables
-from core.narration.forecast import forecast_story, method_sentence
+from core.narration.forecast import forecast_story, headline_series, method_sentence, recipe_sentence
 from core.settings import arguments
 from core.tables.timeline import when
 
@@ -26,7 +26,9 @@ _TOTAL, _MANY = -1, -2
 _MOST_CUTOFFS = 120
 
 
-def _pick(names: Sequence[Hashable], key: str, extra: dict[int, str] | None = None) -> int:
+def _pick(
+    names: Sequence[Hashable], key: str, extra: dict[int, str] | None = None, start: Hashable | None = None
+) -> int:
     """The position of a series, or a key of `extra`."""
     labels = {**(extra or {}), **dict(enumerate(map(str, names)))}
     if len(names) == 1:
@@ -35,7 +37,7 @@ def _pick(names: Sequence[Hashable], key: str, extra: dict[int, str] | None = No
     return controls.choose(
         "Show",
         list(labels),
-        None,
+        None if start is None else list(names).index(start),
         key=key,
         names=labels.__getitem__,
         help=hint,
@@ -58,7 +60,9 @@ def outlook(result: Forecast) -> None:
     names, top = result.mean.columns, st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         extra = {_TOTAL: "Total of all series", _MANY: "Each series, side by side"}
-        position = _pick(names, "forecast-series", extra)
+        position = _pick(
+            names, "forecast-series", extra, jobs.run("Choosing a series", headline_series, result)
+        )
         if position == _MANY:
             firsts = range(0, len(names), MOST_PANELS)
             pages = {
@@ -142,9 +146,9 @@ def _replay(panel: pd.DataFrame, settings: ForecastSettings) -> None:
             key=state.key(f"forecast-cut-{len(panel)}-{usual}"),
             help="Everything after this is hidden from the forecast, and then drawn over it.",
         )
-    position = _pick(panel.columns, "forecast-replay", {_TOTAL: "Total of all series"})
-    series = panel.columns[position] if position >= 0 else None
     past = jobs.run("Forecasting from the past", forecast, panel.iloc[:cut], **arguments(settings))
+    position = _pick(panel.columns, "forecast-replay", {_TOTAL: "Total of all series"}, headline_series(past))
+    series = panel.columns[position] if position >= 0 else None
     show.text(words.replay_sentence(past, panel, series))
     show.chart(forecast_figure(past, series, outcome=panel), "An earlier forecast, and what then happened")
 
@@ -166,6 +170,8 @@ def patterns(panel: pd.DataFrame, settings: ForecastSettings) -> tuple[str, ...]
     with narrow:
         show.chart(charts.shares_figure(found, pattern), "The share that each pattern explains")
     show.text(words.followers_sentence(found, pattern))
+    if found.lag_weights is not None:
+        show.caption(recipe_sentence(result))
     left, right = st.columns(2)
     with left:
         show.chart(charts.loadings_figure(found, pattern), "The series that follow the pattern")

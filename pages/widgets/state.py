@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from core import samples
+from core.narration.tables import preparation_words
 from core.project import Choices, Dataset, Project
 from core.settings import arguments
 from core.tables.preparing import prepare
@@ -74,7 +75,8 @@ def workspace(fallback: str) -> Workspace:
             f"Showing a sample: {sample.title}. {sample.summary} Load your own table on the Data page."
         )
     else:
-        show.caption(f"Table: {current.dataset.name}")
+        changes = preparation_words(current.choices.preparation)
+        show.caption(f"Table: {current.dataset.name}" + f". On the Data page: {changes}." * bool(changes))
     dataset = current.require_dataset()
     prepared = jobs.run(
         "Preparing the table", prepare, dataset.table.frame, **arguments(current.choices.preparation)

@@ -162,6 +162,12 @@ def _overrides(content: bytes, start: ReadSettings, table: Table | None) -> Read
         key=state.key(f"read-all-{offer}"),
         help="Tick this if rows of real data were left out. The notes list every row that was.",
     )
+    changes["merge_spellings"] = st.checkbox(
+        "Merge look-alike spellings",
+        start.merge_spellings,
+        key=state.key(f"read-merge-{offer}"),
+        help="Takes “north”, “North” and “North.” for one category, under its commonest spelling.",
+    )
     return replace(start, **changes, types=_types(start, table, offer) if table else start.types)
 
 

@@ -79,7 +79,7 @@ def test_a_large_graph_is_drawn_around_one_column():
     assert result_figure(graph, centre).layout.height < result_figure(graph).layout.height
 
 
-@pytest.mark.parametrize(("method", "first"), [("auto", "Round 1"), ("ica", "ICA finds")])
+@pytest.mark.parametrize(("method", "first"), [("auto", "<b>Round 1"), ("ica", "<b>ICA finds")])
 def test_each_stage_is_a_frame_with_its_caption(method, first):
     formation = watch_formation(random_problem(5, 200)[0], method)
     frames = formation_figure(formation).frames

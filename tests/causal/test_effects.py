@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -124,3 +126,16 @@ def test_drivers_are_ranked_per_standard_deviation(graph, frame):
 def test_a_bad_question_is_refused(graph, call, said):
     with pytest.raises(InputError, match=said):
         graph.effect(*call)
+
+
+def test_no_effect_is_not_claimed_while_an_arrow_in_doubt_could_open_a_path():
+    weights = {("visits", "adverts"): 1.0, ("visits", "sales"): 1.0}
+    frame = simulate(["visits", "adverts", "sales"], weights, 500, noise="gaussian")
+    known = Knowledge(tiers=[["visits"], ["adverts", "sales"]])
+    graph = discover(frame, knowledge=known, resamples=20)
+    assert "does not move" in what_if_story(graph, what_if(graph, "adverts", "sales")).answer
+    graph = replace(graph, edges=graph.edges.assign(verdict="uncertain"))
+    story = what_if_story(graph, what_if(graph, "adverts", "sales"))
+    assert "unclear" in story.answer
+    assert "“visits” → “adverts”" in story.caveats[0]
+    assert "would mislead" in story.checks[0].text

@@ -33,11 +33,12 @@ def awkward_file(seed=0):
 def project():
     """A project in which every part has settings."""
     choices = Choices(
-        reading=ReadSettings(date_order="dmy", types=((SHOP, "text"),)),
+        reading=ReadSettings(date_order="dmy", types=((SHOP, "text"),), merge_spellings=True),
         preparation=Preparation(
             filters=(Filter("Datum", low="2019-03-01"),), lagged=(PRICE,), time=("Datum",), groups=(SHOP,)
         ),
         fit=FitSettings(SALES, (COST, SHOP), "gaussian", 3, "ridge", penalty=0.5),
+        remedies=Preparation(centre=(COST,), groups=(SHOP,)),
         causes=CausalSettings((PRICE, COST, SALES), "direct", Knowledge(forbidden=[(SALES, PRICE)]), 30, 7),
         what_if=WhatIfSettings(PRICE, SALES, ((PRICE, 6.0),), 0.9),
         panel=PanelSettings(("Datum",), (SHOP,), (SALES,), combine="mean"),

@@ -2,9 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import backtest, forecast
+from core import backtest, forecast, to_panel
 from core.figures.forecast import forecast_figure, small_multiples
-from core.narration.forecast import forecast_story, method_sentence
+from core.forecasting.forecast import observed
+from core.narration.forecast import forecast_story, headline_series, method_sentence
 from core.narration.forecast_evidence import accuracy_story
 from core.narration.forecast_tables import long_table, series_table, wide_table
 
@@ -53,3 +54,22 @@ def test_charts_draw_the_result_and_names_as_typed():
         np.testing.assert_array_equal(forecast_figure(result, series).data[2].y, result.mean[series])
     assert "<b>" not in forecast_figure(result, "<b>a</b>").layout.yaxis.title.text
     assert small_multiples(result, ["<b>a</b>", 0]).layout.annotations[0].text == "&lt;b&gt;a&lt;/b&gt;"
+
+
+def test_the_total_counts_a_series_only_while_it_ran():
+    long = monthly().rename_axis("month").reset_index().melt("month", var_name="shop", value_name="Revenue")
+    long.loc[5, "shop"] = "typo"
+    result = forecast(to_panel(long), 3)
+    np.testing.assert_allclose(result.total["mean"], result.mean.drop(columns="typo").sum(axis=1))
+    assert result.total["mean"].between(result.total["lower"], result.total["upper"]).all()
+    np.testing.assert_allclose(observed(result.history)[6:], monthly().sum(axis=1)[6:])
+    story = forecast_story(result)
+    assert "the total “Revenue” of the 4 series" in story.answer
+    assert any("“typo”" in caveat for caveat in story.caveats)
+
+
+def test_unlike_columns_are_not_shown_as_a_total():
+    assert headline_series(forecast(monthly(), 3, "naive")) is None
+    result = forecast(monthly().set_axis(["visits", "unit price", "sales", "staff"], axis=1), 3, "naive")
+    assert headline_series(result) == "sales"
+    assert "may mean nothing" in forecast_story(result).caveats[0]

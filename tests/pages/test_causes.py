@@ -5,6 +5,7 @@ from core.causal.knowledge import Knowledge
 from core.causal.settings import CausalSettings
 from core.causal.simulation import simulate
 from core.samples import open_sample
+from core.tables.settings import Preparation
 
 from .driver import checked, open_page, unescaped, widget, words
 
@@ -33,7 +34,7 @@ def knowledge(app):
 def test_the_sample_opens_on_a_checked_graph_and_every_view_works():
     app = open_page("causes")
     assert "Found 9 arrows" in words(app)
-    assert "This table suits LiNGAM" in words(app)
+    assert "This table suits the method (LiNGAM)" in words(app)
     assert "Hidden common causes" in words(view(app, "Checks"))
     assert len(view(app, "Arrows").dataframe[0].value) == 9
     assert "Round 1" in view(app, "Watch it form").get("plotly_chart")[0].proto.spec
@@ -67,8 +68,13 @@ def test_a_grouped_dated_table_is_mended_in_two_clicks_and_restored_in_one():
     assert "does not suit" in words(app)
     assert view(app, "Checks").get("plotly_chart")
     press(press(app, "Centre within “Shop”"), "Add earlier values")
+    project = app.session_state["project"]
+    assert "(1 step earlier)" not in str(widget(open_page("fit", project).multiselect, "From").options)
+    assert (
+        "undone" in open_page("causes", project, preparation=Preparation(leave_out=("Price",))).info[0].value
+    )
     assert "Advertising (1 step earlier)" in set(view(app, "Arrows").dataframe[0].value["Cause"])
-    assert "does not suit" in words(press(app, "Undo changes to the table"))
+    assert "does not suit" in words(press(app, "Undo the remedies"))
 
 
 @pytest.mark.parametrize("resamples", [0, 20])

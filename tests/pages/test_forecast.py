@@ -38,7 +38,7 @@ def test_any_series_and_small_multiples_can_be_shown():
     app = open_page("forecast", table(menagerie()))
     for position, name in enumerate(menagerie().drop(columns="blank")):
         assert f"“{name}”" in words(checked(widget(app.selectbox, "Show").set_value(position).run()))
-    assert "total of the 13 series" in words(checked(widget(app.selectbox, "Show").set_value(-2).run()))
+    assert "total of the 12 series" in words(checked(widget(app.selectbox, "Show").set_value(-2).run()))
 
 
 def test_trmf_controls_are_live_and_remembered():

@@ -111,7 +111,7 @@ def test_proposals():
     assert propose_panel(long) == PanelSettings(("date",), ("k",), ("price",), combine="mean")
     assert find_structure(long) == Structure(("date",), ("k",))
     orders = pd.DataFrame({"date": rng.choice(grid.levels[0], 200), "qty": rng.integers(1, 4, 200)})
-    assert propose_panel(orders) == PanelSettings(("date",))
+    assert propose_panel(orders) == PanelSettings(("date",), value=("qty",))
     assert find_structure(orders) == Structure()
     assert find_structure(long[["price"]].assign(machine=list("ab") * 13 + ["a"])) == Structure(
         (), ("machine",)
@@ -158,3 +158,9 @@ def test_a_row_counter_is_not_a_time():
 )
 def test_identifiers(name, values, expected):
     assert is_identifier(pd.Series(values, name=name)) is expected
+
+
+def test_a_list_of_orders_gives_its_amount_alone():
+    orders = pd.DataFrame({"day": pd.date_range("2024-01-01", periods=20).repeat(5)})
+    orders = orders.assign(qty=2.0, **{"unit price": 1.5}, amount=3.0)
+    assert to_panel(orders).drop_duplicates().to_dict("list") == {"amount": [15.0]}

@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -309,3 +310,19 @@ def test_names_that_look_alike_are_joined_or_pointed_out():
 def test_a_time_may_be_excels_day_number_or_a_duration():
     assert column(["45296", "45296.25", "45296.5"], "time")[0][1] == "2024-01-05 06:00:00"
     assert column(["45296", "38001.5", "41200"], "time")[0][1] == 38001.5
+
+
+def test_lookalike_spellings_are_merged_only_on_request():
+    raw = b"shop,n\nnorth,1\n" + b"North,2\nSouth,3\n" * 5 + b"South.,4\n,5\n"
+    assert read_table(raw).frame["shop"].nunique() == 4
+    merged = read_table(raw, merge_spellings=True)
+    assert merged.frame["shop"].value_counts().to_dict() == {"North": 6, "South": 6}
+    assert not merged.doubts
+
+
+@pytest.mark.parametrize(("code", "top", "doubted"), [(99, 5, True), (-999, 30, True), (99, 90, False)])
+def test_a_likely_code_for_missing_is_pointed_out(code, top, doubted):
+    values = [*np.linspace(1, top, 20).round(), code, code]
+    table = read_table(pd.DataFrame({"answer": values, "other": 1}).to_csv(index=False).encode())
+    assert any(f"{code} (2 rows)" in doubt for doubt in table.doubts) == doubted
+    assert table.frame["answer"].tolist() == values
