@@ -1,5 +1,6 @@
 """Whether a table meets LiNGAM's assumptions, judged by the errors that the fitted graph leaves."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -139,12 +140,24 @@ def check_linearity(evidence: Evidence) -> Outcome:
     )
 
 
-def check_discrete(evidence: Evidence) -> Outcome:
+def _levels(column: np.ndarray, groupings: Iterable[np.ndarray]) -> int:
+    """The distinct values. Centring shifts a 0/1 column differently in each group, which must not hide it."""
+    counts = [len(np.unique(column))]
+    for groups in groupings:
+        sizes = np.bincount(groups)
+        within = len(np.unique(column[groups == sizes.argmax()]))
+        if 2 <= within <= sizes.max() / 4 and counts[0] <= within * len(sizes):
+            counts.append(within)
+    return min(counts)
+
+
+def check_discrete(evidence: Evidence, groupings: Collection[np.ndarray]) -> Outcome:
     """A column of few values looks very non-Gaussian, so LiNGAM takes even an outcome for a cause.
 
     That turns its edges round, and makes false ones among the columns that then seem to be its effects.
     """
-    levels = np.array([len(np.unique(column)) for column in evidence.data])
+    groupings = [codes[evidence.positions] for codes in groupings]
+    levels = np.array([_levels(column, groupings) for column in evidence.data])
     # A column that mostly holds one value, such as zero, misleads in the same way.
     piled = (evidence.data == np.median(evidence.data, axis=1)[:, None]).mean(axis=1) > 0.5
     discrete = ((levels <= min(MOST_LEVELS, evidence.data.shape[1] / 2)) | piled) & ~evidence.past

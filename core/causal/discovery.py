@@ -107,7 +107,7 @@ def _check(
         lambda: checks.check_noise(sampled, needed=method not in ("pc", "ges")),
         lambda: checks.check_independence(sampled),
         lambda: checks.check_linearity(sampled),
-        lambda: checks.check_discrete(sampled),
+        lambda: checks.check_discrete(sampled, layout.groupings.values()),
         lambda: check_time(replace(whole, past=whole.past | clocks), layout),
         lambda: check_groups(sampled, layout),
         lambda: checks.check_size(sampled, rows),

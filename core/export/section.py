@@ -26,3 +26,5 @@ class Section:
     brief: pd.DataFrame | None = None
     """The table that the report shows, if one would help its reader."""
     notes: tuple[str, ...] = ()
+    evidence: Sequence[Chart] = ()
+    """The pictures of the checks that did not pass, which follow the checks."""

@@ -61,14 +61,14 @@ def _fit(frame: pd.DataFrame, choices: Choices, run: Run) -> tuple[Choices, Sect
         Chart(f"{quoted(settings.target)} against {quoted(name)}", curve) for name, curve in curves.items()
     ]
     charts[-1] = replace(charts[-1], caption=f"{bands_sentence(fit)} {NOT_A_CAUSE}")
+    evidence = []
     if any(check.status != "passed" for check in story.checks):
-        charts.append(
-            Chart(
-                "What the curve misses", run("Drawing the residuals", fit_charts.residual_figure, fit, frame)
-            )
-        )
+        residuals = run("Drawing the residuals", fit_charts.residual_figure, fit, frame)
+        evidence.append(Chart("What the curve misses", residuals))
     tables = {"Weights": weight_table(fit), "Odd rows": run("Finding odd rows", odd_rows, fit, frame)}
-    section = Section("What curve fits?", story, charts, tables, None, (method_summary(fit), *fit.notes))
+    section = Section(
+        "What curve fits?", story, charts, tables, None, (method_summary(fit), *fit.notes), evidence
+    )
     return replace(choices, fit=settings), section
 
 
@@ -85,14 +85,16 @@ def _causes(frame: pd.DataFrame, choices: Choices, run: Run) -> tuple[Choices, S
     story, focus = causes.graph_story(graph), hub(graph)
     title = "Causes above, effects below" if focus is None else f"The causes and effects of {quoted(focus)}"
     charts = [Chart(title, run("Drawing the graph", result_figure, graph, focus))]
-    charts += [
+    evidence = [
         Chart(finding.title, run(f"Drawing the check of {check.kind}", check_figure, graph, check))
         for check, finding in zip(graph.checks, story.checks[1:], strict=True)
         if check.status == "failed"
     ]
     edges = causes.edges_table(graph)
     brief = edges.filter(["Cause", "Effect", "Effect per unit", "Verdict"])
-    return choices, Section("What causes what?", story, charts, {"Arrows": edges}, brief, notes + graph.notes)
+    return choices, Section(
+        "What causes what?", story, charts, {"Arrows": edges}, brief, notes + graph.notes, evidence
+    )
 
 
 def _what_if(frame: pd.DataFrame, choices: Choices, run: Run) -> tuple[Choices, Section]:

@@ -83,12 +83,12 @@ def check_figure(graph: Graph, check: Check) -> go.Figure:
     if check.kind == "discrete":
         counts = graph.sample[name].value_counts(normalize=True).head(30)
         bars = go.Bar(x=counts.index, y=counts)
-        return canvas(name, "Share of rows", height=_HEIGHT, yaxis_tickformat=".0%").add_trace(bars)
+        return canvas(name, "Share of rows", height=_HEIGHT, yaxis={"tickformat": ".0%"}).add_trace(bars)
     values = graph.sample[name]
     if check.kind == "groups":
         labels = graph.sample[list(check.by)].astype(object).map(literal).agg(", ".join, axis="columns")
         shown = labels.isin(labels.value_counts().index[:20])
-        figure = canvas(", ".join(map(str, check.by)), name, height=_HEIGHT, xaxis_type="category")
+        figure = canvas(", ".join(map(str, check.by)), name, height=_HEIGHT, xaxis={"type": "category"})
         return figure.add_trace(go.Box(x=labels[shown], y=values[shown], boxpoints=False))
     dated = len(check.by) == 1
     moments = graph.sample[check.by[0]] if dated else pd.Series(values.index + 1, values.index)

@@ -255,6 +255,6 @@ def evidence_figure(fit: CurveFit, comparison: pd.DataFrame) -> go.Figure:
         "Size",
         "Log evidence (0 is the best)",
         shapes=[size_mark(fit.size)],
-        yaxis_range=[-depth, 0.06 * depth],
+        yaxis={"range": [-depth, 0.06 * depth]},
     )
     return figure.add_traces(_by_size(relative, "log_evidence"))

@@ -56,9 +56,9 @@ def horizon_figure(test: Backtest) -> go.Figure:
         for name, colour, dash in zip(ordered, PALETTE, dashes, strict=False)
     ]
     title = f"{test.unit[0].upper()}{test.unit[1:]}s ahead"
-    return canvas(title, "Error (%)", height=300, hovermode="x unified", yaxis_rangemode="tozero").add_traces(
-        traces
-    )
+    return canvas(
+        title, "Error (%)", height=300, hovermode="x unified", yaxis={"rangemode": "tozero"}
+    ).add_traces(traces)
 
 
 def shares_figure(patterns: Patterns, pattern: int = 1) -> go.Figure:
@@ -94,7 +94,7 @@ def lag_figure(lag_weights: pd.DataFrame, unit: str, pattern: int = 1) -> go.Fig
     weights = lag_weights[pattern]
     bar = go.Bar(x=weights.index.map(str), y=weights, marker_color=[BLUE if w > 0 else RED for w in weights])
     title = f"{unit[0].upper()}{unit[1:]}s earlier (lag)"
-    return canvas(title, "Weight in the pattern’s next value", xaxis_type="category").add_trace(bar)
+    return canvas(title, "Weight in the pattern’s next value", xaxis={"type": "category"}).add_trace(bar)
 
 
 def split_figure(result: Forecast, patterns: Patterns, series: Hashable) -> go.Figure:

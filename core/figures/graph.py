@@ -109,7 +109,8 @@ def graph_figure(
     traces += [_signs(layout, drawn, zoom), *(_key(edges, drawn) if legend else [])]
     hidden = {"visible": False, "fixedrange": len(names) <= 20}
     top = 36 if legend else 4
-    figure = canvas(
+    return canvas(
+        traces=traces,
         height=max(60, int(layout.height * zoom)) + top + 4,
         margin={"l": 0, "r": 0, "t": top, "b": 4},
         xaxis=hidden | {"range": [-2, layout.width + 2]},
@@ -118,7 +119,6 @@ def graph_figure(
         showlegend=legend,
         hovermode="closest",
     )
-    return figure.add_traces(traces)
 
 
 def joined(lines: Iterable[np.ndarray]) -> dict[str, np.ndarray]:

@@ -10,9 +10,8 @@ from ..causal.formation import Formation, Stage
 from ..narration.causes import stage_caption
 from ..words import number
 from .graph import joined
-from .style import BLUE, DIVERGING, GREY, ORANGE, RED, canvas, faded, literal
+from .style import BLUE, DIVERGING, GREY, ORANGE, RED, Trace, canvas, faded, literal
 
-Trace = dict[str, Any]
 _NAMES_END, _BARS_END = 0.56, 0.24
 
 
@@ -23,7 +22,7 @@ def formation_figure(formation: Formation) -> go.Figure:
     frames = []
     for index, stage in enumerate(formation.stages):
         traces, layout = draw(formation, stage)
-        caption = "<br>".join(map(literal, textwrap.wrap(stage_caption(formation, stage), 85)))
+        caption = "<br>".join(map(literal, textwrap.wrap(stage_caption(formation, stage), 78)))
         layout |= {"title": {"text": f"<b>{caption}</b>"}, "updatemenus": [_buttons(index, last)]}
         frames.append({"name": str(index), "data": traces, "layout": layout})
     steps = [
@@ -37,9 +36,9 @@ def formation_figure(formation: Formation) -> go.Figure:
     ]
     slider = {"steps": steps, "x": 0.42, "len": 0.58, "y": 1, "yanchor": "bottom", "pad": {"b": 22}}
     figure = canvas(
-        height=130 + max(250, count * (34 if count <= 12 else 22)) + 90 * (formation.method == "ica"),
-        margin={"l": 10, "r": 10, "t": 105, "b": 40 if formation.method == "ica" else 10},
-        title={"x": 0, "y": 1, "yanchor": "top", "pad": {"t": 8}, "font": {"size": 15}},
+        height=140 + max(250, count * (34 if count <= 12 else 22)) + 90 * (formation.method == "ica"),
+        margin={"l": 10, "r": 10, "t": 115, "b": 40 if formation.method == "ica" else 10},
+        title={"x": 0, "y": 1, "yanchor": "top", "pad": {"t": 16}, "font": {"size": 15}},
         sliders=[
             slider
             | {"currentvalue": {"visible": False}, "font": {"size": 10}, "ticklen": 3, "minorticklen": 2}

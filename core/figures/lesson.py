@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from .style import BLUE, GREY, canvas, faded
+from .style import BLUE, GREY, Trace, canvas, faded, merged
 
 Range = Sequence[float]
-Trace = dict[str, Any]
 
 
 def board(
@@ -34,14 +33,17 @@ def board(
         for text, ends in (x, y)
     )
     heading = {"text": title, "font": {"size": 15}, "x": 0.5, "xanchor": "center"}
-    layout = {
+    heading |= {"y": 0.93} if "<br>" in title else {}
+    usual = {
         "xaxis": xaxis,
         "yaxis": yaxis,
         "title": heading,
         "showlegend": not title,
         "hovermode": False,
-    } | layout
-    return canvas(height=height, legend_traceorder="normal", **layout).add_traces(list(traces))
+        "legend": {"traceorder": "normal"},
+    }
+    plain = [trace if isinstance(trace, dict) else trace.to_plotly_json() for trace in traces]
+    return canvas(height=height, traces=plain, **merged(usual, layout))
 
 
 def line(x: Any, y: Any, name: str = "", colour: str = BLUE, width: float = 3, dash: str = "solid") -> Trace:
@@ -140,10 +142,15 @@ def diagram(
             "borderpad": 3,
         }
         labels.append({"x": across, "y": up, "text": name, "font": {"size": 14}} | box)
-    figure = board(traces, ("", (-0.05, 1.05)), ("", (0, 1)), title, height=height, showlegend=False)
-    return figure.update_layout(
+    return board(
+        traces,
+        ("", (-0.05, 1.05)),
+        ("", (0, 1)),
+        title,
+        height=height,
+        showlegend=False,
         annotations=[label | {"showarrow": False} for label in labels],
-        xaxis_visible=False,
-        yaxis_visible=False,
+        xaxis={"visible": False},
+        yaxis={"visible": False},
         margin={"l": 0, "r": 0, "b": 0},
     )

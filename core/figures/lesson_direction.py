@@ -21,8 +21,7 @@ def _residuals(fit: Regression, regressor: str, target: str, colour: str) -> go.
         (f"Residual of {target}", (-3, 3)),
         title,
         height=380,
-        title_y=0.93,
-        margin_t=100,
+        margin={"t": 100},
     )
 
 
@@ -34,7 +33,7 @@ def direction_figures(result: BothWays) -> list[go.Figure]:
         line(result.backward.slope * ends, ends, "x on y", RED, dash="dash"),
     ]
     return [
-        board(traces, ("x", _RANGE), ("y", _RANGE), height=380, margin_t=100),
+        board(traces, ("x", _RANGE), ("y", _RANGE), height=380, margin={"t": 100}),
         _residuals(result.forward, "x", "y", BLUE),
         _residuals(result.backward, "y", "x", RED),
     ]

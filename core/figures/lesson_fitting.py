@@ -17,8 +17,8 @@ def _curves(*traces: Any) -> go.Figure:
 
 
 def _by_size(size: int, title: str, top: float, *traces: Any) -> go.Figure:
-    figure = board(traces, ("Size", (-0.5, 9.5)), (title, (-0.02 * top, top)), shapes=[size_mark(size, "")])
-    return figure.update_xaxes(dtick=1)
+    axes = ("Size", (-0.5, 9.5)), (title, (-0.02 * top, top))
+    return board(traces, *axes, shapes=[size_mark(size, "")], xaxis={"dtick": 1})
 
 
 def _marked(values: np.ndarray, name: str, colour: str, dash: str = "solid") -> dict[str, Any]:

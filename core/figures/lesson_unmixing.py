@@ -33,7 +33,7 @@ def unmix_figures(result: Unmixed) -> list[go.Figure]:
             (f"{name} 1", (-4.5, 4.5)),
             (f"{name} 2", (-4.5, 4.5)),
             height=200,
-            margin_t=5,
+            margin={"t": 5},
         )
         for name, pair in stages
     ]

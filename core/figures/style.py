@@ -1,6 +1,7 @@
 """What all charts share: colours that read on light and dark, titled axes, literal names."""
 
 import html
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,8 @@ BLUE, RED, GREEN, ORANGE, PURPLE, SKY = "#1B80C4", "#D55E00", "#009E73", "#E69F0
 GREY = "#858B94"
 PALETTE = (BLUE, RED, GREEN, ORANGE, PURPLE, SKY)
 DIVERGING = [[0.0, RED], [0.5, "rgba(133,139,148,0.1)"], [1.0, BLUE]]
+
+Trace = dict[str, Any]
 
 MAX_POINTS = 3000
 PLOTLY_CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["lasso2d", "select2d", "sendChartToCloud"]}
@@ -26,21 +29,38 @@ def faded(colour: str, opacity: float) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-def canvas(x_title: object = "", y_title: object = "", *, height: int = 380, **layout: Any) -> go.Figure:
-    """An empty figure with titled axes. Text and grid colours are left to whoever shows it."""
-    figure = go.Figure(
-        layout={
-            "template": {"layout": {}},
-            "colorway": PALETTE,
-            "height": height,
-            "font": {"size": 14},
-            "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
-            "legend": {"orientation": "h", "x": 0, "y": 1.0, "yanchor": "bottom"},
-            "xaxis": {"title": {"text": literal(x_title)}, "automargin": True},
-            "yaxis": {"title": {"text": literal(y_title)}, "automargin": True},
-        }
-    )
-    return figure.update_layout(layout) if layout else figure
+def canvas(
+    x_title: object = "",
+    y_title: object = "",
+    *,
+    height: int = 380,
+    traces: Sequence[Trace] = (),
+    **layout: Any,
+) -> go.Figure:
+    """A figure with titled axes. Text and grid colours are left to whoever shows it.
+
+    Plotly's validation costs more than most analyses, so it is left to the tests. `layout` and `traces` are
+    therefore plotly.js's own nested dictionaries, without the Python library's shorthands.
+    """
+    usual = {
+        "template": {"layout": {}},
+        "colorway": PALETTE,
+        "height": height,
+        "font": {"size": 14},
+        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "legend": {"orientation": "h", "x": 0, "y": 1.0, "yanchor": "bottom"},
+        "xaxis": {"title": {"text": literal(x_title)}, "automargin": True},
+        "yaxis": {"title": {"text": literal(y_title)}, "automargin": True},
+    }
+    return go.Figure(list(traces), merged(usual, layout), _validate=False)
+
+
+def merged(usual: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """`usual | changes`, at every depth."""
+    return usual | {
+        key: merged(usual[key], value) if isinstance(usual.get(key), dict) else value
+        for key, value in changes.items()
+    }
 
 
 def band(x: Any, lower: Any, upper: Any, name: str, colour: str = BLUE, opacity: float = 0.2) -> go.Scatter:

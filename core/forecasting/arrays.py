@@ -67,8 +67,8 @@ def last_seen(values: np.ndarray) -> np.ndarray:
 
 def ended(values: np.ndarray) -> np.ndarray:
     """The series whose last value lies too far before the others' to be merely late. Also the blank ones."""
-    last = last_seen(values)[-1]
-    return (last < 0) | (last.max() - last > max(3, len(values) // 10))
+    last, counts = last_seen(values)[-1], (~np.isnan(values)).sum(axis=0)
+    return (last < 0) | (last.max() - last > np.minimum(max(3, len(values) // 10), counts))
 
 
 def latest(values: np.ndarray) -> np.ndarray:

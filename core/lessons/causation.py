@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..causal.knowledge import Arrow
 from ..causal.simulation import simulate
-from ..regression.fit import fit_curve
+from ..regression.linear import decompose, solve
 from ..words import listed, number
 
 RHO = 0.79
@@ -122,8 +122,9 @@ class Slope:
 
 def slope(table: pd.DataFrame, adjusted: Sequence[str] = ()) -> Slope:
     """Chocolate's weight, with its 95% interval, when prizes are regressed on it and on `adjusted`."""
-    weights = fit_curve(table, Y, [X, *adjusted], size=1, method="ml").weight_intervals()
-    return Slope(*weights.loc[X, ["weight", "lower", "upper"]])
+    fit = solve(decompose([(table[[X, *adjusted]].to_numpy(), table[Y].to_numpy())]), "ml")
+    margin = float(fit.margin(np.square(fit.root[0]).sum(), 0.95))
+    return Slope(fit.weights[0], fit.weights[0] - margin, fit.weights[0] + margin)
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,7 +20,7 @@ from core.narration.story import WORST_FIRST, Finding
 from core.project import Project
 from core.samples import SAMPLES
 
-from . import controls, jobs, show, state
+from . import causal_graph, controls, jobs, show, state
 
 
 def verdict(finding: Finding, work: state.Workspace, settings: CausalSettings, graph: Graph) -> None:
@@ -63,7 +63,7 @@ def formation(frame: pd.DataFrame, settings: CausalSettings) -> None:
     except InputError as limit:
         show.info(str(limit))
         return
-    show.chart(
+    causal_graph.graph_chart(
         jobs.run("Drawing the steps", formation_figure, steps), "The method's steps, to play or step through"
     )
 

@@ -81,3 +81,14 @@ def test_work_survives_a_refresh_and_never_crosses_to_another_visitor(browser, p
     go(page, "Save and share").get_by_role("button", name="Forget my work").first.click()
     page.get_by_role("button", name="Forget the table").click()
     assert answer(visit(settle(page), f"{url}/forecast")) == untouched
+
+
+def test_slow_work_shows_its_progress_and_can_be_stopped(page, url, tmp_path):
+    np.savetxt(tmp_path / "wide.csv", np.random.default_rng(0).exponential(size=(2000, 20)), delimiter=",")
+    go(upload(visit(page, url), tmp_path / "wide.csv"), "Find causes").get_by_text("Advanced").click()
+    page.get_by_role("spinbutton", name="Resamples").fill("2000")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Refitting on resampled rows")).to_be_visible()
+    page.get_by_test_id("stMain").get_by_role("button", name="Stop").click()
+    expect(page.get_by_text("Stopped: checking every arrow")).to_be_visible()
+    expect(page.get_by_text("This is the graph before its checks")).to_be_visible()

@@ -187,3 +187,11 @@ def test_no_arrow_can_be_required_into_the_past():
     table = prepare(pair(0), lagged=["x"]).frame
     with pytest.raises(InputError, match="leads into the past"):
         discover(table, knowledge=Knowledge(required=[("y", "x (1 step earlier)")]))
+
+
+def test_centring_does_not_hide_a_yes_or_no_outcome():
+    frame = simulate(["x", "y"], {("x", "y"): 0.8}, 960, noise="uniform")
+    frame = frame.assign(y=(frame["y"] > 0) * 1.0, shop=[f"shop {row % 12}" for row in range(960)])
+    graph = discover(prepare(frame, centre=["x", "y"], groups="shop").frame, resamples=20)
+    assert next(check for check in graph.checks if check.kind == "discrete").status == "failed"
+    assert "confident" not in set(graph.edges["verdict"])

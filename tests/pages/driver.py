@@ -1,8 +1,11 @@
 """Running a page without a browser."""
 
+import json
 import re
+from functools import cache
 from pathlib import Path
 
+import plotly.graph_objects as go
 from streamlit.testing.v1 import AppTest
 
 from core.project import Choices, Dataset, Project, read_dataset
@@ -30,7 +33,18 @@ def open_page(name, table=None, *, query=None, **choices):
 
 def checked(app):
     assert not app.exception, "\n".join([app.exception[0].message, *app.exception[0].stack_trace])
+    for chart in app.get("plotly_chart"):
+        _validate(chart.proto.spec)
     return app
+
+
+@cache
+def _validate(spec):
+    """The app skips plotly's validation, which also expands shorthands that the browser would not know."""
+    layout = json.loads(spec)["layout"]
+    assert go.Figure(**json.loads(spec)).to_dict()["layout"].keys() | {"template"} == layout.keys() | {
+        "template"
+    }
 
 
 def widget(widgets, label):
