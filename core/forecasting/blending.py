@@ -11,18 +11,20 @@ from .arrays import average, ratio
 
 _MOST_CELLS = 20_000
 _FOLDS = 4
-_MOST_TRUST = 0.5
 
 
-def blend_weights(errors: np.ndarray, prior: np.ndarray) -> np.ndarray:
-    """Members x series, from errors of members x windows x horizon x series."""
+def blend_weights(errors: np.ndarray, prior: np.ndarray, most_trust: float = 0.5) -> np.ndarray:
+    """Members x series, from errors of members x windows x horizon x series.
+
+    `most_trust` is how far ample evidence can move the weights from `prior`.
+    """
     misses = np.sqrt(average(errors**2, (1, 2)))
     usual = np.fmin.reduce(misses) + 0.05 * average(misses)
     cells = ratio(errors, usual).reshape(len(errors), -1).T
     cells = cells[~np.isnan(cells).any(axis=1)]
     if not len(cells):
         return np.tile(prior[:, None], errors.shape[-1])
-    trust = _MOST_TRUST * len(cells) / (len(cells) + 100)
+    trust = most_trust * len(cells) / (len(cells) + 100)
     overall = (1 - trust) * prior + trust * _best_weights(cells[:: 1 + len(cells) // _MOST_CELLS])
     counts = (~np.isnan(errors[0])).sum(axis=(0, 1))
     relative = np.log(ratio(misses + 0.05 * average(misses), usual, 1.0))

@@ -12,13 +12,18 @@ from ..parallel import spread
 from ..progress import Progress, part
 from .arrays import average, blocks, cycles, interpolated, ratio, repeated, standardised
 from .blending import blend_weights
+from .outliers import ODD, surprise
 from .past import FEWEST_VALUES, floor
 from .profiles import rescaled, seasonal_part
 from .recursion import conjugate_gradients, stabilised, surprises
+from .task import Task
 from .trmf import Penalties, fit_trmf, leading_patterns
 
-_STIFFNESSES = (None, 4, 15, 30)
-"""Multiples of TRMF's usual penalties. None leaves the other series out."""
+_STIFFEST = 30
+_VERSIONS = ((0, False), (0, True), (4, False), (15, False), (_STIFFEST, False))
+"""Each is a multiple of TRMF's usual penalties, with 0 to leave the other series out, and whether odd values
+are set aside. A holiday misleads about other weeks, but tells of the cells beside it."""
+_TRUST = 0.9
 _MOST_RANK = 24
 _HIDDEN_SHARE = 0.15
 
@@ -36,12 +41,12 @@ def imputed(values: np.ndarray, seasons: tuple[int, ...], seed: int, progress: P
 
 def _blended(values: np.ndarray, seasons: tuple[int, ...], seed: int, progress: Progress) -> np.ndarray:
     hidden = hide_like_gaps(values, np.random.default_rng(seed))
-    jobs = [(mask, stiffness) for mask in (hidden, np.zeros_like(hidden)) for stiffness in _STIFFNESSES]
+    jobs = [(mask, *version) for mask in (hidden, np.zeros_like(hidden)) for version in _VERSIONS]
     versions = spread(_version, jobs, values, seasons, progress=progress, message="Filling the gaps")
-    trials = np.array([*versions[: len(_STIFFNESSES)], interpolated(np.where(hidden, np.nan, values))])
-    finals = np.array([*versions[len(_STIFFNESSES) :], interpolated(values)])
-    prior = np.array([1.0] * len(_STIFFNESSES) + [0.15])
-    weights = blend_weights(np.where(hidden, trials - values, np.nan)[:, None], prior / prior.sum())
+    trials = np.array([*versions[: len(_VERSIONS)], interpolated(np.where(hidden, np.nan, values))])
+    finals = np.array([*versions[len(_VERSIONS) :], interpolated(values)])
+    prior = np.array([1.0] * len(_VERSIONS) + [0.15])
+    weights = blend_weights(np.where(hidden, trials - values, np.nan)[:, None], prior / prior.sum(), _TRUST)
     blend = finals[0] + ((finals - finals[0]) * weights[:, None]).sum(axis=0)
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     reach = 0.25 * (high - low)
@@ -78,9 +83,11 @@ def _run_lengths(mask: np.ndarray) -> np.ndarray:
     return np.flatnonzero(edges < 0) - np.flatnonzero(edges > 0)
 
 
-def _version(job: tuple[np.ndarray, int | None], values: np.ndarray, seasons: tuple[int, ...]) -> np.ndarray:
-    hidden, stiffness = job
+def _version(job: tuple[np.ndarray, int, bool], values: np.ndarray, seasons: tuple[int, ...]) -> np.ndarray:
+    hidden, stiffness, wary = job
     values = np.where(hidden, np.nan, values)
+    if wary:  # Gaps leave a long season too few cycles to say what is odd.
+        values[np.abs(surprise(values, Task(1, seasons[:1], calendar=seasons))[1]) > ODD] = np.nan
     filled = interpolated(values)
     varied = np.fmax.reduce(values) > np.fmin.reduce(values)
     modelled = varied & ((~np.isnan(values)).sum(axis=0) >= FEWEST_VALUES)
@@ -93,7 +100,7 @@ def _version(job: tuple[np.ndarray, int | None], values: np.ndarray, seasons: tu
     known = np.zeros_like(scaled)
     if stiffness and (rank := min(_MOST_RANK, series // 2, steps // 4)):
         # The stiffest version would shrink the short season too, so that is taken out first.
-        known = seasonal_part(scaled, seasons[:1]) if stiffness == _STIFFNESSES[-1] else known
+        known = seasonal_part(scaled, seasons[:1]) if stiffness == _STIFFEST else known
         usual = Penalties.for_size(steps, series)
         penalties = Penalties(stiffness * usual.lambda_f, stiffness * usual.lambda_x, usual.lambda_w)
         rest = standardised(scaled - known)[0]
