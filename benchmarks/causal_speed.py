@@ -42,9 +42,7 @@ def main() -> None:
         row = {"table": "50 x 10,000", "Whycast CPU s": ours, "lingam CPU s": peer["cpu"]}
         print_table([row | {"ratio": round(peer["cpu"] / ours), "same order": same}])
     cases = [(200, 10_000, "direct", 0), (20, 1_000_000, "direct", 0)]
-    cases += [
-        (count, rows, "auto", 200) for count, rows in ((12, 2000), (12, 20_000), (50, 2000), (200, 2000))
-    ]
+    cases += [(count, rows, "auto", 200) for count, rows in ((12, 2000), (50, 2000), (200, 2000))]
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         print_table([pool.submit(measure, *case).result() for case in cases])
 

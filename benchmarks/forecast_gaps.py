@@ -37,7 +37,7 @@ def measure(panel: pd.DataFrame, mask: np.ndarray) -> dict[str, object]:
         return float(relative_error(estimate.to_numpy() - truth, truth))
 
     daily = seen.groupby(seen.index.time).transform("mean").fillna(seen.mean())
-    weekly = seen.groupby([seen.index.dayofweek, seen.index.time]).transform("mean").fillna(daily)
+    weekly = seen.groupby([seen.index.day_of_week, seen.index.time]).transform("mean").fillna(daily)
     filled = timed(fill_gaps, seen)
     own, line = error(filled.result), error(seen.interpolate(limit_direction="both"))
     seasonal = min(error(daily), error(weekly))

@@ -1,4 +1,4 @@
-"""Time and memory: TRMF in its authors' configuration and as it grows, and forecasts of large panels."""
+"""Time and memory: TRMF in its authors' configuration and as it grows, and a forecast of a large panel."""
 
 import time
 
@@ -60,7 +60,7 @@ def main() -> None:
             for steps, series in sizes
         ]
     )
-    print_table([whole_forecast(1000, series) for series in (50, 500, 5000)])
+    print_table([whole_forecast(1000, 5000)])
 
 
 if __name__ == "__main__":

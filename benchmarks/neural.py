@@ -1,4 +1,4 @@
-"""DeepGLO and LSTNet beside the baselines: the error (ND), and the CPU seconds of one training.
+"""DeepGLO and LSTNet: the error (ND), and the CPU seconds of one training.
 
     python -m benchmarks.neural --data FOLDER [--sets electricity ...] [--bands]
 
@@ -9,7 +9,6 @@ before it, on one thread.
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import torch
 from threadpoolctl import threadpool_limits
 
@@ -22,22 +21,14 @@ from core.forecasting.settings import ForecastSettings
 from core.progress import silent
 
 from .common import parser, print_table, timed
-
-SETS = {
-    "electricity": ("electricity_321_hourly_35d", 648, 7, 24),
-    "tourism": ("tourism_304_monthly", None, 3, 12),
-    "hospital": ("hospital", None, 2, 12),
-    "aus_retail": ("aus_retail", None, 3, 12),
-}
-"""File, rows used, windows and horizon."""
+from .forecast_sets import SPLITS
 
 
 def measure(data: Path, name: str, method: str, seed: int, bands: bool) -> dict[str, object]:
-    file, rows, windows, horizon = SETS[name]
-    panel = pd.read_csv(data / "forecast" / f"{file}.csv", index_col=0, parse_dates=True, nrows=rows)
-    timeline, values = read_panel(panel.dropna(axis=1))
+    split = SPLITS[name]
+    timeline, values = read_panel(split.panel(data))
+    origins, horizon = split.origins(len(values)), split.horizon
     settings = ForecastSettings(horizon, method, seed=seed)
-    origins = range(len(values) - windows * horizon, len(values), horizon)
     actual, means, seconds, inside = outcomes(values, origins, horizon), [], [], []
     for origin, happened in zip(origins, actual, strict=True):
         known = values[:origin]
@@ -55,8 +46,8 @@ def measure(data: Path, name: str, method: str, seed: int, bands: bool) -> dict[
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
-    methods = ["seasonal_naive", "auto", "deepglo", "lstnet"]
+    options.add_argument("--sets", nargs="+", choices=SPLITS, default=list(SPLITS))
+    methods = ["deepglo", "lstnet"]
     options.add_argument("--methods", nargs="+", choices=METHODS, default=methods)
     options.add_argument("--seed", type=int, default=0)
     options.add_argument("--bands", action="store_true", help="also size the bands: three trainings a window")

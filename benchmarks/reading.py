@@ -1,6 +1,7 @@
 """The time and memory that `read_table` takes, beside `pandas.read_csv`, on CSV files made for the purpose.
 
-Each reading runs in a fresh process. Memory is the rise of that process's peak, over the file's size.
+Each reading runs in a fresh process, and the fastest of three counts. Memory is the rise of that process's
+peak, over the file's size.
 """
 
 import multiprocessing
@@ -81,7 +82,9 @@ def main() -> None:
         path = Path(folder) / "table.csv"
         for make, megabytes in cases:
             fresh.apply(write, (path, make, megabytes))
-            (theirs, _), (ours, memory) = (fresh.apply(measure, (reader, path)) for reader in READERS)
+            (theirs, _), (ours, memory) = (
+                min(fresh.apply(measure, (reader, path)) for _ in range(3)) for reader in READERS
+            )
             rows.append(
                 {
                     "File": f"{make.__name__.replace('_', ' ')}, {megabytes:g} MB",

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..kernels import kernel
+
 Axes = int | tuple[int, ...] | None
 
 
@@ -21,10 +23,25 @@ def ratio(top: np.ndarray | float, bottom: np.ndarray | float, otherwise: float 
 
 def average(values: np.ndarray, axis: Axes = 0) -> np.ndarray:
     """The mean of what is there."""
+    if axis == 0 and values.size:
+        return _column_means(np.ascontiguousarray(values, float).reshape(len(values), -1)).reshape(
+            values.shape[1:]
+        )
     gaps = np.isnan(values)
-    if values.size and not gaps.any():
-        return np.asarray(values.mean(axis=axis))
     return ratio(np.where(gaps, 0.0, values).sum(axis=axis), (~gaps).sum(axis=axis))
+
+
+@kernel(error_model="numpy")
+def _column_means(values: np.ndarray) -> np.ndarray:
+    sums, counts = np.zeros(values.shape[1]), np.zeros(values.shape[1])
+    for step in range(len(values)):
+        for series in range(len(sums)):
+            value = values[step, series]
+            sums[series] += 0.0 if np.isnan(value) else value
+            counts[series] += not np.isnan(value)
+    for series in range(len(sums)):
+        sums[series] /= counts[series]
+    return sums
 
 
 def variance(values: np.ndarray) -> np.ndarray:
@@ -79,16 +96,28 @@ def latest(values: np.ndarray) -> np.ndarray:
 
 def interpolated(values: np.ndarray, *, ends: bool = True) -> np.ndarray:
     """Gaps bridged by straight lines. With `ends`, the first and last values are carried outwards."""
-    result, edge = values.copy(), None if ends else np.nan
-    gaps = np.isnan(values).T.copy()
-    for series in np.flatnonzero(gaps.any(axis=1) & ~gaps.all(axis=1)):
-        gap = gaps[series]
-        missing, beside = gap.nonzero()[0], np.zeros_like(gap)
-        beside[1:] = gap[:-1]
-        beside[:-1] |= gap[1:]
-        known = (beside & ~gap).nonzero()[0]
-        result[missing, series] = np.interp(missing, known, values[known, series], edge, edge)
+    result = np.array(values, float, order="C")
+    _bridge(result, ends)
     return result
+
+
+@kernel(error_model="numpy")
+def _bridge(values: np.ndarray, ends: bool) -> None:
+    steps, count = values.shape
+    known = np.full(count, -1)
+    for step in range(steps):
+        for series in range(count):
+            value, last = values[step, series], known[series]
+            if np.isnan(value):
+                continue
+            if last < step - 1 and (ends or last >= 0):
+                slope = (value - values[last, series]) / (step - last) if last >= 0 else 0.0
+                for gap in range(last + 1, step):
+                    values[gap, series] = value - slope * (step - gap)
+            known[series] = step
+    for series in range(count if ends else 0):
+        for gap in range(known[series] + 1, steps):
+            values[gap, series] = values[known[series], series]
 
 
 def cycles(values: np.ndarray, season: int) -> np.ndarray:

@@ -74,25 +74,44 @@ def _roll(path: np.ndarray, weights: np.ndarray, lags: np.ndarray) -> None:
 
 
 @kernel(fastmath=True)
+def _subtract_shifted(
+    target: np.ndarray, source: np.ndarray, weights: np.ndarray, starts: np.ndarray
+) -> None:
+    """target[t] -= sum_k weights[k] source[starts[k] + t], four terms to a pass so as to store less often."""
+    whole = len(starts) // 4 * 4
+    for k in range(0, whole, 4):
+        a, b, c, d = (
+            source[starts[k] :],
+            source[starts[k + 1] :],
+            source[starts[k + 2] :],
+            source[starts[k + 3] :],
+        )
+        wa, wb, wc, wd = weights[k], weights[k + 1], weights[k + 2], weights[k + 3]
+        for t in range(len(target)):
+            target[t] -= wa * a[t] + wb * b[t] + wc * c[t] + wd * d[t]
+    for k in range(whole, len(starts)):
+        a, wa = source[starts[k] :], weights[k]
+        for t in range(len(target)):
+            target[t] -= wa * a[t]
+
+
+@kernel(fastmath=True)
 def surprises(x: np.ndarray, weights: np.ndarray, lags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Ax and A'Ax, where A takes each row to its one-step errors, from the longest lag on."""
     rows, steps = x.shape
     first = lags[-1]
-    errors, back = np.empty((rows, steps - first)), np.zeros((rows, steps))
+    errors, back = np.empty((rows, steps - first)), np.empty((rows, steps))
+    padded, starts = np.zeros(steps + first), first - lags
     for row in range(rows):
-        error, source, target = errors[row], x[row, first:], back[row, first:]
+        error, source, inner = errors[row], x[row, first:], padded[first:]
         for step in range(len(error)):
             error[step] = source[step]
-        for position in range(len(lags)):
-            weight, source = weights[row, position], x[row, first - lags[position] :]
-            for step in range(len(error)):
-                error[step] -= weight * source[step]
+        _subtract_shifted(error, x[row], weights[row], starts)
         for step in range(len(error)):
-            target[step] = error[step]
-        for position in range(len(lags)):
-            weight, target = weights[row, position], back[row, first - lags[position] :]
-            for step in range(len(error)):
-                target[step] -= weight * error[step]
+            inner[step] = error[step]
+        for step in range(steps):
+            back[row, step] = padded[step]
+        _subtract_shifted(back[row], padded, weights[row], lags)
     return errors, back
 
 

@@ -12,11 +12,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from ..kernels import kernel
 from ..progress import Progress, Step, silent
-from .arrays import blocks, interpolated, standardised
+from .arrays import interpolated, standardised
 from .recursion import conjugate_gradients, rolled, stabilised, surprises
 
 
@@ -136,7 +135,7 @@ class _Observed:
 
 @kernel(fastmath=True, error_model="numpy")
 def _ridges(seen: np.ndarray, patterns: np.ndarray, gram: np.ndarray, moments: np.ndarray) -> np.ndarray:
-    """Solve each series' normal equations by elimination, with its missing steps taken out of `gram`."""
+    """Solve each series' normal equations, with its missing steps taken out of `gram`."""
     rank = len(gram)
     solutions, system = np.empty_like(moments), np.empty((rank, rank + 1))
     for series in range(len(seen)):
@@ -150,28 +149,51 @@ def _ridges(seen: np.ndarray, patterns: np.ndarray, gram: np.ndarray, moments: n
                     factor = patterns[step, i]
                     for j in range(rank):
                         system[i, j] -= factor * patterns[step, j]
-        for pivot in range(rank):
-            source = system[pivot]
-            for i in range(pivot + 1, rank):
-                factor, target = system[i, pivot] / source[pivot], system[i]
-                for j in range(rank + 1):
-                    target[j] -= factor * source[j]
-        for i in range(rank - 1, -1, -1):
-            rest = system[i, rank]
-            for j in range(i + 1, rank):
-                rest -= system[i, j] * solutions[series, j]
-            solutions[series, i] = rest / system[i, i]
+        _eliminate(system, solutions[series])
     return solutions
 
 
+@kernel(fastmath=True, error_model="numpy")
+def _eliminate(system: np.ndarray, solution: np.ndarray) -> None:
+    """Solve positive definite equations whose right side is the last column. `system` is used up."""
+    size = len(solution)
+    for pivot in range(size):
+        source = system[pivot]
+        for i in range(pivot + 1, size):
+            factor, target = system[i, pivot] / source[pivot], system[i]
+            for j in range(size + 1):
+                target[j] -= factor * source[j]
+    for i in range(size - 1, -1, -1):
+        rest = system[i, size]
+        for j in range(i + 1, size):
+            rest -= system[i, j] * solution[j]
+        solution[i] = rest / system[i, i]
+
+
+@kernel(fastmath=True, error_model="numpy")
 def _lag_weights(x: np.ndarray, lags: np.ndarray, ridge: float) -> np.ndarray:
     """A ridge regression of each pattern on its own past."""
-    shifted = sliding_window_view(x, x.shape[1] - lags[-1], axis=1)
-    weights = np.empty((len(x), len(lags)))
-    for rows in blocks(len(x), 16 * len(lags) * x.shape[1]):
-        past = shifted[rows, lags[-1] - lags]
-        gram = past @ past.transpose(0, 2, 1) + ridge * np.eye(len(lags))
-        weights[rows] = np.linalg.solve(gram, past @ x[rows, lags[-1] :, None])[..., 0]
+    size, first, steps = len(lags), lags[-1], x.shape[1]
+    weights, system = np.empty((len(x), size)), np.empty((size, size + 1))
+    for row in range(len(x)):
+        past = x[row]
+        for i in range(size):
+            for j in range(i, size + 1):
+                near, far = lags[i], lags[j] if j < size else 0
+                if i > 0 and j < size and lags[i - 1] == near - 1 and lags[j - 1] == far - 1:
+                    # One step further back, the sum gains a term at one end and loses one at the other.
+                    total = system[i - 1, j - 1] + past[first - near] * past[first - far]
+                    total -= past[steps - near] * past[steps - far]
+                else:
+                    total, one, other = 0.0, past[first - near :], past[first - far :]
+                    for step in range(steps - first):
+                        total += one[step] * other[step]
+                system[i, j] = total
+                if j < size:
+                    system[j, i] = total
+        for i in range(size):
+            system[i, i] += ridge
+        _eliminate(system, weights[row])
     return weights
 
 

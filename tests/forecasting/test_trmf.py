@@ -1,10 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.forecasting.arrays import average, interpolated
 from core.forecasting.recursion import rolled, stabilised, surprises
-from core.forecasting.trmf import Penalties, fit_trmf
+from core.forecasting.trmf import Penalties, _lag_weights, fit_trmf
 
 from .panels import miss, noisy, waves
 
@@ -98,3 +100,23 @@ def test_kernels_agree_with_dense_matrices():
     np.testing.assert_allclose(errors[0], matrix @ x[0])
     np.testing.assert_allclose(back[0], matrix.T @ matrix @ x[0])
     np.testing.assert_allclose(rolled(x[:, :4], w, lags, errors), x[:, 4:], atol=1e-8)
+
+
+@pytest.mark.parametrize("lags", [[1], [2, 5], [1, 2, 3, 4, 5, 12, 13, 14, 20]])
+def test_the_lag_weights_are_a_plain_ridge_regression(lags):
+    x = np.random.default_rng(0).normal(size=(2, 60)).cumsum(axis=1)
+    for row, weights in zip(x, _lag_weights(x, np.array(lags), 0.3), strict=True):
+        past = np.column_stack([row[lags[-1] - lag : -lag] for lag in lags])
+        np.testing.assert_allclose(
+            (past.T @ past + 0.3 * np.eye(len(lags))) @ weights, past.T @ row[lags[-1] :]
+        )
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_bridges_and_means_match_pandas(seed):
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(random.normal(size=(9, 30))).mask(random.random((9, 30)) < np.linspace(0, 1, 30))
+    values = frame.to_numpy()
+    np.testing.assert_allclose(interpolated(values), frame.interpolate(limit_direction="both"))
+    np.testing.assert_allclose(interpolated(values, ends=False), frame.interpolate(limit_area="inside"))
+    np.testing.assert_allclose(average(values), frame.mean())
