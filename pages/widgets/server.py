@@ -21,7 +21,7 @@ from . import jobs, memory, show
 MIDDLEWARE = [Middleware(memory.VisitorCookie)]
 
 _UPKEEP_SECONDS = 30
-_FIRST_VISIT_SECONDS = 5
+_FIRST_VISIT_SECONDS, _FIRST_CHART_SECONDS = 15, 4
 _OPENING_SAMPLES = {"fit": "cars", "what_if": "factory", "forecast": "pedestrians"}
 
 _first_page_drawn = threading.Event()
@@ -41,7 +41,9 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 
 
 def _keep_house(stopping: threading.Event) -> None:
-    _first_page_drawn.wait(_FIRST_VISIT_SECONDS)  # Warming up must not hold up the first chart.
+    # Warming up must not hold up the first chart, nor the scripts that the browser then fetches to draw it.
+    if _first_page_drawn.wait(_FIRST_VISIT_SECONDS):
+        stopping.wait(_FIRST_CHART_SECONDS)
     _warm_up()
     while not stopping.wait(_UPKEEP_SECONDS):
         memory.sweep()

@@ -14,6 +14,8 @@ _CHANNELS = 16
 _SHAPES = ((3, 4), (3, 3), (3, 2), (2, 2))
 """Kernel and depth, from the largest network to the smallest."""
 _SPAN = 48
+_BLUR = 0.7
+"""The noise on the last value in training, as a share of the usual change from one season to the next."""
 _BATCH_CELLS = 2048
 
 
@@ -92,6 +94,10 @@ class Stepper(nn.Module):
     def _inputs(self, past: Tensor, starts: Tensor, guide: Tensor | None, level: Tensor) -> Tensor:
         first, stop = self.lags[-1], past.shape[1] + 1
         inputs = [past[:, first - lag : stop - lag] - level for lag in self.lags]
+        if self.training and self.seasons:
+            # In use, the last value is the network's own forecast. It must not learn to trust it in full.
+            miss = (past[:, self.seasons[0] :] - past[:, : -self.seasons[0]]).abs().mean(dim=1, keepdim=True)
+            inputs[0] = inputs[0] + _BLUR * miss * self.chance.normal(inputs[0].shape)
         if guide is not None:
             inputs.append(guide[:, first:stop])
         steps = starts[:, None] + torch.arange(first, stop, device=past.device)

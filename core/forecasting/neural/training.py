@@ -33,6 +33,9 @@ class Chance:
         """From 0 to `highest`, both included."""
         return torch.randint(highest + 1, (count,), generator=self._generator).to(self.device)
 
+    def normal(self, shape: torch.Size) -> Tensor:
+        return torch.randn(shape, generator=self._generator).to(self.device)
+
     def dropout(self, values: Tensor, share: float) -> Tensor:
         kept = torch.rand(values.shape, generator=self._generator) >= share
         return values * kept.to(self.device) / (1 - share)

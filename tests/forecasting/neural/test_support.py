@@ -9,6 +9,7 @@ import pytest
 
 from core.forecasting.neural import support
 from core.forecasting.settings import ForecastSettings
+from core.samples import open_sample
 from tests.pages.driver import open_page, words
 
 ROOT = Path(__file__).resolve().parents[3]
@@ -49,7 +50,7 @@ def test_the_command_suits_how_whycast_was_started(no_torch, monkeypatch, tmp_pa
 
 
 def test_the_page_gives_the_command(no_torch):
-    app = open_page("forecast", forecast=ForecastSettings(24, "deepglo"))
+    app = open_page("forecast", open_sample("employment"), forecast=ForecastSettings(24, "deepglo"))
     assert "needs PyTorch" in words(app)
     assert [code.value for code in app.code] == [support.install_command()]
 
