@@ -1,5 +1,7 @@
 """The pictures of a what-if: its paths on the graph, the outcome's drivers, and what moves downstream."""
 
+from typing import Any
+
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -53,7 +55,12 @@ def _bars(table: pd.DataFrame, labels: list[str], colours: list[str], x_title: s
         "autorange": "reversed",
         "showgrid": False,
     }
-    axes = {"yaxis": names, "xaxis": {"zeroline": True}, "barmode": "overlay", "showlegend": False}
+    axes: dict[str, Any] = {
+        "yaxis": names,
+        "xaxis": {"zeroline": True},
+        "barmode": "overlay",
+        "showlegend": False,
+    }
     return canvas(x_title, height=110 + 40 * len(table), **axes).add_traces(bars)
 
 
