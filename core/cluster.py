@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 import joblib
 
 from .errors import InputError
-from .parallel import as_worker
+from .parallel import as_worker, one_blas_thread
 from .version import VERSION
 
 T = TypeVar("T")
@@ -54,6 +54,7 @@ def connect(address: str) -> Any:
     return client
 
 
+@one_blas_thread()
 def answer(parcel: Any, item: bytes) -> bytes:
     """One call, on a worker. An `InputError` travels as a value, since its class too has two names."""
     try:

@@ -84,7 +84,7 @@ class Runner:
         turn_seconds: float = 3.0,
         patience_seconds: float = 3.0,
         most_jobs: int = 24,
-        cache_bytes: int = 150 * 2**20,
+        cache_bytes: int = 300 * 2**20,
         cache_seconds: float = 3600.0,
     ) -> None:
         self._turns, self._turn_seconds, self._patience = turns, turn_seconds, patience_seconds

@@ -15,6 +15,7 @@ def kernel(**options: Any) -> Callable[[F], F]:
     """`numba.njit`, cached on disk, and releasing the interpreter lock so that threads can share the cores.
 
     Never pass `parallel=True`: numba's default thread pool aborts the process when two visitors use it.
+    A helper of a `fastmath` kernel takes `inline="always"`, or its cached copy may round differently.
     """
 
     def compile_(function: F) -> F:

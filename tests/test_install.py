@@ -60,7 +60,9 @@ def test_the_installed_command_uses_a_cluster_of_installed_workers(site, whycast
             [*command, "there.xlsx", "--scheduler", address], cwd=tmp_path, env=os.environ | env, check=True
         )
     assert list(site.rglob("*whycast.core.causal*.nbi")), "the workers did no work"
-    here, there = (pd.read_excel(tmp_path / name, "Drivers") for name in ("here.xlsx", "there.xlsx"))
+    here, there = (
+        pd.read_excel(tmp_path / name, "Drivers", engine="calamine") for name in ("here.xlsx", "there.xlsx")
+    )
     pd.testing.assert_frame_equal(here, there, rtol=1e-9)
 
 

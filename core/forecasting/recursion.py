@@ -73,7 +73,7 @@ def _roll(path: np.ndarray, weights: np.ndarray, lags: np.ndarray) -> None:
                 path[row, step] += weights[row, position] * path[row, step - lags[position]]
 
 
-@kernel(fastmath=True)
+@kernel(inline="always")
 def _subtract_shifted(
     target: np.ndarray, source: np.ndarray, weights: np.ndarray, starts: np.ndarray
 ) -> None:

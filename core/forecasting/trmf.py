@@ -153,7 +153,7 @@ def _ridges(seen: np.ndarray, patterns: np.ndarray, gram: np.ndarray, moments: n
     return solutions
 
 
-@kernel(fastmath=True, error_model="numpy")
+@kernel(inline="always")
 def _eliminate(system: np.ndarray, solution: np.ndarray) -> None:
     """Solve positive definite equations whose right side is the last column. `system` is used up."""
     size = len(solution)

@@ -85,4 +85,4 @@ def test_each_stage_is_a_frame_with_its_caption(method, first):
     frames = formation_figure(formation).frames
     assert len(frames) == len(formation.stages)
     assert frames[0].layout.title.text.startswith(first)
-    assert frames[-1].layout.title.text.startswith("Done")
+    assert frames[-1].layout.title.text.startswith("<b>Done")
