@@ -67,6 +67,6 @@ def _follow(job: Job[Any], label: str, stop: Callable[[], None]) -> None:
         if step.curves and step is not drawn:
             losses = pd.DataFrame({name: pd.Series(values) for name, values in step.curves.items()})
             curves.line_chart(
-                losses, x_label="Round of training", y_label="Error", height=220, alt="Loss curves"
+                losses, x_label="Round of training", y_label="Error", height=320, alt="Loss curves"
             )
             drawn = step

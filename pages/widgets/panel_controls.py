@@ -30,9 +30,10 @@ _ABSENT: dict[Absent, str] = {"missing": "Missing: not known", "zero": "Zero: no
 
 def panel_controls(work: state.Workspace) -> tuple[pd.DataFrame, tuple[str, ...]]:
     """Draw the controls, remember them in the project, and give the panel with its notes."""
-    start = work.choices.panel
+    # Always asked for: a job takes a place on the page, and one that came and went would shift the controls.
+    start, proposal = work.choices.panel, jobs.run("Looking for the dates", propose_panel, work.frame)
     if start is None or not set(start.columns_used) <= set(work.frame.columns):
-        start = jobs.run("Looking for the dates", propose_panel, work.frame)
+        start = proposal
     with st.expander("Dates and series", expanded=start.time is None, icon=":material/calendar_month:"):
         settings = _layout(work.frame, start)
         period = st.container()
