@@ -20,7 +20,7 @@ from core.tables.settings import Preparation
 
 from .conftest import COST, PRICE, awkward_file, sections_of
 
-VERSION_1 = Path(__file__).with_name("version-1.whycast")
+VERSION_1 = Path(__file__).parents[1] / "promises/release_1/projects/awkward.whycast"
 
 
 def rewritten(content, change=lambda document: None, **members):
