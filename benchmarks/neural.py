@@ -14,8 +14,8 @@ from threadpoolctl import threadpool_limits
 
 from core.forecasting.arrays import relative_error
 from core.forecasting.engine import outcomes, run
-from core.forecasting.methods import METHODS
-from core.forecasting.neural.training import best_device
+from core.forecasting.models.methods import METHODS
+from core.forecasting.models.neural.training import best_device
 from core.forecasting.panels import read_panel, task_for
 from core.forecasting.settings import ForecastSettings
 from core.progress import silent

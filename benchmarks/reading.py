@@ -14,7 +14,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from core.tables.reading import read_table
+from core.tables.reading.reader import read_table
 
 from .common import parser, peak_megabytes, print_table, timed
 

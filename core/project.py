@@ -3,13 +3,16 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from .causal.settings import CausalSettings, WhatIfSettings
+from .causal.effects.settings import WhatIfSettings
+from .causal.settings import CausalSettings
 from .errors import InputError
 from .forecasting.settings import ForecastSettings
 from .regression.settings import FitSettings
 from .settings import arguments, require_choice
-from .tables.reading import Table, read_table
-from .tables.settings import PanelSettings, Preparation, ReadSettings
+from .tables.reading.reader import Table, read_table
+from .tables.reading.settings import ReadSettings
+from .tables.settings import Preparation
+from .tables.time.settings import PanelSettings
 
 ANALYSES = {"fit": "Fit a curve", "causes": "Find causes", "what_if": "What if", "forecast": "Forecast"}
 PARTS = {

@@ -5,21 +5,20 @@ import streamlit as st
 from core.causal.discovery import propose_causes
 from core.narration.causal_checks import suitability
 from core.narration.causes import graph_answer
-from pages.widgets import causal_controls, causal_graph, causal_views, controls, show, state
+from pages.causes_parts import sidebar, views
+from pages.widgets import causal_graph, controls, show, state
 
 st.title("Find causes")
 work = state.workspace("factory")
 table = causal_graph.remedied(work)
 
 with st.sidebar:
-    settings = causal_controls.search_settings(
-        table.frame, work.choices.causes or propose_causes(table.frame)
-    )
+    settings = sidebar.search_settings(table.frame, work.choices.causes or propose_causes(table.frame))
 state.remember(causes=settings)
 
 graph = causal_graph.found(table.frame, settings)
 show.answer(graph_answer(graph))
-causal_views.verdict(suitability(graph), work, settings, graph)
+views.verdict(suitability(graph), work, settings, graph)
 
 match controls.view(
     ["Graph", "Checks", "Arrows", "Watch it form", "Compare methods", "One pair"], key="causes-view"
@@ -27,14 +26,14 @@ match controls.view(
     case "Graph":
         causal_graph.drawing(graph, settings)
     case "Checks":
-        causal_views.checks(graph)
+        views.checks(graph)
     case "Arrows":
         causal_graph.table(graph, settings)
     case "Watch it form":
-        causal_views.formation(table.frame, settings)
+        views.formation(table.frame, settings)
     case "Compare methods":
-        causal_views.comparison(table.frame, settings, work.dataset.sample)
+        views.comparison(table.frame, settings, work.dataset.sample)
     case "One pair":
-        causal_views.pair(table.frame, graph)
+        views.pair(table.frame, graph)
 
 show.notes(work.notes + table.notes + graph.notes)

@@ -7,7 +7,8 @@ from core.narration.tables import identifier_notes, table_story
 from core.settings import arguments
 from core.tables.preparing import prepare
 from core.tables.profile import profile
-from pages.widgets import controls, jobs, show, state, table_loading, table_preparing, table_views
+from pages.data_parts import loading, preparing, views
+from pages.widgets import controls, jobs, show, state
 
 SAMPLE = "cars"
 QUESTIONS = [
@@ -23,8 +24,8 @@ with introduction, st.container(gap="xsmall"):
     for page, line, icon in QUESTIONS:
         st.page_link(show.page(page), label=line, icon=f":material/{icon}:")
 with start:
-    table_loading.ways_to_start()
-failed = table_loading.receive()
+    loading.ways_to_start()
+failed = loading.receive()
 
 project = state.project()
 previewing = project.dataset is None
@@ -34,8 +35,8 @@ dataset, choices = project.require_dataset(), project.choices
 table = dataset.table
 
 with st.sidebar:
-    table_loading.reading_controls(dataset, choices, failed)
-    preparation = table_preparing.preparation_controls(table.frame, choices.preparation)
+    loading.reading_controls(dataset, choices, failed)
+    preparation = preparing.preparation_controls(table.frame, choices.preparation)
 if previewing and preparation != choices.preparation:
     state.load(project.choose(preparation=preparation))
     st.rerun()
@@ -54,11 +55,11 @@ show.answer(story)
 
 view = controls.view(["Rows", "Columns", "Correlations"], key="data-view")
 if view == "Rows":
-    table_views.rows(prepared.frame)
+    views.rows(prepared.frame)
 elif view == "Columns":
-    table_views.columns(columns)
+    views.columns(columns)
 else:
-    table_views.related(prepared.frame)
+    views.related(prepared.frame)
 
 notes = [*table.notes, *prepared.notes, *identifier_notes(columns)]
 if notes := [note for note in notes if note not in story.caveats]:
@@ -66,5 +67,5 @@ if notes := [note for note in notes if note not in story.caveats]:
     show.bullets(notes)
 if dataset.sample in samples.SAMPLES:
     with st.expander("About this sample", icon=":material/info:"):
-        table_loading.about_sample(dataset.sample)
+        loading.about_sample(dataset.sample)
 show.download("Download this table", prepared.frame, "table")

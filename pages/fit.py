@@ -6,9 +6,10 @@ from core.figures.fit import effect_figures
 from core.narration.fit import NOT_A_CAUSE, bands_sentence, fit_story, method_summary
 from core.regression.fit import fit_curve
 from core.settings import arguments
-from pages.widgets import controls, fit_views, jobs, show, state
-from pages.widgets.fit_controls import fit_controls, starting_settings
-from pages.widgets.fit_predict import predict
+from pages.fit_parts import views
+from pages.fit_parts.predict import predict
+from pages.fit_parts.sidebar import fit_controls, starting_settings
+from pages.widgets import controls, jobs, show, state
 
 st.title("Fit a curve")
 work = state.workspace("cars")
@@ -25,7 +26,7 @@ story = jobs.run("Checking the fit", fit_story, fit)
 show.answer(story)
 
 figures = jobs.run("Drawing the curve", effect_figures, fit, work.frame, most=6)
-fit_views.effects(fit, work.frame, figures)
+views.effects(fit, work.frame, figures)
 show.caption(bands_sentence(fit))
 with st.container(horizontal=True, vertical_alignment="center"):
     show.caption(NOT_A_CAUSE)
@@ -33,11 +34,11 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 view = controls.view(["Checks", "Size and overfitting", "Equation and weights", "Predict"], key="fit-view")
 if view == "Checks":
-    fit_views.checks(fit, work.frame, story)
+    views.checks(fit, work.frame, story)
 elif view == "Size and overfitting":
-    fit_views.sizes(fit)
+    views.sizes(fit)
 elif view == "Equation and weights":
-    fit_views.weights(fit)
+    views.weights(fit)
 else:
     predict(fit)
 

@@ -3,13 +3,14 @@
 import streamlit as st
 
 from core.forecasting.forecast import propose_forecast, staged_forecast
-from core.forecasting.methods import METHODS
-from core.forecasting.neural.support import install_command, outlook
+from core.forecasting.models.methods import METHODS
+from core.forecasting.models.neural.support import install_command, outlook
 from core.forecasting.panels import read_panel
 from core.forecasting.settings import METHOD_NAMES
-from pages.widgets import controls, forecast_views, jobs, show, state
-from pages.widgets.forecast_controls import forecast_controls, starting_point
-from pages.widgets.panel_controls import panel_controls
+from pages.forecast_parts import views
+from pages.forecast_parts.arrangement import panel_controls
+from pages.forecast_parts.sidebar import forecast_controls, starting_point
+from pages.widgets import controls, jobs, show, state
 
 st.title("Forecast")
 work = state.workspace("pedestrians")
@@ -35,13 +36,13 @@ view = controls.view(["Forecast", "Accuracy", "Patterns", "Gaps and oddities"], 
 if view == "Forecast":
     result = staged_forecast(jobs.run, panel, settings)
     notice.empty()  # It stands beside the answer from here on.
-    forecast_views.outlook(result)
+    views.outlook(result)
     notes = result.notes
 elif view == "Accuracy":
-    notes = forecast_views.accuracy(panel, settings)
+    notes = views.accuracy(panel, settings)
 elif view == "Patterns":
-    notes = forecast_views.patterns(panel, settings)
+    notes = views.patterns(panel, settings)
 else:
-    notes = forecast_views.gaps(panel, settings)
+    notes = views.gaps(panel, settings)
 
 show.notes(dict.fromkeys(work.notes + panel_notes + notes))

@@ -3,31 +3,33 @@
 import streamlit as st
 
 from core.causal.discovery import propose_causes
+from core.causal.effects.what_if import propose_what_if, what_if
 from core.causal.settings import METHOD_NAMES
-from core.causal.what_if import propose_what_if, what_if
 from core.figures.effects import drivers_figure, paths_figure, scenario_figure
 from core.narration import effects
 from core.settings import arguments
-from pages.widgets import causal_controls, causal_graph, controls, jobs, show, state
+from pages.causes_parts.sidebar import fitted_to
+from pages.what_if_parts import sidebar
+from pages.widgets import causal_graph, controls, jobs, show, state
 
 st.title("What if")
 work = state.workspace("factory")
 table = causal_graph.remedied(work)
-search = causal_controls.fitted_to(table.frame, work.choices.causes or propose_causes(table.frame))
+search = fitted_to(table.frame, work.choices.causes or propose_causes(table.frame))
 graph = causal_graph.found(table.frame, search)
 
 start = work.choices.what_if
 if start is None or not {start.cause, start.outcome} <= set(graph.order):
     start = jobs.run("Looking for drivers", propose_what_if, graph)
 with st.sidebar:
-    settings = causal_controls.what_if_settings(graph, start)
+    settings = sidebar.what_if_settings(graph, start)
     show.caption(
         f"The answers rest on the graph from Find causes ({METHOD_NAMES[graph.method]}). Correct it there."
     )
 top = st.container()
 view = controls.view(["Paths", "Set values", "Drivers"], key="what-if-view")
 if view == "Set values":
-    settings = causal_controls.set_values(graph, settings)
+    settings = sidebar.set_values(graph, settings)
 state.remember(causes=search, what_if=settings)
 
 result = jobs.run("Following the arrows", what_if, graph, **arguments(settings))

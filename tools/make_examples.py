@@ -1,12 +1,14 @@
 """Write the example projects in `data/`: `python -m tools.make_examples`."""
 
-from core.causal.settings import CausalSettings, WhatIfSettings
+from core.causal.effects.settings import WhatIfSettings
+from core.causal.settings import CausalSettings
 from core.export.project_file import save_project
 from core.forecasting.settings import ForecastSettings
 from core.project import ReportSettings
 from core.regression.settings import FitSettings
 from core.samples import EXAMPLES, SAMPLES, example_files, open_sample
-from core.tables.settings import PanelSettings, Preparation
+from core.tables.settings import Preparation
+from core.tables.time.settings import PanelSettings
 
 CHOICES: dict[str, dict[str, object]] = {
     "factory": {

@@ -10,7 +10,7 @@ from scipy.linalg import solve_triangular
 from ..errors import InputError
 from ..tables.tidy import complete_rows, number_columns, require_columns
 from ..words import counted, named, quoted
-from .fitting import correlate, standardise
+from .methods.fitting import correlate, standardise
 from .settings import MAX_CELLS, MAX_COLUMNS, MIN_ROWS
 
 

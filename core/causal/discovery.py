@@ -10,20 +10,20 @@ from ..parallel import one_blas_thread
 from ..progress import Progress, Step, part, silent
 from ..sampling import some_rows
 from ..words import counted
-from . import checks
 from .columns import default_columns
-from .equivalence import ges_parents, pc_depth
-from .fitting import Fit, fit_graph
 from .graph import Check, Graph
-from .ica import MOST_ITERATIONS
 from .knowledge import Knowledge
+from .methods.fitting import Fit, fit_graph
+from .methods.ica import MOST_ITERATIONS
+from .methods.pc_ges import ges_parents, pc_depth
+from .methods.search import reach_for
 from .model import Model
 from .problem import Problem, pose
-from .rows import Layout, check_groups, check_time, layout_of
-from .search import reach_for
 from .settings import MAX_COLUMNS, CausalSettings, Method
-from .stability import Resamples, resample
-from .verdicts import edge_table
+from .trust import checks
+from .trust.bootstrap import Resamples, resample
+from .trust.rows import Layout, check_groups, check_time, layout_of
+from .trust.verdicts import edge_table
 
 _CHECKED_ROWS, _CHECKED_CELLS = 20_000, 600_000
 _SAMPLE_ROWS = 2500

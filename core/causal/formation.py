@@ -9,13 +9,13 @@ import pandas as pd
 
 from ..errors import InputError
 from ..progress import Progress, part, silent
-from .direct import direct_order
-from .fitting import weigh
-from .ica import ica_order
 from .knowledge import Knowledge
+from .methods.direct import direct_order
+from .methods.fitting import weigh
+from .methods.ica import ica_order
+from .methods.pruning import precedes
+from .methods.search import search_order
 from .problem import pose
-from .pruning import precedes
-from .search import search_order
 from .settings import MAX_WATCHED, METHOD_NAMES, CausalSettings, Method
 
 StageKind = Literal["round", "prune", "move", "done", "found", "permuted", "scaled", "weights", "triangular"]

@@ -5,11 +5,11 @@ from typing import Literal
 
 import pandas as pd
 
-from .checks import Kind
-from .effects import Effect, total_effect
+from .effects.paths import Effect, total_effect
 from .knowledge import Knowledge
 from .model import Model
 from .settings import Method
+from .trust.checks import Kind
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from .fitting import Fit
 from .knowledge import reachable
+from .methods.fitting import Fit
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,8 +16,8 @@ from ..errors import InputError
 from ..parallel import one_blas_thread
 from ..tables.tidy import complete_rows
 from ..words import counted, named, quoted
-from .checks import MOST_LEVELS
-from .independence import Dependence, independence_test
+from .trust.checks import MOST_LEVELS
+from .trust.independence import Dependence, independence_test
 
 NO_PATTERN, CLEAR_PATTERN = 0.05, 0.001
 _FEWEST_ROWS, _MOST_ROWS = 20, 20_000

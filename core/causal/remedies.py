@@ -6,7 +6,7 @@ from typing import Literal
 import pandas as pd
 
 from ..tables.settings import Preparation, is_lagged_copy
-from ..tables.structure import find_structure
+from ..tables.time.structure import find_structure
 from .graph import Graph
 from .knowledge import Knowledge
 from .settings import MAX_COLUMNS, MAX_COLUMNS_OF, CausalSettings

@@ -1,8 +1,6 @@
-"""The settings of the search for causes and of a what-if, and their limits."""
+"""The settings of the search for causes, and their limits."""
 
-import math
 from dataclasses import dataclass
-from numbers import Real
 from typing import Literal, get_args
 
 from ..errors import InputError
@@ -47,25 +45,3 @@ class CausalSettings:
     @property
     def columns_used(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys((*(self.columns or ()), *(self.knowledge or Knowledge()).columns)))
-
-
-@dataclass(frozen=True)
-class WhatIfSettings:
-    """The arguments of `what_if`, after the graph."""
-
-    cause: str
-    outcome: str
-    values: tuple[tuple[str, float], ...] = ()
-    """Columns that are set by hand, each with its value."""
-    level: float = 0.95
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "values", tuple(dict(self.values).items()))
-        for name, value in self.values:
-            if not isinstance(value, Real) or not math.isfinite(value):
-                raise InputError(f"{quoted(name)} cannot be set to {quoted(value)}. Give it a number.")
-        require_range("level", self.level, 0.5, 0.999)
-
-    @property
-    def columns_used(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((self.cause, self.outcome, *dict(self.values))))

@@ -15,9 +15,10 @@ import pyarrow as pa
 from ..errors import InputError
 from ..project import Choices, Dataset, Project
 from ..samples import SAMPLES
-from ..tables.parquet import load_parquet
-from ..tables.reading import Table
-from ..tables.settings import MAX_BYTES, ReadSettings
+from ..tables.limits import MAX_BYTES
+from ..tables.reading.parquet import load_parquet
+from ..tables.reading.reader import Table
+from ..tables.reading.settings import ReadSettings
 from ..version import VERSION
 
 FORMAT_VERSION = 1

@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from ..causal.discovery import discover, propose_causes
+from ..causal.effects.what_if import propose_what_if, what_if
 from ..causal.graph import Graph
-from ..causal.what_if import propose_what_if, what_if
 from ..errors import InputError
 from ..figures import effects as effect_charts
 from ..figures import fit as fit_charts
@@ -27,8 +27,8 @@ from ..regression.fit import fit_curve
 from ..regression.proposal import propose_fit
 from ..regression.tables import odd_rows, weight_table
 from ..settings import arguments
-from ..tables.panel import build_panel, propose_panel
 from ..tables.preparing import prepare
+from ..tables.time.panel import build_panel, propose_panel
 from ..words import quoted
 from .section import Chart, Section
 

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..causal.checks import enough_rows
 from ..causal.comparison import Comparison
 from ..causal.graph import Check, Graph
 from ..causal.pair import Direction
 from ..causal.settings import METHOD_NAMES
+from ..causal.trust.checks import enough_rows
 from ..sampling import some_rows
 from .style import BLUE, GREEN, GREY, ORANGE, RED, canvas, faded, literal
 

@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
+from ..causal.effects.what_if import WhatIf
 from ..causal.graph import Graph
-from ..causal.what_if import WhatIf
 from ..narration.effects import value_of
 from ..words import number
 from .graph import PAGE_WIDTH, graph_figure, neighbourhood

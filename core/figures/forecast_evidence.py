@@ -7,8 +7,8 @@ import plotly.graph_objects as go
 
 from ..forecasting.backtesting import Backtest
 from ..forecasting.forecast import Forecast
-from ..forecasting.gaps import Gaps
-from ..forecasting.methods import BASELINES
+from ..forecasting.gaps.filling import Gaps
+from ..forecasting.models.methods import BASELINES
 from ..forecasting.patterns import Patterns
 from ..forecasting.settings import METHOD_NAMES
 from ..narration.forecast_tables import time_title

@@ -5,10 +5,10 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ..sampling import some_rows
-from ..tables.panel import value_columns
 from ..tables.profile import Correlations
-from ..tables.structure import find_structure
-from ..tables.times import row_times
+from ..tables.time.panel import value_columns
+from ..tables.time.structure import find_structure
+from ..tables.time.times import row_times
 from .style import BLUE, MAX_POINTS, SKY, canvas, literal
 
 

@@ -16,7 +16,7 @@ from ..settings import require_range
 from ..words import counted
 from .arrays import average, relative_error
 from .engine import outcomes, run
-from .methods import LEADERBOARD, METHODS
+from .models.methods import LEADERBOARD, METHODS
 from .panels import FEWEST_STEPS, read_panel, task_for
 from .past import predict
 from .settings import MAX_WINDOWS, METHOD_NAMES, ForecastSettings

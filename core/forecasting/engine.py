@@ -13,11 +13,11 @@ from ..errors import InputError
 from ..parallel import spread
 from ..progress import Progress, part
 from .arrays import blocks, ended, interpolated, last_seen
+from .bands import band
 from .blending import blend_weights, blended_trials
-from .intervals import band
-from .methods import BASELINES, METHODS, Method
+from .models.methods import BASELINES, METHODS, Method
+from .models.task import Factors, Prediction, Predictor, Task
 from .past import Past, memory, past_at, predict
-from .task import Factors, Prediction, Predictor, Task
 from .tuning import tune
 
 T = TypeVar("T")

@@ -10,16 +10,16 @@ import pandas as pd
 from ..parallel import one_blas_thread
 from ..progress import Progress, silent
 from ..settings import arguments
-from ..tables.panel import Quantity, quantity_of
-from ..tables.timeline import Timeline, regularise, when
+from ..tables.time.panel import Quantity, quantity_of
+from ..tables.time.timeline import Timeline, regularise, when
 from ..words import counted, quoted
 from .arrays import average, ended, relative_error
 from .engine import Run, baseline_trials, outcomes, run, total
-from .methods import METHODS
+from .models.methods import METHODS
+from .models.task import Recipe
 from .panels import read_panel, series_notes, task_for
 from .patterns import Patterns, describe_patterns
 from .settings import MAX_HORIZON, ForecastSettings
-from .task import Recipe
 
 
 @dataclass(frozen=True, eq=False)

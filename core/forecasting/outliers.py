@@ -10,8 +10,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy import ndimage
 
 from .arrays import blocks, cycles, interpolated, quantile
-from .profiles import rescaled, trend
-from .task import Task
+from .models.profiles import rescaled, trend
+from .models.task import Task
 
 ODD = 4.5
 """How many usual spreads from expectation make a value odd."""

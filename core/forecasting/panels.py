@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..tables.timeline import Timeline, regularise
+from ..tables.time.timeline import Timeline, regularise
 from ..words import counted, named, quoted
 from .arrays import last_seen, mostly_zero
+from .models.task import Recipe, Task
 from .past import FEWEST_VALUES
 from .seasons import find_seasons
 from .settings import MAX_CELLS, MAX_FORECAST_CELLS, MAX_SERIES, ForecastSettings
-from .task import Recipe, Task
 
 FEWEST_STEPS = 4
 

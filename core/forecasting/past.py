@@ -6,8 +6,8 @@ import numpy as np
 
 from ..progress import Progress, silent
 from .arrays import latest
+from .models.task import Prediction, Predictor, Task
 from .outliers import ODD, surprise
-from .task import Prediction, Predictor, Task
 
 FEWEST_VALUES = 5
 """A series with fewer keeps its last value."""

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import fft, special
 
 from .arrays import average, cycles, ratio, repeated, standardised
+from .models.task import Task
 from .outliers import ODD, surprise, tame
 from .settings import MAX_PERIOD, MAX_SEASONS
-from .task import Task
 
 _MOST_SERIES = 100
 _MOST_CELLS = 100_000

@@ -12,11 +12,11 @@ import numpy as np
 from ..parallel import spread
 from ..progress import Progress, part
 from .arrays import average, standardised
+from .models.shared import fit_recipe
+from .models.task import Recipe
+from .models.trmf import Penalties, leading_patterns
 from .past import Past
 from .settings import MAX_LAGS
-from .shared import fit_recipe
-from .task import Recipe
-from .trmf import Penalties, leading_patterns
 
 _MOST_CELLS = 400_000
 _MOST_RANK = 32

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..causal.independence import independence_test
 from ..causal.simulation import NOISES
+from ..causal.trust.independence import independence_test
 
 WEIGHT = 0.7
 LEVEL = 0.01

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..forecasting.trmf import Penalties, fit_trmf
+from ..forecasting.models.trmf import Penalties, fit_trmf
 
 SERIES, STEPS, HORIZON = 20, 72, 12
 NOISE = 0.2

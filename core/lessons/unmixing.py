@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..causal.ica import fast_ica
+from ..causal.methods.ica import fast_ica
 
 RATE = 8000
 SEPARATED = 0.99

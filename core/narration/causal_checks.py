@@ -1,8 +1,8 @@
 """The checks on a causal graph in words, and the remedies for those that fail."""
 
-from ..causal.checks import enough_rows
 from ..causal.graph import Check, Graph
 from ..causal.remedies import Remedy
+from ..causal.trust.checks import enough_rows
 from ..words import counted, listed, named, quoted
 from .story import Finding
 

@@ -11,7 +11,7 @@ from ..causal.formation import Formation, Stage
 from ..causal.graph import Graph
 from ..causal.pair import CLEAR_PATTERN, NO_PATTERN, Direction, PairResult
 from ..causal.settings import METHOD_NAMES
-from ..causal.verdicts import VERDICTS
+from ..causal.trust.verdicts import VERDICTS
 from ..tables.settings import is_lagged_copy
 from ..words import counted, listed, named, number, quoted
 from .causal_checks import check_finding, suitability

@@ -4,10 +4,10 @@ import math
 
 import pandas as pd
 
-from ..causal.effects import Effect
+from ..causal.effects.paths import Effect
+from ..causal.effects.what_if import WhatIf
 from ..causal.graph import Graph
 from ..causal.knowledge import arrow_name
-from ..causal.what_if import WhatIf
 from ..words import listed, named, number, percent, quoted
 from .causal_checks import suitability
 from .story import Finding, Story

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from ..forecasting.forecast import Forecast
-from ..forecasting.methods import BASELINES, METHODS
-from ..forecasting.neural.support import outlook
+from ..forecasting.models.methods import BASELINES, METHODS
+from ..forecasting.models.neural.support import outlook
 from ..forecasting.panels import series_notes
 from ..forecasting.settings import METHOD_NAMES
-from ..tables.panel import is_level, likeliest_amount
-from ..tables.timeline import when
+from ..tables.time.panel import is_level, likeliest_amount
+from ..tables.time.timeline import when
 from ..words import counted, listed, named, number, percent, quoted
 from .story import Finding, Story
 

@@ -8,11 +8,11 @@ import pandas as pd
 from ..forecasting.arrays import average, relative_error
 from ..forecasting.backtesting import Backtest
 from ..forecasting.forecast import Forecast, observed
-from ..forecasting.gaps import Gaps
-from ..forecasting.methods import BASELINES
+from ..forecasting.gaps.filling import Gaps
+from ..forecasting.models.methods import BASELINES
 from ..forecasting.patterns import Patterns
 from ..forecasting.settings import METHOD_NAMES
-from ..tables.timeline import when
+from ..tables.time.timeline import when
 from ..words import counted, named, number, percent, quoted
 from .forecast import TIE, ahead
 from .story import Finding, Story

@@ -5,7 +5,7 @@ import pandas as pd
 
 from ..forecasting.backtesting import Backtest
 from ..forecasting.forecast import Forecast
-from ..forecasting.gaps import Gaps
+from ..forecasting.gaps.filling import Gaps
 from ..forecasting.patterns import Patterns
 from ..forecasting.settings import METHOD_NAMES
 from .forecast import comparison, reliability

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..tables.profile import ColumnProfile, Correlations
 from ..tables.settings import Preparation
-from ..tables.timeline import when
+from ..tables.time.timeline import when
 from ..words import counted, listed, named, number, percent, quoted
 from .story import Story
 

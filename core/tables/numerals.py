@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .settings import DecimalMark
+DecimalMark = Literal[".", ","]
+
 
 # These patterns serve both Python's `re` and Arrow's RE2. They see text in Unicode's NFKC form, in which
 # spaces of every width are one space, and full-width digits are ordinary ones.

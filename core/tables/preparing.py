@@ -9,10 +9,11 @@ import pandas as pd
 
 from ..errors import InputError
 from ..words import counted, named, quoted
-from .frequency import infer_calendar
-from .settings import MAX_CELLS, MOST_REPEATS, Filter, Preparation
+from .limits import MAX_CELLS, MOST_REPEATS
+from .settings import Filter, Preparation
 from .tidy import as_names, require_columns
-from .times import row_times
+from .time.calendar_inference import infer_calendar
+from .time.times import row_times
 
 
 @dataclass(frozen=True, eq=False)

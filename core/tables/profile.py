@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .settings import ColumnType
+from .reading.settings import ColumnType
 from .tidy import is_identifier, number_columns
 
 MOST_CORRELATED = 30

@@ -23,8 +23,9 @@ from core.settings import arguments
 from core.tables.preparing import Prepared, prepare
 from core.tables.settings import Preparation
 from core.words import number
+from pages.causes_parts import sidebar
 
-from . import causal_controls, controls, jobs, show, state
+from . import controls, jobs, show, state
 
 _FILTERS = {"All arrows": (), "Not the weak ones": ("weak",), "Only confident ones": ("weak", "uncertain")}
 _FILES = (
@@ -198,4 +199,4 @@ def _arrow_dialog(graph: Graph, settings: CausalSettings, edge: dict[Any, Any]) 
         show.text(sentence)
     show.chart(arrow_figure(graph, *arrow), "The effect against the cause, row by row")
     if edge["verdict"] != "required":
-        causal_controls.arrow_buttons(settings, arrow, "dialog", turnable=True)
+        sidebar.arrow_buttons(settings, arrow, "dialog", turnable=True)

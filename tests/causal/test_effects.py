@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from core import InputError, Knowledge, discover
-from core.causal import stability
+from core.causal.effects.what_if import propose_what_if, what_if
 from core.causal.simulation import simulate
-from core.causal.what_if import propose_what_if, what_if
 from core.narration.effects import drivers_sentence, paths_table, scenario_story, what_if_story
 
 NAMES = ["season", "price", "visits", "sales"]
@@ -66,7 +65,7 @@ def test_intervals_cover_the_truth_about_as_often_as_they_claim(resamples):
 
 def test_resamples_of_part_of_a_long_table_spread_as_those_of_all_of_it(frame, monkeypatch):
     whole = discover(frame, resamples=100).model.draws
-    monkeypatch.setattr(stability, "_MOST_ROWS", 750)
+    monkeypatch.setattr(bootstrap, "_MOST_ROWS", 750)
     part = discover(frame, resamples=100)
     spreads = [np.subtract(*np.quantile(each[:, 0, 3], [0.8, 0.2])) for each in (whole, part.model.draws)]
     assert spreads[1] == pytest.approx(spreads[0], rel=0.3)

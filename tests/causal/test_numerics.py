@@ -8,15 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import LassoLarsIC
 
-from core.causal.direct import direct_order
-from core.causal.entropy import entropy
-from core.causal.fitting import correlate, standardise, weigh
-from core.causal.ica import _exact_order, _order_by_zeroing, fast_ica
-from core.causal.independence import independence_test
 from core.causal.knowledge import Rules
-from core.causal.pruning import SPARSITY, adaptive_lasso, grow_shrink
-from core.causal.search import search_order
+from core.causal.methods.direct import direct_order
+from core.causal.methods.entropy import entropy
+from core.causal.methods.fitting import correlate, standardise, weigh
+from core.causal.methods.ica import _exact_order, _order_by_zeroing, fast_ica
+from core.causal.methods.pruning import SPARSITY, adaptive_lasso, grow_shrink
+from core.causal.methods.search import search_order
 from core.causal.simulation import NOISES, random_problem
+from core.causal.trust.independence import independence_test
 
 seeds = st.integers(0, 10**6)
 

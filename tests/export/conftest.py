@@ -3,12 +3,15 @@ import pandas as pd
 import pytest
 
 from core import Filter, Knowledge
-from core.causal.settings import CausalSettings, WhatIfSettings
+from core.causal.effects.settings import WhatIfSettings
+from core.causal.settings import CausalSettings
 from core.export.sections import build_section
 from core.forecasting.settings import ForecastSettings
 from core.project import ANALYSES, Choices, Project, ReportSettings, read_dataset
 from core.regression.settings import FitSettings
-from core.tables.settings import PanelSettings, Preparation, ReadSettings
+from core.tables.reading.settings import ReadSettings
+from core.tables.settings import Preparation
+from core.tables.time.settings import PanelSettings
 
 PRICE, COST, SALES, SHOP = "=1+1", "</script><b>coût</b>", "売上 \"a\\b\" 'c' {{7*7}}", "**shop**"
 FILE = 'it\'s "new".csv'

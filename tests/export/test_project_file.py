@@ -15,7 +15,7 @@ from core.export.project_file import open_project, save_project
 from core.export.template import apply_to_file
 from core.project import Dataset, Project
 from core.samples import example_files
-from core.tables.reading import Table
+from core.tables.reading.reader import Table
 from core.tables.settings import Preparation
 
 from .conftest import COST, PRICE, awkward_file, sections_of
@@ -114,7 +114,7 @@ def test_a_file_that_cannot_be_used_says_why(project, change, words):
 
 
 def test_a_table_that_unpacks_too_far_is_refused(project, monkeypatch):
-    monkeypatch.setattr("core.tables.parquet.MAX_UNPACKED_BYTES", 2**20)
+    monkeypatch.setattr("core.tables.reading.parquet.MAX_UNPACKED_BYTES", 2**20)
     repeated = pd.DataFrame({"text": ["x" * 1000] * 5000}).to_parquet()
     with pytest.raises(InputError, match="unpacks to more than"):
         open_project(rewritten(save_project(project), **{"table.parquet": repeated}))

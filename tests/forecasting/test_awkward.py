@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import fill_gaps, forecast
-from core.forecasting.methods import LEADERBOARD
+from core.forecasting.models.methods import LEADERBOARD
 
 from .panels import dated, miss, monthly, noisy, waves
 

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from core import InputError, backtest, forecast
-from core.forecasting.methods import LEADERBOARD, METHODS, Method
-from core.forecasting.task import Prediction
+from core.forecasting.models.methods import LEADERBOARD, METHODS, Method
+from core.forecasting.models.task import Prediction
 
 from .panels import monthly
 

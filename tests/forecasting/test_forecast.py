@@ -8,7 +8,7 @@ import pytest
 from core import Cancelled, InputError, forecast
 from core.forecasting.blending import blend_weights
 from core.forecasting.forecast import staged_forecast
-from core.forecasting.methods import LEADERBOARD
+from core.forecasting.models.methods import LEADERBOARD
 from core.forecasting.settings import ForecastSettings
 from core.jobs import Runner
 

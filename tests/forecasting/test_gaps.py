@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from core import fill_gaps
-from core.forecasting.gaps import inspect_gaps
-from core.forecasting.imputation import hide_like_gaps
+from core.forecasting.gaps.filling import inspect_gaps
+from core.forecasting.gaps.imputation import hide_like_gaps
 
 from .panels import dated, miss, monthly, noisy, waves
 

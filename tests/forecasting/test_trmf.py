@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.forecasting.arrays import average, interpolated
-from core.forecasting.recursion import rolled, stabilised, surprises
-from core.forecasting.trmf import Penalties, _lag_weights, fit_trmf
+from core.forecasting.models.recursion import rolled, stabilised, surprises
+from core.forecasting.models.trmf import Penalties, _lag_weights, fit_trmf
 
 from .panels import miss, noisy, waves
 

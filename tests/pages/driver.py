@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from streamlit.testing.v1 import AppTest
 
 from core.project import Choices, Dataset, Project, read_dataset
-from core.tables.reading import Table
+from core.tables.reading.reader import Table
 
 PAGES = Path(__file__).resolve().parents[2] / "pages"
 

@@ -2,7 +2,7 @@ import pandas as pd
 from streamlit.testing.v1 import AppTest
 
 from core.project import Dataset, Project
-from core.tables.reading import Table
+from core.tables.reading.reader import Table
 
 from .driver import checked, widget
 

@@ -2,7 +2,7 @@ from core.forecasting.settings import ForecastSettings
 from core.project import ReportSettings
 from core.regression.settings import FitSettings
 from core.samples import open_sample
-from core.tables.settings import PanelSettings
+from core.tables.time.settings import PanelSettings
 
 from .driver import checked, open_page, widget, words
 

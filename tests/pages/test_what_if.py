@@ -1,4 +1,5 @@
-from core.causal.settings import CausalSettings, WhatIfSettings
+from core.causal.effects.settings import WhatIfSettings
+from core.causal.settings import CausalSettings
 from core.causal.simulation import simulate
 
 from .driver import checked, open_page, widget, words

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from core.tables.reading import read_table
+from core.tables.reading.reader import read_table
 
 DATE_FORMATS = [
     "%Y-%m-%d",

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from core.errors import InputError
 from core.settings import arguments
-from core.tables.panel import build_panel, propose_panel, to_panel
-from core.tables.reading import read_table
-from core.tables.settings import PanelSettings
-from core.tables.structure import Structure, find_structure
+from core.tables.reading.reader import read_table
 from core.tables.tidy import is_identifier
+from core.tables.time.panel import build_panel, propose_panel, to_panel
+from core.tables.time.settings import PanelSettings
+from core.tables.time.structure import Structure, find_structure
 
 
 def table(text):

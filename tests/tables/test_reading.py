@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from core.errors import InputError
-from core.tables import grid, reading
-from core.tables.reading import read_table
+from core.tables.reading import grid
+from core.tables.reading.reader import read_table
 
 
 def seen(table):
@@ -290,7 +290,7 @@ def test_limits(monkeypatch):
         read(",".join(["1"] * 20_001) + "\n")
     with pytest.raises(InputError, match="cells"):
         grid.require_size(10**7, 11)
-    monkeypatch.setattr(reading, "MAX_BYTES", 5)
+    monkeypatch.setattr(reader, "MAX_BYTES", 5)
     with pytest.raises(InputError, match="larger"):
         read("a,b\n1,2\n")
 

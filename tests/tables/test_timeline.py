@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from core.tables.timeline import arrange, regularise
+from core.tables.time.timeline import arrange, regularise
 
 
 def hours(keep, freq="h", zone=None):

@@ -11,8 +11,8 @@ import pytest
 import xlsxwriter
 
 from core.errors import InputError
-from core.tables import parquet, workbooks
-from core.tables.reading import read_table
+from core.tables.reading import parquet, workbooks
+from core.tables.reading.reader import read_table
 
 from .test_reading import seen
 

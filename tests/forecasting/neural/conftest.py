@@ -23,5 +23,5 @@ def brief(monkeypatch):
     from .pytorch import torch  # noqa: F401
 
     for name in ("deepglo", "lstnet"):
-        module = importlib.import_module(f"core.forecasting.neural.{name}")
+        module = importlib.import_module(f"core.forecasting.models.neural.{name}")
         monkeypatch.setattr(module, "_SCHEDULE", replace(module._SCHEDULE, batches=3, rounds=3))

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from core.errors import Cancelled, InputError
-from core.forecasting.neural.support import FEWEST_STEPS, predict_deepglo, predict_lstnet
-from core.forecasting.task import Task
-from core.forecasting.trmf import fit_trmf
+from core.forecasting.models.neural.support import FEWEST_STEPS, predict_deepglo, predict_lstnet
+from core.forecasting.models.task import Task
+from core.forecasting.models.trmf import fit_trmf
 from core.progress import silent
 
 from .pytorch import torch

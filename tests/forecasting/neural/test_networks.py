@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from .pytorch import CPU, torch
 
 # isort: split
-from core.forecasting.neural.history import History, bridged
-from core.forecasting.neural.lstnet import Lstnet, lag_weights
-from core.forecasting.neural.tcn import Stepper, Tcn
-from core.forecasting.neural.training import Chance, Schedule, Trainer
+from core.forecasting.models.neural.history import History, bridged
+from core.forecasting.models.neural.lstnet import Lstnet, lag_weights
+from core.forecasting.models.neural.tcn import Stepper, Tcn
+from core.forecasting.models.neural.training import Chance, Schedule, Trainer
 from core.progress import silent
 
 

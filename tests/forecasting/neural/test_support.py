@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from core.forecasting.neural import support
+from core.forecasting.models.neural import support
 from core.forecasting.settings import ForecastSettings
 from core.samples import open_sample
 from tests.pages.driver import open_page, words

@@ -1,0 +1,1 @@
+"""The methods that find a graph, on standardised arrays."""

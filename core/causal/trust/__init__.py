@@ -1,0 +1,1 @@
+"""How far a graph can be trusted: the bootstrap, the checks and the verdicts."""

@@ -1,0 +1,123 @@
+"""Whether the rows are independent draws: most business tables are dated, or grouped, or both."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from scipy.special import fdtrc, ndtri
+
+from ...sampling import some_rows
+from ...tables.tidy import number_columns
+from ...tables.time.structure import find_structure
+from .checks import LEVEL, Evidence, Outcome, worst_first
+from .independence import rank_features
+
+_LEAST_CORRELATION = 0.2
+_LEAST_GROUP_SHARE = 0.05
+_MOST_ROWS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """How a table's rows are arranged. Each array has an entry for every row of the table."""
+
+    time: tuple[str, ...] = ()
+    moments: np.ndarray | None = None
+    """The rank of each row's time."""
+    series: np.ndarray | None = None
+    """Which series (shop, machine) each row belongs to."""
+    groupings: dict[tuple[str, ...], np.ndarray] = field(default_factory=dict)
+    """Each way in which the rows fall into groups, by the columns that say so."""
+
+    def columns(self, *, besides: Sequence[str]) -> list[str]:
+        names = dict.fromkeys(name for group in (self.time, *self.groupings) for name in group)
+        return [name for name in names if name not in besides]
+
+
+def layout_of(frame: pd.DataFrame, measured: Sequence[str]) -> Layout:
+    def codes(columns: Sequence[str]) -> np.ndarray:
+        return frame.groupby(list(columns), dropna=False).ngroup().to_numpy()
+
+    structure = find_structure(frame)
+    # In an undated table, a column that is being analysed is a measurement, however few its values.
+    series = structure.groups if structure.time or not set(structure.groups) & set(measured) else ()
+    taken = {*number_columns(frame), *measured, *structure.time}
+    labels = [(name,) for name, column in frame.items() if name not in taken and column.dtype.kind != "M"]
+    groupings = {columns: codes(columns) for columns in (series, *labels) if columns}
+    return Layout(
+        structure.time,
+        codes(structure.time) if structure.time else None,
+        groupings.get(series),
+        {columns: each for columns, each in groupings.items() if 1 <= each.max() < len(frame) / 4},
+    )
+
+
+def _group_means(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    sizes = np.maximum(np.bincount(groups), 1)
+    return np.array([(np.bincount(groups, row) / sizes)[groups] for row in values])
+
+
+def _correlations(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    first, second = (each - each.mean(axis=-1, keepdims=True) for each in (first, second))
+    size = np.sqrt((first**2).sum(axis=-1) * (second**2).sum(axis=-1))
+    return (first * second).sum(axis=-1) / np.maximum(size, 1e-9)
+
+
+def check_time(evidence: Evidence, layout: Layout) -> Outcome:
+    """Does an error trend, or resemble the one before it in its series? Undated rows are taken in order."""
+    positions, errors = evidence.positions, evidence.errors
+    moments = positions if layout.moments is None else layout.moments[positions]
+    series = np.zeros_like(positions) if layout.series is None else layout.series[positions]
+    if layout.moments is None:
+        errors = _without_sorting(evidence.data, errors)
+    errors = np.clip(errors - _group_means(errors, series), -3, 3)
+    # Rows that share a time have no order among themselves.
+    sequence = np.lexsort((np.random.default_rng(0).random(len(moments)), moments, series))
+    pairs = np.flatnonzero(np.diff(series[sequence]) == 0)
+    pairs = pairs[some_rows(len(pairs), _MOST_ROWS)]
+    now, after = sequence[pairs], sequence[pairs + 1]
+    if len(pairs) < 3:
+        return Outcome("time", "passed", [], evidence.links & False, layout.time)
+    memory = np.abs(_correlations(errors[:, now], errors[:, after]))
+    trend = np.abs(_correlations(errors[:, now], moments[now].astype(float)))
+    worst = np.maximum(memory, trend)
+    by_chance = -ndtri(LEVEL / (4 * len(errors))) / np.sqrt(len(pairs))
+    flagged = (worst > max(_LEAST_CORRELATION, by_chance)) & ~evidence.past
+    subjects = worst_first(flagged, worst)
+    return Outcome(
+        "time", "failed" if subjects else "passed", subjects, evidence.touching(flagged), layout.time
+    )
+
+
+def _without_sorting(data: np.ndarray, errors: np.ndarray) -> np.ndarray:
+    """A table sorted by a column seems to trend in all that goes with it. That is no fault of its rows."""
+    for column in data:
+        steps = np.diff(column)
+        if (steps >= 0).all() or (steps <= 0).all():
+            curves = np.vstack([rank_features(column)[0], column]).T
+            return errors - (curves @ np.linalg.lstsq(curves, errors.T)[0]).T
+    return errors
+
+
+def check_groups(evidence: Evidence, layout: Layout) -> Outcome:
+    """An analysis of variance of each error, by the grouping that explains most."""
+    count, rows = evidence.errors.shape
+    best = Outcome("groups", "passed", [], evidence.links & False)
+    most = 0.0
+    for columns, codes in layout.groupings.items():
+        groups = codes[evidence.positions]
+        between = len(np.unique(groups)) - 1
+        if not 1 <= between < rows / 2:
+            continue
+        share = np.minimum((_group_means(evidence.errors, groups) ** 2).mean(axis=1), 1 - 1e-12)
+        p_values = fdtrc(between, rows - between - 1, share / (1 - share) * (rows - between - 1) / between)
+        share -= between / rows
+        flagged = (share > _LEAST_GROUP_SHARE) & (p_values * count * len(layout.groupings) < LEVEL)
+        flagged &= ~evidence.past
+        if share[flagged].sum() > most:
+            most = share[flagged].sum()
+            best = Outcome(
+                "groups", "failed", worst_first(flagged, share), evidence.touching(flagged), columns
+            )
+    return best

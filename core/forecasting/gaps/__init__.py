@@ -1,0 +1,1 @@
+"""Filling and inspecting a panel's gaps."""

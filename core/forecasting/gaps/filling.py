@@ -1,0 +1,115 @@
+"""`fill_gaps`, and a closer look at a panel's gaps and oddities."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ...parallel import one_blas_thread
+from ...progress import Progress, part, silent
+from ...settings import MAX_SEED, require_range
+from ...words import counted, named
+from ..arrays import interpolated, last_seen, relative_error
+from ..models.task import Task
+from ..outliers import surprise
+from ..panels import read_panel
+from ..seasons import find_seasons
+from .imputation import hide_like_gaps, imputed, seasonal_mean
+
+_MOST_ODDITIES = 50
+_NOTABLE = 3.0
+
+
+@dataclass(frozen=True, eq=False)
+class Gaps:
+    observed: pd.DataFrame
+    """The panel on its calendar."""
+    filled: pd.DataFrame
+    errors: pd.Series
+    """ND on known cells that were hidden for the test, for fill_gaps, interpolation and seasonal_mean."""
+    hidden: int
+    oddities: pd.DataFrame
+    """The furthest first: time, series, value, expected, and the distance in usual spreads."""
+    unit: str
+    notes: tuple[str, ...]
+
+
+@one_blas_thread()
+def fill_gaps(panel: pd.DataFrame, seed: int = 0, *, progress: Progress = silent) -> pd.DataFrame:
+    """`panel` with an estimate in each empty cell and all else untouched. Notes are in `.attrs["notes"]`."""
+    require_range("seed", seed, 0, MAX_SEED)
+    timeline, values = read_panel(panel, fewest=2)
+    filled = imputed(values, find_seasons(values, timeline.seasons), seed, progress)
+    result = pd.DataFrame(panel, copy=True)
+    cells = result.to_numpy(float, na_value=np.nan, copy=True)
+    dated, empty = np.asarray(result.index.notna()), ~np.isfinite(cells)
+    cells[dated] = np.where(empty[dated], filled[timeline.rows(result.index[dated])], cells[dated])
+    changed = np.flatnonzero(empty.any(axis=0))
+    if len(changed):
+        result.isetitem(changed.tolist(), cells[:, changed])
+    result.attrs["notes"] = (*timeline.notes, *_notes(timeline.frame))
+    return result
+
+
+@one_blas_thread()
+def inspect_gaps(panel: pd.DataFrame, seed: int = 0, *, progress: Progress = silent) -> Gaps:
+    """Fill the gaps, measure how well that works here, and find the values furthest from expectation."""
+    require_range("seed", seed, 0, MAX_SEED)
+    timeline, values = read_panel(panel)
+    frame, seasons = timeline.frame, find_seasons(values, timeline.seasons)
+    filled = imputed(values, seasons, seed, part(progress, 0, 0.5))
+
+    hidden = hide_like_gaps(values, np.random.default_rng([seed, 1]))
+    masked, truth = np.where(hidden, np.nan, values), np.where(hidden, values, np.nan)
+
+    def error(estimate: np.ndarray) -> float:
+        return float(relative_error(estimate - truth, truth))
+
+    errors = {
+        "fill_gaps": error(
+            imputed(masked, find_seasons(masked, timeline.seasons), seed, part(progress, 0.5, 1))
+        ),
+        "interpolation": error(interpolated(masked)),
+        "seasonal_mean": min(error(seasonal_mean(masked, season)) for season in seasons or (1,)),
+    }
+    return Gaps(
+        frame,
+        pd.DataFrame(filled, frame.index, frame.columns),
+        pd.Series(errors),
+        int(hidden.sum()),
+        _oddities(frame, values, Task(1, seasons, calendar=timeline.seasons)),
+        timeline.unit,
+        (*timeline.notes, *_notes(frame)),
+    )
+
+
+def _oddities(frame: pd.DataFrame, values: np.ndarray, task: Task) -> pd.DataFrame:
+    expected, distance = surprise(values, task)
+    steps, series = np.nonzero(np.abs(distance) > _NOTABLE)
+    order = np.argsort(-np.abs(distance[steps, series]), kind="stable")[:_MOST_ODDITIES]
+    cells = steps[order], series[order]
+    return pd.DataFrame(
+        {
+            "time": frame.index[cells[0]],
+            "series": frame.columns[cells[1]],
+            "value": values[cells],
+            "expected": expected[cells],
+            "distance": distance[cells],
+        }
+    )
+
+
+def _notes(frame: pd.DataFrame) -> list[str]:
+    values, notes = frame.to_numpy(), []
+    blank = np.isnan(values).all(axis=0)
+    if blank.any():
+        notes.append(
+            f"No values at all in {named(frame.columns[blank], most=3)}, so nothing was filled there."
+        )
+    outside = ((last_seen(values) < 0) | (last_seen(values[::-1])[::-1] < 0))[:, ~blank]
+    if outside.any():
+        notes.append(
+            f"Filled {counted(int(outside.sum()), 'cell')} before a series starts or after it ends. "
+            "Those are less sure, and mean nothing if it did not exist then."
+        )
+    return notes

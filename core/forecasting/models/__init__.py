@@ -1,0 +1,1 @@
+"""The forecasting models, on arrays of steps x series."""

@@ -1,0 +1,133 @@
+"""Exponential smoothing with a damped trend and up to two changing seasons (Holt, Winters; Taylor 2003).
+
+Each series is run under a whole grid of smoothing rates at once. The forecasts are averaged, with most weight
+on the rates that would have forecast this series, and the table as a whole, best over the horizon asked for.
+"""
+
+import itertools
+
+import numpy as np
+
+from ...kernels import kernel
+from ...progress import Progress, Step
+from ..arrays import average, blocks, interpolated, mostly_zero, ratio
+from .profiles import rescaled, seasonal_part
+from .task import Prediction, Task
+
+_LEVEL_RATES = (0.005, 0.03, 0.08, 0.16, 0.3, 0.5, 0.75, 1.0)
+_TRENDS = ((0.0, 0.0), (0.0, 0.5), (0.0, 1.0), (0.1, 0.0))
+"""The slope's rate as a share of the level's, and how much of the long-run drift is kept."""
+_DAMPING = 0.95
+
+
+def exponential_smoothing(history: np.ndarray, task: Task, progress: Progress) -> Prediction:
+    values, scale = rescaled(history, task.seasons)
+    steps, horizon = len(values), task.horizon
+    seasonal = seasonal_part(values, task.seasons, horizon)
+    rest = values - seasonal[:steps]
+    short, long = (*task.seasons, 1, 1)[:2]
+    season_rates = itertools.product((0, 0.12, 0.35) if short > 1 else (0,), (0, 0.25) if long > 1 else (0,))
+    grid = np.array(
+        [
+            (alpha, alpha * beta, drift, (1 - alpha) * first, (1 - alpha) * second)
+            for alpha, (beta, drift), (first, second) in itertools.product(
+                _LEVEL_RATES, _TRENDS, season_rates
+            )
+        ],
+        dtype=np.float32,
+    ).T.copy()
+    # Each step is scored on one lead time; multiples of the golden ratio visit them all evenly.
+    leads = 1 + (np.arange(steps) * 0.6180339887 % 1 * min(horizon, max(1, steps // 4))).astype(np.int64)
+    start = average(interpolated(rest)[: max(3, min(short, steps // 4))])
+    drifts, rows = (np.ascontiguousarray(each.T, dtype=np.float32) for each in (_drifts(rest), rest))
+    counts = (~np.isnan(rest)).sum(axis=0) / leads.mean() ** 0.5
+    mean, sparse = np.empty((horizon, len(rows))), mostly_zero(history[-24:])
+    for block in blocks(len(rows), horizon * grid.shape[1]):
+        progress(Step(block.start / len(rows), "Smoothing"))
+        paths, losses = _smooth(rows[block], start[block], drifts[block], grid, short, long, leads, horizon)
+        losses[sparse[block, None] & (grid[1] + grid[2] > 0)] = np.inf  # A rare sale starts no trend.
+        mean[:, block] = (paths @ _weights(losses, counts[block])[..., None])[..., 0].T
+    return Prediction(scale.restore(mean + seasonal[steps:]))
+
+
+def _weights(losses: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Each series' posterior over the grid, under a prior that is learnt from all the series by EM."""
+    misfit = np.log(losses + 1e-6)
+    likelihood = np.exp(counts[:, None] / 2 * (misfit.min(axis=1, keepdims=True) - misfit))
+    weights = likelihood / likelihood.sum(axis=1, keepdims=True)
+    for _ in range(10):
+        weights = likelihood * (weights.sum(axis=0) + 10 / losses.shape[1])
+        weights /= weights.sum(axis=1, keepdims=True)
+    return weights
+
+
+def _drifts(values: np.ndarray) -> np.ndarray:
+    """At each step, the slope of a line through the steps so far, the recent ones counting most."""
+    time = np.arange(len(values))[:, None]
+    weight, values = ~np.isnan(values) * (time + 1.0), np.nan_to_num(values)
+    total, sum_t, sum_y = (np.cumsum(weight * each, axis=0) for each in (1, time, values))
+    spread = total * np.cumsum(weight * time**2, axis=0) - sum_t**2
+    covariance = total * np.cumsum(weight * time * values, axis=0) - sum_t * sum_y
+    return ratio(covariance, np.maximum(spread, 12 * total**2), 0.0)  # A line through a few steps is shrunk.
+
+
+@kernel(fastmath={"contract", "reassoc"}, error_model="numpy")
+def _smooth(
+    rows: np.ndarray,
+    starts: np.ndarray,
+    drifts: np.ndarray,
+    grid: np.ndarray,
+    short: int,
+    long: int,
+    leads: np.ndarray,
+    horizon: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Forecasts (series x horizon x grid) and past absolute errors. The inner loops run along the grid."""
+    alpha, beta, keep, gamma, delta = grid[0], grid[1], grid[2], grid[3], grid[4]
+    steps, size, damping = rows.shape[1], len(alpha), np.float32(_DAMPING)
+    paths, losses = np.empty((len(rows), horizon, size), np.float32), np.zeros((len(rows), size), np.float32)
+    for series in range(len(rows)):
+        y, loss, drift = rows[series], losses[series], np.float32(0)
+        states = np.zeros((5 + short + long, size), np.float32)
+        level, slope, error, square, product = states[0], states[1], states[2], states[3], states[4]
+        begun = False
+        for step in range(steps):
+            value, first, second = y[step], states[5 + step % short], states[5 + short + step % long]
+            if np.isnan(value):
+                for k in range(size):
+                    level[k] += slope[k] + keep[k] * drift
+                    slope[k] *= damping
+                    error[k] = 0
+                continue
+            if not begun:
+                begun = True
+                for k in range(size):
+                    level[k] = starts[series]
+            for k in range(size):
+                level[k] += slope[k] + keep[k] * drift
+                miss = value - level[k] - first[k] - second[k]
+                square[k] += miss * miss
+                product[k] += miss * error[k]
+                error[k] = miss
+            for k in range(size):
+                level[k] += alpha[k] * error[k]
+                slope[k] = damping * slope[k] + beta[k] * error[k]
+            for k in range(size):
+                first[k] += gamma[k] * error[k]
+                second[k] += delta[k] * error[k]
+            lead, drift = leads[step], drifts[series, step]
+            if step + lead < steps and not np.isnan(y[step + lead]):
+                value, climb = y[step + lead], np.float32(lead * drift)
+                first, second = states[5 + (step + lead) % short], states[5 + short + (step + lead) % long]
+                reach, weight = np.float32((1 - _DAMPING**lead) / (1 - _DAMPING)), np.float32(step / steps)
+                for k in range(size):
+                    guess = level[k] + reach * slope[k] + climb * keep[k] + first[k] + second[k]
+                    loss[k] += weight * abs(value - guess)
+        for ahead in range(horizon):
+            first, second = states[5 + (steps + ahead) % short], states[5 + short + (steps + ahead) % long]
+            for k in range(size):
+                level[k] += slope[k] + keep[k] * drift
+                slope[k] *= damping
+                error[k] *= max(product[k], 0) / (square[k] + 1e-12)
+                paths[series, ahead, k] = level[k] + first[k] + second[k] + error[k]
+    return paths, losses

@@ -1,0 +1,226 @@
+"""Temporal regularised matrix factorisation (Yu, Rao and Dhillon 2016).
+
+With Y the standardised series, F the loadings, X the patterns and W their lag weights, minimise
+
+    sum over observed cells (Y - FX)^2 + lambda_f |F|^2 + lambda_w |W|^2
+        + lambda_x sum_r [ 1/2 sum_t (x_rt - sum_l w_rl x_r,t-l)^2 + eta/2 |x_r|^2 ]
+
+by turns in F, W and X. Callers hold a row for each step; inside, as in the paper, a row is a series.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...kernels import kernel
+from ...progress import Progress, Step, silent
+from ..arrays import interpolated, standardised
+from .recursion import conjugate_gradients, rolled, stabilised, surprises
+
+
+@dataclass(frozen=True)
+class Penalties:
+    lambda_f: float
+    lambda_x: float
+    lambda_w: float
+    eta: float = 0.02
+
+    @classmethod
+    def for_size(cls, steps: int, series: int) -> "Penalties":
+        """Penalties that weigh the same against the data, whatever its size.
+
+        Together lambda_f and lambda_x shrink singular values, and those of noise grow as this does.
+        """
+        size = 0.1 * (steps**0.5 + series**0.5)
+        return cls(size, size, 3 * size * (series / steps) ** 0.5)
+
+
+@dataclass(frozen=True, eq=False)
+class Trmf:
+    patterns: np.ndarray
+    """Steps x rank."""
+    loadings: np.ndarray
+    """Series x rank, for the standardised series."""
+    weights: np.ndarray
+    """Rank x lags."""
+    lags: np.ndarray
+    centre: np.ndarray
+    scale: np.ndarray
+
+    def values(self, patterns: np.ndarray) -> np.ndarray:
+        return self.centre + self.scale * (patterns @ self.loadings.T)
+
+    def fitted(self) -> np.ndarray:
+        """Steps x series, gaps included, in the data's units."""
+        return self.values(self.patterns)
+
+    def stable_weights(self) -> np.ndarray:
+        """Nothing in the objective keeps an autoregression from exploding, so forecasts use these."""
+        return stabilised(self.weights, self.lags, len(self.patterns))
+
+    def future_patterns(self, horizon: int) -> np.ndarray:
+        calm = np.zeros((len(self.weights), horizon))
+        return rolled(self.patterns.T, self.stable_weights(), self.lags, calm).T
+
+    def forecast(self, horizon: int) -> np.ndarray:
+        """Horizon x series, in the data's units."""
+        return self.values(self.future_patterns(horizon))
+
+
+def fit_trmf(
+    values: np.ndarray,
+    rank: int,
+    lags: Sequence[int],
+    penalties: Penalties | None = None,
+    *,
+    iterations: int = 20,
+    start: np.ndarray | None = None,
+    weights: np.ndarray | None = None,
+    progress: Progress = silent,
+) -> Trmf:
+    """Fit `values` (steps x series, NaN where missing). Every lag is shorter than the history.
+
+    `start` holds patterns to begin from (steps x at least `rank`); without it they come from an SVD.
+    `weights` (rank x lags) are held fixed instead of being learnt.
+    """
+    # Blank steps at the end hold no data, so their patterns are exactly the forecast.
+    steps = max(np.flatnonzero(~np.isnan(values).all(axis=1)).max(initial=0) + 1, max(lags) + 1)
+    values, blank, series = values[:steps], len(values) - steps, values.shape[1]
+    penalties = penalties or Penalties.for_size(steps, series)
+    lag_array = np.array(sorted(lags), dtype=np.int64)
+    standard, centre, scale = standardised(values)
+    data, ridge = _Observed(standard), 2 * penalties.lambda_w / penalties.lambda_x
+    x = np.ascontiguousarray((leading_patterns(standard, rank) if start is None else start[:steps, :rank]).T)
+    for iteration in range(iterations):
+        progress(Step(iteration / iterations, "Finding shared patterns"))
+        f = data.loadings(x, penalties.lambda_f)
+        w = _lag_weights(x, lag_array, ridge) if weights is None else np.ascontiguousarray(weights, float)
+        f, x = _balanced(f, x, w, lag_array, penalties)
+        x = _patterns(data, f, x, w, lag_array, penalties)
+    f = data.loadings(x, penalties.lambda_f)
+    w = _lag_weights(x, lag_array, ridge) if weights is None else np.ascontiguousarray(weights, float)
+    model = Trmf(x.T, f, w, lag_array, centre, scale)
+    return replace(model, patterns=np.vstack([x.T, model.future_patterns(blank)])) if blank else model
+
+
+def leading_patterns(standard: np.ndarray, rank: int) -> np.ndarray:
+    """The leading singular vectors, by subspace iteration, whose cost is linear in steps and in series."""
+    y = np.nan_to_num(interpolated(standard, ends=False))
+    basis = y @ np.random.default_rng(0).standard_normal((y.shape[1], min(rank + 8, *y.shape)))
+    for _ in range(2):
+        basis = y @ (y.T @ np.linalg.qr(basis)[0])
+    basis = np.linalg.qr(basis)[0]
+    left, singular, _ = np.linalg.svd(basis.T @ y, full_matrices=False)
+    return (basis @ left * np.sqrt(singular))[:, :rank]
+
+
+class _Observed:
+    """The data term. Complete series share one Gram matrix; only those with gaps need their own."""
+
+    def __init__(self, standard: np.ndarray) -> None:
+        seen = ~np.isnan(standard.T)
+        self.y = np.ascontiguousarray(np.where(seen, standard.T, 0.0))
+        self.gappy = ~seen.all(axis=1)
+        self.seen = np.ascontiguousarray(seen[self.gappy], dtype=float)
+
+    def loadings(self, x: np.ndarray, ridge: float) -> np.ndarray:
+        """A ridge regression for each series, on the steps at which it was observed."""
+        moments, gram = self.y @ x.T, x @ x.T + ridge * np.eye(len(x))
+        f = moments @ np.linalg.inv(gram)
+        if len(self.seen):
+            f[self.gappy] = _ridges(self.seen, np.ascontiguousarray(x.T), gram, moments[self.gappy])
+        return f
+
+
+@kernel(fastmath=True, error_model="numpy")
+def _ridges(seen: np.ndarray, patterns: np.ndarray, gram: np.ndarray, moments: np.ndarray) -> np.ndarray:
+    """Solve each series' normal equations, with its missing steps taken out of `gram`."""
+    rank = len(gram)
+    solutions, system = np.empty_like(moments), np.empty((rank, rank + 1))
+    for series in range(len(seen)):
+        for i in range(rank):
+            for j in range(rank):
+                system[i, j] = gram[i, j]
+            system[i, rank] = moments[series, i]
+        for step in range(seen.shape[1]):
+            if seen[series, step] == 0:
+                for i in range(rank):
+                    factor = patterns[step, i]
+                    for j in range(rank):
+                        system[i, j] -= factor * patterns[step, j]
+        _eliminate(system, solutions[series])
+    return solutions
+
+
+@kernel(inline="always")
+def _eliminate(system: np.ndarray, solution: np.ndarray) -> None:
+    """Solve positive definite equations whose right side is the last column. `system` is used up."""
+    size = len(solution)
+    for pivot in range(size):
+        source = system[pivot]
+        for i in range(pivot + 1, size):
+            factor, target = system[i, pivot] / source[pivot], system[i]
+            for j in range(size + 1):
+                target[j] -= factor * source[j]
+    for i in range(size - 1, -1, -1):
+        rest = system[i, size]
+        for j in range(i + 1, size):
+            rest -= system[i, j] * solution[j]
+        solution[i] = rest / system[i, i]
+
+
+@kernel(fastmath=True, error_model="numpy")
+def _lag_weights(x: np.ndarray, lags: np.ndarray, ridge: float) -> np.ndarray:
+    """A ridge regression of each pattern on its own past."""
+    size, first, steps = len(lags), lags[-1], x.shape[1]
+    weights, system = np.empty((len(x), size)), np.empty((size, size + 1))
+    for row in range(len(x)):
+        past = x[row]
+        for i in range(size):
+            for j in range(i, size + 1):
+                near, far = lags[i], lags[j] if j < size else 0
+                if i > 0 and j < size and lags[i - 1] == near - 1 and lags[j - 1] == far - 1:
+                    # One step further back, the sum gains a term at one end and loses one at the other.
+                    total = system[i - 1, j - 1] + past[first - near] * past[first - far]
+                    total -= past[steps - near] * past[steps - far]
+                else:
+                    total, one, other = 0.0, past[first - near :], past[first - far :]
+                    for step in range(steps - first):
+                        total += one[step] * other[step]
+                system[i, j] = total
+                if j < size:
+                    system[j, i] = total
+        for i in range(size):
+            system[i, i] += ridge
+        _eliminate(system, weights[row])
+    return weights
+
+
+def _balanced(
+    f: np.ndarray, x: np.ndarray, w: np.ndarray, lags: np.ndarray, penalties: Penalties
+) -> tuple[np.ndarray, np.ndarray]:
+    """Share each pattern's size between F and X so that the penalties are least.
+
+    FX does not change. Left to the other steps, this alone takes hundreds of turns.
+    """
+    on_f = penalties.lambda_f * (f**2).sum(axis=0)
+    roughness = (surprises(x, w, lags)[0] ** 2).sum(axis=1) + penalties.eta * (x**2).sum(axis=1)
+    factor = ((on_f + 1e-30) / (penalties.lambda_x / 2 * roughness + 1e-30)) ** 0.25
+    return f / factor, x * factor[:, None]
+
+
+def _patterns(
+    data: _Observed, f: np.ndarray, x: np.ndarray, w: np.ndarray, lags: np.ndarray, penalties: Penalties
+) -> np.ndarray:
+    """A few steps of conjugate gradients on X, with the Hessian's diagonal as the preconditioner."""
+    half = penalties.lambda_x / 2
+    complete, gappy = f[~data.gappy], f[data.gappy]
+    shared = complete.T @ complete + half * penalties.eta * np.eye(len(x))
+
+    def hessian(direction: np.ndarray) -> np.ndarray:
+        product = shared @ direction + half * surprises(direction, w, lags)[1]
+        return product + gappy.T @ (data.seen * (gappy @ direction)) if len(gappy) else product
+
+    diagonal = (np.diag(shared) + half * (1 + (w**2).sum(axis=1)))[:, None] + (gappy**2).T @ data.seen
+    return conjugate_gradients(hessian, f.T @ data.y, x, diagonal, most=10, tolerance=0.1)

@@ -1,0 +1,11 @@
+"""How large a table may be."""
+
+MAX_BYTES = 500 * 2**20
+MAX_UNPACKED_BYTES = 1000 * 2**20
+MAX_CELLS = 100_000_000
+MAX_SHEET_CELLS = 20_000_000
+MAX_COLUMNS = 20_000
+MAX_LAG = 1000
+MAX_PERIODS = 5_000_000
+# Up to this share of the rows may repeat a time within their group, and the time still orders the rows.
+MOST_REPEATS = 0.05

@@ -1,0 +1,225 @@
+"""From a text file to a grid: its encoding, its separator and its rows."""
+
+import codecs
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import chardet
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from ...errors import InputError
+from ...words import quoted
+from ..numerals import is_numeral
+from ..time.dates import is_date
+from .grid import Grid, Notes, require_size
+
+# By the names that `codecs.lookup` gives them.
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western European (Windows)",
+    "mac-roman": "Western European (Mac)",
+    "cp1250": "Central European (Windows)",
+    "cp1251": "Cyrillic (Windows)",
+    "cp932": "Japanese (Shift JIS)",
+    "euc_jp": "Japanese (EUC)",
+}
+SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "vertical bar", ",": "comma", " ": "space"}
+
+_DETECTED = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "cp1252",
+    "cp932",
+    "euc-jp",
+)
+_NO_SEPARATOR = "\x1f"
+_SAMPLE_CHARACTERS = 2**19
+
+
+def read_delimited(
+    raw: bytes, encoding: str | None, separator: str | None, notes: Notes
+) -> tuple[Grid, str, str | None]:
+    """The grid, with the encoding and the separator that were used. A single column has no separator."""
+    plain = raw.isascii()
+    evidence = _SAMPLE_CHARACTERS if plain else len(raw)
+    detected = encoding or chardet.detect(raw, include_encodings=_DETECTED, max_bytes=evidence)["encoding"]
+    if detected is None:
+        raise InputError(
+            "This file is not a table that Whycast can read. Use CSV, text, xlsx, xls, ods or Parquet."
+        )
+    try:
+        codec = codecs.lookup(detected).name.removesuffix("-sig").replace("ascii", "utf-8")
+        text = raw if codec == "utf-8" and plain else raw.decode(codec).encode()
+    except (LookupError, UnicodeError):
+        raise InputError(
+            f"The file is not text in the encoding {quoted(detected)}. Choose another encoding, or save the "
+            "file again as CSV UTF-8."
+        ) from None
+    if not encoding and not plain:
+        unicode = codec.startswith("utf")
+        advice = "" if unicode else " If accents or other characters look wrong, choose another encoding."
+        notes.add(
+            f"Read the text as {ENCODINGS.get(codec, codec.upper())}.{advice}",
+            # A few accented letters can pass for Japanese, and the reverse.
+            doubt=not unicode and len(raw) < 2000,
+        )
+
+    text = text.removeprefix(codecs.BOM_UTF8)
+    if b"\0" in text:
+        raise InputError("The file holds binary data among its text, so it may be damaged. Export it again.")
+    if re.match(
+        rb"\s*(<\?xml|<!doctype|<html|<table|%PDF|\{\\rtf|\[?\s*\{\s*\"[^\"]*\"\s*:)", text[:300], re.I
+    ):
+        raise InputError(
+            "This is a web page, document, XML or JSON file, whatever its name says. Open it in a "
+            "spreadsheet program and save it as xlsx or CSV, or paste its cells."
+        )
+    first_row = 1
+    if declared := re.match(rb'"?sep=([^\r\n"\x80-\xff])"?[^\w\r\n]*(\r\n?|\n)', text[:4096], re.I):
+        text, first_row = text[declared.end() :], 2
+        notes.add(f"Left out row 1, which declares the separator {quoted(declared[1].decode())}.")
+        separator = separator or declared[1].decode()
+    lines = list(islice(_lines(text[:_SAMPLE_CHARACTERS]), 300))
+    lines = lines[:-1] if len(text) > _SAMPLE_CHARACTERS and len(lines) > 1 else lines
+    if separator is None:
+        separator = max((_NO_SEPARATOR, *SEPARATORS), key=lambda each: _merit(lines, each))
+        if separator != _NO_SEPARATOR:
+            notes.add(f"Split the columns at each {SEPARATORS[separator]}.")
+    grid = _split(text, separator, lines, first_row)
+    return grid, codec, None if separator == _NO_SEPARATOR else separator
+
+
+def _lines(text: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(text), "utf-8", errors="replace", newline="")
+
+
+def _records(lines: Iterable[str], separator: str, first_row: int | None = None) -> Iterator[list[str]]:
+    """With `first_row`, quotation marks must pair up: one left open would swallow the rows after it."""
+    spaced = separator == " "
+    lines = (line.replace("\t", " ").strip() + "\n" for line in lines) if spaced else lines
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=first_row is not None)
+    start = 0
+    try:
+        for record in reader:
+            yield record
+            start = reader.line_num
+    except csv.Error:
+        if first_row is not None:
+            raise InputError(
+                f"A quotation mark on line {start + first_row:,} is never closed, or a cell there "
+                "is too long. "
+                "Remove or close the mark, or export the file again."
+            ) from None
+
+
+def _is_value(cell: str) -> bool:
+    return is_numeral(cell) or is_date(cell)
+
+
+def _merit(lines: list[str], separator: str) -> float:
+    """High if the separator gives rows of equal length, whose cells are numbers and dates."""
+    rows = [row for row in _records(lines, separator) if row and not row[0].startswith("#")]
+    if not rows:
+        return 0.0
+    width, count = Counter(map(len, reversed(rows))).most_common(1)[0]
+    cells = [cell.strip() for row in rows[-15:] for cell in row[:20] if cell.strip()]
+    values = sum(map(_is_value, cells)) / max(len(cells), 1)
+    if separator == _NO_SEPARATOR:
+        # A column of 1,5 and 2,5 is one column if its name has no comma, and two if it reads x,y.
+        return 1 + values if values > 0.6 and not re.search("[,;\t|]", rows[0][0]) else 0.3
+    if width == 1 or (separator == " " and values < 0.3):
+        return 0.0
+    # Rows that stop early, and titles, count for something, but rows that run on count for nothing.
+    return (
+        (count + 0.5 * sum(1 < len(row) < width for row in rows)) / len(rows)
+        + values
+        - 0.2 * (separator == " ")
+    )
+
+
+def _split(text: bytes, separator: str, lines: list[str], first_row: int) -> Grid:
+    widths = Counter(len(row) for row in _records(lines, separator) if row)
+    if not widths:
+        list(_records(lines, separator, first_row))
+        return Grid([])
+    width = widths.most_common(1)[0][0]
+    line_count = (text.count(b"\n") or text.count(b"\r")) + (not text.endswith((b"\n", b"\r")))
+    require_size(line_count, width)
+    if separator == " " or any(f'{separator} "' in line for line in lines):
+        # Arrow's parser, the fast one, knows neither runs of spaces nor a space before a quotation mark.
+        plain = io.StringIO()
+        csv.writer(plain, lineterminator="\n").writerows(_records(_lines(text), separator, first_row))
+        text, separator = plain.getvalue().encode(), ","
+
+    odd: dict[int, list[str]] = {}
+
+    def set_aside(row: pa.csv.InvalidRow) -> str:
+        odd[row.number - 1] = next(_records([row.text], separator), [])
+        return "skip"
+
+    names = [str(position) for position in range(width)]
+    try:
+        table = pa.csv.read_csv(
+            pa.BufferReader(text),
+            pa.csv.ReadOptions(column_names=names, use_threads=False, block_size=max(2**22, 4096 * width)),
+            pa.csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            pa.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+                check_utf8=False,
+            ),
+        )
+    except pa.ArrowInvalid:
+        _require_closed_quotes(text, separator, first_row)
+        raise InputError(
+            "A row of the file is too long to be part of a table. Check its line endings."
+        ) from None
+    height = len(table) + len(odd)
+    if b'"' in text and (height != line_count or height - 1 in odd):
+        _require_closed_quotes(text, separator, first_row)
+    lengths = np.full(height, width, np.int32)
+    lengths[list(odd)] = [len(row) for row in odd.values()]
+    return Grid(_merged(table.columns, odd, height) if odd else table.columns, first_row, lengths=lengths)
+
+
+def _require_closed_quotes(text: bytes, separator: str, first_row: int) -> None:
+    padded = re.compile(f'" +(?={re.escape(separator)}|\\r|$)')
+    for _ in _records((padded.sub('"', line) for line in _lines(text)), separator, first_row):
+        pass
+
+
+def _merged(columns: list[pa.ChunkedArray], odd: dict[int, list[str]], height: int) -> list[pa.ChunkedArray]:
+    """The columns with the longer and shorter rows back in their places."""
+    regular = height - len(odd)
+    width = max(len(columns), *map(len, odd.values()))
+    require_size(height, width)
+    is_odd = np.zeros(height, bool)
+    is_odd[list(odd)] = True
+    order = pa.array(np.where(is_odd, regular + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1)
+    merged = []
+    for position in range(width):
+        chunks = columns[position].chunks if position < len(columns) else [pa.nulls(regular, pa.string())]
+        extra = pa.array(
+            [(row[position] or None) if position < len(row) else None for row in odd.values()], pa.string()
+        )
+        merged.append(pc.take(pa.chunked_array([*chunks, extra]), order))
+    return merged

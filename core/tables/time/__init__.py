@@ -1,0 +1,1 @@
+"""Dates, calendars, and tables arranged by time."""

@@ -1,0 +1,1 @@
+"""The Find causes page's controls and views."""

@@ -1,0 +1,130 @@
+"""The controls that make a table ready for analysis."""
+
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from core.tables.limits import MAX_LAG
+from core.tables.preparing import filter_choices
+from core.tables.profile import column_type
+from core.tables.settings import Filter, Preparation
+from core.tables.time.structure import find_structure
+from pages.widgets import controls, jobs, show, state
+
+_STEPS = {
+    "logs": ("Take logs of", "For amounts that grow by percentages, or span several powers of ten."),
+    "differences": (
+        "Take differences of",
+        "Replaces each value by its change since the period before. Removes a trend.",
+    ),
+    "centre": (
+        "Centre within groups",
+        "Subtracts each group's average, so that big and small shops can be compared.",
+    ),
+    "lagged": ("Add earlier values of", "Adds lagged copies, for effects that come after a delay."),
+}
+
+
+def preparation_controls(frame: pd.DataFrame, start: Preparation) -> Preparation:
+    columns = list(frame.columns)
+    numbers = [name for name, dtype in frame.dtypes.items() if dtype.kind in "iufb"]
+
+    def pick(field: str, label: str, options: list[Any], value: Any, help: str) -> tuple[Any, ...]:
+        return controls.choose_many(
+            label, options, value, key=f"prepare-{field}", help=help, placeholder="None"
+        )
+
+    with st.expander("Columns and rows", expanded=True, icon=":material/filter_alt:"):
+        leave_out = pick("out", "Leave out columns", columns, start.leave_out, "No analysis will see these.")
+        before = {rule.column: rule for rule in start.filters}
+        filtered = pick(
+            "filters", "Filter rows by", columns, before, "Keep only some values, or a range of them."
+        )
+        filters = []
+        for name in filtered:
+            # A project made by a program may hold several filters on one column.
+            for position, rule in enumerate(
+                [each for each in start.filters if each.column == name] or [Filter(name)]
+            ):
+                with st.container(border=True):
+                    filters.append(_filter(frame, rule, f"filter-{position}-{name}"))
+
+    shaped = any(getattr(start, field) for field in _STEPS)
+    with st.expander("Logs, differences and lags", expanded=shaped, icon=":material/function:"):
+        steps: dict[str, Any] = {
+            field: pick(field, label, numbers, getattr(start, field), help)
+            for field, (label, help) in _STEPS.items()
+        }
+        if steps["lagged"]:
+            lags = sorted({*range(1, 61), 168, 364, 365, MAX_LAG, *start.lags})
+            steps["lags"] = pick(
+                "lags", "Steps back", lags, start.lags, "One copy for each. A step is one period."
+            )
+        ordered = steps["differences"] or steps["lagged"]
+        if ordered or steps["centre"]:
+            found = jobs.run("Looking for dates and groups", find_structure, frame)
+            steps["groups"] = pick(
+                "groups",
+                "Groups",
+                columns,
+                start.groups if start.differences or start.lagged or start.centre else found.groups,
+                "The columns that name a shop, a machine or the like. Each group is treated on its own.",
+            )
+            if ordered:
+                steps["time"] = pick(
+                    "time",
+                    "In the order of",
+                    columns,
+                    start.time if start.differences or start.lagged else found.time,
+                    "The time column. Without one, the rows are taken as they stand.",
+                )
+    return Preparation(tuple(filters), leave_out=leave_out, **steps)
+
+
+def _filter(frame: pd.DataFrame, start: Filter, key: str) -> Filter:
+    column = frame[start.column]
+    kind = column_type(column)
+    show.caption(start.column)
+    if kind == "text" or start.values is not None:
+        options = jobs.run("Listing the values", filter_choices, frame, start.column)
+        values = controls.choose_many(
+            "Values",
+            list(dict.fromkeys([*(start.values or ()), *options])),
+            start.values or (),
+            key=f"{key}-values",
+            names=lambda value: value or "(blank)",
+            accept_new_options=True,
+            placeholder="Any",
+            help="The commonest values are listed. Type any other.",
+        )
+        rule = replace(start, values=values or None)
+    else:
+        low, high = (
+            _bound(label, value, column, f"{key}-{label}")
+            for label, value in (("From", start.low), ("To", start.high))
+        )
+        rule = replace(start, low=low, high=high)
+    exclude = st.checkbox(
+        "Leave these rows out",
+        start.exclude,
+        key=state.key(f"{key}-exclude"),
+        help="Otherwise only they are kept.",
+    )
+    return replace(rule, exclude=exclude)
+
+
+def _bound(label: str, value: float | str | None, column: pd.Series, key: str) -> float | str | None:
+    options: dict[str, Any] = {
+        "key": state.key(key),
+        "help": "This end is included. Leave it empty for no limit.",
+    }
+    if column_type(column) == "date":
+        first = pd.Timestamp(value).date() if isinstance(value, str) else None
+        day = st.date_input(label, first, date(1500, 1, 1), date(2500, 1, 1), **options)
+        return value if day == first and isinstance(value, str) else day.isoformat() if day else None
+    number = None if value is None or isinstance(value, str) else float(value)
+    end = column.min() if label == "From" else column.max()
+    return st.number_input(label, value=number, format="%g", placeholder=f"{end:g}", **options)

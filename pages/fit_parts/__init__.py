@@ -1,0 +1,1 @@
+"""The Fit a curve page's controls and views."""

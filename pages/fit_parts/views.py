@@ -1,0 +1,104 @@
+"""The views of a fitted curve."""
+
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from core.figures import fit as draw
+from core.narration.fit import bases_summary
+from core.narration.fit_checks import size_check
+from core.narration.fit_equation import equation
+from core.narration.story import WORST_FIRST, Story
+from core.regression.fit import compare_bases
+from core.regression.result import CurveFit
+from core.regression.tables import odd_rows, size_table, weight_table
+from core.regression.terms import Curve
+from core.words import number
+from pages.widgets import controls, jobs, show
+
+
+def effects(fit: CurveFit, frame: pd.DataFrame, figures: dict[Any, go.Figure]) -> None:
+    """A curve for each input that `figures` holds, and for any other on request."""
+    columns = st.columns(min(2, len(figures)))
+    for count, (name, figure) in enumerate(figures.items()):
+        with columns[count % 2]:
+            show.chart(figure, f"The fit of {fit.settings.target} against {name}")
+    if rest := [name for name in fit.inputs if name not in figures]:
+        name = controls.choose(
+            "Another input", rest, None, key="fit-other", help="The inputs that matter less."
+        )
+        show.chart(
+            jobs.run("Drawing another input", draw.effect_figure, fit, frame, name), f"The effect of {name}"
+        )
+    if len(figures) > 1:
+        show.caption(
+            "Each chart varies one input; any crosses are odd rows. The other inputs' effects are taken out "
+            "of the curve and the points."
+        )
+
+
+def checks(fit: CurveFit, frame: pd.DataFrame, story: Story) -> None:
+    words, pictures = st.columns(2, gap="large")
+    with words:
+        for check in sorted(story.checks, key=lambda check: WORST_FIRST.index(check.status)):
+            show.finding(check)
+    with pictures:
+        show.chart(
+            jobs.run("Drawing the residuals", draw.residual_figure, fit, frame),
+            "Residuals against predictions",
+        )
+        show.chart(
+            jobs.run("Counting the residuals", draw.histogram_figure, fit),
+            "The distribution of the residuals",
+        )
+    odd = jobs.run("Finding odd rows", odd_rows, fit, frame)
+    if len(odd):
+        st.subheader("Odd rows", anchor=False)
+        st.dataframe(odd, hide_index=True, alt="Rows that lie far from the fit, or sway it")
+        show.download("Download the odd rows", odd, "odd_rows")
+
+
+def sizes(fit: CurveFit) -> None:
+    comparison = jobs.run("Comparing sizes and bases", compare_bases, fit)
+    show.finding(jobs.run("Judging the size", size_check, fit))
+    left, right = st.columns(2)
+    with left:
+        show.chart(
+            jobs.run("Drawing the errors", draw.errors_figure, fit, comparison), "Error by size and basis"
+        )
+    with right:
+        show.chart(
+            jobs.run("Drawing the evidence", draw.evidence_figure, fit, comparison),
+            "Evidence by size and basis",
+        )
+    show.text(bases_summary(comparison))
+    show.caption(
+        "Held-out error: each row is predicted by a fit to all the others. "
+        "Evidence: how probable a curve of that size makes the data, before its weights are tuned."
+    )
+    show.download("Download the comparison", size_table(comparison), "sizes")
+
+
+def weights(fit: CurveFit) -> None:
+    st.code(equation(fit), language=None, wrap_lines=True)
+    table = weight_table(fit)
+    written = table.set_index("Term").map(number, digits=4).reset_index()
+    right = {name: st.column_config.TextColumn(alignment="right") for name in written.columns[1:]}
+    st.dataframe(written, hide_index=True, column_config=right, alt="The weights, with intervals")
+    show.caption(
+        "An interval that holds 0 leaves the sign in doubt. A category is compared with the commonest one."
+    )
+    show.download("Download the weights", table, "weights")
+    if curves := [term.name for term in fit.terms if isinstance(term, Curve)]:
+        st.subheader("The pieces of the curve", anchor=False)
+        name = curves[0]
+        if len(curves) > 1:
+            name = controls.choose("Input", curves, name, key="fit-parts", help="The curve to take apart.")
+        show.chart(
+            jobs.run("Drawing the basis", draw.basis_figure, fit, name), "The weighted basis functions"
+        )
+        show.caption(
+            "Each thin line is a basis function times its weight. Powers count from the input's average."
+        )

@@ -1,0 +1,128 @@
+"""The Forecast page's settings."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core.errors import InputError
+from core.forecasting.models.methods import METHODS
+from core.forecasting.settings import (
+    MAX_HORIZON,
+    MAX_LAGS,
+    MAX_RANK,
+    METHOD_NAMES,
+    PENALTIES,
+    ForecastSettings,
+)
+from core.settings import MAX_SEED
+from core.words import quoted
+from pages.widgets import controls, state
+
+_PENALTIES = {
+    "lambda_f": ("Penalty on loadings", "Higher makes the series follow the patterns more cautiously."),
+    "lambda_x": (
+        "Penalty on irregular patterns",
+        "Higher holds each pattern closer to its own autoregression.",
+    ),
+    "lambda_w": ("Penalty on lag weights", "Higher makes the patterns fade sooner towards their average."),
+}
+
+
+def starting_point(saved: ForecastSettings | None, proposal: ForecastSettings, unit: str) -> ForecastSettings:
+    """The saved settings, less those counted in periods if the visitor has just changed the period."""
+    before, st.session_state[state.key("forecast-unit")] = (
+        st.session_state.get(state.key("forecast-unit"), unit),
+        unit,
+    )
+    if saved is not None and unit != before:
+        return replace(saved, horizon=proposal.horizon, seasons=None, lags=None)
+    return saved or proposal
+
+
+def forecast_controls(
+    start: ForecastSettings, unit: str, main: DeltaGenerator, advanced: DeltaGenerator
+) -> ForecastSettings:
+    with main:
+        horizon = st.number_input(
+            f"{unit[0].upper()}{unit[1:]}s ahead",
+            1,
+            MAX_HORIZON,
+            start.horizon,
+            key=state.key(f"forecast-horizon-{unit}"),
+            help="How far to look ahead. The further, the less sure.",
+        )
+        method = controls.choose(
+            "Method",
+            list(METHODS),
+            start.method,
+            key="forecast-method",
+            names=METHOD_NAMES.__getitem__,
+            help="The blend tries several methods on your own history, and trusts each as far as it earned.",
+        )
+        level = controls.choose(
+            "Band holds",
+            sorted({0.5, 0.8, 0.9, 0.95, 0.99, start.level}),
+            start.level,
+            key="forecast-level",
+            names=lambda level: f"{100 * level:g}% of outcomes",
+            help="A band that holds more of what may happen is wider.",
+        )
+    with advanced.expander("Advanced", expanded=method == "trmf", icon=":material/tune:"):
+        seasons = _periods_box(
+            "Season lengths",
+            start.seasons,
+            unit,
+            f"In {unit}s, such as 7, 364. Type none for no season. Left empty, they are found in the data.",
+        )
+        trmf = _trmf_controls(start, unit) if METHODS[method].tuned else {}
+        seed = start.seed
+        if METHODS[method].slow:
+            hint = "Another seed trains the network from another random start."
+            seed = st.number_input("Seed", 0, MAX_SEED, seed, key=state.key("forecast-seed"), help=hint)
+    if trmf:
+        trmf["lags"] = _periods("Lags", trmf["lags"])
+    return ForecastSettings(horizon, method, level, seed, _periods("Season lengths", seasons), **trmf)
+
+
+def _trmf_controls(start: ForecastSettings, unit: str) -> dict[str, Any]:
+    def number(name: str, label: str, hint: str, limits: tuple[Any, Any], **extra: Any) -> Any:
+        # With no starting value the box can be emptied, so a saved one goes in through the widget's state.
+        key = state.key(f"forecast-{name}")
+        st.session_state.setdefault(key, getattr(start, name))
+        return st.number_input(label, *limits, None, key=key, help=hint, placeholder="Automatic", **extra)
+
+    return {
+        "rank": number("rank", "Shared patterns (rank)", "How many patterns TRMF looks for.", (1, MAX_RANK)),
+        "lags": _periods_box(
+            "Lags", start.lags, unit, "The earlier periods that predict a pattern, such as 1-3, 12."
+        ),
+        **{
+            name: number(name, *words, PENALTIES, step=1.0, format="%g") for name, words in _PENALTIES.items()
+        },
+    }
+
+
+def _periods_box(label: str, start: tuple[int, ...] | None, unit: str, hint: str) -> str:
+    text = "" if start is None else ", ".join(map(str, start)) or "none"
+    return st.text_input(
+        label, text, key=state.key(f"forecast-{label}-{unit}"), help=hint, placeholder="Automatic"
+    )
+
+
+def _periods(label: str, text: str) -> tuple[int, ...] | None:
+    """ "1-3, 12" is (1, 2, 3, 12)."""
+    if text.strip().lower() in ("", "none"):
+        return () if text.strip() else None
+    periods: list[int] = []
+    for word in re.split(r"[,;\s]+", re.sub(r"\s*[-–]\s*", "-", text.strip(" ,;"))):
+        match = re.fullmatch(r"(\d{1,6})(?:-(\d{1,6}))?", word)
+        run = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+        if not run:
+            raise InputError(
+                f"{quoted(word)} cannot be read under {quoted(label)}. Type whole numbers, such as 1-3, 12."
+            )
+        periods += run[: MAX_LAGS + 1]
+    return tuple(periods)
