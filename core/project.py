@@ -11,6 +11,7 @@ from .regression.settings import FitSettings
 from .settings import arguments, require_choice
 from .tables.reading.reader import Table, read_table
 from .tables.reading.settings import ReadSettings
+from .tables.roles import Roles
 from .tables.settings import Preparation
 from .tables.time.settings import PanelSettings
 
@@ -18,6 +19,7 @@ ANALYSES = {"fit": "Fit a curve", "causes": "Find causes", "what_if": "What if",
 PARTS = {
     "reading": "Reading",
     "preparation": "Preparation",
+    "roles": "Roles",
     "remedies": "Remedies for causes",
     **ANALYSES,
     "panel": "Forecast's table",
@@ -43,6 +45,7 @@ class Choices:
 
     reading: ReadSettings = field(default_factory=ReadSettings)
     preparation: Preparation = field(default_factory=Preparation)
+    roles: Roles | None = None
     fit: FitSettings | None = None
     remedies: Preparation = field(default_factory=Preparation)
     """Further steps on the prepared table, which only the causes and what-ifs see."""

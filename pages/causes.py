@@ -17,7 +17,7 @@ with st.sidebar:
 state.remember(causes=settings)
 
 graph = causal_graph.found(table.frame, settings)
-show.answer(graph_answer(graph))
+show.story(graph_answer(graph))
 views.verdict(suitability(graph), work, settings, graph)
 
 match controls.view(

@@ -51,7 +51,7 @@ else:
 prepared = jobs.run("Preparing the table", prepare, table.frame, **arguments(preparation))
 columns = jobs.run("Looking at the columns", profile, prepared.frame)
 story = table_story(len(prepared.frame), columns, table.doubts)
-show.answer(story)
+show.story(story)
 
 view = controls.view(["Rows", "Columns", "Correlations"], key="data-view")
 if view == "Rows":

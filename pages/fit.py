@@ -23,7 +23,7 @@ st.session_state["fit-latest-size"] = fit.size
 with st.sidebar:
     show.caption(method_summary(fit))
 story = jobs.run("Checking the fit", fit_story, fit)
-show.answer(story)
+show.story(story)
 
 figures = jobs.run("Drawing the curve", effect_figures, fit, work.frame, most=6)
 views.effects(fit, work.frame, figures)

@@ -4,11 +4,11 @@ from pathlib import PurePath
 
 import streamlit as st
 
+from core.answers.questions import QUESTIONS, chosen_analyses
 from core.errors import InputError
 from core.export.project_file import save_project
 from core.export.report import report
 from core.export.script import script
-from core.export.sections import build_section, chosen_analyses
 from core.export.workbook import workbook
 from core.project import ANALYSES, Project, ReportSettings
 from pages.widgets import controls, jobs, project_files, show, state
@@ -60,10 +60,12 @@ view = controls.view(["In the report", "Run on new data", "Show the code"], key=
 sections, built = [], []
 for key in keys:
     try:
-        project, section = build_section(project, key, jobs.run)
+        section = QUESTIONS[key](project, jobs.run)
+        section.details  # noqa: B018
     except InputError as problem:
         show.warning(f"{ANALYSES[key]} is left out of the report. {problem} Open that page to put it right.")
     else:
+        project = project.choose(**section.settings)
         sections.append(section)
         built.append(key)
 with share, st.container(horizontal=True):
@@ -92,8 +94,8 @@ elif not built:
     show.info("Tick an analysis in the sidebar to put it in the report.")
 elif view == "In the report":
     for section in sections:
-        st.subheader(section.title, anchor=False)
-        show.answer(section.story)
+        st.subheader(section.question, anchor=False)
+        show.headline(section.headline, section.caveats)
 else:
     key = controls.choose(
         "Analysis",
@@ -104,7 +106,7 @@ else:
         help="Each has a Python script that gives its numbers again.",
         width=300,
     )
-    st.code(code := script(project, key), wrap_lines=True)
+    st.code(code := script(sections[built.index(key)]), wrap_lines=True)
     with st.container(horizontal=True):
         show.file("Script", lambda: code, f"whycast_{key}.py")
         if content := work.dataset.content:

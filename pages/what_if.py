@@ -35,7 +35,7 @@ state.remember(causes=search, what_if=settings)
 result = jobs.run("Following the arrows", what_if, graph, **arguments(settings))
 story = effects.what_if_story(graph, result)
 with top:
-    show.answer(story)
+    show.story(story)
 
 match view:
     case "Paths":
@@ -44,7 +44,7 @@ match view:
         if len(result.effect.paths) > 1:
             causal_graph.numbers(effects.paths_table(graph, result))
     case "Set values":
-        show.answer(effects.scenario_story(result))
+        show.story(effects.scenario_story(result))
         if work.choices.preparation.centre or work.choices.remedies.centre:
             show.caption("Values of a centred column are differences from the average of the row's group.")
         show.chart(scenario_figure(graph, result), "How far each column downstream moves")

@@ -9,6 +9,7 @@ import pandas as pd
 from ..parallel import one_blas_thread
 from ..progress import Progress, Step, part, silent
 from ..sampling import some_rows
+from ..tables.variables import variable_of
 from ..words import counted
 from .columns import default_columns
 from .graph import Check, Graph
@@ -86,6 +87,7 @@ def discover(
         problem.knowledge,
         sample.astype(floats),
         model,
+        {name: variable_of(frame[name]) for name in table.names},
         (*problem.notes, *_cautions(settings, fit, refits, count, rows)),
     )
 

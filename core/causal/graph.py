@@ -1,10 +1,12 @@
 """What `discover` returns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 import pandas as pd
 
+from ..tables.variables import Variable
 from .effects.paths import Effect, total_effect
 from .knowledge import Knowledge
 from .model import Model
@@ -45,6 +47,7 @@ class Graph:
     sample: pd.DataFrame
     """A few thousand rows for pictures, by position, with any columns of dates and groups."""
     model: Model
+    variables: Mapping[str, Variable]
     notes: tuple[str, ...]
 
     @property

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..tables.settings import is_lagged_copy
+from ..tables.variables import variable_of
 from ..words import named
 from .columns import Columns, usable_columns
 from .knowledge import Knowledge, Rules, arrow_name
@@ -34,7 +34,7 @@ def pose(frame: pd.DataFrame, settings: CausalSettings) -> Problem:
             f"{METHOD_NAMES[settings.method]} is too slow beyond {most} columns, and there are {len(names)}. "
             "Choose fewer columns, or the automatic method."
         )
-    past = np.array([is_lagged_copy(str(name)) for name in names])
+    past = np.array([variable_of(frame[name]).delay > 0 for name in names])
     past &= ~past.all()
     present = [name for name, is_past in zip(names, past, strict=True) if not is_past]
     for arrow in given.about(settings.columns or given.columns).required:

@@ -5,8 +5,9 @@ from typing import Literal
 
 import pandas as pd
 
-from ..tables.settings import Preparation, is_lagged_copy
+from ..tables.settings import Preparation
 from ..tables.time.structure import find_structure
+from ..tables.variables import declared
 from .graph import Graph
 from .knowledge import Knowledge
 from .settings import MAX_COLUMNS, MAX_COLUMNS_OF, CausalSettings
@@ -47,7 +48,7 @@ def remedies(table: pd.DataFrame, now: Preparation, settings: CausalSettings, gr
         if "time" in failed and not tangled:
             lags = (*now.lags, max(now.lags) + 1) if set(used) <= set(now.lagged) else now.lags
             room = min(MAX_COLUMNS_OF.get(graph.method, MAX_COLUMNS), graph.rows // 3)
-            own_copies = any(map(is_lagged_copy, table.columns))
+            own_copies = any(variable.delay for variable in declared(table).values())
             if len(lags) <= _MOST_LAGS and len(used) * (1 + len(lags)) <= room and not own_copies:
                 offer("lags", replace(base, lagged=with_used(now.lagged), lags=lags))
             if not set(used) <= set(now.differences):
@@ -59,7 +60,7 @@ def remedies(table: pd.DataFrame, now: Preparation, settings: CausalSettings, gr
     knowledge = settings.knowledge or Knowledge()
     if "discrete" in failed and not knowledge.tiers and not knowledge.required:
         column = failed["discrete"].columns[:1]
-        others = tuple(name for name in graph.order if name not in column and not is_lagged_copy(name))
+        others = tuple(name for name in graph.order if name not in column and not graph.variables[name].delay)
         found.append(Remedy("outcome", now, _with_tiers(settings, others, column), column))
         found.append(Remedy("cause", now, _with_tiers(settings, column, others), column))
     if now != Preparation():

@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any
 
+from ..answers.answer import Answer
+from ..answers.questions import QUESTIONS, chosen_analyses
 from ..errors import InputError
 from ..jobs import call, call_key
 from ..progress import Progress, Step, part, silent
@@ -11,8 +13,6 @@ from ..project import ANALYSES, Project
 from ..words import quoted
 from .project_file import open_project
 from .report import report
-from .section import Section
-from .sections import build_section, chosen_analyses
 from .template import apply_to_file
 from .workbook import workbook
 
@@ -39,31 +39,33 @@ def run_project(
             project = apply_to_file(project.choices, data.name, data.read_bytes())
         elif project.dataset is None:
             raise InputError(f"{quoted(path.name)} is a template, without data. Give it a table with --data.")
-        project, sections = _build_all(project, part(progress, 0.05, 0.95))
+        project, answers = _build_all(project, part(progress, 0.05, 0.95))
         progress(Step(0.95, f"Writing {out.name}"))
-        out.write_bytes(write(project, sections))
+        out.write_bytes(write(project, answers))
     except OSError as error:
         raise InputError(f"{quoted(error.filename or out)} cannot be used: {error.strerror}.") from error
 
 
-def _build_all(project: Project, progress: Progress) -> tuple[Project, list[Section]]:
+def _build_all(project: Project, progress: Progress) -> tuple[Project, list[Answer[Any]]]:
     if not (keys := chosen_analyses(project.choices)):
         raise InputError(
             "The project has no analysis to run. Open it in Whycast, choose one, and save it again."
         )
     results: dict[Hashable, Any] = {}
-    sections: list[Section] = []
+    answers: list[Answer[Any]] = []
 
     def run(label: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         if (key := call_key(function, args, kwargs)) not in results:
-            share = part(progress, len(sections) / len(keys), (len(sections) + 1) / len(keys))
+            share = part(progress, len(answers) / len(keys), (len(answers) + 1) / len(keys))
             results[key] = call(function, args, kwargs, lambda step: share(Step(step.fraction, label)))
         return results[key]
 
     for key in keys:
         try:
-            project, section = build_section(project, key, run)
+            answer = QUESTIONS[key](project, run)
+            answer.details  # noqa: B018
         except InputError as problem:
             raise InputError(f"{ANALYSES[key]}: {problem}") from problem
-        sections.append(section)
-    return project, sections
+        project = project.choose(**answer.settings)
+        answers.append(answer)
+    return project, answers

@@ -13,6 +13,7 @@ import msgspec
 import pyarrow as pa
 
 from ..errors import InputError
+from ..notes import Note, Weight
 from ..project import Choices, Dataset, Project
 from ..samples import SAMPLES
 from ..tables.limits import MAX_BYTES
@@ -54,7 +55,13 @@ def save_project(project: Project, *, with_data: bool = True) -> bytes:
     members, about = {}, None
     if with_data and (dataset := project.dataset):
         table = dataset.table
-        about = _About(dataset.name, dataset.sample, table.notes, table.doubts, table.found)
+        about = _About(
+            dataset.name,
+            dataset.sample,
+            tuple(map(str, table.notes)),
+            tuple(map(str, table.doubts)),
+            table.found,
+        )
         members[_PARQUET] = table.frame.to_parquet(compression="zstd")
     document = _Document("whycast-project", FORMAT_VERSION, VERSION, about, project.choices)
     # numpy's scalars are the one kind of value in settings that JSON does not know.
@@ -94,7 +101,11 @@ def open_project(content: bytes) -> Project:
             "This is not a Whycast project file, or it is damaged. Download or copy it again. "
             "To start from a spreadsheet, upload that as a table instead."
         ) from error
-    table = Table(frame, notes=about.notes, found=about.found, doubts=about.doubts)
+    about_notes = tuple(
+        Note(text, "reading", Weight.CAVEAT if text in about.doubts else Weight.DETAIL)
+        for text in about.notes
+    )
+    table = Table(frame, about_notes, about.found)
     return Project(
         Dataset(about.name, table, sample=about.sample if about.sample in SAMPLES else None), document.choices
     )

@@ -12,12 +12,12 @@ import plotly.io as pio
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
+from ..answers.answer import Answer
 from ..figures.style import PLOTLY_CONFIG
 from ..project import Project
 from ..version import VERSION
 from ..words import number
 from .record import data_notes, settings_rows, title_of
-from .section import Section
 
 TABLE_ROWS = 25
 _FONT = {"size": 11, "family": "Helvetica, Arial, sans-serif"}
@@ -43,7 +43,7 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters |= {"cell": _cell, "chart": _chart}
 
 
-def report(project: Project, sections: Sequence[Section]) -> bytes:
+def report(project: Project, answers: Sequence[Answer[Any]]) -> bytes:
     page = _TEMPLATES.get_template("report.html").render(
         title=title_of(project),
         remarks=project.choices.report.remarks.strip(),
@@ -51,7 +51,7 @@ def report(project: Project, sections: Sequence[Section]) -> bytes:
         doubts=project.require_dataset().table.doubts,
         date=dt.date.today(),
         version=VERSION,
-        sections=sections,
+        answers=answers,
         data_notes=data_notes(project),
         settings=settings_rows(project),
         most_rows=TABLE_ROWS,

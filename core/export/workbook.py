@@ -12,27 +12,25 @@ import numpy as np
 import pandas as pd
 import xlsxwriter
 
+from ..answers.answer import Answer
 from ..project import Project
 from .record import data_notes, settings_rows, title_of
-from .section import Section
 from .text import flat
 
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_NAME = 1_048_575, 16_384, 31
 
 
-def workbook(project: Project, sections: Sequence[Section]) -> bytes:
+def workbook(project: Project, answers: Sequence[Answer[Any]]) -> bytes:
     lines = [("Title", title_of(project)), ("Remarks", project.choices.report.remarks)]
-    for section in sections:
-        lines.append((section.title, section.story.answer))
-        lines += [("Caveat", caveat) for caveat in section.story.caveats]
-        lines += [
-            (f"Check: {check.status}", f"{check.title}. {check.text}") for check in section.story.checks
-        ]
-        lines += [("Note", note) for note in section.notes]
+    for answer in answers:
+        lines.append((answer.question, answer.headline))
+        lines += [("Caveat", caveat) for caveat in answer.caveats]
+        lines += [(f"Check: {check.status}", f"{check.title}. {check.text}") for check in answer.checks]
+        lines += [("Note", note) for note in answer.folded]
     lines += [("Data note", note) for note in data_notes(project)]
     sheets = {
         "Summary": pd.DataFrame([line for line in lines if line[1]], columns=["About", "Text"]),
-        **{name: flat(table) for section in sections for name, table in section.tables.items()},
+        **{name: flat(table) for answer in answers for name, table in answer.details.tables.items()},
         "Settings": pd.DataFrame(settings_rows(project), columns=["Part", "Setting", "Value"]),
     }
     buffer = io.BytesIO()

@@ -12,7 +12,6 @@ from ..causal.graph import Graph
 from ..causal.pair import CLEAR_PATTERN, NO_PATTERN, Direction, PairResult
 from ..causal.settings import METHOD_NAMES
 from ..causal.trust.verdicts import VERDICTS
-from ..tables.settings import is_lagged_copy
 from ..words import counted, listed, named, number, quoted
 from .causal_checks import check_finding, suitability
 from .effects import change_words, step_of
@@ -55,7 +54,7 @@ def _answer(graph: Graph) -> str:
     # That a column follows its own past is no news.
     own_past = np.array(
         [
-            str(a).startswith(f"{b} (") and is_lagged_copy(a)
+            graph.variables[a].delay > 0 and graph.variables[a].source == (graph.variables[b].source or b)
             for a, b in zip(firm["cause"], firm["effect"], strict=True)
         ]
     )

@@ -14,6 +14,7 @@ from .settings import Filter, Preparation
 from .tidy import as_names, require_columns
 from .time.calendar_inference import infer_calendar
 from .time.times import row_times
+from .variables import declare, declared, variable_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +108,9 @@ def prepare(
             raise InputError(
                 f"The table already has a column {named(names[names.duplicated()])}. Leave that one out."
             )
-        frame = pd.DataFrame(columns, frame.index)
+        made = [steps.derived(variable_of(frame[name])) for name in changed]
+        made += [steps.derived(variable_of(frame[name]), lag) for name in steps.lagged for lag in steps.lags]
+        frame = declare(pd.DataFrame(columns, frame.index), [*declared(frame).values(), *made])
     return Prepared(frame, tuple(notes))
 
 

@@ -1,11 +1,11 @@
 """The settings for preparing a table."""
 
-import re
 from dataclasses import dataclass
 
 from ..settings import require_range
 from ..words import counted
 from .limits import MAX_LAG
+from .variables import Transform, Variable
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,22 @@ class Preparation:
     def copy_name(self, column: str, lag: int) -> str:
         return f"{self.name_of(column)} ({counted(lag, 'step')} earlier)"
 
+    def derived(self, column: Variable, lag: int = 0) -> Variable:
+        """What `column` becomes once prepared or, with a lag, what its copy is."""
+        steps: dict[Transform, tuple[str, ...]] = {
+            "log": self.logs,
+            "difference": self.differences,
+            "centre": self.centre,
+        }
+        taken = tuple(step for step, names in steps.items() if column.name in names)
+        return Variable(
+            self.copy_name(column.name, lag) if lag else self.name_of(column.name),
+            unit=column.unit,
+            source=column.source or column.name,
+            transforms=column.transforms + taken,
+            delay=column.delay + lag,
+        )
+
     @property
     def copies(self) -> dict[str, tuple[str, int]]:
         """For each lagged copy, by name: the prepared column that it copies, and the lag."""
@@ -63,8 +79,3 @@ class Preparation:
             for column in self.lagged
             for lag in self.lags
         }
-
-
-def is_lagged_copy(name: object) -> bool:
-    """Whether `Preparation.copy_name` gives names like this one."""
-    return bool(re.search(r" \([\d,]+ steps? earlier\)$", str(name)))

@@ -100,7 +100,7 @@ def pair(frame: pd.DataFrame, graph: Graph) -> None:
             "Second column", [name for name in names if name != first], start[1], key="pair-second", help=tip
         )
     result = jobs.run("Fitting both directions", pair_direction, frame, first, second)
-    show.answer(pair_story(result))
+    show.story(pair_story(result))
     for side, direction in zip(st.columns(2), (result.forward, result.backward), strict=True):
         with side:
             show.text(direction_caption(direction))

@@ -33,7 +33,7 @@ def predict(fit: CurveFit) -> None:
     except InputError as problem:  # The fit stands, whatever is wrong with the new rows.
         show.error(str(problem))
         return
-    show.answer(prediction_story(fit, table))
+    show.story(prediction_story(fit, table))
     # To about a hundredth of the noise, beyond which digits mean nothing.
     places = int(np.clip(2 - np.log10(max(fit.training_error, 1e-9)), 0, 8))
     rounded = {

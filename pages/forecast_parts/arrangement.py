@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.errors import InputError
 from core.settings import arguments
-from core.tables.time.panel import build_panel, dated_columns, propose_panel
+from core.tables.time.panel import build_panel, propose_panel
 from core.tables.time.settings import Absent, Combine, PanelSettings
 from core.tables.time.timeline import Timeline
 from pages.widgets import controls, jobs, state
@@ -87,7 +87,7 @@ def _build(label: str, frame: pd.DataFrame, settings: PanelSettings) -> Timeline
 
 
 def _layout(frame: pd.DataFrame, start: PanelSettings) -> PanelSettings:
-    headers = jobs.run("Looking at the column names", dated_columns, frame)
+    headers = jobs.run("Looking at the column names", frame)
     layout = controls.choose(
         "Where the dates are",
         [key for key in _LAYOUTS if key != "across" or headers],

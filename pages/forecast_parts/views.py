@@ -76,7 +76,7 @@ def outlook(result: Forecast) -> None:
     series = names[position] if position >= 0 else None
     story = jobs.run("Summing up", forecast_story, result, series)
     with top:
-        show.answer(story)
+        show.story(story)
     if position == _MANY:
         figure = jobs.run("Drawing", small_multiples, result, tuple(names[first : first + MOST_PANELS]))
     else:
@@ -112,7 +112,7 @@ def outlook(result: Forecast) -> None:
 def accuracy(panel: pd.DataFrame, settings: ForecastSettings) -> tuple[str, ...]:
     test = jobs.run("Testing the methods on the past", backtest, panel, **arguments(settings))
     story = words.accuracy_story(test)
-    show.answer(story)
+    show.story(story)
     left, right = st.columns(2)
     with left:
         show.chart(
@@ -161,7 +161,7 @@ def patterns(panel: pd.DataFrame, settings: ForecastSettings) -> tuple[str, ...]
     if found is None:
         show.info("No series varies enough to have a pattern. Choose other values, or add rows.")
         return result.notes
-    show.answer(words.patterns_story(found))
+    show.story(words.patterns_story(found))
     pattern = 1 + _pick([f"Pattern {number}" for number in found.shares.index], "forecast-pattern")
     wide, narrow = st.columns([2, 1])
     with wide:
@@ -191,7 +191,7 @@ def patterns(panel: pd.DataFrame, settings: ForecastSettings) -> tuple[str, ...]
 def gaps(panel: pd.DataFrame, settings: ForecastSettings) -> tuple[str, ...]:
     found = jobs.run("Filling the gaps", inspect_gaps, panel, settings.seed)
     story = words.gaps_story(found)
-    show.answer(story)
+    show.story(story)
     empty = (found.filled.count() - found.observed.count()).sort_values(ascending=False, kind="stable")
     labels = [f"{name} ({count:,} filled)" if count else str(name) for name, count in empty.items()]
     series = empty.index[_pick(labels, "forecast-gaps")]

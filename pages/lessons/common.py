@@ -75,7 +75,7 @@ def present(
     rows: Sequence[int | list[int]] = (),
 ) -> None:
     """The result's summary, then its charts. Each of `rows` is a number of columns, or their widths."""
-    show.answer(Story(result.summary))
+    show.story(Story(result.summary))
     figures = jobs.run("Drawing the lesson", draw, result, *options)
     cells = [cell for row in rows or [len(figures)] for cell in st.columns(row)]
     for count, (cell, figure, alt) in enumerate(zip(cells, figures, alts, strict=True)):

@@ -53,7 +53,7 @@ def _keep_house(stopping: threading.Event) -> None:
 
 def _warm_up() -> None:
     """Load the libraries, compile the kernels, and compute what the pages open on, once for everyone."""
-    from core.export.sections import build_section
+    from core.answers.questions import QUESTIONS
 
     def run(label: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         job = jobs.RUNNER.submit(function, *args, **kwargs)
@@ -62,7 +62,7 @@ def _warm_up() -> None:
         return job.future.result()
 
     for key, sample in _OPENING_SAMPLES.items():
-        build_section(samples.overlay(Choices(), sample), key, run)
+        QUESTIONS[key](samples.overlay(Choices(), sample), run)
     import_module("causallearn.search.ScoreBased.GES")  # Seconds that PC, GES and a lesson would wait for.
 
 

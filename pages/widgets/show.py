@@ -1,7 +1,7 @@
 """Text, charts and tables on a page. Whatever passes through here is shown literally."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -59,11 +59,15 @@ def bullets(sentences: Iterable[str]) -> None:
     st.markdown("\n".join(f"- {plain(sentence)}" for sentence in sentences))
 
 
-def answer(story: Story) -> None:
-    """The top of a page: the answer, with the caveats that change it."""
-    st.markdown(f"##### {plain(story.answer)}", anchors=False)
-    if story.caveats:
-        st.warning("  \n".join(map(plain, story.caveats)), icon=":material/warning:")
+def headline(sentence: str, caveats: Sequence[str] = ()) -> None:
+    """The top of a page or a view: what was found, with the caveats that change it."""
+    st.markdown(f"##### {plain(sentence)}", anchors=False)
+    if caveats:
+        st.warning("  \n".join(map(plain, caveats)), icon=":material/warning:")
+
+
+def story(told: Story) -> None:
+    headline(told.answer, told.caveats)
 
 
 def finding(check: Finding) -> None:

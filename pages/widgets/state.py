@@ -64,6 +64,10 @@ class Workspace:
     choices: Choices
     """The visitor's settings and, where they have made none, the sample's."""
 
+    @property
+    def project(self) -> Project:
+        return Project(self.dataset, self.choices)
+
 
 def workspace(fallback: str) -> Workspace:
     """The visitor's table or, when there is none, the sample `fallback`, with a line that says which."""

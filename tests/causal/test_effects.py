@@ -6,6 +6,7 @@ import pytest
 from core import InputError, Knowledge, discover
 from core.causal.effects.what_if import propose_what_if, what_if
 from core.causal.simulation import simulate
+from core.causal.trust import bootstrap
 from core.narration.effects import drivers_sentence, paths_table, scenario_story, what_if_story
 
 NAMES = ["season", "price", "visits", "sales"]

@@ -3,9 +3,10 @@ import pandas as pd
 import pytest
 
 from core import Filter, Knowledge
+from core.answers.answer import directly
+from core.answers.questions import QUESTIONS
 from core.causal.effects.settings import WhatIfSettings
 from core.causal.settings import CausalSettings
-from core.export.sections import build_section
 from core.forecasting.settings import ForecastSettings
 from core.project import ANALYSES, Choices, Project, ReportSettings, read_dataset
 from core.regression.settings import FitSettings
@@ -51,13 +52,10 @@ def project():
     return Project(read_dataset(FILE, awkward_file(), choices.reading), choices)
 
 
-def sections_of(project):
-    def run(label, function, /, *args, **kwargs):
-        return function(*args, **kwargs)
-
-    return [build_section(project, key, run)[1] for key in ANALYSES]
+def answers_of(project):
+    return [QUESTIONS[key](project, directly) for key in ANALYSES]
 
 
 @pytest.fixture(scope="session")
-def sections(project):
-    return sections_of(project)
+def answers(project):
+    return answers_of(project)

@@ -10,6 +10,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from core.answers.answer import Details, directly
+from core.answers.questions import QUESTIONS
 from core.export.report import report
 from core.export.script import script
 from core.export.text import to_csv
@@ -23,29 +25,29 @@ from core.regression.tables import weight_table
 from .conftest import COST, PRICE, SALES
 
 
-def test_the_report_has_the_findings_and_keeps_text_as_text(project, sections):
-    page = report(project, sections).decode()
+def test_the_report_has_the_findings_and_keeps_text_as_text(project, answers):
+    page = report(project, answers).decode()
     body = page[: page.rindex("<script>", 0, page.rindex("<script>"))]
     text = html.unescape(body)
-    for section in sections:
-        assert all(line in text for line in (section.story.answer, *section.story.caveats, *section.notes))
-        assert all(check.text in text for check in section.story.checks)
+    for answer in answers:
+        assert all(line in text for line in (answer.headline, *answer.caveats, *answer.folded))
+        assert all(check.text in text for check in answer.checks)
     assert all(name in text for name in (PRICE, COST, SALES, "<i>Q3</i> & more", "<img src=x>"))
     assert not re.search(r"<(i|b|img)\b", body)
-    assert body.count("</script>") == sum(len(section.charts) for section in sections)
+    assert body.count("</script>") == sum(1 + len(answer.details.charts) for answer in answers)
 
 
-def test_the_workbook_has_real_dates_and_numbers_and_no_formula(project, sections):
-    book = openpyxl.load_workbook(io.BytesIO(workbook(project, sections)))
+def test_the_workbook_has_real_dates_and_numbers_and_no_formula(project, answers):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(project, answers)))
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     assert not [cell for cell in cells if cell.data_type == "f"]
     assert {PRICE, SALES, "{=2+2}", "@Zürich", dt.datetime(2024, 1, 1)} <= {cell.value for cell in cells}
-    assert {name for section in sections for name in section.tables} <= set(book.sheetnames)
+    assert {name for answer in answers for name in answer.details.tables} <= set(book.sheetnames)
     weights = [row[1] for row in book["Weights"].iter_rows(min_row=2, values_only=True)]
-    assert weights == pytest.approx(list(sections[0].tables["Weights"]["Weight"]), rel=1e-14)
+    assert weights == pytest.approx(list(answers[0].details.tables["Weights"]["Weight"]), rel=1e-14)
 
 
-def test_the_workbook_takes_what_excel_cannot_hold_as_it_is(project, sections, monkeypatch):
+def test_the_workbook_takes_what_excel_cannot_hold_as_it_is(project, answers, monkeypatch):
     monkeypatch.setattr("core.export.workbook._EXCEL_ROWS", 2)
     table = pd.DataFrame(
         {
@@ -54,7 +56,9 @@ def test_the_workbook_takes_what_excel_cannot_hold_as_it_is(project, sections, m
             "odd": [float("inf"), float("nan"), 1.5],
         }
     )
-    book = openpyxl.load_workbook(io.BytesIO(workbook(project, [replace(sections[0], tables={"T": table})])))
+    book = openpyxl.load_workbook(
+        io.BytesIO(workbook(project, [replace(answers[0], elaborate=lambda: Details(tables={"T": table}))]))
+    )
     assert [row for name in ("T", "T 2") for row in book[name].iter_rows(min_row=2, values_only=True)] == [
         (dt.datetime(2024, 7, 1, 9), "1850-01-01 00:00:00", "inf"),
         (dt.datetime(2024, 7, 1, 10), None, None),
@@ -81,13 +85,11 @@ TABLES = {
 
 
 @pytest.mark.parametrize("key", ANALYSES)
-def test_a_script_gives_the_same_numbers_from_the_original_file(
-    project, sections, key, tmp_path, monkeypatch
-):
+def test_a_script_gives_the_same_numbers_from_the_original_file(project, answers, key, tmp_path, monkeypatch):
     project = replace(project, dataset=replace(project.dataset, name="it's new.csv"))
     (tmp_path / project.dataset.name).write_bytes(project.dataset.content)
-    (tmp_path / "script.py").write_text(script(project, key), encoding="utf-8")
+    (tmp_path / "script.py").write_text(script(QUESTIONS[key](project, directly)), encoding="utf-8")
     monkeypatch.chdir(tmp_path)
-    expected = sections[list(ANALYSES).index(key)].tables
+    expected = answers[list(ANALYSES).index(key)].details.tables
     for name, table in TABLES[key](runpy.run_path("script.py")).items():
         pd.testing.assert_frame_equal(table, expected[name], check_exact=True)

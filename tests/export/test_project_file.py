@@ -18,7 +18,7 @@ from core.samples import example_files
 from core.tables.reading.reader import Table
 from core.tables.settings import Preparation
 
-from .conftest import COST, PRICE, awkward_file, sections_of
+from .conftest import COST, PRICE, answers_of, awkward_file
 
 VERSION_1 = Path(__file__).parents[1] / "promises/release_1/projects/awkward.whycast"
 
@@ -34,14 +34,14 @@ def rewritten(content, change=lambda document: None, **members):
     return buffer.getvalue()
 
 
-def test_a_saved_project_opens_with_the_same_numbers(project, sections):
+def test_a_saved_project_opens_with_the_same_numbers(project, answers):
     opened = open_project(save_project(project))
     assert opened.choices == project.choices
     assert opened.dataset.table.notes == project.dataset.table.notes
-    for before, after in zip(sections, sections_of(opened), strict=True):
-        assert before.story == after.story
-        for name, table in before.tables.items():
-            pd.testing.assert_frame_equal(table, after.tables[name], check_exact=True)
+    for before, after in zip(answers, answers_of(opened), strict=True):
+        assert (before.headline, before.notes, before.checks) == (after.headline, after.notes, after.checks)
+        for name, table in before.details.tables.items():
+            pd.testing.assert_frame_equal(table, after.details.tables[name], check_exact=True)
 
 
 def test_a_version_1_file_opens_whole(project):

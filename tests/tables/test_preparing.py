@@ -8,7 +8,8 @@ from core.errors import InputError
 from core.narration.tables import correlation_story, profile_table
 from core.tables.preparing import prepare
 from core.tables.profile import correlations, profile
-from core.tables.settings import Filter, Preparation, is_lagged_copy
+from core.tables.settings import Filter, Preparation
+from core.tables.variables import variable_of
 
 MONTH = pd.DateOffset(months=1)
 
@@ -33,9 +34,10 @@ def test_differences_and_lags_follow_the_calendar_within_groups(seed, lag):
         return logs.get((shop, date), np.nan) - logs.get((shop, date - MONTH), np.nan)
 
     ((copy, source),) = Preparation(**steps).copies.items()
-    assert (
-        source == ("change in log of sales", lag) and is_lagged_copy(copy) and not is_lagged_copy(source[0])
-    )
+    assert source == ("change in log of sales", lag)
+    made = variable_of(result[copy])
+    assert (made.source, made.transforms, made.delay) == ("sales", ("log", "difference"), lag)
+    assert variable_of(result[source[0]]).delay == 0
     np.testing.assert_allclose(result[source[0]], [change(row.shop, row.date) for row in frame.itertuples()])
     np.testing.assert_allclose(
         result[copy], [change(row.shop, row.date - lag * MONTH) for row in frame.itertuples()]

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from core.errors import InputError
-from core.tables.reading import grid
+from core.tables.reading import grid, reader
 from core.tables.reading.reader import read_table
 
 

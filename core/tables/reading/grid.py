@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from ...errors import InputError
+from ...notes import Note, Weight
 from ...words import listed, named
 from ..limits import MAX_CELLS, MAX_COLUMNS
 
@@ -53,11 +54,15 @@ class Notes:
         before, _, after = text.partition("{}")
         self._columns.setdefault((before, after, doubt), []).append(column)
 
-    def sentences(self, *, doubts_only: bool = False) -> tuple[str, ...]:
+    def sentences(self) -> tuple[Note, ...]:
         return tuple(
-            f"{before}{named(columns)}{after or ''}"
+            Note(
+                f"{before}{named(columns)}{after or ''}",
+                "reading",
+                Weight.CAVEAT if doubt else Weight.DETAIL,
+                columns,
+            )
             for (before, after, doubt), columns in self._columns.items()
-            if doubt or not doubts_only
         )
 
 

@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ...errors import InputError
+from ...notes import Note, Weight, weighing
 from ...progress import Progress, Step, silent
 from ...words import named, quoted
 from ..limits import MAX_BYTES
@@ -34,13 +35,16 @@ Source = str | os.PathLike[str] | bytes | IO[Any]
 class Table:
     frame: pd.DataFrame
     """Each column holds numbers, dates or text."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     """What was guessed, dropped or changed."""
-    doubts: tuple[str, ...] = ()
-    """The notes that the user should check, since the file could be read in another way."""
     found: ReadSettings = field(default_factory=ReadSettings)
     """The settings that were used. None marks one that this file has no need of."""
     sheets: tuple[str, ...] = ()
+
+    @property
+    def doubts(self) -> tuple[Note, ...]:
+        """The notes that the user should check, since the file could be read in another way."""
+        return weighing(Weight.CAVEAT, self.notes)
 
 
 def read_table(
@@ -111,7 +115,7 @@ def read_table(
         for text in (*column.remarks, *column.doubts):
             notes.about(name, text, doubt=text in column.doubts)
     frame = pd.DataFrame({name: column.values for name, column in typed.items()})
-    return Table(frame, notes.sentences(), notes.sentences(doubts_only=True), found, sheets)
+    return Table(frame, notes.sentences(), found, sheets)
 
 
 def _content(source: Source) -> bytes:

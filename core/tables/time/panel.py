@@ -11,11 +11,12 @@ import pandas as pd
 from ...errors import InputError
 from ...words import named, quoted
 from ..tidy import as_names, is_identifier, name_words, number_columns, require_columns
+from .across import cell_times, dated_columns, is_part_of_year
 from .settings import Absent, Combine, PanelSettings, Period
-from .spellings import MONTHS, folded
-from .structure import find_groups, find_time
+from .structure import find_groups
+from .time_columns import find_time
 from .timeline import Timeline, arrange, when
-from .times import as_dates, part_of, row_times
+from .times import part_of, row_times
 
 _LEVEL_NAME = re.compile(
     r"%|\b(?:temp|temperature|price|rate|ratio|share|percent|pct|mean|average|avg|pressure|discount)\b"
@@ -118,7 +119,7 @@ def propose_panel(frame: pd.DataFrame) -> PanelSettings:
     time = find_time(frame)
     headers = dated_columns(frame)
     if len(headers) >= max(2, len(number_columns(frame)) / 2):
-        if _is_part(headers[0]):
+        if is_part_of_year(headers[0]):
             time = tuple(name for name in frame.columns if part_of(frame[name]) == "year")[:1]
             if time:
                 others = frame.drop(columns=[*headers, *time])
@@ -152,19 +153,6 @@ def value_columns(frame: pd.DataFrame, taken: Sequence[str]) -> list[str]:
         and not is_identifier(column, by_name=position >= start)
     ]
     return [name for name in names if frame[name].notna().any() and not part_of(frame[name])]
-
-
-def dated_columns(frame: pd.DataFrame) -> list[str]:
-    """The columns of numbers that are named by a date, a year, a month or a quarter."""
-    names = pd.Index([name for name, dtype in frame.dtypes.items() if dtype.kind in "iuf"], dtype=object)
-    dates = as_dates(names)
-    return list(names[(dates.year >= 1700) & (dates.year <= 2100)]) or [
-        name for name in names if _is_part(name)
-    ]
-
-
-def _is_part(name: object) -> bool:
-    return folded(str(name)).rstrip(".") in MONTHS or bool(re.fullmatch(r"[Qq][1-4]|\d\d?月", str(name)))
 
 
 def _completed(frame: pd.DataFrame, settings: PanelSettings) -> PanelSettings:
@@ -234,13 +222,8 @@ def _unfolded(
             "No column of numbers is named by a date. Choose a layout with the dates in a column."
         )
     cells = _values(frame, replace(settings, value=tuple(headers)))[0].to_numpy(float, na_value=np.nan)
-    rows, columns = np.divmod(np.arange(cells.size), len(headers))
-    if time:
-        part = "quarter" if str(headers[0])[0] in "Qq" else "month"
-        parts = frame[time].iloc[rows].assign(**{part: pd.Categorical.from_codes(columns, headers)})
-        times = row_times(parts, [*time, part])[0]
-    else:
-        times = as_dates(pd.Index(headers, dtype=object))[columns].rename("date")
+    rows = np.arange(cells.size) // len(headers)
+    times = cell_times(frame, time, headers)
     single = time and not settings.series
     codes, labels = (np.zeros(len(frame), int), ["value"]) if single else _series(frame, settings.series)
     # The months before a first year's start, and those still to come, are not part of the record.

@@ -8,11 +8,9 @@ import pandas as pd
 
 from ..limits import MOST_REPEATS
 from ..tidy import is_identifier, name_words
-from .times import as_dates, part_of, row_times
+from .time_columns import find_time
+from .times import part_of, row_times
 
-_STEP_NAME = re.compile(
-    r"(?:t|time|time ?step|step|period|day|week|month|quarter|hour|date)(?: no| number| s)?"
-)
 _GROUP_NAME = re.compile(
     r"\b(?:shop|store|machine|site|station|sensor|item|product|dept|group|series|subject)$"
 )
@@ -33,51 +31,6 @@ def find_structure(frame: pd.DataFrame) -> Structure:
         # Cars have a model year, but no car comes before another.
         return Structure((), groups or find_groups(frame, ()))
     return Structure(time, groups)
-
-
-def find_time(frame: pd.DataFrame) -> tuple[str, ...]:
-    columns = dict(frame.iloc[:, :200].items())
-    parts: dict[str | None, str] = {}
-    for name, column in columns.items():
-        parts.setdefault(part_of(column), name)
-    hour = (parts["hour"],) if "hour" in parts else ()
-    dated = [name for name, column in columns.items() if _holds_dates(column)]
-    if dated:
-        counts = {name: columns[name].nunique() for name in dated}
-        best = next(name for name in dated if 2 * counts[name] >= max(counts.values()))
-        dates = as_dates(columns[best]).dropna()
-        return (
-            (best, *hour)
-            if dates.has_duplicates and (dates == dates.normalize()).all() and _spreads(frame, best, hour)
-            else (best,)
-        )
-    for pattern in (
-        ("year", "month", "day"),
-        ("year", "week"),
-        ("year", "month"),
-        ("year", "quarter"),
-        ("year",),
-    ):
-        if all(part in parts for part in pattern):
-            return (*(parts[part] for part in pattern), *(hour if "day" in pattern else ()))
-    for name, column in columns.items():
-        if column.dtype.kind in "iuf" and _STEP_NAME.fullmatch(name_words(name)):
-            gaps = np.diff(np.unique(column.dropna()))
-            if len(gaps) > 1 and np.mean(np.isclose(gaps, gaps.min(), rtol=0.05)) >= 0.7:
-                return (name,)
-    return ()
-
-
-def _spreads(frame: pd.DataFrame, date: str, hour: tuple[str, ...]) -> bool:
-    """Whether the time of day varies within dates."""
-    return bool(hour) and frame.groupby(date)[hour[0]].nunique().max() > 1
-
-
-def _holds_dates(column: pd.Series) -> bool:
-    if column.dtype.kind == "M" or isinstance(column.dtype, pd.PeriodDtype):
-        return bool(column.notna().any())
-    head = column.iloc[:30].dropna() if column.dtype.kind == "O" else column.iloc[:0]
-    return len(head) > 0 and not head.astype(str).str.isdecimal().any() and bool(as_dates(head).notna().all())
 
 
 def find_groups(frame: pd.DataFrame, time: tuple[str, ...]) -> tuple[str, ...]:

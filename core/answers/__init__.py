@@ -1,0 +1,1 @@
+"""From a project to an `Answer`: the one path that the pages, the report and the workbook share."""

@@ -1,0 +1,42 @@
+"""What a result says about how it was made, and the one rule for where that is shown."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import Self
+
+
+class Weight(IntEnum):
+    DETAIL = 0
+    """Routine work, which is folded away."""
+    CONTEXT = 1
+    """A choice that the answer rests on. It stands quietly beside the headline."""
+    CAVEAT = 2
+    """A reason why the answer may mislead. It stands beside the headline as a warning."""
+
+
+class Note(str):
+    """A sentence for people. Code reads its `kind`, `weight` and `columns`, and never its words."""
+
+    kind: str
+    weight: Weight
+    columns: tuple[str, ...]
+
+    def __new__(
+        cls, text: str, kind: str = "", weight: Weight = Weight.DETAIL, columns: Iterable[str] = ()
+    ) -> Self:
+        note = super().__new__(cls, text)
+        note.kind = kind
+        note.weight = Weight(weight)
+        note.columns = tuple(columns)
+        return note
+
+
+def as_note(text: str) -> Note:
+    """A plain sentence is a detail."""
+    return text if isinstance(text, Note) else Note(text)
+
+
+def weighing(weight: Weight, notes: Iterable[str]) -> tuple[Note, ...]:
+    """The notes of one weight. A sentence that is given twice counts once, at its heaviest."""
+    heaviest_first = sorted(map(as_note, notes), key=lambda note: -note.weight)
+    return tuple(note for note in dict.fromkeys(heaviest_first) if note.weight == weight)
