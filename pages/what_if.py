@@ -2,12 +2,12 @@
 
 import streamlit as st
 
+from core.answers.what_if import what_if_answer
 from core.causal.discovery import propose_causes
-from core.causal.effects.what_if import propose_what_if, what_if
+from core.causal.effects.what_if import propose_what_if
 from core.causal.settings import METHOD_NAMES
 from core.figures.effects import drivers_figure, paths_figure, scenario_figure
 from core.narration import effects
-from core.settings import arguments
 from pages.causes_parts.sidebar import fitted_to
 from pages.what_if_parts import sidebar
 from pages.widgets import causal_graph, controls, jobs, show, state
@@ -32,10 +32,10 @@ if view == "Set values":
     settings = sidebar.set_values(graph, settings)
 state.remember(causes=search, what_if=settings)
 
-result = jobs.run("Following the arrows", what_if, graph, **arguments(settings))
-story = effects.what_if_story(graph, result)
+answer = what_if_answer(work.project.choose(causes=search, what_if=settings), jobs.run)
+result = answer.result
 with top:
-    show.story(story)
+    show.headline(answer.headline, answer.caveats)
 
 match view:
     case "Paths":
@@ -55,6 +55,6 @@ match view:
             show.chart(drivers_figure(result), "The effect of a typical rise in each driver")
             show.download("Download the drivers", lambda: effects.drivers_table(result), "drivers")
 
-for check in story.checks:
+for check in answer.checks:
     show.finding(check)
 show.notes(work.notes + table.notes + graph.notes)

@@ -61,7 +61,8 @@ def test_intervals_cover_the_truth_about_as_often_as_they_claim(resamples):
     tables = (simulate(NAMES, TRUTH, 500, noise="exponential", seed=seed) for seed in range(60))
     effects = [discover(table, resamples=resamples).effect("price", "sales", 0.8) for table in tables]
     assert 0.68 <= np.mean([effect.lower <= -1 <= effect.upper for effect in effects]) <= 0.95
-    assert bool(effects[0].notes) or resamples
+    warned = {"no_resamples" in [note.kind for note in effect.notes] for effect in effects}
+    assert warned == {resamples == 0}
 
 
 def test_resamples_of_part_of_a_long_table_spread_as_those_of_all_of_it(frame, monkeypatch):

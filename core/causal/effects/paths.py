@@ -7,12 +7,18 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
+from ...notes import Note, Weight
 from ...settings import require_range
 from ...words import counted, listed, named, number, quoted
 from ..knowledge import Arrow, arrow_name, reachable
 from ..model import Model
 
 _MOST_PATHS = 8
+_NO_RESAMPLES = Note(
+    "There were no resamples, so the interval takes the graph as given, and is too narrow.",
+    "no_resamples",
+    Weight.CAVEAT,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +48,7 @@ class Effect:
     naive: float
     """The slope with no adjustment."""
     correlation: float
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
 
 def position_of(model: Model, name: str) -> int:
@@ -53,43 +59,45 @@ def position_of(model: Model, name: str) -> int:
 
 def doubtful_edges(model: Model, edges: pd.DataFrame) -> np.ndarray:
     """The uncertain and weak edges, as a matrix."""
-    shaky, marks = (
-        edges[edges["verdict"].isin(["uncertain", "weak"])],
-        np.zeros(model.correlation.shape, bool),
-    )
+    shaky = edges[edges["verdict"].isin(["uncertain", "weak"])]
+    marks = np.zeros(model.correlation.shape, bool)
     marks[tuple(model.summary.index.get_indexer(shaky[end]) for end in ("cause", "effect"))] = True
     return marks
 
 
+def leads_to(edges: np.ndarray) -> np.ndarray:
+    """[a, b]: is b either a itself, or downstream of it?"""
+    return reachable(edges) | np.eye(len(edges), dtype=bool)
+
+
 def total_effect(model: Model, edges: pd.DataFrame, cause: str, outcome: str, level: float) -> Effect:
     require_range("level", level, 0.5, 0.999)
-    x, y = position_of(model, cause), position_of(model, outcome)
+    x = position_of(model, cause)
+    y = position_of(model, outcome)
     if x == y:
         raise InputError(f"{quoted(cause)} is both the cause and the outcome. Choose two different columns.")
-    names, weights = model.names, model.fit.weights
+    names = model.names
+    weights = model.fit.weights
     unit = float(model.summary["spread"].iloc[y] / model.summary["spread"].iloc[x])
-    estimate, lower, upper = (model.respond(np.eye(len(names))[[x]], level)[:, 0, y] * unit).tolist()
-    reach = reachable(weights != 0) | np.eye(len(names), dtype=bool)
-    on_route = (weights != 0) & reach[x][:, None] & reach[:, y]
+    push = np.eye(len(names))[[x]]
+    estimate, lower, upper = (model.respond(push, level)[:, 0, y] * unit).tolist()
+    direct = float(weights[x, y]) * unit
     parents = [parent for parent in model.parents(x) if parent != y]
     coefficients, covariance = model.regress(y, [x, *parents])
-    adjusted, noise = float(coefficients[0]) * unit, float(covariance[0, 0]) ** 0.5 * unit
-    direct, notes = float(weights[x, y]) * unit, []
+    adjusted = float(coefficients[0]) * unit
+    on_route, in_the_way = _decisive_arrows(model, x, y)
+    notes = []
     if edge := model.undecided([x]).get(y):
         estimate = lower = upper = direct = adjusted = np.nan
-        on_route[:] = False
-        notes.append(_undetermined(model, edge, y, unit))
+        on_route[:] = in_the_way[:] = False
+        notes.append(Note(_undetermined(model, edge, y, unit), "undirected", Weight.CAVEAT))
     elif model.draws is None:
-        notes.append("There were no resamples, so the interval takes the graph as given, and is too narrow.")
-    arrows = tuple((names[a], names[b]) for a, b in np.argwhere(on_route))
-    # That there is no effect can rest on arrows too: on those that would open a path if they were turned.
-    opening = reach[:, y][:, None] & reach[x] & ~reach[x, y]
-    against = model.fit.arrows & (reach[y][:, None] & reach[:, x] | opening) & (not edge)
-    shaky = (on_route | against) & doubtful_edges(model, edges)
-    doubtful = tuple((names[a], names[b]) for a, b in np.argwhere(shaky))
+        notes.append(_NO_RESAMPLES)
+    doubtful = _named_arrows(model, (on_route | in_the_way) & doubtful_edges(model, edges))
     if doubtful:
         which = listed((arrow_name(*arrow) for arrow in doubtful), most=3)
-        notes.append(f"This answer rests on {counted(len(doubtful), 'uncertain or weak arrow')}: {which}.")
+        text = f"This answer rests on {counted(len(doubtful), 'uncertain or weak arrow')}: {which}."
+        notes.append(Note(text, "doubtful_arrows", Weight.CAVEAT))
     paths = tuple(
         (
             tuple(names[step] for step in path),
@@ -97,12 +105,39 @@ def total_effect(model: Model, edges: pd.DataFrame, cause: str, outcome: str, le
         )
         for path in _strongest_paths(np.abs(weights) * on_route, model.fit.order, x, y)
     )
-    rho = float(model.correlation[x, y])
-    adjusted_for = tuple(names[parent] for parent in parents)
+    correlation = float(model.correlation[x, y])
     return Effect(
-        *(cause, outcome, estimate, lower, upper, level, direct, paths, arrows, doubtful),
-        *(adjusted_for, adjusted, noise, rho * unit, rho, tuple(notes)),
+        cause=cause,
+        outcome=outcome,
+        estimate=estimate,
+        lower=lower,
+        upper=upper,
+        level=level,
+        direct=direct,
+        paths=paths,
+        arrows=_named_arrows(model, on_route),
+        doubtful=doubtful,
+        adjusted_for=tuple(names[parent] for parent in parents),
+        adjusted=adjusted,
+        adjusted_error=float(covariance[0, 0]) ** 0.5 * unit,
+        naive=correlation * unit,
+        correlation=correlation,
+        notes=tuple(notes),
     )
+
+
+def _decisive_arrows(model: Model, x: int, y: int) -> tuple[np.ndarray, np.ndarray]:
+    """The edges on a route from x to y, and the arrows that would open a route if they were turned."""
+    edges = model.fit.weights != 0
+    leads = leads_to(edges)
+    on_route = edges & np.outer(leads[x], leads[:, y])
+    on_route_back = np.outer(leads[y], leads[:, x])
+    one_turn_from_a_route = np.outer(leads[:, y], leads[x]) & ~leads[x, y]
+    return on_route, model.fit.arrows & (on_route_back | one_turn_from_a_route)
+
+
+def _named_arrows(model: Model, marks: np.ndarray) -> tuple[Arrow, ...]:
+    return tuple((model.names[a], model.names[b]) for a, b in np.argwhere(marks))
 
 
 def _strongest_paths(sizes: np.ndarray, order: np.ndarray, start: int, end: int) -> list[tuple[int, ...]]:

@@ -3,10 +3,41 @@
 import math
 from dataclasses import dataclass
 from numbers import Real
+from typing import Literal, get_args
 
 from ...errors import InputError
-from ...settings import require_range
+from ...settings import require_choice, require_range
+from ...tables.tidy import as_names
 from ...words import quoted
+
+Among = Literal["all", "treated"]
+Value = str | bool | int | float
+
+
+@dataclass(frozen=True)
+class EffectSettings:
+    """The arguments of `estimate_effect`, and the move of the lever that the answer speaks of."""
+
+    lever: str
+    outcome: str
+    adjust_for: tuple[str, ...] | None = None
+    """What to hold fixed. None stands for Whycast's proposal."""
+    among: Among = "all"
+    level: float = 0.95
+    move: tuple[Value, Value] | None = None
+    """The arguments of the result's `between`. None stands for a typical move."""
+
+    def __post_init__(self) -> None:
+        if self.adjust_for is not None:
+            object.__setattr__(self, "adjust_for", as_names(self.adjust_for))
+        if self.move is not None:
+            object.__setattr__(self, "move", tuple(self.move))
+        require_choice("among", self.among, get_args(Among))
+        require_range("level", self.level, 0.5, 0.999)
+
+    @property
+    def columns_used(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((self.lever, self.outcome, *(self.adjust_for or ()))))
 
 
 @dataclass(frozen=True)
