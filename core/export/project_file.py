@@ -21,8 +21,8 @@ from ..tables.reading.parquet import load_parquet
 from ..tables.reading.reader import Table
 from ..tables.reading.settings import ReadSettings
 from ..version import VERSION
+from .migrations import FIRST_VERSION, FORMAT_VERSION, migrated
 
-FORMAT_VERSION = 1
 MAX_JSON_BYTES = 10 * 2**20
 
 _JSON, _PARQUET = "project.json", "table.parquet"
@@ -36,11 +36,18 @@ class _Header:
 
 
 @dataclass(frozen=True)
+class _StoredNote:
+    text: str
+    kind: str
+    weight: Weight
+    columns: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class _About:
     name: str
     sample: str | None
-    notes: tuple[str, ...]
-    doubts: tuple[str, ...]
+    notes: tuple[_StoredNote, ...]
     found: ReadSettings
 
 
@@ -55,13 +62,8 @@ def save_project(project: Project, *, with_data: bool = True) -> bytes:
     members, about = {}, None
     if with_data and (dataset := project.dataset):
         table = dataset.table
-        about = _About(
-            dataset.name,
-            dataset.sample,
-            tuple(map(str, table.notes)),
-            tuple(map(str, table.doubts)),
-            table.found,
-        )
+        notes = tuple(_StoredNote(str(note), note.kind, note.weight, note.columns) for note in table.notes)
+        about = _About(dataset.name, dataset.sample, notes, table.found)
         members[_PARQUET] = table.frame.to_parquet(compression="zstd")
     document = _Document("whycast-project", FORMAT_VERSION, VERSION, about, project.choices)
     # numpy's scalars are the one kind of value in settings that JSON does not know.
@@ -101,11 +103,8 @@ def open_project(content: bytes) -> Project:
             "This is not a Whycast project file, or it is damaged. Download or copy it again. "
             "To start from a spreadsheet, upload that as a table instead."
         ) from error
-    about_notes = tuple(
-        Note(text, "reading", Weight.CAVEAT if text in about.doubts else Weight.DETAIL)
-        for text in about.notes
-    )
-    table = Table(frame, about_notes, about.found)
+    notes = tuple(Note(note.text, note.kind, note.weight, note.columns) for note in about.notes)
+    table = Table(frame, notes, about.found)
     return Project(
         Dataset(about.name, table, sample=about.sample if about.sample in SAMPLES else None), document.choices
     )
@@ -133,8 +132,13 @@ def _read_document(text: bytes) -> _Document:
             f"This project was saved by a newer Whycast ({header.written_by}), and this is {VERSION}. "
             "Update Whycast to open it."
         )
+    if header.version < FIRST_VERSION:
+        raise InputError(
+            f"The project file gives its format as version {header.version}, which no Whycast has written. "
+            "Download or copy it again."
+        )
     try:
-        return msgspec.json.decode(text, type=_Document)
+        return msgspec.convert(migrated(msgspec.json.decode(text)), _Document)
     except msgspec.ValidationError as error:
         raise InputError(
             f"The project file is damaged: one of its settings cannot be used. {error}"

@@ -52,6 +52,18 @@ def test_a_version_1_file_opens_whole(project):
     pd.testing.assert_frame_equal(opened.dataset.table.frame, project.dataset.table.frame)
 
 
+def test_a_key_that_version_1_left_out_keeps_its_meaning_and_a_doubt_stays_one():
+    def shorten(document):
+        document["choices"] = {"fit": {"target": "y", "inputs": ["x"]}, "panel": {}, "causes": {}}
+        document["table"] |= {"notes": ["plain", "check this"], "doubts": ["check this"]}
+
+    opened = open_project(rewritten(VERSION_1.read_bytes(), shorten))
+    assert (opened.choices.fit.basis, opened.choices.fit.method) == ("polynomial", "bayes")
+    assert (opened.choices.panel.combine, opened.choices.panel.absent) == ("sum", "missing")
+    assert opened.choices.causes.resamples == 200
+    assert open_project(save_project(opened)).dataset.table.doubts == ("check this",)
+
+
 def test_every_kind_of_column_survives():
     frame = pd.DataFrame(
         {
@@ -100,7 +112,9 @@ def test_a_template_finds_the_columns_that_its_preparation_makes(project):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda document: document.update(version=2, choices="anything"), "newer Whycast"),
+        (lambda document: document.update(version=3, choices="anything"), "newer Whycast"),
+        (lambda document: document.update(version=0), "version 0, which no Whycast"),
+        (lambda document: document.update(version=-1), "version -1, which no Whycast"),
         (lambda document: document.update(format="other"), "not a Whycast project"),
         (lambda document: document["choices"]["causes"].update(resamples=10**9), "“resamples”"),
         (lambda document: document["choices"]["forecast"].update(horizon=10**9), "“horizon”"),

@@ -1,0 +1,47 @@
+"""Bringing the `project.json` of an earlier format version up to the current one, a version at a time.
+
+A step works on plain JSON and names its values itself, so it does not change when the settings classes do.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+Json = dict[str, Any]
+
+_DEFAULTS_1: dict[str, Json] = {
+    "reading": {"keep_all_rows": False, "merge_spellings": False},
+    "preparation": {"lags": [1]},
+    "remedies": {"lags": [1]},
+    "fit": {"basis": "polynomial", "method": "bayes", "width": 1.0},
+    "causes": {"method": "auto", "resamples": 200, "seed": 0},
+    "what_if": {"level": 0.95},
+    "panel": {"across": False, "combine": "sum", "absent": "missing"},
+    "forecast": {"horizon": 12, "method": "auto", "level": 0.8, "seed": 0},
+}
+"""What a key that was left out meant in version 1."""
+_DETAIL, _CAVEAT = 0, 2
+
+
+def _from_version_1(document: Json) -> Json:
+    choices = document["choices"]
+    for entry, defaults in _DEFAULTS_1.items():
+        if choices.get(entry) is not None:
+            choices[entry] = defaults | choices[entry]
+    if table := document["table"]:
+        doubts = table.pop("doubts")
+        table["notes"] = [
+            {"text": text, "kind": "reading", "weight": _CAVEAT if text in doubts else _DETAIL}
+            for text in table["notes"]
+        ]
+    return document
+
+
+_STEPS: dict[int, Callable[[Json], Json]] = {1: _from_version_1}
+FIRST_VERSION = min(_STEPS)
+FORMAT_VERSION = max(_STEPS) + 1
+
+
+def migrated(document: Json) -> Json:
+    for version in range(document["version"], FORMAT_VERSION):
+        document = _STEPS[version](document) | {"version": version + 1}
+    return document
