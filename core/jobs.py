@@ -6,13 +6,15 @@ needs one of a few turns, so that quick work never queues behind heavy work.
 """
 
 import inspect
+import itertools
 import pickle
 import threading
 import time
 import weakref
 from collections import deque
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
 import joblib
@@ -24,6 +26,7 @@ from .progress import Progress, Step
 T = TypeVar("T")
 
 _digests: dict[int, str] = {}
+_numbers = itertools.count()
 
 
 def _digest(value: object) -> str:
@@ -56,15 +59,32 @@ def _size(value: object) -> int:
 
 
 class Job(Generic[T]):
-    """One call. Whoever wants its result keeps calling `watch`."""
+    """One call. It runs while somebody is inside `wanted`, or has lately called `watch`."""
 
     def __init__(self, key: Hashable) -> None:
         self.key = key
+        self.number = next(_numbers)
+        """Tells it from an earlier, cancelled job of the same call."""
         self.future: Future[T] = Future()
         self.step = Step(0.0, "")
         self.waiting = True
         self.size = 0
+        self._watchers: set[object] = set()
         self.watched_at = self.turn_ends_at = time.monotonic()
+
+    @contextmanager
+    def wanted(self) -> Iterator[None]:
+        """Keeps the job alive, however long the server pauses between two calls of `watch`."""
+        self._watchers.add(watcher := object())
+        try:
+            yield
+        finally:
+            self.watched_at = time.monotonic()
+            self._watchers.remove(watcher)
+
+    def abandoned_for(self) -> float:
+        """The seconds since anybody wanted the result."""
+        return 0.0 if self._watchers else time.monotonic() - self.watched_at
 
     def watch(self, seconds: float) -> bool:
         """Wait up to `seconds` for the end, and say whether it came."""
@@ -137,7 +157,7 @@ class Runner:
             self._changed.notify_all()
 
     def _require_watcher(self, job: Job[Any]) -> None:
-        if time.monotonic() - job.watched_at > self._patience:
+        if job.abandoned_for() > self._patience:
             raise Cancelled
 
     def _report(self, job: Job[Any], step: Step) -> None:

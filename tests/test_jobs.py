@@ -81,6 +81,15 @@ def test_a_job_that_nobody_watches_stops():
     assert isinstance(job.future.exception(30), Cancelled)
 
 
+def test_a_job_that_is_wanted_outlasts_a_pause_of_its_watcher():
+    release = threading.Event()
+    job = Runner(patience_seconds=0.5).submit(endless(release), "kept")
+    with job.wanted():
+        time.sleep(1)
+        release.set()
+        assert job.future.result(30) == "kept"
+
+
 def test_heavy_jobs_take_turns_while_quick_ones_pass():
     release = threading.Event()
     runner, work = Runner(turns=1, turn_seconds=0.2, patience_seconds=60), endless(release)

@@ -40,10 +40,11 @@ def run(label: str, function: Callable[..., T], /, *args: Any, **kwargs: Any) ->
         st.stop()
     while True:
         job = RUNNER.submit(function, *args, **kwargs)
-        if not job.watch(_QUIET_SECONDS):
-            with slot.container():
-                _follow(job, label, lambda: stopped.add(key))
-            slot.empty()
+        with job.wanted():
+            if not job.watch(_QUIET_SECONDS):
+                with slot.container():
+                    _follow(job, label, lambda: stopped.add(key))
+                slot.empty()
         try:
             result = job.future.result()
         except Cancelled:
@@ -55,7 +56,7 @@ def run(label: str, function: Callable[..., T], /, *args: Any, **kwargs: Any) ->
 def _follow(job: Job[Any], label: str, stop: Callable[[], None]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         bar = st.progress(0.0, show.plain(label))
-        st.button("Stop", on_click=stop, icon=":material/stop:", key=f"stop-{hash(job.key)}")
+        st.button("Stop", on_click=stop, icon=":material/stop:", key=f"stop-{job.number}")
     curves, drawn = st.empty(), None
     while not job.watch(0.3):
         step = job.step

@@ -31,7 +31,7 @@ _first_page_drawn = threading.Event()
 async def lifespan(app: object) -> AsyncIterator[None]:
     # Whycast spreads its own work over the cores, and a library's own threads would only spin against that.
     # The variables reach the libraries that are loaded later.
-    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(name, "1")
     threadpool_limits(1)
     stopping = threading.Event()
@@ -57,9 +57,8 @@ def _warm_up() -> None:
 
     def run(label: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         job = jobs.RUNNER.submit(function, *args, **kwargs)
-        while not job.watch(0.3):
-            pass
-        return job.future.result()
+        with job.wanted():
+            return job.future.result()
 
     for key, sample in _OPENING_SAMPLES.items():
         QUESTIONS[key](samples.overlay(Choices(), sample), run)
