@@ -15,8 +15,8 @@ from typing import Any, TypeVar
 import joblib
 
 from .errors import InputError
-from .parallel import as_worker, one_blas_thread
 from .version import VERSION
+from .workers import as_worker, one_blas_thread
 
 T = TypeVar("T")
 

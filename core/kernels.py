@@ -1,10 +1,14 @@
 """Compiled loops. Importing this module imports numba, which is slow."""
 
+import hashlib
+import inspect
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
 from numba.core import event
+from numba.extending import is_jitted
 
 from .progress import COMPILING
 
@@ -19,15 +23,30 @@ def kernel(**options: Any) -> Callable[[F], F]:
     """
 
     def compile_(function: F) -> F:
-        # This package is imported both as `core` and as `whycast.core`, and code cached under one name does
-        # not load under the other. numba names a cache file after the qualified name, so that carries both.
-        function.__qualname__ = f"{function.__module__}.{function.__qualname__}"
-        return numba.njit(nogil=True, cache=True, **options)(function)
+        function.__qualname__ = _cache_name(function)
+        try:
+            return numba.njit(nogil=True, cache=True, **options)(function)
+        except RuntimeError:  # No folder can be written to, so each start compiles anew.
+            return numba.njit(nogil=True, **options)(function)
 
     return compile_
 
 
-class _Herald(event.Listener):
+def _cache_name(function: Callable[..., Any]) -> str:
+    """numba names a cache file after the qualified name, and checks only the function's own source file.
+
+    So the name carries the module's, since code cached under `core` does not load under `whycast.core`, and
+    a digest of the kernels that the module imports. A test fails if numba stops naming its files so.
+    """
+    digest = hashlib.sha256()
+    for helper in function.__globals__.values():
+        if is_jitted(helper) and helper.py_func.__module__ != function.__module__:
+            digest.update(helper.py_func.__qualname__.encode())
+            digest.update(Path(inspect.getfile(helper.py_func)).read_bytes())
+    return f"{function.__module__}.{function.__qualname__}_{digest.hexdigest()[:8]}"
+
+
+class _CompileListener(event.Listener):
     """Lets a page say why a first run is slow."""
 
     def on_start(self, started: event.Event) -> None:
@@ -37,4 +56,4 @@ class _Herald(event.Listener):
         COMPILING.pop()
 
 
-event.register("numba:compile", _Herald())
+event.register("numba:compile", _CompileListener())

@@ -2,43 +2,20 @@
 
 import itertools
 import os
-import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import joblib
-from threadpoolctl import ThreadpoolController
 
+from .cluster import spread_remotely
 from .progress import Progress, Step, silent
+from .workers import as_worker, is_worker
+from .workers import one_blas_thread as one_blas_thread
 
 T = TypeVar("T")
 
 SCHEDULER = "WHYCAST_SCHEDULER"
 """The environment variable that holds the address of a Dask scheduler."""
-
-_worker = threading.local()
-_libraries = cache(ThreadpoolController)
-_holders: list[Any] = []
-_holding = threading.Lock()
-
-
-@contextmanager
-def one_blas_thread() -> Iterator[None]:
-    """Decorates an analysis. Linear algebra's own threads would spin against ours, and change the rounding.
-
-    The setting is the whole process's, so the last analysis to end puts it back.
-    """
-    with _holding:
-        _holders.append(_holders[0] if _holders else _libraries().limit(limits=1, user_api="blas"))
-    try:
-        yield
-    finally:
-        with _holding:
-            limit = _holders.pop()
-            if not _holders:
-                limit.restore_original_limits()
 
 
 def spread(
@@ -56,7 +33,7 @@ def spread(
     """
     items = list(items)
     done = itertools.count(1)
-    alone = len(items) < 2 or getattr(_worker, "busy", False)
+    alone = len(items) < 2 or is_worker()
 
     def tick(result: T) -> T:
         progress(Step(next(done) / len(items), message))
@@ -70,17 +47,6 @@ def spread(
     if alone:
         return [tick(function(item, *shared)) for item in items]
     if address := os.environ.get(SCHEDULER):
-        from .cluster import spread_remotely
-
         return spread_remotely(address, function, items, shared, tick)
     threads = joblib.Parallel(n_jobs=min(len(items), joblib.cpu_count()), backend="threading")
     return threads(joblib.delayed(run)(item) for item in items)
-
-
-def as_worker(function: Callable[..., T], *args: Any) -> T:
-    """Make one of `spread`'s calls, within which nothing is spread further."""
-    _worker.busy = True
-    try:
-        return function(*args)
-    finally:
-        _worker.busy = False

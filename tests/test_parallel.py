@@ -3,7 +3,8 @@ import threading
 import pytest
 
 from core import Cancelled
-from core.parallel import _libraries, one_blas_thread, spread
+from core.parallel import spread
+from core.workers import _libraries, one_blas_thread
 
 
 def test_results_keep_the_order_of_the_items_and_progress_reaches_the_end():

@@ -87,6 +87,11 @@ def chart(figure: go.Figure, alt: str, **options: Any) -> Any:
     return st.plotly_chart(figure, alt=alt, config=PLOTLY_CONFIG, **options)
 
 
+def table(frame: pd.DataFrame, alt: str, **options: Any) -> Any:
+    """Streamlit's own export would let a formula through, and is off: offer `download` beside a table."""
+    return st.dataframe(frame, alt=alt, **{"hide_index": True, "placeholder": ""} | options)
+
+
 def file(label: str, build: Callable[[], bytes | str], name: str, **options: Any) -> None:
     """A button that saves a file, built only when it is pressed."""
     st.download_button(

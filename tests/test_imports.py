@@ -1,0 +1,72 @@
+"""The order in which the packages may use each other."""
+
+import ast
+from graphlib import TopologicalSorter
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+HELPERS = "version errors words notes settings sampling progress kernels workers cluster parallel jobs"
+PACKAGES = (
+    "tables regression causal forecasting changes lessons project samples narration figures answers export"
+)
+ORDER = [*HELPERS.split(), *PACKAGES.split()]
+"""Each part of `core` imports only those before it."""
+
+MODULES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts): path
+    for folder in ("core", "pages")
+    for path in (ROOT / folder).rglob("*.py")
+    if path.stem != "__init__"
+}
+
+
+def imported_by(module):
+    """Also what a function imports when it is called."""
+    for node in ast.walk(ast.parse(MODULES[module].read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            source = resolve_name("." * node.level + (node.module or ""), module.rpartition(".")[0])
+            yield from (
+                name if (name := f"{source}.{alias.name}") in MODULES else source for alias in node.names
+            )
+
+
+@pytest.fixture(scope="module")
+def imports():
+    return [(module, other) for module in MODULES for other in imported_by(module)]
+
+
+def part(module):
+    return module.split(".")[1]
+
+
+def test_core_imports_in_one_direction(imports):
+    within = [(user, used) for user, used in imports if user.startswith("core.") and used.startswith("core.")]
+    assert len(within) > 100
+    assert [(user, used) for user, used in within if ORDER.index(part(used)) > ORDER.index(part(user))] == []
+
+
+def test_no_modules_import_each_other(imports):
+    sorter = TopologicalSorter()
+    for user, used in imports:
+        sorter.add(user, used)
+    assert set(sorter.static_order()) >= {user for user, _ in imports}
+
+
+def test_core_knows_nothing_of_the_pages(imports):
+    used = {used.split(".")[0] for user, used in imports if user.startswith("core.")}
+    assert not used & {"streamlit", "pages"}
+
+
+def test_a_pages_parts_are_its_own(imports):
+    borrowed = [
+        (user, used)
+        for user, used in imports
+        if used.startswith("pages.") and part(used).endswith("_parts")
+        if part(user).removesuffix("_parts") != part(used).removesuffix("_parts")
+    ]
+    assert borrowed == []
