@@ -183,13 +183,11 @@ def residual_figure(fit: CurveFit, frame: pd.DataFrame) -> go.Figure:
 def histogram_figure(fit: CurveFit) -> go.Figure:
     """The residuals' distribution, under the bell shape that the bands assume."""
     counts, edges = np.histogram(fit.residuals, int(np.clip(np.sqrt(len(fit.fitted)) * 1.5, 5, 60)))
-    grid, spread = np.linspace(edges[0], edges[-1], 120), max(fit.training_error, (edges[1] - edges[0]) / 100)
-    bell = (
-        counts.sum()
-        * (edges[1] - edges[0])
-        * np.exp(-0.5 * (grid / spread) ** 2)
-        / (spread * np.sqrt(2 * np.pi))
-    )
+    grid = np.linspace(edges[0], edges[-1], 120)
+    width = edges[1] - edges[0]
+    deviation = max(fit.training_error, width / 100)
+    density = np.exp(-0.5 * (grid / deviation) ** 2) / (deviation * np.sqrt(2 * np.pi))
+    bell = counts.sum() * width * density
     return canvas("Residual", "Rows", height=320, bargap=0.05).add_traces(
         [
             go.Bar(x=(edges[1:] + edges[:-1]) / 2, y=counts, name="Residuals", marker_color=faded(GREY, 0.7)),

@@ -22,15 +22,15 @@ def fit_checks(fit: CurveFit) -> tuple[Finding, ...]:
             Finding("caution", "Few rows", text, "Add rows, or use fewer inputs or a smaller size.")
         )
     elif not fit.exact:
-        findings += [_pattern(fit), _spread(fit), _shape(fit), _dependence(fit), _odd_rows(fit)]
+        findings += [_pattern(fit), _scatter(fit), _shape(fit), _dependence(fit), _odd_rows(fit)]
     if len(fit.terms) > 1:
         findings.append(_overlap(fit))
     return tuple(findings)
 
 
 def size_check(fit: CurveFit) -> Finding:
-    table, best = fit.trials.table, fit.trials.best
-    own, least = table["held_out_error"][fit.size], table["held_out_error"][best]
+    best = fit.trials.best
+    own, least = fit.trials.table["held_out_error"][[fit.size, best]]
     training, held_out = number(fit.training_error), number(fit.held_out_error)
     remedy = (
         f"Try size {best}, or let Whycast choose." if best != fit.size else "Add rows, or use fewer inputs."
@@ -73,8 +73,8 @@ def _pattern(fit: CurveFit) -> Finding:
     return Finding("failed" if found.size > 0.4 else "caution", "Shape of the curve", text, remedy)
 
 
-def _spread(fit: CurveFit) -> Finding:
-    found = checks.uneven_spread(fit)
+def _scatter(fit: CurveFit) -> Finding:
+    found = checks.uneven_scatter(fit)
     if found.p_value >= _REAL or found.size < 1.5:
         return Finding(
             "passed", "Even scatter", "The scatter is not clearly wider in one place than another."
@@ -128,10 +128,11 @@ def _odd_rows(fit: CurveFit) -> Finding:
     far, sways = checks.oddities(fit)
     if not (far | sways).any():
         return Finding("passed", "Odd rows", "No row lies unusually far from the fit, or sways it alone.")
-    parts = [f"Further from the fit than chance would put any: {counted(int(far.sum()), 'row')}."] * bool(
-        far.any()
-    )
-    parts += [f"Enough to sway the whole fit alone: {counted(int(sways.sum()), 'row')}."] * bool(sways.any())
+    parts = []
+    if far.any():
+        parts.append(f"Further from the fit than chance would put any: {counted(int(far.sum()), 'row')}.")
+    if sways.any():
+        parts.append(f"Enough to sway the whole fit alone: {counted(int(sways.sum()), 'row')}.")
     remedy = (
         "Look for typing errors or special cases among the odd rows. Filter a row out only if it is wrong."
     )

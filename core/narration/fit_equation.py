@@ -29,7 +29,7 @@ def _peaks(term: Term) -> np.ndarray:
 
 
 def equation(fit: CurveFit) -> str:
-    """One term a line, with enough digits to give the fit to a thousandth of the target's spread.
+    """One term a line, with enough digits to give the fit to a thousandth of the target's standard deviation.
 
     [colour = red] is 1 in the rows where that is true, and otherwise 0.
     """

@@ -1,4 +1,4 @@
-"""What the residuals show: missed bends, uneven spread, heavy tails, dependent rows, odd rows, overlap.
+"""What the residuals show: missed bends, uneven scatter, heavy tails, dependent rows, odd rows, overlap.
 
 Each measure comes with a p-value or a size, so that a reader can be told of what is both real and large.
 """
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import chdtrc, fdtrc, ndtr, stdtrit
+from scipy.special import ndtr, stdtrit
 
 from ..sampling import some_rows
 from .result import CurveFit
@@ -32,15 +32,14 @@ def _groups(x: np.ndarray, count: int) -> np.ndarray:
 
 def _between_groups(values: np.ndarray, codes: np.ndarray) -> tuple[float, float, np.ndarray]:
     """One-way analysis of variance: the p-value, the share of variance between groups, and the means."""
-    counts = np.bincount(codes)
-    means = np.bincount(codes, values)[counts > 0] / counts[counts > 0]
-    between = counts[counts > 0] @ np.square(means - values.mean())
-    total = np.square(values - values.mean()).sum()
-    groups, spare = len(means) - 1, len(values) - len(means)
-    if groups < 1 or spare < 1 or total == 0:
+    from scipy.stats import f_oneway
+
+    groups = [values[codes == code] for code in np.unique(codes)]
+    means = np.array([group.mean() for group in groups])
+    if not 1 < len(groups) < len(values) or np.ptp(values) == 0:
         return 1.0, 0.0, means
-    ratio = (between / groups) / (max(total - between, 1e-12 * total) / spare)
-    return float(fdtrc(groups, spare, ratio)), float(between / total), means
+    between = np.average(np.square(means - values.mean()), weights=[len(group) for group in groups])
+    return float(f_oneway(*groups).pvalue), float(between / values.var()), means
 
 
 def _clearest(contrasts: list[Contrast]) -> Contrast:
@@ -60,16 +59,18 @@ def _along(fit: CurveFit, rows: np.ndarray, count: int) -> list[tuple[Any, np.nd
 def missed_pattern(fit: CurveFit) -> Contrast:
     """Where the residuals' mean strays most from 0. The size is the share of their variance that this is."""
     rows = some_rows(len(fit.observed), _MOST_ROWS)
-    residuals, count = fit.residuals[rows], int(np.clip(len(rows) // 8, 4, 40))
+    residuals = fit.residuals[rows]
+    count = int(np.clip(len(rows) // 8, 4, 40))
     return _clearest(
         [Contrast(name, *_between_groups(residuals, codes)[:2]) for name, codes in _along(fit, rows, count)]
     )
 
 
-def uneven_spread(fit: CurveFit) -> Contrast:
+def uneven_scatter(fit: CurveFit) -> Contrast:
     """Levene's test. The size is the mean absolute residual of the widest group over the narrowest's."""
     rows = some_rows(len(fit.observed), _MOST_ROWS)
-    misses, contrasts = np.abs(studentised(fit)[rows]), []
+    misses = np.abs(studentised(fit)[rows])
+    contrasts = []
     for name, codes in _along(fit, rows, 3):
         enough = np.bincount(codes)[codes] >= 5
         if enough.any():
@@ -80,9 +81,10 @@ def uneven_spread(fit: CurveFit) -> Contrast:
 
 def shape(fit: CurveFit) -> tuple[float, float, float]:
     """The residuals' skewness and excess kurtosis, and Jarque and Bera's p-value for their being normal."""
+    from scipy.stats import jarque_bera, kurtosis, skew
+
     z = fit.residuals / fit.training_error
-    skew, kurtosis = float(np.mean(z * z * z)), float(np.mean(np.square(z * z)) - 3)
-    return skew, kurtosis, float(chdtrc(2, len(z) * (skew**2 + kurtosis**2 / 4) / 6))
+    return float(skew(z)), float(kurtosis(z)), float(jarque_bera(z).pvalue)
 
 
 def dependence(fit: CurveFit) -> Contrast:
@@ -109,7 +111,8 @@ def studentised(fit: CurveFit) -> np.ndarray:
     free = np.maximum(1 - fit.leverage, 1e-9)
     squares = np.square(fit.residuals)
     others = np.maximum(squares.sum() - squares / free, 1e-12 * squares.sum())
-    return fit.residuals / np.sqrt(free * others / max(fit.model.solution.freedom - 1, 1))
+    noise_variance = others / max(fit.model.solution.freedom - 1, 1)
+    return fit.residuals / np.sqrt(free * noise_variance)
 
 
 def oddities(fit: CurveFit) -> tuple[np.ndarray, np.ndarray]:
@@ -117,7 +120,8 @@ def oddities(fit: CurveFit) -> tuple[np.ndarray, np.ndarray]:
     solution = fit.model.solution
     if fit.exact or solution.freedom < 2:
         return np.zeros(len(fit.observed), bool), np.zeros(len(fit.observed), bool)
-    far = np.abs(studentised(fit)) > -stdtrit(solution.freedom - 1, 0.025 / len(fit.observed))
+    furthest_by_chance = -stdtrit(solution.freedom - 1, 0.025 / len(fit.observed))
+    far = np.abs(studentised(fit)) > furthest_by_chance
     free = np.maximum(1 - fit.leverage, 1e-9)
     cook = np.square(fit.residuals / free) * fit.leverage / (solution.band_variance * fit.leverage.sum())
     return far, cook > 1

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..notes import Note
 from ..parallel import one_blas_thread
 from ..progress import Progress, part, silent
 from ..tables.tidy import as_names, complete_rows, require_columns
@@ -52,9 +53,8 @@ def fit_curve(
     if trials.rows < len(y):
         _require_room(model.terms, len(y), method)
         model = train(model.terms, values, y, method, penalty, part(progress, 0.3, 0.7))
-        notes.append(
-            f"Sizes were compared on {trials.rows:,} rows drawn at random. The fit uses all {len(y):,}."
-        )
+        text = f"Sizes were compared on {trials.rows:,} rows drawn at random. The fit uses all {len(y):,}."
+        notes.append(Note(text, "sampled"))
     plausible = trials.plausible() if size is None and trials.rows == len(y) else ()
     fitted, leverage = model.fitted(values, part(progress, 0.7, 1.0))
     notes += _model_notes(model, chosen)
@@ -99,7 +99,8 @@ def _tidy(frame: pd.DataFrame, settings: FitSettings) -> tuple[pd.DataFrame, lis
                 f"Nothing can be predicted from {named(unusable)}: constant or empty in every row. Choose an "
                 "input that varies."
             )
-        notes.append(f"Left out {named(unusable)}: constant or empty in every row.")
+        text = f"Left out {named(unusable)}: constant or empty in every row."
+        notes.append(Note(text, "constant", columns=unusable))
     return data.drop(columns=constant), notes
 
 
@@ -120,24 +121,30 @@ def _require_room(terms: Sequence[Term], rows: int, method: Method) -> None:
         )
 
 
-def _model_notes(model: Model, size: int) -> list[str]:
+def _model_notes(model: Model, size: int) -> list[Note]:
     notes = [
-        f"{quoted(term.name)} has only {term.size + 1} different values, so it gets "
-        f"{counted(term.size, 'function')} rather than {size}."
+        Note(
+            f"{quoted(term.name)} has only {term.size + 1} different values, so it gets "
+            f"{counted(term.size, 'function')} rather than {size}.",
+            "few values",
+            columns=[term.name],
+        )
         for term in model.terms
         if isinstance(term, Curve) and 1 < term.size < size
     ]
     spectrum = model.solution.spectrum
     if model.solution.freedom <= 0:
-        notes.append("There are as many weights as rows: the fit passes through every row, and has no bands.")
+        text = "There are as many weights as rows: the fit passes through every row, and has no bands."
+        notes.append(Note(text, "no bands"))
     elif spectrum.rank < min(len(spectrum.singular), spectrum.rows - 1):
         directions = spectrum.axes / np.linalg.norm(spectrum.axes, axis=1, keepdims=True)
         loose = np.linalg.norm(directions[:, spectrum.singular == 0], axis=1) > 1e-3
         tangled = [
             term.name for term, span in zip(model.terms, model.spans, strict=True) if loose[span].any()
         ]
-        notes.append(
+        text = (
             f"Some terms of {named(tangled)} repeat one another, so many sets of weights fit equally well. "
             "The smallest is given: do not read its weights one by one."
         )
+        notes.append(Note(text, "repeated terms", columns=tangled))
     return notes

@@ -16,7 +16,7 @@ from scipy.special import softmax, stdtrit
 from .settings import Method
 
 EXACT = 1e-10
-"""Errors below this share of the target's spread are rounding: no fit is better than another for them."""
+"""Errors below this share of the target's standard deviation are rounding, and make no fit better."""
 _NEGLIGIBLE = 1e-13  # A singular value below this share of the largest is rounding too.
 _LOG_PENALTIES = np.arange(-60.0, 14.0, 0.25)  # Per row.
 
@@ -69,7 +69,8 @@ class Spectrum:
     def log_evidence(self, penalty: np.ndarray | float) -> np.ndarray:
         """The log density of y's deviations from their mean, at the best noise variance for `penalty`."""
         complexity = np.log1p(np.multiply.outer(1 / penalty, self.singular**2)).sum(axis=-1)
-        return -0.5 * ((self.rows - 1) * (np.log(2 * np.pi * self.noise_variance(penalty)) + 1) + complexity)
+        misfit = (self.rows - 1) * (np.log(2 * np.pi * self.noise_variance(penalty)) + 1)
+        return -0.5 * (misfit + complexity)
 
     def penalties(self) -> np.ndarray:
         """A grid of all penalties that leave at least one row's worth of data to measure the noise by."""
@@ -79,20 +80,27 @@ class Spectrum:
 
 def decompose(blocks: Iterable[tuple[np.ndarray, np.ndarray]], *, standardise: bool = True) -> Spectrum:
     """Read (X, y) a block of rows at a time. X'X is never formed, since that would square the rounding."""
-    rows, origin, triangle = 0, 0.0, np.zeros((0, 0))
+    rows = 0
+    origin = 0.0
+    triangle = np.zeros((0, 0))
     for x, y in blocks:
         if not rows:
-            origin, triangle = float(y.mean()), np.zeros((x.shape[1] + 2,) * 2)
+            origin = float(y.mean())
+            triangle = np.zeros((x.shape[1] + 2,) * 2)
         size = len(triangle)
         stack = np.empty((size + len(y), size), order="F")
-        stack[:size], stack[size:, 0], stack[size:, 1:-1], stack[size:, -1] = triangle, 1.0, x, y - origin
+        stack[:size] = triangle
+        stack[size:, 0] = 1.0
+        stack[size:, 1:-1] = x
+        stack[size:, -1] = y - origin
         triangle = qr(stack, mode="raw", overwrite_a=True, check_finite=False)[1]
         rows += len(y)
     # Taking out the column of ones first leaves the triangle of the centred columns.
-    means, centred = triangle[0, 1:] / triangle[0, 0], triangle[1:-1, 1:-1]
+    means = triangle[0, 1:] / triangle[0, 0]
+    centred = triangle[1:-1, 1:-1]
     # Every basis function peaks near 1. One that hardly any row feels must not be magnified.
-    spread = np.maximum(np.linalg.norm(centred, axis=0), 0.5) / np.sqrt(rows)
-    scale = spread if standardise else np.ones_like(spread)
+    deviations = np.maximum(np.linalg.norm(centred, axis=0), 0.5) / np.sqrt(rows)
+    scale = deviations if standardise else np.ones_like(deviations)
     left, singular, right = svd(centred / scale, check_finite=False)
     along = left.T @ triangle[1:-1, -1]
     real = singular > _NEGLIGIBLE * singular.max(initial=np.sqrt(rows))
@@ -157,7 +165,8 @@ def _best(score: Callable[[np.ndarray], np.ndarray], grid: np.ndarray, zooms: in
 
 def cross_validated_penalty(spectrum: Spectrum, x: np.ndarray, y: np.ndarray) -> float:
     """The penalty of least leave-one-out error. With many rows, (x, y) may be a sample of them."""
-    scores, deviations = (x - spectrum.x_mean) @ spectrum.axes, y - spectrum.y_mean
+    scores = (x - spectrum.x_mean) @ spectrum.axes
+    deviations = y - spectrum.y_mean
 
     def score(penalties: np.ndarray) -> np.ndarray:
         residuals = deviations - spectrum.coordinates(penalties) @ scores.T
@@ -178,7 +187,8 @@ def solve(spectrum: Spectrum, method: Method, penalty: float = 0.0) -> Solution:
     coordinates = spectrum.coordinates(penalty)
     if method == "ml":
         freedom = float(spectrum.rows - 1 - spectrum.rank)
-        noise, band = spectrum.beyond / spectrum.rows, spectrum.beyond / max(freedom, 1)
+        noise = spectrum.beyond / spectrum.rows
+        band = spectrum.beyond / max(freedom, 1)
         root = np.diag(np.sqrt(band * spectrum.inverse(0.0)))
     else:
         band, root, freedom = _posterior_errors(spectrum, grid, coordinates)

@@ -47,7 +47,8 @@ class Model:
         means = self.solution.spectrum.x_mean
         if only is None:
             return design(self.terms, values) - means
-        columns, span = np.zeros((values.shape[1], len(means))), self.spans[only]
+        span = self.spans[only]
+        columns = np.zeros((values.shape[1], len(means)))
         columns[:, span] = self.terms[only].expand(values[0]) - means[span]
         return columns
 
@@ -55,14 +56,16 @@ class Model:
         self, values: np.ndarray, level: float, noise: bool, only: int | None, about: np.ndarray | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
         """The mean, and the half-width of a band around it, or around another estimate `about`."""
-        columns, solution = self.centred(values, only), self.solution
+        solution = self.solution
+        columns = self.centred(values, only)
         mean = solution.mean(columns)
         variance = solution.variance(columns) + noise * solution.band_variance
         return mean, solution.margin(variance if about is None else variance + np.square(mean - about), level)
 
     def contribution(self, position: int, x: np.ndarray) -> np.ndarray:
         """What one term adds to the average at each of its values `x`."""
-        span, solution = self.spans[position], self.solution
+        span = self.spans[position]
+        solution = self.solution
         return (self.terms[position].expand(x) - solution.spectrum.x_mean[span]) @ solution.weights[span]
 
     def fitted(self, values: np.ndarray, progress: Progress = silent) -> tuple[np.ndarray, np.ndarray]:
@@ -70,7 +73,8 @@ class Model:
         means, leverage = np.empty((2, values.shape[1]))
         for rows in blocks(len(means), progress, "Checking each row"):
             columns = self.centred(values[:, rows])
-            means[rows], leverage[rows] = self.solution.mean(columns), self.solution.leverage(columns)
+            means[rows] = self.solution.mean(columns)
+            leverage[rows] = self.solution.leverage(columns)
         return means, leverage
 
 

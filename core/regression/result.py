@@ -101,7 +101,8 @@ class CurveFit:
             parts = [term.written_weights(origin) for term, origin in zip(self.terms, origins, strict=True)]
             constant = np.concatenate([part[0] for part in parts]) - solution.spectrum.x_mean
             rewrite = np.vstack([constant, block_diag(*(part[1:] for part in parts))])
-            weights, variance = rewrite @ solution.weights, np.square(rewrite @ solution.root).sum(axis=1)
+            weights = rewrite @ solution.weights
+            variance = np.square(rewrite @ solution.root).sum(axis=1)
             weights[0] += solution.spectrum.y_mean
             variance[0] += solution.band_variance / len(self.observed)
             margin = solution.margin(variance, level)

@@ -16,7 +16,9 @@ from .terms import Term
 
 _SIZES = (*range(13), 14, 16, 18, 20)
 _WORK = 2e9  # Rows x weights^2, summed over the sizes: about half a second.
-_FEWEST_ROWS, _ROWS_TO_CHECK, _ROWS_TO_CHOOSE = 6_000, 30_000, 200_000
+_FEWEST_ROWS = 6_000
+_ROWS_TO_CHECK = 30_000  # The most rows on which sizes are compared, when the size is given.
+_ROWS_TO_CHOOSE = 200_000
 _TIE = 1.0  # Scores are log probabilities. A smaller size within this of the best is preferred.
 
 

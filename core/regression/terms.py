@@ -92,7 +92,8 @@ class Curve:
         return f"({x} {'-' if origin > 0 else '+'} {abs(origin):.15g})" if origin else x
 
     def labels(self, origin: float = 0.0) -> list[str]:
-        counts, basis = range(1, self.size + 1), self.functions.basis
+        counts = range(1, self.size + 1)
+        basis = self.functions.basis
         if basis == "polynomial":
             return [self.variable(origin) + (f"^{k}" if k > 1 else "") for k in counts]
         return [f"{self.name}: {'bump' if basis == 'gaussian' else 'step'} {k}" for k in counts]

@@ -1,16 +1,16 @@
 """The views of a fitted curve."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
+from core.answers.fit import MOST_CURVES
 from core.figures import fit as draw
-from core.narration.fit import bases_summary
+from core.narration.fit import bands_sentence, bases_summary
 from core.narration.fit_checks import size_check
 from core.narration.fit_equation import equation
-from core.narration.story import WORST_FIRST, Story
+from core.narration.story import WORST_FIRST, Finding
 from core.regression.fit import compare_bases
 from core.regression.result import CurveFit
 from core.regression.tables import odd_rows, size_table, weight_table
@@ -19,8 +19,9 @@ from core.words import number
 from pages.widgets import controls, jobs, show
 
 
-def effects(fit: CurveFit, frame: pd.DataFrame, figures: dict[Any, go.Figure]) -> None:
-    """A curve for each input that `figures` holds, and for any other on request."""
+def effects(fit: CurveFit, frame: pd.DataFrame) -> None:
+    """A curve for each of the inputs that matter most, and for any other on request."""
+    figures = jobs.run("Drawing the curve", draw.effect_figures, fit, frame, most=MOST_CURVES)
     columns = st.columns(min(2, len(figures)))
     for count, (name, figure) in enumerate(figures.items()):
         with columns[count % 2]:
@@ -37,12 +38,13 @@ def effects(fit: CurveFit, frame: pd.DataFrame, figures: dict[Any, go.Figure]) -
             "Each chart varies one input; any crosses are odd rows. The other inputs' effects are taken out "
             "of the curve and the points."
         )
+    show.caption(bands_sentence(fit))
 
 
-def checks(fit: CurveFit, frame: pd.DataFrame, story: Story) -> None:
+def checks(fit: CurveFit, frame: pd.DataFrame, findings: Sequence[Finding]) -> None:
     words, pictures = st.columns(2, gap="large")
     with words:
-        for check in sorted(story.checks, key=lambda check: WORST_FIRST.index(check.status)):
+        for check in sorted(findings, key=lambda check: WORST_FIRST.index(check.status)):
             show.finding(check)
     with pictures:
         show.chart(

@@ -134,13 +134,15 @@ def test_any_small_table_is_refused_or_told_in_full(rows, inputs, basis, method,
     assert prediction_table(fit, frame)["Predicted 0"][fit.positions].to_numpy() == pytest.approx(
         fit.fitted, abs=1e-3 * fit.observed.std()
     )
-    assert len(odd_rows(fit, frame)) < len(frame)
-    figures = [
-        *draw.effect_figures(fit, frame).values(),
-        draw.residual_figure(fit, frame),
-        draw.histogram_figure(fit),
-    ]
-    assert all(
-        each.data
-        for each in [*figures, draw.errors_figure(fit, comparison), draw.evidence_figure(fit, comparison)]
+    odd = odd_rows(fit, frame)
+    assert list(odd["Expected"] + odd["Off by"]) == pytest.approx(list(frame[0][odd["Row"] - 1]), abs=1e-6)
+    actual = frame[0].to_numpy()
+    for points in draw.residual_figure(fit, frame).data:
+        assert np.add(points.x, points.y) == pytest.approx(actual[np.array(points.customdata) - 1], abs=1e-6)
+    assert sum(draw.histogram_figure(fit).data[0].y) == len(frame[[0, *fit.inputs]].dropna())
+    assert set(draw.effect_figures(fit, frame)) == set(fit.inputs)
+    errors = draw.errors_figure(fit, comparison).data[BASES.index(basis)]
+    assert dict(zip(errors.x, errors.y, strict=True))[fit.size] == pytest.approx(
+        fit.held_out_error, nan_ok=True
     )
+    assert max(max(line.y) for line in draw.evidence_figure(fit, comparison).data) == 0
