@@ -1,6 +1,7 @@
 """Small pieces of plain English for errors, notes and sentences."""
 
 import math
+import unicodedata
 from collections.abc import Iterable
 
 
@@ -44,3 +45,20 @@ def number(value: float, digits: int = 3) -> str:
 def percent(share: float) -> str:
     """0.123 is "12%", and 0.0123 is "1.2%"."""
     return f"{number(100 * share, 2)}%" if math.isfinite(share) else "unknown"
+
+
+def amount(value: float, unit: str = "", digits: int = 3, *, signed: bool = False) -> str:
+    """A number with its unit: "−$1,200", "12.5%" or "3.2 kg". With `signed`, a rise has a plus."""
+    if not math.isfinite(value):
+        return "unknown"
+    sign = "−" if value < 0 else "+" if signed and value > 0 else ""
+    size = number(abs(value), digits)
+    if not unit or unicodedata.category(unit[-1]) != "Sc":
+        return f"{sign}{size}{unit}" if unit in ("", "%", "‰", "°", "円") else f"{sign}{size} {unit}"
+    # Money is not written as $12.5.
+    return f"{sign}{unit}{size}0" if size[-2:-1] == "." else f"{sign}{unit}{size}"
+
+
+def difference(value: float, unit: str = "", digits: int = 3, *, signed: bool = False) -> str:
+    """A gap between two amounts. That between two percentages is in points."""
+    return amount(value, "percentage points" if unit == "%" else unit, digits, signed=signed)

@@ -1,7 +1,8 @@
 """The table that every question starts from."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import pandas as pd
 
@@ -9,6 +10,8 @@ from ..notes import Note
 from ..project import Project
 from ..settings import arguments, given
 from ..tables.preparing import prepare
+from ..tables.role_proposal import propose_roles, roles_about
+from ..tables.roles import Roles
 from .answer import Call, Code, Run
 
 FRAME = Code("frame")
@@ -24,6 +27,23 @@ class ReadyTable:
     """Where the file could be read in another way."""
     calls: tuple[Call, ...]
     """The lines of a script that make `FRAME`."""
+    project: Project
+    run: Run
+
+    @cached_property
+    def roles(self) -> Roles:
+        """The saved roles or else the proposed ones, for the columns of `frame`, with their warnings."""
+        roles, steps = stated_roles(self.project, self.run), self.project.choices.preparation
+        names = {name: steps.name_of(name) for name in (*roles.columns_used, *roles.ignored)}
+        followed = roles.renamed({old: new for old, new in names.items() if new in self.frame})
+        copies = [copy for copy, (source, _) in steps.copies.items() if source in followed.background]
+        return replace(followed, background=(*followed.background, *copies)).noted(roles.notes)
+
+    def roles_about(self, outcome: str) -> Roles:
+        """The roles for a question about any column."""
+        if outcome == self.roles.outcome:
+            return self.roles
+        return self.run("Looking at the columns", roles_about, self.frame, self.roles, outcome)
 
     def notes_on(self, columns: Iterable[str]) -> tuple[str, ...]:
         """The notes for an answer that rests on these columns."""
@@ -38,4 +58,14 @@ def ready_table(project: Project, run: Run) -> ReadyTable:
         Call("table", "read_table", [dataset.name], given(choices.reading)),
         Call("frame", "prepare", [Code("table.frame")], given(choices.preparation), "frame"),
     )
-    return ReadyTable(prepared.frame, prepared.notes, dataset.table.doubts, calls)
+    return ReadyTable(prepared.frame, prepared.notes, dataset.table.doubts, calls, project, run)
+
+
+def stated_roles(project: Project, run: Run) -> Roles:
+    """The roles as a project holds them: by the columns' names before any log or difference."""
+    frame, saved = project.require_dataset().table.frame, project.choices.roles
+    if saved is None:
+        return run("Looking at the columns", propose_roles, frame)
+    saved = saved.renamed({name: name for name in frame.columns})
+    saved.check(frame)
+    return run("Looking at the columns", roles_about, frame, saved, saved.outcome)

@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..notes import Note, Weight
 from ..words import counted, listed, named, quoted
 
+_NEARLY_ALL = 0.9
 _CODE_NAME = re.compile(
     r"\b(?:id|uid|uuid|code|zip|zipcode|postcode|sku|ean|isbn|phone)$|^id\b|番号$|コード$"
 )
@@ -28,6 +30,11 @@ def name_words(name: object) -> str:
     return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[^\w#%]|_", " ", str(name)).lower().split())
 
 
+def is_scale_name(name: object) -> bool:
+    """Whether a name is that of a quantity, such as an age or a dose, that may well rise by one."""
+    return bool(_SCALE_NAME.search(name_words(name)))
+
+
 def as_names(columns: Any) -> tuple[Any, ...]:
     """One column, or any list of them, as a tuple."""
     return tuple(columns) if pd.api.types.is_list_like(columns) else () if columns is None else (columns,)
@@ -40,7 +47,15 @@ def require_columns(frame: pd.DataFrame, columns: Iterable[str]) -> None:
             f"The table has no column {named(missing, joiner='or')}. "
             f"Choose from {named(frame.columns, most=12)}."
         )
-    if repeated := sorted(set(frame.columns[frame.columns.duplicated()]) & set(columns), key=str):
+    require_unique_names(frame, columns)
+
+
+def require_unique_names(frame: pd.DataFrame, among: Iterable[str] | None = None) -> None:
+    """Refuse a table in which two columns share a name or, given `among`, one of those names."""
+    repeated = frame.columns[frame.columns.duplicated()].unique()
+    if among is not None:
+        repeated = repeated.intersection(list(among))
+    if len(repeated):
         raise InputError(f"More than one column is called {named(repeated)}. Give each a name of its own.")
 
 
@@ -72,6 +87,7 @@ def is_identifier(column: pd.Series, *, by_name: bool = False) -> bool:
 
 def number_columns(frame: pd.DataFrame) -> list[str]:
     """The columns that an analysis offers by default: numbers, without row counters and IDs."""
+    require_unique_names(frame)
     return [
         name
         for name, column in frame.items()
@@ -89,5 +105,6 @@ def complete_rows(frame: pd.DataFrame, columns: Sequence[str]) -> tuple[pd.DataF
         return chosen, []
     counts = gaps.sum().sort_values(ascending=False, kind="stable")
     where = listed(f"{quoted(name)} ({count:,})" for name, count in counts[counts > 0].items())
-    note = f"Used {keep.sum():,} of {counted(len(frame), 'row')}. The others lack a value in {where}."
-    return chosen[keep], [note]
+    text = f"Used {keep.sum():,} of {counted(len(frame), 'row')}. The others lack a value in {where}."
+    weight = Weight.CONTEXT if keep.mean() < _NEARLY_ALL else Weight.DETAIL
+    return chosen[keep], [Note(text, "incomplete_rows", weight, counts.index[counts > 0])]

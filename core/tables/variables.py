@@ -5,20 +5,31 @@ every analysis can take a plain DataFrame.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 import numpy as np
 import pandas as pd
 
+from .levels import MOST_STEPS, natural_key, no_and_yes, plain, scale_order
+from .tidy import is_identifier
+
 Kind = Literal["number", "yes_no", "scale", "category", "date", "duration", "text"]
 Transform = Literal["log", "difference", "centre"]
 Level = str | bool | int | float
 
-_ATTRIBUTE = "variables"
-_MOST_CATEGORIES = 200
+LEVELLED: tuple[Kind, ...] = ("yes_no", "scale", "category")
+MOST_CATEGORIES = 5000
+# More values than this are free text or labels of rows, if they seldom repeat or are as long as sentences.
+_FEW_VALUES = 12
+_SENTENCE_LENGTH = 80
+_MEASURED: dict[str, Kind] = {
+    **dict.fromkeys(("integer", "floating", "mixed-integer-float", "decimal", "boolean"), "number"),
+    **dict.fromkeys(("datetime64", "datetime", "date", "period"), "date"),
+    **dict.fromkeys(("timedelta64", "timedelta"), "duration"),
+}
 
 
 @dataclass(frozen=True)
@@ -38,51 +49,136 @@ class Variable:
     def numbers(self, column: pd.Series) -> np.ndarray:
         """The values as floats, NaN where missing: a level's position, or days for a date or a duration."""
         if self.levels:
-            positions = pd.Index(self.levels, dtype=object).get_indexer(column.astype(object))
-            return np.where(positions < 0, np.nan, positions)
-        if column.dtype.kind == "M":
-            column = column.dt.tz_localize(None) - pd.Timestamp(0)
-        if column.dtype.kind == "m":
-            column = column / pd.Timedelta(days=1)
+            codes, values = column.factorize()
+            return np.array([*self.positions(values), np.nan])[codes]
+        if _measured(column) == "date":
+            dates = column.dt.start_time if column.dtype.name.startswith("period") else pd.to_datetime(column)
+            column = dates.dt.tz_localize(None) - pd.Timestamp(0).as_unit("s")
+        if _measured(column) == "duration":
+            column = pd.to_timedelta(column) / pd.Timedelta(days=1)
         return column.to_numpy(float, na_value=np.nan)
+
+    def positions(self, values: Iterable[Any]) -> list[float]:
+        """Where each value stands among the levels, or NaN. On a scale, "yes" is "Yes"."""
+        exact = {level: float(position) for position, level in enumerate(self.levels)}
+        if self.kind == "category":
+            return [exact.get(_level(value), np.nan) for value in values]
+        loose = {plain(level): position for level, position in exact.items() if isinstance(level, str)}
+        return [exact.get(_level(value), loose.get(plain(value), np.nan)) for value in values]
 
 
 def declare(frame: pd.DataFrame, variables: Iterable[Variable]) -> pd.DataFrame:
     """The frame, carrying these variables beside those that it already does."""
     merged = {**declared(frame), **{variable.name: variable for variable in variables}}
-    if not merged:
-        return frame
-    frame = frame.copy(deep=False)
-    # As JSON text, since pandas deep-copies `attrs` in every operation and writes them into Parquet files.
-    frame.attrs[_ATTRIBUTE] = msgspec.json.encode(list(merged.values())).decode()
-    return frame
+    return _carrying(frame, "variables", list(merged.values()))
+
+
+def declare_units(frame: pd.DataFrame, units: Mapping[str, str]) -> pd.DataFrame:
+    """The frame, carrying these columns' units. Their kinds are still told by their values."""
+    return _carrying(frame, "units", {**declared_units(frame), **units})
 
 
 def declared(table: pd.DataFrame | pd.Series) -> Mapping[str, Variable]:
     """The variables that a frame, or a column taken from it, carries."""
-    return _decoded(table.attrs.get(_ATTRIBUTE, "[]"))
+    return _variables(str(table.attrs.get("whycast.variables", "[]")))
+
+
+def declared_units(table: pd.DataFrame | pd.Series) -> Mapping[str, str]:
+    return msgspec.json.decode(table.attrs.get("whycast.units", "{}"))
+
+
+def _carrying(frame: pd.DataFrame, attribute: str, value: object) -> pd.DataFrame:
+    if not value:
+        return frame
+    frame = frame.copy(deep=False)
+    # As JSON text, since pandas deep-copies `attrs` in every operation and writes them into Parquet files.
+    frame.attrs[f"whycast.{attribute}"] = msgspec.json.encode(value).decode()
+    return frame
 
 
 @lru_cache(32)
-def _decoded(text: str) -> Mapping[str, Variable]:
-    return {variable.name: variable for variable in msgspec.json.decode(text, type=list[Variable])}
+def _variables(text: str) -> Mapping[str, Variable]:
+    return {each["name"]: _variable(**each) for each in msgspec.json.decode(text)}
+
+
+def _variable(levels: list[Level], transforms: list[Transform], **fields: Any) -> Variable:
+    """Not msgspec's own conversion, which would refuse a DataFrame's numbered columns."""
+    return Variable(levels=tuple(levels), transforms=tuple(transforms), **fields)
 
 
 def variable_of(column: pd.Series) -> Variable:
-    """What was declared of `frame[name]`, or else what its values tell."""
-    return declared(column).get(column.name) or _inferred(column)
+    """What was declared of `frame[name]`, while that fits its values, or else what they tell."""
+    said = declared(column).get(column.name)
+    variable = (said and fitted(said, column)) or _inferred(column)
+    if variable.kind == "number" and not variable.unit and not variable.transforms:
+        return replace(variable, unit=declared_units(column).get(str(column.name), ""))
+    return variable
+
+
+def fitted(variable: Variable, column: pd.Series) -> Variable | None:
+    """The variable with the levels that it has in this column, or None if the values are not of its kind."""
+    if variable.kind == "text":
+        return variable
+    if variable.kind not in LEVELLED:
+        return variable if _measured(column) == variable.kind else None
+    values = column.dropna().unique()
+    if len(values) > MOST_CATEGORIES:
+        return None
+    if variable.kind == "category":
+        return replace(variable, levels=_sorted(values))
+    if not variable.levels:
+        variable = replace(variable, levels=_inferred(column).levels or _sorted(values))
+    unknown = np.isnan(variable.positions(values)).any()
+    return None if unknown or (variable.kind == "yes_no" and len(variable.levels) != 2) else variable
+
+
+def _measured(column: pd.Series) -> Kind | None:
+    """The kind of a column of numbers, dates or durations, however pandas holds them."""
+    return "number" if column.dtype.kind in "biuf" else _MEASURED.get(pd.api.types.infer_dtype(column))
 
 
 def _inferred(column: pd.Series) -> Variable:
-    name = column.name
-    if column.dtype.kind in "Mm":
-        return Variable(name, "date" if column.dtype.kind == "M" else "duration")
+    name, kind = column.name, _measured(column)
+    if kind in ("date", "duration"):
+        return Variable(name, kind)
+    if kind == "number":
+        return _of_numbers(column)
     values = column.dropna().unique()
-    if column.dtype.kind in "biuf":
-        binary = len(values) == 2 and set(values) == {0, 1}
-        return Variable(name, "yes_no", tuple(sorted(values.tolist()))) if binary else Variable(name)
-    if len(values) > _MOST_CATEGORIES:
-        return Variable(name, "text")
-    levels = tuple(sorted(values, key=str))
-    worded = [str(level).lower() for level in levels] == ["no", "yes"]
-    return Variable(name, "yes_no" if worded else "category", levels)
+    if isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered:
+        return Variable(name, "scale", tuple(map(_level, column.dtype.categories)))
+    if len(values) <= MOST_STEPS and all(isinstance(value, str) for value in values):
+        commonest_first = [value for value, count in column.value_counts().items() if count]
+        if pair := no_and_yes(commonest_first):
+            return Variable(name, "yes_no", pair)
+        if steps := scale_order(commonest_first):
+            return Variable(name, "scale", steps)
+    return Variable(name, "text") if _is_text(column, values) else Variable(name, "category", _sorted(values))
+
+
+def _of_numbers(column: pd.Series) -> Variable:
+    known = column.dropna()
+    if column.dtype.kind == "b":
+        return Variable(column.name, "yes_no", (False, True))
+    if known.iloc[:100].isin([0, 1]).all() and set(values := known.unique()) == {0, 1}:
+        return Variable(column.name, "yes_no", _sorted(values))
+    if is_identifier(column, by_name=True) and not _is_text(column, values := known.unique()):
+        return Variable(column.name, "category", _sorted(values))
+    return Variable(column.name)
+
+
+def _is_text(column: pd.Series, values: Any) -> bool:
+    if len(values) <= _FEW_VALUES:
+        return False
+    if len(values) > min(MOST_CATEGORIES, column.count() / 2):
+        return True
+    return bool(np.mean([len(str(value)) for value in values]) > _SENTENCE_LENGTH)
+
+
+def _level(value: Any) -> Level:
+    value = value.item() if isinstance(value, np.generic) else value
+    return value if isinstance(value, Level) else str(value)
+
+
+def _sorted(values: Iterable[Any]) -> tuple[Level, ...]:
+    levels = list(dict.fromkeys(map(_level, values)))
+    return tuple(sorted(levels, key=natural_key if any(isinstance(each, str) for each in levels) else float))

@@ -7,10 +7,10 @@ import pandas as pd
 import streamlit as st
 
 from core import samples
+from core.answers.table import ReadyTable, ready_table
 from core.narration.tables import preparation_words
 from core.project import Choices, Dataset, Project
-from core.settings import arguments
-from core.tables.preparing import prepare
+from core.tables.roles import Roles
 
 from . import jobs, memory, show
 
@@ -56,17 +56,30 @@ def override(**choices: Any) -> NoReturn:
 class Workspace:
     """What an analysis page starts from."""
 
-    dataset: Dataset
-    frame: pd.DataFrame
-    """The table after the visitor's preparation."""
-    notes: tuple[str, ...]
-    """What the preparation did."""
-    choices: Choices
-    """The visitor's settings and, where they have made none, the sample's."""
+    project: Project
+    """The visitor's or, where they have loaded no table, a sample under their settings."""
+    table: ReadyTable
 
     @property
-    def project(self) -> Project:
-        return Project(self.dataset, self.choices)
+    def dataset(self) -> Dataset:
+        return self.project.require_dataset()
+
+    @property
+    def choices(self) -> Choices:
+        return self.project.choices
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """The table after the visitor's preparation."""
+        return self.table.frame
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.table.notes
+
+    @property
+    def roles(self) -> Roles:
+        return self.table.roles
 
 
 def workspace(fallback: str) -> Workspace:
@@ -81,8 +94,4 @@ def workspace(fallback: str) -> Workspace:
     else:
         changes = preparation_words(current.choices.preparation)
         show.caption(f"Table: {current.dataset.name}" + f". On the Data page: {changes}." * bool(changes))
-    dataset = current.require_dataset()
-    prepared = jobs.run(
-        "Preparing the table", prepare, dataset.table.frame, **arguments(current.choices.preparation)
-    )
-    return Workspace(dataset, prepared.frame, tuple(prepared.notes), current.choices)
+    return Workspace(current, ready_table(current, jobs.run))

@@ -1,0 +1,1 @@
+"""What a table's values and names tell of its columns' roles."""

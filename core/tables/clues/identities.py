@@ -1,0 +1,93 @@
+"""Columns that are worked out from two others: whole = first + second, or whole = first × second."""
+
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from ...sampling import some_rows
+from .names import mentions
+
+Operation = Literal["sum", "product"]
+
+MOST_COLUMNS = 40
+_FEWEST_ROWS = 12
+_ROWS = 200
+# An identity holds in this share of the rows, so that a few corrections by hand do not hide it.
+_NEARLY_ALL = 0.97
+_MOST_DECIMALS = 6
+
+
+@dataclass(frozen=True)
+class Identity:
+    whole: str
+    parts: tuple[str, str]
+    operation: Operation
+    derived: str | None
+    """The one of the three that was worked out from the others, where the table shows which."""
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (self.whole, *self.parts)
+
+
+def rounding(values: np.ndarray) -> float:
+    """How far these values may be from what they were rounded from."""
+    values = values[np.isfinite(values)]
+    for decimals in range(_MOST_DECIMALS + 1):
+        if np.allclose(values, values.round(decimals), rtol=1e-13, atol=1e-11):
+            return 0.5 * 10.0**-decimals
+    return 1e-7 * float(np.abs(values).max())
+
+
+def find_identities(numbers: pd.DataFrame) -> list[Identity]:
+    """The sums and products among the first columns. A product may be off by a factor of 100, for per cent."""
+    rows = numbers.iloc[some_rows(len(numbers), _ROWS), :MOST_COLUMNS]
+    rows = rows.loc[:, rows.nunique() > 2]
+    values = rows.to_numpy(float)
+    slack = np.array([rounding(column) for column in values.T])
+    spread = rows.std().to_numpy()
+    size = rows.abs().mean().to_numpy()
+    found = []
+    for i, j in combinations(range(rows.shape[1]), 2):
+        first, second = values[:, [i]], values[:, [j]]
+        error = np.abs(first) * slack[j] + np.abs(second) * slack[i]
+        effect = min(spread[i] * size[j], spread[j] * size[i])
+        # Each has its result, the error that rounding the parts leaves in it, and the lesser part's effect.
+        trials: list[tuple[Operation, np.ndarray, np.ndarray, float]] = [
+            ("sum", first + second, slack[i] + slack[j], min(spread[i], spread[j])),
+            ("product", first * second, error, effect),
+            ("product", first * second / 100, error / 100, effect / 100),
+        ]
+        for operation, result, error, effect in trials:
+            # Rounding excuses a miss only while it is small beside what either part contributes.
+            allowed = np.minimum(1.001 * (slack + error), 0.2 * effect)
+            for k in set(_matching(values, result, allowed)) - {i, j}:
+                trio = rows.iloc[:, [k, i, j]].dropna()
+                whole, *parts = trio.columns
+                found.append(Identity(whole, tuple(parts), operation, _derived(trio)))
+    return found
+
+
+def _matching(values: np.ndarray, result: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+    """The columns that equal `result`. Rows of zeros prove nothing, so they do not count."""
+    misses = np.abs(values - result)
+    telling = np.isfinite(misses) & ((values != 0) | (result != 0))
+    count = telling.sum(axis=0)
+    hits = (telling & (misses <= allowed)).sum(axis=0)
+    return np.flatnonzero((hits >= _NEARLY_ALL * count) & (count >= _FEWEST_ROWS))
+
+
+def _derived(trio: pd.DataFrame) -> str | None:
+    """Of a whole and its two parts, the one that came last."""
+    whole, first, second = trio.columns
+    if len(named := [name for name in (first, second) if mentions(name, "remainder")]) == 1:
+        # A price per unit is given, and a margin is worked out: only the second leaves the whole as it was.
+        exact = np.abs(trio[whole] - trio[first] * trio[second]) <= 1.001 * rounding(trio[whole].to_numpy())
+        return whole if exact.all() and trio[named[0]].nunique() < len(trio) / 2 else named[0]
+    # Two things that arose apart are less alike than either is to what was made of them.
+    likeness = trio.corr("spearman").abs().to_numpy()
+    apart = likeness[1, 2] <= max(0.3, min(likeness[0, 1], likeness[0, 2]))
+    return whole if apart and likeness[1, 2] < 0.6 else None

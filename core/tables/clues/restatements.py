@@ -1,0 +1,131 @@
+"""Columns that follow from the outcome, or say it again. They would pass for its strongest drivers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ...words import percent, quoted
+from ..variables import Variable
+from .identities import Identity, rounding
+
+_FEWEST_ROWS = 30
+_FEWEST_CASES = 10
+# The share of the outcome's variance that one column explains, if it all but determines it.
+_ALL_BUT = 0.97
+# A cause that is cut at a threshold explains 64% of a yes/no outcome if normal, and 75% if uniform.
+_TWO_HEAPS = 0.85
+
+
+@dataclass(frozen=True)
+class Restatement:
+    columns: tuple[str, ...]
+    reason: str
+    """A sentence without its full stop."""
+    sure: bool
+    """Whether the first of the columns can only follow from the outcome."""
+
+
+def find_restatements(
+    frame: pd.DataFrame, outcome: Variable, others: Mapping[str, Variable], identities: Sequence[Identity]
+) -> list[Restatement]:
+    found = [
+        _of_identity(identity, outcome.name)
+        for identity in identities
+        if outcome.name in identity.columns and set(identity.columns) <= {outcome.name, *others}
+    ]
+    if outcome.kind in ("text", "date") or (outcome.kind == "category" and len(outcome.levels) != 2):
+        return found
+    target = outcome.numbers(frame[outcome.name])
+    known = np.isfinite(target)
+    if known.sum() < _FEWEST_ROWS or np.ptp(target[known]) == 0:
+        return found
+    explained = {name for each in found for name in each.columns}
+    search = _of_yes_no if len(outcome.levels) == 2 else _of_number
+    for name, variable in others.items():
+        if name not in explained and (clue := next(search(frame[name][known], variable, target[known]), None)):
+            relation, sure = clue
+            found.append(Restatement((name,), f"{quoted(name)} {relation} {quoted(outcome.name)}", sure))
+    return found
+
+
+def _of_identity(identity: Identity, outcome: str) -> Restatement:
+    follows = identity.derived not in (None, outcome)
+    subject = identity.derived if follows else outcome
+    if subject == identity.whole:
+        (left, right), sign = identity.parts, {"sum": "plus", "product": "times"}[identity.operation]
+    else:
+        left, right = identity.whole, next(part for part in identity.parts if part != subject)
+        sign = {"sum": "minus", "product": "divided by"}[identity.operation]
+    reason = f"{quoted(subject)} is {quoted(left)} {sign} {quoted(right)}"
+    return Restatement((str(subject),) if follows else (left, right), reason, follows)
+
+
+def _of_yes_no(column: pd.Series, variable: Variable, target: np.ndarray) -> Iterator[tuple[str, bool]]:
+    """How the column relates to the outcome, in the words between their names, and whether that is sure."""
+    yes = target == 1
+    if min(yes.sum(), (~yes).sum()) < _FEWEST_CASES:
+        return
+    values = np.where(column.isna(), np.nan, 1.0) if variable.kind == "text" else variable.numbers(column)
+    filled = np.isfinite(values) & ((values != 0) | bool(variable.levels))
+    for side in (yes, ~yes):
+        on_side, off_side = filled[side].mean(), filled[~side].mean()
+        if on_side >= 0.3 and off_side <= 0.02 * on_side and filled.sum() >= _FEWEST_CASES:
+            yield "is blank or zero for one of the two values of", bool(on_side >= 0.5)
+    if variable.kind == "text":
+        return
+    share = _explained_by_levels(values, target) if variable.levels else _explained_by_line(values, target)
+    if share >= _TWO_HEAPS:
+        yield "all but gives away", share >= _ALL_BUT or not variable.levels
+    known = np.isfinite(values)
+    if not variable.levels and known.mean() > 0.9 and _lie_apart(values[known], target[known]):
+        yield "decides, by a threshold,", False
+
+
+def _of_number(column: pd.Series, variable: Variable, target: np.ndarray) -> Iterator[tuple[str, bool]]:
+    if variable.kind in ("text", "date"):
+        return
+    values = variable.numbers(column)
+    known = np.isfinite(values)
+    values, target = values[known], target[known]
+    distinct = len(np.unique(values))
+    if len(values) < _FEWEST_ROWS or distinct < 2 or np.ptp(target) == 0:
+        return
+    if variable.levels or distinct <= 10:
+        if len(np.unique(target)) >= 3 * distinct and _lie_apart(target, values, touching=True):
+            yield "only names bands of", True
+        share = _explained_by_levels(values, target)
+    else:
+        slope, intercept = np.polyfit(target - target.mean(), values, 1)
+        misses = np.abs(values - intercept - slope * (target - target.mean()))
+        slack = 1.5 * (rounding(values) + abs(slope) * rounding(target))
+        if misses.max() <= min(slack, 0.05 * values.std()):
+            yield "is, in other units,", True
+        share = _explained_by_line(*pd.DataFrame([values, target]).rank(axis="columns").to_numpy())
+    if share >= _ALL_BUT:
+        yield f"alone accounts for {percent(min(share, 0.99))} or more of", False
+
+
+def _explained_by_line(values: np.ndarray, target: np.ndarray) -> float:
+    known = np.isfinite(values)
+    if known.sum() < _FEWEST_ROWS or np.ptp(values[known]) == 0 or np.ptp(target[known]) == 0:
+        return 0.0
+    return float(np.corrcoef(values[known], target[known])[0, 1] ** 2)
+
+
+def _explained_by_levels(levels: np.ndarray, target: np.ndarray) -> float:
+    """The adjusted share of variance that lies between the levels. Blank counts as a level."""
+    by_level = pd.Series(target).groupby(levels, dropna=False)
+    spare = len(target) - by_level.ngroups
+    within = ((target - by_level.transform("mean")) ** 2).sum() / max(spare, 1)
+    return float(1 - within / target.var(ddof=1)) if spare >= len(target) / 2 else 0.0
+
+
+def _lie_apart(values: np.ndarray, levels: np.ndarray, *, touching: bool = False) -> bool:
+    """Whether each level has its own range of the values. Bands touch, where a strong cause leaves gaps."""
+    ranges = pd.Series(values).groupby(levels).agg(["min", "max", "size"]).sort_values("min")
+    gaps = ranges["min"].to_numpy()[1:] - ranges["max"].to_numpy()[:-1]
+    if len(values) - ranges["size"].max() < _FEWEST_CASES or (gaps <= 0).any():
+        return False
+    return not touching or bool(np.median(gaps) <= 0.1 * (ranges["max"] - ranges["min"]).median() + 2 * rounding(values))

@@ -1,0 +1,135 @@
+"""A first guess at what each column is for, for the user to confirm."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from ..notes import Note, Weight
+from ..sampling import some_rows
+from ..words import named, quoted
+from .clues.background import background_reason
+from .clues.identities import find_identities
+from .clues.outcome import outcome_scores
+from .clues.restatements import Restatement, find_restatements
+from .clues.rows import labels_rows, row_structure
+from .roles import Roles
+from .tidy import as_names, require_columns, require_unique_names
+from .variables import Variable, variable_of
+
+MOST_COLUMNS = 120
+"""A wider table is judged by its first columns and its last."""
+_MOST_ROWS = 5000
+# With fewer other columns than this, one that matches the outcome is the subject of the table.
+_FEWEST_OTHERS = 2
+_MOST_WARNINGS = 3
+
+
+def propose_roles(frame: pd.DataFrame, outcome: str | None = None) -> Roles:
+    """The likely roles, with the reasons in `.notes`. A doubtful consequence gets a warning, and no role."""
+    require_unique_names(frame)
+    require_columns(frame, as_names(outcome))
+    if frame.empty:
+        raise InputError("The table has no rows or no columns, so there is nothing to describe.")
+    frame = _narrowed(frame, outcome)
+    variables = {name: variable_of(column) for name, column in frame.items()}
+    structure = row_structure(frame.drop(columns=list(as_names(outcome))), variables)
+    free = [name for name in frame if name not in (outcome, *structure.time, *structure.groups)]
+    ignored = [name for name in free if _says_nothing(frame[name], variables[name])]
+    if outcome is not None or len(free) > 1:
+        # A count of 1, 2, 3 beside a single other column is its x.
+        if len(free) - len(ignored) + len(as_names(outcome)) < 2 and not structure.time:
+            ignored = [name for name in ignored if variables[name].kind != "number"]
+    free = [name for name in free if name not in ignored]
+    reasons = {name: why for name in free if (why := background_reason(frame, variables[name], structure))}
+    if outcome is None:
+        outcome = _likely_outcome(frame, {name: variables[name] for name in free}, reasons)
+    reasons.pop(outcome, None)  # type: ignore[arg-type]
+    roles = Roles(None, structure.time, structure.groups, tuple(reasons), (), tuple(ignored))
+    roles = roles_about(frame, roles, outcome)
+    background = [
+        Note(f"{quoted(name)} is taken as background: it {reason}.", "background", columns=[name])
+        for name, reason in reasons.items()
+    ]
+    return roles.noted([*roles.notes, *background])
+
+
+def roles_about(frame: pd.DataFrame, roles: Roles, outcome: str | None) -> Roles:
+    """`roles` for a question about `outcome`, with its warnings. Another outcome has other consequences."""
+    require_columns(frame, as_names(outcome))
+    if outcome is None:
+        return replace(roles, outcome=None, consequences=())
+    changed = outcome != roles.outcome
+    if changed:
+        roles = replace(roles.without([outcome]), outcome=outcome, consequences=())
+    found = _restatements(_narrowed(frame, outcome), roles, outcome)
+    if changed:
+        sure = (each.columns[0] for each in found if each.sure)
+        roles = replace(roles, consequences=tuple(dict.fromkeys(sure)))
+    return roles.noted(_restatement_notes(found, roles))
+
+
+def _narrowed(frame: pd.DataFrame, outcome: str | None) -> pd.DataFrame:
+    kept = {*frame.columns[: MOST_COLUMNS - 1], frame.columns[-1], outcome}
+    return frame.loc[:, frame.columns.isin(kept)].reset_index(drop=True)
+
+
+def _says_nothing(column: pd.Series, variable: Variable) -> bool:
+    constant = column.count() in (0, len(column)) and column.iloc[:50].nunique() <= 1 >= column.nunique()
+    return constant or labels_rows(column, variable)
+
+
+def _numbers(sample: pd.DataFrame, variables: Mapping[str, Variable]) -> pd.DataFrame:
+    columns = {name: variable.numbers(sample[name]) for name, variable in variables.items()}
+    return pd.DataFrame(columns).replace([np.inf, -np.inf], np.nan)
+
+
+def _amounts(variables: Mapping[str, Variable]) -> dict[str, Variable]:
+    return {name: each for name, each in variables.items() if each.kind in ("number", "duration")}
+
+
+def _likely_outcome(
+    frame: pd.DataFrame, variables: Mapping[str, Variable], background: Iterable[str]
+) -> str | None:
+    sample = frame.iloc[some_rows(len(frame), _MOST_ROWS)]
+    usable = {
+        name: variable
+        for name, variable in variables.items()
+        if variable.kind != "date" and (variable.kind != "category" or len(variable.levels) == 2)
+    }
+    numbers = _numbers(sample, usable)
+    numbers = numbers.loc[:, numbers.nunique() > 1]
+    if numbers.empty:
+        return None
+    amounts = numbers[[name for name in _amounts(usable) if name in numbers]]
+    scores = outcome_scores(numbers, usable, find_identities(amounts))
+    foreground = scores.drop(list(background), errors="ignore")
+    return (foreground if len(foreground) else scores).idxmax()
+
+
+def _restatements(frame: pd.DataFrame, roles: Roles, outcome: str) -> list[Restatement]:
+    suspects = {*roles.levers(frame), *roles.consequences}
+    names = [name for name in frame if name in suspects]
+    if len(roles.inputs(frame)) + len(roles.consequences) < _FEWEST_OTHERS:
+        return []
+    target, others = variable_of(frame[outcome]), {name: variable_of(frame[name]) for name in names}
+    sample = frame.iloc[some_rows(len(frame), _MOST_ROWS)]
+    identities = find_identities(_numbers(sample, _amounts({outcome: target, **others})))
+    return find_restatements(sample, target, others, identities)
+
+
+def _restatement_notes(found: Iterable[Restatement], roles: Roles) -> list[Note]:
+    notes, warnings = [], []
+    for each in found:
+        if aside := [name for name in each.columns if name in roles.consequences]:
+            text = f"{each.reason}, so {named(aside)} is taken as a consequence, and not as a driver."
+            notes.append(Note(text, "consequence", Weight.CONTEXT, aside))
+        elif len(each.columns) > 1:
+            text = f"{each.reason}, so those two explain it by arithmetic alone."
+            warnings.append(Note(text, "restatement", Weight.CAVEAT, each.columns))
+        else:
+            text = f"{each.reason}. If it follows from it, or only restates it, it is no driver."
+            warnings.append(Note(text, "restatement", Weight.CAVEAT, each.columns))
+    return [*warnings[:_MOST_WARNINGS], *notes]
