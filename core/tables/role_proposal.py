@@ -38,10 +38,9 @@ def propose_roles(frame: pd.DataFrame, outcome: str | None = None) -> Roles:
     structure = row_structure(frame.drop(columns=list(as_names(outcome))), variables)
     free = [name for name in frame if name not in (outcome, *structure.time, *structure.groups)]
     ignored = [name for name in free if _says_nothing(frame[name], variables[name])]
-    if outcome is not None or len(free) > 1:
+    if frame.shape[1] - len(ignored) < 2:
         # A count of 1, 2, 3 beside a single other column is its x.
-        if len(free) - len(ignored) + len(as_names(outcome)) < 2 and not structure.time:
-            ignored = [name for name in ignored if variables[name].kind != "number"]
+        ignored = [name for name in ignored if variables[name].kind != "number"]
     free = [name for name in free if name not in ignored]
     reasons = {name: why for name in free if (why := background_reason(frame, variables[name], structure))}
     if outcome is None:

@@ -43,7 +43,7 @@ def rounding(values: np.ndarray) -> float:
 
 
 def find_identities(numbers: pd.DataFrame) -> list[Identity]:
-    """The sums and products among the first columns. A product may be off by a factor of 100, for per cent."""
+    """The sums and products among the first columns. One part of a product may be a percentage."""
     rows = numbers.iloc[some_rows(len(numbers), _ROWS), :MOST_COLUMNS]
     rows = rows.loc[:, rows.nunique() > 2]
     values = rows.to_numpy(float)

@@ -44,7 +44,9 @@ def find_restatements(
     explained = {name for each in found for name in each.columns}
     search = _of_yes_no if len(outcome.levels) == 2 else _of_number
     for name, variable in others.items():
-        if name not in explained and (clue := next(search(frame[name][known], variable, target[known]), None)):
+        if name not in explained and (
+            clue := next(search(frame[name][known], variable, target[known]), None)
+        ):
             relation, sure = clue
             found.append(Restatement((name,), f"{quoted(name)} {relation} {quoted(outcome.name)}", sure))
     return found
@@ -128,4 +130,6 @@ def _lie_apart(values: np.ndarray, levels: np.ndarray, *, touching: bool = False
     gaps = ranges["min"].to_numpy()[1:] - ranges["max"].to_numpy()[:-1]
     if len(values) - ranges["size"].max() < _FEWEST_CASES or (gaps <= 0).any():
         return False
-    return not touching or bool(np.median(gaps) <= 0.1 * (ranges["max"] - ranges["min"]).median() + 2 * rounding(values))
+    return not touching or bool(
+        np.median(gaps) <= 0.1 * (ranges["max"] - ranges["min"]).median() + 2 * rounding(values)
+    )

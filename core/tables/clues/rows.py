@@ -22,8 +22,10 @@ _COINCIDENCES = 10
 
 
 def row_structure(frame: pd.DataFrame, variables: Mapping[str, Variable]) -> Structure:
-    """Events, such as orders, have a time and no groups. Repeated measurements may have groups and no time."""
-    timely = [name for name in frame if frame[name].count() >= 0.9 * len(frame) and not mentions(name, "birth")]
+    """Events, such as orders, have a time and no groups. Repeated measurements may have groups alone."""
+    timely = [
+        name for name in frame if frame[name].count() >= 0.9 * len(frame) and not mentions(name, "birth")
+    ]
     time = find_time(frame[timely])
     if time and (groups := _series(frame, time)) is not None:
         return Structure(time, groups)
