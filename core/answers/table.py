@@ -43,7 +43,7 @@ class ReadyTable:
         """The roles for a question about any column."""
         if outcome == self.roles.outcome:
             return self.roles
-        return self.run("Looking at the columns", roles_about, self.frame, self.roles, outcome)
+        return self.run("Looking for consequences", roles_about, self.frame, self.roles, outcome)
 
     def notes_on(self, columns: Iterable[str]) -> tuple[str, ...]:
         """The notes for an answer that rests on these columns."""
@@ -61,11 +61,17 @@ def ready_table(project: Project, run: Run) -> ReadyTable:
     return ReadyTable(prepared.frame, prepared.notes, dataset.table.doubts, calls, project, run)
 
 
+def described_frame(project: Project, run: Run) -> pd.DataFrame:
+    """All the rows and columns, with their kinds and the calculated ones: what the roles are about."""
+    frame, steps = project.require_dataset().table.frame, project.choices.preparation.meanings
+    return run("Calculating the columns", prepare, frame, **arguments(steps)).frame
+
+
 def stated_roles(project: Project, run: Run) -> Roles:
     """The roles as a project holds them: by the columns' names before any log or difference."""
-    frame, saved = project.require_dataset().table.frame, project.choices.roles
+    frame, saved = described_frame(project, run), project.choices.roles
     if saved is None:
-        return run("Looking at the columns", propose_roles, frame)
+        return run("Looking at the roles", propose_roles, frame)
     saved = saved.renamed({name: name for name in frame.columns})
     saved.check(frame)
-    return run("Looking at the columns", roles_about, frame, saved, saved.outcome)
+    return run("Looking at the roles", roles_about, frame, saved, saved.outcome)

@@ -20,6 +20,15 @@ Kind = Literal["number", "yes_no", "scale", "category", "date", "duration", "tex
 Transform = Literal["log", "difference", "centre"]
 Level = str | bool | int | float
 
+KIND_WORDS: dict[Kind, str] = {
+    "number": "Number",
+    "yes_no": "Yes or no",
+    "scale": "Ordered scale",
+    "category": "Category",
+    "date": "Date",
+    "duration": "Duration",
+    "text": "Text",
+}
 LEVELLED: tuple[Kind, ...] = ("yes_no", "scale", "category")
 MOST_CATEGORIES = 5000
 # More values than this are free text or labels of rows, if they seldom repeat or are as long as sentences.
@@ -45,6 +54,8 @@ class Variable:
     transforms: tuple[Transform, ...] = ()
     delay: int = 0
     """How many periods back a lagged copy looks."""
+    origin: float = 0.0
+    """The overall average that centring took away."""
 
     def numbers(self, column: pd.Series) -> np.ndarray:
         """The values as floats, NaN where missing: a level's position, or days for a date or a duration."""
@@ -126,8 +137,8 @@ def fitted(variable: Variable, column: pd.Series) -> Variable | None:
         return None
     if variable.kind == "category":
         return replace(variable, levels=_sorted(values))
-    if not variable.levels:
-        variable = replace(variable, levels=_inferred(column).levels or _sorted(values))
+    levels = variable.levels or _inferred(column).levels or _sorted(values)
+    variable = replace(variable, levels=tuple(map(_level, levels)))
     unknown = np.isnan(variable.positions(values)).any()
     return None if unknown or (variable.kind == "yes_no" and len(variable.levels) != 2) else variable
 
@@ -180,5 +191,7 @@ def _level(value: Any) -> Level:
 
 
 def _sorted(values: Iterable[Any]) -> tuple[Level, ...]:
+    if isinstance(values, pd.Categorical):
+        return tuple(map(_level, values.sort_values()))
     levels = list(dict.fromkeys(map(_level, values)))
     return tuple(sorted(levels, key=natural_key if any(isinstance(each, str) for each in levels) else float))

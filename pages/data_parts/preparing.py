@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from core.tables.filters import filter_choices
 from core.tables.limits import MAX_LAG
-from core.tables.preparing import filter_choices
 from core.tables.profile import column_type
 from core.tables.settings import Filter, Preparation
 from core.tables.time.structure import find_structure

@@ -21,6 +21,16 @@ def project() -> Project:
     return st.session_state.project
 
 
+def shown(fallback: str | None = None) -> Project:
+    """The visitor's project or, with no table loaded, the sample that the page falls back on."""
+    if fallback is not None:
+        st.session_state.fallback = fallback
+    current = project()
+    if current.dataset is None and "fallback" in st.session_state:
+        return samples.overlay(current.choices, st.session_state.fallback)
+    return current
+
+
 def _store(new: Project) -> None:
     if new != project():
         st.session_state.project = new
@@ -84,14 +94,14 @@ class Workspace:
 
 def workspace(fallback: str) -> Workspace:
     """The visitor's table or, when there is none, the sample `fallback`, with a line that says which."""
-    current = project()
-    if current.dataset is None:
+    current = shown(fallback)
+    if project().dataset is None:
         sample = samples.SAMPLES[fallback]
-        current = samples.overlay(current.choices, fallback)
         show.caption(
             f"Showing a sample: {sample.title}. {sample.summary} Load your own table on the Data page."
         )
     else:
         changes = preparation_words(current.choices.preparation)
-        show.caption(f"Table: {current.dataset.name}" + f". On the Data page: {changes}." * bool(changes))
+        name = current.require_dataset().name
+        show.caption(f"Table: {name}. On the Data page: {changes}." if changes else f"Table: {name}")
     return Workspace(current, ready_table(current, jobs.run))

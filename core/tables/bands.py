@@ -1,0 +1,52 @@
+"""Cutting a column of numbers into named bands."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from ..words import amount
+
+
+def round_edges(values: np.ndarray, count: int = 5) -> tuple[float, ...]:
+    """Round numbers that cut the values into about `count` bands of like size."""
+    values = values[np.isfinite(values)]
+    if not len(values) or np.ptp(values) == 0:
+        return ()
+    edges = np.unique(np.quantile(values, np.arange(1, count) / count, method="higher"))
+    edges = (
+        edges[edges > values.min()]
+        if edges.max() > values.min()
+        else values[values > values.min()].min(keepdims=True)
+    )
+    width = np.diff([values.min(), *edges]).min()
+    rounded = edges.round(-int(np.floor(np.log10(width))))
+    return tuple(
+        dict.fromkeys(rounded[(rounded > values.min()) & (rounded <= values.max())].tolist())
+    ) or tuple(edges.tolist())
+
+
+def banded(values: np.ndarray, edges: Sequence[float], unit: str = "") -> pd.Categorical:
+    """Each value's band, in order. A band starts at its edge, and stops short of the next."""
+    edges = sorted(set(edges))
+    known = values[np.isfinite(values)]
+    whole = (known % 1 == 0).all() and all(edge % 1 == 0 for edge in edges)
+
+    def say(value: float) -> str:
+        # Four digits go without a comma, since they may be a year.
+        text = amount(value, unit, 12)
+        return text.replace(",", "") if abs(value) < 10_000 and not unit else text
+
+    def between(low: float, high: float) -> str:
+        if not whole:
+            return f"{say(low)} to under {say(high)}"
+        return say(low) if high - low == 1 else f"{say(low)} to {say(high - 1)}"
+
+    names = [
+        f"under {say(edges[0])}",
+        *(between(*pair) for pair in pairwise(edges)),
+        f"{say(edges[-1])} or more",
+    ]
+    positions = np.where(np.isnan(values), -1, np.searchsorted(edges, values, side="right"))
+    return pd.Categorical.from_codes(positions, names, ordered=True).remove_unused_categories()

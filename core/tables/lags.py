@@ -1,0 +1,57 @@
+"""Finding each row's earlier rows: along the calendar, within its group."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from ..words import named, quoted
+from .limits import MOST_REPEATS
+from .time.calendar_inference import infer_calendar
+from .time.times import row_times
+
+
+def row_groups(frame: pd.DataFrame, groups: Sequence[str]) -> np.ndarray:
+    """The number of each row's group. Without `groups`, all rows are in one."""
+    if not groups:
+        return np.zeros(len(frame), int)
+    return frame.groupby(list(groups), sort=False, dropna=False).ngroup().to_numpy()
+
+
+def row_periods(frame: pd.DataFrame, time: Sequence[str], group: np.ndarray) -> tuple[np.ndarray, str]:
+    """The number of each row's period (NaN if it has no time), and the name of a period."""
+    if not time:
+        return pd.Series(group).groupby(group).cumcount().to_numpy(float), "row"
+    times = row_times(frame, time)[0]
+    which, distinct = times.factorize(sort=True)
+    if not len(distinct):
+        raise InputError(f"No row has a time in {named(time)}. Choose another time column on the Data page.")
+    repeats = pd.MultiIndex.from_arrays([group, which]).duplicated() & (which >= 0)
+    if repeats.mean() > MOST_REPEATS:
+        where = " in one group" if group.any() else ""
+        raise InputError(
+            f"Several rows have the time {quoted(times[repeats][0])}{where}, "
+            "so it is unclear which comes before. On the Data page, choose the columns that tell them "
+            "apart as groups, or choose no time column to take the rows as they stand."
+        )
+    calendar = infer_calendar(distinct)
+    periods = calendar.positions(distinct)
+    if calendar.floor or (np.diff(periods) == 0).any():
+        # Irregular times have no period before, only a row before.
+        return pd.Series(which).where(which >= 0).groupby(group).rank(method="dense").to_numpy(), "row"
+    return np.append(periods, np.nan)[which], calendar.unit
+
+
+def earlier(periods: np.ndarray, group: np.ndarray, lag: int) -> np.ndarray:
+    """For each row, the position of the only row `lag` periods before it in its group, or -1."""
+    # Groups are laid end to end, far enough apart that no lag reaches from one into another.
+    stride = np.nanmax(periods, initial=0) - np.nanmin(periods, initial=0) + lag + 1
+    keys = group * stride + periods
+    known = np.flatnonzero(~np.isnan(keys) & ~pd.Index(keys).duplicated(keep=False))
+    return np.append(known, -1)[pd.Index(keys[known]).get_indexer(keys - lag)]
+
+
+def values_at(values: np.ndarray, positions: np.ndarray) -> np.ndarray:
+    """The values at the positions that `earlier` gives, and NaN at -1."""
+    return np.append(values, np.nan)[positions]
