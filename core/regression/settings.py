@@ -1,6 +1,8 @@
-"""The settings of a curve fit, and its limits."""
+"""The settings of a curve fit, of its best setting and of a search for drivers, and their limits."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
+from numbers import Real
 from typing import Literal, get_args
 
 from ..errors import InputError
@@ -29,7 +31,8 @@ class FitSettings:
 
     target: str
     inputs: tuple[str, ...]
-    basis: Basis = "polynomial"
+    basis: Basis | Literal["auto"] = "polynomial"
+    """With "auto", each input earns its own shape, and the four settings below do not apply."""
     size: int | None = None
     """Basis functions per input, beside the constant. None has it chosen from the data."""
     method: Method = "bayes"
@@ -37,9 +40,11 @@ class FitSettings:
     """The width of a Gaussian or sigmoid function, in multiples of the distance between centres."""
     penalty: float | None = None
     """The strength of the ridge penalty. None has it chosen by cross-validation."""
+    yes: str | None = None
+    """For a target of categories, with "auto": the one whose chance is predicted."""
 
     def __post_init__(self) -> None:
-        require_choice("basis", self.basis, BASES)
+        require_choice("basis", self.basis, ("auto", *BASES))
         require_choice("method", self.method, METHODS)
         require_range("width", self.width, *WIDTHS)
         if self.size is not None:
@@ -58,3 +63,38 @@ class FitSettings:
     @property
     def columns_used(self) -> tuple[str, ...]:
         return (self.target, *self.inputs)
+
+
+@dataclass(frozen=True)
+class BestSettings:
+    """The keyword arguments of `best_setting`."""
+
+    goal: str | float = "max"
+    """The highest ("max"), the lowest ("min"), or a number to aim for."""
+    fixed: dict[str, float | str] = field(default_factory=dict)
+    """The inputs that are held at one value. Dates are ISO text."""
+    limits: dict[str, tuple[float | str | None, float | str | None]] = field(default_factory=dict)
+    """The lowest and the highest value allowed. None leaves that end open."""
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.goal, Real) and math.isfinite(self.goal)) and self.goal not in ("max", "min"):
+            raise InputError(f"The goal cannot be {quoted(self.goal)}. Choose “max”, “min” or a number.")
+
+    @property
+    def columns_used(self) -> tuple[str, ...]:
+        return (*self.fixed, *self.limits)
+
+
+@dataclass(frozen=True)
+class DriverSettings:
+    """The keyword arguments of `find_drivers`, beside the roles."""
+
+    outcome: str
+    yes: str | None = None
+    """For an outcome of categories: the one that is meant."""
+    leave_out: tuple[str, ...] = ()
+    """Columns that are not to be considered, beside those that the roles rule out."""
+
+    @property
+    def columns_used(self) -> tuple[str, ...]:
+        return (self.outcome, *self.leave_out)

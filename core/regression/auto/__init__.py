@@ -1,0 +1,1 @@
+"""The fit in which each input earns its own shape by the evidence: `basis="auto"`."""

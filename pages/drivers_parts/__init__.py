@@ -1,0 +1,1 @@
+"""The Drivers page's controls and views."""
