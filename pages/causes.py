@@ -2,11 +2,11 @@
 
 import streamlit as st
 
+from core.answers.causes import causes_answer
 from core.causal.discovery import propose_causes
 from core.narration.causal_checks import suitability
-from core.narration.causes import graph_answer
 from pages.causes_parts import sidebar, views
-from pages.widgets import causal_graph, controls, show, state
+from pages.widgets import answers, causal_graph, controls, state
 
 st.title("Find causes")
 work = state.workspace("factory")
@@ -16,9 +16,9 @@ with st.sidebar:
     settings = sidebar.search_settings(table.frame, work.choices.causes or propose_causes(table.frame))
 state.remember(causes=settings)
 
-graph = causal_graph.found(table.frame, settings)
-show.story(graph_answer(graph))
-views.verdict(suitability(graph), work, settings, graph)
+answer = causes_answer(work.project.choose(causes=settings), causal_graph.run_with_preview)
+graph = answer.result
+answers.present(answer, lambda: views.verdict(suitability(graph), work, settings, graph))
 
 match controls.view(
     ["Graph", "Checks", "Arrows", "Watch it form", "Compare methods", "One pair"], key="causes-view"
@@ -36,4 +36,4 @@ match controls.view(
     case "One pair":
         views.pair(table.frame, graph)
 
-show.notes(work.notes + table.notes + graph.notes)
+answers.footnotes(answer)

@@ -23,7 +23,7 @@ class Columns:
     """Standardised, with a row for each column."""
     correlation: np.ndarray
     summary: pd.DataFrame
-    """The mean, spread, low and high of each, in the user's units."""
+    """The mean, deviation, low and high of each, in the user's units."""
     positions: np.ndarray
     """Where the rows that were used stand in the table."""
     notes: tuple[str, ...]
@@ -38,7 +38,8 @@ def usable_columns(frame: pd.DataFrame, columns: Sequence[str] | None, keep: Seq
         data = np.take(data, positions, axis=1)
         notes += complete_rows(frame, names)[1]
     _require_rows(2, len(positions), notes)
-    low, high = data.min(axis=1), data.max(axis=1)
+    low = data.min(axis=1)
+    high = data.max(axis=1)
     size = np.maximum(np.abs(low), np.abs(high))
     varying = np.flatnonzero(high - low > 4 * np.finfo(float).eps * size).tolist()
     if len(varying) < len(names):
@@ -47,13 +48,13 @@ def usable_columns(frame: pd.DataFrame, columns: Sequence[str] | None, keep: Seq
     _require_rows(len(varying), len(positions), notes)
 
     data /= np.where(size > 0, size, 1)[:, None]  # Squares of huge or tiny units would leave float64's range.
-    mean, spread = standardise(data)
+    mean, deviation = standardise(data)
     correlation = correlate(data)
     by_priority = sorted(varying, key=lambda index: names[index] not in keep)
-    kept = _independent(names, data, correlation, spread * size, by_priority, keep, notes)
+    kept = _independent(names, data, correlation, deviation * size, by_priority, keep, notes)
     _require_two([names[index] for index in kept], notes)
     kept.sort(key=lambda index: str(names[index]))
-    summary = pd.DataFrame({"mean": mean * size, "spread": spread * size, "low": low, "high": high}, names)
+    summary = pd.DataFrame({"mean": mean * size, "spread": deviation * size, "low": low, "high": high}, names)
     return Columns(
         [names[index] for index in kept],
         data[kept],
@@ -133,7 +134,7 @@ def _independent(
     names: list[str],
     data: np.ndarray,
     correlation: np.ndarray,
-    spread: np.ndarray,
+    deviation: np.ndarray,
     candidates: list[int],
     keep: Sequence[str],
     notes: list[str],
@@ -153,7 +154,7 @@ def _independent(
         weights = solve_triangular(lower.T, row)
         involved = np.abs(weights) > max(1e-5, 3 * np.sqrt(max(left, 0)))
         members = np.append(np.array(kept)[involved], index)
-        terms = np.append(weights[involved], -1) / spread[members] * spread[index]
+        terms = np.append(weights[involved], -1) / deviation[members] * deviation[index]
         odd = [m for m, term in zip(members, terms, strict=True) if (terms * term > 0).sum() == 1]
         is_total = len(odd) == 1 and np.allclose(np.abs(terms), 1, atol=0.01) and names[odd[0]] not in keep
         gone = odd[0] if is_total else index
@@ -165,5 +166,5 @@ def _independent(
         if gone != index:
             kept.remove(gone)
             rest = kept + candidates[candidates.index(index) :]
-            return _independent(names, data, correlation, spread, rest, keep, notes)
+            return _independent(names, data, correlation, deviation, rest, keep, notes)
     return kept

@@ -15,15 +15,16 @@ from .columns import default_columns
 from .graph import Check, Graph
 from .knowledge import Knowledge
 from .methods.fitting import Fit, fit_graph
+from .methods.ges import ges_parents
 from .methods.ica import MOST_ITERATIONS
-from .methods.pc_ges import ges_parents, pc_depth
+from .methods.pc import pc_depth
 from .methods.search import reach_for
 from .model import Model
 from .problem import Problem, pose
 from .settings import MAX_COLUMNS, CausalSettings, Method
 from .trust import checks
 from .trust.bootstrap import Resamples, resample
-from .trust.rows import Layout, check_groups, check_time, layout_of
+from .trust.rows import RowStructure, check_groups, check_time, row_structure
 from .trust.verdicts import edge_table
 
 _CHECKED_ROWS, _CHECKED_CELLS = 20_000, 600_000
@@ -44,6 +45,7 @@ def discover(
     seed: int = 0,
     *,
     columns: Sequence[str] | None = None,
+    plain: bool = False,
     progress: Progress = silent,
 ) -> Graph:
     """Find which columns cause which.
@@ -51,20 +53,29 @@ def discover(
     `resamples=0` is the bare fit, without support, checks or verdicts. `columns=None` takes every usable
     column of numbers.
     """
-    settings = CausalSettings(columns, method, knowledge, resamples, seed)  # type: ignore[arg-type]
+    settings = CausalSettings(columns, method, knowledge, resamples, seed, plain)  # type: ignore[arg-type]
     problem = pose(frame, settings)
     table, rules = problem.table, problem.rules
     count, rows = table.data.shape
     fit = fit_graph(
         method, table.data, table.correlation, rules, progress=part(progress, 0, 0.1 if resamples else 1)
     )
-    refits, outcomes, layout = None, [], Layout()
+    refits, outcomes, arrangement = None, [], RowStructure()
     if resamples:
         refits = resample(table, fit, rules, settings, part(progress, 0.1, 0.9))
-        layout = layout_of(frame, table.names)
-        outcomes = _check(problem, fit, layout, method, part(progress, 0.9, 1))
+        arrangement = row_structure(frame, table.names)
+        outcomes = _check(problem, fit, arrangement, method, part(progress, 0.9, 1))
     draws = refits.weights if refits else None
-    model = Model(table.names, table.summary, table.correlation, rows, fit, draws)
+    model = Model(
+        table.names,
+        table.summary,
+        table.correlation,
+        rows,
+        fit,
+        draws,
+        np.zeros((0, count, count)),
+        rules.before.T,
+    )
     found = tuple(
         Check(
             outcome.kind,
@@ -76,7 +87,7 @@ def discover(
         for outcome in outcomes
     )
     shown = table.positions[some_rows(rows, _SAMPLE_ROWS)]
-    sample = frame.iloc[shown][[*table.names, *layout.columns(besides=table.names)]].set_axis(shown)
+    sample = frame.iloc[shown][[*table.names, *arrangement.columns(besides=table.names)]].set_axis(shown)
     floats = {name: float for name, kind in sample.dtypes.items() if name in table.names and kind != "f8"}
     return Graph(
         method,
@@ -93,7 +104,7 @@ def discover(
 
 
 def _check(
-    problem: Problem, fit: Fit, layout: Layout, method: Method, progress: Progress
+    problem: Problem, fit: Fit, arrangement: RowStructure, method: Method, progress: Progress
 ) -> list[checks.Outcome]:
     table = problem.table
     count, rows = table.data.shape
@@ -104,14 +115,14 @@ def _check(
     sampled = replace(
         whole, data=table.data[:, some], errors=errors[:, some], positions=table.positions[some]
     )
-    clocks = np.array([name in layout.time for name in table.names])  # A year trends by definition.
+    clocks = np.array([name in arrangement.time for name in table.names])  # A year trends by definition.
     steps = (
         lambda: checks.check_noise(sampled, needed=method not in ("pc", "ges")),
         lambda: checks.check_independence(sampled),
         lambda: checks.check_linearity(sampled),
-        lambda: checks.check_discrete(sampled, layout.groupings.values()),
-        lambda: check_time(replace(whole, past=whole.past | clocks), layout),
-        lambda: check_groups(sampled, layout),
+        lambda: checks.check_discrete(sampled, arrangement.groupings.values()),
+        lambda: check_time(replace(whole, past=whole.past | clocks), arrangement),
+        lambda: check_groups(sampled, arrangement),
         lambda: checks.check_size(sampled, rows),
     )
     outcomes = []

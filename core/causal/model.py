@@ -22,6 +22,34 @@ class Model:
     fit: Fit
     draws: np.ndarray | None
     """The weights of the graph refitted on each resample."""
+    delayed: np.ndarray
+    """The weights [delay - 1, cause, effect] of earlier values."""
+    ruled_out: np.ndarray
+    """[cause, effect]: by what the user said, no path can lead that way."""
+
+    @property
+    def deviations(self) -> np.ndarray:
+        return self.summary["spread"].to_numpy()
+
+    def deviation(self, name: str) -> float:
+        return float(self.deviations[self.names.index(name)])
+
+    @property
+    def links(self) -> np.ndarray:
+        """[cause, effect], with or without a delay. A column's own past does not count."""
+        return ((self.fit.weights != 0) | self.delayed.any(axis=0)) & ~np.eye(len(self.names), dtype=bool)
+
+    def course(self, cause: int, periods: int) -> np.ndarray:
+        """How far each variable moves [period, variable] when `cause` alone is raised for one period."""
+        totals = _totals(self.fit.weights, [cause])
+        moved = [totals[cause]]
+        while len(moved) < periods:
+            arriving = np.zeros(len(totals))
+            for earlier, weights in zip(reversed(moved), self.delayed, strict=False):
+                arriving += earlier @ weights
+            arriving[cause] = 0
+            moved.append(arriving @ totals)
+        return np.array(moved)
 
     def regress(self, target: int, regressors: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
         """Least-squares coefficients, and their covariance."""
@@ -46,17 +74,20 @@ class Model:
         method's, which takes the graph as given.
         """
         totals = _totals(self.fit.weights, held)
-        moved, variances = pushes @ totals, np.zeros(pushes.shape)
+        moved = pushes @ totals
+        variances = np.zeros(pushes.shape)
         for target in set(np.flatnonzero(moved.any(axis=0)).tolist()) - set(held):
             parents = self.parents(target)
             inputs = moved[:, parents]
             variances[:, target] = (inputs @ self.regress(target, parents)[1] * inputs).sum(axis=1)
         margin = stdtrit(max(1, self.rows - 3), (1 + level) / 2) * np.sqrt(variances @ totals**2)
-        lower, upper = moved - margin, moved + margin
+        lower = moved - margin
+        upper = moved + margin
         if self.draws is not None:
             tails = [(1 - level) / 2, (1 + level) / 2]
             low, high = np.quantile(pushes @ _totals(self.draws, held), tails, axis=0, method="weibull")
-            lower, upper = np.minimum(lower, low), np.maximum(upper, high)
+            lower = np.minimum(lower, low)
+            upper = np.maximum(upper, high)
         return np.array([moved, lower, upper])
 
     def undecided(self, held: Sequence[int]) -> dict[int, tuple[int, int]]:

@@ -19,8 +19,10 @@ from ..words import counted, named, quoted
 from .trust.checks import MOST_LEVELS
 from .trust.independence import Dependence, independence_test
 
-NO_PATTERN, CLEAR_PATTERN = 0.05, 0.001
-_FEWEST_ROWS, _MOST_ROWS = 20, 20_000
+NO_PATTERN = 0.05
+CLEAR_PATTERN = 0.001
+_FEWEST_ROWS = 20
+_MOST_ROWS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,19 +108,21 @@ def _judge(
 
 def _fit(table: pd.DataFrame, cause: str, effect: str, uneven: bool) -> Direction:
     table = table.sort_values(cause, kind="stable")
-    x, y = table[cause].to_numpy(), table[effect].to_numpy()
-    centre, scale = y.mean(), np.ptp(y)
+    x = table[cause].to_numpy()
+    y = table[effect].to_numpy()
+    centre = y.mean()
+    scale = np.ptp(y)
     target = (y - centre) / scale
     pieces = int(np.clip(len(x) ** (1 / 3) / 1.5, 1, 10))
     mean_basis = _basis(x, pieces)
-    spread_basis = _basis(x, max(1, pieces // 3)) if uneven else np.ones((len(x), 1))
-    spread = np.ones(len(x))
+    width_basis = _basis(x, max(1, pieces // 3)) if uneven else np.ones((len(x), 1))
+    width = np.ones(len(x))
     for _ in range(3 if uneven else 1):
-        fitted = mean_basis @ np.linalg.lstsq(mean_basis / spread[:, None], target / spread)[0]
+        fitted = mean_basis @ np.linalg.lstsq(mean_basis / width[:, None], target / width)[0]
         sizes = np.abs(target - fitted)
-        spread = spread_basis @ np.linalg.lstsq(spread_basis, sizes)[0]
-        spread = np.maximum(spread, 0.1 * sizes.mean() + 1e-9)
-    residual = np.round((target - fitted) / spread, 5)  # Rounding error of an exact fit is no pattern.
+        width = width_basis @ np.linalg.lstsq(width_basis, sizes)[0]
+        width = np.maximum(width, 0.1 * sizes.mean() + 1e-9)
+    residual = np.round((target - fitted) / width, 5)  # Rounding error of an exact fit is no pattern.
     residual /= residual.std() or 1
     points = pd.DataFrame({"cause": x, "effect": y, "fitted": centre + scale * fitted, "residual": residual})
     return Direction(cause, effect, points, independence_test(x, residual))

@@ -30,6 +30,8 @@ class CausalSettings:
     knowledge: Knowledge | None = None
     resamples: int = 200
     seed: int = 0
+    plain: bool = False
+    """Take only the columns of numbers, as they stand: straight links, and no roles."""
 
     def __post_init__(self) -> None:
         if isinstance(self.columns, str):

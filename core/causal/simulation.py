@@ -46,9 +46,9 @@ def random_problem(
         if rng.random() < 2 * arrows_each / (count - 1)
     }
     frame = simulate(names, weights, rows, noise=noise, seed=seed)
-    spread = frame.std()
-    scaled = {(a, b): float(weight * spread[a] / spread[b]) for (a, b), weight in weights.items()}
-    return (frame - frame.mean()) / spread, scaled
+    deviation = frame.std()
+    scaled = {(a, b): float(weight * deviation[a] / deviation[b]) for (a, b), weight in weights.items()}
+    return (frame - frame.mean()) / deviation, scaled
 
 
 @dataclass(frozen=True)

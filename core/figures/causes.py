@@ -46,11 +46,13 @@ def _bands(x: pd.Series, y: pd.Series) -> list[go.Scatter]:
 def arrow_figure(graph: Graph, cause: str, effect: str) -> go.Figure:
     """The rows behind an edge, with the pull of the effect's other causes taken out."""
     into = graph.edges[graph.edges["effect"] == effect]
-    weight, mean = into["weight"][into["cause"] == cause].item(), graph.model.summary["mean"]
+    weight = into["weight"][into["cause"] == cause].item()
+    mean = graph.model.summary["mean"]
     x = graph.sample[cause]
     line = mean.loc[effect] + weight * (x - mean.loc[cause])
     y = line + graph.unexplained(effect)
-    means, ends = _slices(x, y).mean(), [x.idxmin(), x.idxmax()]
+    means = _slices(x, y).mean()
+    ends = [x.idxmin(), x.idxmax()]
     figure = canvas(cause, f"{effect}, other causes removed" if len(into) > 1 else effect, height=340)
     return figure.add_traces(
         [
@@ -75,7 +77,8 @@ def check_figure(graph: Graph, check: Check) -> go.Figure:
         return arrow_figure(graph, *check.subjects[0])
     if check.kind == "independence":
         other = check.subjects[0][1]
-        x, y = graph.unexplained(name), graph.unexplained(other)
+        x = graph.unexplained(name)
+        y = graph.unexplained(other)
         figure = canvas(f"{name}, unexplained", f"{other}, unexplained", height=_HEIGHT)
         return figure.add_traces([_cloud(x, y), *_bands(x, y)])
     if check.kind == "noise":
@@ -99,10 +102,10 @@ def check_figure(graph: Graph, check: Check) -> go.Figure:
 
 
 def _noise(name: str, errors: pd.Series) -> go.Figure:
-    spread = errors.std()
+    deviation = errors.std()
     heights, edges = np.histogram(errors, 30, density=True)
     grid = np.linspace(-3.5, 3.5, 80)
-    bell = _line(spread * grid, np.exp(-(grid**2) / 2) / (spread * np.sqrt(2 * np.pi)), "Bell curve")
+    bell = _line(deviation * grid, np.exp(-(grid**2) / 2) / (deviation * np.sqrt(2 * np.pi)), "Bell curve")
     bars = go.Bar(x=(edges[1:] + edges[:-1]) / 2, y=heights, name="Rows", marker_color=faded(BLUE, 0.6))
     return canvas(f"{name}, unexplained", "Density", height=_HEIGHT, bargap=0.05).add_traces([bars, bell])
 

@@ -15,7 +15,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ..words import number
-from .graph_layout import FONT, Box, Layout, lay_out
+from .graph_layout import FONT, Box, Placement, lay_out
 from .style import BLUE, GREY, ORANGE, RED, canvas, faded, literal
 
 if TYPE_CHECKING:
@@ -55,11 +55,9 @@ def true_edges(arrows: Iterable[tuple[str, str]]) -> pd.DataFrame:
 def strokes(edges: pd.DataFrame, lit: Collection[tuple[str, str]] | None = None) -> list[Stroke]:
     found = []
     for edge in edges.to_dict("records"):
-        link, directed, weight = (
-            (edge["cause"], edge["effect"]),
-            edge.get("directed", True),
-            edge.get("weight"),
-        )
+        link = (edge["cause"], edge["effect"])
+        directed = edge.get("directed", True)
+        weight = edge.get("weight")
         verdict = edge.get("verdict") if edge.get("verdict") in DASHES else None
         hover = [f"<b>{literal(link[0])} {'→' if directed else '—'} {literal(link[1])}</b>"]
         if weight is not None:
@@ -84,7 +82,7 @@ def strokes(edges: pd.DataFrame, lit: Collection[tuple[str, str]] | None = None)
     return sorted(found, key=lambda stroke: stroke.opacity)
 
 
-def layout_for(names: Sequence[str], edges: pd.DataFrame, width: float = PAGE_WIDTH) -> Layout:
+def layout_for(names: Sequence[str], edges: pd.DataFrame, width: float = PAGE_WIDTH) -> Placement:
     return lay_out(names, list(zip(edges["cause"], edges["effect"], strict=True)), width)
 
 
@@ -96,7 +94,7 @@ def graph_figure(
     marked: Collection[str] = (),
     width: float = PAGE_WIDTH,
     legend: bool = True,
-    layout: Layout | None = None,
+    layout: Placement | None = None,
 ) -> go.Figure:
     """`edges` has cause and effect, and any of directed, weight, strength, verdict and support.
 
@@ -136,7 +134,7 @@ def _outline(box: Box) -> np.ndarray:
 _QUIET: dict[str, Any] = {"type": "scatter", "showlegend": False, "hoverinfo": "skip"}
 
 
-def _boxes(layout: Layout, marked: Collection[str], zoom: float) -> list[dict[str, Any]]:
+def _boxes(layout: Placement, marked: Collection[str], zoom: float) -> list[dict[str, Any]]:
     boxes = layout.boxes
     frames = [
         _QUIET
@@ -155,7 +153,7 @@ def _boxes(layout: Layout, marked: Collection[str], zoom: float) -> list[dict[st
     return [*frames, _QUIET | labels]
 
 
-def _lines(layout: Layout, drawn: list[Stroke], zoom: float) -> list[dict[str, Any]]:
+def _lines(layout: Placement, drawn: list[Stroke], zoom: float) -> list[dict[str, Any]]:
     alike = defaultdict(list)
     for stroke in drawn:
         route = layout.routes[stroke.link].copy()
@@ -167,7 +165,7 @@ def _lines(layout: Layout, drawn: list[Stroke], zoom: float) -> list[dict[str, A
     ]
 
 
-def _heads(layout: Layout, drawn: list[Stroke], zoom: float) -> dict[str, Any]:
+def _heads(layout: Placement, drawn: list[Stroke], zoom: float) -> dict[str, Any]:
     arrows = [stroke for stroke in drawn if stroke.directed]
     return _QUIET | {
         "mode": "markers",
@@ -184,7 +182,7 @@ def _heads(layout: Layout, drawn: list[Stroke], zoom: float) -> dict[str, Any]:
     }
 
 
-def _signs(layout: Layout, drawn: list[Stroke], zoom: float) -> dict[str, Any]:
+def _signs(layout: Placement, drawn: list[Stroke], zoom: float) -> dict[str, Any]:
     return _QUIET | {
         "mode": "markers+text",
         "x": [layout.middles[stroke.link][0] for stroke in drawn],
@@ -205,7 +203,8 @@ def _signs(layout: Layout, drawn: list[Stroke], zoom: float) -> dict[str, Any]:
 
 
 def _key(edges: pd.DataFrame, drawn: list[Stroke]) -> list[dict[str, Any]]:
-    signs, verdicts = {stroke.sign for stroke in drawn}, set(edges.get("verdict", ()))
+    signs = {stroke.sign for stroke in drawn}
+    verdicts = set(edges.get("verdict", ()))
     entries = [
         (f"{sign} {word}", colour, "solid")
         for sign, word, colour in (("+", "raises", BLUE), ("−", "lowers", RED))

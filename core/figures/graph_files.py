@@ -20,7 +20,8 @@ def _printable(name: object) -> str:
 
 def to_svg(names: Sequence[str], edges: pd.DataFrame) -> str:
     """The drawing at its natural size, however wide that is."""
-    layout, parts = layout_for(names, edges), []
+    layout = layout_for(names, edges)
+    parts = []
 
     def text(x: float, y: float, words: str, colour: str = "#222") -> str:
         return (
@@ -62,9 +63,11 @@ def to_svg(names: Sequence[str], edges: pd.DataFrame) -> str:
         (VERDICT_NAMES[verdict], dash) for verdict, dash in DASHES.items() if verdict in set(edges["verdict"])
     ]
     for index, (name, dash) in enumerate(key):
-        x, y = 10 + 170 * index, layout.height + 20
+        x = 10 + 170 * index
+        y = layout.height + 20
         parts += [line(f"{x},{y} {x + 40},{y}", GREY, 3, dash), text(x + 100, y, name.lstrip("◆ "))]
-    width, height = round(layout.width) + 20, round(layout.height) + 50
+    width = round(layout.width) + 20
+    height = round(layout.height) + 50
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
@@ -79,11 +82,15 @@ def to_svg(names: Sequence[str], edges: pd.DataFrame) -> str:
 
 
 def to_dot(names: Sequence[str], edges: pd.DataFrame) -> str:
-    def quote(name: object) -> str:
-        return '"' + str(name).replace("\\", "\\\\").replace('"', '\\"') + '"'
+    """Nodes are numbered and carry their names as labels, since DOT reads a colon in an ID as a port."""
+    import pydot
 
+    graph = pydot.Dot("causes")
+    graph.set_node_defaults(shape="box")
+    for position, name in enumerate(names):
+        label = pydot.make_quoted(str(name).replace("\\", "\\\\"))
+        graph.add_node(pydot.Node(str(position), label=label))
     styles = {"uncertain": "dashed", "weak": "dotted", "required": "bold"}
-    lines = ["digraph causes {", "  node [shape=box];", *(f"  {quote(name)};" for name in names)]
     for edge in edges.to_dict("records"):
         attributes = {
             "label": number(edge["weight"]),
@@ -91,9 +98,8 @@ def to_dot(names: Sequence[str], edges: pd.DataFrame) -> str:
             "style": styles.get(edge["verdict"], "solid"),
             "dir": "forward" if edge["directed"] else "none",
         } | ({"tooltip": edge["verdict"]} if pd.notna(edge["verdict"]) else {})
-        listing = ", ".join(f"{key}={quote(value)}" for key, value in attributes.items())
-        lines.append(f"  {quote(edge['cause'])} -> {quote(edge['effect'])} [{listing}];")
-    return "\n".join([*lines, "}\n"])
+        graph.add_edge(pydot.Edge(names.index(edge["cause"]), names.index(edge["effect"]), **attributes))
+    return graph.to_string()
 
 
 def to_graphml(names: Sequence[str], edges: pd.DataFrame) -> str:

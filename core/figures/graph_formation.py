@@ -12,7 +12,8 @@ from ..words import number
 from .graph import joined
 from .style import BLUE, DIVERGING, GREY, ORANGE, RED, Trace, canvas, faded, literal
 
-_NAMES_END, _BARS_END = 0.56, 0.24
+_NAMES_END = 0.56
+_BARS_END = 0.24
 
 
 def formation_figure(formation: Formation) -> go.Figure:
@@ -80,7 +81,8 @@ def _buttons(index: int, last: int) -> dict[str, Any]:
 
 def _ladder(formation: Formation, stage: Stage) -> tuple[list[Trace], dict[str, Any]]:
     """The columns down the page in causal order, with scores to their left and arcs to their right."""
-    count, row = len(stage.order), np.argsort(stage.order)
+    count = len(stage.order)
+    row = np.argsort(stage.order)
     waiting = stage.order[row[stage.subject] :] if stage.kind == "round" else stage.order[:0]
     scores = np.zeros(0) if stage.scores is None else stage.scores[waiting]
     known = np.isfinite(scores)
@@ -186,7 +188,8 @@ def _matrix(formation: Formation, stage: Stage) -> tuple[list[Trace], dict[str, 
     figures = {"type": "scatter", "mode": "text", "x": across, "y": down, "text": texts, "hoverinfo": "skip"}
     plain = {"tickvals": list(range(count)), "showgrid": False, "zeroline": False, "fixedrange": True}
     plain["automargin"] = False  # Margins that change between frames leave the labels behind.
-    edges, room = [-0.5, count - 0.5], min(0.35, 0.08 + 0.008 * max(map(len, names)))
+    edges = [-0.5, count - 0.5]
+    room = min(0.35, 0.08 + 0.008 * max(map(len, names)))
     return [cells, figures], {
         "xaxis": plain
         | {

@@ -16,8 +16,13 @@ from scipy.spatial import KDTree
 
 FONT = 14
 LINE = 17
-_LETTER, _PADDING, _LANE, _SPACE = 7.8, 18, 9, 12
-_SWEEPS, _CURVE, _MOST_SWAPPED = 8, 9, 60
+_LETTER = 7.8
+_PADDING = 18
+_LANE = 9
+_SPACE = 12
+_SWEEPS = 8
+_CURVE = 9
+_MOST_SWAPPED = 60
 
 
 @dataclass(frozen=True)
@@ -30,7 +35,7 @@ class Box:
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class Placement:
     """y grows downwards."""
 
     boxes: dict[str, Box]
@@ -59,7 +64,7 @@ def _label(name: object, letters: int) -> tuple[tuple[str, ...], float, float]:
     return lines, max(36, max(map(_text_width, lines)) + _PADDING), LINE * len(lines) + 12
 
 
-def lay_out(names: Sequence[str], links: Sequence[tuple[str, str]], width: float = 860) -> Layout:
+def lay_out(names: Sequence[str], links: Sequence[tuple[str, str]], width: float = 860) -> Placement:
     """Place `names`, joined by `links` that form no loop. It exceeds `width` only if it must."""
     labels = [_label(name, 24 if len(names) <= 8 else 15) for name in names]
     index = {name: position for position, name in enumerate(names)}
@@ -71,7 +76,8 @@ def lay_out(names: Sequence[str], links: Sequence[tuple[str, str]], width: float
 
     chains = {}
     for cause, effect in links:
-        top, bottom = index[cause], index[effect]
+        top = index[cause]
+        bottom = index[effect]
         between = range(level[top] + 1, level[bottom])
         chains[cause, effect] = [top, *range(len(level), len(level) + len(between)), bottom]
         level += between
@@ -86,7 +92,9 @@ def lay_out(names: Sequence[str], links: Sequence[tuple[str, str]], width: float
     width = max(width, *(sum(widths[node] for node in layer) for layer in layers))
     x = _positions(_untangled(layers, above, below), above, below, np.array(widths, float), width)
 
-    tops, bottoms, y = [], [], 4.0
+    tops = []
+    bottoms = []
+    y = 4.0
     for layer in layers:
         tops.append(y)
         bottoms.append(y + max(labels[node][2] for node in layer if node < len(names)))
@@ -109,13 +117,15 @@ def lay_out(names: Sequence[str], links: Sequence[tuple[str, str]], width: float
     for (cause, effect), chain in chains.items():
         curves = []
         for upper, lower in pairwise(chain):
-            start, end = port(upper, lower, below), port(lower, upper, above)
+            start = port(upper, lower, below)
+            end = port(lower, upper, above)
             heights = bottoms[level[upper]] + along * (tops[level[lower]] - 9 - bottoms[level[upper]])
             curves.append(np.column_stack([start + eased * (end - start), heights]))
-        first, last = boxes[cause], boxes[effect]
+        first = boxes[cause]
+        last = boxes[effect]
         ends = [curves[0][0, 0], first.y + first.height / 2], [curves[-1][-1, 0], last.y - last.height / 2]
         routes[cause, effect] = np.vstack([ends[0], *curves, ends[1]])
-    return Layout(boxes, routes, _sign_spots(routes), width, bottoms[-1] + 4)
+    return Placement(boxes, routes, _sign_spots(routes), width, bottoms[-1] + 4)
 
 
 def _sign_spots(routes: dict[tuple[str, str], np.ndarray]) -> dict[tuple[str, str], tuple[float, float]]:
@@ -126,7 +136,8 @@ def _sign_spots(routes: dict[tuple[str, str], np.ndarray]) -> dict[tuple[str, st
         np.linspace(route[:-1], route[1:], 3, endpoint=False).reshape(-1, 2) for route in routes.values()
     ]
     owners = np.repeat(np.arange(len(dense)), [len(points) for points in dense])
-    tree, spots = KDTree(np.vstack(dense)), np.full((len(routes), 2), np.inf)
+    tree = KDTree(np.vstack(dense))
+    spots = np.full((len(routes), 2), np.inf)
     for index, route in enumerate(routes.values()):
         choices = route[1:-1].reshape(-1, _CURVE, 2)[:, [4, 3, 5, 2, 6]].reshape(-1, 2)
         distances, near = tree.query(choices, 16)
@@ -138,7 +149,8 @@ def _sign_spots(routes: dict[tuple[str, str], np.ndarray]) -> dict[tuple[str, st
 
 def _levels(graph: nx.DiGraph, widths: list[float], room: float) -> list[int]:
     """Each node as high as its causes and the room allow, then lower where that shortens more edges."""
-    level, filled = [0] * len(widths), np.zeros(len(widths) + 2)
+    level = [0] * len(widths)
+    filled = np.zeros(len(widths) + 2)
     linked = [node for node in nx.topological_sort(graph) if graph.degree[node]]
 
     def place(node: int, choices: Sequence[int]) -> None:
@@ -176,7 +188,8 @@ def _untangled(layers: list[list[int]], above: list[list[int]], below: list[list
             total += ((ends[:, None, 0] < ends[:, 0]) & (ends[:, None, 1] > ends[:, 1])).sum()
         return total
 
-    best, fewest = [list(layer) for layer in layers], crossings()
+    best = [list(layer) for layer in layers]
+    fewest = crossings()
     for sweep in range(_SWEEPS):
         side = below if sweep % 2 else above
         for layer in layers[::-1] if sweep % 2 else layers:
@@ -189,7 +202,8 @@ def _untangled(layers: list[list[int]], above: list[list[int]], below: list[list
                     layer[rank : rank + 2] = right, left
             place.update((node, (rank + 0.5) / len(layer)) for rank, node in enumerate(layer))
         if (count := crossings()) < fewest:
-            best, fewest = [list(layer) for layer in layers], count
+            best = [list(layer) for layer in layers]
+            fewest = count
     return best
 
 
@@ -197,7 +211,8 @@ def _positions(
     layers: list[list[int]], above: list[list[int]], below: list[list[int]], widths: np.ndarray, width: float
 ) -> list[float]:
     """Each node as near its neighbours as the others in its layer allow: an isotonic regression."""
-    x, packed = np.zeros(len(widths)), []
+    x = np.zeros(len(widths))
+    packed = []
     for layer in layers:
         spare = width - widths[layer].sum()
         sizes = widths[layer] + np.minimum(0.6 * spare / len(layer), np.where(widths[layer] > _LANE, 100, 40))

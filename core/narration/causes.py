@@ -22,14 +22,9 @@ def graph_story(graph: Graph) -> Story:
     """The first of its checks is the verdict on the whole table."""
     verdict = suitability(graph)
     unsuited = [] if verdict.status == "passed" else [f"{verdict.title}. {verdict.text}"]
-    caveats = (*unsuited, *graph_answer(graph).caveats)
-    return Story(_answer(graph), caveats, (verdict, *(check_finding(graph, check) for check in graph.checks)))
-
-
-def graph_answer(graph: Graph) -> Story:
-    """The answer, for a page that shows the verdict on the table separately."""
-    ignored = "GES cannot search with what you know, so that was applied to its result afterwards."
-    return Story(_answer(graph), (ignored,) if graph.method == "ges" and graph.knowledge else ())
+    return Story(
+        _answer(graph), tuple(unsuited), (verdict, *(check_finding(graph, check) for check in graph.checks))
+    )
 
 
 def _answer(graph: Graph) -> str:

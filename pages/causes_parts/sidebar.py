@@ -67,7 +67,9 @@ def search_settings(frame: pd.DataFrame, start: CausalSettings) -> CausalSetting
         key=state.key("causes-seed"),
         help="The same seed redraws the same rows.",
     )
-    settings = CausalSettings(None if columns == usual else columns, method, start.knowledge, resamples, seed)
+    settings = CausalSettings(
+        None if columns == usual else columns, method, start.knowledge, resamples, seed, start.plain
+    )
     with knowledge_box:
         settings = _tiers(_offered(frame), settings)
         _arrows(list(columns), settings)

@@ -9,6 +9,8 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from core.answers import causes
+from core.answers.causes import FoundGraph
 from core.causal.discovery import discover
 from core.causal.graph import Graph
 from core.causal.settings import CausalSettings
@@ -19,6 +21,7 @@ from core.figures.graph_files import to_dot, to_graphml, to_svg
 from core.jobs import call_key
 from core.narration.causes import arrow_story, edges_table
 from core.narration.tables import preparation_words
+from core.project import Project
 from core.settings import arguments
 from core.tables.preparing import Prepared, prepare
 from core.tables.settings import Preparation
@@ -73,6 +76,17 @@ def found(frame: pd.DataFrame, settings: CausalSettings) -> Graph:
     preview.empty()
     st.session_state.graph_call = call, True
     return graph
+
+
+def found_graph(project: Project) -> FoundGraph:
+    return causes.found_graph(project, run_with_preview)
+
+
+def run_with_preview(label: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    """`jobs.run`, but a graph is shown while it is being checked."""
+    if function is discover:
+        return found(*args, CausalSettings(**kwargs))
+    return jobs.run(label, function, *args, **kwargs)
 
 
 def drawing(graph: Graph, settings: CausalSettings) -> None:

@@ -1,8 +1,10 @@
+import json
 from itertools import combinations
 from xml.etree import ElementTree
 
 import networkx as nx
 import numpy as np
+import pydot
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -65,7 +67,12 @@ def test_files_hold_the_graph_with_its_names_intact(awkward):
     assert set(AWKWARD) <= {
         element.text for element in ElementTree.fromstring(to_svg(awkward.order, awkward.edges)).iter()
     }
-    assert r'"<b>price</b> & \"tax\"" -> "back\\" [label=' in to_dot(awkward.order, awkward.edges)
+    (dot,) = pydot.graph_from_dot_data(to_dot(awkward.order, awkward.edges))
+    assert [json.loads(dot.get_node(str(place))[0].get_label()) for place in range(3)] == AWKWARD
+    assert [(edge.get_source(), edge.get_destination()) for edge in dot.get_edges()] == [
+        ("0", "1"),
+        ("1", "2"),
+    ]
 
 
 def test_a_large_graph_is_drawn_around_one_column():

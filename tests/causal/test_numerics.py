@@ -9,14 +9,18 @@ from hypothesis import strategies as st
 from sklearn.linear_model import LassoLarsIC
 
 from core.causal.knowledge import Rules
+from core.causal.methods import textbook
 from core.causal.methods.direct import direct_order
 from core.causal.methods.entropy import entropy
 from core.causal.methods.fitting import correlate, standardise, weigh
 from core.causal.methods.ica import _exact_order, _order_by_zeroing, fast_ica
-from core.causal.methods.pruning import SPARSITY, adaptive_lasso, grow_shrink
+from core.causal.methods.meek import colliders, propagate
+from core.causal.methods.pc import pc
+from core.causal.methods.pruning import SPARSITY, adaptive_lasso, grow_shrink, precedes
 from core.causal.methods.search import search_order
 from core.causal.simulation import NOISES, random_problem
 from core.causal.trust.independence import independence_test
+from core.progress import silent
 
 seeds = st.integers(0, 10**6)
 
@@ -27,35 +31,9 @@ def arrays(count, rows, seed):
     return data, correlate(data)
 
 
-def plain_entropy(u):
-    u = u / u.std()
-    even, odd = np.mean(np.logaddexp(u, -u)) - np.log(2), np.mean(u * np.exp(-(u**2) / 2))
-    return -79.047 * (even - 0.37457) ** 2 - 7.4129 * odd**2
-
-
 def residual(y, *regressors):
     design = np.array(regressors).reshape(-1, len(y)).T
     return y - design @ np.linalg.lstsq(design, y)[0]
-
-
-def plain_direct(data):
-    left, order, rounds = dict(enumerate(data)), [], []
-
-    def difference(i, j):
-        x, y = left[i], left[j]
-        return (
-            plain_entropy(y)
-            + plain_entropy(residual(x, y))
-            - plain_entropy(x)
-            - plain_entropy(residual(y, x))
-        )
-
-    while left:
-        rounds.append({i: sum(min(0, difference(i, j)) ** 2 for j in left if j != i) for i in left})
-        order.append(min(rounds[-1], key=rounds[-1].get))
-        chosen = left.pop(order[-1])
-        left = {i: residual(x, chosen) for i, x in left.items()}
-    return order, rounds
 
 
 @pytest.mark.parametrize("rows", [9, 1024, 500_001])
@@ -66,14 +44,14 @@ def test_entropy_follows_its_formula_with_outliers_and_long_sums(rows, count):
     standardise(data)
     weights /= (weights @ data).std()
     assert entropy(data, np.arange(count), weights, count) == pytest.approx(
-        plain_entropy(weights @ data), abs=2e-5
+        textbook.entropy(weights @ data), abs=2e-5
     )
 
 
 @given(seeds, st.integers(2, 6))
 def test_the_lazy_search_finds_the_order_of_the_plain_one(seed, count):
     data, correlation = arrays(count, 300, seed)
-    order, rounds = plain_direct(data)
+    order, rounds = textbook.direct_lingam(data)
     free = Rules.none(count).before
     assert direct_order(data, correlation, free)[0].tolist() == order
     _, scores = direct_order(data, correlation, free, complete=True)
@@ -87,7 +65,7 @@ def test_nearly_collinear_columns_keep_what_tells_them_apart():
     standardise(data)
     order, scores = direct_order(data, correlate(data), Rules.none(3).before, complete=True)
     assert order[2] == 2
-    assert scores[1, 2] == pytest.approx(plain_direct(data)[1][1][2], rel=0.01)
+    assert scores[1, 2] == pytest.approx(textbook.direct_lingam(data)[1][1][2], rel=0.01)
 
 
 @given(seeds)
@@ -121,7 +99,7 @@ def test_each_move_gains_what_it_claims_and_none_is_left(seed):
 
     def cost(order):
         weights = weigh("auto", correlation, 150, order, rules)
-        fits = sum(np.log(error.std()) + plain_entropy(error) for error in data - weights.T @ data)
+        fits = sum(np.log(error.std()) + textbook.entropy(error) for error in data - weights.T @ data)
         return 150 * fits + SPARSITY * (weights != 0).sum() * np.log(150) / 2
 
     def moved(order, variable, position):
@@ -173,3 +151,35 @@ def test_the_independence_test_holds_its_level_on_residuals_and_sees_the_wrong_d
         wrong.append(independence_test(y, residual(x, y), fitted=True).p_value < 0.05)
     assert 0.01 <= np.mean(right) <= 0.1
     assert np.mean(wrong) <= 0.1 if kind == "gaussian" else np.mean(wrong) > 0.9
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_pc_finds_what_causal_learn_does(seed):
+    from causallearn.search.ConstraintBased.PC import pc as their_pc
+
+    data, correlation = arrays(7, 400, seed)
+    ends = their_pc(data.T, 0.01, show_progress=False).G.graph
+    links, arrows = pc(correlation, 400, np.zeros((7, 7), bool), silent)
+    assert (links == (ends != 0)).all()
+    assert (propagate(arrows, links) == (ends == -1) & (ends.T == 1)).all()
+
+
+@given(seeds)
+def test_meeks_rules_direct_just_what_all_graphs_of_the_class_agree_on(seed):
+    rng = np.random.default_rng(seed)
+    truth = np.triu(rng.random((5, 5)) < 0.7, 1)
+    links = truth | truth.T
+    known = truth & (rng.random((5, 5)) < 0.3)
+    graphs = [links & precedes(np.array(order)) for order in permutations(range(5))]
+    alike = [each for each in graphs if (colliders(each, links) == colliders(truth, links)).all()]
+    agreed = np.all([each for each in alike if each[known].all()], axis=0)
+    assert (propagate(colliders(truth, links) | known, links) == agreed).all()
+
+
+def test_meeks_fourth_rule():
+    a, b, c, d = range(4)
+    links = ~np.eye(4, dtype=bool)
+    links[b, c] = links[c, b] = False
+    known = np.zeros((4, 4), bool)
+    known[c, d] = known[d, b] = True
+    assert np.argwhere(propagate(known, links) & ~known).tolist() == [[a, b]]

@@ -195,3 +195,8 @@ def test_centring_does_not_hide_a_yes_or_no_outcome():
     graph = discover(prepare(frame, centre=["x", "y"], groups="shop").frame, resamples=20)
     assert next(check for check in graph.checks if check.kind == "discrete").status == "failed"
     assert "confident" not in set(graph.edges["verdict"])
+
+
+def test_a_column_that_is_only_named_like_a_lagged_copy_is_an_ordinary_one():
+    graph = discover(pair(0).rename(columns={"x": "Ads", "y": "Ads (1 step earlier)"}), resamples=0)
+    assert graph.edges[["cause", "effect"]].to_numpy().tolist() == [["Ads", "Ads (1 step earlier)"]]

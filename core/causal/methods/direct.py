@@ -1,7 +1,8 @@
 """DirectLiNGAM's causal order (Shimizu et al. 2011, with the measure of Hyvärinen and Smith 2013).
 
 With r_ij the standardised residual of x_i on x_j, D_ij = H(x_j) + H(r_ij) - H(x_i) - H(r_ji). The next
-variable minimises sum_j min(0, D_ij)^2, and is then regressed out of the rest.
+variable minimises sum_j min(0, D_ij)^2, and is then regressed out of the rest. `textbook.py` is the
+same method without the shortcuts.
 """
 
 import numpy as np
@@ -28,9 +29,12 @@ def direct_order(
     """
     count, rows = data.shape
     # Residuals are updated in float64, lest rounding build up, and read from a float32 copy.
-    residuals, correlation = (data.copy(), data.astype(np.float32)), correlation.copy()
-    order, scores = np.zeros(count, np.int64), np.full((count, count), np.inf)
-    placed, losses = np.zeros(count, bool), 1e-4 * correlation**4
+    residuals = (data.copy(), data.astype(np.float32))
+    correlation = correlation.copy()
+    order = np.zeros(count, np.int64)
+    scores = np.full((count, count), np.inf)
+    placed = np.zeros(count, bool)
+    losses = 1e-4 * correlation**4
     own = entropies(data)
     stride = max(1, int(_CELLS_PER_CALL / (count * count * rows)))
     for start in range(0, count, stride):
@@ -86,11 +90,13 @@ def _most_exogenous(
     first puts a candidate out of the race soonest.
     """
     count = len(score)
-    after, met = np.zeros((count, count)), np.zeros((count, count), np.bool_)
+    after = np.zeros((count, count))
+    met = np.zeros((count, count), np.bool_)
     for i in range(count):
         for j in range(count):
             met[i, j] = i == j or placed[j]
-    whole, winner = np.zeros(count, np.bool_), -1
+    whole = np.zeros(count, np.bool_)
+    winner = -1
     while True:
         i = -1
         for j in range(count):
@@ -103,7 +109,8 @@ def _most_exogenous(
             if not met[i, j] and (rival < 0 or losses[i, j] > losses[i, rival]):
                 rival = j
         if rival < 0:
-            whole[i], winner = True, i if winner < 0 else winner
+            whole[i] = True
+            winner = i if winner < 0 else winner
             if complete:
                 continue
             break
@@ -111,7 +118,8 @@ def _most_exogenous(
         difference = own[rival] + after[i, rival] - own[i] - after[rival, i]
         if before[i, rival]:
             difference = 0.0
-        losses[i, rival], losses[rival, i] = min(0.0, difference) ** 2, max(0.0, difference) ** 2
+        losses[i, rival] = min(0.0, difference) ** 2
+        losses[rival, i] = max(0.0, difference) ** 2
         score[i] += losses[i, rival]
         score[rival] += losses[rival, i]
         met[i, rival] = met[rival, i] = True
@@ -127,12 +135,17 @@ def _regress_out(
     """Replace each remaining variable by its standardised residual; correlations follow in closed form."""
     data, single = residuals
     count, rows = data.shape
-    rho, scale, source = correlation[chosen], np.zeros(count), data[chosen]
+    rho = correlation[chosen]
+    scale = np.zeros(count)
+    source = data[chosen]
     for i in range(count):
         if not placed[i]:
-            left, column, copy = 1 - rho[i] ** 2, data[i], single[i]
+            left = 1 - rho[i] ** 2
+            column = data[i]
+            copy = single[i]
             scale[i] = 1 / np.sqrt(left) if left > _TINY else 0.0  # A resample can leave nothing.
-            slope, stretch = rho[i], scale[i]
+            slope = rho[i]
+            stretch = scale[i]
             for row in range(rows):
                 copy[row] = column[row] = (column[row] - slope * source[row]) * stretch
     for i in range(count):

@@ -36,7 +36,8 @@ _BELL = _eighth_root(lambda square: np.exp(-square / 2), float(_FAR) ** 2, 5)
 def _terms(u: np.float32) -> tuple[np.float32, np.float32]:
     """log cosh u + log 2 = |u| + log(1 + exp(-2|u|)), and u exp(-u^2/2)."""
     size = abs(u) if abs(u) < _FAR else _FAR
-    square, soft, bell = size * size, _SOFT[0], _BELL[0]
+    square = size * size
+    soft, bell = _SOFT[0], _BELL[0]
     for coefficient in _SOFT[1:]:
         soft = soft * size + coefficient
     for coefficient in _BELL[1:]:
@@ -54,7 +55,8 @@ def _from_means(even: float, odd: float) -> float:
 @_vectorised
 def pair_entropies(x: np.ndarray, y: np.ndarray, rho: float) -> tuple[float, float]:
     """H of the standardised residuals of x on y and of y on x. Both are float32, with correlation `rho`."""
-    rows, stretch = len(x), 1 / np.sqrt(max(1 - rho * rho, 1e-14))
+    rows = len(x)
+    stretch = 1 / np.sqrt(max(1 - rho * rho, 1e-14))
     own, other = np.float32(stretch), np.float32(rho * stretch)
     even_x = odd_x = even_y = odd_y = np.float64(0)
     for start in range(0, rows, _BLOCK):

@@ -8,8 +8,8 @@ from ...progress import Progress, part, silent
 from ..knowledge import Rules
 from ..settings import Method
 from .direct import direct_order
+from .equivalence_class import find_class
 from .ica import ica_order
-from .pc_ges import find_class
 from .pruning import precedes, prune
 from .search import search_order
 
@@ -32,9 +32,9 @@ def standardise(data: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Give each row mean 0 and variance 1, in place, and return what they were. A constant row becomes 0."""
     mean = data.mean(axis=1)
     data -= mean[:, None]
-    spread = np.sqrt(np.einsum("ij,ij->i", data, data) / data.shape[1])
-    data /= np.where(spread > 0, spread, 1)[:, None]
-    return mean, spread
+    deviation = np.sqrt(np.einsum("ij,ij->i", data, data) / data.shape[1])
+    data /= np.where(deviation > 0, deviation, 1)[:, None]
+    return mean, deviation
 
 
 def correlate(data: np.ndarray) -> np.ndarray:
@@ -63,7 +63,8 @@ def fit_graph(
     converged = True
     if method == "ica":
         unmixing = ica_order(data, correlation, rules.before, progress)
-        order, converged = unmixing.order, unmixing.converged
+        order = unmixing.order
+        converged = unmixing.converged
     else:
         order, _ = direct_order(data, correlation, rules.before, progress=part(progress, 0, 0.7))
     if method == "auto":

@@ -36,13 +36,15 @@ def fast_ica(
     returns its failure to settle, which scikit-learn's could only raise as a process-wide warning.
     """
     whitening = _inverse_root(correlation)
-    white, rotation = (whitening @ data).astype(np.float32), np.eye(len(data))
+    white = (whitening @ data).astype(np.float32)
+    rotation = np.eye(len(data))
     for iteration in range(MOST_ITERATIONS):
         progress(Step(iteration / MOST_ITERATIONS, "Unmixing the columns"))
-        bent = np.tanh(rotation.astype(np.float32) @ white)
-        slope = 1 - np.einsum("ij,ij->i", bent, bent) / data.shape[1]
-        update = bent @ white.T / data.shape[1] - slope[:, None] * rotation
-        previous, rotation = rotation, _inverse_root(update @ update.T) @ update
+        contrast = np.tanh(rotation.astype(np.float32) @ white)
+        slope = 1 - np.einsum("ij,ij->i", contrast, contrast) / data.shape[1]
+        update = contrast @ white.T / data.shape[1] - slope[:, None] * rotation
+        previous = rotation
+        rotation = _inverse_root(update @ update.T) @ update
         if np.abs(np.einsum("ij,ij->i", rotation, previous)).min() > 1 - 1e-5:
             return rotation @ whitening, True
     return rotation @ whitening, False
@@ -79,7 +81,8 @@ def _order_by_zeroing(squares: np.ndarray, before: np.ndarray) -> np.ndarray:
     Always taking the variable whose largest entry from the remaining ones is smallest does just that.
     """
     barriers = np.where(before, np.inf, squares)
-    remaining, order = list(range(len(squares))), []
+    remaining = list(range(len(squares)))
+    order = []
     while remaining:
         order.append(remaining.pop(int(barriers[np.ix_(remaining, remaining)].max(axis=0).argmin())))
     return _settled(order, squares, before)
@@ -92,7 +95,8 @@ def _settled(order: list[int], squares: np.ndarray, before: np.ndarray) -> np.nd
     for _ in range(10):
         start = order
         for mover in start:
-            home, rest = order.index(mover), [other for other in order if other != mover]
+            home = order.index(mover)
+            rest = [other for other in order if other != mover]
             costs = np.append(0, np.cumsum(passing[mover, rest]))
             place = int(costs.argmin()) if costs.min() < costs[home] - 1e-5 else home
             order = [*rest[:place], mover, *rest[place:]]

@@ -34,7 +34,8 @@ def search_order(
 ) -> tuple[np.ndarray, list[Move]]:
     """A better order than `order` for the standardised variables (rows of `data`), and the moves to it."""
     count, rows = data.shape
-    order, reach = order.copy(), reach_for(count)
+    order = order.copy()
+    reach = reach_for(count)
     tags = np.random.default_rng(0).integers(1, 2**62, (2, count))
     slots = 2 ** int(np.log2(64 * count * reach))
     problem = (data, correlation, rules.allowed.T.copy(), rules.required.T.copy())
@@ -42,7 +43,8 @@ def search_order(
     stride = max(1, int(_CELLS_PER_CALL / (reach * (rows + 50 * count) * 4)))
     moves: list[Move] = []
     for sweep in range(_MOST_SWEEPS):
-        queue, made = order.copy(), len(moves)
+        queue = order.copy()
+        made = len(moves)
         for start in range(0, count, stride):
             progress(Step(1 - 0.5 ** (sweep + start / count), "Improving the order"))
             batch = queue[start : start + stride]
@@ -63,21 +65,27 @@ def _cost(problem: tuple, memory: tuple, target: int, earlier: np.ndarray) -> fl
     for j in range(count):
         candidates[j] = earlier[j] and allowed[target, j]
     weights = grow_shrink(correlation, rows, target, candidates, required[target])
-    members, size, key, variance = np.empty(count, np.int64), 0, tags[0, target], 1.0
+    members = np.empty(count, np.int64)
+    size = 0
+    key = tags[0, target]
+    variance = 1.0
     for j in range(count):
         if weights[j] != 0:
             key ^= tags[1, j]
             variance -= weights[j] * correlation[j, target]
-            members[size], weights[size] = j, -weights[j]
+            members[size] = j
+            weights[size] = -weights[j]
             size += 1
     slot = key & (len(keys) - 1)
     if keys[slot] != key:
         sigma = np.sqrt(max(variance, 1e-13))
-        members[size], weights[size] = target, 1.0
+        members[size] = target
+        weights[size] = 1.0
         for k in range(size + 1):
             weights[k] /= sigma
         fit = np.log(sigma) + entropy(data, members, weights, size + 1)
-        keys[slot], costs[slot] = key, rows * fit + SPARSITY * size * np.log(rows) / 2
+        keys[slot] = key
+        costs[slot] = rows * fit + SPARSITY * size * np.log(rows) / 2
     return costs[slot]
 
 
@@ -87,10 +95,13 @@ def _move_each(
 ) -> np.ndarray:
     """Move each of `batch` in turn, in place. Returns its new position and the fall in cost."""
     count = len(order)
-    found, current = np.zeros((len(batch), 2)), np.empty(count)
-    earlier, stale = np.zeros(count, np.bool_), True
+    found = np.zeros((len(batch), 2))
+    current = np.empty(count)
+    earlier = np.zeros(count, np.bool_)
+    stale = True
     for index in range(len(batch)):
-        mover, home = batch[index], 0
+        mover = batch[index]
+        home = 0
         for place in range(count):
             earlier[order[place]] = False
         for place in range(count):
@@ -99,21 +110,26 @@ def _move_each(
             earlier[order[place]] = True
             if order[place] == mover:
                 home = place
-        best, gain = home, 1e-6 * problem[0].shape[1]  # Less than this is rounding.
+        best = home  # Less than this is rounding.
+        gain = 1e-6 * problem[0].shape[1]
         for step in range(-1, 2, 2):
             for place in range(count):
                 earlier[order[place]] = place < home
-            passed, place = 0.0, home + step
+            passed = 0.0
+            place = home + step
             while 0 <= place < count and abs(place - home) <= reach:
                 other = order[place]
                 if before[other, mover] or before[mover, other]:
                     break
-                earlier[mover], earlier[other] = step < 0, False
+                earlier[mover] = step < 0
+                earlier[other] = False
                 passed += current[other] - _cost(problem, memory, other, earlier)
-                earlier[mover], earlier[other] = False, step > 0
+                earlier[mover] = False
+                earlier[other] = step > 0
                 total = passed + current[mover] - _cost(problem, memory, mover, earlier)
                 if total > gain + 1e-6:
-                    best, gain = place, total
+                    best = place
+                    gain = total
                 place += step
         stale = best != home
         if stale:
@@ -121,5 +137,6 @@ def _move_each(
             for place in range(home, best, step):
                 order[place] = order[place + step]
             order[best] = mover
-            found[index, 0], found[index, 1] = best, gain
+            found[index, 0] = best
+            found[index, 1] = gain
     return found

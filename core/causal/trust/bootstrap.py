@@ -14,7 +14,8 @@ from ..settings import CausalSettings, Method
 
 FEWEST = 20
 """Resamples are never cut below this, and with fewer no arrow is `confident`."""
-_MOST_ROWS, _MOST_CELLS = 20_000, 400_000
+_MOST_ROWS = 20_000
+_MOST_CELLS = 400_000
 _SECONDS_EACH = 0.06
 _BATCHES = 20
 
@@ -47,8 +48,10 @@ def resample(
     table: Columns, fit: Fit, rules: Rules, settings: CausalSettings, progress: Progress
 ) -> Resamples:
     """As many of the resamples asked for as stay interactive: the more are asked for, the longer that is."""
-    data, correlation = table.data, table.correlation
-    count, links = len(data), int(np.count_nonzero(fit.weights))
+    data = table.data
+    correlation = table.correlation
+    count = len(data)
+    links = int(np.count_nonzero(fit.weights))
     rows = min(data.shape[1], _MOST_ROWS, _MOST_CELLS // count)
     affordable = int(settings.resamples * _SECONDS_EACH / _seconds(settings.method, count, rows, links))
     total = min(settings.resamples, max(FEWEST, affordable))
@@ -76,13 +79,14 @@ def _refit(
         rng = np.random.default_rng(seed)
         # Columns are shuffled too, so that a tie which their order breaks does not pass for a finding.
         shuffle = rng.permutation(count)
-        square, back = np.ix_(shuffle, shuffle), np.ix_(*[np.argsort(shuffle)] * 2)
+        square = np.ix_(shuffle, shuffle)
+        back = np.ix_(*[np.argsort(shuffle)] * 2)
         drawn = np.take(data, rng.integers(all_rows, size=rows), axis=1)[shuffle]
-        _, spreads = standardise(drawn)
+        _, deviations = standardise(drawn)
         own = correlate(drawn)
         # Fewer rows vary more than the table would, by a known factor: shrink the covariance's deviation.
         share = np.sqrt(rows / all_rows)
-        covariance = share * own * np.outer(spreads, spreads) + (1 - share) * correlation[square]
+        covariance = share * own * np.outer(deviations, deviations) + (1 - share) * correlation[square]
         scale = np.sqrt(np.maximum(np.diag(covariance), 1e-12))
         blended = covariance / np.outer(scale, scale)
         np.fill_diagonal(blended, 1)

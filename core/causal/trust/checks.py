@@ -104,7 +104,8 @@ def check_independence(evidence: Evidence) -> Outcome:
     position = np.argsort(evidence.fit.order)
     # Errors within a web of undirected edges are mixtures, which would be dependent with no hidden cause.
     tested = (position[:, None] < position) & ~reachable(evidence.fit.undirected) & ~evidence.past
-    linked, unlinked = tested & evidence.links, tested & ~evidence.links
+    linked = tested & evidence.links
+    unlinked = tested & ~evidence.links
     flagged = np.zeros_like(tested)
     for family in (linked, unlinked):
         flagged |= family & (p_values * family.sum() < LEVEL / 2)
@@ -117,11 +118,14 @@ def check_independence(evidence: Evidence) -> Outcome:
 
 def check_linearity(evidence: Evidence) -> Outcome:
     """A score test, valid under uneven spread, of adding a curve in each parent to each regression."""
-    data, links = evidence.data, evidence.links
+    data = evidence.data
+    links = evidence.links
     curves = {cause: rank_features(data[cause])[0] for cause in np.flatnonzero(links.any(axis=1))}
-    p_values, explained = np.ones(links.shape), np.zeros(links.shape)
+    p_values = np.ones(links.shape)
+    explained = np.zeros(links.shape)
     for effect in np.flatnonzero(links.any(axis=0)):
-        parents, error = np.flatnonzero(links[:, effect]), evidence.errors[effect]
+        parents = np.flatnonzero(links[:, effect])
+        error = evidence.errors[effect]
         straight = np.linalg.qr(data[parents].T)[0]
         for cause in parents:
             bends = curves[cause] - curves[cause] @ straight @ straight.T

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from scipy.special import fdtrc, ndtri
+from scipy.special import ndtri
 
 from ...sampling import some_rows
 from ...tables.tidy import number_columns
@@ -19,7 +19,7 @@ _MOST_ROWS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class RowStructure:
     """How a table's rows are arranged. Each array has an entry for every row of the table."""
 
     time: tuple[str, ...] = ()
@@ -35,7 +35,7 @@ class Layout:
         return [name for name in names if name not in besides]
 
 
-def layout_of(frame: pd.DataFrame, measured: Sequence[str]) -> Layout:
+def row_structure(frame: pd.DataFrame, measured: Sequence[str]) -> RowStructure:
     def codes(columns: Sequence[str]) -> np.ndarray:
         return frame.groupby(list(columns), dropna=False).ngroup().to_numpy()
 
@@ -45,7 +45,7 @@ def layout_of(frame: pd.DataFrame, measured: Sequence[str]) -> Layout:
     taken = {*number_columns(frame), *measured, *structure.time}
     labels = [(name,) for name, column in frame.items() if name not in taken and column.dtype.kind != "M"]
     groupings = {columns: codes(columns) for columns in (series, *labels) if columns}
-    return Layout(
+    return RowStructure(
         structure.time,
         codes(structure.time) if structure.time else None,
         groupings.get(series),
@@ -64,21 +64,23 @@ def _correlations(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return (first * second).sum(axis=-1) / np.maximum(size, 1e-9)
 
 
-def check_time(evidence: Evidence, layout: Layout) -> Outcome:
+def check_time(evidence: Evidence, arrangement: RowStructure) -> Outcome:
     """Does an error trend, or resemble the one before it in its series? Undated rows are taken in order."""
-    positions, errors = evidence.positions, evidence.errors
-    moments = positions if layout.moments is None else layout.moments[positions]
-    series = np.zeros_like(positions) if layout.series is None else layout.series[positions]
-    if layout.moments is None:
+    positions = evidence.positions
+    errors = evidence.errors
+    moments = positions if arrangement.moments is None else arrangement.moments[positions]
+    series = np.zeros_like(positions) if arrangement.series is None else arrangement.series[positions]
+    if arrangement.moments is None:
         errors = _without_sorting(evidence.data, errors)
     errors = np.clip(errors - _group_means(errors, series), -3, 3)
     # Rows that share a time have no order among themselves.
     sequence = np.lexsort((np.random.default_rng(0).random(len(moments)), moments, series))
     pairs = np.flatnonzero(np.diff(series[sequence]) == 0)
     pairs = pairs[some_rows(len(pairs), _MOST_ROWS)]
-    now, after = sequence[pairs], sequence[pairs + 1]
+    now = sequence[pairs]
+    after = sequence[pairs + 1]
     if len(pairs) < 3:
-        return Outcome("time", "passed", [], evidence.links & False, layout.time)
+        return Outcome("time", "passed", [], evidence.links & False, arrangement.time)
     memory = np.abs(_correlations(errors[:, now], errors[:, after]))
     trend = np.abs(_correlations(errors[:, now], moments[now].astype(float)))
     worst = np.maximum(memory, trend)
@@ -86,7 +88,7 @@ def check_time(evidence: Evidence, layout: Layout) -> Outcome:
     flagged = (worst > max(_LEAST_CORRELATION, by_chance)) & ~evidence.past
     subjects = worst_first(flagged, worst)
     return Outcome(
-        "time", "failed" if subjects else "passed", subjects, evidence.touching(flagged), layout.time
+        "time", "failed" if subjects else "passed", subjects, evidence.touching(flagged), arrangement.time
     )
 
 
@@ -100,20 +102,24 @@ def _without_sorting(data: np.ndarray, errors: np.ndarray) -> np.ndarray:
     return errors
 
 
-def check_groups(evidence: Evidence, layout: Layout) -> Outcome:
+def check_groups(evidence: Evidence, arrangement: RowStructure) -> Outcome:
     """An analysis of variance of each error, by the grouping that explains most."""
+    from scipy.stats import f_oneway
+
     count, rows = evidence.errors.shape
     best = Outcome("groups", "passed", [], evidence.links & False)
     most = 0.0
-    for columns, codes in layout.groupings.items():
+    for columns, codes in arrangement.groupings.items():
         groups = codes[evidence.positions]
         between = len(np.unique(groups)) - 1
         if not 1 <= between < rows / 2:
             continue
-        share = np.minimum((_group_means(evidence.errors, groups) ** 2).mean(axis=1), 1 - 1e-12)
-        p_values = fdtrc(between, rows - between - 1, share / (1 - share) * (rows - between - 1) / between)
+        share = (_group_means(evidence.errors, groups) ** 2).mean(axis=1)
+        p_values = f_oneway(
+            *(evidence.errors[:, groups == each] for each in np.unique(groups)), axis=1
+        ).pvalue
         share -= between / rows
-        flagged = (share > _LEAST_GROUP_SHARE) & (p_values * count * len(layout.groupings) < LEVEL)
+        flagged = (share > _LEAST_GROUP_SHARE) & (p_values * count * len(arrangement.groupings) < LEVEL)
         flagged &= ~evidence.past
         if share[flagged].sum() > most:
             most = share[flagged].sum()

@@ -31,7 +31,8 @@ def edge_table(
     model: Model, rules: Rules, resamples: Resamples | None, checks: Sequence[Outcome]
 ) -> pd.DataFrame:
     """A row for each edge, causes first. Without resamples, only a required arrow has a verdict."""
-    fit, spread = model.fit, model.summary["spread"].to_numpy()
+    fit = model.fit
+    deviation = model.deviations
     places = fit.order[np.argwhere(fit.weights[np.ix_(fit.order, fit.order)])]
     at = causes, effects = tuple(places.T)
     directed = ~fit.undirected[at]
@@ -58,7 +59,7 @@ def edge_table(
         {
             "cause": labels[causes],
             "effect": labels[effects],
-            "weight": fit.weights[at] * spread[effects] / spread[causes],
+            "weight": fit.weights[at] * deviation[effects] / deviation[causes],
             "directed": directed,
             "support": np.where(required, np.nan, support),
             "verdict": pd.Series([verdict for verdict, _ in judged], dtype="str"),
