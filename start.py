@@ -2,6 +2,7 @@
 
 python start.py [options]    open the app; the options are those of the `whycast` command
 python start.py test [args]  run the tests; the arguments go to pytest
+python start.py script FILE  run a script that Whycast exported
 python start.py add neural   add PyTorch, for the neural forecasts (or `add dask`, for a cluster)
 """
 
@@ -58,6 +59,10 @@ def main(arguments: list[str]) -> int:
     if command == ["test"]:
         install("requirements/test.txt", "the test tools")
         return subprocess.call([PYTHON, "-m", "pytest", *rest], cwd=HOME)
+    if command == ["script"]:
+        if not rest:
+            sys.exit("Name the script to run.")
+        return subprocess.call([PYTHON, *rest], env=os.environ | {"PYTHONPATH": str(HOME)})
     return subprocess.call([PYTHON, HOME / "cli.py", *arguments])
 
 

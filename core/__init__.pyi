@@ -14,6 +14,9 @@ from .progress import Step as Step
 from .regression.fit import fit_curve as fit_curve
 from .tables.preparing import prepare as prepare
 from .tables.reading.reader import read_table as read_table
+from .tables.role_proposal import propose_roles as propose_roles
 from .tables.roles import Roles as Roles
+from .tables.settings import Calculation as Calculation
+from .tables.settings import ColumnKind as ColumnKind
 from .tables.settings import Filter as Filter
 from .tables.time.panel import to_panel as to_panel

@@ -69,6 +69,8 @@ class Job(Generic[T]):
         self.step = Step(0.0, "")
         self.waiting = True
         self.size = 0
+        self.askers: set[Hashable] = set()
+        """Whoever has asked for it, so that they can have it forgotten."""
         self._watchers: set[object] = set()
         self.watched_at = self.turn_ends_at = time.monotonic()
 
@@ -131,6 +133,14 @@ class Runner:
         """Drop the results that have expired, which otherwise happens only when another is added."""
         with self._changed:
             self._finished.expire()
+
+    def forget(self, asker: Hashable) -> None:
+        """Drop the results that nobody else has asked for."""
+        with self._changed:
+            for key, job in list(self._finished.items()):
+                if job.askers == {asker}:
+                    self._finished.pop(key, None)
+                job.askers.discard(asker)
 
     def _run(
         self, job: Job[T], function: Callable[..., T], args: Sequence[Any], kwargs: dict[str, Any]

@@ -1,21 +1,34 @@
 """All that a visitor has done: the table and every setting."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from .causal.effects.settings import WhatIfSettings
+from .causal.effects.settings import EffectSettings, WhatIfSettings
 from .causal.settings import CausalSettings
 from .errors import InputError
 from .forecasting.settings import ForecastSettings
-from .regression.settings import FitSettings
-from .settings import arguments, require_choice
+from .regression.settings import BestSettings, DriverSettings, FitSettings
+from .settings import arguments, require_choice, with_columns_renamed
 from .tables.reading.reader import Table, read_table
 from .tables.reading.settings import ReadSettings
 from .tables.roles import Roles
 from .tables.settings import Preparation
 from .tables.time.settings import PanelSettings
 
-ANALYSES = {"fit": "Fit a curve", "causes": "Find causes", "what_if": "What if", "forecast": "Forecast"}
+ANALYSES = {
+    "drivers": "Drivers",
+    "fit": "Fit a curve",
+    "best": "Best setting",
+    "causes": "Find causes",
+    "effect": "What if",
+    "what_if": "What if, by the graph",
+    "forecast": "Forecast",
+}
+"""The fields of `Choices` that each hold the settings of one question.
+
+A question stands after those whose settings it also uses, so an answer's own is the last that it names.
+"""
 PARTS = {
     "reading": "Reading",
     "preparation": "Preparation",
@@ -25,18 +38,33 @@ PARTS = {
     "panel": "Forecast's table",
 }
 """The fields of `Choices` on which results depend, with the names that a reader knows them by."""
+MAX_PINS = 30
+
+
+@dataclass(frozen=True)
+class Pin:
+    """An answer in the report. It is computed again from its own settings, whatever the pages' now are."""
+
+    question: str
+    choices: "Choices"
+    """All but `reading` and `report`, which are the project's."""
+    title: str = ""
+    comment: str = ""
+
+    def __post_init__(self) -> None:
+        require_choice("question", self.question, ANALYSES)
 
 
 @dataclass(frozen=True)
 class ReportSettings:
     title: str = ""
     remarks: str = ""
-    sections: tuple[str, ...] | None = None
-    """Keys of `ANALYSES`. None stands for every analysis that has settings."""
+    pins: tuple[Pin, ...] | None = None
+    """None stands for every question that has been asked, under the settings on its page."""
 
     def __post_init__(self) -> None:
-        for section in self.sections or ():
-            require_choice("sections", section, ANALYSES)
+        if len(self.pins or ()) > MAX_PINS:
+            raise InputError(f"A report holds up to {MAX_PINS} answers. Remove one first.")
 
 
 @dataclass(frozen=True)
@@ -46,10 +74,13 @@ class Choices:
     reading: ReadSettings = field(default_factory=ReadSettings)
     preparation: Preparation = field(default_factory=Preparation)
     roles: Roles | None = None
+    drivers: DriverSettings | None = None
     fit: FitSettings | None = None
+    best: BestSettings | None = None
     remedies: Preparation = field(default_factory=Preparation)
     """Further steps on the prepared table, which only the causes and what-ifs see."""
     causes: CausalSettings | None = None
+    effect: EffectSettings | None = None
     what_if: WhatIfSettings | None = None
     panel: PanelSettings | None = None
     forecast: ForecastSettings | None = None
@@ -72,6 +103,12 @@ class Dataset:
 class Project:
     dataset: Dataset | None = None
     choices: Choices = field(default_factory=Choices)
+    earlier: Dataset | None = None
+    """The table on which the settings were made, if that is another. A template keeps it without its rows."""
+
+    def __post_init__(self) -> None:
+        if self.dataset is not None:
+            object.__setattr__(self, "choices", _following_preparation(self.choices, self.dataset))
 
     def choose(self, **changes: Any) -> "Project":
         return replace(self, choices=replace(self.choices, **changes))
@@ -84,3 +121,30 @@ class Project:
 
 def read_dataset(name: str, content: bytes, reading: ReadSettings) -> Dataset:
     return Dataset(name, read_table(content, **arguments(reading)), content)
+
+
+def _following_preparation(choices: Choices, dataset: Dataset) -> Choices:
+    """Taking a column's log, or undoing that, renames it. The analyses' settings follow."""
+    analyses = {
+        name: settings for name in (*ANALYSES, "panel") if (settings := getattr(choices, name)) is not None
+    }
+    named = {column for settings in analyses.values() for column in getattr(settings, "columns_used", ())}
+    steps, remedies = choices.preparation, choices.remedies
+    named -= {remedies.name_of(column) for column in (*remedies.logs, *remedies.differences)}
+    renames = _renames(named, steps, dict.fromkeys((*dataset.table.frame.columns, *steps.added)))
+    if not renames:
+        return choices
+    followed: dict[str, Any] = {name: with_columns_renamed(each, renames) for name, each in analyses.items()}
+    return replace(choices, **followed)
+
+
+def _renames(named: set[str], steps: Preparation, columns: Collection[str]) -> dict[str, str]:
+    """For each of `named` that another preparation would have called a column, what `steps` call it."""
+    renames = {name: steps.name_of(name) for name in named if name in columns}
+    if lost := named.difference(columns):
+        for column in columns:
+            one = (column,)
+            for other in (Preparation(logs=one), Preparation(differences=one), Preparation((), one, one)):
+                if other.name_of(column) in lost:
+                    renames[other.name_of(column)] = steps.name_of(column)
+    return {old: new for old, new in renames.items() if old != new}

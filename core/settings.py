@@ -5,8 +5,8 @@ public function. It checks its own ranges in `__post_init__`, so a value meets t
 comes from a page, a URL, a project file or a program.
 """
 
-from collections.abc import Collection
-from dataclasses import fields
+from collections.abc import Collection, Mapping
+from dataclasses import fields, is_dataclass
 from numbers import Integral, Real
 from typing import Any
 
@@ -43,3 +43,19 @@ def require_range(name: str, value: Any, low: float, high: float) -> None:
     if not (numeric and low <= value <= high):
         kind = "a whole number" if whole else "a number"
         raise InputError(f"The setting {quoted(name)} is {value}. Choose {kind} from {low:,} to {high:,}.")
+
+
+def with_columns_renamed(settings: Any, renames: Mapping[str, str]) -> Any:
+    """The settings with each of these columns called by its new name, at any depth."""
+    if isinstance(settings, str):
+        return renames.get(settings, settings)
+    if isinstance(settings, tuple):
+        return tuple(with_columns_renamed(each, renames) for each in settings)
+    if isinstance(settings, dict):
+        return {renames.get(name, name): value for name, value in settings.items()}
+    if is_dataclass(settings):
+        # A field that defaults to a word holds an option, such as "sum", even if a column has that name too.
+        columns = (field.name for field in fields(settings) if not isinstance(field.default, str))
+        renamed = {name: with_columns_renamed(getattr(settings, name), renames) for name in columns}
+        return type(settings)(**arguments(settings) | renamed)
+    return settings

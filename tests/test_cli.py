@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 
 import cli
+from core.export.batch import WRITERS
 from core.export.project_file import save_project
 from core.project import Choices, Project, read_dataset
 from core.regression.settings import FitSettings
@@ -46,7 +47,6 @@ def test_run_takes_new_data(saved):
         ("absent.whycast --out r.html", "“absent.whycast” cannot be used"),
         ("new.csv --out r.html", "not a Whycast project"),
         ("template.whycast --out r.html", "--data"),
-        ("idle.whycast --out r.html", "no analysis"),
         ("p.whycast --data other.csv --out r.html", "lacks columns that the project needs: “y”"),
         ("p.whycast --out r.pdf", "must end in .html"),
         ("p.whycast --out nowhere/r.html", "no folder"),
@@ -56,7 +56,31 @@ def test_a_failure_is_a_plain_message_and_no_file(folder, words, message):
     with pytest.raises(SystemExit) as stop:
         cli.main(["run", *words.split()])
     assert message in stop.value.code
-    assert not list(folder.glob("r.*"))
+    assert not list(folder.glob("r.*")) + list(folder.glob("*.part"))
+
+
+def test_a_project_with_no_analysis_gets_a_drafted_report(folder):
+    cli.main(["run", "idle.whycast", "--out", "report.html"])
+    assert 'class="finding"' in (folder / "report.html").read_text(encoding="utf-8")
+
+
+def test_an_interrupted_run_leaves_the_earlier_report(folder, monkeypatch):
+    def interrupted(project, pinned):
+        raise KeyboardInterrupt
+
+    (folder / "report.html").write_text("earlier")
+    monkeypatch.setitem(WRITERS, ".html", interrupted)
+    with pytest.raises(SystemExit):
+        cli.main(["run", "p.whycast", "--out", "report.html"])
+    assert (folder / "report.html").read_text() == "earlier"
+    assert not list(folder.glob("*.part"))
+
+
+def test_a_place_that_cannot_be_written_to_is_found_before_the_work(folder, capsys):
+    (folder / "taken.html").mkdir()
+    with pytest.raises(SystemExit, match="cannot be written to"):
+        cli.main(["run", "p.whycast", "--out", "taken.html"])
+    assert not capsys.readouterr().err
 
 
 def test_an_unreachable_scheduler_stops_the_start(monkeypatch):

@@ -68,6 +68,16 @@ def test_the_cache_is_bounded():
     assert runner.submit(np.ones, 50_000) is not first
 
 
+def test_a_result_is_forgotten_once_all_who_asked_for_it_have_said_so():
+    runner = Runner()
+    finish(job := runner.submit(abs, -1))
+    job.askers |= {"one", "another"}
+    runner.forget("one")
+    assert runner.submit(abs, -1) is job
+    runner.forget("another")
+    assert runner.submit(abs, -1) is not job
+
+
 def test_an_error_reaches_the_watcher():
     def work():
         raise InputError("no rows")

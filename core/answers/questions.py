@@ -1,24 +1,13 @@
-"""Every question that a project can be asked."""
+"""Asking a project a question by its name."""
 
-from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
-from ..project import ANALYSES, Choices, Project
+from ..project import Project
 from .answer import Answer, Run
-from .causes import causes_answer
-from .fit import fit_answer
-from .forecast import forecast_answer
-from .what_if import what_if_answer
-
-QUESTIONS: dict[str, Callable[[Project, Run], Answer[Any]]] = {
-    "fit": fit_answer,
-    "causes": causes_answer,
-    "what_if": what_if_answer,
-    "forecast": forecast_answer,
-}
 
 
-def chosen_analyses(choices: Choices) -> list[str]:
-    if choices.report.sections is None:
-        return [key for key in ANALYSES if getattr(choices, key) is not None]
-    return [key for key in ANALYSES if key in choices.report.sections]
+def ask(question: str, project: Project, run: Run) -> Answer[Any]:
+    """Each of `ANALYSES` is answered by `NAME_answer` in `NAME.py`, which is loaded only when asked."""
+    module = import_module(f".{question}", __package__)
+    return getattr(module, f"{question}_answer")(project, run)

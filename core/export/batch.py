@@ -1,19 +1,22 @@
 """A saved project run from file to file, with no browser."""
 
-from collections.abc import Callable, Hashable
+import os
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
-from ..answers.answer import Answer
-from ..answers.questions import QUESTIONS, chosen_analyses
+from ..answers.drafting import draft_pins
+from ..answers.pins import PinnedAnswer, answer_pin, pins_of
 from ..errors import InputError
 from ..jobs import call, call_key
 from ..progress import Progress, Step, part, silent
 from ..project import ANALYSES, Project
 from ..words import quoted
 from .project_file import open_project
+from .record import rerun_notes
 from .report import report
-from .template import apply_to_file
+from .rerun import rerun
 from .workbook import workbook
 
 WRITERS = {".html": report, ".xlsx": workbook}
@@ -29,43 +32,68 @@ def run_project(
     if not out.parent.is_dir():
         raise InputError(f"There is no folder {quoted(out.parent)} to write to. Make it, or choose another.")
     try:
-        progress(Step(0.0, "Opening the project"))
-        project = open_project(path.read_bytes())
-        if data is not None:
-            data = Path(data)
-            if out.exists() and out.samefile(data):
-                raise InputError(f"Writing {quoted(out)} would overwrite the data. Choose another name.")
-            progress(Step(0.02, f"Reading {data.name}"))
-            project = apply_to_file(project.choices, data.name, data.read_bytes())
-        elif project.dataset is None:
-            raise InputError(f"{quoted(path.name)} is a template, without data. Give it a table with --data.")
-        project, answers = _build_all(project, part(progress, 0.05, 0.95))
-        progress(Step(0.95, f"Writing {out.name}"))
-        out.write_bytes(write(project, answers))
+        if data is not None and out.exists() and out.samefile(data):
+            raise InputError(f"Writing {quoted(out)} would overwrite the data. Choose another name.")
+        with _replacing(out) as file:
+            project = _opened(path, None if data is None else Path(data), progress)
+            pinned = _answers(project, part(progress, 0.05, 0.95))
+            for sentence in rerun_notes(project, pinned):
+                progress(Step(0.95, sentence))
+            progress(Step(0.95, f"Writing {out.name}"))
+            file.write(write(project, pinned))
     except OSError as error:
         raise InputError(f"{quoted(error.filename or out)} cannot be used: {error.strerror}.") from error
 
 
-def _build_all(project: Project, progress: Progress) -> tuple[Project, list[Answer[Any]]]:
-    if not (keys := chosen_analyses(project.choices)):
+@contextmanager
+def _replacing(out: Path) -> Iterator[BinaryIO]:
+    """A new file beside `out`, opened before any work is done, that takes its place in one step."""
+    target = out.resolve()
+    if target.is_dir() or (target.exists() and not os.access(target, os.W_OK)):
+        raise InputError(f"{quoted(out)} cannot be written to. Choose another name.")
+    partial = target.with_name(f".whycast-{os.urandom(6).hex()}.part")
+    try:
+        file = partial.open("xb")
+    except OSError as error:
         raise InputError(
-            "The project has no analysis to run. Open it in Whycast, choose one, and save it again."
-        )
+            f"The folder {quoted(target.parent)} cannot be written to: {error.strerror}."
+        ) from error
+    try:
+        with file:
+            yield file
+        if target.exists():
+            partial.chmod(target.stat().st_mode)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _opened(path: Path, data: Path | None, progress: Progress) -> Project:
+    progress(Step(0.0, "Opening the project"))
+    project = open_project(path.read_bytes())
+    if data is not None:
+        progress(Step(0.02, f"Reading {data.name}"))
+        return rerun(project, data.name, data.read_bytes())
+    if project.dataset is None:
+        raise InputError(f"{quoted(path.name)} is a template, without data. Give it a table with --data.")
+    return project
+
+
+def _answers(project: Project, progress: Progress) -> list[PinnedAnswer]:
     results: dict[Hashable, Any] = {}
-    answers: list[Answer[Any]] = []
+    share = part(progress, 0, 0)
 
     def run(label: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         if (key := call_key(function, args, kwargs)) not in results:
-            share = part(progress, len(answers) / len(keys), (len(answers) + 1) / len(keys))
             results[key] = call(function, args, kwargs, lambda step: share(Step(step.fraction, label)))
         return results[key]
 
-    for key in keys:
+    pins = pins_of(project.choices) or draft_pins(project, run)
+    pinned = []
+    for position, pin in enumerate(pins):
+        share = part(progress, position / len(pins), (position + 1) / len(pins))
         try:
-            answer = QUESTIONS[key](project, run)
-            answer.details  # noqa: B018
+            pinned.append(answer_pin(project, pin, run))
         except InputError as problem:
-            raise InputError(f"{ANALYSES[key]}: {problem}") from problem
-        project = project.choose(**answer.settings)
-        answers.append(answer)
-    return project, answers
+            raise InputError(f"{pin.title or ANALYSES[pin.question]}: {problem}") from problem
+    return pinned

@@ -19,7 +19,9 @@ _DEFAULTS_1: dict[str, Json] = {
     "forecast": {"horizon": 12, "method": "auto", "level": 0.8, "seed": 0},
 }
 """What a key that was left out meant in version 1."""
-_DETAIL, _CAVEAT = 0, 2
+_QUESTIONS_1 = ("fit", "causes", "what_if", "forecast")
+_DETAIL = 0
+_CAVEAT = 2
 
 
 def _from_version_1(document: Json) -> Json:
@@ -27,6 +29,18 @@ def _from_version_1(document: Json) -> Json:
     for entry, defaults in _DEFAULTS_1.items():
         if choices.get(entry) is not None:
             choices[entry] = defaults | choices[entry]
+    report = choices.get("report", {})
+    asked = {
+        *(report.get("sections") or ()),
+        *(name for name in _QUESTIONS_1 if choices.get(name) is not None),
+    }
+    if asked & {"causes", "what_if"}:  # Its graphs were of numbers alone, with straight links and no roles.
+        choices["causes"] = (choices.get("causes") or {}) | {"plain": True}
+    if (sections := report.pop("sections", None)) is not None:
+        settings = {entry: value for entry, value in choices.items() if entry not in ("reading", "report")}
+        report["pins"] = [
+            {"question": name, "choices": settings} for name in _QUESTIONS_1 if name in sections
+        ]
     if table := document["table"]:
         doubts = table.pop("doubts")
         table["notes"] = [

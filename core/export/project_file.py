@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import msgspec
+import pandas as pd
 import pyarrow as pa
 
 from ..errors import InputError
@@ -26,6 +27,9 @@ from .migrations import FIRST_VERSION, FORMAT_VERSION, migrated
 MAX_JSON_BYTES = 10 * 2**20
 
 _JSON, _PARQUET = "project.json", "table.parquet"
+
+_Type = Literal["float64", "datetime64[us]", "timedelta64[us]", "str"]
+_TYPE_OF_KIND: dict[str, _Type] = {"M": "datetime64[us]", "m": "timedelta64[us]", "O": "str"}
 
 
 @dataclass(frozen=True)
@@ -52,20 +56,31 @@ class _About:
 
 
 @dataclass(frozen=True)
+class _Outline:
+    """What a template remembers of its table, to know the next one by."""
+
+    columns: dict[str, _Type]
+    found: ReadSettings
+
+
+@dataclass(frozen=True)
 class _Document(_Header):
     table: _About | None
     choices: Choices
+    outline: _Outline | None = None
 
 
 def save_project(project: Project, *, with_data: bool = True) -> bytes:
-    """The project as a file. Without data it is a template, for `apply_choices` to use on another file."""
-    members, about = {}, None
+    """The project as a file. Without data it is a template, for `rerun` to use on another file."""
+    members, about, outline = {}, None, None
     if with_data and (dataset := project.dataset):
         table = dataset.table
         notes = tuple(_StoredNote(str(note), note.kind, note.weight, note.columns) for note in table.notes)
         about = _About(dataset.name, dataset.sample, notes, table.found)
         members[_PARQUET] = table.frame.to_parquet(compression="zstd")
-    document = _Document("whycast-project", FORMAT_VERSION, VERSION, about, project.choices)
+    elif dataset := project.dataset or project.earlier:
+        outline = _outline(dataset.table)
+    document = _Document("whycast-project", FORMAT_VERSION, VERSION, about, project.choices, outline)
     # numpy's scalars are the one kind of value in settings that JSON does not know.
     members[_JSON] = msgspec.json.format(msgspec.json.encode(document, enc_hook=lambda scalar: scalar.item()))
     buffer = io.BytesIO()
@@ -83,7 +98,8 @@ def open_project(content: bytes) -> Project:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             document = _read_document(_member(archive, _JSON, MAX_JSON_BYTES))
             if (about := document.table) is None:
-                return Project(None, document.choices)
+                outline = document.outline
+                return Project(None, document.choices, _without_rows(outline) if outline else None)
             frame = load_parquet(_member(archive, _PARQUET, MAX_BYTES)).combine_chunks().to_pandas()
     except InputError:
         raise
@@ -108,6 +124,16 @@ def open_project(content: bytes) -> Project:
     return Project(
         Dataset(about.name, table, sample=about.sample if about.sample in SAMPLES else None), document.choices
     )
+
+
+def _outline(table: Table) -> _Outline:
+    types = {name: _TYPE_OF_KIND.get(dtype.kind, "float64") for name, dtype in table.frame.dtypes.items()}
+    return _Outline(types, table.found)
+
+
+def _without_rows(outline: _Outline) -> Dataset:
+    frame = pd.DataFrame({name: pd.Series(dtype=dtype) for name, dtype in outline.columns.items()})
+    return Dataset("", Table(frame, found=outline.found))
 
 
 def _require_at_most(size: int, limit: int) -> None:

@@ -1,34 +1,69 @@
-"""What a report and a workbook record about how their results were made."""
+"""What a report and a workbook record about how their answers were made."""
 
+from collections.abc import Sequence
 from dataclasses import is_dataclass
 
-from ..project import PARTS, Project
-from ..settings import arguments, given
-from ..tables.preparing import prepare
-from ..version import VERSION
-from ..words import counted, quoted
+from ..answers.pins import PinnedAnswer
+from ..project import PARTS, Choices, Dataset, Project
+from ..settings import given
+from ..words import counted, named, quoted
 
 
 def title_of(project: Project) -> str:
     return project.choices.report.title.strip() or f"Findings from {project.require_dataset().name}"
 
 
+def advice(pinned: Sequence[PinnedAnswer]) -> list[tuple[int, str]]:
+    """What follows from the findings, each with its number. Nothing follows from one that is graded poor."""
+    sentences = []
+    for number, each in enumerate(pinned, 1):
+        if each.answer.grade == "poor":
+            sentences.append((number, f"Do not act on {quoted(each.title)} yet: the table cannot settle it."))
+        elif each.answer.advice:
+            sentences.append((number, each.answer.advice))
+    return sentences
+
+
 def data_notes(project: Project) -> list[str]:
     dataset = project.require_dataset()
+    return list(dict.fromkeys([f"{_size(dataset)}.", *dataset.table.doubts, *dataset.table.notes]))
+
+
+def _size(dataset: Dataset) -> str:
     rows, columns = dataset.table.frame.shape
-    size = f"{quoted(dataset.name)} has {counted(rows, 'row')} and {counted(columns, 'column')}."
-    prepared = prepare(dataset.table.frame, **arguments(project.choices.preparation))
-    return list(dict.fromkeys([size, *dataset.table.doubts, *dataset.table.notes, *prepared.notes]))
+    return f"{quoted(dataset.name)} has {counted(rows, 'row')} and {counted(columns, 'column')}"
 
 
-def settings_rows(project: Project) -> list[tuple[str, str, str]]:
+def rerun_notes(project: Project, pinned: Sequence[PinnedAnswer]) -> list[str]:
+    """How this table and its answers differ from those that the settings were saved with."""
+    if (earlier := project.earlier) is None:
+        return []
+    dataset = project.require_dataset()
+    then, now = earlier.table.frame, dataset.table.frame
+    notes: list[str] = [doubt for doubt in dataset.table.doubts if doubt not in earlier.table.doubts]
+    if len(then):
+        notes.append(
+            f"Run again on {counted(len(now), 'row')}, where {quoted(earlier.name)} had {len(then):,}."
+        )
+    if len(added := now.columns.difference(then.columns, sort=False)):
+        notes.append(f"New in this table: {named(added)}.")
+    if len(dropped := then.columns.difference(now.columns, sort=False)):
+        notes.append(f"No longer in the table: {named(dropped)}.")
+    if changed := [each.title for each in pinned if each.changed]:
+        notes.append(f"Different from the saved answers: {named(changed)}")
+    elif any(each.before for each in pinned):
+        notes.append("Every answer is the same as the saved one.")
+    return notes
+
+
+def settings_rows(choices: Choices) -> list[tuple[str, str, str]]:
     """Part, setting and value, for every setting that is not left to Whycast."""
     rows = []
     for field, part in PARTS.items():
-        settings = getattr(project.choices, field)
-        if settings is not None and settings != getattr(type(project.choices)(), field):
+        settings = getattr(choices, field)
+        if settings is not None and settings != getattr(Choices(), field):
             rows += [(part, name, _spell(value)) for name, value in _given(settings)]
-    return [*rows, ("Whycast", "version", VERSION)]
+    return rows
 
 
 def _given(settings: object) -> list[tuple[str, object]]:

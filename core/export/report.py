@@ -12,15 +12,18 @@ import plotly.io as pio
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from ..answers.answer import Answer
+from ..answers.pins import PinnedAnswer
 from ..figures.style import PLOTLY_CONFIG
+from ..narration.story import GRADE_WORDS, WORST_FIRST, Finding
 from ..project import Project
 from ..version import VERSION
 from ..words import number
-from .record import data_notes, settings_rows, title_of
+from .record import advice, data_notes, rerun_notes, settings_rows, title_of
 
-TABLE_ROWS = 25
-_FONT = {"size": 11, "family": "Helvetica, Arial, sans-serif"}
+TABLE_ROWS = 10
+APPENDIX_CHARTS = 2
+_FONT = {"size": 15, "family": "Helvetica, Arial, sans-serif"}
+_CONFIG = PLOTLY_CONFIG | {"modeBarButtons": [["toImage"]]}
 
 
 def _cell(value: Any) -> str:
@@ -37,25 +40,31 @@ def _chart(figure: go.Figure) -> Markup:
     return Markup(pio.to_json(printed, validate=False))
 
 
+def _worst_first(checks: Sequence[Finding]) -> list[Finding]:
+    return sorted(checks, key=lambda check: WORST_FIRST.index(check.status))
+
+
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
 )
-_TEMPLATES.filters |= {"cell": _cell, "chart": _chart}
+_TEMPLATES.filters |= {"cell": _cell, "chart": _chart, "settings": settings_rows, "worst_first": _worst_first}
 
 
-def report(project: Project, answers: Sequence[Answer[Any]]) -> bytes:
+def report(project: Project, pinned: Sequence[PinnedAnswer]) -> bytes:
     page = _TEMPLATES.get_template("report.html").render(
         title=title_of(project),
         remarks=project.choices.report.remarks.strip(),
         source=project.require_dataset().name,
-        doubts=project.require_dataset().table.doubts,
         date=dt.date.today(),
         version=VERSION,
-        answers=answers,
+        pinned=pinned,
+        advice=advice(pinned),
+        rerun_notes=rerun_notes(project, pinned),
         data_notes=data_notes(project),
-        settings=settings_rows(project),
+        grade_words=GRADE_WORDS,
         most_rows=TABLE_ROWS,
+        most_charts=APPENDIX_CHARTS,
         plotly=Markup(get_plotlyjs()),
-        config=PLOTLY_CONFIG | {"displayModeBar": False},
+        config=_CONFIG,
     )
     return page.encode()

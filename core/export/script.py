@@ -1,33 +1,53 @@
-"""The code behind the clicks: a script on the public API that gives an answer's numbers again."""
+"""The code behind the clicks: a script on the public API that gives a report's numbers again."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import is_dataclass
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
-from ..answers.answer import Answer, Call, Code
+from ..answers.answer import Call, Code
+from ..answers.pins import PinnedAnswer
+from ..project import Dataset, Project
 from ..settings import given
 from ..version import VERSION
 
 _WIDTH = 96
+_STEPS = f"""\
+# The numbers of a report, as set up in Whycast {VERSION}.
+# 1. Save this script and its table in one folder, and open a terminal there.
+# 2. If Whycast is installed with pip, run:  python whycast_script.py
+#    If you start it with start.py, run:     python PATH/TO/start.py script whycast_script.py"""
 
 
-def script(answer: Answer[Any]) -> str:
+def table_file(dataset: Dataset) -> tuple[str, Callable[[], bytes]]:
+    """The name and content of the file that a script reads: the upload or, from a project, its table."""
+    if (content := dataset.content) is not None:
+        return dataset.name, lambda: content
+    return f"{PurePath(dataset.name).stem}.parquet", dataset.table.frame.to_parquet
+
+
+def script(project: Project, pinned: Sequence[PinnedAnswer]) -> str:
     """Users' text appears only in strings."""
+    dataset = project.require_dataset()
+    reading = given(project.choices.reading) if dataset.content is not None else {}
     names: set[str] = set()
-    lines = [line for call in answer.calls for line in _statement(call, names)]
+    lines = _statement(Call("table", "read_table", [table_file(dataset)[0]], reading), names)
+    for each in pinned:
+        lines += ["", f"print({each.title!r})"]
+        lines += [line for call in each.answer.calls[1:] for line in _statement(call, names)]
+        lines += [f"print({value})" for value in each.answer.printed]
     imports = ", ".join(sorted(names))
     return "\n".join(
         [
-            f"# As set up in Whycast {VERSION}. Run it in the folder of the table's file.",
+            _STEPS,
             "try:",
             f"    from whycast.core import {imports}",
-            "except ModuleNotFoundError:  # Not installed: put this script in Whycast's own folder.",
+            "except ModuleNotFoundError:",
             f"    from core import {imports}",
             "",
             *lines,
-            "",
-            *(f"print({value})" for value in answer.printed),
             "",
         ]
     )

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import io
+import itertools
 import math
 import re
 from collections.abc import Sequence
@@ -12,41 +13,78 @@ import numpy as np
 import pandas as pd
 import xlsxwriter
 
-from ..answers.answer import Answer
-from ..project import Project
-from .record import data_notes, settings_rows, title_of
+from ..answers.pins import PinnedAnswer
+from ..narration.story import GRADE_WORDS
+from ..project import Choices, Project
+from ..version import VERSION
+from .record import data_notes, rerun_notes, settings_rows, title_of
 from .text import flat
 
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_NAME = 1_048_575, 16_384, 31
 
 
-def workbook(project: Project, answers: Sequence[Answer[Any]]) -> bytes:
+def workbook(project: Project, pinned: Sequence[PinnedAnswer]) -> bytes:
+    taken = {"summary", "settings"}
     lines = [("Title", title_of(project)), ("Remarks", project.choices.report.remarks)]
-    for answer in answers:
-        lines.append((answer.question, answer.headline))
-        lines += [("Caveat", caveat) for caveat in answer.caveats]
-        lines += [(f"Check: {check.status}", f"{check.title}. {check.text}") for check in answer.checks]
-        lines += [("Note", note) for note in answer.folded]
+    lines += [("Rerun", note) for note in rerun_notes(project, pinned)]
+    sheets: dict[str, pd.DataFrame] = {}
+    settings = []
+    for each in pinned:
+        own = {
+            _free_name(name, taken): piece
+            for name, table in each.answer.details.tables.items()
+            for piece in _pieces(flat(table))
+        }
+        sheets |= own
+        lines += [*_summary(each), ("Sheets", ", ".join(own))]
+        settings += [(each.title, *row) for row in settings_rows(each.pin.choices)]
     lines += [("Data note", note) for note in data_notes(project)]
-    sheets = {
-        "Summary": pd.DataFrame([line for line in lines if line[1]], columns=["About", "Text"]),
-        **{name: flat(table) for answer in answers for name, table in answer.details.tables.items()},
-        "Settings": pd.DataFrame(settings_rows(project), columns=["Part", "Setting", "Value"]),
-    }
+    settings += [("All", *row) for row in settings_rows(Choices(project.choices.reading))]
+    settings.append(("All", "Whycast", "version", VERSION))
+
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
+        _write_sheet(
+            book, "Summary", pd.DataFrame([line for line in lines if line[1]], columns=["About", "Text"])
+        )
         for name, table in sheets.items():
-            # A table beyond Excel's limits continues on further sheets.
-            pieces = [
-                table.iloc[top : top + _EXCEL_ROWS, left : left + _EXCEL_COLUMNS]
-                for top in range(0, max(len(table), 1), _EXCEL_ROWS)
-                for left in range(0, table.shape[1], _EXCEL_COLUMNS)
-            ]
-            for number, piece in enumerate(pieces, 1):
-                suffix = f" {number}" if number > 1 else ""
-                title = re.sub(r"[\[\]:*?/\\]", " ", name)[: _EXCEL_NAME - len(suffix)] + suffix
-                _write_sheet(book, title, piece)
+            _write_sheet(book, name, table)
+        by_answer = pd.DataFrame(settings, columns=["Answer", "Part", "Setting", "Value"])
+        _write_sheet(book, "Settings", by_answer[["Part", "Setting", "Value", "Answer"]])
     return buffer.getvalue()
+
+
+def _summary(pinned: PinnedAnswer) -> list[tuple[str, str]]:
+    answer = pinned.answer
+    return [
+        (pinned.title, answer.headline),
+        ("Before", pinned.before.headline if pinned.before and pinned.changed else ""),
+        ("Grade", f"{GRADE_WORDS[answer.grade]}. {answer.reason}"),
+        *(("Caveat", caveat) for caveat in answer.caveats),
+        ("Comment", pinned.pin.comment),
+        ("What follows", "" if answer.grade == "poor" else answer.advice),
+        *((f"Check: {check.status}", f"{check.title}. {check.text}") for check in answer.checks),
+        *(("Note", note) for note in (*answer.context, *answer.folded)),
+    ]
+
+
+def _pieces(table: pd.DataFrame) -> list[pd.DataFrame]:
+    """A table beyond Excel's limits continues on further sheets."""
+    return [
+        table.iloc[top : top + _EXCEL_ROWS, left : left + _EXCEL_COLUMNS]
+        for top in range(0, max(len(table), 1), _EXCEL_ROWS)
+        for left in range(0, table.shape[1], _EXCEL_COLUMNS)
+    ]
+
+
+def _free_name(wanted: str, taken: set[str]) -> str:
+    """A name that Excel allows and no sheet has yet, whatever its case. It is added to `taken`."""
+    allowed = re.sub(r"[\[\]:*?/\\']", " ", wanted)
+    suffixes = itertools.chain([""], (f" {number}" for number in itertools.count(2)))
+    names = (allowed[: _EXCEL_NAME - len(suffix)] + suffix for suffix in suffixes)
+    name = next(name for name in names if name.lower() not in taken)
+    taken.add(name.lower())
+    return name
 
 
 def _write_sheet(book: xlsxwriter.Workbook, title: str, table: pd.DataFrame) -> None:

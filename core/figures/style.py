@@ -16,7 +16,11 @@ DIVERGING = [[0.0, RED], [0.5, "rgba(133,139,148,0.1)"], [1.0, BLUE]]
 Trace = dict[str, Any]
 
 MAX_POINTS = 3000
-PLOTLY_CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["lasso2d", "select2d", "sendChartToCloud"]}
+PLOTLY_CONFIG = {
+    "displaylogo": False,
+    "modeBarButtons": [["toImage", "zoom2d", "pan2d", "resetScale2d"]],
+    "toImageButtonOptions": {"filename": "whycast-chart", "scale": 2},
+}
 
 
 def literal(text: object) -> str:

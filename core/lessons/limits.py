@@ -106,4 +106,4 @@ class Comparison:
 def compare(fault: Fault, severity: float, seed: int) -> Comparison:
     table, truth = machine(fault, severity, seed)
     graphs = {"PC": discover(table, "pc", resamples=0), "GES": discover(table, "ges", resamples=0)}
-    return Comparison(table, truth, graphs | {"LiNGAM": discover(table, resamples=40)})
+    return Comparison(table, truth, graphs | {"LiNGAM": discover(table, resamples=40, plain=True)})

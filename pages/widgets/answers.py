@@ -1,16 +1,24 @@
 """An answer on a page. Every page lays it out alike: the words, one picture, the grade, then details."""
 
+import html
 from collections.abc import Callable
+from importlib.resources import files
 from typing import Any
 
 import streamlit as st
 
 from core.answers.answer import Answer
+from core.answers.pins import pin_of, with_pins
 from core.narration.story import GRADE_WORDS
 
-from . import show
+from . import jobs, show, state
 
 _GRADE_LOOKS = {"good": ("green", "check"), "fair": ("orange", "warning"), "poor": ("red", "close")}
+_COPY_SCRIPT = (files("core.export") / "copy.js").read_text("utf-8")
+_BUTTON_STYLE = (
+    "min-height: 2.5rem; padding: 0 .75rem; border: 1px solid #80808055; border-radius: .5rem; "
+    "background: none; color: inherit; font-size: .875rem; cursor: pointer"
+)
 
 
 def present(answer: Answer[Any], picture: Callable[[], object] | None = None) -> None:
@@ -25,11 +33,35 @@ def present(answer: Answer[Any], picture: Callable[[], object] | None = None) ->
         if chart.caption:
             show.caption(chart.caption)
     grade(answer)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _pin_button(answer)
+        copy_button("Copy the answer", answer.headline)
 
 
 def grade(answer: Answer[Any]) -> None:
     colour, icon = _GRADE_LOOKS[answer.grade]
     st.markdown(f":{colour}-badge[:material/{icon}: {GRADE_WORDS[answer.grade]}] {show.plain(answer.reason)}")
+
+
+def _pin_button(answer: Answer[Any]) -> None:
+    project = state.shown()
+    pins = project.choices.report.pins or ()
+    pin = pin_of(project, answer, jobs.run)
+    pinned = any((each.question, each.choices) == (pin.question, pin.choices) for each in pins)
+    if st.button(
+        "In the report" if pinned else "Add to report",
+        key=f"pin-{pin.question}",
+        icon=":material/check:" if pinned else ":material/push_pin:",
+        disabled=pinned,
+        help="The report, on Save and share, keeps this answer whatever you try next.",
+    ):
+        state.load(with_pins(project, (*pins, pin)))
+        st.rerun()
+
+
+def copy_button(label: str, text: str) -> None:
+    button = f'<button data-copy="{html.escape(text)}" style="{_BUTTON_STYLE}">{html.escape(label)}</button>'
+    st.html(f"{button}<script>{_COPY_SCRIPT}</script>", width="content", unsafe_allow_javascript=True)
 
 
 def footnotes(answer: Answer[Any]) -> None:

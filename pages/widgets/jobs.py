@@ -40,6 +40,7 @@ def run(label: str, function: Callable[..., T], /, *args: Any, **kwargs: Any) ->
         st.stop()
     while True:
         job = RUNNER.submit(function, *args, **kwargs)
+        job.askers.add(st.session_state.get("visitor"))
         with job.wanted():
             if not job.watch(_QUIET_SECONDS):
                 with slot.container():

@@ -6,14 +6,22 @@ a shared link gives nobody access.
 
 import secrets
 import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+from weakref import WeakSet
 
 import streamlit as st
 from cachetools import TTLCache
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.project import Project
+
+from . import jobs
 
 COOKIE = "whycast_visitor"
 KEEP_SECONDS = 12 * 3600
@@ -23,14 +31,27 @@ _TOKEN_LENGTH = 64
 
 def _size(project: Project) -> int:
     """Roughly the bytes held. The largest table counts as the whole allowance, so it is still kept."""
-    dataset, size = project.dataset, 2**14
-    if dataset is not None and dataset.sample is None:
-        size += len(dataset.content or b"") + int(dataset.table.frame.memory_usage().sum())
+    size = 2**14
+    for dataset in (project.dataset, project.earlier):
+        if dataset is not None and dataset.sample is None:
+            size += len(dataset.content or b"") + int(dataset.table.frame.memory_usage().sum())
     return min(size, KEEP_BYTES)
 
 
 _projects: TTLCache[str, Project] = TTLCache(KEEP_BYTES, KEEP_SECONDS, getsizeof=_size)
 _lock = threading.Lock()
+
+
+@dataclass(eq=False)
+class _Tab:
+    """One open tab, as another tab of the same browser needs to know it to forget everything."""
+
+    token: str
+    drop_uploads: Callable[[], None]
+    forgotten: bool = False
+
+
+_tabs: WeakSet[_Tab] = WeakSet()
 
 
 def _is_token(value: object) -> bool:
@@ -43,9 +64,42 @@ def recall() -> Project:
 
 
 def keep(project: Project) -> None:
-    if _is_token(token := st.context.cookies.get(COOKIE)):
+    tab = st.session_state.tab
+    if _is_token(tab.token) and not tab.forgotten:
         with _lock:
-            _projects[str(token)] = project
+            _projects[tab.token] = project
+
+
+def check_in() -> None:
+    """Starts every run of a page. A tab whose browser has been forgotten starts afresh."""
+    tab = st.session_state.get("tab")
+    if tab is not None and not tab.forgotten:
+        return
+    if tab is not None:
+        # A new edition gives the widgets new keys, or the browser would send their old values again.
+        edition = st.session_state.get("edition", 0) + 1
+        st.session_state.clear()
+        st.session_state.edition = edition
+    token = st.context.cookies.get(COOKIE)
+    # Streamlit has no public way to drop uploads. A test fails if this one stops working.
+    context: Any = get_script_run_ctx()
+    drop_uploads = partial(context.uploaded_file_mgr.remove_session_files, context.session_id)
+    st.session_state.tab = tab = _Tab(str(token) if _is_token(token) else context.session_id, drop_uploads)
+    st.session_state.visitor = tab.token
+    with _lock:
+        _tabs.add(tab)
+
+
+def forget() -> None:
+    """Drop this browser's table, settings, uploads and results, in all its tabs."""
+    this = st.session_state.tab
+    with _lock:
+        _projects.pop(this.token, None)
+        tabs = [tab for tab in _tabs if tab.token == this.token]
+    for tab in tabs:
+        tab.forgotten = True
+        tab.drop_uploads()
+    jobs.RUNNER.forget(this.token)
 
 
 def sweep() -> None:

@@ -1,41 +1,13 @@
 """Ways to start from saved work: a project file, a template, an example."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
 from core.errors import InputError
 from core.export import project_file
-from core.export.template import apply_choices, apply_to_file
-from core.project import Choices, Project
+from core.export.script import table_file
 from core.samples import example_files
 
-from . import jobs, show, state
-
-
-def _load(label: str, function: Callable[..., Project], *args: object) -> None:
-    """Replace the project, but only with one that was read whole."""
-    try:
-        project = jobs.run(label, function, *args)
-    except InputError as problem:
-        show.error(f"{problem} Your current work is unchanged.")
-        return
-    state.load(project)
-    st.toast(
-        show.plain(f"Ready: {project.require_dataset().name}, with the saved settings."),
-        icon=":material/check:",
-    )
-    st.rerun()
-
-
-def run_on_new_file(choices: Choices, *, key: str) -> None:
-    file = st.file_uploader(
-        "A new table, with the same columns",
-        key=state.key(key),
-        help="It is read, prepared and analysed with the saved settings.",
-    )
-    if file is not None:
-        _load("Reading the new table", apply_to_file, choices, file.name, file.getvalue())
+from . import jobs, rerun, show, state
 
 
 def open_project() -> None:
@@ -45,26 +17,30 @@ def open_project() -> None:
         key=state.key("project-file"),
         help="A .whycast file from the Save and share page. It replaces the current table and settings.",
     )
-    if file is None:
-        return
+    if file is not None:
+        open_saved(file.getvalue())
+
+
+def open_saved(content: bytes) -> None:
+    """Load a project, or ask for a template's table."""
     try:
-        saved = jobs.run("Opening the project", project_file.open_project, file.getvalue())
+        saved = jobs.run("Opening the project", project_file.open_project, content)
     except InputError as problem:
         show.error(f"{problem} Your current work is unchanged.")
         return
     if saved.dataset is not None:
-        _load("Opening the project", project_file.open_project, file.getvalue())
+        rerun.start_on(saved)
     show.info("This is a template: settings without data. Give it a table.")
     current = state.project().dataset
-    if current is not None and st.button(show.plain(f"Use {current.name}"), icon=":material/table:"):
-        if current.content is None:
-            _load("Applying the template", apply_choices, saved.choices, current)
-        else:
-            _load("Applying the template", apply_to_file, saved.choices, current.name, current.content)
-    run_on_new_file(saved.choices, key="template-table")
+    hint = "Put the table that is open under the template's settings."
+    if current and st.toggle(show.plain(f"Use {current.name}"), key=state.key("template-here"), help=hint):
+        name, read = table_file(current)
+        rerun.run_on(saved, name, read())
+    else:
+        rerun.offer(saved, key="template-table")
 
 
 def examples() -> None:
     for title, path in example_files().items():
         if st.button(show.plain(title), icon=":material/folder_open:", help="Replaces the current work."):
-            _load("Opening the project", project_file.open_project, path.read_bytes())
+            open_saved(path.read_bytes())

@@ -9,12 +9,14 @@ from importlib import import_module
 from typing import Any
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from threadpoolctl import threadpool_limits
 
 from core import samples
 from core.errors import InputError
 from core.project import Choices
+from core.tables.limits import MAX_BYTES
 
 from . import jobs, memory, show
 
@@ -34,6 +36,8 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(name, "1")
     threadpool_limits(1)
+    # An upload beyond this size would pass through a temporary file.
+    MultiPartParser.spool_max_size = MAX_BYTES
     stopping = threading.Event()
     threading.Thread(target=_keep_house, args=(stopping,), daemon=True).start()
     yield
@@ -53,20 +57,22 @@ def _keep_house(stopping: threading.Event) -> None:
 
 def _warm_up() -> None:
     """Load the libraries, compile the kernels, and compute what the pages open on, once for everyone."""
-    from core.answers.questions import QUESTIONS
+    from core.answers.questions import ask
 
     def run(label: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         job = jobs.RUNNER.submit(function, *args, **kwargs)
+        job.askers.add("everyone")
         with job.wanted():
             return job.future.result()
 
     for key, sample in _OPENING_SAMPLES.items():
-        QUESTIONS[key](samples.overlay(Choices(), sample), run)
+        ask(key, samples.overlay(Choices(), sample), run)
     import_module("causallearn.search.ScoreBased.GES")  # Seconds that PC, GES and a lesson would wait for.
 
 
 def serve(page: Any) -> None:
     st.set_page_config(page_title=f"{page.title} · Whycast")
+    memory.check_in()
     try:
         page.run()
     except InputError as problem:

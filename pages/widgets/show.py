@@ -89,7 +89,8 @@ def chart(figure: go.Figure, alt: str, **options: Any) -> Any:
 
 def table(frame: pd.DataFrame, alt: str, **options: Any) -> Any:
     """Streamlit's own export would let a formula through, and is off: offer `download` beside a table."""
-    return st.dataframe(frame, alt=alt, **{"hide_index": True, "placeholder": ""} | options)
+    options = {"hide_index": True, "placeholder": ""} | options
+    return st.dataframe(frame, alt=alt, **options)
 
 
 def file(label: str, build: Callable[[], bytes | str], name: str, **options: Any) -> None:

@@ -4,11 +4,11 @@ import pytest
 
 from core import Filter, Knowledge
 from core.answers.answer import directly
-from core.answers.questions import QUESTIONS
+from core.answers.pins import answer_pin, pins_of
 from core.causal.effects.settings import WhatIfSettings
 from core.causal.settings import CausalSettings
 from core.forecasting.settings import ForecastSettings
-from core.project import ANALYSES, Choices, Project, ReportSettings, read_dataset
+from core.project import Choices, Project, ReportSettings, read_dataset
 from core.regression.settings import FitSettings
 from core.tables.reading.settings import ReadSettings
 from core.tables.settings import Preparation
@@ -43,7 +43,9 @@ def project():
         ),
         fit=FitSettings(SALES, (COST, SHOP), "gaussian", 3, "ridge", penalty=0.5),
         remedies=Preparation(centre=(COST,), groups=(SHOP,)),
-        causes=CausalSettings((PRICE, COST, SALES), "direct", Knowledge(forbidden=[(SALES, PRICE)]), 30, 7),
+        causes=CausalSettings(
+            (PRICE, COST, SALES), "direct", Knowledge(forbidden=[(SALES, PRICE)]), 30, 7, plain=True
+        ),
         what_if=WhatIfSettings(PRICE, SALES, ((PRICE, 6.0),), 0.9),
         panel=PanelSettings(("Datum",), (SHOP,), (SALES,), combine="mean"),
         forecast=ForecastSettings(4, "trmf", 0.9, seasons=(), rank=1),
@@ -52,10 +54,10 @@ def project():
     return Project(read_dataset(FILE, awkward_file(), choices.reading), choices)
 
 
-def answers_of(project):
-    return [QUESTIONS[key](project, directly) for key in ANALYSES]
+def pinned_in(project):
+    return [answer_pin(project, pin, directly) for pin in pins_of(project.choices)]
 
 
 @pytest.fixture(scope="session")
-def answers(project):
-    return answers_of(project)
+def pinned(project):
+    return pinned_in(project)

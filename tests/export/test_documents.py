@@ -10,23 +10,23 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from core.answers.answer import Details, directly
-from core.answers.questions import QUESTIONS
+from core.answers.answer import Details
+from core.export.record import advice
 from core.export.report import report
-from core.export.script import script
+from core.export.script import script, table_file
 from core.export.text import to_csv
 from core.export.workbook import workbook
 from core.narration.causes import edges_table
 from core.narration.effects import drivers_table, scenario_table
 from core.narration.forecast_tables import forecast_tables
-from core.project import ANALYSES
 from core.regression.tables import weight_table
 
 from .conftest import COST, PRICE, SALES
 
 
-def test_the_report_has_the_findings_and_keeps_text_as_text(project, answers):
-    page = report(project, answers).decode()
+def test_the_report_has_the_findings_and_keeps_text_as_text(project, pinned):
+    answers = [each.answer for each in pinned]
+    page = report(project, pinned).decode()
     body = page[: page.rindex("<script>", 0, page.rindex("<script>"))]
     text = html.unescape(body)
     for answer in answers:
@@ -34,20 +34,20 @@ def test_the_report_has_the_findings_and_keeps_text_as_text(project, answers):
         assert all(check.text in text for check in answer.checks)
     assert all(name in text for name in (PRICE, COST, SALES, "<i>Q3</i> & more", "<img src=x>"))
     assert not re.search(r"<(i|b|img)\b", body)
-    assert body.count("</script>") == sum(1 + len(answer.details.charts) for answer in answers)
+    assert body.count("</script>") == sum(1 + len(answer.details.charts[:2]) for answer in answers)
 
 
-def test_the_workbook_has_real_dates_and_numbers_and_no_formula(project, answers):
-    book = openpyxl.load_workbook(io.BytesIO(workbook(project, answers)))
+def test_the_workbook_has_real_dates_and_numbers_and_no_formula(project, pinned):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(project, pinned)))
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     assert not [cell for cell in cells if cell.data_type == "f"]
     assert {PRICE, SALES, "{=2+2}", "@Zürich", dt.datetime(2024, 1, 1)} <= {cell.value for cell in cells}
-    assert {name for answer in answers for name in answer.details.tables} <= set(book.sheetnames)
+    assert {name for each in pinned for name in each.answer.details.tables} <= set(book.sheetnames)
     weights = [row[1] for row in book["Weights"].iter_rows(min_row=2, values_only=True)]
-    assert weights == pytest.approx(list(answers[0].details.tables["Weights"]["Weight"]), rel=1e-14)
+    assert weights == pytest.approx(list(pinned[0].answer.details.tables["Weights"]["Weight"]), rel=1e-14)
 
 
-def test_the_workbook_takes_what_excel_cannot_hold_as_it_is(project, answers, monkeypatch):
+def test_the_workbook_takes_what_excel_cannot_hold_as_it_is(project, pinned, monkeypatch):
     monkeypatch.setattr("core.export.workbook._EXCEL_ROWS", 2)
     table = pd.DataFrame(
         {
@@ -56,9 +56,8 @@ def test_the_workbook_takes_what_excel_cannot_hold_as_it_is(project, answers, mo
             "odd": [float("inf"), float("nan"), 1.5],
         }
     )
-    book = openpyxl.load_workbook(
-        io.BytesIO(workbook(project, [replace(answers[0], elaborate=lambda: Details(tables={"T": table}))]))
-    )
+    answer = replace(pinned[0].answer, elaborate=lambda: Details(tables={"T": table}))
+    book = openpyxl.load_workbook(io.BytesIO(workbook(project, [replace(pinned[0], answer=answer)])))
     assert [row for name in ("T", "T 2") for row in book[name].iter_rows(min_row=2, values_only=True)] == [
         (dt.datetime(2024, 7, 1, 9), "1850-01-01 00:00:00", "inf"),
         (dt.datetime(2024, 7, 1, 10), None, None),
@@ -84,12 +83,32 @@ TABLES = {
 }
 
 
-@pytest.mark.parametrize("key", ANALYSES)
-def test_a_script_gives_the_same_numbers_from_the_original_file(project, answers, key, tmp_path, monkeypatch):
-    project = replace(project, dataset=replace(project.dataset, name="it's new.csv"))
-    (tmp_path / project.dataset.name).write_bytes(project.dataset.content)
-    (tmp_path / "script.py").write_text(script(QUESTIONS[key](project, directly)), encoding="utf-8")
+@pytest.mark.parametrize("reopened", [False, True], ids=["upload", "reopened project"])
+@pytest.mark.parametrize("question", TABLES)
+def test_a_script_gives_the_same_numbers_from_its_table(
+    project, pinned, question, reopened, tmp_path, monkeypatch
+):
+    dataset = replace(
+        project.dataset, name="it's new.csv", content=None if reopened else project.dataset.content
+    )
+    name, content = table_file(dataset)
+    (chosen,) = [each for each in pinned if each.pin.question == question]
+    (tmp_path / name).write_bytes(content())
+    (tmp_path / "script.py").write_text(script(replace(project, dataset=dataset), [chosen]), encoding="utf-8")
     monkeypatch.chdir(tmp_path)
-    expected = answers[list(ANALYSES).index(key)].details.tables
-    for name, table in TABLES[key](runpy.run_path("script.py")).items():
-        pd.testing.assert_frame_equal(table, expected[name], check_exact=True)
+    for name, table in TABLES[question](runpy.run_path("script.py")).items():
+        pd.testing.assert_frame_equal(table, chosen.answer.details.tables[name], check_exact=True)
+
+
+def test_two_pins_of_one_question_have_sheets_of_their_own(project, pinned):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(project, [pinned[0], pinned[0]])))
+    assert {"Weights", "Weights 2"} <= set(book.sheetnames)
+
+
+def test_nothing_follows_from_a_poor_answer(pinned):
+    graded = [
+        replace(pinned[0], answer=replace(pinned[0].answer, grade=grade, advice="Act."))
+        for grade in ("good", "poor")
+    ]
+    first, second = advice(graded)
+    assert first == (1, "Act.") and "Do not act" in second[1]

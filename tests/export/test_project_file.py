@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 
 from core import InputError
 from core.export.project_file import open_project, save_project
-from core.export.template import apply_to_file
+from core.export.rerun import rerun
 from core.project import Dataset, Project
 from core.samples import example_files
 from core.tables.reading.reader import Table
 from core.tables.settings import Preparation
 
-from .conftest import COST, PRICE, answers_of, awkward_file
+from .conftest import COST, PRICE, awkward_file, pinned_in
 
 VERSION_1 = Path(__file__).parents[1] / "promises/release_1/projects/awkward.whycast"
 
@@ -34,11 +34,12 @@ def rewritten(content, change=lambda document: None, **members):
     return buffer.getvalue()
 
 
-def test_a_saved_project_opens_with_the_same_numbers(project, answers):
+def test_a_saved_project_opens_with_the_same_numbers(project, pinned):
     opened = open_project(save_project(project))
     assert opened.choices == project.choices
     assert opened.dataset.table.notes == project.dataset.table.notes
-    for before, after in zip(answers, answers_of(opened), strict=True):
+    for saved, again in zip(pinned, pinned_in(opened), strict=True):
+        before, after = saved.answer, again.answer
         assert (before.headline, before.notes, before.checks) == (after.headline, after.notes, after.checks)
         for name, table in before.details.tables.items():
             pd.testing.assert_frame_equal(table, after.details.tables[name], check_exact=True)
@@ -89,15 +90,15 @@ def test_a_template_holds_no_data_and_applies_to_a_new_file(project):
     assert zipfile.ZipFile(io.BytesIO(content)).namelist() == ["project.json"]
     template = open_project(content)
     assert template.dataset is None
-    applied = apply_to_file(template.choices, "next.csv", awkward_file(seed=1))
-    assert applied.choices == project.choices
+    applied = rerun(template, "next.csv", awkward_file(seed=1))
+    assert replace(applied.choices, reading=project.choices.reading) == project.choices
     assert not applied.dataset.table.frame.equals(project.dataset.table.frame)
 
 
 def test_a_template_names_every_missing_column(project):
     renamed = awkward_file().replace(PRICE.encode(), b"x").replace(COST.encode(), b"y")
     with pytest.raises(InputError, match="lacks columns") as refusal:
-        apply_to_file(project.choices, "next.csv", renamed)
+        rerun(project, "next.csv", renamed)
     assert f"“{PRICE}” and “{COST}”" in str(refusal.value)
 
 
@@ -106,7 +107,7 @@ def test_a_template_finds_the_columns_that_its_preparation_makes(project):
     choices = replace(
         project.choices, preparation=Preparation(logs=(PRICE,)), fit=fit, causes=None, what_if=None
     )
-    assert apply_to_file(choices, "next.csv", awkward_file()).choices == choices
+    assert rerun(Project(None, choices), "next.csv", awkward_file()).choices == choices
 
 
 @pytest.mark.parametrize(

@@ -1,40 +1,59 @@
-from core.forecasting.settings import ForecastSettings
-from core.project import ReportSettings
+from core.project import Choices, Pin, ReportSettings
 from core.regression.settings import FitSettings
 from core.samples import open_sample
-from core.tables.time.settings import PanelSettings
 
 from .driver import checked, open_page, widget, words
+
+WEIGHT = FitSettings("Miles per gallon", ("Weight (lb)",), "polynomial")
+POWER = FitSettings("Miles per gallon", ("Horsepower",), "polynomial")
+
+
+def report_page(*fits):
+    pins = tuple(Pin("fit", Choices(fit=fit), fit.inputs[0]) for fit in fits)
+    return open_page("report", open_sample("cars"), report=ReportSettings(pins=pins))
+
+
+def titles(app):
+    return [pin.title for pin in app.session_state["project"].choices.report.pins]
+
+
+def press(app, label, position=0):
+    return checked([each for each in app.button if each.label == label][position].click().run())
 
 
 def test_the_page_opens_on_a_sample_and_shows_its_code():
     app = open_page("report")
     assert "Showing a sample" in words(app)
-    assert [each.value for each in app.main.subheader] == [
-        "What curve fits?",
-        "What causes what?",
-        "What would a change do?",
-    ]
+    assert app.main.subheader
     checked(app.segmented_control[0].set_value("Show the code").run())
-    assert "fit_curve(" in app.code[0].value
+    assert "read_table('factory.csv'" in app.code[0].value
 
 
-def test_the_chosen_sections_and_title_are_part_of_the_project():
-    app = open_page("report", open_sample("cars"))
-    widget(app.text_input, "Title").set_value("Fuel")
-    checked(widget(app.checkbox, "Fit a curve").uncheck().run())
-    assert app.session_state["project"].choices.report == ReportSettings("Fuel", "", ())
-    assert "Tick an analysis" in words(app)
+def test_an_answer_is_added_once_with_its_settings():
+    app = press(open_page("fit", open_sample("cars"), fit=POWER), "Add to report")
+    (pin,) = app.session_state["project"].choices.report.pins
+    assert (pin.question, pin.choices.fit) == ("fit", POWER)
+    assert widget(app.button, "In the report").disabled
 
 
-def test_an_analysis_that_cannot_run_is_named_and_the_rest_stays():
-    report = ReportSettings(sections=("fit", "causes"))
-    app = open_page("report", open_sample("factory"), fit=FitSettings("gone", ("Batch",)), report=report)
-    assert "Fit a curve is left out of the report. The table has no column “gone”" in words(app)
-    assert "What causes what?" in [each.value for each in app.subheader]
+def test_pins_are_ordered_retitled_removed_and_reopened():
+    app = press(report_page(WEIGHT, POWER), "Down")
+    assert titles(app) == ["Horsepower", "Weight (lb)"]
+    [each for each in app.text_input if each.label == "Title of this finding"][1].set_value("Mass")
+    assert titles(press(app, "Save", 1)) == ["Horsepower", "Mass"]
+    assert titles(press(press(app, "Down"), "Remove")) == ["Horsepower"]
+    assert press(app, "Reopen").title[0].value == "Fit a curve"
+    assert app.session_state["project"].choices.fit == POWER
 
 
-def test_a_forecast_of_one_sample_is_not_asked_of_another():
-    app = open_page("report", panel=PanelSettings(("Hour",)), forecast=ForecastSettings(24))
-    assert not widget(app.checkbox, "Forecast").value
-    assert not app.warning
+def test_a_pin_that_cannot_run_is_named_and_the_rest_stays():
+    app = report_page(FitSettings("Year", ("gone",)), WEIGHT)
+    assert "gone is left out of the report. The table has no column “gone”" in words(app)
+    assert len(app.main.subheader) == 1
+
+
+def test_an_empty_report_is_drafted_in_one_click():
+    app = report_page()
+    assert "The report is empty" in words(app)
+    pins = press(app, "Draft a report").session_state["project"].choices.report.pins
+    assert len(app.main.subheader) == len(pins) > 0

@@ -3,7 +3,7 @@
 import pytest
 
 from core.answers.answer import directly
-from core.answers.questions import QUESTIONS, chosen_analyses
+from core.answers.pins import answer_pin, pins_of
 from core.answers.table import ready_table
 from core.export.project_file import open_project, save_project
 
@@ -18,6 +18,7 @@ def test_a_version_1_project_gives_its_answers_also_when_saved_again(name):
     assert project.choices == opened.choices
     frame = ready_table(project, directly).frame
     assert (list(frame.columns), len(frame)) == (expected["columns"], expected["rows"])
-    assert chosen_analyses(project.choices) == expected["analyses"]
-    for question in expected["analyses"]:
-        ASSERT_SAME[question](QUESTIONS[question](project, directly).result, expected[question])
+    pins = pins_of(project.choices)
+    assert [pin.question for pin in pins] == expected["analyses"]
+    for pin in pins:
+        ASSERT_SAME[pin.question](answer_pin(project, pin, directly).answer.result, expected[pin.question])

@@ -1,0 +1,67 @@
+"""The answers that a report holds: pinned by the user, or drafted from the roles."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..errors import InputError
+from ..project import ANALYSES, Choices, Pin, Project
+from ..settings import given
+from .answer import Answer, Run
+from .questions import ask
+from .table import stated_roles
+
+
+@dataclass(frozen=True, eq=False)
+class PinnedAnswer:
+    pin: Pin
+    answer: Answer[Any]
+    before: Answer[Any] | None = None
+    """What the same settings gave on the table that they were saved with."""
+
+    @property
+    def title(self) -> str:
+        return self.pin.title.strip() or self.answer.question
+
+    @property
+    def changed(self) -> bool:
+        before, now = self.before, self.answer
+        return before is not None and (before.headline, before.grade) != (now.headline, now.grade)
+
+
+def pin_of(project: Project, answer: Answer[Any], run: Run) -> Pin:
+    """The settings behind an answer, and no others. Roles are spelled out, or a new file could shift them."""
+    table = Choices(preparation=project.choices.preparation, roles=stated_roles(project, run))
+    question = [name for name in ANALYSES if name in answer.settings][-1]
+    return Pin(question, replace(table, **answer.settings))
+
+
+def pins_of(choices: Choices) -> tuple[Pin, ...]:
+    """Until something is pinned, the report holds each question that has been asked."""
+    if choices.report.pins is not None:
+        return choices.report.pins
+    settings = replace(choices, reading=Choices().reading, report=Choices().report)
+    return tuple(Pin(question, settings) for question in ANALYSES if getattr(choices, question) is not None)
+
+
+def with_pins(project: Project, pins: tuple[Pin, ...]) -> Project:
+    return project.choose(report=replace(project.choices.report, pins=pins))
+
+
+def answer_pin(project: Project, pin: Pin, run: Run) -> PinnedAnswer:
+    """With its details, and beside the answer on the earlier table if there is one."""
+    asked = Project(project.dataset, replace(pin.choices, reading=project.choices.reading))
+    answer = ask(pin.question, asked, run)
+    answer.details  # noqa: B018  Computed here, where `run` can still show progress.
+    before = None
+    if project.earlier is not None and len(project.earlier.table.frame):
+        try:
+            before = ask(pin.question, replace(asked, dataset=project.earlier), run)
+        except InputError:  # The settings were made later, on the new table alone.
+            before = None
+    return PinnedAnswer(replace(pin, choices=pin_of(asked, answer, run).choices), answer, before)
+
+
+def reopened(project: Project, pin: Pin) -> Project:
+    """The project with the pin's settings on their page."""
+    own = {name: value for name, value in given(pin.choices).items() if value != getattr(Choices(), name)}
+    return project.choose(**own | {"preparation": pin.choices.preparation})

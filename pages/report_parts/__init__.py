@@ -1,0 +1,1 @@
+"""The Save and share page's controls and views."""

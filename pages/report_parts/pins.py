@@ -1,0 +1,101 @@
+"""The answers in the report, each with the buttons that order, retitle, reopen and remove it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import streamlit as st
+
+from core.answers.drafting import draft_pins
+from core.answers.pins import PinnedAnswer, answer_pin, reopened, with_pins
+from core.errors import InputError
+from core.project import ANALYSES, Pin, Project
+from pages.widgets import answers, jobs, show, state
+
+_PAGE_OF = {"summary": "data", "best": "fit", "effect": "what_if", "change": "changed", "impact": "changed"}
+"""The questions whose page has another name."""
+
+
+def answered(project: Project, pins: Sequence[Pin]) -> list[PinnedAnswer | InputError]:
+    results: list[PinnedAnswer | InputError] = []
+    for pin in pins:
+        try:
+            results.append(answer_pin(project, pin, jobs.run))
+        except InputError as problem:
+            results.append(problem)
+    return results
+
+
+def draft_button(project: Project, *, primary: bool) -> None:
+    hint = (
+        "What changed, the drivers, the strongest lever's effect and the outlook, as far as the table allows."
+    )
+    if st.button(
+        "Draft a report", icon=":material/edit_note:", type="primary" if primary else "secondary", help=hint
+    ):
+        _store(project, draft_pins(project, jobs.run))
+
+
+def cards(project: Project, pins: Sequence[Pin], results: Sequence[PinnedAnswer | InputError]) -> None:
+    exact = [
+        each.pin if isinstance(each, PinnedAnswer) else pin for pin, each in zip(pins, results, strict=True)
+    ]
+    for position, result in enumerate(results):
+        with st.container(border=True):
+            if isinstance(result, PinnedAnswer):
+                _finding(result, position)
+            else:
+                name = exact[position].title or ANALYSES[exact[position].question]
+                show.warning(f"{name} is left out of the report. {result}")
+            with st.container(horizontal=True):
+                _buttons(project, exact, position)
+
+
+def _finding(pinned: PinnedAnswer, position: int) -> None:
+    st.subheader(show.plain(f"{position + 1}. {pinned.title}"), anchor=False)
+    show.headline(pinned.answer.headline, pinned.answer.caveats)
+    answers.grade(pinned.answer)
+    if pinned.before and pinned.changed:
+        show.caption(f"Before: {pinned.before.headline}")
+    if pinned.pin.comment:
+        show.text(pinned.pin.comment)
+
+
+def _buttons(project: Project, pins: list[Pin], position: int) -> None:
+    pin, others = pins[position], pins[:position] + pins[position + 1 :]
+
+    def pressed(label: str, icon: str, help: str, *, disabled: bool = False) -> bool:
+        key = f"pin-{label}-{position}"
+        return st.button(label, key, help, type="tertiary", icon=f":material/{icon}:", disabled=disabled)
+
+    def put(new: Pin, place: int) -> None:
+        _store(project, (*others[:place], new, *others[place:]))
+
+    if pressed("Up", "arrow_upward", "Move it earlier in the report.", disabled=position == 0):
+        put(pin, position - 1)
+    if pressed("Down", "arrow_downward", "Move it later in the report.", disabled=position == len(others)):
+        put(pin, position + 1)
+    if edited := _edited(pin, position):
+        put(edited, position)
+    if pressed("Reopen", "open_in_new", "Go to its page, with its settings, filters and roles."):
+        state.load(reopened(with_pins(project, tuple(pins)), pin))
+        st.switch_page(show.page(_PAGE_OF.get(pin.question, pin.question)))
+    if pressed("Remove", "delete", "Take it out of the report."):
+        _store(project, others)
+
+
+def _edited(pin: Pin, position: int) -> Pin | None:
+    key = state.key(f"pin-text-{position}")
+    with (
+        st.popover("Title and comment", icon=":material/edit:", type="tertiary", key=f"{key}-box"),
+        st.form(key, border=False),
+    ):
+        title = st.text_input(
+            "Title of this finding", pin.title, key=f"{key}-title", help="Heads it in the report."
+        )
+        comment = st.text_area("Comment", pin.comment, key=f"{key}-comment", help="Your own words, under it.")
+        return replace(pin, title=title, comment=comment) if st.form_submit_button("Save") else None
+
+
+def _store(project: Project, pins: Sequence[Pin]) -> None:
+    state.load(with_pins(project, tuple(pins)))
+    st.rerun()

@@ -1,0 +1,65 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.answers.answer import directly
+from core.answers.pins import answer_pin, pin_of, pins_of, reopened, with_pins
+from core.answers.questions import ask
+from core.export.project_file import open_project, save_project
+from core.project import Choices, Dataset, Project
+from core.regression.settings import FitSettings
+from core.tables.reading.reader import Table
+from core.tables.settings import Filter, Preparation
+from core.tables.time.settings import PanelSettings
+
+FIT = FitSettings("y", ("x",), "polynomial", size=1, method="ml")
+SLOPES = {"north": 2.0, "south": 5.0}
+
+
+@pytest.fixture
+def regions():
+    x = np.linspace(1, 9, 30)
+    parts = [
+        pd.DataFrame({"region": name, "x": x, "y": slope * x + np.cos(9 * x) / 99})
+        for name, slope in SLOPES.items()
+    ]
+    return Project(Dataset("t.csv", Table(pd.concat(parts, ignore_index=True))), Choices(fit=FIT))
+
+
+def pinned_in(project, region):
+    project = project.choose(preparation=Preparation(filters=(Filter("region", (region,)),)))
+    return pin_of(project, ask("fit", project, directly), directly)
+
+
+def test_pins_keep_their_own_settings_through_later_changes_and_a_saved_file(regions):
+    pins = tuple(replace(pinned_in(regions, name), title=name) for name in SLOPES)
+    later = with_pins(regions, pins).choose(
+        fit=FitSettings("x", ("y",)), preparation=Preparation(logs=("y",))
+    )
+    opened = open_project(save_project(later))
+    answers = [answer_pin(opened, pin, directly) for pin in pins_of(opened.choices)]
+    assert {each.title: each.answer.result.weights.iloc[1] for each in answers} == pytest.approx(
+        SLOPES, abs=0.01
+    )
+
+    back = reopened(opened, pins[1])
+    assert ask("fit", back, directly).headline == answers[1].answer.headline
+    assert back.choices.report.pins == pins
+
+
+def test_settings_follow_a_column_into_its_log_and_back(regions):
+    logged = regions.choose(preparation=Preparation(logs=("y",)))
+    assert logged.choices.fit.target == "log of y"
+    assert answer_pin(logged, *pins_of(logged.choices), directly).answer.result.size == 1
+    assert logged.choose(preparation=Preparation()).choices.fit == FIT
+
+
+def test_an_option_is_not_renamed_with_a_column_of_its_name():
+    dataset = Dataset("t.csv", Table(pd.DataFrame({"sum": [1.0, 2.0]})))
+    choices = Choices(
+        preparation=Preparation(logs=("sum",)), panel=PanelSettings(value=("sum",), combine="sum")
+    )
+    panel = Project(dataset, choices).choices.panel
+    assert (panel.value, panel.combine) == (("log of sum",), "sum")
