@@ -13,7 +13,7 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from core.forecasting.arrays import relative_error
-from core.forecasting.engine import outcomes, run
+from core.forecasting.engine.running import outcomes, run
 from core.forecasting.models.methods import METHODS
 from core.forecasting.models.neural.training import best_device
 from core.forecasting.panels import read_panel, task_for

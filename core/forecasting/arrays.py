@@ -33,7 +33,8 @@ def average(values: np.ndarray, axis: Axes = 0) -> np.ndarray:
 
 @kernel(error_model="numpy")
 def _column_means(values: np.ndarray) -> np.ndarray:
-    sums, counts = np.zeros(values.shape[1]), np.zeros(values.shape[1])
+    sums = np.zeros(values.shape[1])
+    counts = np.zeros(values.shape[1])
     for step in range(len(values)):
         for series in range(len(sums)):
             value = values[step, series]
@@ -84,7 +85,8 @@ def last_seen(values: np.ndarray) -> np.ndarray:
 
 def ended(values: np.ndarray) -> np.ndarray:
     """The series whose last value lies too far before the others' to be merely late. Also the blank ones."""
-    last, counts = last_seen(values)[-1], (~np.isnan(values)).sum(axis=0)
+    last = last_seen(values)[-1]
+    counts = (~np.isnan(values)).sum(axis=0)
     return (last < 0) | (last.max() - last > np.minimum(max(3, len(values) // 10), counts))
 
 
@@ -107,7 +109,8 @@ def _bridge(values: np.ndarray, ends: bool) -> None:
     known = np.full(count, -1)
     for step in range(steps):
         for series in range(count):
-            value, last = values[step, series], known[series]
+            value = values[step, series]
+            last = known[series]
             if np.isnan(value):
                 continue
             if last < step - 1 and (ends or last >= 0):

@@ -15,10 +15,10 @@ from ..progress import Progress, Step, part, silent
 from ..settings import require_range
 from ..words import counted
 from .arrays import average, relative_error
-from .engine import outcomes, run
+from .engine.running import outcomes, run
+from .history.past import predict
 from .models.methods import LEADERBOARD, METHODS
 from .panels import FEWEST_STEPS, read_panel, task_for
-from .past import predict
 from .settings import MAX_WINDOWS, METHOD_NAMES, ForecastSettings
 
 
@@ -75,7 +75,8 @@ def backtest(
     origins = _origins(values, settings, windows, timeline.unit)
     methods = list(dict.fromkeys([*LEADERBOARD, method]))
     actual = outcomes(values, origins, horizon)
-    means, bounds = np.empty((len(methods), *actual.shape)), np.empty((2, *actual.shape))
+    means = np.empty((len(methods), *actual.shape))
+    bounds = np.empty((2, *actual.shape))
     for window, origin in enumerate(origins):
         known = values[:origin]
         task = task_for(known, timeline.seasons, settings)
@@ -93,7 +94,8 @@ def backtest(
             if name == method:
                 bounds[:, window] = done.band(known, level)
 
-    index, names = timeline.frame.index, timeline.frame.columns
+    index = timeline.frame.index
+    names = timeline.frame.columns
     cutoffs = index[np.array(origins) - 1].rename("cutoff")
     errors = means - actual
     scored = np.where(np.isnan(errors).any(axis=0), np.nan, actual)
@@ -124,7 +126,8 @@ def backtest(
 
 
 def _origins(values: np.ndarray, settings: ForecastSettings, windows: int | None, unit: str) -> list[int]:
-    steps, horizon = len(values), settings.horizon
+    steps = len(values)
+    horizon = settings.horizon
     room = (steps - FEWEST_STEPS) // horizon
     if room < 1:
         raise InputError(
@@ -147,7 +150,8 @@ def _long(
     errors: np.ndarray, scored: np.ndarray, methods: list[str], cutoffs: pd.Index, names: pd.Index
 ) -> pd.DataFrame:
     known = ~np.isnan(scored)
-    misses, sizes = np.abs(errors).sum(axis=2, where=known), np.abs(scored).sum(axis=1, where=known)
+    misses = np.abs(errors).sum(axis=2, where=known)
+    sizes = np.abs(scored).sum(axis=1, where=known)
     method, window, series = np.indices(misses.shape).reshape(3, -1)
     table = pd.DataFrame(
         {

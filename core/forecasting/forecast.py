@@ -14,9 +14,9 @@ from ..tables.time.panel import Quantity, quantity_of
 from ..tables.time.timeline import Timeline, regularise, when
 from ..words import counted, quoted
 from .arrays import average, ended, relative_error
-from .engine import Run, baseline_trials, outcomes, run, total
+from .engine.running import Run, baseline_trials, outcomes, run, total
 from .models.methods import METHODS
-from .models.task import Recipe
+from .models.task import TrmfSettings
 from .panels import read_panel, series_notes, task_for
 from .patterns import Patterns, describe_patterns
 from .settings import MAX_HORIZON, ForecastSettings
@@ -50,7 +50,7 @@ class Forecast:
     seasons: tuple[int, ...]
     weights: pd.DataFrame
     """Series x the members of the blend."""
-    recipe: Recipe
+    recipe: TrmfSettings
     """TRMF's settings, as given or as tuned."""
     trials: Trials
     patterns: Patterns | None
@@ -109,7 +109,8 @@ def forecast(
     timeline, values = read_panel(panel)
     task = task_for(values, timeline.seasons, settings)
     done = run(values, task, METHODS[method], progress)
-    history, future = timeline.frame, timeline.future(horizon)
+    history = timeline.frame
+    future = timeline.future(horizon)
     mean = pd.DataFrame(done.mean, future, history.columns)
     set_aside = _set_aside(history, values, done)
     return Forecast(
@@ -120,7 +121,7 @@ def forecast(
         settings,
         task.seasons,
         pd.DataFrame(done.weights.T, history.columns, list(METHODS[method].members)),
-        done.past.task.recipe,
+        done.past.task.trmf,
         _trials(history, values, done),
         describe_patterns(done, values, history.index.append(future), history.columns),
         set_aside,
@@ -172,7 +173,8 @@ def _trials(history: pd.DataFrame, values: np.ndarray, done: Run) -> Trials:
 
 
 def _set_aside(history: pd.DataFrame, values: np.ndarray, done: Run) -> pd.DataFrame:
-    steps, series = done.past.start + done.past.odd[0], done.past.odd[1]
+    steps = done.past.start + done.past.odd[0]
+    series = done.past.odd[1]
     return pd.DataFrame(
         {
             "time": history.index[steps],
@@ -184,7 +186,10 @@ def _set_aside(history: pd.DataFrame, values: np.ndarray, done: Run) -> pd.DataF
 
 
 def _model_notes(timeline: Timeline, done: Run, set_aside: pd.DataFrame) -> list[str]:
-    past, task, unit, notes = done.past, done.past.task, timeline.unit, []
+    past = done.past
+    task = done.past.task
+    unit = timeline.unit
+    notes = []
     if past.start:
         notes.append(
             f"The forecast rests on the latest {counted(past.origin - past.start, unit)}, from "
@@ -201,6 +206,6 @@ def _model_notes(timeline: Timeline, done: Run, set_aside: pd.DataFrame) -> list
             f"Set aside {counted(len(set_aside), 'unusual value')}, so that the forecast does not follow a "
             f"passing oddity. The latest is in {quoted(last.series)} at {when(last.time)}."
         )
-    if done.factors is not None and (task.recipe.rank or 0) > (used := done.factors.patterns.shape[1]):
+    if done.factors is not None and (task.trmf.rank or 0) > (used := done.factors.patterns.shape[1]):
         notes.append(f"The rank was lowered to {used}, all that the table has room for.")
     return notes

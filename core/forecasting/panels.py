@@ -7,9 +7,9 @@ from ..errors import InputError
 from ..tables.time.timeline import Timeline, regularise
 from ..words import counted, named, quoted
 from .arrays import last_seen, mostly_zero
-from .models.task import Recipe, Task
-from .past import FEWEST_VALUES
-from .seasons import find_seasons
+from .history.past import FEWEST_VALUES
+from .history.seasons import find_seasons
+from .models.task import Task, TrmfSettings
 from .settings import MAX_CELLS, MAX_FORECAST_CELLS, MAX_SERIES, ForecastSettings
 
 FEWEST_STEPS = 4
@@ -64,10 +64,10 @@ def task_for(values: np.ndarray, calendar: tuple[int, ...], settings: ForecastSe
                 f"The setting {quoted(name)} reaches back {periods[-1]:,} periods, but there are only "
                 f"{steps:,} to learn from. Choose shorter {name}."
             )
-    recipe = Recipe(settings.rank, settings.lags, settings.lambda_f, settings.lambda_x, settings.lambda_w)
+    trmf = TrmfSettings(settings.rank, settings.lags, settings.lambda_f, settings.lambda_x, settings.lambda_w)
     if settings.seasons is not None:
-        return Task(settings.horizon, settings.seasons, settings.seed, (), recipe)
-    return Task(settings.horizon, find_seasons(values, calendar), settings.seed, calendar, recipe)
+        return Task(settings.horizon, settings.seasons, settings.seed, (), trmf)
+    return Task(settings.horizon, find_seasons(values, calendar), settings.seed, calendar, trmf)
 
 
 def series_notes(frame: pd.DataFrame, unit: str) -> list[str]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .arrays import average, ratio, standardised
-from .engine import Run
+from .engine.running import Run
 
 _LEAST_SHARE = 0.001
 
@@ -35,13 +35,16 @@ class Patterns:
 
 
 def describe_patterns(done: Run, values: np.ndarray, times: pd.Index, names: pd.Index) -> Patterns | None:
-    factors, past = done.factors, done.past
+    factors = done.factors
+    past = done.past
     if factors is None:
         return None
-    history, names = past.history(values), names[past.modelled]
+    history = past.history(values)
+    names = names[past.modelled]
     scale = standardised(history)[2]
     _, middle, size = standardised(factors.patterns[: len(history)])
-    patterns, loadings = (factors.patterns - middle) / size, factors.loadings * size / scale[:, None]
+    patterns = (factors.patterns - middle) / size
+    loadings = factors.loadings * size / scale[:, None]
     centre = factors.centre + factors.loadings @ middle
     seen = ~np.isnan(history)
     y = np.where(seen, (history - centre) / scale, 0.0)

@@ -99,7 +99,7 @@ def loadings_table(patterns: Patterns) -> pd.DataFrame:
 
 
 def oddities_table(gaps: Gaps) -> pd.DataFrame:
-    titles = [time_title(gaps.observed.index), "Series", "Value", "Expected", "Usual spreads away"]
+    titles = [time_title(gaps.observed.index), "Series", "Value", "Expected", "Usual deviations away"]
     return gaps.oddities.astype({"series": str}).set_axis(titles, axis="columns")
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from core import Cancelled, InputError, forecast
-from core.forecasting.blending import blend_weights
+from core.forecasting.engine.blending import blend_weights
 from core.forecasting.forecast import staged_forecast
 from core.forecasting.models.methods import LEADERBOARD
 from core.forecasting.settings import ForecastSettings

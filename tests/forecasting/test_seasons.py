@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.forecasting.seasons import find_seasons
+from core.forecasting.history.seasons import find_seasons
 
 from .panels import noisy, waves
 

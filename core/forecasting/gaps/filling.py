@@ -10,10 +10,10 @@ from ...progress import Progress, part, silent
 from ...settings import MAX_SEED, require_range
 from ...words import counted, named
 from ..arrays import interpolated, last_seen, relative_error
+from ..history.outliers import surprise
+from ..history.seasons import find_seasons
 from ..models.task import Task
-from ..outliers import surprise
 from ..panels import read_panel
-from ..seasons import find_seasons
 from .imputation import hide_like_gaps, imputed, seasonal_mean
 
 _MOST_ODDITIES = 50
@@ -29,7 +29,7 @@ class Gaps:
     """ND on known cells that were hidden for the test, for fill_gaps, interpolation and seasonal_mean."""
     hidden: int
     oddities: pd.DataFrame
-    """The furthest first: time, series, value, expected, and the distance in usual spreads."""
+    """The furthest first: time, series, value, expected, and the distance in usual deviations."""
     unit: str
     notes: tuple[str, ...]
 
@@ -42,7 +42,8 @@ def fill_gaps(panel: pd.DataFrame, seed: int = 0, *, progress: Progress = silent
     filled = imputed(values, find_seasons(values, timeline.seasons), seed, progress)
     result = pd.DataFrame(panel, copy=True)
     cells = result.to_numpy(float, na_value=np.nan, copy=True)
-    dated, empty = np.asarray(result.index.notna()), ~np.isfinite(cells)
+    dated = np.asarray(result.index.notna())
+    empty = ~np.isfinite(cells)
     cells[dated] = np.where(empty[dated], filled[timeline.rows(result.index[dated])], cells[dated])
     changed = np.flatnonzero(empty.any(axis=0))
     if len(changed):
@@ -56,11 +57,13 @@ def inspect_gaps(panel: pd.DataFrame, seed: int = 0, *, progress: Progress = sil
     """Fill the gaps, measure how well that works here, and find the values furthest from expectation."""
     require_range("seed", seed, 0, MAX_SEED)
     timeline, values = read_panel(panel)
-    frame, seasons = timeline.frame, find_seasons(values, timeline.seasons)
+    frame = timeline.frame
+    seasons = find_seasons(values, timeline.seasons)
     filled = imputed(values, seasons, seed, part(progress, 0, 0.5))
 
     hidden = hide_like_gaps(values, np.random.default_rng([seed, 1]))
-    masked, truth = np.where(hidden, np.nan, values), np.where(hidden, values, np.nan)
+    masked = np.where(hidden, np.nan, values)
+    truth = np.where(hidden, values, np.nan)
 
     def error(estimate: np.ndarray) -> float:
         return float(relative_error(estimate - truth, truth))
@@ -100,7 +103,8 @@ def _oddities(frame: pd.DataFrame, values: np.ndarray, task: Task) -> pd.DataFra
 
 
 def _notes(frame: pd.DataFrame) -> list[str]:
-    values, notes = frame.to_numpy(), []
+    values = frame.to_numpy()
+    notes = []
     blank = np.isnan(values).all(axis=0)
     if blank.any():
         notes.append(

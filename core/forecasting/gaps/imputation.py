@@ -11,13 +11,13 @@ from scipy import fft
 from ...parallel import spread
 from ...progress import Progress, part
 from ..arrays import average, blocks, cycles, interpolated, ratio, repeated, standardised
-from ..blending import blend_weights
+from ..engine.blending import blend_weights
+from ..history.outliers import ODD, surprise
+from ..history.past import FEWEST_VALUES, floor
 from ..models.profiles import rescaled, seasonal_part
 from ..models.recursion import conjugate_gradients, stabilised, surprises
 from ..models.task import Task
 from ..models.trmf import Penalties, fit_trmf, leading_patterns
-from ..outliers import ODD, surprise
-from ..past import FEWEST_VALUES, floor
 
 _STIFFEST = 30
 _VERSIONS = ((0, False), (0, True), (4, False), (15, False), (_STIFFEST, False))
@@ -69,7 +69,8 @@ def hide_like_gaps(values: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         if len(runs):
             runs = np.minimum(runs, max(1, steps // 10))
             drawn = rng.choice(runs, int(np.ceil(_HIDDEN_SHARE * share * steps * width / runs.mean())))
-            starts, columns = rng.integers(0, steps - drawn + 1), rng.integers(0, width, len(drawn))
+            starts = rng.integers(0, steps - drawn + 1)
+            columns = rng.integers(0, width, len(drawn))
             edges = np.zeros((steps + 1, width), np.int32)
             np.add.at(edges, (starts, columns), 1)
             np.add.at(edges, (starts + drawn, columns), -1)
@@ -121,7 +122,8 @@ def _bridged(values: np.ndarray, lags: np.ndarray) -> np.ndarray:
     weights = stabilised(_yule_walker(values, lags), lags, 10**9)
     # Unknown steps in front give the first real ones a past.
     rows = np.hstack([np.full((values.shape[1], lags[-1]), np.nan), values.T])
-    gaps, rows = np.isnan(rows), np.ascontiguousarray(np.nan_to_num(rows))
+    gaps = np.isnan(rows)
+    rows = np.ascontiguousarray(np.nan_to_num(rows))
 
     def product(x: np.ndarray) -> np.ndarray:
         return gaps * (surprises(x, weights, lags)[1] + 1e-4 * x)

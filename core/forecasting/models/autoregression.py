@@ -27,7 +27,8 @@ def autoregression(history: np.ndarray, task: Task, progress: Progress) -> Predi
 def continued(values: np.ndarray, task: Task, progress: Progress) -> np.ndarray:
     """The next steps of `values`, on their own scale."""
     steps, series = values.shape
-    seen, filled = ~np.isnan(values.T), values
+    seen = ~np.isnan(values.T)
+    filled = values
     if not seen.all():
         seasonal = np.zeros_like(values)
         for season in task.seasons:
@@ -35,7 +36,8 @@ def continued(values: np.ndarray, task: Task, progress: Progress) -> np.ndarray:
         filled = interpolated(values - seasonal) + seasonal
     filled = np.ascontiguousarray(filled.T)
     level, inputs = _inputs(steps, task.seasons)
-    first, size = len(level), len(inputs) + 1
+    first = len(level)
+    size = len(inputs) + 1
     grams = np.empty((series, size + 1, size + 1))
     usable = seen[:, first:] & seen[:, first - 1 : -1]
     emphasis = usable * np.sqrt(np.linspace(0.3, 1, steps - first))
@@ -77,7 +79,8 @@ def _inputs(steps: int, seasons: tuple[int, ...]) -> tuple[np.ndarray, np.ndarra
 
 def _design(rows: np.ndarray, level: np.ndarray, inputs: np.ndarray) -> np.ndarray:
     """Series x (the inputs, a constant, the value to predict) x steps."""
-    first, steps = len(level), rows.shape[1]
+    first = len(level)
+    steps = rows.shape[1]
     sums = np.hstack([np.zeros((len(rows), 1)), np.cumsum(rows, axis=1)])
 
     def mean(weights: np.ndarray) -> np.ndarray:

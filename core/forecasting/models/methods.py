@@ -19,7 +19,7 @@ class Method:
     windows: int = 12
     """The most past windows that it is tried on, to size its intervals."""
     tuned: bool = False
-    """Whether it uses TRMF, whose recipe is then tuned first."""
+    """Whether it uses TRMF, whose settings are then tuned first."""
     raw: bool = False
     """Whether it sees odd values as they are."""
     slow: bool = False

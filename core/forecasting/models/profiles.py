@@ -15,19 +15,19 @@ class Scale:
     logged: np.ndarray
     shift: np.ndarray
     centre: np.ndarray
-    spread: np.ndarray
-
+    deviation: np.ndarray
     bias: np.ndarray
     """What the mean of a logged series has over its median. Without it, totals would fall short."""
 
     def restore(self, values: np.ndarray) -> np.ndarray:
-        values = self.centre + self.spread * values
+        values = self.centre + self.deviation * values
         return np.where(self.logged, np.exp(np.minimum(values + self.bias, 300)) - self.shift, values)
 
 
 def rescaled(values: np.ndarray, seasons: tuple[int, ...]) -> tuple[np.ndarray, Scale]:
     """The series on whichever scale, plain or logarithmic, makes their changes more likely (Box and Cox)."""
-    low, mean = np.fmin.reduce(values), average(values)
+    low = np.fmin.reduce(values)
+    mean = average(values)
     possible = (low >= 0) & (5 * (values == 0).sum(axis=0) < (~np.isnan(values)).sum(axis=0))
     # The shift keeps values near zero from dominating, and growth from compounding too fast.
     shift = np.where(possible, mean - low, 0)
@@ -37,8 +37,8 @@ def rescaled(values: np.ndarray, seasons: tuple[int, ...]) -> tuple[np.ndarray, 
     stretch = np.exp(average(logs[lag // 2 : len(logs) - lag // 2]))
     logged = possible & (variance(changes) * stretch**2 < variance(values[lag:] - values[:-lag]))
     noise = np.fmin(variance(changes) / 2, variance(np.diff(changes, axis=0)) / 4)
-    standard, centre, spread = standardised(np.where(logged, logs, values))
-    return standard, Scale(logged, shift, centre, spread, noise / 2)
+    standard, centre, deviation = standardised(np.where(logged, logs, values))
+    return standard, Scale(logged, shift, centre, deviation, noise / 2)
 
 
 def trend(values: np.ndarray, width: int) -> np.ndarray:
@@ -47,7 +47,8 @@ def trend(values: np.ndarray, width: int) -> np.ndarray:
     means = (sums[width:] - sums[:-width]) / width
     if width % 2 == 0 and len(means) > 1:
         means = (means[1:] + means[:-1]) / 2
-    reach, front = min(width, len(means) - 1), (len(values) - len(means)) // 2
+    reach = min(width, len(means) - 1)
+    front = (len(values) - len(means)) // 2
     before = np.arange(-front, 0)[:, None] * (means[reach] - means[0]) / max(reach, 1)
     after = np.arange(1, len(values) - len(means) - front + 1)[:, None] * (means[-1] - means[-1 - reach])
     return np.vstack([means[0] + before, means, means[-1] + after / max(reach, 1)])
@@ -55,7 +56,8 @@ def trend(values: np.ndarray, width: int) -> np.ndarray:
 
 def seasonal_part(values: np.ndarray, seasons: tuple[int, ...], horizon: int = 0) -> np.ndarray:
     """The sum of the seasons' shapes, over the history and then the horizon."""
-    steps, gaps = len(values), np.isnan(values)
+    steps = len(values)
+    gaps = np.isnan(values)
     total = np.zeros((steps + horizon, values.shape[1]))
     # A gap bridged by a straight line misleads the trend, less so once the seasons are roughly known.
     for _ in range(0 if not seasons else 2 if gaps.any() else 1):
@@ -71,7 +73,8 @@ def seasonal_part(values: np.ndarray, seasons: tuple[int, ...], horizon: int = 0
 def _shape(folded: np.ndarray) -> np.ndarray:
     """The mean cycle: what the series have in common, and of the rest, each harmonic as far as it is sure."""
     season, series = folded.shape[1:]
-    mean, counts = average(folded), (~np.isnan(folded)).sum(axis=0)
+    mean = average(folded)
+    counts = (~np.isnan(folded)).sum(axis=0)
     scatter = fft.rfft(np.nan_to_num(folded - mean), axis=1)
     spare = np.maximum(counts - 1, 0).mean(axis=0)
     noise = ratio((np.abs(scatter) ** 2).sum(axis=0), spare * counts.mean(axis=0), 0.0)[1:]
@@ -91,6 +94,7 @@ def _denoised(matrix: np.ndarray) -> np.ndarray:
     aspect = len(matrix) / matrix.shape[1]
     squares, vectors = np.linalg.eigh(matrix @ matrix.T / matrix.shape[1])
     clear = squares > (1 + aspect**0.5) ** 2
-    squares, vectors = squares[clear], vectors[:, clear]
+    squares = squares[clear]
+    vectors = vectors[:, clear]
     kept = np.sqrt(np.maximum((squares - aspect - 1) ** 2 - 4 * aspect, 0)) / squares
     return vectors * kept @ (vectors.T @ matrix)

@@ -29,9 +29,11 @@ def _stable_shares(weights: np.ndarray, powers: np.ndarray) -> np.ndarray:
     """For each row, nearly the largest s for which `row * s**powers` passes the Schur-Cohn test."""
     rows, order = weights.shape
     shares = np.ones(rows)
-    now, mirror = np.empty(order), np.empty(order)
+    now = np.empty(order)
+    mirror = np.empty(order)
     for row in range(rows):
-        cut, degree = 0.001, order
+        cut = 0.001
+        degree = order
         while degree > 0 and shares[row] > 0:
             for lag in range(order):
                 now[lag] = weights[row, lag]
@@ -45,7 +47,8 @@ def _stable_shares(weights: np.ndarray, powers: np.ndarray) -> np.ndarray:
                 if reflection == 0:
                     continue
                 # With a reversed copy kept up to date, both are read forwards and the loop vectorises.
-                factor, back = 1 / (1 - reflection * reflection), mirror[order - degree :]
+                factor = 1 / (1 - reflection * reflection)
+                back = mirror[order - degree :]
                 for lag in range(degree):
                     near, far = now[lag], back[lag]
                     now[lag], back[lag] = (
@@ -90,7 +93,8 @@ def _subtract_shifted(
         for t in range(len(target)):
             target[t] -= wa * a[t] + wb * b[t] + wc * c[t] + wd * d[t]
     for k in range(whole, len(starts)):
-        a, wa = source[starts[k] :], weights[k]
+        a = source[starts[k] :]
+        wa = weights[k]
         for t in range(len(target)):
             target[t] -= wa * a[t]
 
@@ -100,10 +104,14 @@ def surprises(x: np.ndarray, weights: np.ndarray, lags: np.ndarray) -> tuple[np.
     """Ax and A'Ax, where A takes each row to its one-step errors, from the longest lag on."""
     rows, steps = x.shape
     first = lags[-1]
-    errors, back = np.empty((rows, steps - first)), np.empty((rows, steps))
-    padded, starts = np.zeros(steps + first), first - lags
+    errors = np.empty((rows, steps - first))
+    back = np.empty((rows, steps))
+    padded = np.zeros(steps + first)
+    starts = first - lags
     for row in range(rows):
-        error, source, inner = errors[row], x[row, first:], padded[first:]
+        error = errors[row]
+        source = x[row, first:]
+        inner = padded[first:]
         for step in range(len(error)):
             error[step] = source[step]
         _subtract_shifted(error, x[row], weights[row], starts)
@@ -134,11 +142,12 @@ def conjugate_gradients(
     for _ in range(most):
         if size <= tolerance**2 * first_size + 1e-24:
             break
-        bent = product(direction)
-        length = size / np.vdot(direction, bent)
+        curvature = product(direction)
+        length = size / np.vdot(direction, curvature)
         x = x + length * direction
-        residual -= length * bent
+        residual -= length * curvature
         scaled = residual / diagonal
-        previous, size = size, np.vdot(residual, scaled)
+        previous = size
+        size = np.vdot(residual, scaled)
         direction = scaled + size / previous * direction
     return x

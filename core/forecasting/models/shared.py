@@ -4,25 +4,25 @@ import numpy as np
 
 from ...progress import Progress, part, silent
 from .autoregression import continued
-from .task import Factors, Prediction, Recipe, Task
+from .task import Factors, Prediction, Task, TrmfSettings
 from .trmf import Penalties, Trmf, fit_trmf
 
 
-def fit_recipe(
-    history: np.ndarray, recipe: Recipe, start: np.ndarray | None = None, progress: Progress = silent
+def fit_with(
+    history: np.ndarray, settings: TrmfSettings, start: np.ndarray | None = None, progress: Progress = silent
 ) -> Trmf:
-    """TRMF under a complete recipe, less any lags that an earlier, shorter history cannot hold."""
-    assert recipe.rank and recipe.lags and recipe.lambda_f and recipe.lambda_x and recipe.lambda_w
-    lags = [lag for lag in recipe.lags if lag < len(history) - 1] or [1]
-    penalties = Penalties(recipe.lambda_f, recipe.lambda_x, recipe.lambda_w)
+    """TRMF under complete settings, less any lags that an earlier, shorter history cannot hold."""
+    assert settings.rank and settings.lags and settings.lambda_f and settings.lambda_x and settings.lambda_w
+    lags = [lag for lag in settings.lags if lag < len(history) - 1] or [1]
+    penalties = Penalties(settings.lambda_f, settings.lambda_x, settings.lambda_w)
     iterations = 6 if start is None else 2
     return fit_trmf(
-        history, recipe.rank, lags, penalties, iterations=iterations, start=start, progress=progress
+        history, settings.rank, lags, penalties, iterations=iterations, start=start, progress=progress
     )
 
 
 def trmf(history: np.ndarray, task: Task, progress: Progress) -> Prediction:
-    model = fit_recipe(history, task.recipe, progress=progress)
+    model = fit_with(history, task.trmf, progress=progress)
     future = model.future_patterns(task.horizon)
     factors = Factors(
         np.vstack([model.patterns, future]),

@@ -22,7 +22,8 @@ _DAMPING = 0.95
 
 def exponential_smoothing(history: np.ndarray, task: Task, progress: Progress) -> Prediction:
     values, scale = rescaled(history, task.seasons)
-    steps, horizon = len(values), task.horizon
+    steps = len(values)
+    horizon = task.horizon
     seasonal = seasonal_part(values, task.seasons, horizon)
     rest = values - seasonal[:steps]
     short, long = (*task.seasons, 1, 1)[:2]
@@ -41,7 +42,8 @@ def exponential_smoothing(history: np.ndarray, task: Task, progress: Progress) -
     start = average(interpolated(rest)[: max(3, min(short, steps // 4))])
     drifts, rows = (np.ascontiguousarray(each.T, dtype=np.float32) for each in (_drifts(rest), rest))
     counts = (~np.isnan(rest)).sum(axis=0) / leads.mean() ** 0.5
-    mean, sparse = np.empty((horizon, len(rows))), mostly_zero(history[-24:])
+    mean = np.empty((horizon, len(rows)))
+    sparse = mostly_zero(history[-24:])
     for block in blocks(len(rows), horizon * grid.shape[1]):
         progress(Step(block.start / len(rows), "Smoothing"))
         paths, losses = _smooth(rows[block], start[block], drifts[block], grid, short, long, leads, horizon)
@@ -64,11 +66,14 @@ def _weights(losses: np.ndarray, counts: np.ndarray) -> np.ndarray:
 def _drifts(values: np.ndarray) -> np.ndarray:
     """At each step, the slope of a line through the steps so far, the recent ones counting most."""
     time = np.arange(len(values))[:, None]
-    weight, values = ~np.isnan(values) * (time + 1.0), np.nan_to_num(values)
+    weight = ~np.isnan(values) * (time + 1.0)
+    values = np.nan_to_num(values)
     total, sum_t, sum_y = (np.cumsum(weight * each, axis=0) for each in (1, time, values))
-    spread = total * np.cumsum(weight * time**2, axis=0) - sum_t**2
+    time_variance = total * np.cumsum(weight * time**2, axis=0) - sum_t**2
     covariance = total * np.cumsum(weight * time * values, axis=0) - sum_t * sum_y
-    return ratio(covariance, np.maximum(spread, 12 * total**2), 0.0)  # A line through a few steps is shrunk.
+    return ratio(
+        covariance, np.maximum(time_variance, 12 * total**2), 0.0
+    )  # A line through a few steps is shrunk.
 
 
 @kernel(fastmath={"contract", "reassoc"}, error_model="numpy")
@@ -83,16 +88,31 @@ def _smooth(
     horizon: int,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Forecasts (series x horizon x grid) and past absolute errors. The inner loops run along the grid."""
-    alpha, beta, keep, gamma, delta = grid[0], grid[1], grid[2], grid[3], grid[4]
-    steps, size, damping = rows.shape[1], len(alpha), np.float32(_DAMPING)
-    paths, losses = np.empty((len(rows), horizon, size), np.float32), np.zeros((len(rows), size), np.float32)
+    alpha = grid[0]
+    beta = grid[1]
+    keep = grid[2]
+    gamma = grid[3]
+    delta = grid[4]
+    steps = rows.shape[1]
+    size = len(alpha)
+    damping = np.float32(_DAMPING)
+    paths = np.empty((len(rows), horizon, size), np.float32)
+    losses = np.zeros((len(rows), size), np.float32)
     for series in range(len(rows)):
-        y, loss, drift = rows[series], losses[series], np.float32(0)
+        y = rows[series]
+        loss = losses[series]
+        drift = np.float32(0)
         states = np.zeros((5 + short + long, size), np.float32)
-        level, slope, error, square, product = states[0], states[1], states[2], states[3], states[4]
+        level = states[0]
+        slope = states[1]
+        error = states[2]
+        square = states[3]
+        product = states[4]
         begun = False
         for step in range(steps):
-            value, first, second = y[step], states[5 + step % short], states[5 + short + step % long]
+            value = y[step]
+            first = states[5 + step % short]
+            second = states[5 + short + step % long]
             if np.isnan(value):
                 for k in range(size):
                     level[k] += slope[k] + keep[k] * drift
@@ -115,11 +135,14 @@ def _smooth(
             for k in range(size):
                 first[k] += gamma[k] * error[k]
                 second[k] += delta[k] * error[k]
-            lead, drift = leads[step], drifts[series, step]
+            lead = leads[step]
+            drift = drifts[series, step]
             if step + lead < steps and not np.isnan(y[step + lead]):
-                value, climb = y[step + lead], np.float32(lead * drift)
+                value = y[step + lead]
+                climb = np.float32(lead * drift)
                 first, second = states[5 + (step + lead) % short], states[5 + short + (step + lead) % long]
-                reach, weight = np.float32((1 - _DAMPING**lead) / (1 - _DAMPING)), np.float32(step / steps)
+                reach = np.float32((1 - _DAMPING**lead) / (1 - _DAMPING))
+                weight = np.float32(step / steps)
                 for k in range(size):
                     guess = level[k] + reach * slope[k] + climb * keep[k] + first[k] + second[k]
                     loss[k] += weight * abs(value - guess)

@@ -13,8 +13,8 @@ from ...progress import Progress
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """TRMF's settings. None is left to tuning."""
+class TrmfSettings:
+    """None is left to tuning."""
 
     rank: int | None = None
     lags: tuple[int, ...] | None = None
@@ -31,7 +31,7 @@ class Task:
     seed: int = 0
     calendar: tuple[int, ...] = ()
     """The cycles that the dates suggest, whether or not the data show them."""
-    recipe: Recipe = Recipe()
+    trmf: TrmfSettings = TrmfSettings()
 
     def within(self, steps: int) -> "Task":
         """This task, for a history that may be too short for some of the seasons."""

@@ -60,8 +60,8 @@ class Trmf:
         return stabilised(self.weights, self.lags, len(self.patterns))
 
     def future_patterns(self, horizon: int) -> np.ndarray:
-        calm = np.zeros((len(self.weights), horizon))
-        return rolled(self.patterns.T, self.stable_weights(), self.lags, calm).T
+        no_shocks = np.zeros((len(self.weights), horizon))
+        return rolled(self.patterns.T, self.stable_weights(), self.lags, no_shocks).T
 
     def forecast(self, horizon: int) -> np.ndarray:
         """Horizon x series, in the data's units."""
@@ -90,7 +90,8 @@ def fit_trmf(
     penalties = penalties or Penalties.for_size(steps, series)
     lag_array = np.array(sorted(lags), dtype=np.int64)
     standard, centre, scale = standardised(values)
-    data, ridge = _Observed(standard), 2 * penalties.lambda_w / penalties.lambda_x
+    data = _Observed(standard)
+    ridge = 2 * penalties.lambda_w / penalties.lambda_x
     x = np.ascontiguousarray((leading_patterns(standard, rank) if start is None else start[:steps, :rank]).T)
     for iteration in range(iterations):
         progress(Step(iteration / iterations, "Finding shared patterns"))
@@ -105,14 +106,14 @@ def fit_trmf(
 
 
 def leading_patterns(standard: np.ndarray, rank: int) -> np.ndarray:
-    """The leading singular vectors, by subspace iteration, whose cost is linear in steps and in series."""
+    """The leading singular vectors, at a cost that is linear in steps and in series."""
+    from sklearn.utils.extmath import randomized_svd
+
     y = np.nan_to_num(interpolated(standard, ends=False))
-    basis = y @ np.random.default_rng(0).standard_normal((y.shape[1], min(rank + 8, *y.shape)))
-    for _ in range(2):
-        basis = y @ (y.T @ np.linalg.qr(basis)[0])
-    basis = np.linalg.qr(basis)[0]
-    left, singular, _ = np.linalg.svd(basis.T @ y, full_matrices=False)
-    return (basis @ left * np.sqrt(singular))[:, :rank]
+    left, singular, _ = randomized_svd(
+        y, min(rank, *y.shape), n_oversamples=8, n_iter=2, power_iteration_normalizer="QR", random_state=0
+    )
+    return left * np.sqrt(singular)
 
 
 class _Observed:
@@ -126,7 +127,8 @@ class _Observed:
 
     def loadings(self, x: np.ndarray, ridge: float) -> np.ndarray:
         """A ridge regression for each series, on the steps at which it was observed."""
-        moments, gram = self.y @ x.T, x @ x.T + ridge * np.eye(len(x))
+        moments = self.y @ x.T
+        gram = x @ x.T + ridge * np.eye(len(x))
         f = moments @ np.linalg.inv(gram)
         if len(self.seen):
             f[self.gappy] = _ridges(self.seen, np.ascontiguousarray(x.T), gram, moments[self.gappy])
@@ -137,7 +139,8 @@ class _Observed:
 def _ridges(seen: np.ndarray, patterns: np.ndarray, gram: np.ndarray, moments: np.ndarray) -> np.ndarray:
     """Solve each series' normal equations, with its missing steps taken out of `gram`."""
     rank = len(gram)
-    solutions, system = np.empty_like(moments), np.empty((rank, rank + 1))
+    solutions = np.empty_like(moments)
+    system = np.empty((rank, rank + 1))
     for series in range(len(seen)):
         for i in range(rank):
             for j in range(rank):
@@ -160,7 +163,8 @@ def _eliminate(system: np.ndarray, solution: np.ndarray) -> None:
     for pivot in range(size):
         source = system[pivot]
         for i in range(pivot + 1, size):
-            factor, target = system[i, pivot] / source[pivot], system[i]
+            factor = system[i, pivot] / source[pivot]
+            target = system[i]
             for j in range(size + 1):
                 target[j] -= factor * source[j]
     for i in range(size - 1, -1, -1):
@@ -173,8 +177,11 @@ def _eliminate(system: np.ndarray, solution: np.ndarray) -> None:
 @kernel(fastmath=True, error_model="numpy")
 def _lag_weights(x: np.ndarray, lags: np.ndarray, ridge: float) -> np.ndarray:
     """A ridge regression of each pattern on its own past."""
-    size, first, steps = len(lags), lags[-1], x.shape[1]
-    weights, system = np.empty((len(x), size)), np.empty((size, size + 1))
+    size = len(lags)
+    first = lags[-1]
+    steps = x.shape[1]
+    weights = np.empty((len(x), size))
+    system = np.empty((size, size + 1))
     for row in range(len(x)):
         past = x[row]
         for i in range(size):
@@ -185,7 +192,9 @@ def _lag_weights(x: np.ndarray, lags: np.ndarray, ridge: float) -> np.ndarray:
                     total = system[i - 1, j - 1] + past[first - near] * past[first - far]
                     total -= past[steps - near] * past[steps - far]
                 else:
-                    total, one, other = 0.0, past[first - near :], past[first - far :]
+                    total = 0.0
+                    one = past[first - near :]
+                    other = past[first - far :]
                     for step in range(steps - first):
                         total += one[step] * other[step]
                 system[i, j] = total
@@ -215,7 +224,8 @@ def _patterns(
 ) -> np.ndarray:
     """A few steps of conjugate gradients on X, with the Hessian's diagonal as the preconditioner."""
     half = penalties.lambda_x / 2
-    complete, gappy = f[~data.gappy], f[data.gappy]
+    complete = f[~data.gappy]
+    gappy = f[data.gappy]
     shared = complete.T @ complete + half * penalties.eta * np.eye(len(x))
 
     def hessian(direction: np.ndarray) -> np.ndarray:

@@ -11,6 +11,11 @@ from .settings import Period
 
 # A calendar fits if this share of the stamps lies on it. The rest are moved to the nearest period.
 _MOST = 0.9
+# A slot is a pause if it is filled this rarely, and all such slots hold no more than a stray few stamps.
+_RARELY_FILLED = 0.05
+_STRAY_SHARE = 0.01
+_FALSE_PAUSES = 0.05
+"""The share of the pauses that chance may account for."""
 _ROUND_STEPS = (SECOND, 10 * SECOND, *(n * MINUTE for n in (1, 5, 10, 15, 30)), HOUR, DAY, WEEK)
 
 
@@ -99,28 +104,36 @@ def _monthly(index: pd.DatetimeIndex, times: np.ndarray) -> Iterator[Months]:
 
 def _with_pauses(clock: Clock, times: np.ndarray) -> Clock:
     """The clock without the hours and weekdays that are empty too regularly for it to be chance."""
-    step, phase = clock.cycle, clock.slots[0]
+    step = clock.cycle
+    phase = clock.slots[0]
     if step < MINUTE or DAY % step:
         return clock
-    daily, weekly = DAY // step, WEEK // step
+    daily = DAY // step
+    weekly = WEEK // step
     numbers = (times[times % step == phase] - phase) // step
     slots = np.arange(weekly)
     seen = np.bincount(numbers % weekly, minlength=weekly)
     chances = (numbers[-1] - slots) // weekly - (numbers[0] - 1 - slots) // weekly
     is_open = np.ones(weekly, bool)
-    for groups, fewest in ((slots % daily, 2), (slots // daily, 2), (slots, 3)):
-        hits, tries = np.bincount(groups, seen * is_open), np.bincount(groups, chances * is_open)
-        rare = hits <= 0.05 * tries
-        empty = (rare if hits[rare].sum() <= 0.01 * len(numbers) else hits == 0) & (tries > 0)
+    # The same time of every day, then whole weekdays, then single slots of the week.
+    for groups, by_weekday, fewest_repeats in (
+        (slots % daily, False, 2),
+        (slots // daily, True, 2),
+        (slots, False, 3),
+    ):
+        hits = np.bincount(groups, seen * is_open)
+        tries = np.bincount(groups, chances * is_open)
+        rare = hits <= _RARELY_FILLED * tries
+        only_strays = hits[rare].sum() <= _STRAY_SHARE * len(numbers)
+        empty = (rare if only_strays else hits == 0) & (tries > 0)
         if not empty.any() or empty.all():
             continue
-        by_weekday = groups[-1] == 6 and len(hits) == 7 and fewest == 2
         # Whole days go missing together, so a weekday gets one chance a week however many stamps it has.
         repeats = np.median(tries[empty]) / (is_open.sum() / 7 if by_weekday else 1)
         weekend = by_weekday and list(np.flatnonzero(empty)) == [5, 6]
-        filled = hits[~empty].sum() / tries[~empty].sum()
-        by_chance = (tries > 0).sum() * (1 - filled) ** repeats
-        if (repeats >= fewest or weekend) and by_chance < 0.05 * empty.sum():
+        fill_rate = hits[~empty].sum() / tries[~empty].sum()
+        empty_by_chance = (tries > 0).sum() * (1 - fill_rate) ** repeats
+        if (repeats >= fewest_repeats or weekend) and empty_by_chance < _FALSE_PAUSES * empty.sum():
             is_open &= ~empty[groups]
     if is_open.all():
         return clock
@@ -148,7 +161,8 @@ def _irregular(index: pd.DatetimeIndex) -> Calendar:
         return Months(step, _mode(month_numbers(index) % step), (31 if late else 1,), zone=index.tz)
     if steady:
         unit = max((step for step in _ROUND_STEPS if step <= 1.1 * typical), default=1000)
-        step, grain = max(round(typical / unit), 1) * unit, min(unit, DAY)
+        step = max(round(typical / unit), 1) * unit
+        grain = min(unit, DAY)
         wall = ticks(index)
         phase = _mode(((wall + (0 if grain == DAY else grain // 2)) // grain * grain) % step)
         # Readings that trail the clock, such as each day's at about noon, belong to the period they fall in.

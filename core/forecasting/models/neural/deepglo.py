@@ -50,9 +50,11 @@ class GlobalPart:
     def fit(self, progress: Progress) -> None:
         """Fit all three to the steps that are not held back. The patterns then follow the rest."""
         split = self._history.split
-        values, seen = self._history.values[:, :split], self._history.seen[:, :split]
+        values = self._history.values[:, :split]
+        seen = self._history.seen[:, :split]
         # These share their memory with the attributes, which so follow each step.
-        f, x = self.loadings.detach().requires_grad_(), self.patterns.detach().requires_grad_()
+        f = self.loadings.detach().requires_grad_()
+        x = self.patterns.detach().requires_grad_()
         optimiser = torch.optim.Adam([f, x], 0.01)
         losses: list[float] = []
         for turn in range(_TURNS + 1):

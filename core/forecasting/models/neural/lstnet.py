@@ -17,8 +17,11 @@ from .history import FAR, History, stretches
 from .training import Chance, Schedule, Trainer, best_device
 
 _SCHEDULE = Schedule(rate=1e-2, batches=20, rounds=20, patience=5, warm_up=0)
-_FILTERS, _WIDTH = 32, 6
-_STATE, _SKIP_STATE, _STEP_STATE = 32, 8, 16
+_FILTERS = 32
+_WIDTH = 6
+_STATE = 32
+_SKIP_STATE = 8
+_STEP_STATE = 16
 _RECENT = 48
 """The steps that the GRU reads. What lies further back is left to the skip-GRU."""
 _DROPOUT = 0.1
@@ -42,7 +45,8 @@ class Lstnet(nn.Module):
         self.lag_weights = torch.zeros(window, reach, device=chance.device)
 
     def forward(self, past: Tensor) -> Tensor:
-        batch, level = len(past), past.mean(dim=2, keepdim=True)
+        batch = len(past)
+        level = past.mean(dim=2, keepdim=True)
         centred = past - level
         features = self._dropped((self.gain * self.convolution(centred)).relu()).permute(2, 0, 1)
         state = self._dropped(self.gru(features[-_RECENT:])[1][0])
@@ -60,7 +64,8 @@ class Lstnet(nn.Module):
 
     def rolled(self, rows: Tensor, origins: Tensor, horizon: int) -> Tensor:
         """Origins x series x horizon. Beyond its reach, the network carries on from its own forecasts."""
-        past, parts = stretches(rows, origins - self.window, self.window), []
+        past = stretches(rows, origins - self.window, self.window)
+        parts = []
         for _ in range(0, horizon, self.reach):
             parts.append(self(past).clamp(-FAR, FAR))
             past = torch.cat([past, parts[-1]], dim=2)[..., -self.window :]
@@ -72,14 +77,17 @@ def lag_weights(history: History, end: int, window: int, reach: int, chance: Cha
 
     Gradient descent would spend all of a short training on getting this far.
     """
-    series, length = len(history.values), window + reach
+    series = len(history.values)
+    length = window + reach
     available = series * (end - length + 1)
     count = min(4 * available, 20_000, 4_000_000 // window)
-    chosen, starts = chance.integers(series - 1, count), chance.integers(end - length, count)
+    chosen = chance.integers(series - 1, count)
+    starts = chance.integers(end - length, count)
     values = history.values.unfold(1, length, 1)[chosen, starts].double()
     seen = history.seen.unfold(1, reach, 1)[chosen, starts + window].double().mean(dim=1, keepdim=True)
     past, future = (values - values[:, :window].mean(dim=1, keepdim=True)).split([window, reach], dim=1)
-    errors, identity = future, torch.eye(window).to(past)
+    errors = future
+    identity = torch.eye(window).to(past)
     for _ in range(4):
         size = errors.abs().mean(dim=1, keepdim=True)
         trust = seen / (size + 0.1 * size.mean() + 1e-6)
@@ -93,7 +101,8 @@ def lag_weights(history: History, end: int, window: int, reach: int, chance: Cha
 def lstnet(values: np.ndarray, task: Task, progress: Progress) -> Prediction:
     chance = Chance(task.seed, best_device())
     history = History.of(values, task.horizon, task.seasons, chance.device)
-    series, season = len(history.values), min(history.seasons, default=1)
+    series = len(history.values)
+    season = min(history.seasons, default=1)
     window = max(max(history.seasons, default=1) + _WIDTH, min(max(_RECENT, 3 * season), history.split // 2))
     reach = min(task.horizon, _RECENT, (history.split - window) // 3)
     batch = min(max(_BATCH_CELLS // (series * window), 1), 32)

@@ -53,7 +53,8 @@ class Tcn(nn.Module):
             output = nn.functional.conv1d(values, layer.weight, layer.bias, dilation=2**level)
             output = torch.cat([output[:, :1], output[:, 1:].relu()], dim=1)
             if level == 0:
-                direct, values = self.shortcut(values), output
+                direct = self.shortcut(values)
+                values = output
             else:
                 values = (output + values[:, : output.shape[1], reach:]) / 2
         return (values + direct[..., -values.shape[2] :])[:, 0]
@@ -92,7 +93,8 @@ class Stepper(nn.Module):
         return None if guide is None else guide - guide[:, : self.context].mean(dim=1, keepdim=True)
 
     def _inputs(self, past: Tensor, starts: Tensor, guide: Tensor | None, level: Tensor) -> Tensor:
-        first, stop = self.lags[-1], past.shape[1] + 1
+        first = self.lags[-1]
+        stop = past.shape[1] + 1
         inputs = [past[:, first - lag : stop - lag] - level for lag in self.lags]
         if self.training and self.seasons:
             # In use, the last value is the network's own forecast. It must not learn to trust it in full.
@@ -108,8 +110,10 @@ class Stepper(nn.Module):
 
     def loss(self, rows: Tensor, seen: Tensor, end: int, guide: Tensor | None = None) -> Tensor:
         """The error on a random batch of stretches that finish before `end`."""
-        length, count = self.context + self.span, min(_BATCH_CELLS // self.span, 128)
-        chosen, starts = self.chance.integers(len(rows) - 1, count), self.chance.integers(end - length, count)
+        length = self.context + self.span
+        count = min(_BATCH_CELLS // self.span, 128)
+        chosen = self.chance.integers(len(rows) - 1, count)
+        starts = self.chance.integers(end - length, count)
 
         def cut(table: Tensor) -> Tensor:
             return table.unfold(1, length, 1)[chosen, starts]
@@ -134,7 +138,8 @@ class Stepper(nn.Module):
         """
         past = stretches(rows, origins - self.context, self.context).flatten(0, 1)
         starts = (origins - self.context).repeat_interleave(len(rows))
-        level, path = past.mean(dim=1, keepdim=True), nn.functional.pad(past, (0, horizon))
+        level = past.mean(dim=1, keepdim=True)
+        path = nn.functional.pad(past, (0, horizon))
         guide = self._centred(None if guide is None else guide.flatten(0, 1))
         memory: dict[int, Tensor] = {}
         for step in range(self.context, self.context + horizon):

@@ -99,7 +99,8 @@ class Trainer(Generic[Network]):
         schedule = self._schedule
         trained: list[float] = []
         held: list[float] = []
-        least, best = check(self.steady).item(), copy.deepcopy(self.steady.state_dict())
+        least = check(self.steady).item()
+        best = copy.deepcopy(self.steady.state_dict())
         self.step = Step(0.0, message)
         while len(held) < min(schedule.rounds, self.best_round + schedule.patience):
             trained.append(self.round(end, progress, self.step))

@@ -3,15 +3,16 @@
 import numpy as np
 from scipy import fft, special
 
-from .arrays import average, cycles, ratio, repeated, standardised
-from .models.task import Task
-from .outliers import ODD, surprise, tame
-from .settings import MAX_PERIOD, MAX_SEASONS
+from ..arrays import average, cycles, ratio, repeated, standardised
+from ..models.task import Task
+from ..settings import MAX_PERIOD, MAX_SEASONS
+from .outliers import ODD, surprise, winsorised
 
 _MOST_SERIES = 100
 _MOST_CELLS = 100_000
 # The calendar's cycles are likely beforehand, and cost little if false. Others are the best of hundreds.
-_CALENDAR_CHANCE, _OTHER_CHANCE = 0.05, 1e-6
+_CALENDAR_CHANCE = 0.05
+_OTHER_CHANCE = 1e-6
 
 
 def find_seasons(values: np.ndarray, calendar: tuple[int, ...] = ()) -> tuple[int, ...]:
@@ -29,13 +30,15 @@ def find_seasons(values: np.ndarray, calendar: tuple[int, ...] = ()) -> tuple[in
 
 def _search(values: np.ndarray, calendar: tuple[int, ...]) -> tuple[int, ...]:
     rest = _levelled(values)
-    steps, found = len(rest), list[int]()
+    steps = len(rest)
+    found = list[int]()
     if rest.size == 0:
         return ()
     for season in calendar:
         fits = season + max(3, season // 4) <= steps and season <= MAX_PERIOD
         if fits and _test(rest, season, found)[0] < _CALENDAR_CHANCE:
-            found, rest = [*found, season], _without(rest, season)
+            found = [*found, season]
+            rest = _without(rest, season)
     while len(found) < MAX_SEASONS:
         # Weeks of a day that is already known come first: other periods would pick up pieces of them.
         weeks = [days * known for known in found for days in (5, 6, 7) if 2 * days * known <= steps]
@@ -44,7 +47,8 @@ def _search(values: np.ndarray, calendar: tuple[int, ...]) -> tuple[int, ...]:
         best = _plainest(rest, weeks, found, 0.02) or _plainest(rest, others, found, 0.1 if found else 0.04)
         if best is None:
             break
-        found, rest = [*found, best], _without(rest, best)
+        found = [*found, best]
+        rest = _without(rest, best)
     return tuple(sorted(found)[:MAX_SEASONS])
 
 
@@ -63,7 +67,7 @@ def _echoes(season: int, known: int) -> bool:
 
 def _levelled(values: np.ndarray) -> np.ndarray:
     """The series standardised, without their straight line or their wildest values."""
-    sample = standardised(tame(values)[0])[0]
+    sample = standardised(winsorised(values)[0])[0]
     time = standardised(np.where(np.isnan(sample), np.nan, np.arange(len(sample))[:, None]))[0]
     sample = sample - time * average(sample * time)
     return sample[:, average(sample**2) > 1e-12]
@@ -91,7 +95,8 @@ def _test(values: np.ndarray, season: int, removed: list[int]) -> tuple[float, f
     whitened = _whitened(values, _persistence(_without(values, season)))
     noise = _without(whitened, season)
     seen = ~np.isnan(cycles(whitened, season))
-    phases, total = seen.any(axis=0).sum(axis=0), np.nansum(whitened**2, axis=0)
+    phases = seen.any(axis=0).sum(axis=0)
+    total = np.nansum(whitened**2, axis=0)
     between = phases - max([1, *(known for known in removed if season % known == 0)])
     within = seen.sum(axis=(0, 1)) - phases
     keep = (between > 0) & (within > 1) & (total > 1e-12)
@@ -110,12 +115,15 @@ def _test(values: np.ndarray, season: int, removed: list[int]) -> tuple[float, f
 
 
 def _candidates(values: np.ndarray) -> list[int]:
-    """The few periods, seen at least three times over, at whose multiples the autocorrelation is highest."""
+    """The few periods, seen at least three times over, at whose multiples the autocorrelation peaks."""
+    from scipy.signal import find_peaks
+
     periods = np.arange(2, min(len(values) // 3, MAX_PERIOD) + 1)
     best = set[int]()
     for version in (values, _whitened(values, _persistence(values))) if len(periods) else ():
         power = np.abs(fft.rfft(np.nan_to_num(standardised(version)[0]), 2 * len(values), axis=0)) ** 2
         covariance = fft.irfft(power.mean(axis=1))[: len(values)]
         scores = np.array([covariance[period::period].sum() * period**0.5 for period in periods])
-        best.update(periods[np.argsort(-scores)[:2]].tolist())
+        peaks = find_peaks(np.pad(scores, 1, constant_values=-np.inf))[0] - 1
+        best.update(periods[peaks[np.argsort(-scores[peaks])[:2]]].tolist())
     return sorted(best)

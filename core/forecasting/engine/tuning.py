@@ -9,28 +9,29 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from ..parallel import spread
-from ..progress import Progress, part
-from .arrays import average, standardised
-from .models.shared import fit_recipe
-from .models.task import Recipe
-from .models.trmf import Penalties, leading_patterns
-from .past import Past
-from .settings import MAX_LAGS
+from ...parallel import spread
+from ...progress import Progress, part
+from ..arrays import average, standardised
+from ..history.past import Past
+from ..models.shared import fit_with
+from ..models.task import TrmfSettings
+from ..models.trmf import Penalties, leading_patterns
+from ..settings import MAX_LAGS
 
 _MOST_CELLS = 400_000
 _MOST_RANK = 32
 _WINDOWS = 3
 
 
-def tune(values: np.ndarray, now: Past, trials: Sequence[Past], progress: Progress) -> Recipe:
-    """The task's recipe with all that it leaves open filled in, from the windows in `trials`."""
-    given = {name: value for name, value in asdict(now.task.recipe).items() if value is not None}
-    steps, series = now.origin - now.start, max(1, int(now.modelled.sum()))
+def tune(values: np.ndarray, now: Past, trials: Sequence[Past], progress: Progress) -> TrmfSettings:
+    """The task's settings for TRMF with all that they leave open filled in, from the windows in `trials`."""
+    given = {name: value for name, value in asdict(now.task.trmf).items() if value is not None}
+    steps = now.origin - now.start
+    series = max(1, int(now.modelled.sum()))
     usual = Penalties.for_size(steps, series)
     lag_sets = _lag_sets(now.task.seasons, steps)
     top = max(1, min(_MOST_RANK, series, max(4, series // 2), steps // 4))
-    best = replace(Recipe(top, lag_sets[0], usual.lambda_f, usual.lambda_x, usual.lambda_w), **given)
+    best = replace(TrmfSettings(top, lag_sets[0], usual.lambda_f, usual.lambda_x, usual.lambda_w), **given)
     stages: list[list[dict]] = [
         [{"lags": lags} for lags in lag_sets],
         [{"lambda_w": factor * usual.lambda_w} for factor in (1, 0.15, 6)],
@@ -44,17 +45,18 @@ def tune(values: np.ndarray, now: Past, trials: Sequence[Past], progress: Progre
     ]
     starts: list[np.ndarray | None] = [None] * len(windows)
     for number, stage in enumerate(stages if windows else []):
-        recipes = [replace(best, **change) for change in stage]
+        candidates = [replace(best, **change) for change in stage]
         tried = spread(
             _try,
             zip(windows, starts, strict=True),
-            recipes,
+            candidates,
             progress=part(progress, number / len(stages), (number + 1) / len(stages)),
             message="Tuning the shared patterns",
         )
         totals = np.sum([errors for errors, _ in tried], axis=0)
         winner = int(np.argmax(totals <= 1.01 * totals.min()))  # The first that is nearly the best.
-        best, starts = recipes[winner], [patterns[winner] for _, patterns in tried]
+        best = candidates[winner]
+        starts = [patterns[winner] for _, patterns in tried]
     return _rounded(best, given)
 
 
@@ -81,19 +83,21 @@ def _window(values: np.ndarray, past: Past, now: Past) -> tuple[np.ndarray, np.n
 
 
 def _try(
-    job: tuple[tuple[np.ndarray, np.ndarray], np.ndarray | None], recipes: list[Recipe]
+    job: tuple[tuple[np.ndarray, np.ndarray], np.ndarray | None], candidates: list[TrmfSettings]
 ) -> tuple[list[float], list[np.ndarray]]:
     (history, actual), start = job
     if start is None:
-        start = leading_patterns(standardised(history)[0], recipes[-1].rank or 1)
-    models = [fit_recipe(history, recipe, start) for recipe in recipes]
+        start = leading_patterns(standardised(history)[0], candidates[-1].rank or 1)
+    models = [fit_with(history, settings, start) for settings in candidates]
     # In standard units, and capped, so that no one series or odd day decides.
     misses = [np.abs(model.forecast(len(actual)) - actual) / model.scale for model in models]
     errors = [float(np.nan_to_num(average(np.minimum(miss, 3), None))) for miss in misses]
     return errors, [model.patterns for model in models]
 
 
-def _rounded(recipe: Recipe, given: dict[str, object]) -> Recipe:
+def _rounded(settings: TrmfSettings, given: dict[str, object]) -> TrmfSettings:
     """Penalties to two digits, so that those shown are those used."""
-    chosen = {name: value for name, value in asdict(recipe).items() if "lambda" in name and name not in given}
-    return replace(recipe, **{name: float(f"{value:.2g}") for name, value in chosen.items()})  # type: ignore[arg-type]
+    chosen = {
+        name: value for name, value in asdict(settings).items() if "lambda" in name and name not in given
+    }
+    return replace(settings, **{name: float(f"{value:.2g}") for name, value in chosen.items()})  # type: ignore[arg-type]

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..progress import Progress, silent
-from .arrays import latest
-from .models.task import Prediction, Predictor, Task
+from ...progress import Progress, silent
+from ..arrays import latest
+from ..models.task import Prediction, Predictor, Task
 from .outliers import ODD, surprise
 
 FEWEST_VALUES = 5
@@ -38,7 +38,8 @@ class Past:
         """What followed an earlier cut-off, without the odd values, which no method could have foreseen."""
         actual = np.full((self.task.horizon, values.shape[1]), np.nan)
         actual[: self.origin - origin] = values[origin : min(origin + len(actual), self.origin)]
-        leads, series = self.start + self.odd[0] - origin, self.odd[1]
+        leads = self.start + self.odd[0] - origin
+        series = self.odd[1]
         inside = (leads >= 0) & (leads < len(actual))
         actual[leads[inside], series[inside]] = np.nan
         return actual
@@ -50,12 +51,13 @@ class Past:
 
 def memory(task: Task) -> int:
     """How many of the latest steps the models see. Older ones cost time, and say little of what is next."""
-    return max(1000, 6 * max(task.seasons, default=0), 4 * task.horizon, 3 * max(task.recipe.lags or (0,)))
+    return max(1000, 6 * max(task.seasons, default=0), 4 * task.horizon, 3 * max(task.trmf.lags or (0,)))
 
 
 def past_at(origin: int, values: np.ndarray, task: Task, raw: bool = False) -> Past:
     start = max(0, origin - memory(task))
-    recent, task = values[start:origin], task.within(origin - start)
+    recent = values[start:origin]
+    task = task.within(origin - start)
     expected, distance = (recent, np.zeros_like(recent)) if raw else surprise(recent, task)
     odd = np.abs(distance) > ODD
     kept = np.where(odd, np.nan, recent)
@@ -70,7 +72,9 @@ def past_at(origin: int, values: np.ndarray, task: Task, raw: bool = False) -> P
 def predict(job: tuple[Predictor, Past], values: np.ndarray, progress: Progress = silent) -> Prediction:
     """One predictor's forecast of every series, held to what each series makes believable."""
     predictor, past = job
-    recent, known, horizon = past.recent(values), values[: past.origin], past.task.horizon
+    recent = past.recent(values)
+    known = values[: past.origin]
+    horizon = past.task.horizon
     last = latest(recent)
     mean = np.tile(np.where(np.isnan(last), latest(known), last), (horizon, 1))
     if not past.modelled.any():

@@ -9,13 +9,16 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import ndimage
 
-from .arrays import blocks, cycles, interpolated, quantile
-from .models.profiles import rescaled, trend
-from .models.task import Task
+from ..arrays import blocks, cycles, interpolated, quantile
+from ..models.profiles import rescaled, trend
+from ..models.task import Task
 
 ODD = 4.5
-"""How many usual spreads from expectation make a value odd."""
+"""How many usual deviations from expectation make a value odd."""
 _FEWEST_STEPS = 10
+_NORMAL_80 = 1.28
+_NORMAL_90 = 1.645
+"""80% and 90% of a normal variable lie within so many standard deviations."""
 
 
 def day_length(task: Task) -> int:
@@ -26,32 +29,34 @@ def day_length(task: Task) -> int:
 
 
 def surprise(values: np.ndarray, task: Task) -> tuple[np.ndarray, np.ndarray]:
-    """What was to be expected in each cell, and how many usual spreads the value lay above or below that."""
-    expected, distance = values.copy(), np.zeros_like(values)
-    steps, day = len(values), day_length(task)
+    """What was to be expected in each cell, and by how many usual deviations the value exceeded that."""
+    expected = values.copy()
+    distance = np.zeros_like(values)
+    steps = len(values)
+    day = day_length(task)
     if steps < _FEWEST_STEPS:
         return expected, distance
     patience = day if steps >= 5 * day else 1
     longest = max(task.seasons, default=0)
     proven = max((season for season in task.seasons if 3 * season <= steps), default=0)
     for block in blocks(values.shape[1], steps, 500_000):
-        tamed, least_spread = tame(values[:, block])
-        scaled, scale = rescaled(tamed, task.seasons)
-        least_spread = np.maximum(np.where(scale.logged, 0, least_spread / scale.spread), 0.02)
-        usual, far = _departures(scaled, proven, patience, least_spread)
+        clipped, least_deviation = winsorised(values[:, block])
+        scaled, scale = rescaled(clipped, task.seasons)
+        least_deviation = np.maximum(np.where(scale.logged, 0, least_deviation / scale.deviation), 0.02)
+        usual, far = _departures(scaled, proven, patience, least_deviation)
         if longest != proven:
             # Two cycles cannot outvote an oddity, but they can show that it recurs.
-            second = _departures(scaled, longest, patience, least_spread)[1]
+            second = _departures(scaled, longest, patience, least_deviation)[1]
             far = np.sign(far) * np.minimum(np.abs(far), 2 * np.abs(second))
         restored = scale.restore(usual)
-        expected[:, block] = np.clip(restored, np.fmin.reduce(tamed), np.fmax.reduce(tamed))
+        expected[:, block] = np.clip(restored, np.fmin.reduce(clipped), np.fmax.reduce(clipped))
         distance[:, block] = np.nan_to_num(far)
     distance[:, (~np.isnan(values)).sum(axis=0) < _FEWEST_STEPS] = 0
     return expected, distance
 
 
-def tame(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The values with wild ones drawn in, and a least spread for series in which any sale is a spike."""
+def winsorised(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The values with wild ones drawn in, and a least deviation for series in which any sale is a spike."""
     low, high = quantile(values, 0.05), quantile(values, 0.95)
     sparse = 3 * (values == 0).sum(axis=0) > (~np.isnan(values)).sum(axis=0)
     sale = np.nan_to_num(quantile(np.where(values == 0, np.nan, np.abs(values)), 0.5))
@@ -60,10 +65,11 @@ def tame(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _departures(
-    values: np.ndarray, season: int, patience: int, least_spread: np.ndarray
+    values: np.ndarray, season: int, patience: int, least_deviation: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     rest = values - _typical_cycle(values, season) if season else values
-    steps, bridged = len(rest), np.nan_to_num(interpolated(rest))
+    steps = len(rest)
+    bridged = np.nan_to_num(interpolated(rest))
     # SciPy's running median is quick only along one flat array. Its ends are not used.
     medians = ndimage.median_filter(bridged.T.ravel(), 2 * patience + 1).reshape(rest.shape[::-1]).T
     sides = []
@@ -71,18 +77,19 @@ def _departures(
         gap = rest - medians[centres.clip(patience, steps - patience - 1)]
         gap[(centres < 0) | (centres >= steps)] = np.nan
         sides.append(gap - quantile(gap, 0.5))
-    before, after = np.where(np.isnan(sides[0]), sides[1], sides[0]), np.where(np.isnan(sides[1]), *sides)
+    before = np.where(np.isnan(sides[0]), sides[1], sides[0])
+    after = np.where(np.isnan(sides[1]), *sides)
     nearest = np.where(before * after > 0, np.where(np.abs(after) < np.abs(before), after, before), 0.0)
     # A high quantile, so that a series whose spikes are its nature keeps them.
-    spread = np.maximum(quantile(np.abs(before), 0.9) / 1.645, least_spread)
-    distance = nearest / spread
+    deviation = np.maximum(quantile(np.abs(before), 0.9) / _NORMAL_90, least_deviation)
+    distance = nearest / deviation
     if patience > 1:
         # A whole day can be plainly odd although no single hour of it is.
         daily, usual = (
             ndimage.uniform_filter1d(np.nan_to_num(each), patience, axis=0) for each in (nearest, before)
         )
         daily /= np.maximum(
-            quantile(np.where(np.isnan(before), np.nan, np.abs(usual)), 0.8) / 1.28, spread / 2
+            quantile(np.where(np.isnan(before), np.nan, np.abs(usual)), 0.8) / _NORMAL_80, deviation / 2
         )
         daily = np.sign(daily) * ndimage.maximum_filter1d(np.abs(daily), patience, axis=0)
         distance = np.where(
@@ -97,7 +104,8 @@ def _typical_cycle(values: np.ndarray, season: int) -> np.ndarray:
     for _ in range(2 if np.isnan(values).any() else 1):
         level = trend(np.nan_to_num(interpolated(values - shape)) + shape, season)
         folded = cycles(values - level, season)
-        count, width = len(folded), min(5, len(folded))
+        count = len(folded)
+        width = min(5, len(folded))
         local = quantile(np.moveaxis(sliding_window_view(folded, width, axis=0), -1, 0), 0.5)
         local = local[(np.arange(count) - width // 2).clip(0, count - width)]
         shape = np.nan_to_num(local.reshape(-1, values.shape[1])[-len(values) :])

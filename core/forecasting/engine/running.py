@@ -3,26 +3,32 @@
 Nothing here sees past the end of `values`, so a backtest only has to cut the table short.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
 
-from ..errors import InputError
-from ..parallel import spread
-from ..progress import Progress, part
-from .arrays import blocks, ended, interpolated, last_seen
+from ...errors import InputError
+from ...parallel import spread
+from ...progress import Progress, part
+from ..arrays import blocks, ended, interpolated, last_seen
+from ..history.past import Past, memory, past_at, predict
+from ..models.methods import BASELINES, METHODS, Method
+from ..models.task import Factors, Prediction, Predictor, Task
 from .bands import band
 from .blending import blend_weights, blended_trials
-from .models.methods import BASELINES, METHODS, Method
-from .models.task import Factors, Prediction, Predictor, Task
-from .past import Past, memory, past_at, predict
 from .tuning import tune
 
 T = TypeVar("T")
 
 _CELLS_AT_ONCE = 12_000_000
+_FEWEST_WINDOWS = 4
+_WINDOWS_FOR_ONE_CELL = 23
+_FEWER_PER_TENFOLD = 3.2
+_BASELINE_PRIOR = 0.15
+"""A baseline's weight before any trial, beside 1 for a model."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,19 +46,22 @@ class Run:
     """What followed, without the odd values."""
 
     def band(self, values: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:
-        history, seasons = self._history(values), self.past.task.seasons
+        history = self._history(values)
+        seasons = self.past.task.seasons
         return band(self.mean, self.trials, self.actual, history, seasons, self._allowing_for_oddities(level))
 
     def total_band(self, values: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:
         """From the total's own past errors, since those of the series neither cancel nor add up in full."""
         live = ~ended(values)
         each = self.trials[..., live]
-        errors, sizes = self.actual[..., live] - each, np.nan_to_num(np.abs(each))
+        errors = self.actual[..., live] - each
+        sizes = np.nan_to_num(np.abs(each))
         trials = np.nansum(each, axis=2, keepdims=True)
         seen = ~np.isnan(errors)
         mostly_seen = seen.any(axis=2) & (2 * (sizes * seen).sum(axis=2) >= sizes.sum(axis=2))
         actual = np.where(mostly_seen[..., None], trials + np.nansum(errors, axis=2, keepdims=True), np.nan)
-        mean, history = self.mean[:, live].sum(axis=1, keepdims=True), total(self._history(values)[:, live])
+        mean = self.mean[:, live].sum(axis=1, keepdims=True)
+        history = total(self._history(values)[:, live])
         return band(
             mean, trials, actual, history[:, None], self.past.task.seasons, self._allowing_for_oddities(level)
         )
@@ -82,17 +91,22 @@ def total(values: np.ndarray) -> np.ndarray:
 
 def trial_origins(steps: int, series: int, task: Task, most: int) -> list[int]:
     """Cut-offs in the latest third or so of the history. The last windows may run past its end."""
-    horizon, steps_seen = task.horizon, min(steps, memory(task))
-    count = min(most, max(4, int(23 - 3.2 * np.log10(steps_seen * series))))  # Many series need few windows.
-    span = max(steps // 3, min(horizon + count, steps // 2))
-    wanted = max(-(-horizon // 2), -(-max(task.seasons, default=0) // count))
-    stride = max(1, min(wanted, span // count))
+    cells = min(steps, memory(task)) * series
+    # Many series need few windows: three fewer for each tenfold of values.
+    affordable = int(_WINDOWS_FOR_ONE_CELL - _FEWER_PER_TENFOLD * np.log10(cells))
+    count = min(most, max(_FEWEST_WINDOWS, affordable))
+    span = max(steps // 3, min(task.horizon + count, steps // 2))
+    # Windows should overlap by half at most, and together cover the longest season.
+    half_horizon = math.ceil(task.horizon / 2)
+    season_share = math.ceil(max(task.seasons, default=0) / count)
+    stride = max(1, min(max(half_horizon, season_share), span // count))
     return [steps - back for back in range(min(count * stride, span), 0, -stride)]
 
 
 def run(values: np.ndarray, task: Task, method: Method, progress: Progress, *, tried: bool = True) -> Run:
     """Forecast `values` (steps x series). Unless it is to be `tried` on past windows, it can have no band."""
-    steps, cells = len(values), min(len(values), memory(task)) * values.shape[1]
+    steps = len(values)
+    cells = min(len(values), memory(task)) * values.shape[1]
     blend = len(method.members) > 1
     origins = (
         trial_origins(steps, values.shape[1], task, method.windows) if tried or blend or method.tuned else []
@@ -102,8 +116,8 @@ def run(values: np.ndarray, task: Task, method: Method, progress: Progress, *, t
         past_at, [*origins, steps], cells, checking, "Looking for oddities", values, task, method.raw
     )
     if method.tuned:
-        recipe = tune(values, pasts[-1], pasts[:-1], part(progress, 0.15, 0.3))
-        pasts = [replace(past, task=replace(past.task, recipe=recipe)) for past in pasts]
+        settings = tune(values, pasts[-1], pasts[:-1], part(progress, 0.15, 0.3))
+        pasts = [replace(past, task=replace(past.task, trmf=settings)) for past in pasts]
     pasts = pasts if tried or blend else pasts[-1:]
     if method.slow:
         (predictor,) = method.members.values()
@@ -115,9 +129,10 @@ def run(values: np.ndarray, task: Task, method: Method, progress: Progress, *, t
     means = np.array([each.mean for each in predictions]).reshape(-1, len(pasts), *predictions[0].mean.shape)
     origins = [past.origin for past in pasts[:-1]]
     actual = np.reshape([pasts[-1].outcome(values, origin) for origin in origins], means[0, :-1].shape)
-    weights, trials = np.ones((1, values.shape[1])), means[0, :-1]
+    weights = np.ones((1, values.shape[1]))
+    trials = means[0, :-1]
     if blend:
-        prior = np.array([0.15 if name in BASELINES else 1.0 for name in method.members])
+        prior = np.array([_BASELINE_PRIOR if name in BASELINES else 1.0 for name in method.members])
         weights = blend_weights(means[:, :-1] - actual, prior / prior.sum())
         trials = blended_trials(means[:, :-1], actual, prior / prior.sum())
     # Weighting the differences leaves a forecast on which all members agree exactly as it is.

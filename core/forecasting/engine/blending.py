@@ -7,7 +7,7 @@ windows say little. Each series then drops the members that did much worse on it
 import numpy as np
 from scipy.optimize import nnls
 
-from .arrays import average, ratio
+from ..arrays import average, ratio
 
 _MOST_CELLS = 20_000
 _FOLDS = 4
@@ -47,7 +47,8 @@ def _best_weights(cells: np.ndarray) -> np.ndarray:
 
 def blended_trials(trials: np.ndarray, actual: np.ndarray, prior: np.ndarray) -> np.ndarray:
     """The blend in each past window, weighted from other windows so that it is not flattered."""
-    blend, windows = np.empty_like(actual), np.arange(len(actual))
+    blend = np.empty_like(actual)
+    windows = np.arange(len(actual))
     for fold in np.array_split(windows, min(_FOLDS, len(windows))):
         others = np.setdiff1d(windows, fold)
         weights = blend_weights(trials[:, others] - actual[others], prior)

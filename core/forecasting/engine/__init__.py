@@ -1,0 +1,1 @@
+"""One forecast on arrays: trial windows, tuning, blending and bands."""
