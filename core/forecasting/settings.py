@@ -67,6 +67,14 @@ class ForecastSettings:
                 require_range(name, getattr(self, name), *PENALTIES)
 
 
+@dataclass(frozen=True)
+class ForecastView:
+    """Which series the answer is about."""
+
+    series: tuple[str, ...] | None = None
+    """Its keys, such as a shop and a product. An empty tuple is the total, and None leaves it to Whycast."""
+
+
 def _periods(name: str, values: Any, shortest: int, fewest: int, most: int) -> tuple[int, ...]:
     """Numbers of steps, sorted and without repeats."""
     if isinstance(values, str) or not hasattr(values, "__len__") or not fewest <= len(values) <= most:
