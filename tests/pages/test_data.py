@@ -2,7 +2,7 @@ import pandas as pd
 
 from core.regression.settings import FitSettings
 from core.tables.settings import Filter, Preparation
-from tests.tables.test_workbooks import xlsx
+from tests.tables.reading.test_workbooks import xlsx
 
 from .driver import checked, open_page, widget, words
 
