@@ -1,71 +1,99 @@
-"""Data: load a table, see how it was read, and make it ready."""
+"""Data: load a table, say what its columns mean, and ask it simple questions."""
 
 import streamlit as st
 
 from core import samples
-from core.narration.tables import identifier_notes, table_story
-from core.settings import arguments
-from core.tables.preparing import prepare
+from core.answers.table import described_frame, ready_table, stated_roles
+from core.errors import InputError
+from core.narration.roles import roles_sentence
+from core.narration.tables import size_sentence, table_caveats
 from core.tables.profile import profile
-from pages.data_parts import loading, preparing, views
+from pages.data_parts import (
+    calculating,
+    carrying,
+    loading,
+    meanings,
+    onward,
+    preparing,
+    reading,
+    summary,
+    views,
+)
+from pages.data_parts import roles as role_views
 from pages.widgets import controls, jobs, show, state
 
-SAMPLE = "cars"
-QUESTIONS = [
-    ("fit", "**Fit a curve** to see how one column depends on another.", "show_chart"),
-    ("causes", "**Find causes** to see which columns drive which.", "account_tree"),
-    ("forecast", "**Forecast** to see what comes next in a table with dates.", "trending_up"),
-]
+SAMPLE = "shops"
 
-st.title("Ask your table three questions")
-introduction, start = st.columns(2, gap="medium")
-with introduction, st.container(gap="xsmall"):
-    st.markdown("Load a table here. Whycast answers in plain words, and checks each answer.")
-    for page, line, icon in QUESTIONS:
-        st.page_link(show.page(page), label=line, icon=f":material/{icon}:")
-with start:
-    loading.ways_to_start()
-failed = loading.receive()
-
-project = state.project()
-previewing = project.dataset is None
+previewing = state.project().dataset is None
 if previewing:
-    project = samples.overlay(project.choices, SAMPLE)
-dataset, choices = project.require_dataset(), project.choices
-table = dataset.table
+    st.title("Ask your table a question")
+    start, questions = st.columns([2, 1], gap="large")
+    with start:
+        st.markdown("Load a table. Whycast answers in plain words, and checks each answer.")
+        loading.ways_to_start()
+    with questions:
+        onward.questions(None)
+else:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title("Your table")
+        with st.expander("Load another table", icon=":material/upload:", width=560, key=state.key("loader")):
+            loading.ways_to_start()
+failed = loading.receive()
+carrying.notice()
 
+project = state.shown(SAMPLE)
+dataset = project.require_dataset()
 with st.sidebar:
-    loading.reading_controls(dataset, choices, failed)
-    preparation = preparing.preparation_controls(table.frame, choices.preparation)
-if previewing and preparation != choices.preparation:
+    reading.reading_controls(dataset, project.choices, failed)
+try:
+    described = described_frame(project, jobs.run)
+except InputError:
+    calculating.listing(project)
+    raise
+roles = stated_roles(project, jobs.run)
+with st.sidebar:
+    preparation = preparing.preparation_controls(described, project.choices.preparation, roles)
+if previewing and preparation != project.choices.preparation:
     state.load(project.choose(preparation=preparation))
     st.rerun()
 if not previewing:
     state.remember(preparation=preparation)
+    project = state.project()
 
-if previewing:
-    sample = samples.SAMPLES[SAMPLE]
-    show.caption(f"Showing a sample: {sample.title}. {sample.summary}")
-else:
-    show.caption(f"Table: {dataset.name}")
-prepared = jobs.run("Preparing the table", prepare, table.frame, **arguments(preparation))
-columns = jobs.run("Looking at the columns", profile, prepared.frame)
-story = table_story(len(prepared.frame), columns, table.doubts)
-show.story(story)
+table = ready_table(project, jobs.run)
+columns = jobs.run("Looking at the columns", profile, table.frame)
+notes = [*dataset.table.notes, *table.notes, *roles.notes]
+caveats = table_caveats(columns, notes)
+source = f"Showing a sample: {samples.SAMPLES[SAMPLE].title}." if previewing else f"{dataset.name}:"
+meaning, questions = (st.container(), None) if previewing else st.columns([2, 1], gap="large")
+with meaning:
+    show.caption(f"{source} {size_sentence(len(table.frame), columns)}")
+    show.headline(jobs.run("Describing the rows", roles_sentence, described, roles), caveats)
+    role_views.by_role(described, roles)
+    changing = role_views.confirm_or_change(project, roles)
+if questions:
+    with questions:
+        st.caption("Then ask a question")
+        onward.questions(table.roles)
+if changing:
+    role_views.controls(project, described, roles)
 
-view = controls.view(["Rows", "Columns", "Correlations"], key="data-view")
-if view == "Rows":
-    views.rows(prepared.frame)
-elif view == "Columns":
-    views.columns(columns)
-else:
-    views.related(prepared.frame)
+match controls.view(["Rows", "Columns", "Summarise", "Add a column", "Correlations"], key="data-view"):
+    case "Rows":
+        views.rows(table)
+    case "Columns":
+        meanings.meaning_controls(project, described)
+        views.columns(columns)
+    case "Summarise":
+        summary.summary_view(table)
+    case "Add a column":
+        calculating.calculator(project, described)
+    case _:
+        views.related(table.frame)
 
-notes = [*table.notes, *prepared.notes, *identifier_notes(columns)]
-if notes := [note for note in notes if note not in story.caveats]:
+if notes := [note for note in notes if note not in caveats]:
     st.subheader("How the table was read and prepared", anchor=False)
     show.bullets(notes)
 if dataset.sample in samples.SAMPLES:
     with st.expander("About this sample", icon=":material/info:"):
         loading.about_sample(dataset.sample)
-show.download("Download this table", prepared.frame, "table")

@@ -4,27 +4,26 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from ..errors import InputError
 from ..sampling import some_rows
-from ..tables.profile import Correlations
-from ..tables.time.panel import value_columns
-from ..tables.time.structure import find_structure
+from ..tables.profile import MOST_CORRELATED, Correlations
+from ..tables.roles import Roles
 from ..tables.time.times import row_times
+from ..tables.variables import variable_of
 from .style import BLUE, MAX_POINTS, SKY, canvas, literal
 
 
-def glance_figure(frame: pd.DataFrame) -> go.Figure | None:
-    """The first well-filled column of numbers against the time, or else the most varied other, if any."""
-    frame = frame.iloc[:, :50]
-    time = find_structure(frame).time
-    filled = (name for name in value_columns(frame, time) if frame[name].count() > len(frame) / 2)
-    numbers = [name for name in filled if frame[name].nunique() > 1]
-    if len(numbers) < (1 if time else 2):
+def glance_figure(frame: pd.DataFrame, roles: Roles) -> go.Figure | None:
+    """An outcome of numbers against the time, or else the number that it follows most closely."""
+    y, time = roles.outcome, roles.time_columns
+    if y is None or variable_of(frame[y]).kind != "number":
         return None
-    y = numbers[0]
-    if time:
-        across = row_times(frame, time)[0]
-    else:
-        across = pd.Index(frame[max(numbers[1:], key=lambda name: frame[name].head(1000).nunique())])
+    try:
+        across = row_times(frame, time)[0] if time else _closest(frame, y, roles.inputs(frame))
+    except InputError:
+        return None
+    if across is None:
+        return None
     rows = pd.Series(frame[y].array, across)[across.notna()].dropna()
     line = bool(time) and rows.index.is_unique
     rows = rows.iloc[some_rows(len(rows), MAX_POINTS)].sort_index()
@@ -37,6 +36,16 @@ def glance_figure(frame: pd.DataFrame) -> go.Figure | None:
         hoverinfo="x+y",
     )
     return canvas(across.name, y, height=330, margin={"t": 10}).add_trace(points)
+
+
+def _closest(frame: pd.DataFrame, outcome: str, inputs: list[str]) -> pd.Index | None:
+    sample = frame.iloc[some_rows(len(frame), MAX_POINTS)].reset_index(drop=True)
+    numbers = sample[inputs[:MOST_CORRELATED]].select_dtypes("number").astype(float)
+    ranks = numbers.loc[:, numbers.nunique() > 2].rank()
+    closeness = (
+        pd.concat([ranks, sample[outcome].rank()], axis="columns").corr()[outcome].drop(outcome).dropna()
+    )
+    return pd.Index(frame[closeness.abs().idxmax()]) if len(closeness) else None
 
 
 def correlation_figure(found: Correlations) -> go.Figure:

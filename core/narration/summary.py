@@ -113,7 +113,7 @@ def summary_caveats(summary: Summary) -> list[Note]:
     for key in summary.keys:
         if key.partial and _adds_up(summary):
             periods = listed(group_label(key, start) for start in key.partial)
-            text = f"The table covers only a part of {periods}, which cannot be compared with a whole {key.period}."
+            text = f"The table covers only a part of {periods}, so that is no match for a whole {key.period}."
             notes.append(Note(text, "partial_period", Weight.CONTEXT, [key.name]))
     ends = summary.rows[summary.values.isin([summary.values.min(), summary.values.max()])]
     # Where no group has more than a row or so, the figures are the rows themselves.

@@ -1,71 +1,68 @@
 """Sentences and summaries about a table itself."""
 
-from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ..notes import Weight, weighing
 from ..tables.profile import ColumnProfile, Correlations
 from ..tables.settings import Preparation
 from ..tables.time.timeline import when
-from ..words import counted, listed, named, number, percent, quoted
+from ..tables.variables import KIND_WORDS, Variable
+from ..words import amount, counted, listed, named, number, percent, quoted
 from .story import Story
 
+_MOST_CAVEATS = 3
 
-def table_story(rows: int, columns: Sequence[ColumnProfile], doubts: Sequence[str] = ()) -> Story:
-    kinds: Counter[str] = Counter(column.kind for column in columns)
-    nouns = {"number": "numbers", "date": "dates", "text": "text"}
-    parts = listed(f"{kinds[kind]:,} of {noun}" for kind, noun in nouns.items() if kinds[kind])
-    gaps = sum(column.missing for column in columns)
-    share = percent(gaps / max(rows * len(columns), 1))
-    missing = (
-        f"{counted(gaps, 'value is', 'values are')} missing ({share})." if gaps else "Nothing is missing."
-    )
-    caveats = list(doubts[:4])
-    if len(doubts) > 4:
-        caveats.append(
-            f"There {'is' if len(doubts) == 5 else 'are'} {len(doubts) - 4:,} more to check in the notes."
-        )
-    if not kinds["number"]:
-        caveats.append("No column holds numbers, which every analysis needs. Check how the file is read.")
-    return Story(
-        f"{counted(rows, 'row')} and {counted(len(columns), 'column')}: {parts}. {missing}", tuple(caveats)
-    )
+
+def size_sentence(rows: int, columns: Sequence[ColumnProfile]) -> str:
+    size = f"{counted(rows, 'row')} and {counted(len(columns), 'column')}"
+    if not (blanks := sum(column.missing for column in columns)):
+        return f"{size}, with no blanks."
+    return f"{size}, with {counted(blanks, 'blank')} ({percent(blanks / (rows * len(columns)))})."
+
+
+def table_caveats(columns: Sequence[ColumnProfile], notes: Sequence[str]) -> list[str]:
+    """The warnings that stand above the table: a few at most, since all are listed below it."""
+    doubts = weighing(Weight.CAVEAT, notes)
+    caveats: list[str] = list(doubts[:_MOST_CAVEATS])
+    if further := len(doubts) - len(caveats):
+        caveats.append(f"The notes below have {counted(further, 'more thing')} to check.")
+    if all(column.variable.kind in ("category", "date", "text") for column in columns):
+        caveats.append("No column holds numbers, or yes and no. If one should, check how the file is read.")
+    return caveats
 
 
 def profile_table(columns: Sequence[ColumnProfile]) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "Column": [str(column.name) for column in columns],
-            "Type": [
-                "Counter or ID" if column.identifier else column.kind.capitalize() for column in columns
-            ],
-            "Missing": [column.missing for column in columns],
+            "Column": [str(column.variable.name) for column in columns],
+            "Kind": [KIND_WORDS[column.variable.kind] for column in columns],
+            "Blanks": [column.missing for column in columns],
             "Different values": [column.distinct for column in columns],
-            "Range": [_range(column) for column in columns],
+            "Values": [_range(column) for column in columns],
             "Spread": [list(column.histogram) for column in columns],
         }
     )
 
 
 def _range(column: ColumnProfile) -> str:
-    if column.low is None or column.high is None:
-        return ", ".join(column.commonest) + ", …" * (column.distinct > len(column.commonest))
-    ends = [_end(column.low), _end(column.high)]
-    return f"always {ends[0]}" if column.distinct == 1 else " to ".join(ends)
+    if column.ends is None:
+        more = ("…",) if column.distinct > len(column.examples) else ()
+        return (" < " if column.variable.kind == "scale" else ", ").join(column.examples + more)
+    low, high = (_end(value, column.variable) for value in column.ends)
+    return f"always {low}" if column.distinct == 1 else f"{low} to {high}"
 
 
-def _end(value: float | pd.Timestamp) -> str:
-    if isinstance(value, pd.Timestamp):
-        return when(value)
+def _end(value: Any, variable: Variable) -> str:
+    if variable.kind == "date":
+        return when(value) if isinstance(value, pd.Timestamp) else str(value)
+    unit = "days" if variable.kind == "duration" else "" if "log" in variable.transforms else variable.unit
+    text = amount(value, unit, 4)
     # Four digits go without a comma, since they may be a year.
-    return number(float(value), 4).replace(",", "" if abs(value) < 10_000 else ",")
-
-
-def identifier_notes(columns: Sequence[ColumnProfile]) -> list[str]:
-    names = [column.name for column in columns if column.identifier]
-    return [f"Analyses leave out row counters and IDs unless you choose them: {named(names)}."] * bool(names)
+    return text.replace(",", "") if abs(value) < 10_000 and not unit else text
 
 
 def correlation_story(found: Correlations, rows: int) -> Story:

@@ -47,7 +47,7 @@ def describe(step: Calculation) -> str:
     )
 
 
-def with_calculation(frame: pd.DataFrame, step: Calculation, notes: list[Note]) -> pd.DataFrame:
+def with_calculation(frame: pd.DataFrame, step: Calculation) -> tuple[pd.DataFrame, Note]:
     require_columns(frame, step.sources)
     if step.name in frame.columns:
         raise InputError(
@@ -69,8 +69,7 @@ def with_calculation(frame: pd.DataFrame, step: Calculation, notes: list[Note]) 
         frame[step.name] = _date_part(frame[step.column], step.operation)
     else:
         frame[step.name] = _bands(frame[step.column], step)
-    notes.append(Note(text, "calculated", columns=[step.name]))
-    return frame
+    return frame, Note(text, "calculated", columns=[step.name])
 
 
 def _amounts(column: pd.Series, step: Calculation) -> tuple[np.ndarray, str]:

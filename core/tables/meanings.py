@@ -8,9 +8,9 @@ from ..errors import InputError
 from ..notes import Note, Weight
 from ..words import counted, listed, named, quoted
 from .filters import labels
-from .levels import word_for_no
+from .levels import MOST_STEPS, word_for_no
 from .settings import ColumnKind
-from .variables import KIND_WORDS, Variable, declare, fitted, variable_of
+from .variables import KIND_WORDS, MOST_CATEGORIES, Kind, Variable, declare, fitted, variable_of
 
 
 def with_blanks_as_none(frame: pd.DataFrame, name: str, notes: list[Note]) -> pd.DataFrame:
@@ -45,9 +45,10 @@ def _none(column: pd.Series) -> object:
 
 
 def with_kind(frame: pd.DataFrame, said: ColumnKind, notes: list[Note]) -> pd.DataFrame:
-    """The frame with this kind declared. One that the values do not fit is refused."""
+    """The frame with this kind declared. One that the values do not fit gets a warning instead."""
     column = frame[said.column]
     found = variable_of(column)
+    kind = KIND_WORDS[said.kind].lower()
     if said.kind == "number" and found.kind in ("yes_no", "scale") and column.dtype.kind not in "iuf":
         frame = frame.copy(deep=False)
         first = 1 if found.kind == "scale" else 0
@@ -55,17 +56,34 @@ def with_kind(frame: pd.DataFrame, said: ColumnKind, notes: list[Note]) -> pd.Da
     wanted = replace(found, kind=said.kind, levels=_levels(column, said, notes))
     variable = fitted(wanted, column)
     if variable is None:
-        raise InputError(
-            f"{quoted(said.column)} cannot be taken as {KIND_WORDS[said.kind].lower()}: it has "
-            f"{counted(column.nunique(), 'different value')}, such as {named(column.dropna().unique()[:3])}. "
-            "Choose another kind, or change how the column is read."
+        text = (
+            f"{quoted(said.column)} was set to be {kind}, which its values do not fit. "
+            f"It is taken as {KIND_WORDS[found.kind].lower()}."
         )
+        notes.append(Note(text, "unfit_kind", Weight.CAVEAT, [said.column]))
+        return frame
     order = (
         f", in the order {listed(variable.levels, most=12)}" if variable.kind in ("yes_no", "scale") else ""
     )
-    text = f"Took {quoted(said.column)} as {KIND_WORDS[said.kind].lower()}{order}."
+    text = f"Took {quoted(said.column)} as {kind}{order}."
     notes.append(Note(text, "kind", columns=[said.column]))
     return declare(frame, [variable])
+
+
+def possible_kinds(column: pd.Series) -> list[Kind]:
+    """The kinds that these values could be taken as, starting with the one that they suggest."""
+    found = variable_of(column).kind
+    if found in ("date", "duration"):
+        return [found]
+    distinct = column.nunique()
+    possible: dict[Kind, bool] = {
+        "number": column.dtype.kind in "biuf" or found in ("yes_no", "scale"),
+        "yes_no": distinct == 2,
+        "scale": 2 <= distinct <= MOST_STEPS,
+        "category": distinct <= MOST_CATEGORIES,
+        "text": True,
+    }
+    return list(dict.fromkeys([found, *(kind for kind in possible if possible[kind])]))
 
 
 def _levels(column: pd.Series, said: ColumnKind, notes: list[Note]) -> tuple[object, ...]:

@@ -76,7 +76,8 @@ def _described(frame: pd.DataFrame, steps: Preparation, notes: list[Note]) -> pd
     """The table with its calculated columns. A column gets its meaning before another is made of it."""
     for step in (None, *steps.calculated):
         if step is not None:
-            frame = with_calculation(frame, step, notes)
+            frame, note = with_calculation(frame, step)
+            notes.append(note)
         new = frame.columns if step is None else [step.name]
         for name in (name for name in steps.blank_means_none if name in new):
             frame = with_blanks_as_none(frame, name, notes)

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from .filters import labels
 from .reading.settings import ColumnType
-from .tidy import is_identifier, number_columns
+from .tidy import number_columns
+from .variables import Variable, variable_of
 
 MOST_CORRELATED = 30
 _MOST_ROWS = 50_000
@@ -15,17 +17,15 @@ _BINS = 16
 
 @dataclass(frozen=True)
 class ColumnProfile:
-    name: str
-    kind: ColumnType
-    identifier: bool
+    variable: Variable
     missing: int
     distinct: int
-    low: float | pd.Timestamp | None
-    high: float | pd.Timestamp | None
-    commonest: tuple[str, ...]
-    """For text, the most frequent values."""
+    ends: tuple[float, float] | tuple[pd.Timestamp, pd.Timestamp] | None
+    """The lowest and highest number, date or duration in days."""
+    examples: tuple[str, ...]
+    """A scale's levels in their order, or else the commonest values of a column without `ends`."""
     histogram: tuple[int, ...]
-    """Counts in equal bins from `low` to `high` or, for text, of the most frequent values."""
+    """Counts in equal bins between the `ends`, or of the values in the order of `examples`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,25 +43,30 @@ def column_type(column: pd.Series) -> ColumnType:
 
 
 def profile(frame: pd.DataFrame) -> tuple[ColumnProfile, ...]:
-    return tuple(_profile(name, column) for name, column in frame.items())
+    return tuple(_profile(column) for _, column in frame.items())
 
 
-def _profile(name: str, column: pd.Series) -> ColumnProfile:
-    kind, known = column_type(column), column.dropna()
+def _profile(column: pd.Series) -> ColumnProfile:
+    variable, known = variable_of(column), column.dropna()
     missing = len(column) - len(known)
-    if kind == "text" or not len(known):
-        counts = known.value_counts()
-        top = tuple(map(str, counts.index[:3]))
+    if variable.kind in ("yes_no", "scale"):
+        counts = np.bincount(variable.numbers(known).astype(int), minlength=len(variable.levels))
+        levels = tuple(labels(pd.Series(variable.levels)))
         return ColumnProfile(
-            name, kind, False, missing, len(counts), None, None, top, tuple(counts.iloc[:_BINS].tolist())
+            variable, missing, np.count_nonzero(counts), None, levels, tuple(counts.tolist())
         )
-    values = known.array.asi8.astype(float) if kind == "date" else known.to_numpy(float)
-    values, distinct = values[np.isfinite(values)], known.nunique()
-    spread = (values - values.min()) / (np.ptp(values) or 1) if len(values) else values
-    bars = tuple(np.histogram(spread, min(distinct, _BINS), (0, 1))[0].tolist())
-    return ColumnProfile(
-        name, kind, is_identifier(column), missing, distinct, known.min(), known.max(), (), bars
-    )
+    if variable.kind in ("category", "text") or not len(known):
+        found = known.value_counts().loc[lambda counts: counts > 0]
+        commonest = tuple(labels(found.index[:3].to_series()))
+        return ColumnProfile(
+            variable, missing, len(found), None, commonest, tuple(found.iloc[:_BINS].tolist())
+        )
+    values, distinct = variable.numbers(known), known.nunique()
+    ends = (known.min(), known.max()) if variable.kind == "date" else (values.min(), values.max())
+    values = values[np.isfinite(values)]
+    scaled = (values - values.min()) / (np.ptp(values) or 1) if len(values) else values
+    bars = np.histogram(scaled, min(distinct, _BINS), (0, 1))[0]
+    return ColumnProfile(variable, missing, distinct, ends, (), tuple(bars.tolist()))
 
 
 def correlations(frame: pd.DataFrame) -> Correlations:

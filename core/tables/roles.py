@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import pandas as pd
 
 from ..errors import InputError
 from ..notes import Note
 from ..words import named
+from .limits import MOST_REPEATS
 from .tidy import as_names, require_columns
 
 LISTS = ("groups", "background", "consequences", "ignored")
@@ -91,7 +93,19 @@ class Roles:
             *(kept(getattr(self, role)) for role in LISTS),
         )
 
+    def assigned(self, role: str, columns: Iterable[str] | str | None) -> "Roles":
+        """These roles, with `role` given to just these columns, which lose any other."""
+        names = as_names(columns)
+        change: dict[str, Any] = {role: next(iter(names), None) if role == "outcome" else names}
+        return replace(self.without(names), **change)
+
     def without(self, columns: Iterable[str]) -> "Roles":
         """These roles, with `columns` set free."""
         names = {*self.columns_used, *self.ignored}.difference(columns)
         return self.renamed({name: name for name in names})
+
+
+def is_series(frame: pd.DataFrame, roles: Roles) -> bool:
+    """Whether the time puts each group's rows in order. Events, such as orders, share their times."""
+    keys = [*roles.time_columns, *roles.groups]
+    return bool(roles.time) and bool(frame.dropna(subset=keys).duplicated(keys).mean() <= MOST_REPEATS)

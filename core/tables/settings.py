@@ -1,8 +1,10 @@
 """The settings for preparing a table."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from numbers import Real
+from typing import Any
 
 from ..errors import InputError
 from ..settings import require_choice, require_range
@@ -156,6 +158,26 @@ class Preparation:
         """Only the steps that say what the columns are. Roles name the columns that these give."""
         return Preparation(
             blank_means_none=self.blank_means_none, calculated=self.calculated, kinds=self.kinds
+        )
+
+    def within(self, columns: Iterable[str]) -> "Preparation":
+        """The steps that can be taken on a table with these columns."""
+        known = set(columns)
+        calculated = []
+        for step in self.calculated:
+            if known.issuperset(step.sources) and step.name not in known:
+                calculated.append(step)
+                known.add(step.name)
+        lists = ("logs", "differences", "centre", "lagged", "leave_out", "time", "groups", "blank_means_none")
+        kept: dict[str, Any] = {
+            field: tuple(name for name in getattr(self, field) if name in known) for field in lists
+        }
+        return replace(
+            self,
+            filters=tuple(rule for rule in self.filters if rule.column in known),
+            calculated=tuple(calculated),
+            kinds=tuple(said for said in self.kinds if said.column in known),
+            **kept,
         )
 
     def name_of(self, column: str) -> str:

@@ -23,6 +23,7 @@ HOW_WORDS: dict[How, str] = {
     "count": "Count",
     "share": "Share",
 }
+_UNMEASURED = ("category", "date", "text")
 _NEARLY_ALL = 0.9
 _MOST_BARS = 30
 
@@ -59,7 +60,7 @@ def summarise(
     how: How = "mean",
     period: Period | None = None,
 ) -> Summary:
-    """`value` for each group of `by`. Dates are gathered into periods, and numbers into bands if they are many."""
+    """`value` for each group of `by`. Dates are gathered into periods, and many numbers into bands."""
     settings = SummarySettings(value, as_names(by), how, period)
     require_unique_names(frame)
     require_columns(frame, settings.columns_used)
@@ -98,7 +99,7 @@ def _numbers(frame: pd.DataFrame, variable: Variable | None, how: How, notes: li
     column = frame[variable.name]
     if how == "count":
         return pd.Series(1.0, frame.index).where(column.notna())
-    if variable.kind in ("category", "date", "text"):
+    if variable.kind in _UNMEASURED:
         raise InputError(
             f"{quoted(variable.name)} does not hold numbers, so it has no {HOW_WORDS[how].lower()}. "
             "Count the rows by it instead."
@@ -152,10 +153,15 @@ def _measure(variable: Variable | None, how: How) -> tuple[str, str]:
     return f"{HOW_WORDS[how]} {name}", "days" if variable.kind == "duration" else variable.unit
 
 
+def measured_columns(frame: pd.DataFrame) -> list[str]:
+    """The columns that have an average."""
+    return [name for name, column in frame.items() if variable_of(column).kind not in _UNMEASURED]
+
+
 def propose_summary(frame: pd.DataFrame, roles: Roles) -> SummarySettings:
     """The outcome's average by the groups, or else by time, or else by the first column with a few levels."""
     outcome = roles.outcome
-    if outcome is not None and variable_of(frame[outcome]).kind in ("category", "date", "text"):
+    if outcome is not None and variable_of(frame[outcome]).kind in _UNMEASURED:
         return SummarySettings(by=(outcome,), how="count")
     settings = SummarySettings(outcome, how="count" if outcome is None else "mean")
     inputs = roles.inputs(frame)[:100]

@@ -10,8 +10,8 @@ import streamlit as st
 from core.tables.filters import filter_choices
 from core.tables.limits import MAX_LAG
 from core.tables.profile import column_type
+from core.tables.roles import Roles, is_series
 from core.tables.settings import Filter, Preparation
-from core.tables.time.structure import find_structure
 from pages.widgets import controls, jobs, show, state
 
 _STEPS = {
@@ -28,7 +28,7 @@ _STEPS = {
 }
 
 
-def preparation_controls(frame: pd.DataFrame, start: Preparation) -> Preparation:
+def preparation_controls(frame: pd.DataFrame, start: Preparation, roles: Roles) -> Preparation:
     columns = list(frame.columns)
     numbers = [name for name, dtype in frame.dtypes.items() if dtype.kind in "iufb"]
 
@@ -37,7 +37,8 @@ def preparation_controls(frame: pd.DataFrame, start: Preparation) -> Preparation
             label, options, value, key=f"prepare-{field}", help=help, placeholder="None"
         )
 
-    with st.expander("Columns and rows", expanded=True, icon=":material/filter_alt:"):
+    narrowed = bool(start.filters or start.leave_out)
+    with st.expander("Columns and rows", expanded=narrowed, icon=":material/filter_alt:"):
         leave_out = pick("out", "Leave out columns", columns, start.leave_out, "No analysis will see these.")
         before = {rule.column: rule for rule in start.filters}
         filtered = pick(
@@ -65,12 +66,13 @@ def preparation_controls(frame: pd.DataFrame, start: Preparation) -> Preparation
             )
         ordered = steps["differences"] or steps["lagged"]
         if ordered or steps["centre"]:
-            found = jobs.run("Looking for dates and groups", find_structure, frame)
+            # Orders and other events have a time, yet several share it, so it does not put them in order.
+            ordering = roles.time_columns if jobs.run("Checking the times", is_series, frame, roles) else ()
             steps["groups"] = pick(
                 "groups",
                 "Groups",
                 columns,
-                start.groups if start.differences or start.lagged or start.centre else found.groups,
+                start.groups if start.differences or start.lagged or start.centre else roles.groups,
                 "The columns that name a shop, a machine or the like. Each group is treated on its own.",
             )
             if ordered:
@@ -78,35 +80,36 @@ def preparation_controls(frame: pd.DataFrame, start: Preparation) -> Preparation
                     "time",
                     "In the order of",
                     columns,
-                    start.time if start.differences or start.lagged else found.time,
+                    start.time if start.differences or start.lagged else ordering,
                     "The time column. Without one, the rows are taken as they stand.",
                 )
-    return Preparation(tuple(filters), leave_out=leave_out, **steps)
+    return replace(start.meanings, filters=tuple(filters), leave_out=leave_out, **steps)
 
 
 def _filter(frame: pd.DataFrame, start: Filter, key: str) -> Filter:
+    """Every condition that the filter holds is on show, even one that does not suit the column's type."""
     column = frame[start.column]
-    kind = column_type(column)
+    bounded = start.low is not None or start.high is not None
+    listed = start.values is not None or (column_type(column) == "text" and not bounded)
+    rule = start
     show.caption(start.column)
-    if kind == "text" or start.values is not None:
+    if listed:
         options = jobs.run("Listing the values", filter_choices, frame, start.column)
+        chosen = tuple(map(str, start.values or ()))
         values = controls.choose_many(
             "Values",
-            list(dict.fromkeys([*(start.values or ()), *options])),
-            start.values or (),
+            list(dict.fromkeys([*chosen, *options])),
+            chosen,
             key=f"{key}-values",
             names=lambda value: value or "(blank)",
             accept_new_options=True,
             placeholder="Any",
             help="The commonest values are listed. Type any other.",
         )
-        rule = replace(start, values=values or None)
-    else:
-        low, high = (
-            _bound(label, value, column, f"{key}-{label}")
-            for label, value in (("From", start.low), ("To", start.high))
-        )
-        rule = replace(start, low=low, high=high)
+        rule = replace(rule, values=values or None)
+    if bounded or not listed:
+        low = _bound("From", start.low, column, f"{key}-From")
+        rule = replace(rule, low=low, high=_bound("To", start.high, column, f"{key}-To"))
     exclude = st.checkbox(
         "Leave these rows out",
         start.exclude,
@@ -126,5 +129,6 @@ def _bound(label: str, value: float | str | None, column: pd.Series, key: str) -
         day = st.date_input(label, first, date(1500, 1, 1), date(2500, 1, 1), **options)
         return value if day == first and isinstance(value, str) else day.isoformat() if day else None
     number = None if value is None or isinstance(value, str) else float(value)
-    end = column.min() if label == "From" else column.max()
-    return st.number_input(label, value=number, format="%g", placeholder=f"{end:g}", **options)
+    if column_type(column) == "number":
+        options["placeholder"] = f"{column.min() if label == 'From' else column.max():.10g}"
+    return st.number_input(label, value=number, format="%.15g", **options)

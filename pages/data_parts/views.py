@@ -1,55 +1,58 @@
 """The views of a table on the Data page."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from core.answers.table import ReadyTable
 from core.figures.tables import correlation_figure, glance_figure
 from core.narration.tables import correlation_story, profile_table
 from core.tables.profile import ColumnProfile, correlations
 from pages.widgets import jobs, show
 
 _PREVIEW_CELLS = 50_000
+# Streamlit's own format keeps four or five decimals, which would show 0.000012 as 0.00001.
+_SMALL = 0.1
 
 
-def rows(frame: pd.DataFrame) -> None:
-    figure = jobs.run("Drawing the table", glance_figure, frame)
+def cells(frame: pd.DataFrame, alt: str, *, rounded: bool = False, **options: Any) -> None:
+    """A table in which dates have no needless midnight, and small numbers keep their digits."""
+    formats: dict[str, Any] = {}
+    for name, column in frame.items():
+        known = column.dropna()
+        if column.dtype.kind == "M" and (known == known.dt.normalize()).all():
+            formats[name] = st.column_config.DateColumn(format="YYYY-MM-DD")
+        elif column.dtype.kind == "f" and known.abs().between(0, _SMALL, inclusive="neither").any():
+            formats[name] = st.column_config.NumberColumn(format="%.8g")
+        elif column.dtype.kind == "f" and rounded:
+            formats[name] = st.column_config.NumberColumn(format="localized")
+    show.table(frame, alt, column_config=formats, **options)
+
+
+def rows(table: ReadyTable) -> None:
+    frame = table.frame
+    figure = jobs.run("Drawing the table", glance_figure, frame, table.roles)
     left, right = st.columns([3, 2]) if figure else (st.container(), st.container())
     head = frame.iloc[: max(20, min(1000, _PREVIEW_CELLS // max(frame.shape[1], 1))), :500]
-    days = {
-        name: st.column_config.DateColumn(format="YYYY-MM-DD")
-        for name, column in head.select_dtypes("datetime").items()
-        if (column.dropna() == column.dropna().dt.normalize()).all()
-    }
     with left:
-        st.dataframe(
-            head,
-            height=330 if len(head) > 8 else "auto",
-            hide_index=True,
-            column_config=days,
-            placeholder="",
-            alt="The table's rows",
-        )
+        cells(head, "The table's rows", height=330 if len(head) > 8 else "auto")
         if head.shape != frame.shape:
             show.caption(f"Showing the first {len(head):,} rows of {head.shape[1]:,} columns.")
     if figure:
         with right:
-            show.chart(figure, "A first look at two of the table's columns")
+            show.chart(figure, "A first look at the outcome")
+    show.download("Download this table", frame, "table")
 
 
 def columns(profiles: Sequence[ColumnProfile]) -> None:
     spread = st.column_config.BarChartColumn(
         y_min=0,
         color="primary",
-        help="How often values occur, from low to high. For text, the commonest values.",
+        help="How often values occur, from low to high. For a category, the commonest first.",
     )
-    st.dataframe(
-        profile_table(profiles),
-        hide_index=True,
-        column_config={"Spread": spread},
-        alt="Each column's profile",
-    )
+    show.table(profile_table(profiles), "Each column's profile", column_config={"Spread": spread})
 
 
 def related(frame: pd.DataFrame) -> None:

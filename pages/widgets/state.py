@@ -1,6 +1,7 @@
 """The visitor's project, and the table that a page works on."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NoReturn
 
 import pandas as pd
@@ -13,6 +14,7 @@ from core.project import Choices, Dataset, Project
 from core.tables.roles import Roles
 
 from . import jobs, memory, show
+from .undo_history import History
 
 
 def project() -> Project:
@@ -31,10 +33,13 @@ def shown(fallback: str | None = None) -> Project:
     return current
 
 
+def history() -> History:
+    return st.session_state.setdefault("history", History())
+
+
 def _store(new: Project) -> None:
-    if new != project():
-        st.session_state.project = new
-        memory.keep(new)
+    st.session_state.project = new
+    memory.keep(new)
 
 
 def key(name: str) -> str:
@@ -47,13 +52,36 @@ def key(name: str) -> str:
 
 def load(new: Project) -> None:
     """Replace the whole project. Call it in a callback, before any widget is drawn, or before a rerun."""
+    if new != project():
+        history().step(project())
+    _restore(new)
+
+
+def _restore(new: Project) -> None:
     _store(new)
     st.session_state.edition = st.session_state.get("edition", 0) + 1
 
 
+def undo() -> None:
+    _travel(history().past, history().future)
+
+
+def redo() -> None:
+    _travel(history().future, history().past)
+
+
+def _travel(towards: list[Project], behind: list[Project]) -> None:
+    if towards:
+        behind.append(project())
+        _restore(towards.pop())
+
+
 def remember(**choices: Any) -> None:
     """Store what a page's widgets now say, by the field names of `Choices`."""
-    _store(project().choose(**choices))
+    before = project()
+    if (after := before.choose(**choices)) != before:
+        history().reported(before, after)
+        _store(after)
 
 
 def override(**choices: Any) -> NoReturn:
@@ -68,7 +96,11 @@ class Workspace:
 
     project: Project
     """The visitor's or, where they have loaded no table, a sample under their settings."""
-    table: ReadyTable
+
+    @cached_property
+    def table(self) -> ReadyTable:
+        """Prepared only when it is asked for, so that work whose preparation fails can still be saved."""
+        return ready_table(self.project, jobs.run)
 
     @property
     def dataset(self) -> Dataset:
@@ -104,4 +136,4 @@ def workspace(fallback: str) -> Workspace:
         changes = preparation_words(current.choices.preparation)
         name = current.require_dataset().name
         show.caption(f"Table: {name}. On the Data page: {changes}." if changes else f"Table: {name}")
-    return Workspace(current, ready_table(current, jobs.run))
+    return Workspace(current)

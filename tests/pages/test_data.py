@@ -25,9 +25,9 @@ def choose(app, label, value):
 def test_a_newcomer_sees_a_sample_which_becomes_theirs_once_prepared():
     app = open_page("data")
     assert "Showing a sample" in words(app) and app.get("plotly_chart") and project(app).dataset is None
-    choose(app, "Leave out columns", ["Name"])
-    assert project(app).dataset.sample == "cars"
-    assert "Name" not in app.dataframe[0].value
+    choose(app, "Leave out columns", ["Price"])
+    assert project(app).dataset.sample == "shops"
+    assert "Price" not in app.dataframe[0].value
 
 
 def test_a_sample_comes_with_its_credit():

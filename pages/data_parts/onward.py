@@ -1,0 +1,27 @@
+"""The questions that the other pages answer, in the words of the visitor's table."""
+
+import streamlit as st
+
+from core.tables.roles import Roles
+from core.words import quoted
+from pages.widgets import show
+
+# Each page with its icon, its question, and whether that needs a time.
+_QUESTIONS = [
+    ("drivers", "leaderboard", "What goes with {outcome}?", False),
+    ("fit", "show_chart", "Can I predict it?", False),
+    ("causes", "account_tree", "What causes what?", False),
+    ("what_if", "tune", "What would a change do?", False),
+    ("forecast", "trending_up", "What comes next?", True),
+    ("changed", "difference", "Why is it up or down?", True),
+]
+
+
+def questions(roles: Roles | None) -> None:
+    """Without roles, all the questions."""
+    outcome = "my outcome" if roles is None or roles.outcome is None else quoted(roles.outcome)
+    with st.container(gap=None):
+        for page, icon, question, needs_time in _QUESTIONS:
+            if show.page(page).exists() and (roles is None or roles.time or not needs_time):
+                label = show.plain(question.format(outcome=outcome))
+                st.page_link(show.page(page), label=label, icon=f":material/{icon}:")

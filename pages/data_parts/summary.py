@@ -1,0 +1,77 @@
+""" "X by Y": its controls, and its answer."""
+
+from typing import get_args
+
+import streamlit as st
+
+from core.answers.summary import summary_answer
+from core.answers.table import ReadyTable
+from core.tables.summary import HOW_WORDS, measured_columns, propose_summary
+from core.tables.summary_settings import SummarySettings
+from core.tables.time.settings import Period
+from core.tables.variables import variable_of
+from pages.widgets import answers, controls, jobs, show, state
+
+from . import views
+
+_NOTHING = ""
+
+
+def summary_view(table: ReadyTable) -> None:
+    start = table.project.choices.summary
+    if start is None or not set(start.columns_used) <= set(table.frame.columns):
+        start = jobs.run("Choosing a summary", propose_summary, table.frame, table.roles)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        settings = _controls(table, start)
+    state.remember(summary=settings)
+    answer = summary_answer(table.project.choose(summary=settings), jobs.run)
+    answers.present(answer)
+    figures = answer.result.table
+    views.cells(figures, answer.question, rounded=True)
+    show.download("Download this summary", figures, "summary")
+
+
+def _controls(table: ReadyTable, start: SummarySettings) -> SummarySettings:
+    frame = table.frame
+
+    def column(label: str, options: list[str], value: str | None, nothing: str, help: str) -> str | None:
+        chosen = controls.choose(
+            label,
+            [_NOTHING, *options],
+            value,
+            key=f"summary-{label}",
+            names=lambda name: nothing if name == _NOTHING else str(name),
+            help=help,
+        )
+        return None if chosen == _NOTHING else chosen
+
+    how = controls.choose(
+        "Show the",
+        list(HOW_WORDS),
+        start.how,
+        key="summary-how",
+        names=HOW_WORDS.__getitem__,
+        help="A share is of the total or, by two columns, of each value of the first. "
+        "For a yes/no column, it is the share of yes.",
+    )
+    measures = jobs.run("Listing the columns", measured_columns, frame)
+    value = column(
+        "Of", measures, start.value, "(the rows)", "To compare categories, count the rows by them."
+    )
+    first, second = (*start.by, None, None)[:2]
+    by = (
+        column("By", list(frame.columns), first, "(nothing)", "Many different numbers are put in bands."),
+        column("And by", list(frame.columns), second, "(nothing)", "Splits each group further."),
+    )
+    names = tuple(name for name in by if name is not None)
+    if not any(variable_of(frame[name]).kind == "date" for name in names):
+        return SummarySettings(value, names, how)
+    period = controls.choose(
+        "Period",
+        [_NOTHING, *get_args(Period)],
+        start.period,
+        key="summary-period",
+        names=lambda period: period.capitalize() or "Automatic",
+        help="What the dates are gathered into. A week starts on Monday.",
+    )
+    return SummarySettings(value, names, how, period or None)  # type: ignore[arg-type]
