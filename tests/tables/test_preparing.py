@@ -104,9 +104,9 @@ def test_profile_and_correlations():
     columns = profile(frame)
     assert columns[1].histogram == (2, 0, 1) and columns[3].histogram == (3, 1)
     shown = profile_table(columns)
-    assert list(shown["Type"]) == ["Counter or ID", "Number", "Number", "Text", "Number"]
-    assert list(shown["Range"]) == ["1 to 4", "0 to 10", "−20 to 5", "a, b", "always 7"]
-    assert list(shown["Missing"]) == [0, 1, 0, 0, 0]
+    assert list(shown["Kind"]) == ["Number", "Number", "Number", "Category", "Number"]
+    assert list(shown["Values"]) == ["1 to 4", "0 to 10", "−20 to 5", "a, b", "always 7"]
+    assert list(shown["Blanks"]) == [0, 1, 0, 0, 0]
     found = correlations(frame)
     np.testing.assert_allclose(found.matrix, [[1, -1], [-1, 1]])
     assert "“x” and “y”" in correlation_story(found, 4).answer
