@@ -31,6 +31,7 @@ def fit_curve(
     method: Method = "bayes",
     width: float = 1.0,
     penalty: float | None = None,
+    yes: str | None = None,
     progress: Progress = silent,
 ) -> CurveFit:
     """Fit target = constant + a curve for each number or date + an offset for each category + noise.
@@ -40,7 +41,7 @@ def fit_curve(
     of the distance between centres. `penalty` is ridge's; None has it chosen by leave-one-out error.
     """
     names = tuple(dict.fromkeys(as_names(inputs)))
-    settings = FitSettings(target, names, basis, size, method, width, penalty)
+    settings = FitSettings(target, names, basis, size, method, width, penalty, yes)
     data, notes = _tidy(frame, settings)
     y = numbers(data[target])
     terms = [learn_term(data[name], width) for name in data.columns if name != target]
