@@ -7,16 +7,18 @@ from typing import Any
 from .causal.effects.settings import EffectSettings, WhatIfSettings
 from .causal.settings import CausalSettings
 from .errors import InputError
-from .forecasting.settings import ForecastSettings
+from .forecasting.settings import ForecastSettings, ForecastView
 from .regression.settings import BestSettings, DriverSettings, FitSettings
 from .settings import arguments, require_choice, with_columns_renamed
 from .tables.reading.reader import Table, read_table
 from .tables.reading.settings import ReadSettings
 from .tables.roles import Roles
 from .tables.settings import Preparation
+from .tables.summary_settings import SummarySettings
 from .tables.time.settings import PanelSettings
 
 ANALYSES = {
+    "summary": "Summary",
     "drivers": "Drivers",
     "fit": "Fit a curve",
     "best": "Best setting",
@@ -36,6 +38,7 @@ PARTS = {
     "remedies": "Remedies for causes",
     **ANALYSES,
     "panel": "Forecast's table",
+    "forecast_view": "Series shown",
 }
 """The fields of `Choices` on which results depend, with the names that a reader knows them by."""
 MAX_PINS = 30
@@ -74,6 +77,7 @@ class Choices:
     reading: ReadSettings = field(default_factory=ReadSettings)
     preparation: Preparation = field(default_factory=Preparation)
     roles: Roles | None = None
+    summary: SummarySettings | None = None
     drivers: DriverSettings | None = None
     fit: FitSettings | None = None
     best: BestSettings | None = None
@@ -84,6 +88,7 @@ class Choices:
     what_if: WhatIfSettings | None = None
     panel: PanelSettings | None = None
     forecast: ForecastSettings | None = None
+    forecast_view: ForecastView | None = None
     report: ReportSettings = field(default_factory=ReportSettings)
 
 

@@ -31,6 +31,8 @@ EXAMPLES = {
     "cars": "What sets a car's fuel economy?",
     "pedestrians": "How busy will Auckland be next week?",
 }
+_RESTS_ON = {"forecast": "panel", "forecast_view": "panel", "best": "fit"}
+"""Settings that may name no column, and belong with the settings that do."""
 
 
 @cache
@@ -51,8 +53,7 @@ def overlay(choices: Choices, key: str) -> Project:
         for name, settings in made.items()
         if settings is not None and columns.issuperset(getattr(settings, "columns_used", ()))
     }
-    if "panel" not in fitting:  # A forecast's settings name no column, but belong with its panel.
-        fitting.pop("forecast", None)
+    fitting = {name: settings for name, settings in fitting.items() if _RESTS_ON.get(name, name) in fitting}
     return project.choose(**fitting)
 
 

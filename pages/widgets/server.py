@@ -18,7 +18,7 @@ from core.errors import InputError
 from core.project import Choices
 from core.tables.limits import MAX_BYTES
 
-from . import jobs, memory, show
+from . import jobs, memory, show, undo
 
 MIDDLEWARE = [Middleware(memory.VisitorCookie)]
 
@@ -74,11 +74,17 @@ def serve(page: Any) -> None:
     st.set_page_config(page_title=f"{page.title} · Whycast")
     memory.check_in()
     try:
+        with undo.offered(page.url_path):
+            _run(page)
+    finally:
+        _first_page_drawn.set()
+
+
+def _run(page: Any) -> None:
+    try:
         page.run()
     except InputError as problem:
         show.error(str(problem))
-    finally:
-        _first_page_drawn.set()
 
 
 def apologise(problem: Exception) -> bool:
