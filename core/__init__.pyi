@@ -10,6 +10,8 @@ from .forecasting.backtesting import backtest as backtest
 from .forecasting.forecast import forecast as forecast
 from .forecasting.gaps.filling import fill_gaps as fill_gaps
 from .forecasting.gaps.filling import inspect_gaps as inspect_gaps
+from .forecasting.regressors.settings import Change as Change
+from .forecasting.regressors.settings import Event as Event
 from .progress import Step as Step
 from .regression.fit import fit_curve as fit_curve
 from .tables.preparing import prepare as prepare

@@ -7,6 +7,7 @@ from typing import Any
 from .causal.effects.settings import EffectSettings, WhatIfSettings
 from .causal.settings import CausalSettings
 from .errors import InputError
+from .forecasting.regressors.settings import PlanSettings
 from .forecasting.settings import ForecastSettings, ForecastView
 from .regression.settings import BestSettings, DriverSettings, FitSettings
 from .settings import arguments, require_choice, with_columns_renamed
@@ -39,6 +40,7 @@ PARTS = {
     **ANALYSES,
     "panel": "Forecast's table",
     "forecast_view": "Series shown",
+    "plan": "Holidays and plans",
 }
 """The fields of `Choices` on which results depend, with the names that a reader knows them by."""
 MAX_PINS = 30
@@ -89,6 +91,7 @@ class Choices:
     panel: PanelSettings | None = None
     forecast: ForecastSettings | None = None
     forecast_view: ForecastView | None = None
+    plan: PlanSettings | None = None
     report: ReportSettings = field(default_factory=ReportSettings)
 
 
@@ -131,7 +134,9 @@ def read_dataset(name: str, content: bytes, reading: ReadSettings) -> Dataset:
 def _following_preparation(choices: Choices, dataset: Dataset) -> Choices:
     """Taking a column's log, or undoing that, renames it. The analyses' settings follow."""
     analyses = {
-        name: settings for name in (*ANALYSES, "panel") if (settings := getattr(choices, name)) is not None
+        name: settings
+        for name in (*ANALYSES, "panel", "plan")
+        if (settings := getattr(choices, name)) is not None
     }
     named = {column for settings in analyses.values() for column in getattr(settings, "columns_used", ())}
     steps, remedies = choices.preparation, choices.remedies

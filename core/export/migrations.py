@@ -36,6 +36,8 @@ def _from_version_1(document: Json) -> Json:
     }
     if asked & {"causes", "what_if"}:  # Its graphs were of numbers alone, with straight links and no roles.
         choices["causes"] = (choices.get("causes") or {}) | {"plain": True}
+    if "forecast" in asked:  # Its forecasts knew only their own past.
+        choices["plan"] = {"holidays": None, "calendar": False, "drivers": []}
     if (sections := report.pop("sections", None)) is not None:
         settings = {entry: value for entry, value in choices.items() if entry not in ("reading", "report")}
         report["pins"] = [

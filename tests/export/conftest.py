@@ -7,6 +7,7 @@ from core.answers.answer import directly
 from core.answers.pins import answer_pin, pins_of
 from core.causal.effects.settings import WhatIfSettings
 from core.causal.settings import CausalSettings
+from core.forecasting.regressors.settings import PlanSettings
 from core.forecasting.settings import ForecastSettings
 from core.project import Choices, Project, ReportSettings, read_dataset
 from core.regression.settings import FitSettings
@@ -49,6 +50,7 @@ def project():
         what_if=WhatIfSettings(PRICE, SALES, ((PRICE, 6.0),), 0.9),
         panel=PanelSettings(("Datum",), (SHOP,), (SALES,), combine="mean"),
         forecast=ForecastSettings(4, "trmf", 0.9, seasons=(), rank=1),
+        plan=PlanSettings(holidays=None, calendar=False, drivers=()),
         report=ReportSettings("<i>Q3</i> & more", "=HYPERLINK(1)\n<img src=x>"),
     )
     return Project(read_dataset(FILE, awkward_file(), choices.reading), choices)
