@@ -1,0 +1,1 @@
+"""What an event did: what happened, against what would have without it."""

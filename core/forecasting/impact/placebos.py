@@ -1,0 +1,124 @@
+"""How far a counterfactual misses where nothing happened: at earlier dates, and in untouched series.
+
+A miss is in logs where the series allow it. Each series' misses are measured against its own noise, so that
+those of large and small series can be pooled (Abadie, Diamond and Hainmueller 2010).
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+FEWEST_BEFORE = 6
+"""The periods before an event that are needed to fit a counterfactual, and to try it."""
+_FEWEST_RANKED = 19
+_OFFSET = 0.02
+"""The share of a series' size that keeps a log finite at zero."""
+
+
+def earlier_windows(start: int, horizon: int, count: int) -> list[slice]:
+    """Stretches in the later half of the history that stand in for the event's, latest first."""
+    length = min(horizon, start // 3)
+    room = max(start // 2 - length, min(count - 1, start // 3 - 1))
+    stride = int(np.clip(room // (count - 1), 1, length))
+    stops = range(start, start - room - 1, -stride)[:count]
+    return [slice(stop - length, stop) for stop in stops]
+
+
+@dataclass(frozen=True, eq=False)
+class Gauge:
+    """The scale on which misses are measured."""
+
+    offset: np.ndarray | None
+    """What is added to each series before its log is taken. None measures in the series' own units."""
+
+    @classmethod
+    def of(cls, before: np.ndarray, logged: bool) -> "Gauge":
+        size = before.mean(axis=0)
+        return cls(_OFFSET * np.where(size > 0, size, 1.0) if logged else None)
+
+    def miss(self, actual: np.ndarray, expected: np.ndarray) -> np.ndarray:
+        if self.offset is None:
+            return actual - expected
+        return np.log((np.maximum(actual, 0) + self.offset) / (np.maximum(expected, 0) + self.offset))
+
+    def moved(self, expected: np.ndarray | float, miss: np.ndarray | float) -> np.ndarray:
+        """The value of the first series that would miss `expected` by this much."""
+        if self.offset is None:
+            return np.add(expected, miss)
+        return np.maximum((np.maximum(expected, 0) + self.offset[0]) * np.exp(miss) - self.offset[0], 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Counterfactual:
+    """The treated series comes first in each array, and then the placebos."""
+
+    expected: np.ndarray
+    """For the treated series, in every period. NaN where there is no fit."""
+    gauge: Gauge
+    noise: np.ndarray
+    """Each series' root mean square miss in a single held-out period."""
+    windows: list[slice]
+    earlier: np.ndarray
+    """The miss of each window's average: windows x series."""
+    later: np.ndarray
+    """The miss of the average from the event on."""
+    single: np.ndarray
+    """The misses of single periods in which nothing happened, over their series' noise."""
+    horizon: int
+    blend: np.ndarray
+    leaning: np.ndarray
+    """Each donor's share in the counterfactual."""
+
+    @property
+    def ranked(self) -> bool:
+        """Whether there are enough untouched series for the interval to rest on them alone."""
+        return len(self.later) - 1 >= _FEWEST_RANKED
+
+    @property
+    def placebos(self) -> np.ndarray:
+        """The misses that the treated series could have had with no event."""
+        others = self.later[1:] / self.noise[1:]
+        if self.ranked:
+            return others * self.noise[0]
+        # Misses that last grow with the horizon, at worst as a random walk does.
+        growth = np.sqrt(self.horizon / self._length)
+        return np.r_[others, growth * (self.earlier / self.noise).ravel()] * self.noise[0]
+
+    @property
+    def _length(self) -> int:
+        return self.windows[0].stop - self.windows[0].start
+
+    def reach(self, level: float) -> float:
+        """The miss of the average that is not exceeded with the chance `level`."""
+        misses = np.sort(np.abs(self.placebos))
+        rank = int(np.ceil(level * (len(misses) + 1) - 1e-9))
+        if self.ranked and rank <= len(misses):
+            return float(misses[rank - 1])
+        # Windows that overlap count as the separate ones that would fit in their span.
+        separate = (self.windows[0].stop - self.windows[-1].start) / self._length
+        dof = len(misses) if self.ranked else separate * len(self.later)
+        student = special.stdtrit(dof, (1 + level) / 2) * np.sqrt(np.mean(misses**2))
+        return float(max(student, misses[-1]) if self.ranked else student)
+
+    def single_reach(self, level: float) -> float:
+        """The same for one period."""
+        return max(float(np.quantile(np.abs(self.single), level) * self.noise[0]), self.reach(level))
+
+
+def judged(
+    values: np.ndarray, paths: list[np.ndarray], windows: list[slice], gauge: Gauge
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The noise, and the earlier, later and single misses, of `paths`: one for the event, then one for each
+    window. A period in which the treated series has no value is left out for all.
+    """
+    after = values[windows[0].stop :]
+    seen = ~np.isnan(after[:, 0])
+    pairs = [(values[window], path) for window, path in zip(windows, paths[1:], strict=True)]
+    held_out = np.vstack([gauge.miss(actual, path) for actual, path in pairs])
+    noise = np.sqrt(np.mean(held_out**2, axis=0))
+    noise = np.maximum(noise, 1e-9 * (1.0 if gauge.offset is not None else np.nanmax(np.abs(values)) or 1.0))
+    earlier = np.array([gauge.miss(actual.mean(axis=0), path.mean(axis=0)) for actual, path in pairs])
+    later = gauge.miss(after[seen].mean(axis=0), paths[0][seen].mean(axis=0))
+    untouched = (gauge.miss(after[seen], paths[0][seen]) / noise)[:, 1:]
+    return noise, earlier, later, np.r_[untouched.ravel(), (held_out / noise).ravel()]
