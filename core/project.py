@@ -6,7 +6,9 @@ from typing import Any
 
 from .causal.effects.settings import EffectSettings, WhatIfSettings
 from .causal.settings import CausalSettings
+from .changes.settings import ChangeSettings
 from .errors import InputError
+from .forecasting.impact.settings import ImpactSettings
 from .forecasting.regressors.settings import PlanSettings
 from .forecasting.settings import ForecastSettings, ForecastView
 from .regression.settings import BestSettings, DriverSettings, FitSettings
@@ -27,6 +29,8 @@ ANALYSES = {
     "effect": "What if",
     "what_if": "What if, by the graph",
     "forecast": "Forecast",
+    "change": "What changed",
+    "impact": "An event's impact",
 }
 """The fields of `Choices` that each hold the settings of one question.
 
@@ -92,6 +96,8 @@ class Choices:
     forecast: ForecastSettings | None = None
     forecast_view: ForecastView | None = None
     plan: PlanSettings | None = None
+    change: ChangeSettings | None = None
+    impact: ImpactSettings | None = None
     report: ReportSettings = field(default_factory=ReportSettings)
 
 

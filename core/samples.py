@@ -31,7 +31,7 @@ EXAMPLES = {
     "cars": "What sets a car's fuel economy?",
     "pedestrians": "How busy will Auckland be next week?",
 }
-_RESTS_ON = {"forecast": "panel", "forecast_view": "panel", "plan": "panel", "best": "fit"}
+_RESTS_ON = {"forecast": "panel", "forecast_view": "panel", "plan": "panel", "impact": "panel", "best": "fit"}
 """Settings that may name no column, and belong with the settings that do."""
 
 

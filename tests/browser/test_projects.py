@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from .driver import go, new_page, pick, settle, upload, visit
 
 PAGES = ["Fit a curve", "Find causes", "What if", "Forecast"]
+A4_HEIGHT = (297 - 2 * 12) / 25.4 * 96
+"""In CSS pixels, within the report's margins."""
 
 
 @pytest.fixture
@@ -27,6 +29,11 @@ def answer(page):
     return page.get_by_test_id("stMain").locator("h5").first.inner_text()
 
 
+def pinned(page):
+    page.get_by_role("button", name="Add to report").first.click()
+    return answer(settle(page))
+
+
 def save(page, label, folder):
     with page.expect_download() as download:
         page.get_by_test_id("stDownloadButton").filter(has_text=label).locator("button:visible").first.click()
@@ -44,9 +51,19 @@ def open_project(page, path):
 def test_a_saved_project_gives_a_colleague_the_same_numbers(browser, page, url, table, tmp_path):
     upload(visit(page, url), table)
     pick(go(page, "Forecast"), "Method", "Autoregression")
-    answers = [answer(go(page, title)) for title in PAGES]
-    go(page, "Save and share")
-    project, report = save(page, "Project", tmp_path), save(page, "Report", tmp_path)
+    answers = [pinned(go(page, title)) for title in PAGES]
+    page.context.grant_permissions(["clipboard-read"])
+    page.get_by_role("button", name="Copy the answer").click()
+    assert page.evaluate("navigator.clipboard.readText()") == answers[-1].replace("\u2060", "")
+    with page.expect_download() as picture:
+        page.locator(".js-plotly-plot").first.hover()
+        page.locator(".modebar-btn[data-title^=Download]").first.click()
+    assert picture.value.path().read_bytes().startswith(b"\x89PNG")
+
+    go(page, "Save and share").get_by_role("textbox", name="Title", exact=True).fill(
+        "Typed at the last moment"
+    )
+    report, project = save(page, "Report", tmp_path), save(page, "Project", tmp_path)
 
     colleague = open_project(visit(new_page(browser), url), project)
     assert [answer(go(colleague, title)) for title in PAGES] == answers
@@ -59,8 +76,11 @@ def test_a_saved_project_gives_a_colleague_the_same_numbers(browser, page, url, 
 
     reader = new_page(browser, offline=True)
     reader.goto(report.as_uri())
+    assert reader.title() == "Typed at the last moment"
     assert reader.locator(".answer").all_inner_texts() == answers
     expect(reader.locator(".chart.js-plotly-plot")).to_have_count(reader.locator(".chart").count())
+    reader.emulate_media(media="print")
+    assert reader.locator("#findings").bounding_box()["height"] < A4_HEIGHT
     reader.context.close()
 
 
@@ -78,8 +98,11 @@ def test_work_survives_a_refresh_and_never_crosses_to_another_visitor(browser, p
         assert not any(word in go(other, title).content() for word in ("secret", "mine.csv"))
     other.context.close()
 
+    second_tab = visit(page.context.new_page(), f"{url}/forecast")
     go(page, "Save and share").get_by_role("button", name="Forget my work").first.click()
     page.get_by_role("button", name="Forget the table").click()
+    assert "mine.csv" not in settle(page).content()
+    assert "mine.csv" not in go(second_tab, "Fit a curve").content()
     assert answer(visit(settle(page), f"{url}/forecast")) == untouched
 
 
