@@ -9,7 +9,7 @@ import pandas as pd
 from ..errors import InputError
 from ..notes import Note, Weight
 from ..sampling import some_rows
-from ..words import named, quoted
+from ..words import quoted
 from .clues.background import background_reason
 from .clues.identities import find_identities
 from .clues.outcome import outcome_scores
@@ -115,20 +115,22 @@ def _restatements(frame: pd.DataFrame, roles: Roles, outcome: str) -> list[Resta
         return []
     target, others = variable_of(frame[outcome]), {name: variable_of(frame[name]) for name in names}
     sample = frame.iloc[some_rows(len(frame), _MOST_ROWS)]
-    identities = find_identities(_numbers(sample, _amounts({outcome: target, **others})))
-    return find_restatements(sample, target, others, identities)
+    return find_restatements(sample, target, others, _numbers(sample, _amounts({outcome: target, **others})))
 
 
 def _restatement_notes(found: Iterable[Restatement], roles: Roles) -> list[Note]:
     notes, warnings = [], []
     for each in found:
-        if aside := [name for name in each.columns if name in roles.consequences]:
-            text = f"{each.reason}, so {named(aside)} is taken as a consequence, and not as a driver."
+        aside = [name for name in each.columns if name in roles.consequences]
+        if aside and len(each.columns) > 1:
+            continue  # The user has said which of them follows from the others.
+        if aside:
+            text = f"{each.reason}, so it is taken as a consequence, and not as a driver."
             notes.append(Note(text, "consequence", Weight.CONTEXT, aside))
         elif len(each.columns) > 1:
-            text = f"{each.reason}, so those two explain it by arithmetic alone."
+            text = f"{each.reason}, so they explain it by arithmetic alone."
             warnings.append(Note(text, "restatement", Weight.CAVEAT, each.columns))
         else:
-            text = f"{each.reason}. If it follows from it, or only restates it, it is no driver."
+            text = f"{each.reason}. If it follows from the outcome, it is a consequence and no driver."
             warnings.append(Note(text, "restatement", Weight.CAVEAT, each.columns))
     return [*warnings[:_MOST_WARNINGS], *notes]

@@ -18,6 +18,9 @@ _ROWS = 200
 # An identity holds in this share of the rows, so that a few corrections by hand do not hide it.
 _NEARLY_ALL = 0.97
 _MOST_DECIMALS = 6
+# A number that is rounded more finely than this was worked out, and not typed.
+_FINE = 1e-4
+_UNRELATED = 0.2
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ def find_identities(numbers: pd.DataFrame) -> list[Identity]:
             for k in set(_matching(values, result, allowed)) - {i, j}:
                 trio = rows.iloc[:, [k, i, j]].dropna()
                 whole, *parts = trio.columns
-                found.append(Identity(whole, tuple(parts), operation, _derived(trio)))
+                found.append(Identity(whole, tuple(parts), operation, _derived(trio, operation)))
     return found
 
 
@@ -80,14 +83,21 @@ def _matching(values: np.ndarray, result: np.ndarray, allowed: np.ndarray) -> np
     return np.flatnonzero((hits >= _NEARLY_ALL * count) & (count >= _FEWEST_ROWS))
 
 
-def _derived(trio: pd.DataFrame) -> str | None:
+def _derived(trio: pd.DataFrame, operation: Operation) -> str | None:
     """Of a whole and its two parts, the one that came last."""
-    whole, first, second = trio.columns
-    if len(named := [name for name in (first, second) if mentions(name, "remainder")]) == 1:
-        # A price per unit is given, and a margin is worked out: only the second leaves the whole as it was.
-        exact = np.abs(trio[whole] - trio[first] * trio[second]) <= 1.001 * rounding(trio[whole].to_numpy())
-        return whole if exact.all() and trio[named[0]].nunique() < len(trio) / 2 else named[0]
-    # Two things that arose apart are less alike than either is to what was made of them.
-    likeness = trio.corr("spearman").abs().to_numpy()
-    apart = likeness[1, 2] <= max(0.3, min(likeness[0, 1], likeness[0, 2]))
-    return whole if apart and likeness[1, 2] < 0.6 else None
+    whole, *parts = trio.columns
+    slack = {name: rounding(column.to_numpy()) for name, column in trio.items()}
+    long = [name for name in parts if slack[name] < _FINE]
+    # A price times a quantity hits the whole. A rounded ratio times its divisor misses it.
+    hits = (trio[whole] - trio[parts].prod(axis="columns")).abs() <= 1.001 * slack[whole]
+    if operation == "product" and not long and hits.mean() >= _NEARLY_ALL:
+        return whole
+    if len(named := [name for name in parts if mentions(name, "remainder")]) == 1:
+        return named[0]
+    if operation == "product" and len(long) == 1 and slack[whole] > _FINE:
+        return long[0]
+    # Two things that arose apart are unrelated, and each is related to what was made of them.
+    likeness = trio.corr("spearman").to_numpy()
+    between = abs(likeness[1, 2])
+    apart = between < _UNRELATED and min(likeness[0, 1:]) > between + _UNRELATED
+    return whole if apart or mentions(whole, "total") else None

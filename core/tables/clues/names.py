@@ -30,6 +30,7 @@ _WORDS = {
     # What is worked out by taking one amount from another, or dividing it.
     "remainder": """profit, margin, net, balance, per, rate, ratio, share, average, avg, gewinn, marge,
         netto, saldo, quote, pro, bénéfice, taux, beneficio, margen, lucro, 利益, 粗利, 率, 利润, 이익""",
+    "total": """total, sum, gesamt, summe, totale, 合計, 総, 总, 合计, 합계""",
     "unit": """subject, participant, patient, respondent, customer, client, user, person, employee,
         student, shop, store, branch, site, machine, station, school, filiale, kunde, proband, magasin,
         tienda, loja, 店舗, 顧客, 被験者, 门店, 매장""",

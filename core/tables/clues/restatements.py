@@ -1,14 +1,16 @@
 """Columns that follow from the outcome, or say it again. They would pass for its strongest drivers."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from ...words import percent, quoted
+from ...words import named, quoted
 from ..variables import Variable
-from .identities import Identity, rounding
+from .formulas import formula_columns
+from .identities import Identity, find_identities, rounding
+from .names import mentions
 
 _FEWEST_ROWS = 30
 _FEWEST_CASES = 10
@@ -28,13 +30,10 @@ class Restatement:
 
 
 def find_restatements(
-    frame: pd.DataFrame, outcome: Variable, others: Mapping[str, Variable], identities: Sequence[Identity]
+    frame: pd.DataFrame, outcome: Variable, others: Mapping[str, Variable], amounts: pd.DataFrame
 ) -> list[Restatement]:
-    found = [
-        _of_identity(identity, outcome.name)
-        for identity in identities
-        if outcome.name in identity.columns and set(identity.columns) <= {outcome.name, *others}
-    ]
+    """`amounts` holds those of the columns that can be added and multiplied."""
+    found = _by_arithmetic(amounts, outcome.name) if outcome.name in amounts else []
     if outcome.kind in ("text", "date") or (outcome.kind == "category" and len(outcome.levels) != 2):
         return found
     target = outcome.numbers(frame[outcome.name])
@@ -50,6 +49,31 @@ def find_restatements(
             relation, sure = clue
             found.append(Restatement((name,), f"{quoted(name)} {relation} {quoted(outcome.name)}", sure))
     return found
+
+
+def _by_arithmetic(amounts: pd.DataFrame, outcome: str) -> list[Restatement]:
+    identities = [each for each in find_identities(amounts) if outcome in each.columns]
+    found = [_of_identity(identity, outcome) for identity in identities]
+    rest = amounts.drop(columns=list({name for each in found for name in each.columns}))
+    # A column that gives the outcome by itself is found later, and would hide a longer formula.
+    while len(columns := formula_columns(rest, outcome)) == 1:
+        rest = rest.drop(columns=list(columns))
+    return [*found, _of_formula(columns, outcome)] if columns else found
+
+
+def _of_formula(columns: tuple[str, ...], outcome: str) -> Restatement:
+    """Any column of a formula gives any other, so only a name can tell which was worked out."""
+    names = (outcome, *columns)
+    last = [name for name in names if mentions(name, "remainder")] or [
+        name for name in names if mentions(name, "total")
+    ]
+    subject = last[0] if len(last) == 1 else outcome
+    reason = (
+        f"{quoted(subject)} can be worked out exactly from {named(name for name in names if name != subject)}"
+    )
+    return (
+        Restatement(columns, reason, False) if subject == outcome else Restatement((subject,), reason, True)
+    )
 
 
 def _of_identity(identity: Identity, outcome: str) -> Restatement:
@@ -79,10 +103,10 @@ def _of_yes_no(column: pd.Series, variable: Variable, target: np.ndarray) -> Ite
         return
     share = _explained_by_levels(values, target) if variable.levels else _explained_by_line(values, target)
     if share >= _TWO_HEAPS:
-        yield "all but gives away", share >= _ALL_BUT or not variable.levels
+        yield "all but determines", share >= _ALL_BUT or not variable.levels
     known = np.isfinite(values)
     if not variable.levels and known.mean() > 0.9 and _lie_apart(values[known], target[known]):
-        yield "decides, by a threshold,", False
+        yield "has a threshold that settles", False
 
 
 def _of_number(column: pd.Series, variable: Variable, target: np.ndarray) -> Iterator[tuple[str, bool]]:
@@ -103,10 +127,10 @@ def _of_number(column: pd.Series, variable: Variable, target: np.ndarray) -> Ite
         misses = np.abs(values - intercept - slope * (target - target.mean()))
         slack = 1.5 * (rounding(values) + abs(slope) * rounding(target))
         if misses.max() <= min(slack, 0.05 * values.std()):
-            yield "is, in other units,", True
+            yield "only restates", True
         share = _explained_by_line(*pd.DataFrame([values, target]).rank(axis="columns").to_numpy())
     if share >= _ALL_BUT:
-        yield f"alone accounts for {percent(min(share, 0.99))} or more of", False
+        yield "all but determines", False
 
 
 def _explained_by_line(values: np.ndarray, target: np.ndarray) -> float:

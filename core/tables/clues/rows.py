@@ -14,7 +14,7 @@ from ..variables import Variable
 from .names import means, mentions
 
 _FEWEST_STEPS = 12
-_FEWEST_UNITS = 10
+_FEWEST_UNITS = 8
 # Series fill at least this share of their grid of times. Orders and other events do not.
 _FILLED = 0.3
 # Measurements would be expected to coincide this often, where an ID never does.
@@ -105,7 +105,17 @@ def _repeated_units(frame: pd.DataFrame, variables: Mapping[str, Variable]) -> t
             return (name,)
         if many and numbered and in_equal_blocks and frame.shape[1] > 3:
             return (name,)
+        if many and (numbered or variables[name].levels) and _has_own_traits(frame, name):
+            return (name,)
     return ()
+
+
+def _has_own_traits(frame: pd.DataFrame, name: str) -> bool:
+    """Whether several numbers belong to the label and not to the row, as a school's size does to its pupils."""
+    numbers = frame.drop(columns=name).select_dtypes("number")
+    varied = numbers.loc[:, numbers.nunique() > 2]
+    fixed = varied.groupby(frame[name]).nunique().max() == 1
+    return bool(fixed.sum() >= 2 and not fixed.all())
 
 
 def labels_rows(column: pd.Series, variable: Variable) -> bool:
