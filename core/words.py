@@ -4,6 +4,9 @@ import math
 import unicodedata
 from collections.abc import Iterable
 
+FRACTION = "fraction"
+"""The unit of a column whose cells read "12%" and hold 0.12. With the unit "%", they hold 12."""
+
 
 def quoted(name: object) -> str:
     return f"“{name}”"
@@ -51,6 +54,8 @@ def amount(value: float, unit: str = "", digits: int = 3, *, signed: bool = Fals
     """A number with its unit: "−$1,200", "12.5%" or "3.2 kg". With `signed`, a rise has a plus."""
     if not math.isfinite(value):
         return "unknown"
+    if unit == FRACTION:
+        return amount(100 * value, "%", digits, signed=signed)
     sign = "−" if value < 0 else "+" if signed and value > 0 else ""
     size = number(abs(value), digits)
     if not unit or unicodedata.category(unit[-1]) != "Sc":
@@ -61,4 +66,6 @@ def amount(value: float, unit: str = "", digits: int = 3, *, signed: bool = Fals
 
 def difference(value: float, unit: str = "", digits: int = 3, *, signed: bool = False) -> str:
     """A gap between two amounts. That between two percentages is in points."""
+    if unit == FRACTION:
+        return difference(100 * value, "%", digits, signed=signed)
     return amount(value, "percentage points" if unit == "%" else unit, digits, signed=signed)

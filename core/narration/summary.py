@@ -7,7 +7,7 @@ import pandas as pd
 from ..notes import Note, Weight
 from ..tables.summary import Summary
 from ..tables.summary_keys import Key
-from ..words import amount, counted, listed, named, quoted
+from ..words import FRACTION, amount, counted, listed, named, quoted
 
 FEW_ROWS = 5
 _PERIOD_FORMATS = {
@@ -64,7 +64,7 @@ def _split_headline(summary: Summary, subject: str, values: pd.Series) -> str:
 
 
 def _say(summary: Summary, value: float) -> str:
-    return amount(value, summary.unit, 3 if summary.unit == "%" else 4)
+    return amount(value, summary.unit, 3 if summary.unit in ("%", FRACTION) else 4)
 
 
 def _extreme(summary: Summary, values: pd.Series, end: float) -> str:

@@ -14,17 +14,15 @@ def round_edges(values: np.ndarray, count: int = 5) -> tuple[float, ...]:
     values = values[np.isfinite(values)]
     if not len(values) or np.ptp(values) == 0:
         return ()
-    edges = np.unique(np.quantile(values, np.arange(1, count) / count, method="higher"))
-    edges = (
-        edges[edges > values.min()]
-        if edges.max() > values.min()
-        else values[values > values.min()].min(keepdims=True)
-    )
-    width = np.diff([values.min(), *edges]).min()
-    rounded = edges.round(-int(np.floor(np.log10(width))))
-    return tuple(
-        dict.fromkeys(rounded[(rounded > values.min()) & (rounded <= values.max())].tolist())
-    ) or tuple(edges.tolist())
+    lowest = values.min()
+    # Where many rows share the lowest value, such as zero, it is a band of its own.
+    next_lowest = values[values > lowest].min()
+    edges = np.unique(np.quantile(values, np.arange(1, count) / count, method="higher").clip(next_lowest))
+    widths = np.diff([lowest, *edges])
+    narrower_side = np.minimum(widths, [*widths[1:], np.inf])
+    decimals = -np.floor(np.log10(narrower_side)).astype(int)
+    rounded = (round(float(edge), int(places)) for edge, places in zip(edges, decimals, strict=True))
+    return tuple(sorted({edge for edge in rounded if lowest < edge <= values.max()})) or (float(next_lowest),)
 
 
 def banded(values: np.ndarray, edges: Sequence[float], unit: str = "") -> pd.Categorical:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..notes import Note
-from ..words import counted, listed, quoted
+from ..words import FRACTION, counted, listed, quoted
 from .bands import banded, round_edges
 from .filters import among, comparable, labels
 from .settings import ARITHMETIC, CONDITIONS, DATE_PARTS, Calculation
@@ -100,15 +100,19 @@ def _arithmetic(frame: pd.DataFrame, step: Calculation) -> tuple[np.ndarray, str
     (left, left_unit), (right, right_unit) = _operands(frame, step)
     with np.errstate(all="ignore"):
         result = _OPERATORS[step.operation](left, right)
+    return result, _unit(step, left_unit, right_unit)
+
+
+def _unit(step: Calculation, left: str, right: str) -> str:
+    """The unit of a result, where that is certain. Multiplying by a constant may well change it."""
     if step.operation == "percent_of":
-        return result, "%"
+        return "%"
     if step.operation in ("plus", "minus"):
-        return result, left_unit if right_unit in ("", left_unit) else ""
-    if (step.operation == "times" and "%" in (left_unit, right_unit)) or step.other is None:
-        return result, ""  # A constant or a percentage may well change the unit.
-    if step.operation == "times" and not left_unit:
-        return result, right_unit
-    return result, "" if right_unit else left_unit
+        return left if right in ("", left) else ""
+    if step.other is None or "%" in (left, right):
+        return ""
+    units = [unit for unit in (left, right) if unit not in ("", FRACTION)]
+    return units[0] if len(units) == 1 and (step.operation == "times" or units[0] == left) else ""
 
 
 def _condition(frame: pd.DataFrame, step: Calculation) -> pd.Series:

@@ -11,10 +11,10 @@ from ..notes import Note, Weight
 from ..sampling import some_rows
 from ..words import quoted
 from .clues.background import background_reason
-from .clues.identities import find_identities
 from .clues.outcome import outcome_scores
 from .clues.restatements import Restatement, find_restatements
 from .clues.rows import labels_rows, row_structure
+from .lags import row_groups
 from .roles import Roles
 from .tidy import as_names, require_columns, require_unique_names
 from .variables import Variable, variable_of
@@ -44,7 +44,7 @@ def propose_roles(frame: pd.DataFrame, outcome: str | None = None) -> Roles:
     free = [name for name in free if name not in ignored]
     reasons = {name: why for name in free if (why := background_reason(frame, variables[name], structure))}
     if outcome is None:
-        outcome = _likely_outcome(frame, {name: variables[name] for name in free}, reasons)
+        outcome = _likely_outcome(frame, {name: variables[name] for name in free}, reasons, structure.groups)
     reasons.pop(outcome, None)  # type: ignore[arg-type]
     roles = Roles(None, structure.time, structure.groups, tuple(reasons), (), tuple(ignored))
     roles = roles_about(frame, roles, outcome)
@@ -90,7 +90,7 @@ def _amounts(variables: Mapping[str, Variable]) -> dict[str, Variable]:
 
 
 def _likely_outcome(
-    frame: pd.DataFrame, variables: Mapping[str, Variable], background: Iterable[str]
+    frame: pd.DataFrame, variables: Mapping[str, Variable], background: Iterable[str], groups: tuple[str, ...]
 ) -> str | None:
     sample = frame.iloc[some_rows(len(frame), _MOST_ROWS)]
     usable = {
@@ -102,8 +102,7 @@ def _likely_outcome(
     numbers = numbers.loc[:, numbers.nunique() > 1]
     if numbers.empty:
         return None
-    amounts = numbers[[name for name in _amounts(usable) if name in numbers]]
-    scores = outcome_scores(numbers, usable, find_identities(amounts))
+    scores = outcome_scores(numbers, usable, row_groups(sample, groups))
     foreground = scores.drop(list(background), errors="ignore")
     return (foreground if len(foreground) else scores).idxmax()
 

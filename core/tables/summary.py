@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..notes import Note, Weight
-from ..words import counted, quoted
+from ..words import FRACTION, counted, quoted
 from .roles import Roles
 from .summary_keys import Key, grouping
 from .summary_settings import How, SummarySettings
@@ -80,7 +80,7 @@ def summarise(
     else:
         values, overall = grouped.agg(how), float(numbers.agg(how))
     name, unit = _measure(variable, how)
-    if how == "sum" and unit == "%":
+    if how == "sum" and unit in ("%", FRACTION):
         text = f"{quoted(value)} is in per cent, so its total means little. Take its average."
         notes.append(Note(text, "summed_rate", Weight.CAVEAT, as_names(value)))
     rows = grouped.size().rename("Rows")

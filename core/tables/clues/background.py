@@ -59,7 +59,7 @@ def _is_weather(column: pd.Series, variable: Variable, *, dated: bool) -> bool:
 
 
 def _is_fixed_within(frame: pd.DataFrame, name: str, keys: tuple[str, ...]) -> bool:
-    return bool(frame.groupby(list(keys))[name].nunique().max() == 1)
+    return bool(frame.groupby(list(keys))[name].nunique(dropna=False).max() == 1)
 
 
 def _is_seasonal(column: pd.Series, time: pd.Series) -> bool:

@@ -1,4 +1,4 @@
-"""Longer formulas that involve the outcome: a weighted sum of several columns, or a product of their powers."""
+"""Longer formulas for the outcome: a weighted sum of several columns, or a product of their powers."""
 
 from dataclasses import dataclass
 

@@ -1,79 +1,95 @@
 """Which column a table was collected to explain.
 
-An outcome is measured and not set, so it takes many values, and it has direct links to many columns that have
-little to do with each other. Among the columns whose values allow it, a name or a place at the edge decides.
+An outcome is measured and not set, so it takes many values, or it is the table's one yes/no. It has direct
+links to many columns, and holding it fixed ties those to each other, as it does the causes of any one effect.
+Several columns often pass for that. Among them, a name decides, or else a place at the edge.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
 from ..variables import Variable
-from .identities import Identity
+from .identities import find_identities
 from .names import means, mentions
 
-# A partial correlation this many standard errors from zero is a direct link.
-_CLEAR = 3.0
+# A partial correlation is a direct link by as much as it exceeds this many standard errors.
+_CHANCE = 2.0
 _RIDGE = 1e-3
+_FIRST, _LAST = 0.7, 1.1
+_WHOLE = 1.5
+_BLANK = 3.0
 
 
-def outcome_scores(
-    numbers: pd.DataFrame, variables: Mapping[str, Variable], identities: Sequence[Identity]
-) -> pd.Series:
+def outcome_scores(numbers: pd.DataFrame, variables: Mapping[str, Variable], group: np.ndarray) -> pd.Series:
     """How much each column looks like the outcome. `numbers` holds the columns that are not labels."""
-    links = _link_scores(numbers)
-    names = list(numbers.columns)
-    scores = {}
-    for name, column in numbers.items():
-        scores[name] = (
-            links[name]
-            + _kind_score(column, variables[name])
-            + _identity_score(name, identities)
-            + _name_score(name)
-            + {names[0]: 0.6, names[-1]: 0.9}.get(name, 0.0)
-            - 3 * column.isna().mean()
-        )
-    return pd.Series(scores, dtype=float)
+    amounts = numbers[[name for name in numbers if not variables[name].levels]]
+    wholes = {identity.whole for identity in find_identities(amounts)}
+    two_valued = [variables[name] for name in numbers if variables[name].kind == "yes_no"]
+    places = {numbers.columns[0]: _FIRST, numbers.columns[-1]: _LAST}
+    own = {
+        name: _values_score(column, variables[name], two_valued)
+        + _name_score(variables[name])
+        + places.get(name, 0.0)
+        + (_WHOLE if name in wholes else 0.0)
+        - _BLANK * column.isna().mean()
+        for name, column in numbers.items()
+    }
+    # Shops differ most in what they achieve, and less in what they set.
+    between_groups = numbers.groupby(group).transform("mean").var() / numbers.var()
+    return between_groups + list(own.values()) + _link_scores(numbers, group)
 
 
-def _link_scores(numbers: pd.DataFrame) -> pd.Series:
-    """From 0 to 2: the column's direct links, and more for those to columns that are otherwise unrelated."""
+def _link_scores(numbers: pd.DataFrame, group: np.ndarray) -> np.ndarray:
+    """From 0 to 1.5: a column's direct links within the groups, and the links among others that it makes."""
     ranks = numbers.rank()
-    scores = ((ranks - ranks.mean()) / ranks.std()).fillna(0).to_numpy()
+    ranks -= ranks.groupby(group).transform("mean")
+    scores = (ranks / ranks.std()).fillna(0).to_numpy()
     rows, count = scores.shape
-    correlation = scores.T @ scores / max(rows - 1, 1)
-    precision = np.linalg.inv(correlation + (_RIDGE + count / rows / 10) * np.eye(count))
+    correlation = scores.T @ scores / (rows - 1)
+    np.fill_diagonal(correlation, 1 + _RIDGE + count / rows / 10)
+    precision = np.linalg.inv(correlation)
+    links = _links(precision, rows)
+    made = np.zeros(count)
+    for column in range(count):
+        others = np.ix_(*[np.arange(count) != column] * 2)
+        # The Schur complement is the precision of the other columns, had this one not been recorded.
+        without = precision - np.outer(precision[column], precision[column]) / precision[column, column]
+        made[column] = (links[others].sum() - _links(without[others], rows).sum()) / 2
+    direct = links.sum(axis=1)
+    return 0.75 * direct / max(direct.max(), 1) + 0.75 * (made - made.min()) / max(np.ptp(made), 1)
+
+
+def _links(precision: np.ndarray, rows: int) -> np.ndarray:
+    """The strength of each pair's direct link. The root makes several links count for more than one."""
     scale = np.sqrt(np.diag(precision))
-    partial = -precision / np.outer(scale, scale)
+    partial = np.abs(precision) / np.outer(scale, scale)
     np.fill_diagonal(partial, 0)
-    strength = np.sqrt(np.clip(np.abs(partial) - _CLEAR / np.sqrt(rows), 0, None))
-    # Causes of one effect are unrelated until it is held fixed, which then ties them: a collider.
-    unrelated = np.clip(1 - np.abs(correlation) / 0.4, 0, 1)
-    collisions = np.einsum("ij,jk,ik->i", strength, unrelated, strength, optimize=True)
-    evidence = strength.sum(axis=1) / 4 + np.sqrt(collisions)
-    return pd.Series(2 * evidence / max(evidence.max(), 0.5), numbers.columns)
+    return np.sqrt(np.clip(partial - _CHANCE / np.sqrt(rows), 0, None))
 
 
-def _kind_score(column: pd.Series, variable: Variable) -> float:
+def _values_score(column: pd.Series, variable: Variable, two_valued: list[Variable]) -> float:
+    """Up to 2.5."""
     if variable.kind == "yes_no":
-        return 0.8
+        worded = isinstance(variable.levels[0], str)
+        alike = sum(isinstance(other.levels[0], str) == worded for other in two_valued)
+        rare = column.mean() < 0.4
+        return 0.8 + 1.0 / alike + (0.5 if rare and (worded or alike == 1) else 0.0)
     if variable.levels:
-        return -2.0 if variable.kind == "category" else 0.0
+        return -2.0 if variable.kind == "category" else 0.5
     known = column.dropna()
-    if len(known) > 8 and (known.is_monotonic_increasing or known.is_monotonic_decreasing):
-        return 0.0
-    # A price or a dose has a few values, and what is measured has nearly one a row.
-    return float(min(1.0, np.log(known.nunique()) / np.log(max(2, min(len(known), 300)))) ** 2)
+    # A column that the rows are sorted by is more often the x.
+    in_order = len(known) > 8 and (known.is_monotonic_increasing or known.is_monotonic_decreasing)
+    variety = np.log(known.nunique()) / np.log(len(known))
+    return float(2.5 * variety**2) - (0.5 if in_order else 0.0)
 
 
-def _identity_score(name: str, identities: Sequence[Identity]) -> float:
-    return 1.5 if any(name == identity.whole for identity in identities) else 0.0
-
-
-def _name_score(name: str) -> float:
+def _name_score(variable: Variable) -> float:
+    name = variable.name
     if mentions(name, "lever"):
         return -1.0
-    if means(name, "outcome"):
-        return 3.5
-    return 2.5 if mentions(name, "outcome") else 1.5 if mentions(name, "measure") else 0.0
+    if mentions(name, "outcome"):
+        # A table of who left is about that, even if it has their sales too.
+        return (3.5 if means(name, "outcome") else 2.5) + (1.5 if variable.kind == "yes_no" else 0.0)
+    return 1.75 if mentions(name, "measure") else 0.0

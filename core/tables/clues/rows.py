@@ -111,7 +111,7 @@ def _repeated_units(frame: pd.DataFrame, variables: Mapping[str, Variable]) -> t
 
 
 def _has_own_traits(frame: pd.DataFrame, name: str) -> bool:
-    """Whether several numbers belong to the label and not to the row, as a school's size does to its pupils."""
+    """Whether several numbers belong to the label and not to the row, as a school's size does."""
     numbers = frame.drop(columns=name).select_dtypes("number")
     varied = numbers.loc[:, numbers.nunique() > 2]
     fixed = varied.groupby(frame[name]).nunique().max() == 1

@@ -11,6 +11,9 @@ from ..tidy import is_identifier, name_words
 from .time_columns import find_time
 from .times import part_of, row_times
 
+_ALL_BUT = 0.99
+# Counts that arise by chance have a variance near their mean.
+_STEADY = 0.4
 _GROUP_NAME = re.compile(
     r"\b(?:shop|store|machine|site|station|sensor|item|product|dept|group|series|subject)$"
 )
@@ -51,11 +54,28 @@ def find_groups(frame: pd.DataFrame, time: tuple[str, ...]) -> tuple[str, ...]:
     if not time:
         return tuple(labels)[:1]
     groups, cells = _separating(when, labels)
-    if cells < 0.99 * len(frame) and numbered:
-        # Plain numbers label series only if they make a full grid, which a measurement would not.
-        wider, cells = _separating(when, labels | numbered, fill=0.7)
-        return wider if cells == len(frame) else groups
+    if cells < _ALL_BUT * len(frame):
+        # Plain numbers label series only if they recur at every time, which a measurement would not.
+        recurring = (name for name, codes in numbered.items() if _recurs(when, codes))
+        compact_first = sorted(
+            recurring, key=lambda name: float(frame[name].max()) - float(frame[name].min())
+        )
+        wider, cells = _separating(when, labels | {name: numbered[name] for name in compact_first}, fill=0.4)
+        if cells >= _ALL_BUT * len(frame):
+            return tuple(name for name in frame.columns if name in wider)
     return groups
+
+
+def _recurs(when: np.ndarray, codes: np.ndarray) -> bool:
+    """Whether each code has about as many rows at one time as at another. Chance would scatter them more."""
+    times = int(when.max()) + 1
+    cells = pd.Series(codes * times + when).value_counts()
+    if len(cells) >= _ALL_BUT * len(codes):
+        return True
+    code = cells.index // times
+    mean = cells.groupby(code).sum() / times
+    variance = (cells**2).groupby(code).sum() / times - mean**2
+    return bool(variance.sum() <= _STEADY * mean.sum())
 
 
 def _separating(
