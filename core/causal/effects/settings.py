@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from ...errors import InputError
 from ...settings import require_choice, require_range
 from ...tables.tidy import as_names
-from ...words import quoted
+from ...words import named, quoted
 
 Among = Literal["all", "treated"]
 Value = str | bool | int | float
@@ -22,17 +22,26 @@ class EffectSettings:
     outcome: str
     adjust_for: tuple[str, ...] | None = None
     """What to hold fixed. None stands for Whycast's proposal."""
-    among: Among = "all"
+    among: Among | None = None
+    """None stands for all rows, unless only the treated ones have counterparts."""
     level: float = 0.95
     move: tuple[Value, Value] | None = None
     """The arguments of the result's `between`. None stands for a typical move."""
 
     def __post_init__(self) -> None:
         if self.adjust_for is not None:
-            object.__setattr__(self, "adjust_for", as_names(self.adjust_for))
+            object.__setattr__(self, "adjust_for", tuple(dict.fromkeys(as_names(self.adjust_for))))
         if self.move is not None:
-            object.__setattr__(self, "move", tuple(self.move))
-        require_choice("among", self.among, get_args(Among))
+            object.__setattr__(self, "move", as_names(self.move))
+        if self.lever == self.outcome:
+            raise InputError(
+                f"{quoted(self.lever)} is both the lever and the outcome. Choose two different columns."
+            )
+        if ends := {self.lever, self.outcome}.intersection(self.adjust_for or ()):
+            raise InputError(f"{named(ends)} cannot be held fixed, as the question is about it.")
+        if self.move is not None and len(self.move) != 2:
+            raise InputError(f"A move of {quoted(self.lever)} needs two values: from, and to.")
+        require_choice("among", self.among, (*get_args(Among), None))
         require_range("level", self.level, 0.5, 0.999)
 
     @property

@@ -1,0 +1,112 @@
+"""What to hold fixed: all that may have moved both lever and outcome, and nothing that either has moved."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import networkx as nx
+import pandas as pd
+
+from ...errors import InputError
+from ...notes import Note, Weight
+from ...tables.roles import Roles
+from ...tables.variables import variable_of
+from ...words import named, quoted
+from ..discovery import discover
+from ..graph import Graph
+from ..trust.bootstrap import FEWEST
+from .values import can_be_lever
+
+Reason = Literal[
+    "background", "earlier", "doubtful", "follows_lever", "follows_outcome", "after_background", "restates"
+]
+_HELD: tuple[Reason, ...] = ("background", "earlier", "doubtful")
+_SURE = ("confident", "required")
+_MOST_SEARCHED = 12
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    reasons: dict[str, Reason]
+    """For each column that could be held fixed, why it is or is not."""
+    notes: tuple[Note, ...]
+
+    def because(self, *reasons: Reason) -> tuple[str, ...]:
+        return tuple(name for name, reason in self.reasons.items() if reason in reasons)
+
+    @property
+    def held(self) -> tuple[str, ...]:
+        return self.because(*_HELD)
+
+
+def propose_adjustment(
+    frame: pd.DataFrame, lever: str, outcome: str, roles: Roles, graph: Graph | None = None
+) -> Adjustment:
+    """By the roles, then by the graph's confident arrows. With no graph, a small table gets a quick one."""
+    apart = {lever, outcome, *roles.ignored, *roles.groups, *roles.time_columns}
+    names = [name for name in frame if name not in apart and can_be_lever(variable_of(frame[name]))]
+    by_roles = {name: _by_roles(frame, name, lever, outcome, roles) for name in names}
+    if graph is None and "doubtful" in by_roles.values():
+        graph = _quick_graph(frame, [lever, outcome, *names], roles)
+    arrows = _sure_arrows(graph, lever, outcome)
+    by_graph: dict[str, Reason] = {
+        **dict.fromkeys(nx.descendants(arrows, lever), "follows_lever"),
+        **dict.fromkeys(nx.descendants(arrows, outcome), "follows_outcome"),
+        **dict.fromkeys(nx.ancestors(arrows, lever) - {outcome}, "earlier"),
+    }
+    reasons = {name: by_graph.get(name, why) if why == "doubtful" else why for name, why in by_roles.items()}
+    notes = _notes(reasons, lever, outcome)
+    if nx.has_path(arrows, outcome, lever) and not nx.has_path(arrows, lever, outcome):
+        text = (
+            f"The graph has {quoted(outcome)} causing {quoted(lever)}, and not the other way round. "
+            f"If that is right, changing {quoted(lever)} would do nothing."
+        )
+        notes.append(Note(text, "reversed", Weight.CAVEAT, [lever, outcome]))
+    return Adjustment(reasons, tuple(notes))
+
+
+def _by_roles(frame: pd.DataFrame, name: str, lever: str, outcome: str, roles: Roles) -> Reason:
+    variable = variable_of(frame[name])
+    origins = {variable_of(frame[each]).source or each for each in (lever, outcome)}
+    if (variable.source or name) in origins:
+        return "restates"
+    if name in roles.consequences:
+        return "follows_outcome"
+    if name in roles.background:
+        return "background"
+    if variable.delay:
+        return "earlier"
+    return "after_background" if lever in roles.background else "doubtful"
+
+
+def _quick_graph(frame: pd.DataFrame, names: list[str], roles: Roles) -> Graph | None:
+    if len(names) > _MOST_SEARCHED:
+        return None
+    try:
+        return discover(frame, resamples=FEWEST, columns=names)
+    except InputError:
+        return None
+
+
+def _sure_arrows(graph: Graph | None, *ends: str) -> nx.DiGraph:
+    arrows = nx.DiGraph()
+    arrows.add_nodes_from(ends)
+    if graph:
+        sure = graph.edges[graph.edges["verdict"].isin(_SURE) & graph.edges["directed"]]
+        arrows.add_edges_from(zip(sure["cause"], sure["effect"], strict=True))
+    return arrows
+
+
+def _notes(reasons: dict[str, Reason], lever: str, outcome: str) -> list[Note]:
+    why: dict[Reason, str] = {
+        "follows_lever": f"the graph shows {quoted(lever)} acting on",
+        "follows_outcome": f"{quoted(outcome)} itself leads to",
+        "after_background": f"{quoted(lever)} is background, and may have changed",
+    }
+    notes = []
+    for reason, words in why.items():
+        if names := [name for name, own in reasons.items() if own == reason]:
+            text = (
+                f"Not held fixed, as {words} {'it' if len(names) == 1 else 'them'}: {named(names, most=4)}."
+            )
+            notes.append(Note(text, reason, Weight.CONTEXT, names))
+    return notes

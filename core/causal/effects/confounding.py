@@ -1,0 +1,127 @@
+"""What each held-fixed column does to the answer, and what a column that is not in the table could do.
+
+These are the omitted-variable formulas of an additive model (Gelbach 2016; Cinelli and Hazlett 2020). They
+explain the estimate, and take no part in it.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from .response import Response
+from .study import Study
+from .terms import Terms, joined, within
+
+_PENALTY = 1.0
+_NOISE_ALLOWED = 2.0  # In standard errors: chance alone leaves some imbalance.
+
+
+@dataclass(frozen=True)
+class Sensitivity:
+    robustness: float
+    """The share of what is unexplained, in both lever and outcome, that a hidden cause must explain to erase
+    the effect."""
+    benchmark: str | None
+    """The held-fixed column that sways the answer most, if any does."""
+    multiple: float
+    """How many times as strong as that column the hidden cause must be."""
+
+
+class Additive:
+    """The dose and the outcome, each regressed on a sum of the held-fixed columns' own curves."""
+
+    def __init__(self, study: Study, dose: np.ndarray, rows: np.ndarray, time: tuple[str, ...]) -> None:
+        """`dose` is the lever as one number, in `rows`."""
+        self.factors = {
+            names: np.unique(codes[rows], return_inverse=True)[1]
+            for names, codes in study.grouping.absorbed.items()
+        }
+        self.blocks: Terms = {
+            (each.name,): np.hstack([each.straight, each.curved])[rows] for each in study.covariates
+        }
+        if study.timeline and time not in self.factors:
+            self.blocks[time] = joined([*study.timeline.calendar().values()], study.rows)[rows]
+        self.owners = [names for names, block in self.blocks.items() for _ in block.T]
+        self.design = self._centred(joined([*self.blocks.values()], len(dose)))
+        self.dose = dose
+        self.pair = self._centred(np.column_stack([dose, study.outcome[rows]]))
+        self.inverse = np.linalg.inv(self.design.T @ self.design + _PENALTY * np.eye(len(self.owners)))
+        cross = self.design.T @ self.pair
+        self.weights = self.inverse @ cross
+        self.left = self.pair.T @ self.pair - cross.T @ self.weights
+        """The sums of squares and products of the two residuals."""
+
+    def _centred(self, columns: np.ndarray) -> np.ndarray:
+        return within(columns - columns.mean(axis=0), self.factors)
+
+    def _own(self, names: Iterable[str]) -> np.ndarray:
+        keys = {(name,) for name in names}
+        return np.array([owner in keys for owner in self.owners], bool)
+
+    def _explained_by(self, own: np.ndarray) -> np.ndarray:
+        """What would be added to `left` without these columns of the design."""
+        return self.weights[own].T @ np.linalg.solve(self.inverse[np.ix_(own, own)], self.weights[own])
+
+    def swing(self, names: Iterable[str]) -> float:
+        """How far the slope would move if these columns were not held fixed."""
+        return _slope(self.left + self._explained_by(self._own(names))) - _slope(self.left)
+
+    def gap(self, rest: np.ndarray) -> pd.Series:
+        """Each column's part of the raw slope. `rest` is the outcome less the lever's own part."""
+        centred = self.dose - self.dose.mean()
+        raw_slope = centred / (centred @ centred)
+        weights = self.inverse @ (self.design.T @ self._centred(rest))
+        ends = np.cumsum([0, *(block.shape[1] for block in self.blocks.values())])
+        parts = {}
+        for (names, block), start, end in zip(self.blocks.items(), ends, ends[1:], strict=False):
+            own = block @ weights[start:end]
+            parts[names] = raw_slope @ own
+            rest = rest - own
+        for names, codes in self.factors.items():
+            own = rest - within(rest, {names: codes})
+            parts[names] = raw_slope @ own
+            rest = rest - own
+        labels = [names[0] if len(names) == 1 else " and ".join(map(str, names)) for names in parts]  # type: ignore[arg-type,index,call-overload]
+        return pd.Series([*parts.values()], labels, float).sort_values(key=abs, ascending=False)
+
+    def sensitivity(self, t_value: float, names: Iterable[str]) -> Sensitivity:
+        """`names` are the columns that may serve as the benchmark."""
+        freedom = max(len(self.dose) - len(self.owners) / 2, 1)
+        strength = t_value**2 / freedom
+        robustness = 2 / (1 + np.sqrt(1 + 4 / strength)) if strength else 0.0
+        partial = {}
+        for name in names:
+            own = self._own([name])
+            # Cohen's f^2 for the lever and for the outcome given the lever, less what chance gives.
+            without = self.left + self._explained_by(own)
+            ratios = np.array(
+                [without[0, 0] / self.left[0, 0], _unexplained(without) / _unexplained(self.left)]
+            )
+            partial[name] = np.maximum(ratios - 1 - 2 * own.sum() / freedom, 0)
+        benchmark = max(partial, key=lambda name: partial[name].prod(), default=None)
+        if benchmark is None or not partial[benchmark].prod() or not strength:
+            return Sensitivity(float(robustness), None, np.inf)
+        lever, outcome = partial[benchmark]
+        # A cause k times as strong has the squared bias k^2 lever outcome / (1 - k lever), in these units.
+        multiple = np.roots([lever * outcome, strength * lever, -strength]).max()
+        return Sensitivity(float(robustness), benchmark, float(multiple))
+
+
+def _slope(products: np.ndarray) -> float:
+    return float(products[0, 1] / (products[0, 0] + 1e-300))
+
+
+def _unexplained(products: np.ndarray) -> float:
+    return max(products[1, 1] - _slope(products) * products[0, 1], 1e-300)
+
+
+def balance(study: Study, response: Response) -> pd.Series:
+    """For each column, the imbalance that the weights leave beyond chance, in standard deviations."""
+    noise = np.sqrt(study.grouping.copies * response.tilt @ response.tilt)
+    gaps = {
+        each.name: np.abs(response.tilt @ each.straight / each.straight.std(axis=0)).max()
+        for each in study.covariates
+    }
+    return (pd.Series(gaps, dtype=float) - _NOISE_ALLOWED * noise).clip(lower=0).sort_values(ascending=False)

@@ -1,0 +1,122 @@
+"""`estimate_effect`: what one lever does to one outcome, among rows that are otherwise alike."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ...errors import InputError
+from ...notes import Note, Weight
+from ...parallel import one_blas_thread
+from ...progress import Progress, Step, silent
+from ...tables.role_proposal import propose_roles, roles_about
+from ...tables.roles import Roles
+from ...tables.tidy import require_columns, require_unique_names
+from ...tables.variables import Variable
+from ...words import named, quoted
+from ..graph import Graph
+from .adjustment import propose_adjustment
+from .appraisal import Appraisal
+from .result import EffectEstimate, position_of
+from .second_stage import partialled_response
+from .settings import Among, EffectSettings, Value
+from .study import Study, pose
+from .values import FEWEST_OF_LEVEL, has_levels, measured, require_kinds
+from .weighting import weighted_response
+
+
+@one_blas_thread()
+def estimate_effect(
+    frame: pd.DataFrame,
+    lever: str,
+    outcome: str,
+    adjust_for: Sequence[str] | None = None,
+    among: Among = "all",
+    level: float = 0.95,
+    *,
+    roles: Roles | None = None,
+    graph: Graph | None = None,
+    compare: tuple[Value, Value] | None = None,
+    progress: Progress = silent,
+) -> EffectEstimate:
+    """What changing `lever` does to `outcome`, with the columns in `adjust_for` held fixed.
+
+    With `adjust_for=None`, `roles` and `graph` decide what those are. The groups and the time that `roles`
+    names are always held fixed. `compare` names two levels of a category, from and to: by default the two
+    commonest.
+    """
+    settings = EffectSettings(lever, outcome, adjust_for, among, level, compare)  # type: ignore[arg-type]
+    require_unique_names(frame)
+    require_columns(frame, settings.columns_used)
+    cause = measured(frame[lever])
+    target = measured(frame[outcome])
+    require_kinds(cause, target)
+    if (among == "treated" or compare) and not has_levels(cause):
+        raise InputError(
+            f"{quoted(lever)} has no treated rows or levels to compare, as it is a number or a scale. "
+            "Ask for the effect among all rows, and then for that between two values."
+        )
+    progress(Step(0.0, "Choosing what to hold fixed"))
+    roles = _roles_for(frame, settings, roles)
+    held, doubtful, notes = _held_fixed(frame, settings, roles, graph)
+    wanted = np.array([position_of(cause, value) for value in settings.move or ()])
+    study = pose(frame, cause, target, held, roles.without([lever]), wanted)
+    pair = _pair(study, cause, wanted) if has_levels(cause) else None
+    asked = study.lever == pair[1] if pair and among == "treated" else np.ones(study.rows, bool)
+    weighted = not (pair is None or study.timeline or study.grouping.absorbed)
+    if pair and weighted:
+        response = weighted_response(study, pair, among, progress)
+    else:
+        response = partialled_response(study, pair, asked, progress)
+    progress(Step(0.9, "Checking the answer"))
+    appraisal = Appraisal(study, response, pair, weighted, among, asked, level, roles.time_columns)
+    return appraisal.result(cause, target, doubtful, [*notes, *study.notes])
+
+
+def _roles_for(frame: pd.DataFrame, settings: EffectSettings, given: Roles | None) -> Roles:
+    """Proposed roles add nothing to a list of what to hold fixed: they only say which are groups and time."""
+    if given is not None:
+        given.check(frame)
+        stated = (
+            given if given.outcome else replace(given.without([settings.outcome]), outcome=settings.outcome)
+        )
+        return stated if stated.outcome == settings.outcome else roles_about(frame, stated, settings.outcome)
+    if settings.adjust_for is None:
+        return propose_roles(frame, settings.outcome)
+    proposed = propose_roles(frame[[*settings.columns_used]], settings.outcome)
+    return Roles(settings.outcome, proposed.time, proposed.groups)
+
+
+def _held_fixed(
+    frame: pd.DataFrame, settings: EffectSettings, roles: Roles, graph: Graph | None
+) -> tuple[list[str], tuple[str, ...], list[Note]]:
+    """The columns to hold fixed besides groups and time, those of them that are in doubt, and notes."""
+    lever, outcome = settings.lever, settings.outcome
+    notes = []
+    if lever in roles.consequences:
+        text = f"{quoted(lever)} is taken to follow from {quoted(outcome)}, so changing it would do nothing."
+        notes.append(Note(text, "reversed", Weight.CAVEAT, [lever, outcome]))
+    if settings.adjust_for is None:
+        proposal = propose_adjustment(frame, lever, outcome, roles, graph)
+        return [*proposal.held], proposal.because("doubtful"), [*notes, *proposal.notes]
+    held = [name for name in settings.adjust_for if name not in (*roles.groups, *roles.time_columns)]
+    if late := [name for name in held if name in roles.consequences]:
+        text = f"Holding {named(late)} fixed distorts the answer, as that follows from {quoted(outcome)}."
+        notes.append(Note(text, "held_consequence", Weight.CAVEAT, late))
+    return held, (), notes
+
+
+def _pair(study: Study, lever: Variable, wanted: np.ndarray) -> tuple[int, int]:
+    """The positions of the two levels to compare: from, and to."""
+    counts = np.bincount(study.lever.astype(int), minlength=len(lever.levels))
+    if not wanted.size:
+        wanted = np.arange(2) if len(counts) == 2 else np.argsort(-counts, kind="stable")[:2]
+    start, end = wanted.astype(int).tolist()
+    if start == end:
+        raise InputError(f"Choose two different values of {quoted(lever.name)} to compare.")
+    if rare := [lever.levels[at] for at in (start, end) if counts[at] < FEWEST_OF_LEVEL]:
+        raise InputError(
+            f"{quoted(lever.name)} is {named(rare, joiner='or')} in too few rows. Choose another value."
+        )
+    return start, end

@@ -1,0 +1,76 @@
+"""How far an estimated effect can be relied on. The grade is that of the worst check."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import pandas as pd
+
+from .confounding import Sensitivity
+from .response import Change
+from .weighting import NO_OVERLAP
+
+Kind = Literal["direction", "overlap", "consequence", "size", "held", "balance", "width", "hidden"]
+Status = Literal["passed", "caution", "failed"]
+
+_ENOUGH_ROWS, _TOO_FEW_ROWS = 30, 5
+_LITTLE_VARIATION, _NO_VARIATION = 0.1, 0.01
+_UNBALANCED, _UNEVEN, _VERY_UNBALANCED = 0.1, 0.25, 0.5
+_SMALL_EFFECT, _HUGE_EFFECT = 0.2, 1.0  # In standard deviations of the outcome (Cohen 1988).
+_ROUGH = 0.75  # A margin that is this share of the effect tells its direction, but hardly its size.
+_ROBUST = 0.1
+
+
+@dataclass(frozen=True)
+class Check:
+    kind: Kind
+    status: Status
+    value: float = 0.0
+    columns: tuple[str, ...] = ()
+
+
+def grade_of(checks: Iterable[Check]) -> Literal["good", "fair", "poor"]:
+    statuses = {check.status for check in checks}
+    return "poor" if "failed" in statuses else "fair" if "caution" in statuses else "good"
+
+
+def _status(*, caution: bool, failed: bool = False) -> Status:
+    return "failed" if failed else "caution" if caution else "passed"
+
+
+def check_overlap(share: float, *, weighted: bool, trimmed: bool) -> Check:
+    """`share` is of the rows that have counterparts or, unless `weighted`, of the lever's variance left."""
+    if weighted:
+        return Check("overlap", _status(caution=trimmed, failed=share < NO_OVERLAP), share)
+    return Check("overlap", _status(caution=share < _LITTLE_VARIATION, failed=share < _NO_VARIATION), share)
+
+
+def check_size(effective: float, groups: Sequence[str]) -> Check:
+    """`effective` counts the rows, or the groups, that carry the answer."""
+    status = _status(caution=effective < _ENOUGH_ROWS, failed=effective < _TOO_FEW_ROWS)
+    return Check("size", status, effective, tuple(groups))
+
+
+def check_balance(imbalance: pd.Series, *, weighted: bool) -> Check:
+    """Partialling out always balances the columns, but may lean on some kinds of row more than others."""
+    worst = float(imbalance.iloc[0])
+    status = _status(
+        caution=worst > (_UNBALANCED if weighted else _UNEVEN), failed=weighted and worst > _VERY_UNBALANCED
+    )
+    return Check("balance", status, worst, (imbalance.index[0],))
+
+
+def check_width(change: Change, outcome_deviation: float) -> Check:
+    """A narrow interval around zero is an answer. A wide one is not."""
+    if change.clear:
+        share = change.margin / abs(change.estimate)
+        return Check("width", _status(caution=share > _ROUGH), share)
+    reach = max(-change.lower, change.upper) / outcome_deviation
+    return Check("width", _status(caution=reach > _SMALL_EFFECT, failed=reach > _HUGE_EFFECT), reach)
+
+
+def check_hidden(sensitivity: Sensitivity) -> Check:
+    """An effect is fragile if a weak hidden cause would erase it, unless the known ones are weaker still."""
+    outdoes_known = sensitivity.benchmark is not None and sensitivity.multiple >= 1
+    fragile = sensitivity.robustness < _ROBUST and not outdoes_known
+    return Check("hidden", _status(caution=fragile), sensitivity.robustness)

@@ -1,0 +1,145 @@
+"""What `estimate_effect` returns."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Real
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from ...errors import InputError
+from ...notes import Note
+from ...tables.variables import Variable
+from ...words import named, quoted
+from .confounding import Sensitivity
+from .grading import Check, grade_of
+from .response import Change, Curve, Response
+from .segments import Segment, Split
+from .settings import Among, Value
+
+Shape = Literal["straight", "curved", "turning"]
+
+_CURVE_POINTS = 41
+_TAIL = 0.01
+_BEND_LEVEL = 0.995
+_NOTABLE_BEND = 0.1  # The least departure from a straight line, as a share of the curve's whole rise or fall.
+
+
+def position_of(lever: Variable, value: Value) -> float:
+    """A value of the lever, as the estimators hold it. A yes/no lever also takes True and False."""
+    if lever.levels:
+        position = lever.positions([value])[0]
+        if np.isnan(position) and lever.kind == "yes_no" and value in (0, 1):
+            return float(value)
+        if np.isnan(position):
+            raise InputError(
+                f"{quoted(lever.name)} has no value {quoted(value)}. "
+                f"Choose from {named(lever.levels, most=12)}."
+            )
+        return position
+    if not isinstance(value, Real) or not np.isfinite(float(value)):
+        raise InputError(f"{quoted(lever.name)} cannot be set to {quoted(value)}. Give it a number.")
+    return float(value)
+
+
+def shape_of(response: Response, values: np.ndarray) -> Shape:
+    """Whether the response clearly leaves the line between its ends, and whether it then turns back."""
+    places = np.unique(np.quantile(values, np.linspace(0.025, 0.975, 9), method="nearest"))
+    if not isinstance(response.basis, Curve) or len(places) < 3:
+        return "straight"
+    points = response.total(response.basis(places))
+    heights = points @ response.estimates.values
+    along = (places[1:-1, None] - places[0]) / np.ptp(places)
+    chord = (1 - along) * points[0] + along * points[-1]
+    departures = response.estimates.changes(points[1:-1] - chord, _BEND_LEVEL)
+    if not any(each.clear and abs(each.estimate) > _NOTABLE_BEND * np.ptp(heights) for each in departures):
+        return "straight"
+    for turn in (heights.argmin(), heights.argmax()):
+        arms = response.estimates.changes(points[[0, -1]] - points[turn], _BEND_LEVEL)
+        if all(arm.clear and abs(arm.estimate) > _NOTABLE_BEND * np.ptp(heights) for arm in arms):
+            return "turning"
+    return "curved"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class EffectEstimate:
+    """The effect of a lever on an outcome. For a yes/no outcome, 0.01 is one percentage point."""
+
+    lever: Variable
+    outcome: Variable
+    estimate: float
+    """From the first of `compared` to the second or, for a number, the average slope per unit."""
+    lower: float
+    upper: float
+    level: float
+    naive: float
+    """The raw difference between the averages or, for a number, the raw slope."""
+    adjusted_for: tuple[str, ...]
+    among: Among
+    compared: tuple[Value, Value] | None
+    """The two levels of a yes/no lever or a category."""
+    rows: int
+    """Among how many rows the answer holds."""
+    rows_asked: int
+    holds_among: Split | None
+    """Where some rows had no counterparts: what best describes those that had."""
+    shape: Shape
+    gap: pd.Series
+    """Each held-fixed column's part of `naive - estimate`, the largest first."""
+    swings: dict[tuple[str, ...], float]
+    """Roughly how far the estimate would move if these doubtful columns were not held fixed."""
+    segments: tuple[Segment, ...]
+    """Two sets of rows, the one with the larger effect first. Empty unless the difference holds up."""
+    sensitivity: Sensitivity
+    period: str | None
+    """What delays are counted in. None if there was no search for them."""
+    checks: tuple[Check, ...]
+    notes: tuple[Note, ...]
+    response: Response
+    seen: tuple[np.ndarray, np.ndarray]
+    """The lever and the outcome, row by row, as numbers."""
+
+    @property
+    def grade(self) -> Literal["good", "fair", "poor"]:
+        return grade_of(self.checks)
+
+    @property
+    def change(self) -> Change:
+        return Change(self.estimate, self.lower, self.upper)
+
+    def between(self, start: Value, end: Value) -> Change:
+        """The change in the outcome's average for a move of the lever, all delays together."""
+        return self.response.estimates.change(self.response.total(self._move(start, end)), self.level)
+
+    def delays(self, start: Value, end: Value) -> pd.DataFrame:
+        """By delay, what a move that lasts one period does. The rows add up to `between`."""
+        changes = self.response.estimates.changes(self.response.by_delay(self._move(start, end)), self.level)
+        return pd.DataFrame(changes).rename_axis("delay")
+
+    def _move(self, start: Value, end: Value) -> np.ndarray:
+        places = np.array([position_of(self.lever, value) for value in (start, end)])
+        if self.compared and (absent := np.setdiff1d(places, self.seen[0])).size:
+            level = self.lever.levels[int(absent[0])]
+            raise InputError(
+                f"{quoted(self.lever.name)} is {quoted(level)} in too few rows. Choose another value."
+            )
+        before, after = self.response.basis(places)
+        return after - before
+
+    @cached_property
+    def curve(self) -> pd.DataFrame:
+        """By value of the lever, the outcome's average if all rows had that value: estimate, lower and upper.
+
+        The band is that of the difference from the table's own average.
+        """
+        doses, results = self.seen
+        places = np.unique(doses)
+        if len(places) > _CURVE_POINTS:
+            places = np.linspace(*np.quantile(doses, [_TAIL, 1 - _TAIL]), _CURVE_POINTS)
+        basis = self.response.basis
+        contrasts = self.response.total(basis(places) - basis(doses).mean(axis=0))
+        changes = self.response.estimates.changes(contrasts, self.level)
+        values = [self.lever.levels[int(place)] for place in places] if self.lever.levels else places
+        table = pd.DataFrame(changes, pd.Index(values, name=self.lever.name)) + results.mean()
+        return table.clip(0, 1) if self.outcome.levels and self.outcome.kind != "scale" else table

@@ -1,0 +1,109 @@
+"""Columns of numbers that stand for a held-fixed column in a regression."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+from scipy.interpolate import BSpline
+
+from ...tables.variables import Variable
+
+Terms = dict[Hashable, np.ndarray]
+"""Blocks of a design matrix. Each block gets a penalty of its own."""
+
+_MOST_PAIRED = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Covariate:
+    """A column that is held fixed."""
+
+    variable: Variable
+    values: np.ndarray
+    """Numbers, or a category's positions among its levels. NaN where missing."""
+    knots: int
+
+    @property
+    def name(self) -> str:
+        return self.variable.name
+
+    @property
+    def unordered(self) -> bool:
+        return self.variable.kind == "category"
+
+    @cached_property
+    def filled(self) -> np.ndarray:
+        """The values, with a gap as a category of its own or else as the median."""
+        return np.nan_to_num(self.values, nan=-1 if self.unordered else np.nanmedian(self.values))
+
+    @cached_property
+    def straight(self) -> np.ndarray:
+        """The number and whether it is missing, or a category's indicators."""
+        if self.unordered:
+            marks = indicators(self.filled)
+            return marks - marks.mean(axis=0)
+        return standardised(np.column_stack([self.filled, np.isnan(self.values)]))
+
+    @cached_property
+    def curved(self) -> np.ndarray:
+        return bends(self.filled, 0 if self.unordered else self.knots)
+
+
+def indicators(codes: np.ndarray) -> np.ndarray:
+    return (codes[:, None] == np.unique(codes)).astype(float)
+
+
+def standardised(columns: np.ndarray) -> np.ndarray:
+    """With mean 0 and variance 1, and without the columns that are constant."""
+    varying = columns[:, np.ptp(columns, axis=0) > 0]
+    return (varying - varying.mean(axis=0)) / varying.std(axis=0)
+
+
+def bends(values: np.ndarray, knots: int) -> np.ndarray:
+    """What a cubic spline adds to a line. A ridge penalty on these is a P-spline's (Eilers and Marx 1996)."""
+    distinct = np.unique(values)
+    if not knots or len(distinct) < 3:
+        return np.empty((len(values), 0))
+    places = np.unique(np.quantile(values, np.linspace(0, 1, min(knots, len(distinct)))))
+    padded = np.pad(places, 3, mode="edge")
+    splines = BSpline.design_matrix(values, padded, 3).toarray()
+    # Summed twice, the weights are the second differences of the spline's own coefficients.
+    summed = splines[:, ::-1].cumsum(axis=1).cumsum(axis=1)[:, :-2]
+    summed -= summed.mean(axis=0)
+    line = standardised(values[:, None])
+    summed -= line @ (line.T @ summed) / len(values)
+    return summed / np.sqrt(summed.var(axis=0).sum())
+
+
+def joined(blocks: Sequence[np.ndarray], rows: int) -> np.ndarray:
+    return np.column_stack([np.empty((rows, 0)), *blocks])
+
+
+def flexible_terms(covariates: Sequence[Covariate], target: np.ndarray) -> Terms:
+    """A line and a curve for each number, each category's levels, and products of pairs of numbers."""
+    numbers = [each for each in covariates if not each.unordered]
+    lines = joined([each.straight for each in numbers], len(target))
+    nearest = np.argsort(-np.abs(lines.T @ (target - target.mean())))[:_MOST_PAIRED]
+    products = [lines[:, a] * lines[:, b] for a, b in combinations(sorted(nearest), 2)]
+    terms: Terms = {"lines": lines, "pairs": joined(products, len(target))}
+    for each in covariates:
+        terms["own", each.name] = each.straight if each.unordered else each.curved
+    return terms
+
+
+def group_sums(values: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """The sum of the rows of `values` for each code from 0 up."""
+    return np.apply_along_axis(lambda column: np.bincount(codes, column), 0, values)
+
+
+def within(values: np.ndarray, factors: Mapping[tuple[str, ...], np.ndarray]) -> np.ndarray:
+    """What is left of each column when every level of every factor has its own constant."""
+    if not values.size:
+        return values
+    sweeps = 1 if len(factors) < 2 else 8  # Crossed factors need alternating projections.
+    for codes in [*factors.values()] * sweeps:
+        means = (group_sums(values, codes).T / np.maximum(np.bincount(codes), 1)).T
+        values = values - means[codes]
+    return values
