@@ -14,11 +14,12 @@ from threadpoolctl import threadpool_limits
 
 from core.forecasting.arrays import relative_error
 from core.forecasting.engine.running import outcomes, run
+from core.forecasting.inputs import task_for
 from core.forecasting.models.methods import METHODS
 from core.forecasting.models.neural.training import best_device
-from core.forecasting.panels import read_panel, task_for
 from core.forecasting.settings import ForecastSettings
 from core.progress import silent
+from core.tables.time.panels.frames import as_panel
 
 from .common import parser, print_table, timed
 from .forecast_sets import SPLITS
@@ -26,13 +27,14 @@ from .forecast_sets import SPLITS
 
 def measure(data: Path, name: str, method: str, seed: int, bands: bool) -> dict[str, object]:
     split = SPLITS[name]
-    timeline, values = read_panel(split.panel(data))
+    panel = as_panel(split.panel(data))
+    values = panel.values
     origins, horizon = split.origins(len(values)), split.horizon
     settings = ForecastSettings(horizon, method, seed=seed)
     actual, means, seconds, inside = outcomes(values, origins, horizon), [], [], []
     for origin, happened in zip(origins, actual, strict=True):
         known = values[:origin]
-        task = task_for(known, timeline.seasons, settings)
+        task = task_for(known, panel.calendar.seasons, settings)
         done = timed(run, known, task, METHODS[method], silent, tried=bands)
         means.append(done.result.mean)
         seconds.append(done.cpu)

@@ -7,9 +7,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..forecasting.forecast import Forecast, observed
+from ..forecasting.comparison import history_of, outcome_of
+from ..forecasting.result import Forecast
+from ..narration.forecast import measure_of
 from ..narration.forecast_tables import time_title
-from .style import BLUE, GREEN, GREY, MAX_POINTS, ORANGE, band, canvas, literal
+from ..tables.time.panels.panel import Panel
+from .style import BLUE, GREEN, GREY, MAX_POINTS, ORANGE, PURPLE, band, canvas, literal
 
 MOST_PANELS = 12
 _COLUMNS = 3
@@ -24,10 +27,12 @@ def line(
     values: pd.Series, name: str, colour: str, dash: str = "solid", width: float = 2, **extra: Any
 ) -> go.Scatter:
     """A series as a line that breaks at gaps. A value that stands alone gets a marker."""
-    x, y = times(values.index), values.to_numpy(float)
+    x = times(values.index)
+    y = values.to_numpy(float)
     if x.dtype.kind == "M" and len(x) > 2 and (step := np.median(np.diff(x))) < np.timedelta64(12, "h"):
         closed = np.flatnonzero(np.diff(x) > 4 * step) + 1  # Outside opening hours.
-        x, y = np.insert(x, closed, x[closed]), np.insert(y, closed, np.nan)
+        x = np.insert(x, closed, x[closed])
+        y = np.insert(y, closed, np.nan)
         if "customdata" in extra:
             extra["customdata"] = np.insert(extra["customdata"], closed, np.nan, axis=0)
     known = ~np.isnan(y)
@@ -51,8 +56,24 @@ def recent_steps(result: Forecast) -> int:
 
 
 def _traces(result: Forecast, series: Hashable | None, steps: int) -> list[go.Scatter]:
-    history, (mean, lower, upper) = observed(result.history, series), result.path(series).T.to_numpy()
-    future, level = result.mean.index, f"{100 * result.settings.level:g}% band"
+    members = result.panel.members(series)
+    history = history_of(result.panel, members).iloc[-steps:]
+    traces = [line(history["recorded"], "History", GREY)]
+    if (members & result.panel.running).any():
+        traces += _forecast_traces(result, series)
+    estimated = history["estimated"].notna()
+    if estimated.any():
+        # Joined to the recorded values on either side.
+        beside = estimated | estimated.shift(1, fill_value=False) | estimated.shift(-1, fill_value=False)
+        joined = history["estimated"].fillna(history["recorded"]).where(beside)
+        traces.append(line(joined, "Partly recorded: estimate", PURPLE, "dot"))
+    return traces
+
+
+def _forecast_traces(result: Forecast, series: Hashable | None) -> list[go.Scatter]:
+    mean, lower, upper = result.path(series).T.to_numpy()
+    future = result.mean.index
+    level = f"{100 * result.settings.level:g}% band"
     shaded = band(times(future), lower, upper, level, BLUE, 0.25)
     if len(future) == 1:
         shaded.update(line={"width": 8, "color": shaded.fillcolor}, fill=None)
@@ -60,11 +81,7 @@ def _traces(result: Forecast, series: Hashable | None, steps: int) -> list[go.Sc
         "customdata": np.c_[lower, upper],
         "hovertemplate": "%{y:,.4~r} (%{customdata[0]:,.4~r} to %{customdata[1]:,.4~r})",
     }
-    return [
-        line(history.iloc[-steps:], "History", GREY),
-        shaded,
-        line(pd.Series(mean, future), "Forecast", BLUE, width=3, **bounds),
-    ]
+    return [shaded, line(pd.Series(mean, future), "Forecast", BLUE, width=3, **bounds)]
 
 
 def _cutoff(result: Forecast, axis: str = "") -> dict[str, Any]:
@@ -86,12 +103,10 @@ def forecast_figure(
     result: Forecast,
     series: Hashable | None = None,
     *,
-    outcome: pd.DataFrame | None = None,
+    outcome: Panel | None = None,
     whole: bool = False,
 ) -> go.Figure:
     """One series or, for None, the total. `outcome` is a longer panel, to show what then happened."""
-    if series is None and result.mean.shape[1] == 1:
-        series = result.mean.columns[0]
     steps = MAX_POINTS if whole else recent_steps(result)
     traces = _traces(result, series, steps)
     odd = result.set_aside
@@ -105,25 +120,45 @@ def forecast_figure(
             )
         )
     if outcome is not None:
-        traces.append(
-            line(observed(outcome, series).reindex(result.mean.index), "What happened", GREEN, "dot")
-        )
+        traces.append(line(outcome_of(result, outcome, series), "What happened", GREEN, "dot"))
     title = result.quantity.name if result.quantity else "Total of all series" if series is None else series
+    if unit := measure_of(result, series).variable.unit:
+        title = title if unit in str(title) else f"{title} ({unit})"
     figure = canvas(
         time_title(result.history.index), title, height=340, hovermode="x unified", shapes=[_cutoff(result)]
     )
     return figure.add_traces(traces).update_layout(legend_traceorder="normal")
 
 
+def small_figure(result: Forecast, series: Hashable) -> go.Figure:
+    """One series, to stand beside others on a page of any width."""
+    layout: dict[str, Any] = {
+        "showlegend": False,
+        "shapes": [_cutoff(result)],
+        "margin": {"t": 5},
+        "font": {"size": 12},
+    }
+    figure = canvas(
+        time_title(result.history.index), height=190, xaxis={"nticks": 4}, yaxis={"nticks": 4}, **layout
+    )
+    return figure.add_traces(_traces(result, series, _brief_steps(result)))
+
+
+def _brief_steps(result: Forecast) -> int:
+    return min(recent_steps(result), max(3 * len(result.mean), 24))
+
+
 def small_multiples(result: Forecast, series: Sequence[Hashable]) -> go.Figure:
-    """A small chart for each of `series`, on its own scale."""
-    rows, steps = -(-len(series) // _COLUMNS), min(recent_steps(result), max(3 * len(result.mean), 24))
+    """A small chart for each of `series`, on its own scale, as one figure for a report."""
+    rows = -(-len(series) // _COLUMNS)
+    steps = _brief_steps(result)
     layout: dict[str, Any] = {"annotations": [], "shapes": []}
     traces = []
     for position, name in enumerate(series):
         row, column = divmod(position, _COLUMNS)
         axis = str(position + 1) if position else ""
-        left, top = column / _COLUMNS, 1 - (row + 0.16) / rows
+        left = column / _COLUMNS
+        top = 1 - (row + 0.16) / rows
         lowest = position + _COLUMNS >= len(series)
         layout[f"xaxis{axis}"] = {
             "domain": [left + 0.045 * bool(column), left + 1 / _COLUMNS - 0.01],

@@ -6,10 +6,10 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ..forecasting.backtesting import Backtest
-from ..forecasting.forecast import Forecast
 from ..forecasting.gaps.filling import Gaps
 from ..forecasting.models.methods import BASELINES
 from ..forecasting.patterns import Patterns
+from ..forecasting.result import Forecast
 from ..forecasting.settings import METHOD_NAMES
 from ..narration.forecast_tables import time_title
 from ..words import number, percent
@@ -33,7 +33,8 @@ def _bars(
 
 
 def leaderboard_figure(test: Backtest) -> go.Figure:
-    board, method = test.leaderboard, test.settings.method
+    board = test.leaderboard
+    method = test.settings.method
     labels = [
         f"<b>{METHOD_NAMES[name]}</b>" if name == method else METHOD_NAMES[name] for name in board.index
     ]
@@ -46,7 +47,8 @@ def leaderboard_figure(test: Backtest) -> go.Figure:
 
 def horizon_figure(test: Backtest) -> go.Figure:
     """The chosen method beside the best other one and the better baseline."""
-    board, method = test.leaderboard, test.settings.method
+    board = test.leaderboard
+    method = test.settings.method
     rivals = [name for name in board.index if name != method]
     shown = {method, rivals[0], next(name for name in rivals if name in BASELINES)}
     dashes = ("solid", "dash", "dot")
@@ -71,7 +73,8 @@ def shares_figure(patterns: Patterns, pattern: int = 1) -> go.Figure:
 
 
 def pattern_figure(result: Forecast, patterns: Patterns, pattern: int = 1) -> go.Figure:
-    values, horizon = patterns.values[pattern], len(result.mean)
+    values = patterns.values[pattern]
+    horizon = len(result.mean)
     traces = [
         line(values.iloc[:-horizon].iloc[-2 * recent_steps(result) :], f"Pattern {pattern}", GREEN),
         line(values.iloc[-horizon:], "Its forecast", BLUE, width=3),
@@ -110,7 +113,8 @@ def split_figure(result: Forecast, patterns: Patterns, series: Hashable) -> go.F
 
 def gaps_figure(gaps: Gaps, series: Hashable) -> go.Figure:
     """One series with its filled cells and oddities marked. Of a long one, the stretch with most marks."""
-    observed, filled = gaps.observed[series], gaps.filled[series]
+    observed = gaps.observed[series]
+    filled = gaps.filled[series]
     odd = gaps.oddities[gaps.oddities["series"] == series].set_index("time")["value"]
     marks = pd.Series(observed.isna().to_numpy() | observed.index.isin(odd.index)).rolling(MAX_POINTS).sum()
     end = int(marks[::-1].idxmax()) + 1 if len(observed) > MAX_POINTS else len(observed)

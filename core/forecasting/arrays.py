@@ -83,13 +83,6 @@ def last_seen(values: np.ndarray) -> np.ndarray:
     return np.maximum.accumulate(np.where(np.isnan(values), -1, steps), axis=0)
 
 
-def ended(values: np.ndarray) -> np.ndarray:
-    """The series whose last value lies too far before the others' to be merely late. Also the blank ones."""
-    last = last_seen(values)[-1]
-    counts = (~np.isnan(values)).sum(axis=0)
-    return (last < 0) | (last.max() - last > np.minimum(max(3, len(values) // 10), counts))
-
-
 def latest(values: np.ndarray) -> np.ndarray:
     """The last value of each series."""
     position = len(values) - 1 - np.argmax(~np.isnan(values[::-1]), axis=0, keepdims=True)

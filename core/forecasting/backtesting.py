@@ -13,12 +13,14 @@ from ..errors import InputError
 from ..parallel import one_blas_thread
 from ..progress import Progress, Step, part, silent
 from ..settings import require_range
+from ..tables.time.panels.frames import as_panel
+from ..tables.time.panels.panel import Panel
 from ..words import counted
 from .arrays import average, relative_error
 from .engine.running import outcomes, run
 from .history.past import predict
+from .inputs import FEWEST_STEPS, task_for, usable_values
 from .models.methods import LEADERBOARD, METHODS
-from .panels import FEWEST_STEPS, read_panel, task_for
 from .settings import MAX_WINDOWS, METHOD_NAMES, ForecastSettings
 
 
@@ -47,7 +49,6 @@ class Backtest:
     notes: tuple[str, ...]
 
 
-@one_blas_thread()
 def backtest(
     panel: pd.DataFrame,
     horizon: int = 12,
@@ -71,15 +72,24 @@ def backtest(
     settings = ForecastSettings(
         horizon, method, level, seed, seasons, rank, lags, lambda_f, lambda_x, lambda_w
     )
-    timeline, values = read_panel(panel)
-    origins = _origins(values, settings, windows, timeline.unit)
+    return backtest_panel(as_panel(panel), settings, windows, progress)
+
+
+@one_blas_thread()
+def backtest_panel(
+    panel: Panel, settings: ForecastSettings, windows: int | None = None, progress: Progress = silent
+) -> Backtest:
+    values = usable_values(panel)
+    horizon = settings.horizon
+    method = settings.method
+    origins = _origins(values, settings, windows, panel.unit)
     methods = list(dict.fromkeys([*LEADERBOARD, method]))
     actual = outcomes(values, origins, horizon)
     means = np.empty((len(methods), *actual.shape))
     bounds = np.empty((2, *actual.shape))
     for window, origin in enumerate(origins):
         known = values[:origin]
-        task = task_for(known, timeline.seasons, settings)
+        task = task_for(known, panel.calendar.seasons, settings)
         tuned = None
         for position, name in enumerate(methods):
             if tuned and name != method and not METHODS[name].raw:
@@ -92,10 +102,10 @@ def backtest(
             done = run(known, task, METHODS[name], _titled(stretch, title), tried=name == method)
             means[position, window], tuned = done.mean, tuned or done.past
             if name == method:
-                bounds[:, window] = done.band(known, level)
+                bounds[:, window] = done.band(known, settings.level)
 
-    index = timeline.frame.index
-    names = timeline.frame.columns
+    index = panel.frame.index
+    names = panel.frame.columns
     cutoffs = index[np.array(origins) - 1].rename("cutoff")
     errors = means - actual
     scored = np.where(np.isnan(errors).any(axis=0), np.nan, actual)
@@ -119,9 +129,9 @@ def backtest(
         frame(bounds[0]),
         frame(bounds[1]),
         float(average(inside, None)),
-        timeline.unit,
+        panel.unit,
         settings,
-        timeline.notes,
+        panel.notes,
     )
 
 

@@ -1,19 +1,17 @@
-"""A forecast in words."""
+"""A forecast in words: the headline, and what was used."""
 
 from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
 
-from ..forecasting.forecast import Forecast
-from ..forecasting.models.methods import BASELINES, METHODS
-from ..forecasting.models.neural.support import outlook
-from ..forecasting.panels import series_notes
+from ..forecasting.comparison import Comparison, Part, compare
+from ..forecasting.result import Forecast
 from ..forecasting.settings import METHOD_NAMES
-from ..tables.time.panel import is_level, likeliest_amount
+from ..tables.time.panels.measures import is_amount
+from ..tables.time.panels.panel import Measure
 from ..tables.time.timeline import when
-from ..words import counted, listed, named, number, percent, quoted
-from .story import Finding, Story
+from ..words import amount, counted, difference, listed, named, number, percent, quoted
 
 _MEMBERS = {
     "trmf": "shared patterns (TRMF)",
@@ -22,90 +20,120 @@ _MEMBERS = {
     "seasonal_naive": "same as last season",
     "naive": "same as last value",
 }
-TIE = 0.02
-"""Errors closer than this share are called equal."""
-GOOD, FAIR = 0.1, 0.3
+_SAME = 0.005
+"""A change within this share is "about the same", and a part of a change that is so small is not named."""
 
 
-def forecast_story(result: Forecast, series: Hashable | None = None) -> Story:
+def headline(result: Forecast, series: Hashable | None = None) -> str:
     """What is expected of one series or, for None, of the total."""
-    if series is None and result.mean.shape[1] == 1:
-        series = result.mean.columns[0]
-    return Story(_answer(result, series), tuple(_caveats(result, series)), tuple(_checks(result)))
+    panel = result.panel
+    members = panel.members(series)
+    subject = subject_of(result, series)
+    if not (members & panel.running).any():
+        known = np.flatnonzero(~np.isnan(panel.recorded[:, members]).all(axis=1))
+        if not len(known):
+            return f"{subject} has no values, so it has no forecast."
+        last = when(panel.frame.index[known[-1]])
+        return f"{subject} has no value after {last}. It counts as closed, so nothing more is expected of it."
+    measure = measure_of(result, series)
+    mean = result.path(series)["mean"]
+    size = amount(mean.mean(), measure.variable.unit)
+    expected = f"be {size}" if len(mean) == 1 else f"average {size} per {result.unit}"
+    in_all = len(mean) > 1 and _sums_over_time(result, measure)
+    if in_all:
+        expected += f" ({amount(mean.sum(), measure.variable.unit)} in all)"
+    start = f"Over the next {ahead(len(mean), result.unit)}, {subject} is expected to {expected}"
+    compared = compare(result, members)
+    if compared is None:
+        return f"{start}."
+    change = _change(compared.before, compared.now, measure)
+    parts = _parts(compared, measure, result.unit) if series is None else ""
+    return f"{start}, {change} in {_stretch(result, compared, measure, in_all=in_all)}. {parts}".strip()
+
+
+def advice(result: Forecast, series: Hashable | None) -> str:
+    if not (result.panel.members(series) & result.panel.running).any():
+        return ""
+    path = result.path(series)
+    unit = measure_of(result, series).variable.unit
+    low, high = (amount(path[bound].mean(), unit) for bound in ("lower", "upper"))
+    level = f"{100 * result.settings.level:g}%"
+    return f"Plan for a typical {result.unit} to lie between {low} and {high}: {level} of outcomes should."
 
 
 def subject_of(result: Forecast, series: Hashable | None) -> str:
     """What is forecast, as a sentence or a chart names it."""
-    quantity, total = result.quantity, f"the {counted(len(result.totalled), 'series', 'series')}"
-    if series is None:
-        return f"the total {quoted(quantity.name)} of {total}" if quantity else f"the total of {total}"
-    return f"{quoted(quantity.name)} for {quoted(series)}" if quantity else quoted(series)
+    quantity = result.quantity
+    if series is not None:
+        return f"{quoted(quantity.name)} for {quoted(series)}" if quantity else quoted(series)
+    total = f"the {counted(len(result.totalled), 'series', 'series')}"
+    return f"the total {quoted(quantity.name)} of {total}" if quantity else f"the total of {total}"
 
 
-def headline_series(result: Forecast) -> Hashable | None:
-    """What to show first: None for the total or, where adding the series makes no sense, one of them."""
-    sizes = result.history[result.totalled].abs().mean().sort_values(ascending=False, kind="stable")
-    if result.quantity:
-        alike = result.quantity.adds_up
-    else:
-        few_and_unequal = len(sizes) <= 8 and sizes.iloc[0] > 100 * sizes.iloc[-1] > 0
-        alike = not few_and_unequal and 5 * sum(map(is_level, sizes.index)) < len(sizes)
-    return None if alike and result.mean.shape[1] > 1 else likeliest_amount(list(sizes.index))
-
-
-def comparable_lag(result: Forecast) -> int:
-    """How far back the last comparable period lies: whole seasons, where the history allows."""
-    horizon, steps = len(result.mean), len(result.history)
-    lags = [-(-horizon // season) * season for season in reversed(result.seasons)]
-    return next((lag for lag in lags if lag <= steps), min(horizon, steps))
-
-
-def comparison(result: Forecast) -> pd.DataFrame:
-    """Each series' mean then and now, over the steps of the comparable period for which it has a value."""
-    before = result.history.to_numpy()[-comparable_lag(result) :][: len(result.mean)]
-    now = np.where(np.isnan(before), np.nan, result.mean.to_numpy()[: len(before)])
-    names = result.mean.columns
-    return pd.DataFrame(
-        {"before": pd.DataFrame(before, columns=names).mean(), "now": pd.DataFrame(now, columns=names).mean()}
-    )
-
-
-def reliability(error: float) -> str:
-    return "Untested" if np.isnan(error) else "Good" if error < GOOD else "Fair" if error < FAIR else "Poor"
+def measure_of(result: Forecast, series: Hashable | None) -> Measure:
+    return result.panel.measures[int(result.panel.members(series).argmax())]
 
 
 def ahead(count: int, unit: str) -> str:
     return unit if count == 1 else counted(count, unit)
 
 
-def _answer(result: Forecast, series: Hashable | None) -> str:
-    unit, horizon, lag = result.unit, len(result.mean), comparable_lag(result)
-    if series is None:
-        (before, now), error = (
-            comparison(result).loc[result.totalled].sum(min_count=1),
-            result.trials.total_error,
-        )
+def _sums_over_time(result: Forecast, measure: Measure) -> bool:
+    return is_amount(measure) or bool(result.quantity and measure.adds_up)
+
+
+def _change(before: float, now: float, measure: Measure) -> str:
+    """ "12% more than". A share of a log, of a change or of a percentage would mislead."""
+    if abs(now - before) <= _SAME * abs(before):
+        return "about the same as"
+    variable = measure.variable
+    in_shares = before > 0 and now >= 0 and not variable.transforms and variable.unit != "%"
+    size = percent(abs(now / before - 1)) if in_shares else difference(abs(now - before), variable.unit)
+    return f"{size} {'more' if now > before else 'less'} than"
+
+
+def _stretch(result: Forecast, compared: Comparison, measure: Measure, *, in_all: bool) -> str:
+    """The stretch that the forecast is compared with, and what was recorded in it."""
+    horizon = len(result.mean)
+    unit = result.unit
+    if compared.lag <= horizon:
+        stretch = f"the last {ahead(compared.lag, unit)}"
     else:
-        (before, now), error = comparison(result).loc[series], result.trials.by_series[series]
-    subject, mean = subject_of(result, series), result.path(series)["mean"]
-    if mean.isna().all():
-        return f"{subject} has no values, so it has no forecast."
-    size = number(mean.mean())
-    expected = f"be {size}" if horizon == 1 else f"average {size} per {unit}"
-    if horizon > 1 and result.quantity and result.quantity.adds_up:
-        expected += f" ({number(mean.sum())} in all)"
-    then = (
-        f"the last {ahead(lag, unit)}" if lag <= horizon else f"the same stretch {_span(lag, result)} earlier"
+        stretch = f"the same stretch {_span(compared.lag, result)} earlier"
+    size = amount(compared.before * (horizon if in_all else 1), measure.variable.unit)
+    if compared.periods == horizon:
+        return f"{stretch} ({size} in all)" if in_all else f"{stretch} ({size})"
+    before, now = (amount(each, measure.variable.unit) for each in (compared.before, compared.now))
+    return f"{stretch}, going by the {counted(compared.periods, unit)} on record ({now} against {before})"
+
+
+def _parts(compared: Comparison, measure: Measure, unit: str) -> str:
+    """How much of a total's change is only its series coming and going."""
+
+    def size(value: float) -> str:
+        return difference(value, measure.variable.unit, signed=True)
+
+    def which(part: Part) -> str:
+        return named(part.series, most=2) if len(part.series) < 4 else f"{len(part.series):,} series"
+
+    causes = [
+        (compared.new, "from {} (new)"),
+        (compared.closed, "from {} (closed)"),
+        (compared.unrecorded, "from values missing then in {}"),
+    ]
+    told = [
+        f"{size(part.amount)} {words.format(which(part))}"
+        for part, words in causes
+        if abs(part.amount) > _SAME * abs(compared.before)
+    ]
+    if not told:
+        return ""
+    sentence = f"The change of {size(compared.now - compared.before)} per {unit} includes {listed(told)}."
+    if not compared.like_before:
+        return sentence
+    return (
+        f"{sentence} Like for like, it is {_change(compared.like_before, compared.like_now, measure)} before."
     )
-    if np.isnan(before):
-        change = ""
-    elif abs(now - before) <= 0.005 * abs(before):
-        change = f", about the same as in {then}"
-    else:
-        amount = percent(abs(now / before - 1)) if before > 0 and now >= 0 else number(abs(now - before))
-        change = f", {amount} {'more' if now > before else 'less'} than in {then}"
-    record = f" In past trials it was typically off by {percent(round(error, 4))}." if error >= 0 else ""
-    return f"Over the next {ahead(horizon, unit)}, {subject} is expected to {expected}{change}.{record}"
 
 
 def _span(steps: int, result: Forecast) -> str:
@@ -117,77 +145,6 @@ def _span(steps: int, result: Forecast) -> str:
             if (count := round(days / length)) and abs(days / length - count) < 0.02:
                 return f"a {noun}" if count == 1 else counted(count, noun)
     return counted(steps, result.unit)
-
-
-def _caveats(result: Forecast, series: Hashable | None) -> list[str]:
-    history, trials, unit, method = result.history, result.trials, result.unit, result.settings.method
-    shown = history if series is None else history[[series]]
-    caveats = series_notes(shown, unit)[:2] if series is not None else _total_caveats(result)
-    if method not in BASELINES and trials.error > (1 + TIE) * trials.baseline_error + 1e-4:
-        caveats.append(
-            f"Simply repeating {_baseline(result)} did better in past trials: off by "
-            f"{percent(trials.baseline_error)}, against {percent(trials.error)}. See Accuracy."
-        )
-    error = trials.total_error if series is None else trials.by_series[series]
-    if error >= FAIR and not caveats:
-        caveats.append("This is hard to forecast: plan on the band, not on the line.")
-    odd = result.set_aside
-    last = odd["series"][(odd["time"] == history.index[-1]) & odd["series"].isin(shown.columns)]
-    if len(last) and shown[last].abs().mean().sum() >= 0.1 * shown.abs().mean().sum():
-        caveats.append(
-            f"The latest value of {named(last, most=3)} ({when(history.index[-1])}) is unusual, "
-            "and was taken for a passing oddity. If it marks a lasting change, the forecast misses that."
-        )
-    compared = history.index[-comparable_lag(result) :][: len(result.mean)]
-    odd_then = odd["time"].isin(compared) & odd["series"].isin(shown.columns)
-    if odd_then.sum() > 0.2 * len(compared) * shown.shape[1]:
-        caveats.append("The stretch that it is compared with was unusual, so the change may mislead.")
-    if 2 * len(result.mean) > len(history):
-        caveats.append(
-            f"With {counted(len(history), unit)} of history, a forecast this far ahead could not be "
-            "tried, and its far end is a guess."
-        )
-    elif result.seasons and len(history) < 2 * result.seasons[0]:
-        caveats.append(
-            "The history is shorter than two seasons, so the seasonal shape is only roughly known."
-        )
-    if METHODS[method].slow:
-        caveats.append(outlook(len(history)))
-    return caveats
-
-
-def _total_caveats(result: Forecast) -> list[str]:
-    caveats, history = [], result.history
-    if headline_series(result) is not None:
-        caveats.append("These series do not look like amounts of one thing, so their total may mean nothing.")
-    if len(gone := history.columns[history.notna().any()].difference(result.totalled, sort=False)):
-        caveats.append(f"The total leaves out what ended long before the rest: {named(gone, most=3)}.")
-    return caveats
-
-
-def _baseline(result: Forecast) -> str:
-    return "the last value" if result.trials.baseline == "naive" else "the last season"
-
-
-def _checks(result: Forecast) -> list[Finding]:
-    trials, title = result.trials, f"Against repeating {_baseline(result)}"
-    if np.isnan(trials.error):
-        return [Finding("caution", "Past trials", "No past error could be measured.", "Add older rows.")]
-    text = (
-        f"Tried from {counted(trials.windows, 'earlier cut-off')}, single series were off by "
-        f"{percent(round(trials.error, 4))}; repeating {_baseline(result)} was off by "
-        f"{percent(round(trials.baseline_error, 4))}. These trials also tuned the forecast: "
-        "Accuracy has an independent test."
-    )
-    if trials.error > (1 + TIE) * trials.baseline_error + 1e-4:
-        checks = [Finding("failed", title, text, "Compare the methods under Accuracy.")]
-    else:
-        checks = [Finding("passed", title, text)]
-    poor = trials.by_series[trials.by_series >= FAIR].sort_values(ascending=False).index
-    if len(poor) and len(trials.by_series) > 1:
-        text = f"Past errors reached {percent(FAIR)} in {len(poor):,} of the series: {named(poor, most=3)}."
-        checks.append(Finding("caution", "Series that are hard to forecast", text, "Plan on their bands."))
-    return checks
 
 
 def method_sentence(result: Forecast) -> str:

@@ -3,54 +3,55 @@
 from collections.abc import Hashable
 
 import numpy as np
-import pandas as pd
 
 from ..forecasting.arrays import average, relative_error
 from ..forecasting.backtesting import Backtest
-from ..forecasting.forecast import Forecast, observed
+from ..forecasting.comparison import outcome_of
 from ..forecasting.gaps.filling import Gaps
 from ..forecasting.models.methods import BASELINES
 from ..forecasting.patterns import Patterns
+from ..forecasting.result import Forecast
 from ..forecasting.settings import METHOD_NAMES
+from ..tables.time.panels.panel import Panel
 from ..tables.time.timeline import when
 from ..words import counted, named, number, percent, quoted
-from .forecast import TIE, ahead
+from .forecast import ahead
+from .forecast_checks import off
 from .story import Finding, Story
 
 ERROR_MEANING = "An error is the sum of the misses as a share of the sum of the real values (ND)."
 _COVERAGE_SLACK = 0.08
-
-
-def _off(error: float) -> str:
-    return percent(round(error, 4))
+_TIE = 0.02
+"""Errors closer than this share are called equal."""
 
 
 def accuracy_story(test: Backtest) -> Story:
-    board, method = test.leaderboard, test.settings.method
+    board = test.leaderboard
+    method = test.settings.method
     if board.isna().all():
         return Story("The latest periods hold only zeros or gaps, so no error could be measured on them.")
-    own, best = board[method], board.index[0]
+    own = board[method]
+    best = board.index[0]
     baseline = board[list(BASELINES)].idxmin()
     span = ahead(len(test.actual), test.unit)
-    answer = (
-        f"On the last {span}, kept from all tuning, {quoted(METHOD_NAMES[method])} was off by {_off(own)}"
-    )
-    if board[best] < own / (1 + TIE) - 1e-4:
-        answer += f". {quoted(METHOD_NAMES[best])} did best, at {_off(board[best])}."
+    answer = f"On the last {span}, kept from all tuning, {quoted(METHOD_NAMES[method])} was off by {off(own)}"
+    if board[best] < own / (1 + _TIE) - 1e-4:
+        answer += f". {quoted(METHOD_NAMES[best])} did best, at {off(board[best])}."
     else:
         answer += f": {'the best' if best == method else 'as good as the best'} of the {len(board)} methods."
     caveats = []
-    if method not in BASELINES and board[baseline] < own / (1 + TIE) - 1e-4:
+    if method not in BASELINES and board[baseline] < own / (1 + _TIE) - 1e-4:
         wins = int((test.by_window[baseline] < test.by_window[method]).sum())
         caveats.append(
-            f"A baseline wins here: {quoted(METHOD_NAMES[baseline])} was off by {_off(board[baseline])}, "
-            f"and did better in {wins} of {counted(len(test.by_window), 'window')}. Choose it under Method."
+            f"A baseline wins here: {quoted(METHOD_NAMES[baseline])} was off by {off(board[baseline])}, "
+            f"and did better in {wins} of {counted(len(test.by_window), 'window')}."
         )
     return Story(answer, tuple(caveats), (_coverage(test),))
 
 
 def _coverage(test: Backtest) -> Finding:
-    level, title = test.settings.level, "How often the band held"
+    level = test.settings.level
+    title = "How often the band held"
     count = int((test.actual + test.lower).count().sum())
     text = f"The {level:.0%} band held {percent(test.coverage)} of the {counted(count, 'real value')}."
     # A handful of values cannot show a small fault.
@@ -62,25 +63,34 @@ def _coverage(test: Backtest) -> Finding:
     return Finding("passed", title, text)
 
 
-def replay_sentence(past: Forecast, panel: pd.DataFrame, series: Hashable | None = None) -> str:
-    """How a forecast from an earlier cut-off fared, for one series or the total."""
-    actual = observed(panel, series).reindex(past.mean.index).to_numpy()
-    mean, lower, upper = past.path(series).to_numpy().T
+def replay_sentence(past: Forecast, panel: Panel, series: Hashable | None = None) -> str:
+    """How a forecast from an earlier cut-off fared, in the cells and by the measure of a backtest."""
+    members = past.panel.members(series)
+    actual = panel.frame.reindex(past.mean.index).to_numpy()[:, members]
+    errors = past.run.mean[:, members] - actual
     start = f"Knowing only the rows up to {when(past.history.index[-1])}"
-    known = ~np.isnan(actual + mean)
-    if not known.any():
+    if np.isnan(errors).all():
         return f"{start}, there is nothing to compare the forecast with."
-    error = float(relative_error(mean - actual, actual))
-    miss = _off(error) if error >= 0 else number(float(average(np.abs(mean - actual))))
-    inside = int(((lower <= actual) & (actual <= upper)).sum())
-    return (
-        f"{start}, the forecast was off by {miss}, and its band held {inside} of {known.sum()} real values."
+    error = float(relative_error(errors, actual))
+    miss = off(error) if error >= 0 else number(float(average(np.abs(errors), None)))
+    sentence = f"{start}, the {'series’ forecasts were' if series is None else 'forecast was'} off by {miss}."
+    happened = outcome_of(past, panel, series).to_numpy()
+    _, lower, upper = past.path(series).to_numpy().T
+    if count := int((~np.isnan(happened)).sum()):
+        inside = int(((lower <= happened) & (happened <= upper)).sum())
+        sentence += f" The band held {inside} of {count} real {'totals' if series is None else 'values'}."
+    later = (
+        members & ~past.panel.running & ~np.isnan(panel.frame.reindex(past.mean.index).to_numpy()).all(axis=0)
     )
+    if later.any():
+        sentence += f" That leaves out {named(panel.frame.columns[later], most=3)}, not running at the time."
+    return sentence
 
 
 def patterns_story(patterns: Patterns) -> Story:
     shares = patterns.shares
-    many, several = len(shares) > 1, len(patterns.loadings) > 1
+    many = len(shares) > 1
+    several = len(patterns.loadings) > 1
     verb = "vary" if several else "varies"
     answer = (
         f"{counted(len(shares), 'shared pattern')} explain{'' if many else 's'} "
@@ -97,7 +107,8 @@ def patterns_story(patterns: Patterns) -> Story:
 def followers_sentence(patterns: Patterns, pattern: int) -> str:
     loadings = patterns.loadings[pattern].sort_values(ascending=False)
     strong = loadings[loadings.abs() >= 0.5 * loadings.abs().max()]
-    along, against = strong[strong > 0].index, strong[strong < 0].index[::-1]
+    along = strong[strong > 0].index
+    against = strong[strong < 0].index[::-1]
     parts = [f"Pattern {pattern} explains {percent(patterns.shares[pattern])}."]
     if len(along):
         parts.append(f"Moving with it: {named(along, most=3)}.")
@@ -132,8 +143,8 @@ def gaps_story(gaps: Gaps) -> Story:
         return Story(answer, checks=(Finding("caution", title, "There are too few values to test this."),))
     text = (
         f"With {counted(gaps.hidden, 'known cell')} hidden in runs like the real gaps, the filling was "
-        f"off by {_off(own)}; straight lines by {_off(line)}, and the seasonal mean by {_off(season)}."
+        f"off by {off(own)}; straight lines by {off(line)}, and the seasonal mean by {off(season)}."
     )
-    if min(line, season) * (1 + TIE) + 1e-4 < own:
+    if min(line, season) * (1 + _TIE) + 1e-4 < own:
         return Story(answer, checks=(Finding("caution", title, f"{text} The simpler way did better."),))
     return Story(answer, checks=(Finding("passed", title, text),))

@@ -4,11 +4,14 @@ import numpy as np
 import pandas as pd
 
 from ..forecasting.backtesting import Backtest
-from ..forecasting.forecast import Forecast
+from ..forecasting.comparison import series_changes
 from ..forecasting.gaps.filling import Gaps
 from ..forecasting.patterns import Patterns
+from ..forecasting.result import Forecast
 from ..forecasting.settings import METHOD_NAMES
-from .forecast import comparison, reliability
+from ..tables.time.panels.measures import has_total
+from ..tables.time.panels.panel import Panel
+from .forecast_checks import series_grades
 
 
 def time_title(index: pd.Index) -> str:
@@ -21,7 +24,7 @@ def dated(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def wide_table(result: Forecast) -> pd.DataFrame:
-    return dated(result.mean)
+    return dated(result.ongoing(result.mean))
 
 
 def _bound_titles(result: Forecast) -> tuple[str, str, str]:
@@ -33,16 +36,18 @@ def _bound_titles(result: Forecast) -> tuple[str, str, str]:
     )
 
 
-def _long(frames: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    first = next(iter(frames.values()))
-    steps, series = first.shape
-    table = pd.DataFrame({title: frame.to_numpy().T.ravel() for title, frame in frames.items()})
-    table.insert(0, "Series", first.columns.repeat(steps))
-    return dated(table.set_axis(first.index[np.tile(np.arange(steps), series)]))
+def _long(panel: Panel, frames: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """A row for each period and series, with a column for each of the series' keys."""
+    index = next(iter(frames.values())).index
+    keys = pd.DataFrame(np.repeat(np.array(panel.keys, object), len(index), axis=0), columns=panel.key_names)
+    values = pd.DataFrame({title: frame.to_numpy().T.ravel() for title, frame in frames.items()})
+    table = pd.concat([keys, values], axis="columns")
+    return dated(table.set_axis(index[np.tile(np.arange(len(index)), len(panel.keys))]))
 
 
 def long_table(result: Forecast) -> pd.DataFrame:
-    return _long(dict(zip(_bound_titles(result), (result.mean, result.lower, result.upper), strict=True)))
+    paths = map(result.ongoing, (result.mean, result.lower, result.upper))
+    return _long(result.panel, dict(zip(_bound_titles(result), paths, strict=True)))
 
 
 def total_table(result: Forecast) -> pd.DataFrame:
@@ -51,21 +56,21 @@ def total_table(result: Forecast) -> pd.DataFrame:
 
 def series_table(result: Forecast) -> pd.DataFrame:
     """A row for each series. The change is against the last comparable period."""
-    compared = comparison(result)
-    change = (compared["now"] - compared["before"]) / compared["before"].abs().replace(0, np.nan)
     table = {
         "Series": result.mean.columns.map(str),
-        "Average forecast": result.mean.mean(),
-        "Change (%)": 100 * change,
+        "Average forecast": result.ongoing(result.mean).mean(),
+        # Adding zero turns a rounded −0.0 into 0.0.
+        "Change (%)": np.round(100 * series_changes(result), 1) + 0.0,
         "Past error (%)": 100 * result.trials.by_series,
-        "Reliability": result.trials.by_series.map(reliability),
+        "Reliability": series_grades(result),
     }
     return pd.DataFrame(table).reset_index(drop=True)
 
 
 def sparklines(result: Forecast) -> list[list[float]]:
-    """The latest stretch of each series and then its forecast, in at most about 60 means."""
-    path = pd.concat([result.history.iloc[-max(2 * len(result.mean), 24) :], result.mean], ignore_index=True)
+    """The latest stretch of each series and then its forecast, in at most 72 means."""
+    recent = result.history.iloc[-max(2 * len(result.mean), 24) :]
+    path = pd.concat([recent, result.ongoing(result.mean)], ignore_index=True)
     means = path.groupby(path.index // -(-len(path) // 72)).mean().to_numpy().T
     return [row[~np.isnan(row)].tolist() for row in means]
 
@@ -103,9 +108,9 @@ def oddities_table(gaps: Gaps) -> pd.DataFrame:
     return gaps.oddities.astype({"series": str}).set_axis(titles, axis="columns")
 
 
-def filled_table(gaps: Gaps) -> pd.DataFrame:
+def filled_table(panel: Panel, gaps: Gaps) -> pd.DataFrame:
     """A row for each cell, which says whether it was filled."""
-    return _long({"Value": gaps.filled, "Filled": gaps.observed.isna() & gaps.filled.notna()})
+    return _long(panel, {"Value": gaps.filled, "Filled": gaps.observed.isna() & gaps.filled.notna()})
 
 
 def forecast_tables(result: Forecast) -> dict[str, pd.DataFrame]:
@@ -114,4 +119,4 @@ def forecast_tables(result: Forecast) -> dict[str, pd.DataFrame]:
         "Forecast": wide_table(result),
         "Forecast with bands": long_table(result),
     }
-    return tables | {"Total": total_table(result)} if result.mean.shape[1] > 1 else tables
+    return tables | {"Total": total_table(result)} if has_total(result.panel) else tables

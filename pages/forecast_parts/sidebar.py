@@ -33,10 +33,9 @@ _PENALTIES = {
 
 def starting_point(saved: ForecastSettings | None, proposal: ForecastSettings, unit: str) -> ForecastSettings:
     """The saved settings, less those counted in periods if the visitor has just changed the period."""
-    before, st.session_state[state.key("forecast-unit")] = (
-        st.session_state.get(state.key("forecast-unit"), unit),
-        unit,
-    )
+    key = state.key("forecast-unit")
+    before = st.session_state.get(key, unit)
+    st.session_state[key] = unit
     if saved is not None and unit != before:
         return replace(saved, horizon=proposal.horizon, seasons=None, lags=None)
     return saved or proposal
@@ -77,13 +76,13 @@ def forecast_controls(
             unit,
             f"In {unit}s, such as 7, 364. Type none for no season. Left empty, they are found in the data.",
         )
-        trmf = _trmf_controls(start, unit) if METHODS[method].tuned else {}
+        st.caption("For the blend and TRMF, also when they are ranked under Accuracy:")
+        trmf = _trmf_controls(start, unit)
         seed = start.seed
         if METHODS[method].slow:
             hint = "Another seed trains the network from another random start."
             seed = st.number_input("Seed", 0, MAX_SEED, seed, key=state.key("forecast-seed"), help=hint)
-    if trmf:
-        trmf["lags"] = _periods("Lags", trmf["lags"])
+    trmf["lags"] = _periods("Lags", trmf["lags"])
     return ForecastSettings(horizon, method, level, seed, _periods("Season lengths", seasons), **trmf)
 
 

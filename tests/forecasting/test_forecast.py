@@ -7,10 +7,11 @@ import pytest
 
 from core import Cancelled, InputError, forecast
 from core.forecasting.engine.blending import blend_weights
-from core.forecasting.forecast import staged_forecast
+from core.forecasting.forecast import forecast_panel, staged_forecast
 from core.forecasting.models.methods import LEADERBOARD
 from core.forecasting.settings import ForecastSettings
 from core.jobs import Runner
+from core.tables.time.panels.frames import as_panel
 
 from .panels import dated, miss, monthly, noisy, waves
 
@@ -183,14 +184,14 @@ def test_another_level_fits_nothing_again_and_gives_the_same_bands():
 
     def call(label, function, *args, **kwargs):
         job = runner.submit(function, *args, **kwargs)
-        fits.add(job.key if function is forecast else None)
+        fits.add(job.key if function is forecast_panel else None)
         while not job.watch(0.1):
             pass
         return job.future.result()
 
     for level in (0.8, 0.95):
         staged, direct = (
-            staged_forecast(call, panel, ForecastSettings(6, level=level)),
+            staged_forecast(call, as_panel(panel), ForecastSettings(6, level=level)),
             forecast(panel, 6, level=level),
         )
         assert staged.settings == direct.settings

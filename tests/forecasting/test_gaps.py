@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 
 from core import fill_gaps
-from core.forecasting.gaps.filling import inspect_gaps
+from core.forecasting.gaps.filling import inspect_gaps, inspect_panel
 from core.forecasting.gaps.imputation import hide_like_gaps
+from core.tables.time.panels.frames import as_panel
 
 from .panels import dated, miss, monthly, noisy, waves
 
@@ -46,6 +47,13 @@ def test_the_measured_error_is_near_the_true_one_and_the_oddest_point_is_found()
     assert gaps.errors["fill_gaps"] == pytest.approx(true_error, rel=0.3)
     assert gaps.oddities.loc[0, ["time", "series"]].tolist() == [panel.index[50], "s3"]
     assert gaps.oddities.loc[0, "expected"] == pytest.approx(panel.iloc[50, 3] - 40, abs=8)
+
+
+def test_the_page_fills_nothing_outside_a_series_life_but_the_function_does():
+    panel = monthly()
+    panel.iloc[:40, 0] = panel.iloc[-2:, 1] = panel.iloc[10:13, 2] = np.nan
+    assert inspect_panel(as_panel(panel)).filled.isna().sum().tolist() == [40, 2, 0, 0]
+    assert fill_gaps(panel).notna().all(axis=None)
 
 
 def test_test_cells_are_hidden_as_the_real_gaps_are():

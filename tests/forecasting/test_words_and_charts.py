@@ -4,12 +4,18 @@ import pytest
 
 from core import backtest, forecast, to_panel
 from core.figures.forecast import forecast_figure, small_multiples
-from core.forecasting.forecast import observed
-from core.narration.forecast import forecast_story, headline_series, method_sentence
-from core.narration.forecast_evidence import accuracy_story
-from core.narration.forecast_tables import long_table, series_table, wide_table
+from core.forecasting.comparison import history_of
+from core.narration.forecast import headline, method_sentence
+from core.narration.forecast_checks import answer_notes, checks, verdict
+from core.narration.forecast_evidence import accuracy_story, replay_sentence
+from core.narration.forecast_tables import forecast_tables, long_table, series_table, wide_table
+from core.notes import Weight, weighing
 
 from .panels import dated, monthly, noisy, waves
+
+
+def caveats(result, series=None):
+    return {note.kind: note for note in weighing(Weight.CAVEAT, answer_notes(result, series))}
 
 
 def test_the_answer_compares_with_the_same_stretch_last_year():
@@ -17,17 +23,18 @@ def test_the_answer_compares_with_the_same_stretch_last_year():
     result = forecast(dated(growing[:60]), 3)
     change = result.mean.sum(axis=None) / growing[48:51].sum() - 1
     assert change == pytest.approx(0.1, abs=0.01)
-    assert "next 3 months, “s0”" in forecast_story(result).answer
-    assert "more than in the same stretch a year earlier" in forecast_story(result).answer
-    assert series_table(result)["Change (%)"][0] == pytest.approx(100 * change)
+    assert "next 3 months, “s0”" in headline(result, "s0")
+    assert "more than in the same stretch a year earlier" in headline(result, "s0")
+    assert series_table(result)["Change (%)"][0] == pytest.approx(100 * change, abs=0.05)
     assert "12 months" in method_sentence(result) and "exponential smoothing" in method_sentence(result)
 
 
 def test_it_says_when_a_baseline_wins():
     options = {"method": "trmf", "rank": 1, "lags": [1]}
-    story = forecast_story(forecast(monthly(), **options))
-    assert "repeating the last season did better" in story.caveats[0]
-    assert story.checks[0].status == "failed"
+    result = forecast(monthly(), **options)
+    assert "repeating the last season did better" in caveats(result)["baseline"]
+    assert checks(result)[0].status == "failed"
+    assert verdict(result, None, answer_notes(result, None))[0] != "good"
     assert "A baseline wins" in accuracy_story(backtest(monthly(), **options)).caveats[0]
     assert not accuracy_story(backtest(monthly())).caveats
 
@@ -36,8 +43,8 @@ def test_an_odd_last_value_stands_beside_the_answer():
     panel = monthly()
     panel.iloc[-1, 0] = 900
     result = forecast(panel)
-    assert "lasting change" in " ".join(forecast_story(result, "s0").caveats)
-    assert not forecast_story(result, "s1").caveats
+    assert "lasting change" in caveats(result, "s0")["odd_last"]
+    assert not caveats(result, "s1")
 
 
 def test_long_and_wide_tables_agree_on_dates_and_values():
@@ -62,14 +69,36 @@ def test_the_total_counts_a_series_only_while_it_ran():
     result = forecast(to_panel(long), 3)
     np.testing.assert_allclose(result.total["mean"], result.mean.drop(columns="typo").sum(axis=1))
     assert result.total["mean"].between(result.total["lower"], result.total["upper"]).all()
-    np.testing.assert_allclose(observed(result.history)[6:], monthly().sum(axis=1)[6:])
-    story = forecast_story(result)
-    assert "the total “Revenue” of the 4 series" in story.answer
-    assert any("“typo”" in caveat for caveat in story.caveats)
+    history = history_of(result.panel, result.panel.members())
+    np.testing.assert_allclose(
+        history["recorded"], monthly().sum(axis=1).where(history.index != long["month"][5])
+    )
+    assert "the total “Revenue” of the 4 series" in headline(result)
+    assert (result.mean["typo"] == 0).all()
+    assert "counts as closed" in headline(result, "typo")
+    assert [trace.name for trace in forecast_figure(result, "typo").data] == ["History"]
 
 
-def test_unlike_columns_are_not_shown_as_a_total():
-    assert headline_series(forecast(monthly(), 3, "naive")) is None
+def test_unlike_columns_have_no_total():
     result = forecast(monthly().set_axis(["visits", "unit price", "sales", "staff"], axis=1), 3, "naive")
-    assert headline_series(result) == "sales"
-    assert "may mean nothing" in forecast_story(result).caveats[0]
+    assert "Total" not in forecast_tables(result)
+    assert "Total" in forecast_tables(forecast(monthly(), 3, "naive"))
+
+
+def test_noise_is_graded_poor_and_a_clear_pattern_good():
+    noise = forecast(dated(np.random.default_rng(0).lognormal(3, 1, (200, 2)), "D"), 14)
+    assert verdict(noise, None, [])[0] == "poor"
+    assert verdict(forecast(monthly()), None, [])[0] == "good"
+
+
+def test_the_same_months_have_one_error_although_a_series_opened_in_them():
+    panel = monthly().assign(new=lambda frame: frame["s0"].iloc[-8:])
+    whole = forecast(panel).panel
+    error = backtest(panel, windows=1).leaderboard["auto"]
+    sentence = replay_sentence(forecast(panel[:-12]), whole)
+    assert f"off by {100 * error:.2g}%" in sentence and "“new”" in sentence
+
+
+def test_no_change_has_no_sign_and_the_rank_is_the_one_used():
+    assert str(series_table(forecast(dated(100 - np.arange(24) * 1e-4), 3))["Change (%)"][0]) == "0.0"
+    assert forecast(monthly(), 3, "trmf", rank=50).recipe.rank == 4

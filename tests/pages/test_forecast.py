@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.forecasting.settings import ForecastSettings
+from core.forecasting.settings import ForecastSettings, ForecastView
 from tests.forecasting.panels import monthly
 from tests.forecasting.test_awkward import menagerie
 
@@ -36,9 +36,20 @@ def test_every_view_gives_its_answer(panel):
 
 def test_any_series_and_small_multiples_can_be_shown():
     app = open_page("forecast", table(menagerie()))
-    for position, name in enumerate(menagerie().drop(columns="blank")):
+    for position, name in enumerate(menagerie().drop(columns="blank"), 1):
         assert f"“{name}”" in words(checked(widget(app.selectbox, "Show").set_value(position).run()))
-    assert "total of the 12 series" in words(checked(widget(app.selectbox, "Show").set_value(-2).run()))
+    assert app.session_state["project"].choices.forecast_view == ForecastView(("negative",))
+    assert len(checked(widget(app.toggle, "Side by side").set_value(True).run()).get("plotly_chart")) == 13
+
+
+def test_the_series_shown_does_not_outlive_its_keys():
+    names = pd.MultiIndex.from_product([["North", "South"], ["Bread", "Milk"]], names=["shop", "product"])
+    long = monthly().set_axis(names, axis=1).rename_axis("month").stack(names.names).reset_index(name="sales")
+    app = open_page("forecast", long)
+    assert "for “South | Bread”" in words(checked(widget(app.selectbox, "Show").set_value(3).run()))
+    checked(widget(app.multiselect, "One series for each").set_value(["shop"]).run())
+    assert widget(app.selectbox, "Show").value == 0
+    assert "total “sales” of the 2 series" in words(app)
 
 
 def test_trmf_controls_are_live_and_remembered():
@@ -50,6 +61,9 @@ def test_trmf_controls_are_live_and_remembered():
     assert app.session_state["project"].choices.forecast == ForecastSettings(
         6, "trmf", rank=2, lags=(1, 2, 3, 12)
     )
+    for method in ("naive", "trmf"):
+        checked(widget(app.selectbox, "Method").set_value(method).run())
+    assert "rank 2; lags 1, 2, 3 and 12" in words(app)
     assert "“soon” cannot be read" in words(checked(widget(app.text_input, "Lags").set_value("soon").run()))
 
 

@@ -7,8 +7,11 @@ from hypothesis import strategies as st
 from core.errors import InputError
 from core.settings import arguments
 from core.tables.reading.reader import read_table
+from core.tables.roles import Roles
 from core.tables.tidy import is_identifier
-from core.tables.time.panel import build_panel, propose_panel, to_panel
+from core.tables.time.panels.building import build_panel, to_panel
+from core.tables.time.panels.panel import Cell
+from core.tables.time.panels.proposal import propose_panel
 from core.tables.time.settings import PanelSettings
 from core.tables.time.structure import Structure, find_structure
 
@@ -78,9 +81,14 @@ def test_repeats_are_combined_and_absent_periods_are_missing_unless_they_mean_ze
     frame = table(
         "date,shop,sales\n2024-05-01,P,8\n2024-02-01,P,1\n2024-02-01,P,4\n2024-04-01,P,2\n2024-05-01,Q,6\n"
     )
-    built = build_panel(frame)
+    built = build_panel(frame, PanelSettings())
     np.testing.assert_array_equal(built.frame.T, [[5, np.nan, 2, 8], [np.nan, np.nan, np.nan, 6]])
-    assert "sum" in built.notes[0] and "not as zero" in built.notes[1]
+    assert days(built.frame) == ["2024-02-01", "2024-03-01", "2024-04-01", "2024-05-01"]
+    assert built.keys == (("P",), ("Q",))
+    assert [Cell(state).name for state in built.states[1]] == ["MISSING", "UNOPENED"]
+    repeats, gaps, _ = built.notes
+    assert "by their sum, in 1 place, first at 1 Feb 2024" in repeats
+    assert "no row for 1 of its 4 months (the longest gap is 1 Mar 2024)" in gaps
     assert built.coarser == ("quarter", "year")
     np.testing.assert_array_equal(
         to_panel(frame, combine="mean", absent="zero").T, [[2.5, 0, 2, 8], [0, 0, 0, 6]]
@@ -108,7 +116,8 @@ def test_proposals():
         [pd.date_range("2024-01-01", periods=9), [4, 8, 15]], names=["date", "k"]
     )
     long = grid.to_frame(index=False).assign(kind="same", empty=np.nan, price=rng.random(27))
-    assert propose_panel(long) == PanelSettings(("date",), ("k",), ("price",), combine="mean")
+    assert propose_panel(long) == PanelSettings(("date",), ("k",), ("price",))
+    assert propose_panel(long.assign(sales=rng.random(27)), Roles("price")).value == ("price",)
     assert find_structure(long) == Structure(("date",), ("k",))
     orders = pd.DataFrame({"date": rng.choice(grid.levels[0], 200), "qty": rng.integers(1, 4, 200)})
     assert propose_panel(orders) == PanelSettings(("date",), value=("qty",))

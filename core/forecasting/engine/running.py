@@ -13,7 +13,7 @@ import numpy as np
 from ...errors import InputError
 from ...parallel import spread
 from ...progress import Progress, part
-from ..arrays import blocks, ended, interpolated, last_seen
+from ..arrays import blocks
 from ..history.past import Past, memory, past_at, predict
 from ..models.methods import BASELINES, METHODS, Method
 from ..models.task import Factors, Prediction, Predictor, Task
@@ -46,47 +46,20 @@ class Run:
     """What followed, without the odd values."""
 
     def band(self, values: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:
-        history = self._history(values)
         seasons = self.past.task.seasons
-        return band(self.mean, self.trials, self.actual, history, seasons, self._allowing_for_oddities(level))
+        return band(self.mean, self.trials, self.actual, self.history(values), seasons, self.nominal(level))
 
-    def total_band(self, values: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:
-        """From the total's own past errors, since those of the series neither cancel nor add up in full."""
-        live = ~ended(values)
-        each = self.trials[..., live]
-        errors = self.actual[..., live] - each
-        sizes = np.nan_to_num(np.abs(each))
-        trials = np.nansum(each, axis=2, keepdims=True)
-        seen = ~np.isnan(errors)
-        mostly_seen = seen.any(axis=2) & (2 * (sizes * seen).sum(axis=2) >= sizes.sum(axis=2))
-        actual = np.where(mostly_seen[..., None], trials + np.nansum(errors, axis=2, keepdims=True), np.nan)
-        mean = self.mean[:, live].sum(axis=1, keepdims=True)
-        history = total(self._history(values)[:, live])
-        return band(
-            mean, trials, actual, history[:, None], self.past.task.seasons, self._allowing_for_oddities(level)
-        )
-
-    def _allowing_for_oddities(self, level: float) -> float:
-        """The trials leave odd values out, yet more will come, and fall outside the band."""
+    def nominal(self, level: float) -> float:
+        """The level to ask for. The trials leave odd values out, yet more will come, and fall outside."""
         cells = (self.past.origin - self.past.start) * self.mean.shape[1]
         return min(level / (1 - len(self.past.expected) / cells), (1 + level) / 2)
 
-    def _history(self, values: np.ndarray) -> np.ndarray:
+    def history(self, values: np.ndarray) -> np.ndarray:
         """What the models saw, but with the older values of any series that ended before that."""
         recent = self.past.recent(values)
         if np.isnan(recent).all(axis=0).any() or (values[: self.past.start] < 0).any():
             return np.vstack([values[: self.past.start], recent])
         return recent
-
-
-def total(values: np.ndarray) -> np.ndarray:
-    """The sum of the series. A gap is bridged, so that it does not look like a slump, but a series that
-    started late or has ended counts only while it ran.
-    """
-    over = (last_seen(values[::-1])[::-1] < 0) & ended(values)
-    not_begun = (last_seen(values) < 0) & ended(values[::-1])
-    sums = np.nansum(np.where(over | not_begun, 0, interpolated(values)), axis=1)
-    return np.where(np.isnan(values).all(axis=1), np.nan, sums)
 
 
 def trial_origins(steps: int, series: int, task: Task, most: int) -> list[int]:

@@ -5,15 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ...notes import Note
 from ...parallel import one_blas_thread
 from ...progress import Progress, part, silent
 from ...settings import MAX_SEED, require_range
+from ...tables.time.panels.frames import as_panel
+from ...tables.time.panels.lifetimes import between_values
+from ...tables.time.panels.panel import Panel
 from ...words import counted, named
-from ..arrays import interpolated, last_seen, relative_error
+from ..arrays import interpolated, relative_error
 from ..history.outliers import surprise
 from ..history.seasons import find_seasons
+from ..inputs import usable_values
 from ..models.task import Task
-from ..panels import read_panel
 from .imputation import hide_like_gaps, imputed, seasonal_mean
 
 _MOST_ODDITIES = 50
@@ -38,30 +42,37 @@ class Gaps:
 def fill_gaps(panel: pd.DataFrame, seed: int = 0, *, progress: Progress = silent) -> pd.DataFrame:
     """`panel` with an estimate in each empty cell and all else untouched. Notes are in `.attrs["notes"]`."""
     require_range("seed", seed, 0, MAX_SEED)
-    timeline, values = read_panel(panel, fewest=2)
-    filled = imputed(values, find_seasons(values, timeline.seasons), seed, progress)
+    arranged = as_panel(panel, as_it_stands=True)
+    values = usable_values(arranged, fewest=2)
+    filled = imputed(values, find_seasons(values, arranged.calendar.seasons), seed, progress)
     result = pd.DataFrame(panel, copy=True)
     cells = result.to_numpy(float, na_value=np.nan, copy=True)
     dated = np.asarray(result.index.notna())
     empty = ~np.isfinite(cells)
-    cells[dated] = np.where(empty[dated], filled[timeline.rows(result.index[dated])], cells[dated])
+    cells[dated] = np.where(empty[dated], filled[arranged.rows(result.index[dated])], cells[dated])
     changed = np.flatnonzero(empty.any(axis=0))
     if len(changed):
         result.isetitem(changed.tolist(), cells[:, changed])
-    result.attrs["notes"] = (*timeline.notes, *_notes(timeline.frame))
+    result.attrs["notes"] = tuple(map(str, (*arranged.notes, *_notes(arranged.frame, filled))))
     return result
 
 
-@one_blas_thread()
 def inspect_gaps(panel: pd.DataFrame, seed: int = 0, *, progress: Progress = silent) -> Gaps:
     """Fill the gaps, measure how well that works here, and find the values furthest from expectation."""
     require_range("seed", seed, 0, MAX_SEED)
-    timeline, values = read_panel(panel)
-    frame = timeline.frame
-    seasons = find_seasons(values, timeline.seasons)
-    filled = imputed(values, seasons, seed, part(progress, 0, 0.5))
+    return inspect_panel(as_panel(panel, as_it_stands=True), seed, progress, ends=True)
 
-    hidden = hide_like_gaps(values, np.random.default_rng([seed, 1]))
+
+@one_blas_thread()
+def inspect_panel(panel: Panel, seed: int = 0, progress: Progress = silent, *, ends: bool = False) -> Gaps:
+    """Without `ends`, nothing is filled before a series' first value or after its last."""
+    values = usable_values(panel)
+    frame = panel.frame
+    inside = between_values(~np.isnan(values)) | ends
+    seasons = find_seasons(values, panel.calendar.seasons)
+    filled = np.where(inside, imputed(values, seasons, seed, part(progress, 0, 0.5)), np.nan)
+
+    hidden = hide_like_gaps(values, np.random.default_rng([seed, 1]), inside)
     masked = np.where(hidden, np.nan, values)
     truth = np.where(hidden, values, np.nan)
 
@@ -70,7 +81,7 @@ def inspect_gaps(panel: pd.DataFrame, seed: int = 0, *, progress: Progress = sil
 
     errors = {
         "fill_gaps": error(
-            imputed(masked, find_seasons(masked, timeline.seasons), seed, part(progress, 0.5, 1))
+            imputed(masked, find_seasons(masked, panel.calendar.seasons), seed, part(progress, 0.5, 1))
         ),
         "interpolation": error(interpolated(masked)),
         "seasonal_mean": min(error(seasonal_mean(masked, season)) for season in seasons or (1,)),
@@ -80,9 +91,9 @@ def inspect_gaps(panel: pd.DataFrame, seed: int = 0, *, progress: Progress = sil
         pd.DataFrame(filled, frame.index, frame.columns),
         pd.Series(errors),
         int(hidden.sum()),
-        _oddities(frame, values, Task(1, seasons, calendar=timeline.seasons)),
-        timeline.unit,
-        (*timeline.notes, *_notes(frame)),
+        _oddities(frame, values, Task(1, seasons, calendar=panel.calendar.seasons)),
+        panel.unit,
+        (*panel.notes, *_notes(frame, filled)),
     )
 
 
@@ -102,18 +113,17 @@ def _oddities(frame: pd.DataFrame, values: np.ndarray, task: Task) -> pd.DataFra
     )
 
 
-def _notes(frame: pd.DataFrame) -> list[str]:
-    values = frame.to_numpy()
+def _notes(frame: pd.DataFrame, filled: np.ndarray) -> list[Note]:
+    seen = frame.notna().to_numpy()
     notes = []
-    blank = np.isnan(values).all(axis=0)
-    if blank.any():
+    if len(blank := frame.columns[~seen.any(axis=0)]):
         notes.append(
-            f"No values at all in {named(frame.columns[blank], most=3)}, so nothing was filled there."
+            Note(f"No values at all in {named(blank, most=3)}, so nothing was filled there.", "blank")
         )
-    outside = ((last_seen(values) < 0) | (last_seen(values[::-1])[::-1] < 0))[:, ~blank]
-    if outside.any():
-        notes.append(
-            f"Filled {counted(int(outside.sum()), 'cell')} before a series starts or after it ends. "
+    if outside := int((~between_values(seen) & ~np.isnan(filled)).sum()):
+        text = (
+            f"Filled {counted(outside, 'cell')} before a series starts or after it ends. "
             "Those are less sure, and mean nothing if it did not exist then."
         )
+        notes.append(Note(text, "outside_life"))
     return notes

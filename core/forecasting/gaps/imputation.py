@@ -55,9 +55,14 @@ def _blended(values: np.ndarray, seasons: tuple[int, ...], seed: int, progress: 
     )
 
 
-def hide_like_gaps(values: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Known cells to hide, in runs as long as the real gaps: of whole rows, and within single series."""
-    gaps = np.isnan(values)
+def hide_like_gaps(
+    values: np.ndarray, rng: np.random.Generator, wanted: np.ndarray | bool = True
+) -> np.ndarray:
+    """Known cells to hide, in runs as long as the real gaps: of whole rows, and within single series.
+
+    `wanted` is a mask of the cells that are to be filled.
+    """
+    gaps = np.isnan(values) & wanted
     steps, series = gaps.shape
     rows = gaps.all(axis=1, keepdims=True)
     lengths = [_run_lengths(rows), _run_lengths(gaps[~rows[:, 0]][:, ~gaps.all(axis=0)])]
@@ -75,8 +80,9 @@ def hide_like_gaps(values: np.ndarray, rng: np.random.Generator) -> np.ndarray:
             np.add.at(edges, (starts, columns), 1)
             np.add.at(edges, (starts + drawn, columns), -1)
             hidden |= np.cumsum(edges[:-1], axis=0) > 0
-    hidden &= ~gaps
-    return hidden & ((~gaps & ~hidden).sum(axis=0) >= FEWEST_VALUES)
+    known = ~np.isnan(values)
+    hidden &= known
+    return hidden & ((known & ~hidden).sum(axis=0) >= FEWEST_VALUES)
 
 
 def _run_lengths(mask: np.ndarray) -> np.ndarray:

@@ -38,7 +38,7 @@ def surprise(values: np.ndarray, task: Task) -> tuple[np.ndarray, np.ndarray]:
         return expected, distance
     patience = day if steps >= 5 * day else 1
     longest = max(task.seasons, default=0)
-    proven = max((season for season in task.seasons if 3 * season <= steps), default=0)
+    proven = _proven_season(task, steps)
     for block in blocks(values.shape[1], steps, 500_000):
         clipped, least_deviation = winsorised(values[:, block])
         scaled, scale = rescaled(clipped, task.seasons)
@@ -53,6 +53,20 @@ def surprise(values: np.ndarray, task: Task) -> tuple[np.ndarray, np.ndarray]:
         distance[:, block] = np.nan_to_num(far)
     distance[:, (~np.isnan(values)).sum(axis=0) < _FEWEST_STEPS] = 0
     return expected, distance
+
+
+def seasonal_shape(values: np.ndarray, task: Task) -> np.ndarray:
+    """What the longest well-proven season adds at each step, by medians, which a break does not bend."""
+    season = _proven_season(task, len(values))
+    if not season:
+        return np.zeros_like(values)
+    return np.hstack(
+        [_typical_cycle(values[:, block], season) for block in blocks(values.shape[1], len(values), 500_000)]
+    )
+
+
+def _proven_season(task: Task, steps: int) -> int:
+    return max((season for season in task.seasons if 3 * season <= steps), default=0)
 
 
 def winsorised(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,13 +1,15 @@
 """What could be known at one cut-off. Every forecast, real or trial, is made from one of these."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ...progress import Progress, silent
-from ..arrays import latest
+from ..arrays import interpolated, latest
 from ..models.task import Prediction, Predictor, Task
-from .outliers import ODD, surprise
+from .borrowing import Borrowed, borrowed_seasons
+from .breaks import Shift, level_shifts, outages
+from .outliers import ODD, seasonal_shape, surprise
 
 FEWEST_VALUES = 5
 """A series with fewer keeps its last value."""
@@ -27,11 +29,19 @@ class Past:
     expected: np.ndarray
     """What was to be expected in their place."""
     task: Task
+    shifts: tuple[Shift, ...] = ()
+    borrowed: Borrowed = field(default_factory=Borrowed)
 
     def recent(self, values: np.ndarray) -> np.ndarray:
-        """A copy of the steps that the models see, with a gap in place of each odd value."""
+        """A copy of the steps that the models see, with a gap in place of each odd value.
+
+        What came before a step is moved to the new level, and a borrowed season is taken out.
+        """
         recent = values[self.start : self.origin].copy()
         recent[self.odd] = np.nan
+        _level(recent, self.shifts)
+        if len(self.borrowed.series):
+            recent[:, self.borrowed.series] /= self.borrowed.factors[: len(recent)]
         return recent
 
     def outcome(self, values: np.ndarray, origin: int) -> np.ndarray:
@@ -55,18 +65,37 @@ def memory(task: Task) -> int:
 
 
 def past_at(origin: int, values: np.ndarray, task: Task, raw: bool = False) -> Past:
+    """With `raw`, the values are taken as they are."""
     start = max(0, origin - memory(task))
     recent = values[start:origin]
     task = task.within(origin - start)
-    expected, distance = (recent, np.zeros_like(recent)) if raw else surprise(recent, task)
-    odd = np.abs(distance) > ODD
+    odd, expected = (np.zeros(recent.shape, bool), recent) if raw else _oddities(recent, task)
     kept = np.where(odd, np.nan, recent)
     low, high = np.fmin.reduce(kept), np.fmax.reduce(kept)
-    enough = (~np.isnan(kept)).sum(axis=0) >= FEWEST_VALUES
+    modelled = ((~np.isnan(kept)).sum(axis=0) >= FEWEST_VALUES) & (high - low > 1e-12 * np.abs(high))
     steps, series = np.nonzero(odd)
-    return Past(
-        start, origin, enough & (high - low > 1e-12 * np.abs(high)), (steps, series), expected[odd], task
-    )
+    past = Past(start, origin, modelled, (steps, series), expected[odd], task)
+    if raw:
+        return past
+    shifts = level_shifts(kept, seasonal_shape(kept, task), task)
+    _level(kept, shifts)
+    return replace(past, shifts=shifts, borrowed=borrowed_seasons(kept, task))
+
+
+def _oddities(values: np.ndarray, task: Task) -> tuple[np.ndarray, np.ndarray]:
+    """A mask of the values to set aside, and what was to be expected in each cell."""
+    out = outages(values, task)
+    working = np.where(out, np.nan, values)
+    expected, distance = surprise(working, task)
+    if out.any():
+        expected = np.where(out, interpolated(working), expected)
+    return out | (np.abs(distance) > ODD), expected
+
+
+def _level(values: np.ndarray, shifts: tuple[Shift, ...]) -> None:
+    for shift in sorted(shifts, key=lambda shift: shift.step):
+        values[: shift.step, shift.series] *= shift.factor
+        values[: shift.step, shift.series] += shift.offset
 
 
 def predict(job: tuple[Predictor, Past], values: np.ndarray, progress: Progress = silent) -> Prediction:
@@ -77,15 +106,18 @@ def predict(job: tuple[Predictor, Past], values: np.ndarray, progress: Progress 
     horizon = past.task.horizon
     last = latest(recent)
     mean = np.tile(np.where(np.isnan(last), latest(known), last), (horizon, 1))
-    if not past.modelled.any():
-        return Prediction(mean)
-    history = recent if past.modelled.all() else np.ascontiguousarray(recent[:, past.modelled])
-    prediction = predictor(history, past.task, progress)
-    low, high = np.fmin.reduce(history), np.fmax.reduce(history)
-    reach = (high - low) * (1 + 3 * np.arange(1, horizon + 1)[:, None] / (~np.isnan(history)).sum(axis=0))
-    held = np.clip(prediction.mean, low - reach, high + reach)
-    mean[:, past.modelled] = np.where(np.isnan(held), mean[:, past.modelled], held)
-    return replace(prediction, mean=np.maximum(mean, floor(known)))
+    factors = None
+    if past.modelled.any():
+        history = recent if past.modelled.all() else np.ascontiguousarray(recent[:, past.modelled])
+        prediction = predictor(history, past.task, progress)
+        factors = prediction.factors
+        low, high = np.fmin.reduce(history), np.fmax.reduce(history)
+        reach = (high - low) * (1 + 3 * np.arange(1, horizon + 1)[:, None] / (~np.isnan(history)).sum(axis=0))
+        held = np.clip(prediction.mean, low - reach, high + reach)
+        mean[:, past.modelled] = np.where(np.isnan(held), mean[:, past.modelled], held)
+    if len(past.borrowed.series):
+        mean[:, past.borrowed.series] *= past.borrowed.factors[-horizon:]
+    return Prediction(np.maximum(mean, floor(known)), factors)
 
 
 def floor(values: np.ndarray) -> np.ndarray:

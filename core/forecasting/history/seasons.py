@@ -43,7 +43,7 @@ def _search(values: np.ndarray, calendar: tuple[int, ...]) -> tuple[int, ...]:
         # Weeks of a day that is already known come first: other periods would pick up pieces of them.
         weeks = [days * known for known in found for days in (5, 6, 7) if 2 * days * known <= steps]
         others = [s for s in _candidates(rest) if not any(_echoes(s, known) for known in found)]
-        weeks = [week for week in weeks if week <= MAX_PERIOD and len(found) == 1]
+        weeks = [week for week in weeks if week <= MAX_PERIOD and len(found) == 1 and not calendar]
         best = _plainest(rest, weeks, found, 0.02) or _plainest(rest, others, found, 0.1 if found else 0.04)
         if best is None:
             break

@@ -6,7 +6,20 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from .calendars import DAY, HOUR, MINUTE, SECOND, WEEK, Calendar, Clock, Months, Steps, month_numbers, ticks
+from .calendars import (
+    DAY,
+    HOUR,
+    MINUTE,
+    SECOND,
+    WEEK,
+    Calendar,
+    Clock,
+    Months,
+    Retail,
+    Steps,
+    month_numbers,
+    ticks,
+)
 from .settings import Period
 
 # A calendar fits if this share of the stamps lies on it. The rest are moved to the nearest period.
@@ -71,6 +84,7 @@ def _candidates(index: pd.DatetimeIndex) -> Iterator[Calendar]:
         return
     if np.median(np.diff(times)) >= 8 * DAY:
         yield from _monthly(index, times)
+        yield from _retail(index, times)
     readings = {wall: np.unique(ticks(index, wall=wall)) for wall in (True, False)}
     usual = _mode(np.diff(readings[False]))
     for finest in (False, True):
@@ -100,6 +114,22 @@ def _monthly(index: pd.DatetimeIndex, times: np.ndarray) -> Iterator[Months]:
     distinct = np.unique(days)
     if step == 1 and len(distinct) <= 3 and len(index) > 2 * len(distinct):
         yield replace(base, days=tuple(map(int, distinct)))
+
+
+def _retail(index: pd.DatetimeIndex, times: np.ndarray) -> Iterator[Retail]:
+    weeks, rest = np.divmod(np.diff(times), WEEK)
+    if len(weeks) < 5 or rest.any() or weeks.min() < 4:
+        return
+    periods = np.rint(weeks * 3 / 13).astype(np.int64)
+    positions = np.r_[0, periods.cumsum()]
+    before_fifth_week = positions[:-1][weeks == 5]
+    if len(before_fifth_week) < 2:
+        return
+    plain = Retail(int(times[0]), _mode(before_fifth_week % 3), zone=index.tz)
+    extra_weeks = weeks - np.diff(ticks(plain.stamps(positions))) // WEEK
+    # A 53rd week comes every five or six years.
+    if extra_weeks.min() >= 0 and extra_weeks.sum() <= 1 + positions[-1] // 60:
+        yield replace(plain, leaps=tuple(positions[:-1][extra_weeks > 0].tolist()))
 
 
 def _with_pauses(clock: Clock, times: np.ndarray) -> Clock:

@@ -84,6 +84,10 @@ class Clock:
     def unit(self) -> str:
         if len(self.slots) > 1 and self.step >= DAY:
             return "working day" if len(self.slots) >= 5 else "recorded day"
+        days = np.asarray(self.slots) // DAY
+        within_days = np.diff(self.slots)[np.diff(days) == 0]
+        if len(within_days) and np.mean(within_days == self.step) < 0.7:
+            return "reading"  # At uneven times of day, so no one length is true of them.
         if self.step == HOUR // 2:
             return "half-hour"
         for name, length in _CLOCK_UNITS.items():
@@ -157,7 +161,46 @@ class Months:
         return min(max(self.seasons[0], 4), 12) if self.seasons else 5
 
 
-Calendar = Steps | Clock | Months
+@dataclass(frozen=True)
+class Retail:
+    """Quarters of 13 weeks, in periods of 4, 4 and 5 weeks in some order. Period 0 is dated `start`."""
+
+    start: int
+    long: int
+    """The period of each three whose date is followed by five weeks."""
+    leaps: tuple[int, ...] = ()
+    """The periods whose date is followed by the extra week of a 53-week year."""
+    zone: tzinfo | None = None
+
+    floor = False
+    unit = "retail month"
+    seasons = (3, 12)
+    horizon = 12
+
+    def positions(self, index: pd.Index) -> np.ndarray:
+        times = ticks(index)
+        roughly = np.rint((times - self.start) / (13 * WEEK / 3)).astype(np.int64)
+        near = roughly[:, None] + np.arange(-1 - len(self.leaps), 2)
+        return near[np.arange(len(near)), np.abs(self._ticks(near) - times[:, None]).argmin(axis=1)]
+
+    def stamps(self, positions: np.ndarray) -> pd.Index:
+        return _index(self._ticks(positions), self.zone)
+
+    def _ticks(self, positions: np.ndarray) -> np.ndarray:
+        fifth_weeks = (positions + 2 - self.long) // 3
+        return self.start + WEEK * (4 * positions + fifth_weeks + np.searchsorted(self.leaps, positions))
+
+
+Calendar = Steps | Clock | Months | Retail
+
+
+def period_days(calendar: Calendar) -> float:
+    """About how many days a period lasts, or 0 for numbered steps."""
+    if isinstance(calendar, Clock):
+        return calendar.step / DAY
+    if isinstance(calendar, Months):
+        return calendar.step * 30 / len(calendar.days)
+    return 30 if isinstance(calendar, Retail) else 0
 
 
 def month_numbers(index: pd.DatetimeIndex) -> np.ndarray:

@@ -23,14 +23,18 @@ class PanelSettings:
     """The columns of numbers. Empty stands for all of them."""
     across: bool = False
     """The dates are the column names, and each row is a series."""
-    combine: Combine = "sum"
+    combine: Combine | None = None
+    """None adds up amounts, and averages levels such as a price."""
     period: Period | None = None
-    absent: Absent = "missing"
+    absent: Absent | None = None
+    """None takes a period without a row for a zero in a list of transactions, and otherwise for a gap."""
+    undo_logs: bool = False
+    """A column that `prepare` replaced by its log goes back to its own units."""
 
     def __post_init__(self) -> None:
-        require_choice("combine", self.combine, get_args(Combine))
+        require_choice("combine", self.combine, (None, *get_args(Combine)))
         require_choice("period", self.period, (None, *get_args(Period)))
-        require_choice("absent", self.absent, get_args(Absent))
+        require_choice("absent", self.absent, (None, *get_args(Absent)))
 
     @property
     def columns_used(self) -> tuple[str, ...]:

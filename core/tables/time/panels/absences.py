@@ -1,0 +1,94 @@
+"""What a period without a row means: in a list of transactions a zero, and otherwise a gap."""
+
+import numpy as np
+from scipy import ndimage
+
+from ....notes import Note, Weight
+from ....words import counted
+from ..timeline import when
+from .lifetimes import between_values
+from .panel import Cell
+from .rows import Grid, Rows
+
+_FEWEST_BREAKS = 5
+"""One or two breaks in a series are outages. Many are its nature."""
+_REPEATED_SHARE = 0.1
+_MOSTLY_ABSENT = 0.5
+_OFTEN_ABSENT = 0.1
+_OVER_FULLEST = 5
+_OUTAGE_CHANCE = 0.001
+
+
+def lists_transactions(rows: Rows, grid: Grid, *, amounts: bool) -> bool:
+    """Whether the table has rows only where something happened. `amounts`: its names suggest sales.
+
+    Such a table writes no zero and no blank, and its series break off again and again.
+    """
+    numbers = rows.numbers
+    if np.isnan(numbers).mean() > 0.01 or (numbers == 0).mean() > 0.01 or (numbers < 0).mean() > 0.2:
+        return False
+    seen = ~np.isnan(grid.values)
+    alive = between_values(seen)
+    broken = (seen[:-1] & ~seen[1:] & alive[1:]).sum(axis=0) >= _FEWEST_BREAKS
+    if not broken.any():
+        return False
+    if (grid.row_counts > 1).sum() > _REPEATED_SHARE * (grid.row_counts > 0).sum():
+        return True
+    absent = 1 - seen.sum(axis=0) / alive.sum(axis=0).clip(min=1)
+    # Lost rows hit all series alike. Days without a sale hit the slow sellers.
+    singled_out = absent > _OVER_FULLEST * absent.min()
+    often = absent >= _OFTEN_ABSENT
+    mostly = absent >= _MOSTLY_ABSENT
+    small_counts = (np.fmin.reduce(grid.values) == 1) & (np.nan_to_num(grid.values) % 1 == 0).all(axis=0)
+    telling = (often & singled_out) | mostly if amounts else mostly & singled_out
+    return bool((broken & (telling | small_counts)).any())
+
+
+def likely_zeros(states: np.ndarray) -> np.ndarray:
+    """The missing cells of a list of transactions, less the silences that chance does not explain.
+
+    Those are an outage of the whole table, or a series that never misses a period and is late.
+    """
+    seen = states == Cell.OBSERVED
+    zero = states == Cell.MISSING
+    silent = ~seen.any(axis=1)
+    runs, run_count = ndimage.label(silent)
+    lengths = np.bincount(runs)[runs]
+    # As if each silence were one period long, so that an outage does not explain itself.
+    silence_rate = (run_count + 1) / (run_count + 2 + (~silent).sum())
+    # A weekend or a feast is no outage, however rare.
+    zero[silent & (lengths > 4) & (len(states) * silence_rate**lengths < _OUTAGE_CHANCE)] = False
+    alive = between_values(seen)
+    never_absent = ~(zero & alive).any(axis=0) & (seen.sum(axis=0) > 2 * _FEWEST_BREAKS)
+    return zero & (alive | ~never_absent)
+
+
+def zero_note(count: int, unit: str, *, proposed: bool) -> Note:
+    if not proposed:
+        return Note(f"Took {counted(count, 'absent value')} to mean zero.", "zeros")
+    text = (
+        f"The table reads as a list of transactions, so each {unit} without a row counts as zero, "
+        f"not as unknown ({count:,} in all)."
+    )
+    return Note(text, "zeros", Weight.CONTEXT)
+
+
+def gap_notes(grid: Grid) -> list[Note]:
+    index = grid.index
+    unit = grid.calendar.unit
+    present = np.flatnonzero(grid.row_counts.any(axis=1))
+    texts = []
+    if len(present) < len(index):
+        widest = int(np.diff(present).argmax())
+        start = when(index[present[widest] + 1])
+        end = when(index[present[widest + 1] - 1])
+        longest = start if start == end else f"from {start} to {end}"
+        texts.append(
+            f"The table has no row for {len(index) - len(present):,} of its {counted(len(index), unit)} (the "
+            f"longest gap is {longest}). These count as missing, not as zero."
+        )
+    if partial := int((grid.row_counts[present] == 0).any(axis=0).sum()):
+        texts.append(
+            f"For {partial:,} of the series, any {unit} without a row counts as missing, not as zero."
+        )
+    return [Note(text, "gaps") for text in texts]

@@ -1,0 +1,122 @@
+"""The panel: periods down, series across, and what is known of each cell."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+import numpy as np
+import pandas as pd
+
+from ....notes import Note
+from ...variables import Variable
+from ..calendars import Calendar
+from ..settings import Combine, Period
+from ..timeline import as_stamps, like
+
+Key = tuple[str, ...]
+
+
+class Cell(IntEnum):
+    OBSERVED = 0
+    ZERO = 1
+    """No row, which is taken to mean that nothing happened."""
+    MISSING = 2
+    PARTIAL = 3
+    """Rows for only part of the period. The value is an estimate of the whole, or NaN."""
+    UNOPENED = 4
+    """The series had not begun when the period did."""
+    CLOSED = 5
+    """The series had ended before the period did."""
+
+
+def is_whole(states: np.ndarray) -> np.ndarray:
+    return states <= Cell.ZERO
+
+
+def is_gap(states: np.ndarray) -> np.ndarray:
+    """Where something happened that the table does not hold, or not in full."""
+    return (states == Cell.MISSING) | (states == Cell.PARTIAL)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """What a series holds."""
+
+    variable: Variable
+    combine: Combine
+    """How its rows and periods combine."""
+    is_total: bool = False
+    """Whether it is the sum of other series of the panel."""
+
+    @property
+    def name(self) -> str:
+        return self.variable.name
+
+    @property
+    def adds_up(self) -> bool:
+        return self.combine == "sum" and "log" not in self.variable.transforms
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Panel:
+    frame: pd.DataFrame
+    """The values that models learn from, NaN where unknown. Its columns are the labels that are drawn."""
+    recorded: np.ndarray
+    """What the table's rows hold, periods x series: `values`, with a part period as it was written."""
+    states: np.ndarray
+    """Periods x series, each a `Cell`."""
+    ended: np.ndarray
+    """For each series, whether it has closed, which may be after the last whole period."""
+    calendar: Calendar
+    keys: tuple[Key, ...]
+    """Each series' names: ("North", "Bread"), or in a wide table just its column's."""
+    key_names: tuple[str, ...] = ("Series",)
+    measures: tuple[Measure, ...]
+    quantity: Measure | None = None
+    """What every series measures, if they were made from one column of values."""
+    notes: tuple[Note, ...] = ()
+    coarser: tuple[Period, ...] = ()
+    """The periods into which the table's own stamps can be gathered."""
+
+    @property
+    def values(self) -> np.ndarray:
+        return np.ascontiguousarray(self.frame.to_numpy(float))
+
+    @property
+    def unit(self) -> str:
+        """One period, as a noun that takes an s in the plural."""
+        return self.calendar.unit
+
+    def members(self, series: Hashable | None = None) -> np.ndarray:
+        """A mask of one series or, for None, of those that make the total, closed ones included."""
+        if series is None:
+            return np.array([not measure.is_total for measure in self.measures])
+        return np.arange(len(self.keys)) == self.frame.columns.get_loc(series)
+
+    @property
+    def running(self) -> np.ndarray:
+        """A mask of the series that have a value, and have not closed."""
+        return ~self.ended & self.frame.notna().any().to_numpy()
+
+    def future(self, count: int) -> pd.Index:
+        """The `count` periods after the last row."""
+        index = self.frame.index
+        return like(
+            self.calendar.stamps(self.calendar.positions(index[-1:]) + np.arange(1, count + 1)), index
+        )
+
+    def rows(self, index: pd.Index) -> np.ndarray:
+        """The row of `frame` to which each of these stamps belongs. It may lie beyond either end."""
+        return self.calendar.positions(as_stamps(index)) - self.calendar.positions(self.frame.index[:1])
+
+    def until(self, count: int) -> "Panel":
+        """The first `count` periods."""
+        states = self.states[:count]
+        return replace(
+            self,
+            frame=self.frame.iloc[:count],
+            recorded=self.recorded[:count],
+            states=states,
+            ended=states[-1] == Cell.CLOSED,
+            notes=(),
+        )

@@ -1,0 +1,141 @@
+"""A table's rows on their way to a panel, less those that cannot be placed in time."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ....errors import InputError
+from ....notes import Note, Weight
+from ....words import counted, listed
+from ..calendars import DAY, Calendar, ticks
+from ..timeline import as_stamps, like, when
+
+# A few dates at either end are strays if the gap that parts them from the rest is so many times the
+# median gap, and so many times nearly the longest.
+_STRAY_OVER_MEDIAN = 6
+_STRAY_OVER_LONGEST = 3
+_STRAY_SHARE = 0.02
+_FEWEST_DATES = 10
+_LONGEST_BREAK = 150 * DAY
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Rows combined into periods x series."""
+
+    calendar: Calendar
+    index: pd.Index
+    values: np.ndarray
+    row_counts: np.ndarray
+    """Periods x groups: how many of the table's rows fell there."""
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    times: pd.Index
+    numbers: np.ndarray
+    """Rows x columns of values. Each column gives a series for each group."""
+    groups: np.ndarray
+    """Each row's group, such as its shop, numbered from 0."""
+    group_count: int = 1
+
+    @property
+    def series_count(self) -> int:
+        return self.group_count * self.numbers.shape[1]
+
+    def kept(self, keep: np.ndarray) -> "Rows":
+        return replace(
+            self, times=as_stamps(self.times[keep]), numbers=self.numbers[keep], groups=self.groups[keep]
+        )
+
+    def period_count(self, calendar: Calendar) -> int:
+        ends = self.times[[self.times.argmin(), self.times.argmax()]]
+        return int(np.ptp(calendar.positions(ends))) + 1
+
+    def on(self, calendar: Calendar, summed: np.ndarray) -> Grid:
+        """The sum of the rows in each cell for the columns that are `summed`, and for others the mean."""
+        which, distinct = self.times.factorize(sort=True)
+        positions = calendar.positions(distinct)
+        first = positions.min()
+        count = int(np.ptp(positions)) + 1
+        cells = (positions[which] - first) * self.group_count + self.groups
+        row_counts = np.bincount(cells, minlength=count * self.group_count)
+        values = np.full((len(row_counts), self.numbers.shape[1]), np.nan)
+        if row_counts.max() == 1:
+            values[cells] = self.numbers
+        else:
+            by_cell = pd.DataFrame(self.numbers, copy=False).groupby(cells)
+            sums = by_cell.sum(min_count=1)
+            values[sums.index] = sums if summed.all() else np.where(summed, sums, by_cell.mean())
+        index = like(calendar.stamps(first + np.arange(count)), self.times)
+        index = self.times if index.equals(self.times) else index
+        return Grid(calendar, index, values.reshape(count, -1), row_counts.reshape(count, -1))
+
+
+def usable_rows(rows: Rows, *, trim: bool) -> tuple[Rows, list[Note]]:
+    """The rows with a time. With `trim`, also without stray dates, or blank rows after the last value."""
+    rows = replace(rows, times=as_stamps(rows.times))
+    dated = np.asarray(rows.times.notna())
+    if not dated.any() or not rows.series_count:
+        raise InputError("The table has no row with both a time and a value. Choose other columns.")
+    notes = []
+    if (infinite := np.isinf(rows.numbers)).any():
+        notes.append(
+            Note(f"Treated {counted(int(infinite.sum()), 'infinite value')} as missing.", "infinite")
+        )
+        rows = replace(rows, numbers=np.where(infinite, np.nan, rows.numbers))
+    if not dated.all():
+        notes.append(Note(f"Left out {counted(int((~dated).sum()), 'row')} without a time.", "undated"))
+        rows = rows.kept(dated)
+    for leave_out in (_blank_tail, _strays, _blank_tail) if trim else ():
+        if found := leave_out(rows):
+            rows = rows.kept(~found[0])
+            notes.append(found[1])
+    return rows, notes
+
+
+def _blank_tail(rows: Rows) -> tuple[np.ndarray, Note] | None:
+    filled = ~np.isnan(rows.numbers).all(axis=1)
+    if not filled.any():
+        return None
+    last = rows.times[filled].max()
+    later = np.asarray(rows.times > last)
+    text = f"The rows after {when(last)} have no values, so they count as still to come."
+    return (later, Note(text, "blank_tail", Weight.CONTEXT)) if later.any() else None
+
+
+def _strays(rows: Rows) -> tuple[np.ndarray, Note] | None:
+    """The rows of a few dates that lie far before or after all others, as a mistyped year does."""
+    if not isinstance(rows.times, pd.DatetimeIndex):
+        return None
+    which, distinct = rows.times.factorize(sort=True)
+    if len(distinct) < _FEWEST_DATES:
+        return None
+    times = ticks(distinct, wall=False)
+    row_counts = np.bincount(which)
+    late = _stray_count(np.diff(times), row_counts)
+    early = _stray_count(np.diff(times)[::-1], row_counts[::-1])
+    stray = (which < early) | (which >= len(distinct) - late)
+    if not stray.any():
+        return None
+    dates = listed(map(when, distinct[np.unique(which[stray])]), most=3)
+    text = (
+        f"Set aside {counted(int(stray.sum()), 'row')} dated {dates}, far from all the others "
+        f"({when(distinct[early])} to {when(distinct[-1 - late])}). If that is a slip, correct the file."
+    )
+    return stray, Note(text, "stray_dates", Weight.CAVEAT)
+
+
+def _stray_count(gaps: np.ndarray, row_counts: np.ndarray) -> int:
+    """How many of the last dates are strays."""
+    most = int(np.clip(_STRAY_SHARE * len(row_counts), 1, 10))
+    inner = gaps[most:-most]
+    wide = max(_STRAY_OVER_MEDIAN * np.median(inner), _STRAY_OVER_LONGEST * np.quantile(inner, 0.999))
+    for count in range(most, 0, -1):
+        # Full days after a short break, such as the year's end, are no slip. Nor is a day of fine readings.
+        thin = 2 * row_counts[-count:].max() <= np.median(row_counts)
+        far = gaps[-count] > min(max(inner.sum() / 4, 31 * DAY), _LONGEST_BREAK)
+        if gaps[-count] > wide and (thin or far):
+            return count
+    return 0
