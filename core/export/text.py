@@ -6,8 +6,12 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def _inert(value: object) -> object:
-    """Excel runs text that starts like a formula, unless an apostrophe leads it."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+    """Excel runs text that starts like a formula, unless an apostrophe leads it.
+
+    Text that has such apostrophes of its own gets one more, since the reader takes one off.
+    """
+    guarded = isinstance(value, str) and value.lstrip("'").startswith(_FORMULA_STARTS)
+    return f"'{value}" if guarded else value
 
 
 def flat(frame: pd.DataFrame) -> pd.DataFrame:

@@ -14,9 +14,10 @@ DecimalMark = Literal[".", ","]
 
 # These patterns serve both Python's `re` and Arrow's RE2. They see text in Unicode's NFKC form, in which
 # spaces of every width are one space, and full-width digits are ordinary ones.
-_CURRENCY = (
-    ""
-    "(?:US|AU|CA|NZ|HK|[ACRS])?[$]|[€£¥₹₩₽₺₪₫฿₱₴₦円元\\\\]|USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|CNY|INR|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|[kK]r[.]?|zł|Kč|S?Fr[.]|Rs[.]?"
+_CURRENCY_CODES = "USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|CNY|INR|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR"
+# Shift JIS has the yen sign where ASCII has the backslash.
+CURRENCY = (
+    f"(?:US|AU|CA|NZ|HK|[ACRS])?[$]|[€£¥₹₩₽₺₪₫฿₱₴₦円元\\\\]|{_CURRENCY_CODES}|[kK]r[.]?|zł|Kč|S?Fr[.]|Rs[.]?"
 )
 _INVISIBLE = "[\u200b-\u200f\u202a-\u202e\u2060\ufeff]"
 _MINUS = "[-−–—‒‐△▲]"
@@ -26,14 +27,15 @@ _APOSTROPHES = "'’ʼ`"
 
 def _digits(decimal: str, thousands: str) -> str:
     grouped = [f"[1-9][0-9]{{0,2}}(?:[{mark}][0-9]{{3}})+" for mark in (thousands, " ", _APOSTROPHES)]
-    lakhs = ["[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"] * (thousands == ",")
+    lakhs = ["[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"] if thousands == "," else []
     whole = "|".join(["[0-9]+", *grouped, *lakhs])
     return f"(?:(?:{whole})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+){_EXPONENT}"
 
 
 def _dressed(digits: str) -> str:
-    sign, money = f"(?:(?:{_MINUS}|[+]) ?)?", f"(?:(?:{_CURRENCY}) ?)?"
-    after = f"(?: ?(?:{_CURRENCY}|%))?"
+    sign = f"(?:(?:{_MINUS}|[+]) ?)?"
+    money = f"(?:(?:{CURRENCY}) ?)?"
+    after = f"(?: ?(?:{CURRENCY}|%))?"
     forms = (
         f"{sign}{money}{digits}{after}",
         f"{money}{sign}{digits}",
@@ -46,7 +48,22 @@ def _dressed(digits: str) -> str:
 _BY_MARK = {".": _dressed(_digits(".", ",")), ",": _dressed(_digits(",", "."))}
 _ANY = re.compile("|".join(_BY_MARK.values()))
 # Excel's accounting format shows zero as a currency and a dash.
-_ACCOUNTING_ZERO = f"^(?:(?:{_CURRENCY}) ?-|- ?(?:{_CURRENCY}))$"
+_ACCOUNTING_ZERO = f"^(?:(?:{CURRENCY}) ?-|- ?(?:{CURRENCY}))$"
+# Footnote marks and statisticians' flags: 12*, 12¹, 12 (p), 12 [1], 60.7 b, 67.0 ep. Not k or m, which scale.
+_MARK = (
+    r" ?(?:[*†‡§]+|[¹²³⁰⁴-⁹ᵃ-ᶻʳ⁽⁾]+[)]?|[(](?:[a-jn-zEPR]{1,2}|[1-9])[)]|\[[0-9a-z ]{1,7}\])"
+    r"| (?:[a-fnprsuz]{1,3}|[EPR]|[a-z1-9][)])"
+)
+_MARKED = f"([0-9%])(?:{_MARK})+$|([.,][0-9]+)[eprEPR]$"
+
+
+def unmarked(cell: str) -> str:
+    """Without footnote marks. This comes before `normal`, which would turn 12¹ into 121."""
+    return re.sub(_MARKED, r"\1\2", cell)
+
+
+def all_unmarked(texts: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(texts, _MARKED, r"\1\2")
 
 
 def normal(cell: str) -> str:
@@ -79,39 +96,50 @@ class Numerals:
 def read_numerals(texts: pa.Array, decimal: DecimalMark | None) -> Numerals:
     """A text that makes sense in only one way is read so. The rest follow `decimal`, or else the majority."""
     texts = pc.replace_substring_regex(all_normal(texts), "  +", " ")
-    texts = pc.if_else(_has(texts, _ACCOUNTING_ZERO), "0", texts)
-    point, comma = _has(texts, _BY_MARK["."]), _has(texts, _BY_MARK[","])
-    valid = point | comma
+    texts = pc.if_else(matching(texts, _ACCOUNTING_ZERO), "0", texts)
+    fits_point = matching(texts, _BY_MARK["."])
+    fits_comma = matching(texts, _BY_MARK[","])
+    valid = fits_point | fits_comma
     texts = texts.filter(valid)
-    point, comma = point[valid], comma[valid]
-    votes: dict[DecimalMark, int] = {".": int((point & ~comma).sum()), ",": int((comma & ~point).sum())}
-    use_comma = comma & (~point | ((decimal or max(votes, key=votes.__getitem__)) == ","))
+    fits_point, fits_comma = fits_point[valid], fits_comma[valid]
+    votes: dict[DecimalMark, int] = {".": int((~fits_comma).sum()), ",": int((~fits_point).sum())}
+    usual = decimal or max(votes, key=votes.__getitem__)
+    use_comma = fits_comma & (~fits_point | (usual == ","))
 
-    priced = texts.filter(_has(texts, _CURRENCY))
-    currencies = pc.unique(pc.extract_regex(priced, f"(?P<symbol>{_CURRENCY})").field(0)).to_pylist()
+    priced = texts.filter(matching(texts, CURRENCY))
+    currencies = pc.unique(pc.extract_regex(priced, f"(?P<symbol>{CURRENCY})").field(0)).to_pylist()
     if currencies:
-        texts = pc.replace_substring_regex(texts, _CURRENCY, "")
-    percent, brackets = _has(texts, "%"), _has(texts, "[(]")
-    negative = brackets | _has(texts, f"^ ?{_MINUS}|{_MINUS}[ %]*$")
-    bare = pc.replace_substring(pc.utf8_trim(texts, "+-−–—‒‐△▲()% "), "−", "-")
-    ambiguous = np.zeros(len(valid), bool)
-    ambiguous[valid] = point & comma & _has(bare, "[.,][0-9]")
-    plain = pc.if_else(
-        use_comma,
-        pc.replace_substring(pc.replace_substring(bare, ".", ""), ",", "."),
-        pc.replace_substring(bare, ",", ""),
-    )
-    plain = pc.replace_substring_regex(plain, f"[ {_APOSTROPHES}]", "")
-    # Moving the point in the text gives 7.1% as the float nearest 0.071, which dividing by 100 does not.
-    shifted = percent & ~_has(plain, "[eE]")
-    numbers = pc.if_else(shifted, pc.binary_join_element_wise(plain, "e-2", ""), plain).cast(pa.float64())
+        texts = pc.replace_substring_regex(texts, CURRENCY, "")
+    percent = matching(texts, "%")
+    brackets = matching(texts, "[(]")
+    negative = brackets | matching(texts, f"^ ?{_MINUS}|{_MINUS}[ %]*$")
+    digits = pc.replace_substring(pc.utf8_trim(texts, "+-−–—‒‐△▲()% "), "−", "-")
+    plain = _ungrouped(digits, use_comma)
+
     values = np.full(len(valid), np.nan)
-    values[valid] = numbers.to_numpy() * np.where(negative, -1, 1) / np.where(percent & ~shifted, 100, 1)
-    grouped = pc.any(pc.less(pc.binary_length(plain), pc.binary_length(bare))).as_py()
+    values[valid] = _floats(plain, percent) * np.where(negative, -1, 1)
+    ambiguous = np.zeros(len(valid), bool)
+    ambiguous[valid] = fits_point & fits_comma & matching(digits, "[.,][0-9]")
+    grouped = pc.any(pc.less(pc.binary_length(plain), pc.binary_length(digits))).as_py()
     return Numerals(
         values, votes, ambiguous, int(percent.sum()), bool(brackets.any()), bool(grouped), tuple(currencies)
     )
 
 
-def _has(texts: pa.Array, pattern: str) -> np.ndarray:
+def _ungrouped(digits: pa.Array, decimal_comma: np.ndarray) -> pa.Array:
+    """With a decimal point, and no thousands separators."""
+    from_comma = pc.replace_substring(pc.replace_substring(digits, ".", ""), ",", ".")
+    from_point = pc.replace_substring(digits, ",", "")
+    pointed = pc.if_else(decimal_comma, from_comma, from_point)
+    return pc.replace_substring_regex(pointed, f"[ {_APOSTROPHES}]", "")
+
+
+def _floats(plain: pa.Array, percent: np.ndarray) -> np.ndarray:
+    # Moving the point in the text gives 7.1% as the float nearest 0.071, which dividing by 100 does not.
+    shifted = percent & ~matching(plain, "[eE]")
+    numbers = pc.if_else(shifted, pc.binary_join_element_wise(plain, "e-2", ""), plain).cast(pa.float64())
+    return numbers.to_numpy() / np.where(percent & ~shifted, 100, 1)
+
+
+def matching(texts: pa.Array, pattern: str) -> np.ndarray:
     return pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False)

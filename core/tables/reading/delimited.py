@@ -1,14 +1,13 @@
-"""From a text file to a grid: its encoding, its separator and its rows."""
+"""From a text file to a grid: its separator and its rows."""
 
-import codecs
 import csv
+import html
 import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-import chardet
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -18,33 +17,18 @@ from ...errors import InputError
 from ...words import quoted
 from ..numerals import is_numeral
 from ..time.dates import is_date
-from .grid import Grid, Notes, require_size
+from .encodings import ENCODINGS as ENCODINGS
+from .encodings import as_utf8
+from .grid import Grid, require_size
+from .remarks import Notes
 
-# By the names that `codecs.lookup` gives them.
-ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
-    "cp1252": "Western European (Windows)",
-    "mac-roman": "Western European (Mac)",
-    "cp1250": "Central European (Windows)",
-    "cp1251": "Cyrillic (Windows)",
-    "cp932": "Japanese (Shift JIS)",
-    "euc_jp": "Japanese (EUC)",
-}
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "vertical bar", ",": "comma", " ": "space"}
 
-_DETECTED = (
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "cp1252",
-    "cp932",
-    "euc-jp",
+_WEB_PAGE = re.compile(
+    rb"(?is)\s*(?:<\?xml.*?>\s*|<!--.*?-->\s*)*"
+    rb"<(?:!doctype html|html|head|body|meta|script|title|h1|div|table)[\s>]"
 )
+_DOCUMENT = re.compile(rb'(?i)\s*(?:<\?xml|<!doctype|%PDF|\{\\rtf|\[?\s*\{\s*"[^"]*"\s*:)')
 _NO_SEPARATOR = "\x1f"
 _SAMPLE_CHARACTERS = 2**19
 
@@ -53,53 +37,40 @@ def read_delimited(
     raw: bytes, encoding: str | None, separator: str | None, notes: Notes
 ) -> tuple[Grid, str, str | None]:
     """The grid, with the encoding and the separator that were used. A single column has no separator."""
-    plain = raw.isascii()
-    evidence = _SAMPLE_CHARACTERS if plain else len(raw)
-    detected = encoding or chardet.detect(raw, include_encodings=_DETECTED, max_bytes=evidence)["encoding"]
-    if detected is None:
-        raise InputError(
-            "This file is not a table that Whycast can read. Use CSV, text, xlsx, xls, ods or Parquet."
-        )
-    try:
-        codec = codecs.lookup(detected).name.removesuffix("-sig").replace("ascii", "utf-8")
-        text = raw if codec == "utf-8" and plain else raw.decode(codec).encode()
-    except (LookupError, UnicodeError):
-        raise InputError(
-            f"The file is not text in the encoding {quoted(detected)}. Choose another encoding, or save the "
-            "file again as CSV UTF-8."
-        ) from None
-    if not encoding and not plain:
-        unicode = codec.startswith("utf")
-        advice = "" if unicode else " If accents or other characters look wrong, choose another encoding."
-        notes.add(
-            f"Read the text as {ENCODINGS.get(codec, codec.upper())}.{advice}",
-            # A few accented letters can pass for Japanese, and the reverse.
-            doubt=not unicode and len(raw) < 2000,
-        )
-
-    text = text.removeprefix(codecs.BOM_UTF8)
-    if b"\0" in text:
-        raise InputError("The file holds binary data among its text, so it may be damaged. Export it again.")
-    if re.match(
-        rb"\s*(<\?xml|<!doctype|<html|<table|%PDF|\{\\rtf|\[?\s*\{\s*\"[^\"]*\"\s*:)", text[:300], re.I
-    ):
-        raise InputError(
-            "This is a web page, document, XML or JSON file, whatever its name says. Open it in a "
-            "spreadsheet program and save it as xlsx or CSV, or paste its cells."
-        )
+    text, codec = as_utf8(raw, encoding, notes)
+    _require_plain_text(text)
     first_row = 1
     if declared := re.match(rb'"?sep=([^\r\n"\x80-\xff])"?[^\w\r\n]*(\r\n?|\n)', text[:4096], re.I):
-        text, first_row = text[declared.end() :], 2
-        notes.add(f"Left out row 1, which declares the separator {quoted(declared[1].decode())}.")
+        text = text[declared.end() :]
+        first_row = 2
+        notes.add(
+            "separator", f"Left out row 1, which declares the separator {quoted(declared[1].decode())}."
+        )
         separator = separator or declared[1].decode()
     lines = list(islice(_lines(text[:_SAMPLE_CHARACTERS]), 300))
     lines = lines[:-1] if len(text) > _SAMPLE_CHARACTERS and len(lines) > 1 else lines
     if separator is None:
         separator = max((_NO_SEPARATOR, *SEPARATORS), key=lambda each: _merit(lines, each))
         if separator != _NO_SEPARATOR:
-            notes.add(f"Split the columns at each {SEPARATORS[separator]}.")
+            notes.add("separator", f"Split the columns at each {SEPARATORS[separator]}.")
     grid = _split(text, separator, lines, first_row)
     return grid, codec, None if separator == _NO_SEPARATOR else separator
+
+
+def _require_plain_text(text: bytes) -> None:
+    if b"\0" in text:
+        raise InputError("The file holds binary data among its text, so it may be damaged. Export it again.")
+    remedy = "Open it in a spreadsheet program and save it as xlsx or CSV, or paste its cells."
+    start = text[:_SAMPLE_CHARACTERS]
+    if _WEB_PAGE.match(start[:1000]):
+        heading = re.search(rb"(?i)<(?:title|h1)[^<>]*>([^<]{1,200})<", start)
+        title = " ".join(html.unescape(heading[1].decode(errors="replace")).split()) if heading else ""
+        if not re.search(rb"(?i)<table[\s>]", start):
+            remedy = "A site sends such a page when a download fails. Sign in again, and repeat the download."
+        called = f" called {quoted(title)}" if title else ""
+        raise InputError(f"This is a web page (HTML){called}, whatever the file's name says. {remedy}")
+    if _DOCUMENT.match(start[:300]):
+        raise InputError(f"This is a document, XML or JSON file, whatever its name says. {remedy}")
 
 
 def _lines(text: bytes) -> Iterator[str]:
@@ -143,11 +114,9 @@ def _merit(lines: list[str], separator: str) -> float:
     if width == 1 or (separator == " " and values < 0.3):
         return 0.0
     # Rows that stop early, and titles, count for something, but rows that run on count for nothing.
-    return (
-        (count + 0.5 * sum(1 < len(row) < width for row in rows)) / len(rows)
-        + values
-        - 0.2 * (separator == " ")
-    )
+    short = sum(1 < len(row) < width for row in rows)
+    evenness = (count + 0.5 * short) / len(rows)
+    return evenness + values - (0.2 if separator == " " else 0)
 
 
 def _split(text: bytes, separator: str, lines: list[str], first_row: int) -> Grid:
@@ -162,7 +131,8 @@ def _split(text: bytes, separator: str, lines: list[str], first_row: int) -> Gri
         # Arrow's parser, the fast one, knows neither runs of spaces nor a space before a quotation mark.
         plain = io.StringIO()
         csv.writer(plain, lineterminator="\n").writerows(_records(_lines(text), separator, first_row))
-        text, separator = plain.getvalue().encode(), ","
+        text = plain.getvalue().encode()
+        separator = ","
 
     odd: dict[int, list[str]] = {}
 

@@ -1,15 +1,23 @@
-"""The cells of a file before anything is known of them, and the notes that reading them leaves."""
+"""The cells of a file before anything is known of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ...errors import InputError
-from ...notes import Note, Weight
-from ...words import listed, named
+from ...words import listed
 from ..limits import MAX_CELLS, MAX_COLUMNS
+
+# How exporters keep a spreadsheet from running a cell as a formula, or from dropping its zeros.
+_GUARDS = (
+    ("'", r"^'([-+]?[0-9][0-9.,]*)'$|^'('*[-=+@|%\t\r].*|[0-9][-0-9.,:/ %]*)$"),
+    ("=", r'^=(?:T\()?"([^"]*)"\)?$|^=([-+]?[0-9][0-9.,]*)$'),
+    ("’", r"^’(-[0-9][0-9.,]*)()$"),
+    ("`", r"^`(-?[0-9][0-9.,]*)()$"),
+)
 
 
 @dataclass(eq=False)
@@ -22,6 +30,9 @@ class Grid:
     """For a workbook, the cells that it stores as numbers, which need no reading. NaN elsewhere."""
     lengths: np.ndarray | None = None
     """For text, how many cells each row was given."""
+
+    def __post_init__(self) -> None:
+        self.columns = [_without_blank_text(_unguarded(column)) for column in self.columns]
 
     @property
     def height(self) -> int:
@@ -36,34 +47,49 @@ class Grid:
     def name_rows(self, positions: Sequence[int] | np.ndarray) -> str:
         """ "rows 3, 8 and 9", by their numbers in the file."""
         numbers = [str(row + self.first_row) for row in positions[:8]]
-        more = [f"{len(positions) - 8:,} more"] * (len(positions) > 8)
-        return f"row{'s' * (len(positions) > 1)} {listed(numbers + more, most=9)}"
+        if len(positions) > 8:
+            numbers.append(f"{len(positions) - 8:,} more")
+        return f"{'rows' if len(positions) > 1 else 'row'} {listed(numbers, most=9)}"
+
+    def filled(self) -> np.ndarray:
+        """How many cells of each row are not blank."""
+        counts = np.zeros(self.height, np.int32)
+        for column in self.columns:
+            if column.null_count < len(column):
+                counts += column.is_valid().to_numpy() if column.null_count else 1
+        return counts
+
+    def fill_down(self, position: int, rows: np.ndarray) -> None:
+        """Give each blank among a column's `rows` the last value above it."""
+        column = self.columns[position]
+        sources = np.arange(self.height)
+        sources[rows] = np.maximum.accumulate(np.where(column.is_valid().to_numpy()[rows], rows, rows[0]))
+        self.columns[position] = column.take(sources)
+        if self.numbers is not None:
+            self.numbers[:, position] = self.numbers[sources, position]
 
 
-@dataclass
-class Notes:
-    """What was guessed, dropped or changed. A doubt is a note that the user should check."""
+def _bytes_of(column: pa.ChunkedArray) -> list[np.ndarray]:
+    """A look at the bytes is the fastest way to tell that no cell holds some character."""
+    return [np.frombuffer(part.buffers()[2] or b"", np.uint8) for part in column.chunks]
 
-    _columns: dict[tuple[str, str | None, bool], list[str]] = field(default_factory=dict)
 
-    def add(self, text: str, *, doubt: bool = False) -> None:
-        self._columns[text, None, doubt] = []
+def _unguarded(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    for sign, pattern in _GUARDS:
+        possible = any((part == sign.encode()[0]).any() for part in _bytes_of(column))
+        if possible and pc.any(pc.starts_with(column, sign)).as_py():
+            return pc.replace_substring_regex(column, f"(?s){pattern}", r"\1\2")
+    return column
 
-    def about(self, column: str, text: str, *, doubt: bool = False) -> None:
-        """The first {} in `text` stands for the column. The same note on several columns is given once."""
-        before, _, after = text.partition("{}")
-        self._columns.setdefault((before, after, doubt), []).append(column)
 
-    def sentences(self) -> tuple[Note, ...]:
-        return tuple(
-            Note(
-                f"{before}{named(columns)}{after or ''}",
-                "reading",
-                Weight.CAVEAT if doubt else Weight.DETAIL,
-                columns,
-            )
-            for (before, after, doubt), columns in self._columns.items()
-        )
+def _without_blank_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Trimmed if any cell starts with a space, so that a cell of nothing else is blank."""
+    spaced = any(part.min(initial=255) <= ord(" ") for part in _bytes_of(column))
+    # Such a cell sorts first.
+    if not spaced or (pc.min(column).as_py() or "!") >= "!":
+        return column
+    trimmed = pc.utf8_trim_whitespace(column)
+    return pc.if_else(pc.equal(trimmed, ""), None, trimmed)
 
 
 def require_size(rows: int, columns: int, most: int = MAX_CELLS) -> None:

@@ -1,4 +1,4 @@
-"""Finding the row of names among titles and data, and giving every column a name of its own."""
+"""Finding the row of names among titles and data."""
 
 import re
 from collections import Counter
@@ -7,21 +7,17 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
-from ...words import named, quoted
-from ..numerals import is_numeral
+from ..numerals import is_numeral, unmarked
 from ..time.dates import is_date
-from .columns import is_missing
-from .grid import Notes
+from ..time.period_labels import year_label
+from .grid import Grid
+from .missing import is_missing
+from .units import is_unit
 
 Kind = Literal["blank", "missing", "number", "date", "text"]
 
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|in .+|(?:[kmµμnMGhcd]?(?:g|m|s|l|L|Pa|W|Wh|V|A|J|N|Hz|t|bar|mol)|°.?|deg ?[CF]?"
-    r"|[CFK%‰$€£¥℃]|h|min"
-    r"|USD|EUR|GBP|JPY|CHF|pcs|rpm|ppm|psi|mph|lbs?|ft|[Uu]nits?|count|days?|years?"
-    r"|tonnes?|tons?|percent|[千万]?[円個人])"
-    r"[²³23]?(?:/\w+)*|(?i:[ymd]{2,4}[-/.][ymd]{2}.*)"
-)
+HEAD_ROWS = 200
+_HEAD_COLUMNS = 80
 
 
 def kind_of(cell: str) -> Kind:
@@ -29,15 +25,14 @@ def kind_of(cell: str) -> Kind:
         return "blank"
     if cell.removeprefix("-").replace(".", "", 1).isdecimal():
         return "number"
-    return (
-        "missing"
-        if is_missing(cell)
-        else "number"
-        if is_numeral(cell)
-        else "date"
-        if is_date(cell)
-        else "text"
-    )
+    if is_missing(cell):
+        return "missing"
+    if is_numeral(unmarked(cell)):
+        return "number"
+    if is_date(cell):
+        return "date"
+    label = year_label(cell)
+    return "date" if label and label.spans and label.plainly else "text"
 
 
 @dataclass(frozen=True)
@@ -45,6 +40,11 @@ class Head:
     """The first rows of a grid, judged against the kinds of value that its columns hold further down."""
 
     rows: list[list[str]]
+
+    @classmethod
+    def of(cls, grid: Grid) -> "Head":
+        cells = [column[:HEAD_ROWS].to_pylist() for column in grid.columns[:_HEAD_COLUMNS]]
+        return cls([[(cell or "").strip() for cell in row] for row in zip(*cells, strict=True)])
 
     @cached_property
     def kinds(self) -> list[list[Kind]]:
@@ -71,6 +71,11 @@ class Head:
     def width(self) -> int:
         return sum(set(kinds) != {"blank"} for kinds in zip(*self._lower, strict=True))
 
+    @cached_property
+    def usually_filled(self) -> list[int]:
+        columns = zip(*self.kinds[-20:], strict=True)
+        return [n for n, kinds in enumerate(columns) if kinds.count("blank") < len(kinds) / 2]
+
     def tally(self, row: list[str]) -> tuple[int, int]:
         """How many of a row's cells suit their columns of numbers or dates, and how many do not."""
         kinds = [(kind_of(row[column]), kind) for column, kind in self.valued.items()]
@@ -84,7 +89,7 @@ class Head:
             dated = any(kind == "date" and kind_of(row[n]) == "text" for n, kind in self.valued.items())
             return unsuited >= suited or dated or not any(map(any, self.rows[:position]))
         # Names that are numbers: years, or the 0, 1, 2 that programs write. Otherwise, names such as x or NA.
-        cells = [row[column] for column in self.valued if row[column]]
+        cells = [unmarked(row[column]) for column in self.valued if row[column]]
         if not suited:
             return len(cells) == len(self.valued) and not any(map(any, self.rows[:position]))
         if not all(cell.isdecimal() and len(cell) < 7 for cell in cells) or len(cells) < 2:
@@ -105,7 +110,7 @@ class Head:
         """Whether a row is only dashes, or is mostly units, or leaves the first cell blank as units do."""
         suited, unsuited = self.tally(row)
         cells = [cell for cell in row if cell and cell != "-"]
-        units = sum(bool(_UNIT.fullmatch(row[column])) for column in self.valued)
+        units = sum(is_unit(row[column]) for column in self.valued)
         ruled = not "".join(row).strip("-–—=:")
         return ruled or (
             not suited and unsuited > 0 and (2 * units >= len(cells) or (not row[0] and unsuited > 1))
@@ -117,15 +122,16 @@ class Head:
 
     def header(self) -> int | None:
         """The position of the fullest row of names before the data have clearly begun, if there is one."""
-        best, data = None, 0
+        best = None
+        data = 0
         for position, row in enumerate(self.rows):
             if not any(row):
                 continue
             if self.is_names(position):
-                if 2 * self._fill(position) >= self.width and (
-                    best is None or self._beats(position, best, data)
-                ):
-                    best, data = position, 0
+                full_enough = 2 * self._fill(position) >= self.width
+                if full_enough and (best is None or self._beats(position, best, data)):
+                    best = position
+                    data = 0
             elif not _is_remark(row) and sum(map(bool, row)) > self.width / 2:
                 data += 1
                 if data >= (8 if best is None else 3):
@@ -137,7 +143,8 @@ class Head:
 
     def _fill(self, position: int) -> int:
         """How many columns a row names. A first column of row labels often has no name."""
-        row, below = self.rows[position], self.rows[position + 1 : position + 2]
+        row = self.rows[position]
+        below = self.rows[position + 1 : position + 2]
         return sum(map(bool, row)) + any(not row[0] and each[0] for each in below)
 
     def _beats(self, later: int, earlier: int, data: int) -> bool:
@@ -155,42 +162,3 @@ class Head:
 
 def _is_remark(row: list[str]) -> bool:
     return row[0].endswith(":") or row[0].startswith("#")
-
-
-def joined_names(upper: list[str], names: list[str]) -> list[str] | None:
-    """Names in two rows, each upper cell spanning the columns up to the next. None if they are not so."""
-    filled = [name for name in names if name]
-    needed = len(set(filled)) < len(filled) or any(
-        above and not name for above, name in zip(upper, names, strict=True)
-    )
-    if not needed or not any(upper[1:]):
-        return None
-    joined, span = [], ""
-    for above, name in zip(upper, names, strict=True):
-        span = above or span
-        joined.append(f"{span} {name}".strip() if name else above)
-    return joined
-
-
-def distinct_names(names: list[str], notes: Notes) -> list[str]:
-    names = [re.sub(r"\s*[\r\n]\s*", " ", name).strip() for name in names]
-    taken, result, given = set(names), [], []
-    seen: Counter[str] = Counter()
-    for position, name in enumerate(names, 1):
-        if not name or seen[name]:
-            base = name or f"column {position}"
-            while (new := f"{base} ({seen[base] + 1})" if seen[base] else base) in taken:
-                seen[base] += 1
-            if name:
-                notes.add(
-                    f"The name {quoted(name)} is repeated, so column {position} is called {quoted(new)}."
-                )
-            else:
-                given.append(new)
-            name = new
-        taken.add(name)
-        seen[name] += 1
-        result.append(name)
-    if given:
-        notes.add(f"Columns without a name are called {named(given)}.")
-    return result

@@ -1,7 +1,6 @@
 """From a file to a typed table, with a note on every guess."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -17,16 +16,20 @@ from ...progress import Progress, Step, silent
 from ...words import named, quoted
 from ..limits import MAX_BYTES
 from ..numerals import DecimalMark
-from ..time.dates import ORDER_WORDS
 from ..time.spellings import DateOrder
+from ..variables import declare_units
 from . import parquet, workbooks
-from .columns import Cells, Typed, type_column, with_dates
+from .ambiguity import settle
+from .area import find_area
+from .cells import Cells, Typed
+from .columns import type_column
 from .delimited import read_delimited
-from .grid import Grid, Notes
-from .header import distinct_names
-from .layout import find_layout
+from .grid import Grid
+from .names import distinct_names, renamed
+from .remarks import Notes
 from .settings import ColumnType, ReadSettings
 from .suspects import examine
+from .units import unit_in_name
 
 Source = str | os.PathLike[str] | bytes | IO[Any]
 
@@ -34,7 +37,7 @@ Source = str | os.PathLike[str] | bytes | IO[Any]
 @dataclass(frozen=True, eq=False)
 class Table:
     frame: pd.DataFrame
-    """Each column holds numbers, dates or text."""
+    """Each column holds numbers, dates, durations or text. The frame carries the units that were read."""
     notes: tuple[Note, ...] = ()
     """What was guessed, dropped or changed."""
     found: ReadSettings = field(default_factory=ReadSettings)
@@ -59,13 +62,13 @@ def read_table(
     types: Mapping[str, ColumnType] | Iterable[tuple[str, ColumnType]] = (),
     keep_all_rows: bool = False,
     merge_spellings: bool = False,
+    names: Mapping[str, str] | Iterable[tuple[str, str]] = (),
     progress: Progress = silent,
 ) -> Table:
     """Read CSV or other text, xlsx, xls, ods or Parquet from a path, bytes or an open file.
 
     The content tells the format. The options, described in `ReadSettings`, override the reader's guesses.
     """
-    kinds = dict(types)
     settings = ReadSettings(
         sheet,
         encoding,
@@ -73,16 +76,19 @@ def read_table(
         decimal,
         header_row,
         date_order,
-        tuple(kinds.items()),
+        tuple(dict(types).items()),
         keep_all_rows,
         merge_spellings,
+        tuple(dict(names).items()),
     )
-    raw, notes = _content(source), Notes()
-    found = ReadSettings(types=settings.types, keep_all_rows=keep_all_rows, merge_spellings=merge_spellings)
+    raw = content_of(source)
+    notes = Notes()
+    found = replace(settings, sheet=None, encoding=None, separator=None, header_row=None)
     sheets: tuple[str, ...] = ()
+    attrs: dict[str, str] = {}
     progress(Step(0.0, "Finding the rows and columns"))
     if raw.startswith(parquet.SIGNATURE):
-        columns = _stored_columns(raw, notes)
+        columns, attrs = _stored_columns(raw, settings, notes)
     else:
         if raw.startswith(workbooks.SIGNATURES):
             grid, sheet, sheets = workbooks.read_workbook(raw, sheet, notes)
@@ -94,31 +100,49 @@ def read_table(
         progress(Step(0.3, "Finding the names"))
         columns, header_row = _grid_columns(grid, settings, notes)
         found = replace(found, header_row=header_row)
-    if unknown := kinds.keys() - {cells.name for cells in columns}:
-        notes.add(
-            f"A type is set for {named(sorted(unknown))}, but the table has no such column.", doubt=True
-        )
-
-    typed: dict[str, Typed] = {}
-    open_cells: dict[str, Cells] = {}
-    count = len(columns)
-    while columns:
-        # Each column's text is let go as soon as it has been read, unless it must be read again.
-        cells = columns.pop(0)
-        progress(Step(0.4 + 0.6 * len(typed) / count, "Reading the columns"))
-        typed[cells.name] = column = _typed(cells, kinds.get(cells.name), decimal, date_order)
-        if (column.open_number and not decimal) or column.open_date:
-            open_cells[cells.name] = cells
-    found = _settle(typed, open_cells, replace(found, decimal=decimal, date_order=date_order))
-    for name, column in typed.items():
-        examine(column, merge_spellings=merge_spellings)
-        for text in (*column.remarks, *column.doubts):
-            notes.about(name, text, doubt=text in column.doubts)
-    frame = pd.DataFrame({name: column.values for name, column in typed.items()})
+    if unknown := dict(settings.types).keys() - {cells.name for cells in columns}:
+        text = f"A type is set for {named(sorted(unknown))}, but the table has no such column."
+        notes.add("unknown_column", text, doubt=True)
+    frame, found = _typed_frame(columns, found, notes, progress)
+    frame.attrs |= {**attrs, parquet.TYPED_ATTRIBUTE: "yes"}
     return Table(frame, notes.sentences(), found, sheets)
 
 
-def _content(source: Source) -> bytes:
+def _typed_frame(
+    columns: list[Cells], found: ReadSettings, notes: Notes, progress: Progress
+) -> tuple[pd.DataFrame, ReadSettings]:
+    kinds = dict(found.types)
+    headings = {cells.name: cells.unit or unit_in_name(cells.name) for cells in columns}
+    typed: dict[str, Typed] = {}
+    open_cells: dict[str, Cells] = {}
+    while columns:
+        # Each column's text is let go as soon as it has been read, unless it must be read again.
+        cells = columns.pop(0)
+        progress(Step(0.4 + 0.6 * len(typed) / len(headings), "Reading the columns"))
+        typed[cells.name] = column = type_column(
+            cells, kinds.get(cells.name), found.decimal, found.date_order
+        )
+        if (column.open_number and not found.decimal) or column.open_date:
+            open_cells[cells.name] = cells
+    found = settle(typed, open_cells, found)
+    for name, column in typed.items():
+        examine(column, merge_spellings=found.merge_spellings)
+        notes.about(name, column.remarks)
+    frame = pd.DataFrame({name: column.values for name, column in typed.items()})
+    units = {name: unit for name, column in typed.items() if (unit := _unit(column, headings[name]))}
+    return declare_units(frame, units), found
+
+
+def _unit(column: Typed, heading: str) -> str:
+    if not isinstance(column.values, np.ndarray):
+        return ""
+    if column.unit is not None:
+        return column.unit
+    # Under "Margin (%)", 0.12 may be 12%, shown so by a format that the reader does not see.
+    return "" if heading == "%" and not (np.abs(column.values) > 1).any() else heading
+
+
+def content_of(source: Source) -> bytes:
     if isinstance(source, str | os.PathLike):
         try:
             size = Path(source).stat().st_size
@@ -139,88 +163,32 @@ def _content(source: Source) -> bytes:
     return raw
 
 
-def _stored_columns(raw: bytes, notes: Notes) -> list[Cells]:
-    names, columns = parquet.read_parquet(raw)
+def _stored_columns(raw: bytes, settings: ReadSettings, notes: Notes) -> tuple[list[Cells], dict[str, str]]:
+    names, columns, attrs = parquet.read_parquet(raw)
     if not columns or not len(columns[0]):
         raise InputError("The file has no rows. Check the export, or choose another file.")
     if not names[0] and pa.types.is_integer(columns[0].type):
         names[0] = "row number"
+    names = renamed(distinct_names(names, notes), settings.names, notes)
     name_rows = Grid([]).name_rows
-    return [
-        Cells(name, column, None, name_rows)
-        for name, column in zip(distinct_names(names, notes), columns, strict=True)
-    ]
+    settled = parquet.TYPED_ATTRIBUTE in attrs
+    pairs = zip(names, columns, strict=True)
+    return [Cells(name, column, None, name_rows, settled=settled) for name, column in pairs], attrs
 
 
 def _grid_columns(grid: Grid, settings: ReadSettings, notes: Notes) -> tuple[list[Cells], int]:
-    layout = find_layout(grid, settings, notes)
-    rows, columns = layout.rows, []
+    area = find_area(grid, settings, notes)
+    rows = area.rows
     unbroken = rows[-1] - rows[0] + 1 == len(rows)
-    for position, name in layout.names.items():
-        text, grid.columns[position] = grid.columns[position], None
+
+    def name_rows(positions: np.ndarray) -> str:
+        return grid.name_rows(rows[positions])
+
+    columns = []
+    for position, name in area.names.items():
+        text = grid.columns[position]
+        grid.columns[position] = None
         text = text[rows[0] : rows[-1] + 1] if unbroken else text.take(rows)
         stored = None if grid.numbers is None else grid.numbers[rows, position]
-        columns.append(Cells(name, text, stored, lambda positions: grid.name_rows(rows[positions])))
-    return columns, layout.header_row
-
-
-def _typed(
-    cells: Cells, kind: ColumnType | None, decimal: DecimalMark | None, order: DateOrder | None
-) -> Typed:
-    stored = cells.text.type
-    if stored == pa.string():
-        return type_column(cells, kind, decimal, order)
-    if pa.types.is_timestamp(stored) and kind in (None, "date"):
-        return Typed(cells.text.to_pandas().array)
-    if not pa.types.is_timestamp(stored) and kind != "text":
-        return with_dates(Typed(np.asarray(cells.text.to_numpy())), cells.name, kind)
-    return type_column(replace(cells, text=cells.text.cast(pa.string())), kind, decimal, order)
-
-
-def _settle(typed: dict[str, Typed], open_cells: dict[str, Cells], found: ReadSettings) -> ReadSettings:
-    """Read again, as the others suggest, the columns that leave their decimal mark or date order open."""
-    marks = Counter(column.decimal for column in typed.values() if column.decimal)
-    orders = Counter(column.order for column in typed.values() if column.order and not column.open_date)
-    for name, cells in open_cells.items():
-        column, kind = typed[name], dict(found.types).get(name)
-        if column.open_number:
-            mark, sure = _likely_mark(column, marks, found.separator)
-            typed[name] = column if mark == "." else type_column(cells, kind, mark, None)
-            typed[name].decimal = mark
-            sign = "," if "," in column.open_number else "."
-            role = "the decimal mark" if sign == mark else "a thousands separator"
-            if not sure:
-                typed[name].doubts.append(
-                    f"The numbers in {{}} are ambiguous: in {quoted(column.open_number)}, the "
-                    f"{quoted(sign)} was read as {role}. If that is wrong, choose the decimal mark."
-                )
-            elif sign == ",":
-                typed[name].remarks.append(f"In {{}}, read the comma as {role}.")
-        elif len(orders) == 1 and (order := next(iter(orders))) in (column.order, column.rival):
-            typed[name] = type_column(cells, kind, None, order)
-        elif column.order and column.rival:
-            column.doubts.append(
-                f"The dates in {{}} are ambiguous: {quoted(column.open_date)} could have the "
-                f"{ORDER_WORDS[column.order]} or the {ORDER_WORDS[column.rival]}. They were read with the "
-                f"{ORDER_WORDS[column.order]}. If that is wrong, choose the date order."
-            )
-    return replace(
-        found,
-        decimal=found.decimal or next((column.decimal for column in typed.values() if column.decimal), None),
-        date_order=next((column.order for column in typed.values() if column.order), None),
-    )
-
-
-def _likely_mark(
-    column: Typed, proved: Counter[DecimalMark], separator: str | None
-) -> tuple[DecimalMark, bool]:
-    """The decimal mark for a column of numbers such as 1.234, and whether there is little doubt of it."""
-    point = "." in (column.open_number or "")
-    if len(proved) == 1:
-        return next(iter(proved)), True
-    if separator == ",":
-        return ".", point or column.bare
-    if column.bare:
-        # Beside 980, the value 1.234 is more likely a thousand and more than a little over one.
-        return "," if point else ".", False
-    return "," if separator == ";" and not point else ".", False
+        columns.append(Cells(name, text, stored, name_rows, area.units.get(position, "")))
+    return columns, area.header_row

@@ -30,6 +30,8 @@ class ReadSettings:
     """Keep the rows that look like totals, units or footnotes."""
     merge_spellings: bool = False
     """Take categories that differ only in letter case, spacing or a final full stop for the same."""
+    names: tuple[tuple[str, str], ...] = ()
+    """Pairs of a column's name in the file and the name to give it. `types` goes by the latter."""
 
     def __post_init__(self) -> None:
         require_choice("decimal", self.decimal, (None, *get_args(DecimalMark)))

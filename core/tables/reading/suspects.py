@@ -1,11 +1,11 @@
-"""Values that were read as written, but may not mean what they say. Each doubt has {} for the column."""
+"""Values that were read as written, but may not mean what they say."""
 
 import numpy as np
 import pandas as pd
 
 from ...words import counted, named
 from ..numerals import normal
-from .columns import Typed
+from .cells import Typed
 
 _CODES_FOR_MISSING = {sign * (10**digits - 1) for sign in (1, -1) for digits in range(2, 8)}
 
@@ -13,17 +13,19 @@ _CODES_FOR_MISSING = {sign * (10**digits - 1) for sign in (1, -1) for digits in 
 def examine(column: Typed, *, merge_spellings: bool) -> None:
     """Add the doubts to `column` or, if asked, give each of its categories one spelling."""
     if isinstance(column.values, np.ndarray):
-        column.doubts += _code_for_missing(column.values)
-    elif column.values.dtype.kind == "O" and (usual := _lookalikes(text := pd.Series(column.values))):
+        for text in _code_for_missing(column.values):
+            column.doubt("missing_code", text)
+    elif column.values.dtype.kind == "O" and (usual := _lookalikes(cells := pd.Series(column.values))):
         rare, common = next(iter(usual.items()))
         if merge_spellings:
-            column.values = text.map(usual).fillna(text).astype(text.dtype).array
-            others = f", and merged {counted(len(usual) - 1, 'other spelling')}" * (len(usual) > 1)
-            column.remarks.append(f"In {{}}, took {named([rare])} for {named([common])}{others}.")
+            column.values = cells.map(usual).fillna(cells).astype(cells.dtype).array
+            others = f", and merged {counted(len(usual) - 1, 'other spelling')}" if len(usual) > 1 else ""
+            column.remark("spellings_merged", f"In {{}}, took {named([rare])} for {named([common])}{others}.")
         else:
-            column.doubts.append(
-                f"In {{}}, {named([common, rare])} count as different. If they are the same, tick “Merge "
-                "look-alike spellings” under “How the file is read”."
+            column.doubt(
+                "lookalikes",
+                f"In {{}}, {named([common, rare])} count as different. If they are the same, merge "
+                "look-alike spellings.",
             )
 
 
@@ -51,6 +53,6 @@ def _code_for_missing(values: np.ndarray) -> list[str]:
             rows = counted(int((values == end).sum()), "row")
             return [
                 f"In {{}}, {end:.0f} ({rows}) lies far from every other value, and may be a code for "
-                "missing. If it is, leave those rows out under “Filter rows by”."
+                "missing. If it is, leave those rows out with a filter."
             ]
     return []

@@ -1,67 +1,146 @@
-"""From a sheet of an xlsx, xls or ods workbook to a grid."""
+"""Opening an xlsx, xls or ods workbook, and finding the sheet that holds its data."""
 
 import io
 import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime, timedelta
-from typing import Any
-from xml.etree import ElementTree
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 import python_calamine as calamine
+from xlsxwriter.utility import xl_rowcol_to_cell
 
 from ...errors import InputError
-from ...words import named, quoted
-from ..limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
-from .grid import Grid, Notes, require_size
+from ...words import counted, named, quoted
+from ..limits import MAX_UNPACKED_BYTES
+from .grid import Grid
+from .remarks import Notes
+from .sheet_survey import Place, Survey, survey_ods, survey_xlsx
+from .sheets import sheet_grid
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+_FRONT_NAME = re.compile(
+    r"(?i)(?:table of )?contents?|index|toc|notes?|about|read ?me|cover|meta ?data|(?:data )?dictionary"
+    r"|inhalt\w*|sommaire|[ií]ndice|目次"
+)
+_MOST_LISTED_ROWS = 60
+# How many times more numbers a later sheet needs, to be opened in place of a short list.
+_MUCH_MORE = 3
 
 
-def read_workbook(raw: bytes, sheet: str | None, notes: Notes) -> tuple[Grid, str, tuple[str, ...]]:
-    """The grid, the name of its sheet, and the names of all the sheets."""
-    with _opened(raw) as (archive, book, sheets):
-        if sheet is not None and sheet not in sheets:
-            raise InputError(
-                f"The workbook has no sheet {quoted(sheet)}. Choose {named(sheets, joiner='or')}."
+class Sheet(NamedTuple):
+    name: str
+    grid: Grid
+    unsaved: list[Place]
+
+    @property
+    def numbers(self) -> np.ndarray:
+        """Which cells hold numbers."""
+        return np.zeros((0, 0), bool) if self.grid.numbers is None else ~np.isnan(self.grid.numbers)
+
+
+class Workbook:
+    def __init__(self, raw: bytes) -> None:
+        with _blaming_the_file():
+            self._archive = _archive(raw)
+            self._parts = self._archive.namelist() if self._archive else []
+            self._surveys = (
+                survey_ods(self._archive) if self._archive and "content.xml" in self._parts else {}
             )
-        tried = {}
-        for name in sheets if sheet is None else (sheet,):
-            _require_small_span(archive, name)
-            tried[name] = _grid(book.get_sheet_by_name(name))
-            if all(_promise(tried[name])):
-                break
-        chosen = max(tried, key=lambda name: _promise(tried[name]))
-    if sheet is None and len(sheets) > 1:
-        others = named(name for name in sheets if name != chosen)
-        notes.add(f"Read the sheet {quoted(chosen)}. The workbook also has {others}.")
-    return tried[chosen], chosen, sheets
+            self._book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(raw))
+        found = [each for each in self._book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
+        found.sort(key=lambda each: each.visible != calamine.SheetVisibleEnum.Visible)
+        self.sheets = tuple(each.name for each in found)
+        """The hidden ones come last."""
+        if not self.sheets:
+            raise InputError("The workbook has no sheet of cells. Choose another file.")
+
+    def sheet(self, name: str) -> Sheet:
+        if name not in self.sheets:
+            raise InputError(
+                f"The workbook has no sheet {quoted(name)}. Choose {named(self.sheets, joiner='or')}."
+            )
+        with _blaming_the_file():
+            if self._archive and "xl/workbook.xml" in self._parts:
+                self._surveys[name] = survey_xlsx(self._archive, name)
+            survey = self._surveys.get(name, Survey())
+            return Sheet(name, sheet_grid(self._book.get_sheet_by_name(name), survey), survey.unsaved)
+
+
+def read_workbook(raw: bytes, name: str | None, notes: Notes) -> tuple[Grid, str, tuple[str, ...]]:
+    """The grid, the name of its sheet, and the names of all the sheets."""
+    book = Workbook(raw)
+    sheet = _data_sheet(book) if name is None else book.sheet(name)
+    if name is None and len(book.sheets) > 1:
+        others = named(other for other in book.sheets if other != sheet.name)
+        notes.add("sheet", f"Read the sheet {quoted(sheet.name)}. The workbook also has {others}.")
+    if sheet.unsaved:
+        _tell_of_formulas(sheet, notes)
+    return sheet.grid, sheet.name, book.sheets
 
 
 def sheet_names(raw: bytes) -> tuple[str, ...]:
     """Empty if the workbook cannot be opened at all."""
     try:
-        with _opened(raw) as (_, _, sheets):
-            return sheets
+        return Workbook(raw).sheets
     except InputError:
         return ()
 
 
+def _data_sheet(book: Workbook) -> Sheet:
+    """The first sheet with a table, unless that only lists or describes a larger one that follows."""
+    best = book.sheet(book.sheets[0])
+    for name in book.sheets[1:]:
+        has_table = all(_promise(best))
+        if has_table and not _may_be_contents(best):
+            break
+        try:
+            sheet = book.sheet(name)
+        except InputError:
+            if has_table:
+                continue
+            raise
+        factor = 1 if _FRONT_NAME.fullmatch(best.name) else _MUCH_MORE
+        larger = sheet.numbers.sum() > factor * best.numbers.sum() and sheet.grid.height > 2
+        if larger if has_table else _promise(sheet) > _promise(best):
+            best = sheet
+    return best
+
+
+def _promise(sheet: Sheet) -> tuple[bool, bool, bool]:
+    """How much a sheet looks like a table, and not like a cover or a page of notes."""
+    grid = sheet.grid
+    rows_with_numbers = len({row for row, _ in sheet.unsaved}) or int(sheet.numbers.any(axis=1).sum())
+    long = grid.height > 20 and len(grid.columns) > 1
+    return rows_with_numbers > 2 or long, rows_with_numbers > 0, grid.height > 1
+
+
+def _may_be_contents(sheet: Sheet) -> bool:
+    """Whether it is called so, or is a short list in which each row is mostly words."""
+    if _FRONT_NAME.fullmatch(sheet.name):
+        return True
+    if sheet.grid.height > _MOST_LISTED_ROWS:
+        return False
+    rows = sheet.grid.rows(range(1, sheet.grid.height))
+    cells = [cell for row in rows for cell in row if cell]
+    return 3 * sum(cell[0].isalpha() for cell in cells) > len(cells)
+
+
+def _tell_of_formulas(sheet: Sheet, notes: Notes) -> None:
+    count = len(sheet.unsaved)
+    first = xl_rowcol_to_cell(*sheet.unsaved[0])
+    problem = f"The sheet has {counted(count, 'formula')} with no saved value, first in {first}"
+    remedy = "Open the workbook in a spreadsheet program and save it again."
+    if not sheet.numbers.any():
+        raise InputError(f"{problem}, and no other numbers. {remedy}")
+    notes.add("unsaved_formulas", f"{problem}. Those cells count as missing. {remedy}", doubt=True)
+
+
 @contextmanager
-def _opened(
-    raw: bytes,
-) -> Iterator[tuple[zipfile.ZipFile | None, calamine.CalamineWorkbook, tuple[str, ...]]]:
-    """The workbook and its sheets, the hidden ones last. Whatever fails inside is the file's fault."""
+def _blaming_the_file() -> Iterator[None]:
     try:
-        archive = _archive(raw)
-        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(raw))
-        found = [each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
-        found.sort(key=lambda each: each.visible != calamine.SheetVisibleEnum.Visible)
-        yield archive, book, tuple(each.name for each in found)
+        yield
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except calamine.PasswordError:
@@ -73,12 +152,6 @@ def _opened(
         ) from problem
 
 
-def _promise(grid: Grid) -> tuple[bool, bool, bool]:
-    """How much a sheet looks like a table, and not like a cover or a page of notes."""
-    numbers = 0 if grid.numbers is None else int((~np.isnan(grid.numbers)).any(axis=1).sum())
-    return numbers > 2 or (grid.height > 20 and len(grid.columns) > 1), numbers > 0, grid.height > 1
-
-
 def _archive(raw: bytes) -> zipfile.ZipFile | None:
     if not raw.startswith(b"PK"):
         return None
@@ -88,64 +161,8 @@ def _archive(raw: bytes) -> zipfile.ZipFile | None:
             f"The workbook unpacks to {size / 2**20:,.0f} MB, and Whycast reads up to "
             f"{MAX_UNPACKED_BYTES // 2**20:,} MB. Save the sheet that you need as CSV."
         )
+    # The parts of a protected ODS file are not XML.
+    manifest = "META-INF/manifest.xml"
+    if manifest in archive.namelist() and b"encryption-data" in archive.read(manifest):
+        raise calamine.PasswordError
     return archive
-
-
-def _require_small_span(archive: zipfile.ZipFile | None, sheet: str) -> None:
-    """The reader sets aside memory for the whole rectangle of an xlsx sheet, however few cells are filled."""
-    if archive is None or "xl/workbook.xml" not in archive.namelist():
-        return
-    entries = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
-    keys = next(entry for entry in entries if entry.get("name") == sheet).attrib.values()
-    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    key = next(value for value in reversed(keys) if any(link.get("Id") == value for link in links))
-    target = next(link.attrib["Target"] for link in links if link.get("Id") == key)
-    rows = columns = 0
-    with archive.open(target[1:] if target.startswith("/") else f"xl/{target}") as part:
-        text = part.read(2**16)
-        declared = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', text)
-        if declared and _column_number(declared[1]) * int(declared[2]) <= MAX_SHEET_CELLS:
-            return
-        # The declared size also counts cells that are only formatted.
-        while text:
-            if cells := _FILLED_CELL.findall(text):
-                rows = max(rows, int(cells[-1][1]))
-                columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
-                require_size(rows, columns, MAX_SHEET_CELLS)
-            more = part.read(2**22)
-            text = more and text[-200:] + more
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-def _grid(sheet: calamine.CalamineSheet) -> Grid:
-    require_size(sheet.height, sheet.width, MAX_SHEET_CELLS)
-    columns = list(map(list, zip(*sheet.to_python(), strict=True)))
-    top, left = sheet.start or (0, 0)
-    for (first, column), (last, _) in sheet.merged_cell_ranges or ():
-        # A name or date that is merged down over several rows belongs to each. An amount does not.
-        cells = columns[column - left] if 0 <= column - left < len(columns) and first >= top else []
-        span = cells[first - top : last - top + 1]
-        beside = (each[first - top + len(span) - 1] for each in columns)
-        if len(span) > 1 and type(span[0]) not in (int, float) and {int, float} & set(map(type, beside)):
-            cells[first - top : last - top + 1] = span[:1] * len(span)
-    numbers = np.array(
-        [[cell if type(cell) in (int, float) else np.nan for cell in cells] for cells in columns]
-    )
-    return Grid(
-        [pa.chunked_array([list(map(_text, cells))], pa.string()) for cells in columns],
-        first_row=top + 1,
-        numbers=numbers.T if columns else None,
-    )
-
-
-def _text(cell: Any) -> str | None:
-    if type(cell) is float:
-        return f"{cell:.15g}"
-    if isinstance(cell, datetime):
-        # A time filled down by formula drifts by a few milliseconds.
-        drift = (cell.microsecond + 500_000) % 1_000_000 - 500_000
-        cell -= timedelta(microseconds=drift * (abs(drift) <= 5000))
-    return str(cell) or None

@@ -1,33 +1,89 @@
 """Tables whose dates run across the top, as the names of columns."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from .spellings import MONTHS, folded
+from .month_names import month_of
+from .period_labels import YearLabel, are_seasons, year_label
+from .spellings import period_of
+from .time_columns import find_time
 from .times import as_dates, row_times
+
+_QUARTER = re.compile(r"[Qq][1-4]")
 
 
 def dated_columns(frame: pd.DataFrame) -> list[str]:
-    """The columns of numbers that are named by a date, a year, a month or a quarter."""
-    names = pd.Index([name for name, dtype in frame.dtypes.items() if dtype.kind in "iuf"], dtype=object)
-    dates = as_dates(names)
-    return list(names[(dates.year >= 1700) & (dates.year <= 2100)]) or [
-        name for name in names if is_part_of_year(name)
-    ]
+    """The columns of numbers that are named by a date, a year, a month or a quarter.
+
+    Where periods of several lengths stand together, the longer are subtotals, and are not among them.
+    """
+    names = [name for name, dtype in frame.dtypes.items() if dtype.kind in "iuf"]
+    return _within_years(names) or _parts_of_year(names) or _years(frame, names)
 
 
 def is_part_of_year(name: object) -> bool:
-    return folded(str(name)).rstrip(".") in MONTHS or bool(re.fullmatch(r"[Qq][1-4]|\d\d?月", str(name)))
+    text = str(name)
+    return bool(month_of(text) or _QUARTER.fullmatch(text) or re.fullmatch(r"\d\d?月", text))
+
+
+def _within_years(names: list[str]) -> list[str]:
+    """The names that are days, or else months, quarters or half-years."""
+    dates = as_dates(pd.Index(names, dtype=object))
+    dated = [name for name, year in zip(names, dates.year, strict=True) if 1700 <= year <= 2100]
+    if are_seasons([str(name) for name in dated]):
+        return []
+    # A name with a time of day has no period.
+    lengths = {name: period.months if (period := period_of(str(name))) else 0 for name in dated}
+    shortest = min((length for length, count in Counter(lengths.values()).items() if count > 1), default=12)
+    return [name for name in dated if lengths[name] == shortest < 12]
+
+
+def _parts_of_year(names: list[str]) -> list[str]:
+    parts = [name for name in names if is_part_of_year(name)]
+    months = [name for name in parts if not _QUARTER.fullmatch(str(name))]
+    return (months or parts) if len(parts) > 1 else []
+
+
+def _years(frame: pd.DataFrame, names: list[str]) -> list[str]:
+    """The largest family of names that differ in their year: "Sales 2019" and "Sales 2020", say."""
+    labels = {name: label for name in names if (label := _year_of(name))}
+    if not labels:
+        return []
+    prefix = Counter(label.prefix for label in labels.values()).most_common(1)[0][0]
+    family = {name: label for name, label in labels.items() if label.prefix == prefix}
+    if len({label.year for label in family.values()}) < len(family):
+        # "2023 actual" beside "2023 budget". Otherwise a suffix is only a flag, as in 2024F.
+        suffix = Counter(label.suffix for label in family.values()).most_common(1)[0][0]
+        family = {name: label for name, label in family.items() if label.suffix == suffix}
+    plainly = all(label.plainly or not (label.prefix or label.suffix) for label in family.values())
+    # Beside a column of dates, "Store 2001" and "Store 2002" are series.
+    return list(family) if plainly or not find_time(frame) else []
+
+
+def _year_of(name: object) -> YearLabel | None:
+    text = str(name)
+    if re.fullmatch(r"17\d\d|2100", text):
+        return YearLabel(int(text), "", "", spans=False, plainly=True)
+    return year_label(text)
 
 
 def cell_times(frame: pd.DataFrame, year: Sequence[str], headers: Sequence[str]) -> pd.Index:
     """The time of each cell under `headers`, row by row. With a `year` column, they name parts of a year."""
     rows, columns = np.divmod(np.arange(len(frame) * len(headers)), len(headers))
     if not year:
-        return as_dates(pd.Index(headers, dtype=object))[columns].rename("date")
-    part = "quarter" if str(headers[0])[0] in "Qq" else "month"
+        return _header_dates(headers)[columns].rename("date")
+    part = "quarter" if _QUARTER.fullmatch(str(headers[0])) else "month"
     parts = frame[list(year)].iloc[rows].assign(**{part: pd.Categorical.from_codes(columns, headers)})
     return row_times(parts, [*year, part])[0]
+
+
+def _header_dates(headers: Sequence[str]) -> pd.DatetimeIndex:
+    dates = as_dates(pd.Index(headers, dtype=object))
+    labels = [year_label(str(name)) for name in headers]
+    if dates.hasnans and all(labels):
+        return as_dates(pd.Index([str(label.year) for label in labels if label]))
+    return dates

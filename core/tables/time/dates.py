@@ -13,18 +13,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..numerals import all_normal, normal
-from ..tidy import name_words
-from .calendars import DAY, month_numbers
+from .calendars import month_numbers
+from .period_codes import from_serials
+from .period_labels import are_seasons
 from .spellings import DateOrder, Parts, Readings, date_readings, time_of_day
 
 ORDER_WORDS: dict[DateOrder, str] = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
 _TIME_AT_END = r"(?:[ T,_]+|日)((?:午前|午後)?[0-9]{1,2}(?::[0-9]|時|h[0-9]| ?[AaPp][.]?[Mm]).*)$"
 _SERIAL = re.compile(r"[2-6]\d{4}(?:\.\d+)?")
-_DATE_NAME = re.compile(r"\b(?:date|dates|datum|fecha|datetime|timestamp)\b|日付|日時|年月")
-_PERIOD_NAME = re.compile(
-    r"^(?:hour|day|week|month|period|time|dt|ds|data|tag|monat|jour|mois|yyyymm|year ?month)$"
-)
 # Zones that share their offsets cannot be told apart, so the most populous are tried first.
 _LIKELY_ZONES = (
     *("Europe/Berlin", "Europe/London", "Europe/Athens", "Australia/Sydney", "Pacific/Auckland"),
@@ -44,6 +41,8 @@ class Dates:
     """The dates follow a calendar in this order, and not in the rival."""
     mixed: bool = False
     """Some texts make sense only in another order."""
+    regular_otherwise: bool = False
+    """The order was given, and the dates follow a calendar only in another."""
     remarks: tuple[str, ...] = ()
     """Each with {} for the column's name."""
 
@@ -73,14 +72,16 @@ def read_dates(texts: pa.Array, order: DateOrder | None = None, *, forced: bool 
 
     ordered = any(reading and None not in reading for reading in readings)
     options = {each: _assemble(readings, each) for each in (get_args(DateOrder) if ordered else (None,))}
-    rival, regular = None, False
-    if not ordered:
-        order = None
-    elif order is None:
-        order, rival, regular = _choose_order(options, dotted=all("." in text for text in spelled))
-    chosen, remarks = options[order], []
+    likeliest, rival, regular = _choose_order(options, dotted=all("." in text for text in spelled))
+    regular_otherwise = regular and order not in (None, likeliest)
+    if ordered and order:
+        rival, regular = None, False
+    else:
+        order = likeliest
+    chosen = options[order]
+    remarks = []
     mixed = any(reading and order not in reading and None not in reading for reading in readings)
-    if any(parts and parts[0] < 100 for parts in (each.get(None) or each.get(order) for each in readings)):
+    if any(parts and parts.year < 100 for parts in (each.get(None) or each.get(order) for each in readings)):
         years = " to ".join(dict.fromkeys(str(end.year) for end in (chosen.min(), chosen.max())))
         remarks.append(f"Took the two-digit years in {{}} to mean {years}.")
     serials = np.array([float(text) if _SERIAL.fullmatch(text) else np.nan for text in spelled])
@@ -94,7 +95,10 @@ def read_dates(texts: pa.Array, order: DateOrder | None = None, *, forced: bool 
     if not np.isnan(offsets).all():
         values, remark = _zoned(values, offsets)
         remarks += remark
-    return Dates(values, order, rival, regular, mixed, tuple(remarks))
+    if ordered and options["dmy"].equals(options["mdy"]) and order != "ymd":
+        # 05/05/2024 proves nothing about the file's other dates.
+        order = None
+    return Dates(values, order, rival, regular, mixed, regular_otherwise, tuple(remarks))
 
 
 def _micros(counts: np.ndarray) -> np.ndarray:
@@ -103,8 +107,7 @@ def _micros(counts: np.ndarray) -> np.ndarray:
 
 def _only_looks_dated(spelled: list[str]) -> bool:
     """Seasons such as 2010-11 and 2011-12, or days without a year, such as Jan 11 and Jan 12."""
-    seasons = [re.fullmatch(r"(\d{4})[-/](\d\d)", text) for text in spelled]
-    if len(spelled) > 1 and all(each and (int(each[1]) + 1) % 100 == int(each[2]) for each in seasons):
+    if are_seasons(spelled[:200]):
         return True
     short = [text for text in spelled if re.fullmatch(r"\D{3,}\d\d?|\d\d?\D{3,}", text)]
     months = [re.sub(r"\d", "", text) for text in short]
@@ -114,15 +117,17 @@ def _only_looks_dated(spelled: list[str]) -> bool:
 
 
 def _assemble(readings: list[Readings], order: DateOrder | None) -> pd.DatetimeIndex:
-    absent: Parts = (-1, 1, 1)
-    year, month, day = np.array([each.get(None) or each.get(order) or absent for each in readings]).T
+    absent = Parts(-1, 1, 1)
+    year, month, day, _ = np.array([each.get(None) or each.get(order) or absent for each in readings]).T
     short = (year >= 0) & (year < 100)
     if short.any():
         # The years stay together, across a century's turn if need be, and end before 2050.
         seen = np.unique(year[short])
         last = seen[np.diff(seen, append=seen[0] + 100).argmax()]
-        year = np.where(short, last + (2000 if last < 50 else 1900) - (last - year) % 100, year)
-    dates = ((year - 1970) * 12 + month - 1).astype("datetime64[M]").astype("datetime64[D]") + day - 1
+        last_in_full = last + (2000 if last < 50 else 1900)
+        year = np.where(short, last_in_full - (last - year) % 100, year)
+    months_since_1970 = (year - 1970) * 12 + month - 1
+    dates = months_since_1970.astype("datetime64[M]").astype("datetime64[D]") + day - 1
     return pd.DatetimeIndex(dates.astype("datetime64[us]")).where(year >= 0)
 
 
@@ -138,6 +143,7 @@ def _evenness(dates: pd.DatetimeIndex) -> float:
 def _choose_order(
     options: dict[DateOrder | None, pd.DatetimeIndex], *, dotted: bool
 ) -> tuple[DateOrder | None, DateOrder | None, bool]:
+    """The likeliest order, a rival that gives other dates, and whether only the first gives a calendar."""
     most = max(dates.notna().sum() for dates in options.values())
     possible = {order: dates.dropna() for order, dates in options.items() if dates.notna().sum() == most}
     if "ymd" in possible and len(possible) > 1 and most:
@@ -186,58 +192,3 @@ def _zone_with(instants: pd.DatetimeIndex, local: pd.DatetimeIndex) -> tzinfo | 
             if first.equals(local[:1]) and instants.tz_convert(zone).tz_localize(None).equals(local):
                 return zone
     return None
-
-
-def from_serials(days: np.ndarray) -> pd.DatetimeIndex:
-    """Excel's day numbers, to the nearest second."""
-    seconds = np.rint(np.where((days > 0) & (days < 2_958_466), days, np.nan) * (DAY / 1e6))
-    return pd.DatetimeIndex(np.datetime64("1899-12-30", "us") + seconds.astype("timedelta64[s]"))
-
-
-def dates_from_numbers(values: np.ndarray, name: str, *, forced: bool) -> tuple[pd.DatetimeIndex, str] | None:
-    """Numbers that stand for dates, and how. Unless `forced`, their range and their name must agree."""
-    words = name_words(name)
-    sure = forced or bool(_DATE_NAME.search(words))
-    likely = sure or bool(_PERIOD_NAME.match(words))
-    if not likely and not 19_000_101 <= values[0] <= 20_991_231:
-        return None
-    values = values.astype(float)
-    known = values[~np.isnan(values)]
-    if not len(known):
-        return None
-    low, high, whole = known.min(), known.max(), bool((known == np.rint(known)).all())
-    for digits, form, allowed in ((8, "%Y%m%d", likely or len(np.unique(known)) > 5), (6, "%Y%m", likely)):
-        if whole and allowed and low >= 18 * 10 ** (digits - 2) and high < 21 * 10 ** (digits - 2):
-            dates = _by_format(values, form)
-            if dates.notna().sum() == len(known):
-                return (
-                    dates,
-                    "year, month and day run together" if digits == 8 else "year and month run together",
-                )
-    if forced and whole and low >= 1000 and high <= 2500:
-        return _by_format(values, "%Y"), "years"
-    for scale in (1, 1000):
-        if likely and low >= 6e8 * scale and high < 4e9 * scale:
-            return pd.DatetimeIndex(
-                np.rint(values * (1e6 / scale)).astype("timedelta64[us]") + np.datetime64(0, "us")
-            ), "Unix times, in UTC"
-    # A time or an hour may be a duration, but durations differ by more than 1 from row to row.
-    dated = (
-        (np.median(np.abs(np.diff(known, prepend=known[0]))) < 1 and not whole)
-        if words in ("time", "hour")
-        else whole
-    )
-    if (
-        forced
-        or (sure and low >= 10_000 and high < 80_000)
-        or (likely and dated and low >= 30_000 and high < 55_000)
-    ):
-        return from_serials(values), "Excel's day numbers"
-    return None
-
-
-def _by_format(values: np.ndarray, form: str) -> pd.DatetimeIndex:
-    codes, distinct = pd.factorize(values, use_na_sentinel=False)
-    return pd.to_datetime([f"{value:.0f}" for value in distinct], format=form, errors="coerce").as_unit("us")[
-        codes
-    ]

@@ -16,19 +16,19 @@ _STEP_NAME = re.compile(
 def find_time(frame: pd.DataFrame) -> tuple[str, ...]:
     columns = dict(frame.iloc[:, :200].items())
     parts: dict[str | None, str] = {}
-    for name, column in columns.items():
-        parts.setdefault(part_of(column), name)
+    part_by_name = {name: part_of(column) for name, column in columns.items()}
+    for name, part in part_by_name.items():
+        parts.setdefault(part, name)
     hour = (parts["hour"],) if "hour" in parts else ()
-    dated = [name for name, column in columns.items() if _holds_dates(column)]
+    dated = [
+        name for name, column in columns.items() if part_by_name[name] != "year" and _holds_dates(column)
+    ]
     if dated:
         counts = {name: columns[name].nunique() for name in dated}
         best = next(name for name in dated if 2 * counts[name] >= max(counts.values()))
         dates = as_dates(columns[best]).dropna()
-        return (
-            (best, *hour)
-            if dates.has_duplicates and (dates == dates.normalize()).all() and _spreads(frame, best, hour)
-            else (best,)
-        )
+        whole_days_repeat = dates.has_duplicates and (dates == dates.normalize()).all()
+        return (best, *hour) if whole_days_repeat and _spreads(frame, best, hour) else (best,)
     for pattern in (
         ("year", "month", "day"),
         ("year", "week"),

@@ -1,55 +1,78 @@
 """The time of each row, from a column of dates or steps, or from its parts: a year and a month, say."""
 
+import calendar
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from ...errors import InputError
+from ...notes import Note, Weight
 from ...words import named, quoted
 from ..tidy import name_words, require_columns
-from .dates import dates_from_numbers, read_dates
-from .spellings import MONTHS, folded, time_of_day
+from .dates import read_dates
+from .month_names import folded, month_of
+from .period_codes import dates_from_numbers
+from .period_labels import are_seasons, year_label
+from .period_weeks import week_starts
+from .spellings import time_of_day
 from .timeline import as_stamps
 
+# "Fiscal year" is a year. "Last year" and "Per month" are amounts.
+_QUALIFIER = r"(?:(?!(?:per|a|each|last|this|next|previous|prior) )\w+ )?"
 _PART_NAMES = {
-    "year": r"(?:\w+ )?(?:year|yr)|fy|jahr|annee|ano|anno|jaar|年度?",
-    "quarter": r"(?:\w+ )?(?:quarter|qtr)|q|quartal|trimestre|四半期",
-    "month": r"(?:\w+ )?month|mon|mo|monat|mois|mes|mese|maand|月",
-    "week": r"(?:\w+ )?(?:week|wk)|woche|kw|semaine|semana|週",
+    "year": rf"{_QUALIFIER}(?:year|yr)|fy|jahr|annee|ano|anno|jaar|年度?",
+    "quarter": rf"{_QUALIFIER}(?:quarter|qtr)|q|quartal|trimestre|四半期",
+    "month": rf"{_QUALIFIER}month|mon|mo|monat|mois|mes|mese|maand|月",
+    "week": rf"{_QUALIFIER}(?:week|wk)|woche|kw|semaine|semana|週",
     "day": r"day|day of month|tag|jour|dia|日",
     "hour": r"hour|hr|time|time of day|stunde|uhrzeit|zeit|heure|hora|時|時刻",
 }
-_MOST = {"quarter": 4, "month": 12, "week": 53, "day": 31}
+_RANGES = {"year": (1000, 2500), "quarter": (1, 4), "month": (1, 12), "week": (0, 53), "day": (1, 31)}
+_MOST_DISTINCT = 86_400
 
 
 def part_of(column: pd.Series) -> str | None:
     """Which part of a date a column holds, by its name and its values, if any."""
     words = re.sub(r" (?:no|nr|num|number|name|of year)$", "", folded(name_words(column.name)))
     part = next((part for part, pattern in _PART_NAMES.items() if re.fullmatch(pattern, words)), None)
+    if column.dtype.kind == "O" and _holds_year_labels(column):
+        part = "year"
     if part is None or column.dtype.kind == "M":
         return None
     return part if _part_values(column, part).notna().sum() >= 0.9 * max(column.count(), 1) else None
 
 
+def _holds_year_labels(column: pd.Series) -> bool:
+    """Whether the values are years such as FY2019 or 2008/09, whatever the column is called."""
+    first = year_label(str(column.iloc[0])) if len(column) else None
+    if not first or not first.plainly:
+        return False
+    return not first.spans or are_seasons([str(text) for text in column.dropna().unique()[:200]])
+
+
 def _part_values(column: pd.Series, part: str) -> pd.Series:
     """The number of the year, month and so on, or microseconds for a time of day. NaN where it is not one."""
-
-    def read(value: object) -> float:
-        text = folded(str(value)).removesuffix(".0").strip(" .")
-        if part == "hour":
-            time = time_of_day(f"{text}:00" if text.isdecimal() else text)
-            return time[0] if time else np.nan
-        match = re.fullmatch(r"\D{0,8}?(\d{1,4})\D{0,3}", text)
-        number = MONTHS[text] if part == "month" and text in MONTHS else int(match[1]) if match else -1
-        low, high = (1000, 2500) if part == "year" else (int(part != "week"), _MOST[part])
-        return number if low <= number <= high else np.nan
-
     codes, distinct = column.factorize()
-    numbers = [read(value) for value in distinct] if len(distinct) <= 86_400 else [np.nan] * len(distinct)
-    return pd.Series(np.array([*numbers, np.nan], float)[codes])
+    if len(distinct) > _MOST_DISTINCT:
+        return pd.Series(np.full(len(column), np.nan))
+    return pd.Series(np.array([*(_part_value(value, part) for value in distinct), np.nan], float)[codes])
+
+
+def _part_value(value: object, part: str) -> float:
+    text = folded(str(value)).removesuffix(".0").removeprefix("0 days").strip(" .")
+    if part == "hour":
+        time = time_of_day(f"{text}:00" if text.isdecimal() else text)
+        return time[0] if time else np.nan
+    if part == "month" and (month := month_of(text)):
+        return month
+    if part == "year" and (label := year_label(text)):
+        return label.year
+    match = re.fullmatch(r"\D{0,8}?(\d{1,4})\D{0,3}", text)
+    low, high = _RANGES[part]
+    return int(match[1]) if match and low <= int(match[1]) <= high else np.nan
 
 
 def as_dates(values: pd.Series | pd.Index) -> pd.DatetimeIndex:
@@ -70,17 +93,21 @@ def row_times(frame: pd.DataFrame, time: Sequence[str]) -> tuple[pd.Index, list[
         return _single(frame[time[0]]).rename(time[0]), []
     parts = {part_of(frame[name]) or "date": frame[name] for name in time}
     values = {part: _part_values(column, part) for part, column in parts.items() if part != "date"}
-    notes = [f"Made the dates from {named(time)}."]
+    notes: list[str] = [Note(f"Made the dates from {named(time)}.", "date_parts", columns=time)]
     match sorted(set(parts) - {"hour"}) if len(parts) == len(time) else None:
         case ["date"]:
             dates = as_dates(parts["date"])
         case ["week", "year"]:
-            dates, numbering = _weeks(values["year"].to_numpy(), values["week"].to_numpy())
-            notes.append(f"Each week is dated by its first day, and {numbering}.")
-        case ["quarter", "year"]:
-            dates = _dates(values["year"], 3 * values["quarter"] - 2, 1)
-        case ["month", "year"] | ["day", "month", "year"]:
-            dates = _dates(values["year"], values["month"], values.get("day", 1))
+            dates, numbering = week_starts(values["year"].to_numpy(), values["week"].to_numpy())
+            notes.append(
+                Note(f"Each week is dated by its first day, and {numbering}.", "weeks", columns=time)
+            )
+        case ["quarter", "year"] | ["month", "year"] | ["day", "month", "year"]:
+            month = values["month"] if "month" in values else 3 * values["quarter"] - 2
+            first = _first_month(values["year"], month, step=1 if "month" in values else 3)
+            dates = _dates(values["year"] + (month < first), month, values.get("day", 1))
+            if first > 1:
+                notes.append(_fiscal_note(str(parts["year"].name), first))
         case _:
             raise InputError(
                 f"{named(time)} do not make a date together. Choose one column of dates, a date and a time "
@@ -91,12 +118,37 @@ def row_times(frame: pd.DataFrame, time: Sequence[str]) -> tuple[pd.Index, list[
     return dates.rename("date"), notes
 
 
+def _first_month(year: pd.Series, month: pd.Series, step: int) -> int:
+    """The month in which the table's years start: 4 if each runs from April, through December, to March."""
+    rows = pd.DataFrame({"year": year, "month": month}).dropna().astype(int)
+    counts = rows.groupby(["year", "month"], sort=False).size()
+    years = [each.droplevel("year") for _, each in counts.groupby("year")]
+    wrapping = [each for each in years if not each.index.is_monotonic_increasing]
+    in_turn = all((np.diff(each.index) % 12 == step).all() for each in years)
+    with_january = sum(1 in each.index and 13 - step in each.index for each in years)
+    # A series that starts in April, listed before one that starts in January, also seems to wrap.
+    alike = len(wrapping) > 1 or all(each.nunique() == 1 for each in wrapping)
+    if not (wrapping and in_turn and alike and len(wrapping) == with_january):
+        return 1
+    return int(max(wrapping, key=len).index[0])
+
+
+def _fiscal_note(column: str, first: int) -> Note:
+    return Note(
+        f"Each year in {quoted(column)} runs from {calendar.month_name[first]}, so its January was put in "
+        "the next calendar year. If a year is named by its end instead, every date is one year late.",
+        "fiscal_year",
+        Weight.CONTEXT,
+        [column],
+    )
+
+
 def _single(column: pd.Series) -> pd.Index:
     if part_of(column) == "year":
         return _dates(_part_values(column, "year"), 1, 1)
     if column.dtype.kind in "iuf" and len(column):
         found = dates_from_numbers(column.to_numpy(float, na_value=np.nan), str(column.name), forced=False)
-        return found[0] if found else as_stamps(pd.Index(column))
+        return found.dates if found else as_stamps(pd.Index(column))
     dates = as_dates(column)
     if dates.notna().sum() < 0.5 * max(column.count(), 1):
         raise InputError(
@@ -109,36 +161,3 @@ def _single(column: pd.Series) -> pd.Index:
 def _dates(year: pd.Series, month: pd.Series | int, day: pd.Series | int) -> pd.DatetimeIndex:
     parts = pd.DataFrame({"year": year, "month": month, "day": day})
     return pd.DatetimeIndex(pd.to_datetime(parts, errors="coerce")).as_unit("us")
-
-
-# Each gives the first day of week 1 from the day number of 1 January. Day 0, 1 January 1970, is a Thursday.
-_WEEK_ONE: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "weeks run from Monday, numbered as in ISO 8601": lambda new_year: new_year + 3 - (new_year + 6) % 7,
-    "weeks run from Sunday, numbered as in US health statistics": lambda new_year: (
-        new_year + 3 - new_year % 7
-    ),
-    "week 1 starts on a year's first Monday": lambda new_year: new_year + (4 - new_year) % 7,
-    "week 1 is the week from Sunday that holds 1 January": lambda new_year: new_year - (new_year + 4) % 7,
-}
-
-
-def _weeks(year: np.ndarray, week: np.ndarray) -> tuple[pd.DatetimeIndex, str]:
-    """Weeks in the numbering that best explains which years have a week 53 or a week 0."""
-    known = ~np.isnan(year + week)
-    pairs, which = np.unique(np.where(known, year * 100 + week, 197001).astype(int), return_inverse=True)
-    years, weeks = np.divmod(pairs, 100)
-    real = np.isin(np.arange(len(pairs)), which[known])
-    new_year, next_year = ((years + n - 1970).astype("datetime64[Y]").astype("datetime64[D]") for n in (0, 1))
-
-    def starts(numbering: str) -> np.ndarray:
-        return _WEEK_ONE[numbering](new_year.astype(int)) + 7 * (weeks - 1)
-
-    def faults(numbering: str) -> tuple[int, int]:
-        days = starts(numbering)
-        beyond = (days >= _WEEK_ONE[numbering](next_year.astype(int))) | (days + 6 < new_year.astype(int))
-        shared = numbering.endswith("January")
-        return int(beyond[real].sum() > 0 and not shared) * 2 + shared, int((np.diff(days[real]) > 7).sum())
-
-    numbering = min(_WEEK_ONE, key=faults)
-    dates = starts(numbering).astype("datetime64[D]").astype("datetime64[us]")
-    return pd.DatetimeIndex(dates[which]).where(known), numbering

@@ -95,7 +95,8 @@ def write(seed):
 def test_a_table_comes_back_as_it_was_written(seed):
     content, encoding, frame = write(seed)
     table = read_table(content)
-    if encoding == "cp1252" and table.found.encoding in ("cp932", "euc_jp"):
+    if encoding == "cp1252" and table.found.encoding not in ("cp1252", "utf-8"):
+        # Three words in two languages are too few to tell.
         assert "encoding" in table.doubts[0]
         table = read_table(content, encoding=encoding)
     pd.testing.assert_frame_equal(table.frame, frame, check_dtype=False, rtol=1e-12)

@@ -1,0 +1,183 @@
+"""Reading a new file as an earlier one was read: by what its table meant, and not by where that lay."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from ...errors import InputError
+from ...notes import Note, Weight
+from ...settings import arguments
+from ...words import named, quoted
+from ..numerals import normal
+from ..profile import column_type
+from ..time.month_names import month_of
+from ..time.period_labels import year_label
+from ..time.spellings import period_of
+from . import parquet, workbooks
+from .area import find_area
+from .delimited import read_delimited
+from .encodings import as_utf8
+from .grid import Grid
+from .header import Head
+from .reader import Source, Table, content_of, read_table
+from .remarks import Notes
+from .settings import ColumnType, ReadSettings
+
+_NOTHING_CHOSEN = ReadSettings()
+Score = Callable[[Sequence[str]], int]
+"""How many of the earlier columns are among these names."""
+
+
+@dataclass(frozen=True)
+class _Place:
+    """Somewhere that the table may be, and the names that it has there."""
+
+    settings: ReadSettings
+    names: list[str]
+
+
+def read_like(
+    source: Source,
+    earlier: ReadSettings,
+    columns: Sequence[str] | pd.DataFrame,
+    chosen: ReadSettings = _NOTHING_CHOSEN,
+) -> Table:
+    """Read a file like the table that had these `columns`, and whose `found` was `earlier`.
+
+    What the file leaves open follows the earlier table, and what it proves follows the file. `chosen` holds
+    what the user set for this file, and wins over both. Given the earlier frame in place of its names, codes
+    stay text and dates stay dates. `read_table` with the result's `found` reads the same table.
+    """
+    raw = content_of(source)
+    wanted = {_key(old): new for old, new in earlier.names}
+    wanted |= {_key(name): name for name in columns}
+    wanted |= {_key(old): new for old, new in chosen.names}
+
+    def score(names: Sequence[str]) -> int:
+        return len({wanted[key] for key in map(_key, names) if key in wanted})
+
+    place, notes = _best_place(list(_places(raw, earlier, chosen, score)), earlier, score)
+    renames = _renames(place.names, wanted, chosen)
+    present = {renames.get(name, name) for name in place.names}
+    absent_renames = {old: new for old, new in earlier.names if old not in place.names}
+    settings = replace(
+        place.settings,
+        decimal=chosen.decimal or earlier.decimal,
+        date_order=chosen.date_order or earlier.date_order,
+        types=tuple(pair for pair in dict(earlier.types + chosen.types).items() if pair[0] in present),
+        keep_all_rows=chosen.keep_all_rows or earlier.keep_all_rows,
+        merge_spellings=chosen.merge_spellings or earlier.merge_spellings,
+        names=tuple((absent_renames | renames).items()),
+    )
+    table = read_table(raw, **arguments(settings))
+    if (corrected := _corrected(settings, table, columns, chosen)) != settings:
+        table = read_table(raw, **arguments(corrected))
+    return replace(table, notes=(*notes, *table.notes))
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s_]+", "", normal(str(name)).casefold())
+
+
+def _places(raw: bytes, earlier: ReadSettings, chosen: ReadSettings, score: Score) -> Iterator[_Place]:
+    """The places to look, likeliest first. If there is none, `read_table` will say what is wrong."""
+    start = ReadSettings(chosen.sheet, chosen.encoding, chosen.separator, header_row=chosen.header_row)
+    if earlier.header_row == 0 and chosen.header_row is None:
+        start = replace(start, header_row=0)
+    if raw.startswith(parquet.SIGNATURE):
+        yield _Place(start, parquet.read_parquet(raw).names)
+    elif raw.startswith(workbooks.SIGNATURES):
+        book = workbooks.Workbook(raw)
+        for sheet in [chosen.sheet] if chosen.sheet else book.sheets:
+            with suppress(InputError):
+                yield _in_grid(book.sheet(sheet).grid, replace(start, sheet=sheet), score)
+    else:
+        separators = dict.fromkeys([chosen.separator, chosen.separator or earlier.separator])
+        for encoding in _encodings(raw, earlier, chosen):
+            for separator in separators:
+                with suppress(InputError):
+                    grid = read_delimited(raw, encoding, separator, Notes())[0]
+                    yield _in_grid(grid, replace(start, encoding=encoding, separator=separator), score)
+    yield _Place(start, [])
+
+
+def _encodings(raw: bytes, earlier: ReadSettings, chosen: ReadSettings) -> list[str | None]:
+    """Unicode proves itself. Between the older encodings, the earlier file is the better guide."""
+    if chosen.encoding or not earlier.encoding or earlier.encoding.startswith("utf"):
+        return [chosen.encoding]
+    with suppress(InputError):
+        if as_utf8(raw, None, Notes())[1].startswith("utf"):
+            return [None]
+    return [earlier.encoding, None]
+
+
+def _in_grid(grid: Grid, settings: ReadSettings, score: Score) -> _Place:
+    """The table as the reader finds it, unless another row holds more of the earlier names."""
+    rows = [settings.header_row]
+    if settings.header_row is None and (scores := [score(row) for row in Head.of(grid).rows]) and max(scores):
+        rows.append(scores.index(max(scores)) + grid.first_row)
+    places = [_Place(settings, [])]
+    for row in rows:
+        with suppress(InputError):
+            area = find_area(grid, ReadSettings(header_row=row, keep_all_rows=True), Notes())
+            places.insert(-1, _Place(replace(settings, header_row=row), list(area.names.values())))
+    return max(places, key=lambda place: score(place.names))
+
+
+def _best_place(places: list[_Place], earlier: ReadSettings, score: Score) -> tuple[_Place, list[Note]]:
+    most = max(score(place.names) for place in places)
+    fitting = [place for place in places if score(place.names) == most]
+    sheets = {place.settings.sheet: place for place in fitting if place.settings.sheet and place.names}
+    if not sheets:
+        return fitting[0], []
+    if not most:
+        # No sheet is the earlier table, so the reader's own choice is as good as any.
+        return places[-1], []
+    # A sheet called May is followed by one called June. One called North is still wanted beside South.
+    sheet = (
+        earlier.sheet if earlier.sheet in sheets and not _names_a_period(earlier.sheet) else list(sheets)[-1]
+    )
+    if len(sheets) == 1:
+        return sheets[sheet], [Note(f"Found the table in the sheet {quoted(sheet)}.", "sheet")]
+    text = f"The sheets {named(sheets)} all have the table's columns, and {quoted(sheet)} was read."
+    return sheets[sheet], [
+        Note(f"{text} If that is wrong, choose the sheet.", "several_sheets", Weight.CAVEAT)
+    ]
+
+
+def _names_a_period(sheet: str) -> bool:
+    return bool(period_of(sheet) or year_label(sheet) or any(map(month_of, re.findall(r"[^\W\d_]+", sheet))))
+
+
+def _renames(names: list[str], wanted: dict[str, str], chosen: ReadSettings) -> dict[str, str]:
+    """The earlier name for each that differs from it, unless another column has that name already."""
+    renames = {old: new for old, new in chosen.names if old in names}
+    taken = {renames.get(name, name) for name in names}
+    for name in names:
+        if name not in renames and (new := wanted.get(_key(name), name)) not in taken:
+            renames[name] = new
+            taken.add(new)
+    return renames
+
+
+def _corrected(
+    settings: ReadSettings, table: Table, columns: Sequence[str] | pd.DataFrame, chosen: ReadSettings
+) -> ReadSettings:
+    """Without the habits that the file contradicts, and with the types that it did not show by itself."""
+    kinds = {note.kind for note in table.notes}
+    if "other_decimal" in kinds:
+        settings = replace(settings, decimal=chosen.decimal)
+    if "other_order" in kinds:
+        settings = replace(settings, date_order=chosen.date_order)
+    if not isinstance(columns, pd.DataFrame):
+        return settings
+    types: dict[str, ColumnType] = {}
+    for name in table.frame.columns.intersection(columns.columns):
+        before, after = column_type(columns[name]), column_type(table.frame[name])
+        # Words where numbers or dates were are not forced: that would only turn them into blanks.
+        if before != after and after != "text" and columns[name].dtype.kind != "m":
+            types[name] = before
+    return replace(settings, types=tuple((types | dict(settings.types)).items()))

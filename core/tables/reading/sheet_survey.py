@@ -1,0 +1,174 @@
+"""What a sheet's XML tells before its cells are expanded: how large they will be, and what they will lack."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from xml.etree import ElementTree
+from xml.parsers import expat
+
+import numpy as np
+
+from ...errors import InputError
+from ..limits import MAX_REPEATED_CELLS, MAX_SHEET_CELLS, MAX_SHEET_TEXT_BYTES
+from .grid import require_size
+
+Place = tuple[int, int]
+"""A row and a column, counted from 0."""
+
+_TAG = rb"(?:\w+:)?"
+_FILLED_CELL = re.compile(rb' r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+_FORMULA = re.compile(
+    rb' r="([A-Z]+)(\d+)"([^>]*)>\s*<%bf\b[^>]*?(?:/>|>[^<]*</%bf>)\s*(?:<%bv>([^<]*))?' % (_TAG, _TAG, _TAG)
+)
+_SHARED_TEXT = re.compile(rb' t="s"[^>]*>\s*<%bv>(\d+)' % _TAG)
+_ROW = re.compile(rb'<%brow\b(?:[^>]*? r="(\d+)")?' % _TAG)
+_CELL = re.compile(rb"<%bc[ >/]" % _TAG)
+_LONG_TEXT = 100
+
+
+@dataclass
+class Survey:
+    unsaved: list[Place] = field(default_factory=list)
+    """The formulas whose results are not in the file."""
+    merged: list[tuple[Place, Place]] = field(default_factory=list)
+    """First and last cells, where the reader of the cells does not give them."""
+
+
+def survey_xlsx(archive: zipfile.ZipFile, sheet: str) -> Survey:
+    """The reader sets aside memory for a sheet's whole rectangle, whose declared size may be stale."""
+    lengths = _shared_text_lengths(archive)
+    rows = columns = text_bytes = 0
+    empty: list[Place] = []
+    zeros: list[Place] = []
+    computed = False
+    for xml in _whole_rows(archive, _sheet_path(archive, sheet)):
+        last_row, last_column = _extent(xml, rows)
+        rows = max(rows, last_row)
+        columns = max(columns, last_column)
+        require_size(rows, columns, MAX_SHEET_CELLS)
+        if lengths.max(initial=0) > _LONG_TEXT:
+            text_bytes += int(lengths[list(map(int, _SHARED_TEXT.findall(xml)))].sum())
+            _require_little_text(text_bytes)
+        for letters, row, attributes, value in _FORMULA.findall(xml) if b"f>" in xml else ():
+            if value == b"0" or not (value or b'"str"' in attributes):
+                (zeros if value else empty).append((int(row) - 1, _column_number(letters) - 1))
+            else:
+                computed = True
+    # Some programs write 0 for every result, and ask the spreadsheet to work them out when it opens the file.
+    placeholders = not computed and re.search(
+        rb'fullCalcOnLoad="(?:1|true)"', archive.read("xl/workbook.xml")
+    )
+    return Survey(sorted(empty + zeros) if placeholders else empty)
+
+
+def _sheet_path(archive: zipfile.ZipFile, sheet: str) -> str:
+    entries = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    entry = next(entry for entry in entries if entry.get("name") == sheet)
+    key = next(value for name, value in entry.attrib.items() if name.endswith("}id"))
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    target = next(link.attrib["Target"] for link in links if link.get("Id") == key)
+    return target[1:] if target.startswith("/") else f"xl/{target}"
+
+
+def _shared_text_lengths(archive: zipfile.ZipFile) -> np.ndarray:
+    path = "xl/sharedStrings.xml"
+    xml = archive.read(path) if path in archive.namelist() else b""
+    return np.diff([match.start() for match in re.finditer(rb"<%bsi\b|</%bsst" % (_TAG, _TAG), xml)])
+
+
+def _whole_rows(archive: zipfile.ZipFile, path: str) -> Iterator[bytes]:
+    with archive.open(path) as part:
+        rest = b""
+        while more := part.read(max(2**22, len(rest))):
+            xml, end, rest = (rest + more).rpartition(b"row>")
+            yield xml + end
+
+
+def _extent(xml: bytes, rows_before: int) -> tuple[int, int]:
+    """The last row and column in use. Cells need not say where they are, and then follow one another."""
+    if cells := _FILLED_CELL.findall(xml):
+        letters, rows = map(set, zip(*cells, strict=True))
+        return max(map(int, rows)), max(map(_column_number, letters))
+    if re.search(rb' r="[A-Z]', xml) or not _CELL.search(xml):
+        return 0, 0
+    numbers = _ROW.findall(xml)
+    last = max(rows_before + len(numbers), *(int(number or 0) for number in numbers))
+    return last, max(len(_CELL.findall(row)) for row in xml.split(b"row>"))
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _require_little_text(size: int) -> None:
+    if size > MAX_SHEET_TEXT_BYTES:
+        raise InputError(
+            f"The workbook's cells hold more than {MAX_SHEET_TEXT_BYTES // 2**20} MB of text, which is the "
+            "limit. Remove the columns of long text."
+        )
+
+
+def survey_ods(archive: zipfile.ZipFile) -> dict[str, Survey]:
+    """Every sheet at once, since the reader expands them all when it opens the file."""
+    walk = _OdsWalk()
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = walk.start
+    parser.CharacterDataHandler = lambda text: walk.count_text(len(text))
+    with archive.open("content.xml") as part:
+        parser.ParseFile(part)
+    return walk.surveys
+
+
+class _OdsWalk:
+    """An ODS file writes a row or a cell once, with the number of times that it is repeated."""
+
+    def __init__(self) -> None:
+        self.surveys: dict[str, Survey] = {}
+        self._survey = Survey()
+        self._row = self._row_repeats = self._column = self._copies = 0
+        self._height = self._width = self._earlier_cells = 0
+        self._repeated_cells = self._text_bytes = 0
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        match tag:
+            case "table:table-cell" | "table:covered-table-cell":
+                self._cell(attributes)
+            case "table:table-row":
+                self._row += self._row_repeats
+                self._row_repeats = max(int(attributes.get("table:number-rows-repeated", 1)), 1)
+                self._column = 0
+            case "text:s":
+                self.count_text(int(attributes.get("text:c", 1)))
+            case "table:table":
+                self._survey = self.surveys[attributes.get("table:name", "")] = Survey()
+                self._earlier_cells += self._height * self._width
+                self._row = self._row_repeats = self._height = self._width = 0
+
+    def count_text(self, length: int) -> None:
+        self._text_bytes += length * max(self._copies, 1)
+        _require_little_text(self._text_bytes)
+
+    def _cell(self, attributes: dict[str, str]) -> None:
+        row, column = first = (self._row, self._column)
+        repeats = max(int(attributes.get("table:number-columns-repeated", 1)), 1)
+        self._column += repeats
+        self._copies = 0
+        has_value = any(name.startswith("office:") for name in attributes)
+        if not has_value and "table:formula" not in attributes:
+            return
+        self._copies = repeats * self._row_repeats
+        self._repeated_cells += self._copies - 1
+        self.count_text(len(attributes.get("office:string-value", "") + attributes.get("table:formula", "")))
+        self._height = row + self._row_repeats
+        self._width = max(self._width, self._column)
+        require_size(self._height, self._width, MAX_SHEET_CELLS - self._earlier_cells)
+        if self._repeated_cells > MAX_REPEATED_CELLS:
+            raise InputError(
+                f"The workbook repeats cells more than {MAX_REPEATED_CELLS:,} times, as when a value is "
+                "filled down a whole sheet. Remove those cells, or save the table as CSV."
+            )
+        if not has_value:
+            self._survey.unsaved.append(first)
+        if (spanned := int(attributes.get("table:number-rows-spanned", 1))) > 1:
+            self._survey.merged.append((first, (row + spanned - 1, column)))

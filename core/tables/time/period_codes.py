@@ -1,0 +1,184 @@
+"""Numbers that stand for dates: 20240105, 202401, 2024.01, 20241, Excel's day numbers and Unix times.
+
+The values must bear the reading out. A name only settles what they leave open.
+"""
+
+import re
+from datetime import date
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..tidy import name_words
+from .calendars import DAY
+
+_DATE_WORD = r"(?:dates?|datum|fecha|datetime|timestamp)"
+_DATE_NAME = re.compile(
+    rf"\b{_DATE_WORD}(?: (?:time|utc|local|serial|key|excel|\d))?$|^{_DATE_WORD} (?:of|de|du|der|des|\w+ed$)"
+    r"|^(?:fecha|datum|timestamp)\b|(?:日付|日時|年月日?)$"
+)
+# "Cost to date" and "Stock at due date" are amounts.
+_AMOUNT_AT_DATE = re.compile(rf"\w (?:to|at|on|by|per|since|until|as of|bis|zum|a la)\b.* {_DATE_WORD}")
+_PERIOD_NAME = re.compile(
+    rf"\b{_DATE_WORD}\b|日付|日時|年月"
+    r"|^(?:hour|day|week|month|quarter|period|time|dt|ds|data|tag|monat|jour|mois|yyyymm|year ?month)$"
+)
+_YEARS = (1800, 2099)
+_SERIALS = (10_000, 80_000)  # 1927 to 2119
+_RECENT_SERIALS = (30_000, 55_000)  # 1982 to 2050
+_UNIX_SECONDS = (6e8, 4e9)  # 1989 to 2096
+_LAST_SERIAL = 2_958_465
+_CALENDAR_GAPS = (1, 2, 3, 4, 7, 14, 28, 29, 30, 31, 35, 89, 90, 91, 92, 365, 366)
+_FEWEST_UNNAMED = 6
+
+Hint = Literal["none", "period", "date", "forced"]
+"""What is known besides the values: nothing, a name such as Month, a name such as Order date, or the type."""
+
+
+class Decoded(NamedTuple):
+    dates: pd.DatetimeIndex
+    how: str
+
+
+class _Code(NamedTuple):
+    """The period's number follows the year: code = year * `shift` + period, after the point is moved."""
+
+    decimals: int
+    shift: int
+    per_year: int
+    noun: str
+
+
+_CODES = (
+    _Code(0, 100, 12, "month"),
+    _Code(2, 100, 12, "month"),
+    _Code(0, 1000, 12, "month"),
+    _Code(0, 10, 4, "quarter"),
+    _Code(1, 10, 4, "quarter"),
+    _Code(1, 10, 2, "half-year"),
+    _Code(0, 100, 4, "quarter"),
+    _Code(0, 100, 53, "week"),
+    _Code(2, 100, 53, "week"),
+)
+
+
+def from_serials(days: np.ndarray) -> pd.DatetimeIndex:
+    """Excel's day numbers, to the nearest second."""
+    seconds = np.rint(np.where((days > 0) & (days <= _LAST_SERIAL), days, np.nan) * (DAY / 1e6))
+    return pd.DatetimeIndex(np.datetime64("1899-12-30", "us") + seconds.astype("timedelta64[s]"))
+
+
+def dates_from_numbers(values: np.ndarray, name: str, *, forced: bool) -> Decoded | None:
+    """The dates that these numbers stand for, and how, if they do."""
+    hint = "forced" if forced else _hint(name)
+    if hint == "none" and not _may_start_with_years(values[:200]):
+        return None
+    positions, distinct = pd.factorize(values.astype(float), sort=True)
+    if not len(distinct) or not np.isfinite(distinct).all():
+        return None
+    found = _days(distinct, hint) or _seasons(distinct) or _periods(distinct, hint)
+    found = found or _counted_time(distinct, hint, name)
+    return found and Decoded(pd.DatetimeIndex(found.dates.array.take(positions, allow_fill=True)), found.how)
+
+
+def _hint(name: str) -> Hint:
+    words = name_words(name)
+    if _DATE_NAME.search(words) and not _AMOUNT_AT_DATE.search(words):
+        return "date"
+    return "period" if _PERIOD_NAME.search(words) else "none"
+
+
+def _may_start_with_years(values: np.ndarray) -> bool:
+    known = values[values > 0]
+    leading = known / 10 ** np.floor(np.log10(known) - 3)
+    return len(known) > 0 and _within(np.floor(leading), _YEARS)
+
+
+def _within(values: np.ndarray, limits: tuple[float, float]) -> bool:
+    return bool(limits[0] <= values.min() and values.max() <= limits[1])
+
+
+def _whole(values: np.ndarray) -> bool:
+    return bool((np.abs(values - np.rint(values)) < 1e-6).all())
+
+
+def _first_days(years: np.ndarray, months: np.ndarray | int = 1) -> pd.DatetimeIndex:
+    since_1970 = (years.astype(int) - 1970) * 12 + months - 1
+    return pd.DatetimeIndex(since_1970.astype("datetime64[M]").astype("datetime64[us]"))
+
+
+def _days(codes: np.ndarray, hint: Hint) -> Decoded | None:
+    enough = hint != "none" or len(codes) >= _FEWEST_UNNAMED
+    if not (enough and _whole(codes) and _within(codes // 10_000, _YEARS)):
+        return None
+    dates = pd.to_datetime([f"{code:.0f}" for code in codes], format="%Y%m%d", errors="coerce")
+    return None if dates.hasnans else Decoded(dates.as_unit("us"), "year, month and day run together")
+
+
+def _seasons(codes: np.ndarray) -> Decoded | None:
+    for shift in (100, 10_000):
+        years, following = np.divmod(codes, shift)
+        if len(codes) > 2 and _within(years, _YEARS) and (following == (years + 1) % shift).all():
+            return Decoded(_first_days(years), "two years run together, dated by the first")
+    return None
+
+
+def _periods(values: np.ndarray, hint: Hint) -> Decoded | None:
+    """The code in which the values best follow one another. Prices and IDs do not turn over with the year."""
+    if values.max() > 10**8:
+        return None
+    fitting = []
+    for code in _CODES:
+        moved = values * 10**code.decimals
+        years, periods = np.divmod(np.rint(moved).astype(np.int64), code.shift)
+        if not (_whole(moved) and _within(years, _YEARS) and _within(periods, (1, code.per_year))):
+            continue
+        steps = np.diff(periods)
+        ends_year = periods[:-1] >= min(code.per_year, 52)
+        turns = (np.diff(years) == 1) & ends_year & (periods[1:] == 1)
+        follows = turns | ((np.diff(years) == 0) & (steps == 1))
+        share = follows.mean() if len(follows) else 0.0
+        monthly = code.noun == "month" and code.shift == 100
+        # Without a turn of the year, months still show themselves by starting at the first.
+        complete = turns.any() or (monthly and periods[0] == 1)
+        proved = len(values) >= _FEWEST_UNNAMED and share >= 0.8 and complete
+        if proved or (monthly and hint != "none"):
+            fitting.append((share, code, years, periods))
+    if not fitting:
+        return None
+    _, code, years, periods = max(fitting, key=lambda each: each[0])
+    how = f"year and {code.noun} run together"
+    if code.noun != "week":
+        return Decoded(_first_days(years, (periods - 1) * (12 // code.per_year) + 1), how)
+    first_mondays = pd.DatetimeIndex([date.fromisocalendar(year, 1, 1) for year in years.tolist()])
+    mondays = (first_mondays + pd.to_timedelta(7 * (periods - 1), unit="D")).as_unit("us")
+    return Decoded(mondays, f"{how}, as in ISO 8601") if mondays.is_unique else None
+
+
+def _counted_time(values: np.ndarray, hint: Hint, name: str) -> Decoded | None:
+    """Days or seconds since a starting point. Any amount could be one, so these need a hint."""
+    if hint == "none":
+        return None
+    if hint == "forced" and _whole(values) and _within(values, (1000, 2500)):
+        return Decoded(_first_days(values), "years")
+    named = hint in ("date", "forced")
+    for per_second in (1, 1000):
+        seconds = values / per_second
+        days = seconds / (DAY / 1e6)
+        clock = named or name_words(name) in ("time", "dt", "ds")
+        ticks = _whole(np.diff(seconds) / 60) and _on_a_calendar(days)
+        if _within(seconds, _UNIX_SECONDS) and (clock or ticks):
+            micros = np.rint(seconds * 1e6).astype("timedelta64[us]")
+            return Decoded(pd.DatetimeIndex(micros + np.datetime64(0, "us")), "Unix times, in UTC")
+    by_name = named and _within(values, _SERIALS)
+    by_values = _within(values, _RECENT_SERIALS) and _on_a_calendar(values)
+    if hint == "forced" or by_name or by_values:
+        return Decoded(from_serials(values), "Excel's day numbers")
+    return None
+
+
+def _on_a_calendar(days: np.ndarray) -> bool:
+    """Whether sorted day numbers mostly lie hours, days, weeks or months apart."""
+    gaps = np.diff(days)
+    return not len(gaps) or np.mean(np.isin(gaps, _CALENDAR_GAPS) | (gaps < 1)) >= 0.8
