@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from ...words import quoted
 from ..tidy import name_words
-from ..time.dates import ORDER_WORDS, read_dates
+from ..time.dates import ORDER_WORDS, Dates, read_dates
 from ..time.period_codes import dates_from_numbers
 from ..time.period_labels import are_seasons
 from ..time.spellings import DateOrder
@@ -32,6 +32,18 @@ _DURATION_NAME = re.compile(
 
 def date_column(distinct: Distinct, order: DateOrder | None, *, forced: bool) -> Typed:
     dates = read_dates(distinct.texts, order, forced=forced)
+    typed = _described(dates, distinct, forced=forced)
+    if dates.mixed:
+        typed.doubt(
+            "other_order",
+            "Some dates in {} make sense only in another order of day and month. Check the date order.",
+        )
+    elif dates.regular_otherwise:
+        typed.remark("other_order", "In another order, the dates in {} would follow a regular calendar.")
+    return typed
+
+
+def _described(dates: Dates, distinct: Distinct, *, forced: bool) -> Typed:
     read = np.asarray(dates.values.notna())
     if not read.any() and not forced:
         if are_seasons(distinct.texts[:200].to_pylist()):
@@ -51,13 +63,6 @@ def date_column(distinct: Distinct, order: DateOrder | None, *, forced: bool) ->
     elif not distinct.match(r"^\d{4}-\d\d-\d\d")[read].all():
         example = dates.values[int(read.argmax())]
         typed.remark("dates", f"Read {{}} as dates: {quoted(distinct.first(read))} is {example.date()}.")
-    if dates.mixed:
-        typed.doubt(
-            "other_order",
-            "Some dates in {} make sense only in another order of day and month. Check the date order.",
-        )
-    elif dates.regular_otherwise:
-        typed.remark("other_order", "In another order, the dates in {} would follow a regular calendar.")
     return distinct.accept(typed, read, "date", forced=forced)
 
 

@@ -54,7 +54,8 @@ class Head:
     def _lower(self) -> list[list[Kind]]:
         filled = [kinds for kinds in self.kinds if set(kinds) != {"blank"}]
         full = [kinds for kinds in filled if {"number", "date"} & set(kinds)] or filled
-        return full[len(full) // 3 :]
+        # Of two rows, the first is probably the names, which may themselves be dates.
+        return full[-1:] if len(filled) == 2 else full[len(full) // 3 :]
 
     @cached_property
     def valued(self) -> dict[int, Kind]:

@@ -16,12 +16,20 @@ _MOST_FURTHER_ROWS = 3
 def header_rows(grid: Grid, head: Head, header: int) -> range:
     """The row of names, and as many of its neighbours as it takes to tell the columns apart."""
     (names,) = grid.rows([header], len(grid.columns))
-    if not _nameless(names):
+    below_header = (column[header + 1 :] for column in grid.columns)
+    used = [n for n, cells in enumerate(below_header) if names[n] or cells.null_count < len(cells)]
+
+    def nameless(names: list[str], first: int = 0) -> int:
+        """How many columns have no name, or one that an earlier column has."""
+        given = [names[n] for n in used[first:]]
+        return len(given) - len(set(filter(None, given)))
+
+    if not nameless(names):
         return range(header, header + 1)
     near = range(max(header - _MOST_FURTHER_ROWS, 0), min(header + _MOST_FURTHER_ROWS + 1, grid.height - 1))
     rows = {**dict(zip(near, grid.rows(near, len(names)), strict=True)), header: names}
     # Without this, a first row of data that reads "A, closed, closed" would do as names.
-    may_go_on = 0 in head.valued or _nameless(names[1:]) > 0
+    may_go_on = 0 in head.valued or nameless(names, first=1) > 0
 
     def holds_names(position: int) -> bool:
         if position < header:
@@ -32,16 +40,11 @@ def header_rows(grid: Grid, head: Head, header: int) -> range:
     above = list(takewhile(holds_names, range(header - 1, near.start - 1, -1)))
     below = list(takewhile(holds_names, range(header + 1, near.stop)))
     blocks = [range(first, last + 1) for first, last in product([header, *above], [header, *below])]
-    block = min(blocks, key=lambda block: (_nameless(joined_names([rows[n] for n in block])), len(block)))
+    block = min(blocks, key=lambda block: (nameless(joined_names([rows[n] for n in block])), len(block)))
     # A heading over several columns belongs to their names, even where they could do without it.
     while len(block) > 1 and (upper := block.start - 1) in above and _is_heading(rows[upper]):
         block = range(upper, block.stop)
     return block
-
-
-def _nameless(names: list[str]) -> int:
-    """How many columns have no name, or one that an earlier column has."""
-    return len(names) - len(set(filter(None, names)))
 
 
 def _is_heading(row: list[str]) -> bool:

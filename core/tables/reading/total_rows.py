@@ -11,6 +11,7 @@ _LABELLED_TOLERANCE = 2e-3
 # How much less a match says for each column that does not match, such as a ratio or an ID.
 _MISMATCH_COST = 10
 _LEAST_SUBTOTAL_STEPS = 20
+_LONGEST_BLOCK = 1000
 
 
 def adds_up(values: np.ndarray, positions: np.ndarray, claimed: np.ndarray, means: np.ndarray) -> np.ndarray:
@@ -87,9 +88,11 @@ def _resolution(values: np.ndarray) -> float:
 
 def subtotals(values: np.ndarray) -> np.ndarray:
     """The rows that cut the whole table into blocks, each being the sum of the block above it, or below."""
+    down = np.arange(len(values))
     for column in values.T[:3]:
-        from_below = len(column) - 1 - _block_ends(column[::-1])[::-1]
-        for positions in (_block_ends(column), from_below):
+        # Either way, a grand total may come first.
+        for order in (down, down[1:], down[::-1], down[-2::-1]):
+            positions = np.sort(order[_block_ends(column[order])])
             if len(positions) and _hold_in_most_columns(values, positions):
                 return positions
     return np.array([], int)
@@ -100,8 +103,11 @@ def _block_ends(column: np.ndarray) -> np.ndarray:
     ends: list[int] = []
     sizes: list[int] = []
     total = size = 0
-    for row in np.flatnonzero(~np.isnan(column)).tolist():
-        value = float(column[row])
+    for row, value in enumerate(column.tolist()):
+        if math.isnan(value):
+            continue
+        if size > _LONGEST_BLOCK:
+            return np.array([], int)
         allowed = _allowed(size, step, value) if size > 1 else 0
         if value and size >= (1 if ends else 2) and abs(value - total) <= allowed:
             ends.append(row)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from ...notes import Note, as_note
 from .month_names import month_of
 from .period_labels import YearLabel, are_seasons, year_label
 from .spellings import period_of
@@ -73,12 +74,24 @@ def _year_of(name: object) -> YearLabel | None:
 
 def cell_times(frame: pd.DataFrame, year: Sequence[str], headers: Sequence[str]) -> pd.Index:
     """The time of each cell under `headers`, row by row. With a `year` column, they name parts of a year."""
+    if year:
+        return _dated_cells(frame, year, headers)[0]
+    return _header_dates(headers)[np.tile(np.arange(len(headers)), len(frame))].rename("date")
+
+
+def fiscal_notes(frame: pd.DataFrame, year: Sequence[str], headers: Sequence[str]) -> list[Note]:
+    """A note if the months under `headers` run on into the next calendar year."""
+    notes = _dated_cells(frame.iloc[:1], year, headers)[1] if year else []
+    return [note for note in map(as_note, notes) if note.kind == "fiscal_year"]
+
+
+def _dated_cells(
+    frame: pd.DataFrame, year: Sequence[str], headers: Sequence[str]
+) -> tuple[pd.Index, list[str]]:
     rows, columns = np.divmod(np.arange(len(frame) * len(headers)), len(headers))
-    if not year:
-        return _header_dates(headers)[columns].rename("date")
     part = "quarter" if _QUARTER.fullmatch(str(headers[0])) else "month"
     parts = frame[list(year)].iloc[rows].assign(**{part: pd.Categorical.from_codes(columns, headers)})
-    return row_times(parts, [*year, part])[0]
+    return row_times(parts, [*year, part])
 
 
 def _header_dates(headers: Sequence[str]) -> pd.DatetimeIndex:

@@ -10,23 +10,7 @@ from core.errors import InputError
 from core.tables.reading import grid, reader
 from core.tables.reading.reader import read_table
 
-
-def seen(table):
-    def plain(value):
-        if pd.isna(value):
-            return None
-        return str(value).removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else value
-
-    return {name: [plain(value) for value in column] for name, column in table.frame.items()}
-
-
-def read(text, **options):
-    return read_table(text.encode(), **options)
-
-
-def column(cells, name="v", **options):
-    table = read(f"key\t{name}\n" + "".join(f"k{n}\t{cell}\n" for n, cell in enumerate(cells)), **options)
-    return seen(table)[name], table
+from .files import column, read, seen
 
 
 @pytest.mark.parametrize(

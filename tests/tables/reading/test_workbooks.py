@@ -1,6 +1,7 @@
 import io
+import re
 import zipfile
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
 
@@ -8,13 +9,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-import xlsxwriter
 
 from core.errors import InputError
-from core.tables.reading import parquet, workbooks
+from core.tables.reading import parquet, sheet_survey, workbooks
 from core.tables.reading.reader import read_table
 
-from .test_reading import seen
+from .files import kinds, ods, ods_of, seen, xlsx
 
 ROWS = [
     ["Plant report"],
@@ -33,40 +33,6 @@ EXPECTED = {
     "typed": [1200.5, 3.125, None],
     "2024": [1, 2, 4],
 }
-
-
-def xlsx(sheets, corner=(0, 0), extra=None):
-    file = io.BytesIO()
-    with xlsxwriter.Workbook(file, {"default_date_format": "dd/mm/yyyy"}) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for number, row in enumerate(rows):
-                sheet.write_row(corner[0] + number, corner[1], row)
-            if extra:
-                extra(book, sheet)
-    return file.getvalue()
-
-
-def ods(rows):
-    def cell(value):
-        if isinstance(value, datetime):
-            return f'<table:table-cell office:value-type="date" office:date-value="{value.isoformat()}"/>'
-        if isinstance(value, str):
-            return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
-        return "<table:table-cell" + (
-            f' office:value-type="float" office:value="{value}"/>' if value else "/>"
-        )
-
-    body = "".join(f"<table:table-row>{''.join(map(cell, row or [None]))}</table:table-row>" for row in rows)
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr(
-            "content.xml",
-            f'<office:spreadsheet><table:table table:name="S">{body}</table:table></office:spreadsheet>',
-        )
-    return file.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -151,3 +117,110 @@ def test_parquet_that_unpacks_to_too_much_is_refused(monkeypatch):
     monkeypatch.setattr(parquet, "MAX_UNPACKED_BYTES", 10**6)
     with pytest.raises(InputError, match="unpacks"):
         read_table(pd.DataFrame({"k": ["a" * 1000] * 5000}).to_parquet())
+
+
+def rewritten(content, old, new):
+    """The workbook with a change to its first sheet's XML."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(file, "w") as target:
+        for name in source.namelist():
+            part = source.read(name)
+            target.writestr(name, re.sub(old, new, part) if name.endswith("sheet1.xml") else part)
+    return file.getvalue()
+
+
+def ods_row(*cells, repeats=1):
+    return f'<table:table-row table:number-rows-repeated="{repeats}">{"".join(cells)}</table:table-row>'
+
+
+def ods_cell(value, more=""):
+    kind = 'value-type="string"' if isinstance(value, str) else f'value-type="float" office:value="{value}"'
+    return f"<table:table-cell office:{kind} {more}><text:p>{value}</text:p></table:table-cell>"
+
+
+ODS_NAMES = ods_row(ods_cell("k"), ods_cell("v"))
+
+
+@pytest.mark.parametrize("name", ["Index", "Sheet1"])
+def test_a_sheet_of_contents_is_passed_over(name):
+    contents = [["What", "Series", "Start"], *([f"Item {n}", f"A{n}", 2021] for n in range(5))]
+    data = [["t", "v"], *([n, n * n] for n in range(36))]
+    table = read_table(xlsx({name: contents, "Data": data, "More": data * 2}))
+    assert (table.found.sheet, len(table.frame)) == ("Data", 36) and name in table.notes[0]
+
+
+def test_merged_cells_in_ods_are_read_as_in_xlsx():
+    merged = ods_row(ods_cell("A", 'table:number-rows-spanned="2"'), ods_cell(1))
+    rows = [
+        ODS_NAMES,
+        merged,
+        ods_row("<table:covered-table-cell/>", ods_cell(5)),
+        ods_row(ods_cell("B"), ods_cell(2)),
+    ]
+    assert seen(read_table(ods_of("".join(rows)))) == {"k": ["A", "A", "B"], "v": [1, 5, 2]}
+
+
+def test_formulas_without_saved_values_are_named():
+    zeros = xlsx({"S": [["v", "w"], [1, "=A2*2"], [5, "=A3*2"]]})
+    formula = '<table:table-cell table:formula="of:=1"/>'
+    in_ods = ods_of(
+        ods_row(ods_cell("v"), ods_cell("w")) + ods_row(ods_cell(1), formula) + ods_row(ods_cell(5), formula)
+    )
+    for content in (zeros, rewritten(zeros, rb"</f><v>0</v>", b"</f><v/>"), in_ods):
+        table = read_table(content)
+        assert seen(table) == {"v": [1, 5], "w": [None, None]}
+        assert "2 formulas with no saved value, first in B2" in table.doubts[0]
+    assert "unsaved_formulas" not in kinds(read_table(rewritten(zeros, rb"A2\*2</f><v>0", b"A2*2</f><v>2")))
+    with pytest.raises(InputError, match="no saved value"):
+        read_table(xlsx({"S": [["w"], ["=1+1"]]}))
+
+
+def test_elapsed_time_in_a_workbook_is_a_duration():
+    def elapsed(book, sheet):
+        sheet.write_column(1, 1, [1 / 16, 0.25], book.add_format({"num_format": "[h]:mm:ss"}))
+
+    frame = read_table(xlsx({"S": [["k", "v"], ["a"], ["b"]]}, extra=elapsed)).frame
+    assert frame["v"].tolist() == [timedelta(minutes=90), timedelta(hours=6)]
+
+
+def test_parquet_keeps_a_named_counter_and_durations():
+    frame = pd.DataFrame(
+        {"wait": pd.to_timedelta([90, 5], unit="min")}, pd.RangeIndex(10, 20, 5, name="step")
+    )
+    assert seen(read_table(frame.to_parquet())) == {"step": [10, 15], "wait": frame["wait"].tolist()}
+
+
+def test_a_typed_table_comes_back_from_parquet_as_it_was():
+    frame = read_table(b"k,date,v\n120,45296,$5\nn/a,45297,$6\n", types={"k": "text", "date": "number"}).frame
+    again = read_table(frame.to_parquet()).frame
+    pd.testing.assert_frame_equal(again, frame)
+    assert again.attrs == frame.attrs
+
+
+def test_a_stale_declared_size_is_not_believed():
+    declared = rb'dimension ref="[^"]*"'
+    assert (
+        seen(read_table(rewritten(xlsx({"S": ROWS}), declared, b'dimension ref="A1:XFD1048576"'))) == EXPECTED
+    )
+    stray = xlsx({"S": ROWS}, extra=lambda book, sheet: sheet.write(9999, 3000, "oops"))
+    with pytest.raises(InputError, match="stray cells"):
+        read_table(rewritten(stray, declared, b'dimension ref="A1:E7"'))
+
+
+def test_repeats_in_ods_are_counted_before_they_are_made():
+    data = ODS_NAMES + ods_row(ods_cell("a"), ods_cell(5), repeats=2)
+    blanks = ods_row('<table:table-cell table:number-columns-repeated="1024"/>', repeats=1_000_000)
+    assert seen(read_table(ods_of(data + blanks))) == {"k": ["a", "a"], "v": [5, 5]}
+    for more, words in (
+        (blanks + ods_row(ods_cell(1, 'table:number-columns-repeated="30"')), "stray cells"),
+        (ods_row(ods_cell(1, 'table:number-columns-repeated="3"'), repeats=1_000_000), "repeats cells"),
+        (ods_row(ods_cell("a" * 30_000), repeats=10_000), "MB of text"),
+    ):
+        with pytest.raises(InputError, match=words):
+            read_table(ods_of(data + more))
+
+
+def test_one_long_text_in_many_cells_is_refused(monkeypatch):
+    monkeypatch.setattr(sheet_survey, "MAX_SHEET_TEXT_BYTES", 10**6)
+    with pytest.raises(InputError, match="of text"):
+        read_table(xlsx({"S": [["a" * 30_000]] * 50}))

@@ -1,0 +1,123 @@
+"""Periods as tables write them, from the file to the panel's calendar."""
+
+import calendar
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.tables.time.across import fiscal_notes
+from core.tables.time.panel import to_panel
+
+from .files import column, kinds, read
+
+FISCAL = [calendar.month_abbr[month % 12 + 1] for month in range(3, 15)]
+
+
+def panel(rows):
+    return to_panel(read("".join(",".join(map(str, row)) + "\n" for row in rows)).frame)
+
+
+def starts(first, count, step):
+    return list(pd.date_range(first, periods=count, freq=step))
+
+
+@pytest.mark.parametrize("years", [(2019, 2020), ("2019/20", "2020/21"), ("FY2019", "FY2020")])
+def test_a_fiscal_years_january_follows_its_december(years):
+    across = [["Fiscal year", *FISCAL], [years[0], *range(0, 36, 3)], [years[1], *range(36, 72, 3)]]
+    down = [["Year", "Month", "v"], *([years[n // 12], FISCAL[n % 12], 3 * n] for n in range(24))]
+    for found in map(panel, (across, down)):
+        assert list(found.index) == starts("2019-04", 24, "MS")
+        assert found.iloc[:, 0].tolist() == list(range(0, 72, 3))
+    (note,) = fiscal_notes(pd.DataFrame({"Year": years}), ["Year"], FISCAL)
+    assert "April" in note
+
+
+def test_a_series_that_starts_in_april_makes_no_fiscal_year():
+    rows = [["a", 2019, month, 5] for month in range(4, 13)] + [
+        ["b", 2019, month, 7] for month in range(1, 13)
+    ]
+    assert list(panel([["Shop", "Year", "Month", "v"], *rows]).index) == starts("2019-01", 12, "MS")
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        *("{y}/{n:02}", "{y}-{n:02}", "{y}–20{n:02}", "{s:02}/{n:02}", "FY{y}", "FY{s:02}", "AY {y}-{n:02}"),
+        *("{y}年度", "{y} [YR{y}]", "{y}JJ00", "{y}{n:02}", "{y} (p)", "X{y}", "Pupils {y}", "pop_{y}"),
+    ],
+)
+def test_year_labels_down_and_across(label):
+    labels = [label.format(y=2000 + short, s=short, n=short + 1) for short in range(8, 14)]
+    values = [300, 317, 329, 342, 358, 371]
+    tables = [[["School year", "v"], *zip(labels, values, strict=True)]]
+    if label != "{y}{n:02}":
+        tables.append([["Land", *labels], ["Peru", *values], ["Chad", *values[::-1]]])
+    for found in map(panel, tables):
+        assert list(found.index) == starts("2008", 6, "YS")
+        assert found.iloc[:, 0].tolist() == values
+
+
+def test_shops_numbered_like_years_stay_series():
+    rows = [["Day", "Shop 2001", "Shop 2002"], *([f"2024-01-0{day}", 3 * day, 9] for day in range(1, 6))]
+    assert list(panel(rows)) == ["Shop 2001", "Shop 2002"]
+
+
+@pytest.mark.parametrize(
+    ("code", "step"),
+    [
+        (lambda day: f"{day:%Y.%m}", "MS"),
+        (lambda day: f"{day:%Y.%m}".rstrip("0"), "MS"),
+        (lambda day: f"{day.year}.{day.month}", "MS"),
+        (lambda day: f"{day:%Y,%m}", "MS"),
+        (lambda day: f"{day:%Y%m}", "MS"),
+        (lambda day: f"{day:%Y0%m}", "MS"),
+        (lambda day: f"{day.year}{day.quarter}", "QS"),
+        (lambda day: f"{day.year}.{day.quarter}", "QS"),
+        (lambda day: f"{day:%G%V}", "W-MON"),
+    ],
+)
+def test_period_codes_are_known_by_their_values(code, step):
+    days = starts("2020-09-15", 20, step)
+    assert list(column(map(code, days), "Bucket")[1].frame["Bucket"]) == days
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("Order", range(202001, 202040)),
+        ("Postcode", [20101, 20144, 20253, 20354, 20457, 20535, 20539]),
+        ("Price", [2020.01, 1999.05, 2010.1, 1850.12, 2020.03, 1900.07]),
+        ("Cost to date", [41000, 41037, 41111, 41222, 41370]),
+        ("Stock at due date", [41000, 41037, 41111, 41222, 41370]),
+        ("Month", [41000, 38037, 45111, 41222, 50370]),
+        ("Revenue year-to-date", [1_200_000_123, 1_350_000_456, 1_410_000_789]),
+    ],
+)
+def test_amounts_and_ids_stay_numbers_whatever_their_name(name, cells):
+    assert column(cells, name)[0] == list(cells)
+
+
+def test_day_numbers_become_dates_by_a_dates_name_or_by_their_calendar():
+    assert column([45296, 41037, 43111], "Hire date")[0][0] == "2024-01-05"
+    assert column([45296, 45303, 45310], "Week")[0][2] == "2024-01-19"
+
+
+@pytest.mark.parametrize("combine", [np.sum, np.mean])
+def test_quarters_and_years_among_months_are_subtotals(combine):
+    values = np.arange(100, 136, 3)
+    cells = []
+    for month in range(1, 13):
+        cells.append((f"{calendar.month_abbr[month]} 2021", values[month - 1]))
+        if month % 3 == 0:
+            cells.append((f"Q{month // 3} 2021", combine(values[month - 3 : month])))
+    cells.append(("2021", combine(values)))
+    names, numbers = zip(*cells, strict=True)
+    for found in map(panel, ([["Period", "v"], *cells], [["Shop", *names], ["a", *numbers]])):
+        assert list(found.index) == starts("2021", 12, "MS")
+        assert found.iloc[:, 0].tolist() == values.tolist()
+
+
+def test_a_series_that_has_only_quarters_is_kept_with_a_doubt():
+    table = read("k,t,v\na,2021-01,5\na,2021-02,7\na,2021-03,4\nb,2021-Q1,90\nb,2021-Q2,95\n")
+    assert len(table.frame) == 5 and "mixed_periods" in kinds(table) and table.doubts
