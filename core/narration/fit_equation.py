@@ -18,7 +18,7 @@ def _factors(term: Term, digits: int) -> list[str]:
     decimals = digits - math.floor(math.log10(functions.scale))
     form = "exp(-0.5 * ({} / {:.15g})^2)" if functions.basis == "gaussian" else "1 / (1 + exp(-{} / {:.15g}))"
     scale = round(functions.scale, decimals)
-    return [form.format(term.variable(round(centre, decimals)), scale) for centre in functions.centres]
+    return [form.format(term.written(round(centre, decimals)), scale) for centre in functions.centres]
 
 
 def _peaks(term: Term) -> np.ndarray:

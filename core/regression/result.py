@@ -1,48 +1,32 @@
-"""A fitted curve, in the user's names and units."""
+"""A fit with one of the classic bases."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.linalg import block_diag
 
 from ..errors import InputError
-from ..settings import require_range
-from ..tables.tidy import require_columns
 from ..words import named, quoted
+from .base import Fit, require_level
 from .linear import EXACT, left_out_errors
 from .model import Model, blocks
-from .settings import FitSettings
-from .sizes import Trials, root_mean_square
-from .terms import Levels, Term
+from .sizes import Trials
+from .terms import Levels
 
 
-@dataclass(frozen=True, eq=False)
-class CurveFit:
-    settings: FitSettings
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CurveFit(Fit):
     size: int
     """Basis functions per input: as asked for, or as chosen."""
     model: Model
     plausible: tuple[tuple[float, Model], ...]
     """When the size was chosen: the models whose disagreement the bands allow for, each with its share."""
     trials: Trials
-    positions: np.ndarray
-    """Where the rows that were used lie in the table. The arrays below have one entry for each."""
-    values: np.ndarray
-    observed: np.ndarray
-    fitted: np.ndarray
-    leverage: np.ndarray
-    notes: tuple[str, ...]
 
     @property
-    def terms(self) -> tuple[Term, ...]:
-        return self.model.terms
-
-    @property
-    def inputs(self) -> tuple[Any, ...]:
-        """The inputs that are in the model."""
-        return tuple(term.name for term in self.terms)
+    def freedom(self) -> float:
+        return self.model.solution.freedom
 
     @property
     def noise_variance(self) -> float:
@@ -58,30 +42,12 @@ class CurveFit:
         return self.model.solution.penalty
 
     @property
-    def residuals(self) -> np.ndarray:
-        return self.observed - self.fitted
-
-    @property
-    def training_error(self) -> float:
-        return root_mean_square(self.residuals)
-
-    @property
     def exact(self) -> bool:
-        """Whether the residuals are mere rounding, and so have nothing to tell."""
         return self.training_error <= 10 * EXACT * float(self.observed.std())
 
     @property
-    def held_out_error(self) -> float:
-        """The root mean square error when each row is predicted from all the others."""
-        if self.model.solution.freedom <= 0:
-            return np.nan
-        deviations = self.observed - self.observed.mean()
-        return root_mean_square(left_out_errors(self.residuals, self.leverage, deviations))
-
-    @property
-    def explained(self) -> float:
-        """The share of the target's variance that the fit explains in held-out rows. It can be negative."""
-        return 1 - self.held_out_error**2 / float(self.observed.var(ddof=1))
+    def held_out_errors(self) -> np.ndarray:
+        return left_out_errors(self.residuals, self.leverage, self.observed - self.observed.mean())
 
     @property
     def weights(self) -> pd.Series:
@@ -93,7 +59,7 @@ class CurveFit:
 
         `shifted` writes the powers of an input far from 0 about its middle, as in (year - 2010)^2.
         """
-        _require_level(level)
+        require_level(level)
         solution = self.model.solution
         origins = [term.origin if shifted else 0.0 for term in self.terms]
         # The raw weights of a tiny input's high powers overflow. Predictions do not use them.
@@ -118,30 +84,35 @@ class CurveFit:
         ]
         return pd.DataFrame(table, pd.Index(["constant", *labels], name="term"))
 
-    def encode(self, frame: pd.DataFrame) -> np.ndarray:
-        require_columns(frame, self.inputs)
-        return np.array([term.encode(frame[term.name]) for term in self.terms])
-
     def predict(self, frame: pd.DataFrame, level: float = 0.95, *, noise: bool = True) -> pd.DataFrame:
-        """For each row: mean, lower and upper. A row with a missing input gets missing values.
-
-        The interval is for a new observation or, with `noise=False`, for the curve itself.
-        """
-        values = self.encode(frame)
-        for term, codes in zip(self.terms, values, strict=True):
+        """As for any fit, but a missing input gives missing values, and a new category is refused."""
+        for term, codes in zip(self.terms, self.encode(frame), strict=True):
             if isinstance(term, Levels) and (codes < 0).any():
                 raise InputError(
                     f"The fit has seen no rows where {quoted(term.name)} is "
                     f"{named(frame[term.name][codes < 0].unique(), joiner='or')}. "
                     f"Use {named(term.levels, joiner='or')}."
                 )
-        return self.interval(values, level, noise=noise).set_axis(frame.index)
+        return super().predict(frame, level, noise=noise)
+
+    def shares(self, values: np.ndarray) -> np.ndarray:
+        return np.array([self.model.contribution(position, x) for position, x in enumerate(values)])
+
+    def alone(self, position: int) -> np.ndarray:
+        own = self.model.contribution(position, self.values[position])
+        return self.observed.mean() + own + self.residuals
+
+    def draws(self, values: np.ndarray, count: int) -> np.ndarray:
+        solution = self.model.solution
+        columns = self.model.centred(values)
+        noise = np.random.default_rng(0).normal(size=(solution.root.shape[1], count))
+        return solution.mean(columns) + (columns @ (solution.root @ noise)).T
 
     def interval(
         self, values: np.ndarray, level: float = 0.95, *, noise: bool = True, only: int | None = None
     ) -> pd.DataFrame:
-        """`predict` for encoded values. With `only`, they are that term's, and the rest are average."""
-        _require_level(level)
+        require_level(level)
+        values = self.without_new_levels(values, only)
         mean, margin = np.empty((2, values.shape[1]))
         with np.errstate(over="ignore", invalid="ignore"):  # Absurdly far from the data, a power overflows.
             for rows in blocks(len(mean)):
@@ -168,7 +139,3 @@ class CurveFit:
             share * model.band(inside, level, noise, only, centre)[1] ** 2 for share, model in self.plausible
         )
         return np.fmax(mixed - own**2, 0.0)
-
-
-def _require_level(level: float) -> None:
-    require_range("level", level, 0.01, 0.99999)

@@ -17,10 +17,13 @@ METHODS: tuple[Method, ...] = get_args(Method)
 MIN_ROWS = 3
 MAX_SIZE = 30
 MAX_INPUTS = 50
+MAX_AUTO_INPUTS = 200
 MAX_CATEGORIES = 200
 MAX_WEIGHTS = 600
 MAX_CELLS = 400_000_000
 """Rows times weights."""
+MAX_AUTO_CELLS = 40_000_000
+"""Rows times inputs."""
 WIDTHS = (0.1, 5.0)
 PENALTIES = (1e-12, 1e9)
 
@@ -53,8 +56,9 @@ class FitSettings:
             require_range("penalty", self.penalty, *PENALTIES)
         if not self.inputs:
             raise InputError(f"Choose at least one input from which to predict {quoted(self.target)}.")
-        if len(self.inputs) > MAX_INPUTS:
-            raise InputError(f"There are {len(self.inputs):,} inputs. Choose {MAX_INPUTS} or fewer.")
+        most = MAX_AUTO_INPUTS if self.basis == "auto" else MAX_INPUTS
+        if len(self.inputs) > most:
+            raise InputError(f"There are {len(self.inputs):,} inputs. Choose {most} or fewer.")
         if self.target in self.inputs:
             raise InputError(
                 f"{quoted(self.target)} is both the target and an input. Take it out of the inputs."

@@ -9,9 +9,10 @@ from scipy.special import softmax
 
 from ..progress import Progress, Step, silent
 from ..sampling import some_rows
+from .base import root_mean_square
 from .linear import EXACT, left_out_errors
 from .model import Model, count_weights, train
-from .settings import MAX_WEIGHTS, FitSettings
+from .settings import MAX_CELLS, MAX_WEIGHTS, Basis, FitSettings
 from .terms import Term
 
 _SIZES = (*range(13), 14, 16, 18, 20)
@@ -20,10 +21,6 @@ _FEWEST_ROWS = 6_000
 _ROWS_TO_CHECK = 30_000  # The most rows on which sizes are compared, when the size is given.
 _ROWS_TO_CHOOSE = 200_000
 _TIE = 1.0  # Scores are log probabilities. A smaller size within this of the best is preferred.
-
-
-def root_mean_square(errors: np.ndarray) -> float:
-    return float(np.sqrt(np.mean(np.square(errors))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,14 +61,14 @@ class Trials:
         return tuple(zip(shares[kept] / shares[kept].sum(), models, strict=True))
 
 
-def _designs(terms: Sequence[Term], rows: int, settings: FitSettings) -> dict[int, list[Term]]:
+def _designs(terms: Sequence[Term], rows: int, basis: Basis, asked: int | None) -> dict[int, list[Term]]:
     """The terms at each size worth trying: up to where the rows, or the inputs' values, run out."""
     designs: dict[int, list[Term]] = {}
     previous = 0
-    for size in sorted({*_SIZES, settings.size or 0}):
-        resized = [term.resized(settings.basis, size) for term in terms]
+    for size in sorted({*_SIZES, asked or 0}):
+        resized = [term.resized(basis, size) for term in terms]
         weights = count_weights(resized)
-        if size in (0, 1, settings.size) or previous < weights <= min(MAX_WEIGHTS, 0.7 * rows):
+        if size in (0, 1, asked) or previous < weights <= min(MAX_WEIGHTS, 0.7 * rows, MAX_CELLS / rows):
             designs[size] = resized
         previous = weights
     return designs
@@ -81,10 +78,11 @@ def try_sizes(
     terms: Sequence[Term],
     values: np.ndarray,
     y: np.ndarray,
+    basis: Basis,
     settings: FitSettings,
     progress: Progress = silent,
 ) -> Trials:
-    designs = _designs(terms, len(y), settings)
+    designs = _designs(terms, len(y), basis, settings.size)
     work = sum(count_weights(each) ** 2 for each in designs.values())
     most = _ROWS_TO_CHOOSE if settings.size is None else _ROWS_TO_CHECK
     sample = some_rows(len(y), int(np.clip(_WORK / work, _FEWEST_ROWS, most)))

@@ -5,18 +5,21 @@ A term encodes a user's column as floats (NaN where it is missing), and expands 
 
 import math
 from dataclasses import dataclass, replace
+from datetime import tzinfo
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..tables.variables import Variable, variable_of
 from ..words import counted, named, quoted
 from .bases import Functions
 from .settings import MAX_CATEGORIES, Basis
 
 _DAY = pd.Timedelta(days=1)
 _LARGEST = 1e100  # Sums of squares stay finite below this.
+_OFFSET = r"(?<=\d\d:\d\d)(.*?)\s?(?:Z|[+-]\d\d:?\d\d)$"
 
 
 def numbers(column: pd.Series) -> np.ndarray:
@@ -34,14 +37,20 @@ def numbers(column: pd.Series) -> np.ndarray:
     return values
 
 
-def _dates(column: pd.Series) -> pd.Series:
+def _dates(column: pd.Series, zone: tzinfo | None) -> pd.Series:
+    """The time on the local clock, which mornings and weekends follow: in `zone`, if both have one."""
+    if isinstance(column.dtype, pd.PeriodDtype):
+        return column.dt.start_time
+    if column.dtype.kind == "M":
+        return (column.dt.tz_convert(zone) if zone and column.dt.tz else column).dt.tz_localize(None)
     if column.dtype.kind in "biuf" and column.notna().any():
         raise InputError(
             f"{quoted(column.name)} holds numbers, where dates are needed. Write them as 2024-01-31."
         )
-    parsed = pd.to_datetime(column, errors="coerce", utc=True, format="ISO8601")
+    as_written = column.astype("string").str.replace(_OFFSET, r"\1", regex=True)
+    parsed = pd.to_datetime(as_written, errors="coerce", format="ISO8601")
     _require_read(column, parsed, "dates")
-    return parsed.dt.tz_localize(None)
+    return parsed
 
 
 def _require_read(column: pd.Series, parsed: pd.Series, kind: str) -> None:
@@ -54,21 +63,29 @@ def _require_read(column: pd.Series, parsed: pd.Series, kind: str) -> None:
         )
 
 
-def _labels(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
-    """A code for each row (-1 for a gap), and the text of each code. 4.0 and 4 are both "4"."""
-    codes, values = pd.factorize(column)
-    whole = [int(value) if isinstance(value, float) and value.is_integer() else value for value in values]
-    return codes, pd.Index([str(value) for value in whole], dtype=str)
+def label(value: Any) -> str:
+    """A category's text. 4.0 and 4 are both "4"."""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def folded(text: object) -> str:
+    """Text as it is compared with a fit's: whatever its case and spacing."""
+    return " ".join(str(text).casefold().split())
 
 
 @dataclass(frozen=True)
 class Curve:
-    name: Any
+    variable: Variable
     functions: Functions
     most: int | None = None
     """The most functions that an input with a few repeated values can bear."""
     epoch: pd.Timestamp | None = None
     """For a date: the day from which days are counted."""
+    zone: tzinfo | None = None
+
+    @property
+    def name(self) -> Any:
+        return self.variable.name
 
     @property
     def size(self) -> int:
@@ -86,7 +103,7 @@ class Curve:
             return 0.0
         return round(middle, -math.floor(math.log10(reach)))
 
-    def variable(self, origin: float) -> str:
+    def written(self, origin: float) -> str:
         """x - origin, in writing."""
         x = str(self.name) if self.epoch is None else f"({self.name}, in days since {self.epoch:%Y-%m-%d})"
         return f"({x} {'-' if origin > 0 else '+'} {abs(origin):.15g})" if origin else x
@@ -95,7 +112,7 @@ class Curve:
         counts = range(1, self.size + 1)
         basis = self.functions.basis
         if basis == "polynomial":
-            return [self.variable(origin) + (f"^{k}" if k > 1 else "") for k in counts]
+            return [self.written(origin) + (f"^{k}" if k > 1 else "") for k in counts]
         return [f"{self.name}: {'bump' if basis == 'gaussian' else 'step'} {k}" for k in counts]
 
     def written_weights(self, origin: float) -> np.ndarray:
@@ -112,7 +129,7 @@ class Curve:
         )
 
     def encode(self, column: pd.Series) -> np.ndarray:
-        return numbers(column if self.epoch is None else _dates(column) - self.epoch)
+        return numbers(column if self.epoch is None else _dates(column, self.zone) - self.epoch)
 
     def decode(self, values: np.ndarray) -> np.ndarray:
         if self.epoch is None:
@@ -127,10 +144,16 @@ class Curve:
 
 @dataclass(frozen=True)
 class Levels:
-    name: Any
+    variable: Variable
     levels: tuple[str, ...]
-    """The commonest first: it is the baseline, and has no weight."""
+    """With a classic basis the commonest is first: it is the baseline, and has no weight."""
+    ordered: bool = False
+    """Whether they are the steps of a scale, from low to high."""
     origin: ClassVar[float] = 0.0
+
+    @property
+    def name(self) -> Any:
+        return self.variable.name
 
     @property
     def size(self) -> int:
@@ -151,8 +174,17 @@ class Levels:
 
     def encode(self, column: pd.Series) -> np.ndarray:
         """The position of each value in `levels`, or -1 for one that the fit has not seen."""
-        codes, texts = _labels(column)
-        return np.append(pd.Index(self.levels).get_indexer(texts), np.nan)[codes]
+        codes, values = pd.factorize(column)
+        exact = {level: position for position, level in enumerate(self.levels)}
+        loose = {folded(level): position for level, position in reversed(exact.items())}
+
+        def position(value: Any, known: float) -> int:
+            text = label(value)
+            if text not in exact and not math.isnan(known):
+                text = label(self.variable.levels[int(known)])
+            return exact.get(text, loose.get(folded(text), -1))
+
+        return np.array([*map(position, values, self.variable.positions(values)), np.nan])[codes]
 
     def decode(self, values: np.ndarray) -> np.ndarray:
         return np.array(self.levels, dtype=object)[values.astype(int)]
@@ -168,15 +200,28 @@ def learn_term(column: pd.Series, width: float) -> Term:
     """The term for a column that has no gaps and at least two values. `resized` gives it its functions."""
     if column.dtype.kind not in "biufMm":
         return _learn_levels(column)
-    epoch = _dates(column).min().normalize() if column.dtype.kind == "M" else None
-    x = numbers(column if epoch is None else _dates(column) - epoch)
-    distinct = len(pd.unique(x))
-    if distinct < 2:
+    term = learn_curve(column, variable_of(column), width)
+    if term.functions.reach == 0:
         raise InputError(
             f"The values of {quoted(column.name)} differ only in their last digits. Leave it out."
         )
-    functions = Functions("polynomial", 1, float(x.min()), float(x.max()), float(x.mean()), width)
-    return Curve(column.name, functions, distinct - 1 if distinct <= max(2, len(x) / 2) else None, epoch)
+    return term
+
+
+def learn_curve(column: pd.Series, variable: Variable, width: float = 1.0) -> Curve:
+    """The term for a column of numbers, dates or durations, in which some value is known."""
+    zone = getattr(column.dtype, "tz", None)
+    epoch = None
+    if column.dtype.kind == "M" or variable.kind == "date":
+        dates = _dates(column, zone)
+        epoch = dates.min().normalize()
+        column = dates - epoch
+    x = numbers(column)
+    x = x[~np.isnan(x)]
+    distinct = len(pd.unique(x))
+    middle = x.mean() if distinct > 1 else x[0]
+    functions = Functions("polynomial", 1, float(x.min()), float(x.max()), float(middle), width)
+    return Curve(variable, functions, distinct - 1 if distinct <= max(2, len(x) / 2) else None, epoch, zone)
 
 
 def usable_as_category(count: int, rows: int) -> bool:
@@ -185,7 +230,8 @@ def usable_as_category(count: int, rows: int) -> bool:
 
 
 def _learn_levels(column: pd.Series) -> Levels:
-    codes, texts = _labels(column)
+    codes, values = pd.factorize(column)
+    texts = pd.Index(map(label, values), dtype=str)
     if not usable_as_category(len(texts), len(column)):
         raise InputError(
             f"{quoted(column.name)} is text with {len(texts):,} different values in "
@@ -194,4 +240,4 @@ def _learn_levels(column: pd.Series) -> Levels:
             "page."
         )
     counts = pd.Series(np.bincount(codes), index=texts).groupby(level=0).sum()
-    return Levels(column.name, tuple(counts.sort_values(ascending=False, kind="stable").index))
+    return Levels(variable_of(column), tuple(counts.sort_values(ascending=False, kind="stable").index))

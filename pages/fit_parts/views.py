@@ -11,7 +11,7 @@ from core.narration.fit import bands_sentence, bases_summary
 from core.narration.fit_checks import size_check
 from core.narration.fit_equation import equation
 from core.narration.story import WORST_FIRST, Finding
-from core.regression.fit import compare_bases
+from core.regression.classic import compare_bases
 from core.regression.result import CurveFit
 from core.regression.tables import odd_rows, size_table, weight_table
 from core.regression.terms import Curve

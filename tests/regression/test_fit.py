@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from core import Cancelled, InputError, fit_curve
-from core.regression.fit import compare_bases
+from core.regression.classic import compare_bases
 from core.regression.proposal import propose_fit
 from core.regression.settings import BASES, METHODS
 from core.regression.tables import effect_curve, odd_rows, prediction_table

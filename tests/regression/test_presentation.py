@@ -12,7 +12,7 @@ from core import InputError, fit_curve
 from core.figures import fit as draw
 from core.narration.fit import bases_summary, fit_story, method_summary
 from core.narration.fit_equation import equation
-from core.regression.fit import compare_bases
+from core.regression.classic import compare_bases
 from core.regression.settings import BASES, METHODS
 from core.regression.tables import odd_rows, prediction_table
 
