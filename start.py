@@ -8,6 +8,8 @@ python start.py add neural   add PyTorch, for the neural forecasts (or `add dask
 
 import hashlib
 import os
+import platform
+import re
 import subprocess
 import sys
 import venv
@@ -17,6 +19,31 @@ HOME = Path(__file__).resolve().parent
 VENV = HOME / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 EXTRAS = ("neural", "dask")
+COMPILED = (
+    "llvmlite",
+    "numba",
+    "numpy",
+    "pandas",
+    "pyarrow",
+    "python-calamine",
+    "scikit-learn",
+    "scipy",
+    "torch",
+)
+THIS_PYTHON = f"Python {platform.python_version()} on {platform.system()} {platform.machine()}"
+
+
+def why_it_failed(errors: str) -> str:
+    """What pip's messages mean for someone who does not code. Offline, it too finds no distribution."""
+    if re.search("ConnectionError|ConnectTimeout|ProxyError|SSLError|timed out|Retrying", errors):
+        return "The installation could not reach the internet. Check the connection, and try again."
+    if lacking := re.search(r"No matching distribution found for ([\w.-]+)", errors):
+        return (
+            f"The library {lacking[1]} has no build for {THIS_PYTHON}. Start again with Python 3.11, on which "
+            "Whycast is tested; on Windows for ARM, with its x64 build. On an Intel Mac, open Whycast in your "
+            "browser from another computer that runs it: see docs/serving.md."
+        )
+    return "The installation failed, for the reason above."
 
 
 def install(name: str, purpose: str) -> None:
@@ -29,17 +56,21 @@ def install(name: str, purpose: str) -> None:
     print(
         f"Installing {purpose}. This happens once, needs the internet, and takes a few minutes.", flush=True
     )
-    if subprocess.call([PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "-r", requirements]):
-        sys.exit("The installation failed, for the reason above. Check the connection, and try again.")
+    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "-r", str(requirements)]
+    # Without a wheel, pip would try for minutes to compile these, and then fail for want of a compiler.
+    done = subprocess.run([*pip, "--only-binary", ",".join(COMPILED)], stderr=subprocess.PIPE, text=True)
+    if done.returncode:
+        sys.exit(f"{done.stderr}\n{why_it_failed(done.stderr)}")
     stamp.write_text(digest)
 
 
 def make_environment() -> None:
+    """An environment that another Python made, and failed to fill, is made anew."""
     if PYTHON.exists() and any(VENV.glob("*.installed")):
         return
     print(f"Making a private Python environment in {VENV}", flush=True)
     try:
-        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+        venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"That failed: {error}\nOn Debian and Ubuntu, first install the package python3-venv.")
 
@@ -63,7 +94,10 @@ def main(arguments: list[str]) -> int:
         if not rest:
             sys.exit("Name the script to run.")
         return subprocess.call([PYTHON, *rest], env=os.environ | {"PYTHONPATH": str(HOME)})
-    return subprocess.call([PYTHON, HOME / "cli.py", *arguments])
+    app = [str(PYTHON), str(HOME / "cli.py"), *arguments]
+    if os.name != "nt":
+        os.execv(PYTHON, app)  # The server takes this process's place, so a signal to stop reaches it.
+    return subprocess.call(app)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,11 @@
-"""Six lessons. The address carries the lesson, its controls and the seed, so that a class sees the same."""
+"""The lessons. The address carries the lesson, its controls and the seed, so that a class sees the same."""
 
 from importlib import import_module
 
 import streamlit as st
+
+from pages.lessons import common
+from pages.widgets import show
 
 # Each is imported only when it is opened: some need libraries that take seconds to load.
 LESSONS = {
@@ -12,13 +15,14 @@ LESSONS = {
     "4. Which way": "direction",
     "5. Discovery": "limits",
     "6. Many series": "patterns",
+    "7. Holding fixed": "holding",
 }
 
-lesson = st.sidebar.selectbox(
+lesson = (st if show.on_phone() else st.sidebar).selectbox(
     "Lesson",
     list(LESSONS),
     key="lesson",
-    bind="query-params",
+    **common.SHAREABLE,
     help="Each stands alone; 3, 4 and 5 build on one another. Share this page's address to share "
     "what you see.",
 )

@@ -21,7 +21,7 @@ with keep:
     st.markdown("**Keep it, or hand it to a colleague**  \nThe file opens again on the Data page.")
     with st.container(horizontal=True):
         downloads.keep(latest, work.dataset.name)
-share.markdown("**Share the findings**  \nThe report opens in any browser, offline, and prints to PDF.")
+share.markdown("**Share the findings**  \nThe report opens offline, and prints to PDF.")
 
 view = controls.view(["In the report", "Run on new data", "Show the code"], key="report-view")
 chosen = pins_of(project.choices)

@@ -18,7 +18,7 @@ def advice(pinned: Sequence[PinnedAnswer]) -> list[tuple[int, str]]:
     sentences = []
     for number, each in enumerate(pinned, 1):
         if each.answer.grade == "poor":
-            sentences.append((number, f"Do not act on {quoted(each.title)} yet: the table cannot settle it."))
+            sentences.append((number, "Do not act on this finding yet: the table cannot settle it."))
         elif each.answer.advice:
             sentences.append((number, each.answer.advice))
     return sentences

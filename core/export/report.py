@@ -13,7 +13,7 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from ..answers.pins import PinnedAnswer
-from ..figures.style import PLOTLY_CONFIG
+from ..figures.style import PICTURE_CONFIG
 from ..narration.story import GRADE_WORDS, WORST_FIRST, Finding
 from ..project import Project
 from ..version import VERSION
@@ -22,8 +22,7 @@ from .record import advice, data_notes, rerun_notes, settings_rows, title_of
 
 TABLE_ROWS = 10
 APPENDIX_CHARTS = 2
-_FONT = {"size": 15, "family": "Helvetica, Arial, sans-serif"}
-_CONFIG = PLOTLY_CONFIG | {"modeBarButtons": [["toImage"]]}
+_FONT = {"size": 14, "family": "Helvetica, Arial, sans-serif"}
 
 
 def _cell(value: Any) -> str:
@@ -65,6 +64,6 @@ def report(project: Project, pinned: Sequence[PinnedAnswer]) -> bytes:
         most_rows=TABLE_ROWS,
         most_charts=APPENDIX_CHARTS,
         plotly=Markup(get_plotlyjs()),
-        config=_CONFIG,
+        config=PICTURE_CONFIG,
     )
     return page.encode()

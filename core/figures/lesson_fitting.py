@@ -65,7 +65,7 @@ def repeat_figures(result: Repeated) -> list[go.Figure]:
 
 
 def update_figures(result: Posterior) -> list[go.Figure]:
-    margin = 1.96 * result.spread
+    margin = 1.96 * result.deviation
     return [
         _curves(
             band(GRID, result.mean - margin, result.mean + margin, "95% band"),

@@ -21,6 +21,7 @@ PLOTLY_CONFIG = {
     "modeBarButtons": [["toImage", "zoom2d", "pan2d", "resetScale2d"]],
     "toImageButtonOptions": {"filename": "whycast-chart", "scale": 2},
 }
+PICTURE_CONFIG = PLOTLY_CONFIG | {"modeBarButtons": [["toImage"]]}
 
 
 def literal(text: object) -> str:
@@ -51,6 +52,8 @@ def canvas(
         "colorway": PALETTE,
         "height": height,
         "font": {"size": 14},
+        "dragmode": False,  # Or a swipe that starts on the chart would zoom it, and not scroll the page.
+        "modebar": {"orientation": "v"},  # Clear of the legend.
         "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
         "legend": {"orientation": "h", "x": 0, "y": 1.0, "yanchor": "bottom"},
         "xaxis": {"title": {"text": literal(x_title)}, "automargin": True},

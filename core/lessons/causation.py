@@ -12,8 +12,8 @@ import pandas as pd
 
 from ..causal.knowledge import Arrow
 from ..causal.simulation import simulate
-from ..regression.linear import decompose, solve
 from ..words import listed, number
+from .slopes import Slope, slope
 
 RHO = 0.79
 X, Y, WEALTH, MOOD, FAME = "Chocolate", "Prizes", "Wealth", "Mood", "Fame"
@@ -109,24 +109,6 @@ def intervene(effect: float, amount: float, individual: bool, seed: int) -> Inte
     return Intervention(effect, amount, seen, countries(effect, seed, 300, amount), one)
 
 
-@dataclass(frozen=True)
-class Slope:
-    estimate: float
-    lower: float
-    upper: float
-
-    def __str__(self) -> str:
-        estimate, lower, upper = (number(round(each, 2)) for each in (self.estimate, self.lower, self.upper))
-        return f"{estimate} ({lower} to {upper})"
-
-
-def slope(table: pd.DataFrame, adjusted: Sequence[str] = ()) -> Slope:
-    """Chocolate's weight, with its 95% interval, when prizes are regressed on it and on `adjusted`."""
-    fit = solve(decompose([(table[[X, *adjusted]].to_numpy(), table[Y].to_numpy())]), "ml")
-    margin = float(fit.margin(np.square(fit.root[0]).sum(), 0.95))
-    return Slope(fit.weights[0], fit.weights[0] - margin, fit.weights[0] + margin)
-
-
 @dataclass(frozen=True, eq=False)
 class Experiment:
     effect: float
@@ -145,7 +127,7 @@ class Experiment:
 def experiment(effect: float, rows: int, seed: int) -> Experiment:
     lottery = np.random.default_rng([seed, 1]).normal(size=rows)
     observed, randomised = countries(effect, seed, rows), countries(effect, seed, rows, lottery)
-    return Experiment(effect, observed, randomised, (slope(observed), slope(randomised)))
+    return Experiment(effect, observed, randomised, (slope(observed, X, Y), slope(randomised, X, Y)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,4 +160,4 @@ def adjust(chosen: Sequence[str], seed: int) -> Adjustment:
     table = simulate([X, Y, *ROLES], WIDER, ROWS, noise="gaussian", seed=seed)
     own = tuple(name for name in ROLES if name in chosen)
     sets = dict.fromkeys([(), (WEALTH,), (WEALTH, MOOD), (WEALTH, FAME), own])
-    return Adjustment(own, table, {each: slope(table, each) for each in sets})
+    return Adjustment(own, table, {each: slope(table, X, Y, each) for each in sets})

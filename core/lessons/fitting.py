@@ -16,7 +16,10 @@ SIZES = tuple(range(10))
 GRID = np.linspace(0, 1, 201)
 MOST_POINTS = 100
 NUDGES = np.linspace(-1, 1, 101)
-_PRIOR_SPREAD = 0.7
+_PRIOR_DEVIATION = 0.7
+_ABOUT_RIGHT = 1.08
+_NEARLY_RIGHT = 1.3
+"""Errors on new points, as multiples of the least."""
 
 
 def truth(x: np.ndarray) -> np.ndarray:
@@ -59,20 +62,28 @@ class Fitted:
     """Root mean square error at each of `SIZES`."""
     new: np.ndarray
     """The same, expected on new points."""
-    best: tuple[float, float]
-    """Both errors of the curve that predicts best, of any size, with this penalty or none."""
+    least: float
+    """The error on new points of the curve that predicts best, of any size, with this penalty or none."""
+    follows_noise: bool
+    """Whether more of its distance from the truth comes from the noise than from stiffness."""
+
+    @property
+    def verdict(self) -> str:
+        excess = self.new[self.size] / self.least
+        if excess <= _ABOUT_RIGHT:
+            return "About right: no size does much better."
+        if excess <= _NEARLY_RIGHT:
+            fault = "follows a little of the noise" if self.follows_noise else "is a little too stiff"
+            return f"Nearly right: the curve {fault}."
+        if self.follows_noise:
+            return "Overfitting: the curve has learned the noise."
+        return "Underfitting: the curve is too stiff."
 
     @property
     def summary(self) -> str:
-        if self.new[self.size] <= 1.08 * self.best[1]:
-            verdict = "About right: no size does much better."
-        elif self.training[self.size] < self.best[0]:
-            verdict = "Overfitting: the curve has learned the noise."
-        else:
-            verdict = "Underfitting: the curve is too stiff."
         return (
             f"The curve misses its own points by {self.training[self.size]:.2f}, and new points by "
-            f"{self.new[self.size]:.2f}; even the true curve would miss them by {NOISE}. {verdict}"
+            f"{self.new[self.size]:.2f}; even the true curve would miss them by {NOISE}. {self.verdict}"
         )
 
 
@@ -85,8 +96,10 @@ def fit(basis: Basis, size: int, penalty: float, points: int, seed: int) -> Fitt
     fitted, curves = both[:, :points], both[:, points:]
     training = np.sqrt(np.mean((fitted - y) ** 2, axis=1))
     new = np.sqrt(np.mean((curves - truth(GRID)) ** 2, axis=1) + NOISE**2)
-    best = training[new.argmin()], new.min()
-    return Fitted(size, x, y, curves[size], training[: len(SIZES)], new[: len(SIZES)], best)
+    without_noise = _smoother(_functions(basis, size), x, penalty, GRID) @ truth(x)
+    follows_noise = np.linalg.norm(curves[size] - without_noise) > np.linalg.norm(without_noise - truth(GRID))
+    own = slice(len(SIZES))
+    return Fitted(size, x, y, curves[size], training[own], new[own], new.min(), bool(follows_noise))
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,7 +181,7 @@ class Posterior:
     x: np.ndarray
     y: np.ndarray
     mean: np.ndarray
-    spread: np.ndarray
+    deviation: np.ndarray
     """The curve's standard deviation."""
     draws: np.ndarray
 
@@ -176,7 +189,7 @@ class Posterior:
     def summary(self) -> str:
         return (
             f"After {counted(len(self.x), 'point')}, the curve is known to within "
-            f"±{1.96 * self.spread.min():.2f} where it is surest, and ±{1.96 * self.spread.max():.2f} "
+            f"±{1.96 * self.deviation.min():.2f} where it is surest, and ±{1.96 * self.deviation.max():.2f} "
             "where it is least sure. Each thin line is a curve that the points still allow."
         )
 
@@ -186,7 +199,7 @@ def update(arrived: int, seed: int) -> Posterior:
     rng, functions = np.random.default_rng(seed), _functions("gaussian", 9)
     x = rng.uniform(size=MOST_POINTS)[:arrived]
     y = truth(x) + rng.normal(0, NOISE, MOST_POINTS)[:arrived]
-    spectrum, penalty = decompose([(functions(x), y)], standardise=False), (NOISE / _PRIOR_SPREAD) ** 2
+    spectrum, penalty = decompose([(functions(x), y)], standardise=False), (NOISE / _PRIOR_DEVIATION) ** 2
     scores = (functions(GRID) - spectrum.x_mean) @ spectrum.axes
     mean = spectrum.y_mean + scores @ spectrum.coordinates(penalty)
     # Turning back by the axes makes the root symmetric, so each draw moves smoothly as points arrive.

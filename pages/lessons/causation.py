@@ -1,7 +1,5 @@
 """Lesson 2: correlation is not causation."""
 
-import streamlit as st
-
 from core.figures import lesson_causation as draw
 from core.lessons import causation
 from core.regression.settings import FitSettings
@@ -122,14 +120,14 @@ A lottery makes $\operatorname{cov}(x, z) = 0$ for every common cause $z$, measu
 
 
 def _adjusting() -> None:
-    st.sidebar.markdown("Adjust for")
+    common.controls().markdown("Adjust for")
     chosen = [
         name
         for name, role in causation.ROLES.items()
-        if st.sidebar.checkbox(
+        if common.controls().checkbox(
             f"{name}, a {role}",
             key=name.lower(),
-            bind="query-params",
+            **common.SHAREABLE,
             help="Add it to the regression, which holds it fixed.",
         )
     ]
@@ -163,7 +161,7 @@ countries, more chocolate means fewer prizes.
 
 
 def lesson() -> None:
-    st.title("Does chocolate win Nobel prizes?")
+    common.begin("Does chocolate win Nobel prizes?")
     parts = {
         "Same correlation": _worlds,
         "Seeing and doing": _doing,

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.export.text import to_csv
-from core.narration.story import Story
 from core.project import Choices, Project, read_dataset
 from pages.widgets import jobs, show, state
 
@@ -18,26 +18,43 @@ Number = TypeVar("Number", int, float)
 FIRST_SEED = 4
 """Ten points can be lucky, and hide overfitting. This seed's are not."""
 _MOST_SEEDS = 9999
+SHAREABLE: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
+"""A control whose value is in the address, and is still there after a visit to another page."""
+
+
+def begin(title: str) -> None:
+    """Lays out the screen. On a phone the sidebar would cover the picture, so the controls stand under it."""
+    st.title(title)
+    st.session_state["lesson-stage"] = st.container()
+    st.session_state["lesson-controls"] = st.container(border=True) if show.on_phone() else st.sidebar
+
+
+def stage() -> DeltaGenerator:
+    return st.session_state["lesson-stage"]
+
+
+def controls() -> DeltaGenerator:
+    return st.session_state["lesson-controls"]
 
 
 def slider(label: str, key: str, low: Number, high: Number, start: Number, step: Number, help: str) -> Number:
-    return st.sidebar.slider(label, low, high, start, step, key=key, help=help, bind="query-params")
+    return controls().slider(label, low, high, start, step, key=key, help=help, **SHAREABLE)
 
 
 def option(label: str, key: str, options: dict[str, T], help: str) -> T:
     """The value whose name is chosen."""
-    return options[st.sidebar.radio(label, list(options), key=key, help=help, bind="query-params")]
+    return options[controls().radio(label, list(options), key=key, help=help, **SHAREABLE)]
 
 
 def part(key: str, names: Sequence[str]) -> str:
-    return st.segmented_control(
+    return stage().segmented_control(
         "Part",
         names,
         default=names[0],
         required=True,
         key=key,
         label_visibility="collapsed",
-        bind="query-params",
+        **SHAREABLE,
     )
 
 
@@ -46,14 +63,14 @@ def _redraw() -> None:
 
 
 def seed() -> int:
-    with st.sidebar.container(horizontal=True, vertical_alignment="bottom"):
+    with controls().container(horizontal=True, vertical_alignment="bottom"):
         value = st.number_input(
             "Seed",
             0,
             _MOST_SEEDS,
             FIRST_SEED,
             key="seed",
-            bind="query-params",
+            **SHAREABLE,
             width=85,
             help="The same seed gives the same noise.",
         )
@@ -75,9 +92,10 @@ def present(
     rows: Sequence[int | list[int]] = (),
 ) -> None:
     """The result's summary, then its charts. Each of `rows` is a number of columns, or their widths."""
-    show.story(Story(result.summary))
-    figures = jobs.run("Drawing the lesson", draw, result, *options)
-    cells = [cell for row in rows or [len(figures)] for cell in st.columns(row)]
+    with stage():
+        show.headline(result.summary)
+        figures = jobs.run("Drawing the lesson", draw, result, *options)
+        cells = [cell for row in rows or [len(figures)] for cell in st.columns(row)]
     for count, (cell, figure, alt) in enumerate(zip(cells, figures, alts, strict=True)):
         with cell:
             show.chart(figure, alt, key=f"lesson-chart-{count}")

@@ -1,7 +1,5 @@
 """Lesson 4: which way does the arrow point?"""
 
-import streamlit as st
-
 from core.figures.lesson_direction import direction_figures
 from core.lessons.direction import both_ways
 
@@ -11,7 +9,7 @@ _SHAPES = {"Flat": "uniform", "Lopsided": "exponential", "Spiky": "laplace"}
 
 
 def lesson() -> None:
-    st.title("Which way does the arrow point?")
+    common.begin("Which way does the arrow point?")
     shape = common.option("Shape of the noise", "shape", _SHAPES, "Uniform, exponential or Laplace.")
     gaussian = common.slider(
         "Slide it to Gaussian",

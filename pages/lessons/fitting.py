@@ -1,7 +1,5 @@
 """Lesson 1: fitting and overfitting."""
 
-import streamlit as st
-
 from core.figures import lesson_fitting as draw
 from core.lessons import fitting
 from core.narration.fit import BASIS_NAMES
@@ -16,11 +14,11 @@ _PENALTIES = {"None": 0.0} | {
 
 def _model() -> tuple[Basis, int]:
     names = {BASIS_NAMES[basis]: basis for basis in BASES}
-    basis = st.sidebar.selectbox(
+    basis = common.controls().selectbox(
         "Basis",
         list(names),
         key="basis",
-        bind="query-params",
+        **common.SHAREABLE,
         help="The pieces that the curve is built from.",
     )
     return names[basis], common.slider(
@@ -31,7 +29,9 @@ def _model() -> tuple[Basis, int]:
 def _penalty() -> float:
     help = "What large weights cost. With none, the fit is maximum likelihood."
     return _PENALTIES[
-        st.sidebar.select_slider("Penalty", list(_PENALTIES), key="penalty", bind="query-params", help=help)
+        common.controls().select_slider(
+            "Penalty", list(_PENALTIES), key="penalty", **common.SHAREABLE, help=help
+        )
     ]
 
 
@@ -177,7 +177,7 @@ curve page.
 
 
 def lesson() -> None:
-    st.title("Why not fit every point?")
+    common.begin("Why not fit every point?")
     parts = {
         "Fit": _fit,
         "Least squares": _least_squares,

@@ -1,6 +1,6 @@
 """Lesson 5: what can be discovered."""
 
-import streamlit as st
+from dataclasses import replace
 
 from core.figures.lesson_limits import KEY, limits_figures
 from core.lessons.limits import Fault, compare
@@ -31,8 +31,16 @@ _STORIES: dict[Fault, str] = {
 }
 
 
+def _story(fault: Fault, severity: float) -> str:
+    if severity == 0:
+        return f"Nothing is broken at 0. {_STORIES['none']}"
+    if severity < 1:
+        return f"This is {severity:.0%} of the way. At 1: {_STORIES[fault]}"
+    return _STORIES[fault]
+
+
 def lesson() -> None:
-    st.title("What can be discovered from data alone?")
+    common.begin("What can be discovered from data alone?")
     fault = common.option("What is wrong", "fault", _FAULTS, "Break one of the methods' assumptions.")
     severity = 1.0
     if fault != "none":
@@ -41,12 +49,14 @@ def lesson() -> None:
     common.present(
         result, limits_figures, alts=["The true graph", *(f"{method}'s graph" for method in result.graphs)]
     )
-    show.text(_STORIES[fault])
+    show.text(_story(fault, severity))
     show.caption(KEY)
     graph = result.graphs["LiNGAM"]
     for check in graph.checks:
         if check.status != "passed":
-            show.finding(check_finding(graph, check))
+            show.finding(
+                replace(check_finding(graph, check), remedy="")
+            )  # That names another page's controls.
     common.follow_up(
         [
             "With nothing wrong, which edges can PC and GES direct, and what do those have in common?",

@@ -1,7 +1,5 @@
 """Lesson 6: many series, few patterns."""
 
-import streamlit as st
-
 from core.figures.lesson_patterns import patterns_figures
 from core.lessons import patterns
 from pages.widgets import show
@@ -10,7 +8,7 @@ from . import common
 
 
 def lesson() -> None:
-    st.title("Can a few patterns fill the gaps, and the future?")
+    common.begin("Can a few patterns fill the gaps, and the future?")
     hidden = common.slider(
         "Share of cells hidden",
         "hidden",

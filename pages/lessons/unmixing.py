@@ -16,7 +16,7 @@ _STAGES = ("source", "microphone", "recovered sound")
 
 
 def lesson() -> None:
-    st.title("Can mixed sounds be pulled apart?")
+    common.begin("Can mixed sounds be pulled apart?")
     gaussian = common.option("Sources", "sources", _SOURCES, "The two sounds in the room.")
     overlap = common.slider(
         "Overlap", "overlap", 0.0, 0.9, 0.6, 0.1, "How much each microphone hears of the other's source."

@@ -26,13 +26,16 @@ def present(answer: Answer[Any], picture: Callable[[], object] | None = None) ->
     show.headline(answer.headline, answer.caveats)
     if answer.context:
         show.caption(" ".join(answer.context))
+    if answer.grade == "poor":  # That changes the answer, so it cannot wait below the picture.
+        grade(answer)
     if picture:
         picture()
     elif chart := answer.chart:
         show.chart(chart.figure, chart.title)
         if chart.caption:
             show.caption(chart.caption)
-    grade(answer)
+    if answer.grade != "poor":
+        grade(answer)
     with st.container(horizontal=True, vertical_alignment="center"):
         _pin_button(answer)
         copy_button("Copy the answer", answer.headline)

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.export.text import to_csv
-from core.figures.style import PLOTLY_CONFIG
+from core.figures.style import PICTURE_CONFIG, PLOTLY_CONFIG
 from core.narration.story import Finding, Story
 
 _BADGES = {
@@ -23,6 +23,10 @@ _BADGES = {
 def page(name: str) -> Path:
     """What `st.page_link` and `st.switch_page` know a page by."""
     return Path(__file__).resolve().parents[1] / f"{name}.py"
+
+
+def on_phone() -> bool:
+    return "Mobi" in st.context.headers.get("User-Agent", "")
 
 
 def plain(text: object) -> str:
@@ -84,7 +88,8 @@ def notes(sentences: Iterable[str], title: str = "Notes on the data") -> None:
 
 def chart(figure: go.Figure, alt: str, **options: Any) -> Any:
     """`alt` describes the chart to a screen reader. With `on_select`, the selection is returned."""
-    return st.plotly_chart(figure, alt=alt, config=PLOTLY_CONFIG, **options)
+    config = PICTURE_CONFIG if on_phone() else PLOTLY_CONFIG  # A phone's toolbar never hides.
+    return st.plotly_chart(figure, alt=alt, config=config, **options)
 
 
 def table(frame: pd.DataFrame, alt: str, **options: Any) -> Any:

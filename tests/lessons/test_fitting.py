@@ -32,6 +32,17 @@ def test_a_curve_through_every_point_predicts_badly_and_a_penalty_or_more_points
     assert plain[9] > 1.5 * max(plain[3], errors(0.1, 10)[9], errors(0.0, 100)[9])
 
 
+def test_raising_the_penalty_ends_the_overfitting_and_then_goes_too_far():
+    def share(verdict, penalty):
+        return np.mean(
+            [verdict in fitting.fit("polynomial", 9, penalty, 10, seed).verdict for seed in range(40)]
+        )
+
+    assert share("Overfitting", 0.0) >= 0.75
+    assert share("right", 0.01) >= 0.9 and share("right", 0.1) >= 0.9
+    assert share("Underfitting", 10.0) == 1
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_likelihood_peaks_where_the_squares_are_least(seed):
     result = fitting.tilt(0.3, 10, seed)
@@ -52,8 +63,8 @@ def test_the_posterior_is_the_textbook_one_and_never_widens():
     design, grid = (np.c_[np.ones(len(x)), bumps(x)] for x in (result.x, fitting.GRID))
     covariance = np.linalg.inv(np.diag([0] + [0.7**-2] * 9) + design.T @ design / fitting.NOISE**2)
     assert result.mean == pytest.approx(grid @ covariance @ design.T @ result.y / fitting.NOISE**2)
-    assert result.spread**2 == pytest.approx(np.diag(grid @ covariance @ grid.T))
-    assert (np.diff([fitting.update(count, 0).spread for count in range(1, 15)], axis=0) <= 1e-12).all()
+    assert result.deviation**2 == pytest.approx(np.diag(grid @ covariance @ grid.T))
+    assert (np.diff([fitting.update(count, 0).deviation for count in range(1, 15)], axis=0) <= 1e-12).all()
 
 
 def test_the_evidence_prefers_a_middling_size():

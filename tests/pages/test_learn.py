@@ -10,7 +10,10 @@ SCREENS = [
         {"lesson": "2. Correlation", "causation": part}
         for part in ("Same correlation", "Seeing and doing", "Experiment", "Adjusting")
     ),
-    *({"lesson": lesson} for lesson in ("3. Unmixing", "4. Which way", "5. Discovery", "6. Many series")),
+    *(
+        {"lesson": lesson}
+        for lesson in ("3. Unmixing", "4. Which way", "5. Discovery", "6. Many series", "7. Holding fixed")
+    ),
 ]
 
 
@@ -42,6 +45,13 @@ def test_the_address_sets_the_controls_within_their_ranges():
     ]
     assert "Underfitting" in words(app)
     assert open_page("learn", query={"fitting": "Least squares", "tilt": "nan"}).slider[0].value == 0.5
+
+
+def test_a_fault_at_no_strength_is_not_told_as_a_fault():
+    app = open_page("learn", query={"lesson": "5. Discovery", "fault": "Gaussian noise", "severity": "0.0"})
+    assert "Nothing is broken" in words(app) and "bell-shaped" not in words(app)
+    checked(widget(app.slider, "How badly").set_value(1.0).run())
+    assert "bell-shaped" in words(app) and "What to try" not in words(app)
 
 
 def test_simulated_data_goes_to_an_analysis_page_with_its_settings():
