@@ -39,9 +39,9 @@ def why_it_failed(errors: str) -> str:
         return "The installation could not reach the internet. Check the connection, and try again."
     if lacking := re.search(r"No matching distribution found for ([\w.-]+)", errors):
         return (
-            f"The library {lacking[1]} has no build for {THIS_PYTHON}. Start again with Python 3.11, on which "
-            "Whycast is tested; on Windows for ARM, with its x64 build. On an Intel Mac, open Whycast in your "
-            "browser from another computer that runs it: see docs/serving.md."
+            f"The library {lacking[1]} has no build for {THIS_PYTHON}. Start again with Python 3.11, on "
+            "which Whycast is tested; on Windows for ARM, with its x64 build. On an Intel Mac, open Whycast "
+            "in your browser from another computer that runs it: see docs/serving.md."
         )
     return "The installation failed, for the reason above."
 

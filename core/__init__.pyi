@@ -22,4 +22,4 @@ from .tables.settings import Calculation as Calculation
 from .tables.settings import ColumnKind as ColumnKind
 from .tables.settings import Filter as Filter
 from .tables.summary import summarise as summarise
-from .tables.time.panel import to_panel as to_panel
+from .tables.time.panels.building import to_panel as to_panel

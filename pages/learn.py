@@ -18,6 +18,7 @@ LESSONS = {
     "7. Holding fixed": "holding",
 }
 
+common.resume()
 lesson = (st if show.on_phone() else st.sidebar).selectbox(
     "Lesson",
     list(LESSONS),

@@ -27,7 +27,7 @@ def test_a_lost_connection_is_told_from_a_missing_build():
 
 
 @pytest.mark.skipif(
-    not list(start.VENV.glob("test.installed")), reason="start.py has not made this environment"
+    not list(start.VENV.glob("requirements.installed")), reason="start.py has not made this environment"
 )
 class TestInItsOwnEnvironment:
     def test_a_script_runs_from_any_folder(self, tmp_path):

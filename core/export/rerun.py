@@ -8,7 +8,9 @@ import pandas as pd
 
 from ..answers.pins import pins_of
 from ..errors import InputError
-from ..project import PARTS, Choices, Project, read_dataset
+from ..project import PARTS, Choices, Dataset, Project, read_dataset
+from ..tables.reading.like import read_like
+from ..tables.reading.settings import ReadSettings
 from ..tables.settings import Preparation
 from ..words import listed, named, quoted
 
@@ -30,8 +32,13 @@ def rerun(
     """`matches` settles `MissingColumns`: each saved column's name in the file, or None if it is gone."""
     earlier = saved.dataset or saved.earlier
     matches = matches or {}
-    dataset = read_dataset(name, content, saved.choices.reading)
-    project = Project(dataset, saved.choices, earlier and replace(earlier, content=None))
+    if earlier is None:  # A version-1 template knows only its settings.
+        project = Project(read_dataset(name, content, saved.choices.reading), saved.choices)
+    else:
+        names = ReadSettings(names=tuple((new, old) for old, new in matches.items() if new is not None))
+        table = read_like(content, earlier.table.found, earlier.table.frame, names)
+        choices = replace(saved.choices, reading=table.found)
+        project = Project(Dataset(name, table, content), choices, replace(earlier, content=None))
     _require_columns(project, gone={old for old, new in matches.items() if new is None})
     return project
 

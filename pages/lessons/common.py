@@ -22,6 +22,15 @@ SHAREABLE: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
 """A control whose value is in the address, and is still there after a visit to another page."""
 
 
+def resume() -> None:
+    """Switching pages empties the address that Back returns to, and a run that Back starts obeys the address.
+
+    A second run takes the controls as they were left.
+    """
+    if st.session_state.pop("lesson-left", False):
+        st.rerun()
+
+
 def begin(title: str) -> None:
     """Lays out the screen. On a phone the sidebar would cover the picture, so the controls stand under it."""
     st.title(title)
@@ -124,5 +133,6 @@ def send(name: str, table: pd.DataFrame, page: str, title: str, **choices: Any) 
         settings = Choices(**choices)
         dataset = read_dataset(f"{name} (simulated).csv", to_csv(table), settings.reading)
         st.session_state["lesson-table"] = dataset
+        st.session_state["lesson-left"] = True
         state.load(Project(dataset, settings))
         st.switch_page(show.page(page))

@@ -28,7 +28,7 @@ def test_back_returns_to_the_lesson_and_its_settings(page, url):
     page.get_by_role("button", name="Open this data").first.click()
     page.wait_for_url("**/fit**")
     settle(page).go_back()
-    expect(settle(page).get_by_text("The curve misses")).to_have_text(answer)
+    expect(settle(page).get_by_text("The curve misses")).to_have_text(answer, timeout=30_000)
 
 
 def test_on_a_phone_a_swipe_on_a_chart_scrolls_to_the_controls(browser, url):

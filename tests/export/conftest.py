@@ -48,7 +48,7 @@ def project():
             (PRICE, COST, SALES), "direct", Knowledge(forbidden=[(SALES, PRICE)]), 30, 7, plain=True
         ),
         what_if=WhatIfSettings(PRICE, SALES, ((PRICE, 6.0),), 0.9),
-        panel=PanelSettings(("Datum",), (SHOP,), (SALES,), combine="mean"),
+        panel=PanelSettings(("Datum",), (SHOP,), (SALES,), combine="mean", absent="missing"),
         forecast=ForecastSettings(4, "trmf", 0.9, seasons=(), rank=1),
         plan=PlanSettings(holidays=None, calendar=False, drivers=()),
         report=ReportSettings("<i>Q3</i> & more", "=HYPERLINK(1)\n<img src=x>"),

@@ -1,0 +1,104 @@
+"""A project remembers what its table meant, and not where it lay."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import InputError
+from core.answers.answer import directly
+from core.answers.pins import answer_pin, pins_of
+from core.export.project_file import open_project, save_project
+from core.export.record import rerun_notes
+from core.export.rerun import MissingColumns, rerun
+from core.project import Choices, Project, read_dataset
+from core.regression.settings import FitSettings
+from core.tables.reading.settings import ReadSettings
+from core.tables.settings import Preparation
+
+FIT = FitSettings("Sales", ("Ads",), "polynomial", size=1, method="ml")
+
+
+def month(slope=2.0):
+    random = np.random.default_rng(0)
+    ads, temp = random.uniform(0, 50, 40), random.uniform(5, 25, 40)
+    return pd.DataFrame(
+        {"Ads": ads, "Temp": temp, "Sales": 100 + slope * ads + random.normal(0, 1, 40)}
+    ).round(2)
+
+
+def csv(frame, above=""):
+    return (above + frame.to_csv(index=False)).encode()
+
+
+def book(**sheets):
+    with pd.ExcelWriter(buffer := io.BytesIO()) as writer:
+        for name, frame in sheets.items():
+            frame.to_excel(writer, sheet_name=name, index=False)
+    return buffer.getvalue()
+
+
+@pytest.fixture(params=[True, False], ids=["project", "template"])
+def saved(request):
+    def save(content, **choices):
+        choices = Choices(**choices)
+        project = Project(read_dataset("may.csv", content, choices.reading), choices)
+        return open_project(save_project(project, with_data=request.param))
+
+    return save
+
+
+@pytest.mark.parametrize(("old", "new"), [("Ads", "Advertising"), ("Temp", "Celsius")])
+def test_a_renamed_column_is_named_with_its_likely_match_whether_it_is_used_or_left_out(saved, old, new):
+    may = saved(csv(month()), fit=FIT, preparation=Preparation(leave_out=("Temp",)))
+    june = csv(month().rename(columns={old: new}))
+    with pytest.raises(MissingColumns, match=f"“{old}” is now “{new}”") as refusal:
+        rerun(may, "june.csv", june)
+    matched = rerun(may, "june.csv", june, refusal.value.matches)
+    pd.testing.assert_frame_equal(matched.dataset.table.frame, month())
+    again = read_dataset("june.csv", june, matched.choices.reading)
+    assert list(again.table.frame) == list(month())
+    assert list(rerun(matched, "july.csv", june).dataset.table.frame) == list(month())
+
+
+def test_a_column_that_nothing_names_may_go_but_not_in_silence(saved):
+    june = rerun(saved(csv(month()), fit=FIT), "june.csv", csv(month().drop(columns="Temp")))
+    assert "No longer in the table: “Temp”." in rerun_notes(june, [])
+
+
+def test_a_column_that_a_setting_names_cannot_be_given_up(saved):
+    may = saved(csv(month()), fit=FIT, preparation=Preparation(logs=("Ads",)))
+    with pytest.raises(InputError, match="lacks columns that the project needs: “Ads” \\("):
+        rerun(may, "june.csv", csv(month().rename(columns={"Ads": "Rain"})), {"Ads": None})
+
+
+def test_an_ambiguous_file_is_read_as_the_saved_one_was(saved):
+    may = saved(b"Shop;Sales\na;1.234,5\nb;2.000,25\nc;987\n")
+    june = rerun(may, "june.csv", b"Shop;Sales\na;1.234\nb;2.500\nc;3.750\n")
+    assert list(june.dataset.table.frame["Sales"]) == [1234, 2500, 3750]
+
+
+def test_the_table_is_found_by_its_columns(saved):
+    may = saved(csv(month(), "May\n"), reading=ReadSettings(header_row=2))
+    june = rerun(may, "june.csv", csv(month(3), "Export\nJune\n"))
+    pd.testing.assert_frame_equal(june.dataset.table.frame, month(3))
+
+    other = pd.DataFrame({"Key": range(99), "Rate": 0.5})
+    may = saved(book(Rates=other, May=month()), reading=ReadSettings(sheet="May"))
+    june = rerun(may, "next.xlsx", book(Rates=other, June=month(3)))
+    pd.testing.assert_frame_equal(june.dataset.table.frame, month(3))
+    both = rerun(may, "both.xlsx", book(May=month(), June=month(3)))
+    assert any("May" in note and "June" in note for note in rerun_notes(both, []))
+
+
+@pytest.mark.parametrize(
+    ("slope", "words"), [(2.0, "Every answer is the same"), (7.0, "Different from the saved")]
+)
+def test_a_rerun_says_what_is_different(slope, words):
+    may = Project(read_dataset("may.csv", csv(month()), ReadSettings()), Choices(fit=FIT))
+    june = rerun(may, "june.csv", csv(month(slope)))
+    (pinned,) = [answer_pin(june, pin, directly) for pin in pins_of(june.choices)]
+    assert pinned.before.result.weights.iloc[1] == pytest.approx(2, abs=0.05)
+    assert pinned.answer.result.weights.iloc[1] == pytest.approx(slope, abs=0.05)
+    assert words in " ".join(rerun_notes(june, [pinned]))
