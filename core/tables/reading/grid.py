@@ -12,9 +12,10 @@ from ...words import listed
 from ..limits import MAX_CELLS, MAX_COLUMNS
 
 # How exporters keep a spreadsheet from running a cell as a formula, or from dropping its zeros.
+# The equals sign comes first, since one that an apostrophe guards is the user's own.
 _GUARDS = (
-    ("'", r"^'([-+]?[0-9][0-9.,]*)'$|^'('*[-=+@|%\t\r].*|[0-9][-0-9.,:/ %]*)$"),
     ("=", r'^=(?:T\()?"([^"]*)"\)?$|^=([-+]?[0-9][0-9.,]*)$'),
+    ("'", r"^'([-+]?[0-9][0-9.,]*)'$|^'('*[-=+@|%\t\r].*|[0-9][-0-9.,:/ %]*)$"),
     ("’", r"^’(-[0-9][0-9.,]*)()$"),
     ("`", r"^`(-?[0-9][0-9.,]*)()$"),
 )
@@ -78,7 +79,7 @@ def _unguarded(column: pa.ChunkedArray) -> pa.ChunkedArray:
     for sign, pattern in _GUARDS:
         possible = any((part == sign.encode()[0]).any() for part in _bytes_of(column))
         if possible and pc.any(pc.starts_with(column, sign)).as_py():
-            return pc.replace_substring_regex(column, f"(?s){pattern}", r"\1\2")
+            column = pc.replace_substring_regex(column, f"(?s){pattern}", r"\1\2")
     return column
 
 

@@ -97,7 +97,7 @@ def _scattered(values: np.ndarray, slack: np.ndarray, average: bool) -> Iterator
 
         others = np.delete(np.arange(width), total)
         weights = nnls(scaled[:, others], filled[:, total], maxiter=100 * width)[0] / sizes[others]
-        yield total, others[np.abs(weights - 1) < 0.2]
+        yield int(total), others[np.abs(weights - 1) < 0.2]
 
 
 def _agrees(total: np.ndarray, parts: np.ndarray, slack: float, average: bool) -> bool:

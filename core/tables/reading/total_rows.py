@@ -132,8 +132,8 @@ def _hold_in_most_columns(values: np.ndarray, positions: np.ndarray) -> bool:
     parts[positions] = np.nan
     holding = claiming = 0
     for column, claimed in zip(parts.T, values[positions].T, strict=True):
-        as_sums = adds_up(column, positions, claimed, np.False_)
-        as_means = adds_up(column, positions, claimed, np.True_)
+        as_sums = adds_up(column, positions, claimed, np.array(False))
+        as_means = adds_up(column, positions, claimed, np.array(True))
         holding += np.mean(as_sums | as_means) >= 0.5
         claiming += not np.isnan(claimed).all()
     return 2 * holding >= claiming

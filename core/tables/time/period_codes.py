@@ -181,4 +181,4 @@ def _counted_time(values: np.ndarray, hint: Hint, name: str) -> Decoded | None:
 def _on_a_calendar(days: np.ndarray) -> bool:
     """Whether sorted day numbers mostly lie hours, days, weeks or months apart."""
     gaps = np.diff(days)
-    return not len(gaps) or np.mean(np.isin(gaps, _CALENDAR_GAPS) | (gaps < 1)) >= 0.8
+    return not len(gaps) or bool(np.mean(np.isin(gaps, _CALENDAR_GAPS) | (gaps < 1)) >= 0.8)

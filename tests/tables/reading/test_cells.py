@@ -32,7 +32,7 @@ def test_classes_scales_and_sizes_are_not_marks(cells):
     "guarded", ["'-12.5", "'-12.5'", '"\t-12.5"', " -12.5", '="-12.5"', "=-12.5", "’-12.5"]
 )
 def test_a_guard_against_spreadsheets_is_taken_off(guarded):
-    assert column(["1.5"] * 300 + [guarded] * 90)[0][-1] == -12.5
+    assert column(["1.5"] * 300 + ["'+2", *[guarded] * 90])[0][-1] == -12.5
 
 
 def test_our_own_downloads_come_back_whole():
