@@ -50,15 +50,17 @@ _DETECTED = (
 )
 _SAMPLE_BYTES = 2**19
 _WORD = re.compile(rb"[@-\xff]{3,}|[\x80-\xff]{2}")
+_WESTERN = "Windows-1252"
+# A list of names from several Western languages looks a little more like one Central European language.
+_WESTERN_ODDS = 1.6
+_CLOSE_CALL = 1.4
 _SURE_FROM_BYTES = 2000
 
 
 def as_utf8(raw: bytes, encoding: str | None, notes: Notes) -> tuple[bytes, str]:
     """The text without a byte-order mark, and the encoding that it had."""
     plain = raw.isascii()
-    name = encoding or chardet.detect(
-        _evidence(raw), include_encodings=_DETECTED, max_bytes=_SAMPLE_BYTES, empty_input_encoding="cp1252"
-    ).get("encoding")
+    name, close_call = (encoding, False) if encoding else _likeliest(raw)
     if name is None:
         raise InputError(
             "This file is not a table that Whycast can read. Use CSV, text, xlsx, xls, ods or Parquet."
@@ -78,9 +80,26 @@ def as_utf8(raw: bytes, encoding: str | None, notes: Notes) -> tuple[bytes, str]
         notes.add(
             "encoding",
             f"Read the text as {ENCODINGS.get(codec, codec.upper())}.{advice}",
-            doubt=not unicode and len(raw) < _SURE_FROM_BYTES,
+            doubt=not unicode and (close_call or len(raw) < _SURE_FROM_BYTES),
         )
     return text.removeprefix(codecs.BOM_UTF8), codec
+
+
+def _likeliest(raw: bytes) -> tuple[str | None, bool]:
+    """The encoding, and whether it only just beat the Western one."""
+    guesses = chardet.detect_all(
+        _evidence(raw),
+        ignore_threshold=True,
+        include_encodings=_DETECTED,
+        max_bytes=_SAMPLE_BYTES,
+        empty_input_encoding="cp1252",
+    )
+    scores = {guess["encoding"]: guess["confidence"] for guess in guesses}
+    western = _WESTERN_ODDS * scores.get(_WESTERN, 0)
+    best = guesses[0]["encoding"]
+    if _WESTERN in scores and western >= scores[best]:
+        return _WESTERN, False
+    return best, scores[best] < _CLOSE_CALL * western
 
 
 def _evidence(raw: bytes) -> bytes:

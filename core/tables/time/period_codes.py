@@ -19,7 +19,7 @@ _DATE_NAME = re.compile(
     r"|^(?:fecha|datum|timestamp)\b|(?:日付|日時|年月日?)$"
 )
 # "Cost to date" and "Stock at due date" are amounts.
-_AMOUNT_AT_DATE = re.compile(rf"\w (?:to|at|on|by|per|since|until|as of|bis|zum|a la)\b.* {_DATE_WORD}")
+_AMOUNT_AT_DATE = re.compile(rf"\w (?:to|at|on|by|per|this|since|until|as of|bis|zum|a la)\b.* {_DATE_WORD}")
 _PERIOD_NAME = re.compile(
     rf"\b{_DATE_WORD}\b|日付|日時|年月"
     r"|^(?:hour|day|week|month|quarter|period|time|dt|ds|data|tag|monat|jour|mois|yyyymm|year ?month)$"
@@ -72,6 +72,10 @@ def from_serials(days: np.ndarray) -> pd.DatetimeIndex:
 def dates_from_numbers(values: np.ndarray, name: str, *, forced: bool) -> Decoded | None:
     """The dates that these numbers stand for, and how, if they do."""
     hint = "forced" if forced else _hint(name)
+    if (swapped := _year_first(values)) is not None and (
+        found := dates_from_numbers(swapped, "", forced=False)
+    ):
+        return found
     if hint == "none" and not _may_start_with_years(values[:200]):
         return None
     positions, distinct = pd.factorize(values.astype(float), sort=True)
@@ -87,6 +91,16 @@ def _hint(name: str) -> Hint:
     if _DATE_NAME.search(words) and not _AMOUNT_AT_DATE.search(words):
         return "date"
     return "period" if _PERIOD_NAME.search(words) else "none"
+
+
+def _year_first(values: np.ndarray) -> np.ndarray | None:
+    """202003 for 3.2020 or 32020, if all the values are of that form."""
+    shift = 10_000 if values[0] < 13 else 1
+    for part in (values[:20], values):
+        if not _within(part * shift, (10_000, 130_000)) or not _whole(part * shift):
+            return None
+    months, years = np.divmod(np.rint(values * shift), 10_000)
+    return years * 100 + months if _within(years, _YEARS) else None
 
 
 def _may_start_with_years(values: np.ndarray) -> bool:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from ..tidy import name_words
+from ..tidy import is_identifier, name_words
 from .times import as_dates, part_of
 
 _STEP_NAME = re.compile(
@@ -38,12 +38,19 @@ def find_time(frame: pd.DataFrame) -> tuple[str, ...]:
     ):
         if all(part in parts for part in pattern):
             return (*(parts[part] for part in pattern), *(hour if "day" in pattern else ()))
-    for name, column in columns.items():
-        if column.dtype.kind in "iuf" and _STEP_NAME.fullmatch(name_words(name)):
-            gaps = np.diff(np.unique(column.dropna()))
-            if len(gaps) > 1 and np.mean(np.isclose(gaps, gaps.min(), rtol=0.05)) >= 0.7:
-                return (name,)
+    for position, (name, column) in enumerate(columns.items()):
+        if column.dtype.kind not in "iuf":
+            continue
+        like_years = position == 0 and column.dropna().between(1800, 2100).all() and column.nunique() > 4
+        named = _STEP_NAME.fullmatch(name_words(name))
+        if (named or (like_years and not is_identifier(column, by_name=True))) and _evenly_spaced(column):
+            return (name,)
     return ()
+
+
+def _evenly_spaced(column: pd.Series) -> bool:
+    gaps = np.diff(np.unique(column.dropna()))
+    return len(gaps) > 1 and bool(np.mean(np.isclose(gaps, gaps.min(), rtol=0.05)) >= 0.7)
 
 
 def _spreads(frame: pd.DataFrame, date: str, hour: tuple[str, ...]) -> bool:

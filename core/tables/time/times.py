@@ -23,7 +23,7 @@ from .timeline import as_stamps
 # "Fiscal year" is a year. "Last year" and "Per month" are amounts.
 _QUALIFIER = r"(?:(?!(?:per|a|each|last|this|next|previous|prior) )\w+ )?"
 _PART_NAMES = {
-    "year": rf"{_QUALIFIER}(?:year|yr)|fy|jahr|annee|ano|anno|jaar|年度?",
+    "year": rf"{_QUALIFIER}(?:year|yr)|fy|\w*jahr|annee|exercice|ano|anno|\w*jaar|rok|год|\w*年度|年份?|연도",
     "quarter": rf"{_QUALIFIER}(?:quarter|qtr)|q|quartal|trimestre|四半期",
     "month": rf"{_QUALIFIER}month|mon|mo|monat|mois|mes|mese|maand|月",
     "week": rf"{_QUALIFIER}(?:week|wk)|woche|kw|semaine|semana|週",
@@ -32,6 +32,7 @@ _PART_NAMES = {
 }
 _RANGES = {"year": (1000, 2500), "quarter": (1, 4), "month": (1, 12), "week": (0, 53), "day": (1, 31)}
 _MOST_DISTINCT = 86_400
+_FEWEST_YEARS = 5
 
 
 def part_of(column: pd.Series) -> str | None:
@@ -42,15 +43,26 @@ def part_of(column: pd.Series) -> str | None:
         part = "year"
     if part is None or column.dtype.kind == "M":
         return None
-    return part if _part_values(column, part).notna().sum() >= 0.9 * max(column.count(), 1) else None
+    values = _part_values(column, part).dropna()
+    if part == "year" and " " in words:
+        # "Sales year" may hold sales of about 2,000.
+        values = values[values.between(1800, 2100)]
+    return part if len(values) >= 0.9 * max(column.count(), 1) else None
 
 
 def _holds_year_labels(column: pd.Series) -> bool:
     """Whether the values are years such as FY2019 or 2008/09, whatever the column is called."""
     first = year_label(str(column.iloc[0])) if len(column) else None
-    if not first or not first.plainly:
+    if not first:
         return False
-    return not first.spans or are_seasons([str(text) for text in column.dropna().unique()[:200]])
+    texts = [str(text) for text in column.dropna().unique()[:200]]
+    if first.plainly:
+        return not first.spans or are_seasons(texts)
+    # Y2019 and 2019A could be codes, unless they follow one another as years do.
+    years = sorted(
+        {label.year for label in map(year_label, texts) if label and label.prefix in ("", "x", "y")}
+    )
+    return len(years) >= _FEWEST_YEARS and years[-1] - years[0] < len(years) == len(texts)
 
 
 def _part_values(column: pd.Series, part: str) -> pd.Series:

@@ -129,6 +129,7 @@ def test_rare_events_and_gaps_in_amounts_are_not_filled():
         ("cp1254", "Şehir,Satış,Muğla"),
         ("cp1252", "temp °C,price £,m²"),
         ("cp1252", "Città,Quantità,Forlì"),
+        ("cp1252", "Hélène,Señor,Città"),
         ("cp1252", "Region,Größe,Süd"),
     ],
 )

@@ -58,6 +58,20 @@ def test_year_labels_down_and_across(label):
         assert found.iloc[:, 0].tolist() == values
 
 
+@pytest.mark.parametrize("label", ["Y{}", "{}A", "FY{}"])
+def test_year_labels_need_no_telling_name(label):
+    found = panel([["Bucket", "v"], *([label.format(2008 + n), n * n] for n in range(6))])
+    assert list(found.index) == starts("2008", 6, "YS")
+
+
+def test_amounts_near_2000_are_no_years():
+    rows = [
+        ["Day", "Sales year", "Last year"],
+        *([f"2024-01-0{n}", 1100 + 150 * n, 1990 + n * n] for n in range(1, 8)),
+    ]
+    assert list(panel(rows)) == ["Sales year", "Last year"]
+
+
 def test_shops_numbered_like_years_stay_series():
     rows = [["Day", "Shop 2001", "Shop 2002"], *([f"2024-01-0{day}", 3 * day, 9] for day in range(1, 6))]
     assert list(panel(rows)) == ["Shop 2001", "Shop 2002"]
@@ -71,6 +85,8 @@ def test_shops_numbered_like_years_stay_series():
         (lambda day: f"{day.year}.{day.month}", "MS"),
         (lambda day: f"{day:%Y,%m}", "MS"),
         (lambda day: f"{day:%Y%m}", "MS"),
+        (lambda day: f"{day.month}.{day.year}", "MS"),
+        (lambda day: f"{day.month}{day.year}", "MS"),
         (lambda day: f"{day:%Y0%m}", "MS"),
         (lambda day: f"{day.year}{day.quarter}", "QS"),
         (lambda day: f"{day.year}.{day.quarter}", "QS"),
@@ -88,6 +104,7 @@ def test_period_codes_are_known_by_their_values(code, step):
         ("Order", range(202001, 202040)),
         ("Postcode", [20101, 20144, 20253, 20354, 20457, 20535, 20539]),
         ("Price", [2020.01, 1999.05, 2010.1, 1850.12, 2020.03, 1900.07]),
+        ("Dollars per euro", [1.2020, 1.2021, 1.2022, 1.2023, 1.2024, 1.2025, 1.1999]),
         ("Cost to date", [41000, 41037, 41111, 41222, 41370]),
         ("Stock at due date", [41000, 41037, 41111, 41222, 41370]),
         ("Month", [41000, 38037, 45111, 41222, 50370]),
