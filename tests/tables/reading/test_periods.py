@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from core.tables.time.across import fiscal_notes
-from core.tables.time.panel import to_panel
+from core.tables.time.panels.building import to_panel
 
 from .files import column, kinds, read
 
