@@ -7,6 +7,7 @@ from core.answers.table import described_frame, ready_table, stated_roles
 from core.errors import InputError
 from core.narration.roles import roles_sentence
 from core.narration.tables import size_sentence, table_caveats
+from core.notes import Weight, weighing
 from core.tables.profile import profile
 from pages.data_parts import (
     calculating,
@@ -27,12 +28,12 @@ SAMPLE = "shops"
 previewing = state.project().dataset is None
 if previewing:
     st.title("Ask your table a question")
-    start, questions = st.columns([2, 1], gap="large")
+    start, questions = st.columns([2, 1], gap="medium")
     with start:
         st.markdown("Load a table. Whycast answers in plain words, and checks each answer.")
         loading.ways_to_start()
     with questions:
-        onward.questions(None)
+        onward.questions("Or try one on a sample", None)
 else:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.title("Your table")
@@ -65,22 +66,26 @@ columns = jobs.run("Looking at the columns", profile, table.frame)
 notes = [*dataset.table.notes, *table.notes, *roles.notes]
 caveats = table_caveats(columns, notes)
 source = f"Showing a sample: {samples.SAMPLES[SAMPLE].title}." if previewing else f"{dataset.name}:"
-meaning, questions = (st.container(), None) if previewing else st.columns([2, 1], gap="large")
+meaning, beside = st.columns([2, 1], gap="medium")
 with meaning:
     show.caption(f"{source} {size_sentence(len(table.frame), columns)}")
     show.headline(jobs.run("Describing the rows", roles_sentence, described, roles), caveats)
+    reading.offer_to_merge(dataset, project.choices.reading)
     role_views.by_role(described, roles)
+    if context := weighing(Weight.CONTEXT, notes):
+        show.caption(" ".join(context))
     changing = role_views.confirm_or_change(project, roles)
-if questions:
-    with questions:
-        st.caption("Then ask a question")
-        onward.questions(table.roles)
+with beside:
+    if not previewing:
+        onward.questions("Then ask", table.roles)
+    elif figure := views.glance(table, height=250):
+        show.chart(figure, views.GLANCE)
 if changing:
     role_views.controls(project, described, roles)
 
 match controls.view(["Rows", "Columns", "Summarise", "Add a column", "Correlations"], key="data-view"):
     case "Rows":
-        views.rows(table)
+        views.rows(table.frame, None if previewing else views.glance(table))
     case "Columns":
         meanings.meaning_controls(project, described)
         views.columns(columns)
@@ -91,9 +96,8 @@ match controls.view(["Rows", "Columns", "Summarise", "Add a column", "Correlatio
     case _:
         views.related(table.frame)
 
-if notes := [note for note in notes if note not in caveats]:
-    st.subheader("How the table was read and prepared", anchor=False)
-    show.bullets(notes)
+folded = (note for note in dict.fromkeys(notes) if note not in (*caveats, *context))
+show.notes(folded, "How the table was read and prepared")
 if dataset.sample in samples.SAMPLES:
     with st.expander("About this sample", icon=":material/info:"):
         loading.about_sample(dataset.sample)

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from core import InputError
 from core.settings import require_choice, require_range
-from core.words import counted, listed, number, percent
+from core.words import FRACTION, amount, counted, difference, listed, number, percent
 
 
 @pytest.mark.parametrize(
@@ -42,3 +42,9 @@ def test_a_setting_out_of_range_is_refused_by_name(value):
 def test_an_unknown_choice_lists_the_known_ones():
     with pytest.raises(InputError, match="“a” or “b”"):
         require_choice("method", "c", ("a", "b"))
+
+
+def test_amounts_carry_their_units():
+    assert [amount(-1200, "$"), amount(12.5, "€"), amount(3.21, "kg")] == ["−$1,200", "€12.50", "3.21 kg"]
+    assert amount(12.5, "%") == amount(0.125, FRACTION) == "12.5%"
+    assert difference(0.02, FRACTION, signed=True) == "+2 percentage points"

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 
 import pandas as pd
 
 from ..notes import Note
 from ..project import Project
 from ..settings import arguments, given
+from ..tables.calculating import with_inherited_role
 from ..tables.preparing import prepare
 from ..tables.role_proposal import propose_roles, roles_about
 from ..tables.roles import Roles
+from ..tables.settings import Calculation
 from .answer import Call, Code, Run
 
 FRAME = Code("frame")
@@ -71,7 +73,13 @@ def stated_roles(project: Project, run: Run) -> Roles:
     """The roles as a project holds them: by the columns' names before any log or difference."""
     frame, saved = described_frame(project, run), project.choices.roles
     if saved is None:
-        return run("Looking at the roles", propose_roles, frame)
+        return run("Looking at the roles", _proposed, frame, project.choices.preparation.calculated)
     saved = saved.renamed({name: name for name in frame.columns})
     saved.check(frame)
     return run("Looking at the roles", roles_about, frame, saved, saved.outcome)
+
+
+def _proposed(frame: pd.DataFrame, calculated: tuple[Calculation, ...]) -> Roles:
+    """Adding a column leaves the roles of the others as they were."""
+    roles = propose_roles(frame.drop(columns=[step.name for step in calculated]))
+    return reduce(with_inherited_role, calculated, roles).noted(roles.notes)

@@ -1,11 +1,14 @@
 """A summary as bars, as lines over time or, with many groups both ways, as a grid."""
 
+from typing import Any
+
 import pandas as pd
 import plotly.graph_objects as go
 
 from ..narration.summary import group_label
 from ..tables.summary import Summary
 from ..tables.summary_keys import Key
+from ..words import number
 from .style import BLUE, PALETTE, SKY, canvas, literal
 
 MOST_GROUPS = 25
@@ -22,8 +25,7 @@ def summary_figure(summary: Summary) -> tuple[go.Figure, str]:
     shape = grid.shape
     grid = _largest(grid, keys[0])
     grid = _largest(grid.T, keys[1]).T if len(keys) == 2 else grid
-    title = str(summary.values.name).replace("“", "").replace("”", "")
-    title += f" ({summary.unit})" if summary.unit else ""
+    title = summary.heading
     if grid.shape[1] > len(PALETTE):
         figure = _cells(grid, keys, title)
     else:
@@ -47,7 +49,7 @@ def _labels(key: Key, groups: pd.Index) -> list[str]:
     return [literal(group_label(key, group)) for group in groups]
 
 
-def _ticks(key: Key, groups: pd.Index) -> dict[str, object]:
+def _ticks(key: Key, groups: pd.Index) -> dict[str, Any]:
     """An axis by position, since labels that are cut short may look alike."""
     texts = [group_label(key, group) for group in groups]
     short = [text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 1]}…" for text in texts]
@@ -56,7 +58,7 @@ def _ticks(key: Key, groups: pd.Index) -> dict[str, object]:
     return {**ticks, "showgrid": False, "zeroline": False}
 
 
-def _legend(grid: pd.DataFrame, keys: list[Key]) -> tuple[list[str], dict[str, object]]:
+def _legend(grid: pd.DataFrame, keys: list[Key]) -> tuple[list[str], dict[str, Any]]:
     """The name of each trace, and the layout that shows those names."""
     if len(keys) == 1:
         return [""], {"showlegend": False}
@@ -83,6 +85,12 @@ def _bars(grid: pd.DataFrame, keys: list[Key], title: str, stacked: bool) -> go.
                 orientation="h",
                 name=name,
                 marker={"color": colour},
+                text=[
+                    number(value, 3) if len(names) == 1 and len(grid) <= MOST_GROUPS else ""
+                    for value in values
+                ],
+                textposition="auto",
+                insidetextfont={"color": "white"},
                 hovertext=_labels(keys[0], grid.index),
                 hovertemplate="%{hovertext}: %{x:,.6~r}",
             )

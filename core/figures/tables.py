@@ -13,7 +13,7 @@ from ..tables.variables import variable_of
 from .style import BLUE, MAX_POINTS, SKY, canvas, literal
 
 
-def glance_figure(frame: pd.DataFrame, roles: Roles) -> go.Figure | None:
+def glance_figure(frame: pd.DataFrame, roles: Roles, height: int) -> go.Figure | None:
     """An outcome of numbers against the time, or else the number that it follows most closely."""
     y, time = roles.outcome, roles.time_columns
     if y is None or variable_of(frame[y]).kind != "number":
@@ -25,17 +25,19 @@ def glance_figure(frame: pd.DataFrame, roles: Roles) -> go.Figure | None:
     if across is None:
         return None
     rows = pd.Series(frame[y].array, across)[across.notna()].dropna()
-    line = bool(time) and rows.index.is_unique
+    title = y
+    if time and not rows.index.is_unique:
+        rows, title = rows.groupby(level=0).mean(), f"Average {y}"
     rows = rows.iloc[some_rows(len(rows), MAX_POINTS)].sort_index()
     points = go.Scatter(
         x=rows.index,
         y=rows,
-        mode="lines" if line else "markers",
+        mode="lines" if time else "markers",
         line={"color": BLUE, "width": 1.5},
         marker={"color": BLUE, "opacity": 0.6},
         hoverinfo="x+y",
     )
-    return canvas(across.name, y, height=330, margin={"t": 10}).add_trace(points)
+    return canvas(across.name, title, height=height, margin={"t": 10}).add_trace(points)
 
 
 def _closest(frame: pd.DataFrame, outcome: str, inputs: list[str]) -> pd.Index | None:

@@ -1,5 +1,6 @@
 """A summary in words."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -7,9 +8,10 @@ import pandas as pd
 from ..notes import Note, Weight
 from ..tables.summary import Summary
 from ..tables.summary_keys import Key
-from ..words import FRACTION, amount, counted, listed, named, quoted
+from ..words import amount, counted, listed, named, quoted
 
 FEW_ROWS = 5
+_PREPOSITIONS = {"hour": "at", "day": "on"}
 _PERIOD_FORMATS = {
     "hour": "%Y-%m-%d %H:00",
     "day": "%Y-%m-%d",
@@ -20,8 +22,7 @@ _PERIOD_FORMATS = {
 
 
 def summary_title(summary: Summary) -> str:
-    keys = listed(key.period or quoted(key.name) for key in summary.keys)
-    return f"{summary.values.name} by {keys}" if keys else str(summary.values.name)
+    return f"{summary.values.name} by {_by(summary.keys)}" if summary.keys else str(summary.values.name)
 
 
 def group_label(key: Key, group: Any) -> str:
@@ -35,59 +36,61 @@ def group_label(key: Key, group: Any) -> str:
 
 
 def summary_headline(summary: Summary) -> str:
-    subject = f"The {str(summary.values.name)[0].lower()}{str(summary.values.name)[1:]}"
-    values = _comparable(summary)
+    measure = str(summary.values.name)
+    subject = f"the {measure[0].lower()}{measure[1:]}"
     overall = _say(summary, summary.overall)
     if len(summary.values) == 1:
-        return f"{subject} is {overall}."
+        return f"Over all the rows, {subject} is {overall}."
+    values = _comparable(summary)
     if summary.how == "share" and len(summary.keys) == 2:
         return _split_headline(summary, subject, values)
-    whole = "" if summary.how == "share" else f" Over all the rows it is {overall}."
     if len(values) == 1:
-        return f"{subject} is {_say(summary, values.iloc[0])} {_where(summary, values.index[0])}.{whole}"
-    if values.max() == values.min():
-        return f"{subject} is {_say(summary, values.max())} in every group.{whole}"
-    highest, lowest = (_extreme(summary, values, end) for end in (values.max(), values.min()))
-    return f"{subject} is highest {highest}, and lowest {lowest}.{whole}"
+        finding = f"{_say(summary, values.iloc[0])} {_where(summary.keys, values.index[0])}"
+    elif values.max() == values.min():
+        finding = f"always {_say(summary, values.max())}"
+    else:
+        highest, lowest = (_extreme(summary, values, end) for end in (values.max(), values.min()))
+        finding = f"highest {highest} and lowest {lowest}"
+    whole = "" if summary.how == "share" else f" Overall it is {overall}."
+    return f"By {_by(summary.keys)}, {subject} is {finding}.{whole}"
 
 
 def _split_headline(summary: Summary, subject: str, values: pd.Series) -> str:
     """Shares within each group: the part whose share differs most from one group to another."""
     shares = values.unstack(fill_value=0.0)
-    part = (shares.max() - shares.min()).idxmax()
+    # Of two parts, which vary alike, the later is the one of interest: yes, and not no.
+    part = (shares.max() - shares.min()).round(9)[::-1].idxmax()
     outer, inner = summary.keys
     low, high = (
-        f"{_say(summary, shares.loc[group, part])} {_at(outer, group)}"
+        f"{_say(summary, shares.loc[group, part])} {_where([outer], group)}"
         for group in (shares[part].idxmin(), shares[part].idxmax())
     )
-    return f"{subject} {_at(inner, part)} ranges from {low} to {high}."
+    which = _where([inner], part) if inner.period else f"where {quoted(inner.name)} is {part}"
+    return f"By {_by([outer])}, {subject} {which} ranges from {low} to {high}."
+
+
+def _by(keys: Sequence[Key]) -> str:
+    return listed(key.period or quoted(key.name) for key in keys)
 
 
 def _say(summary: Summary, value: float) -> str:
-    return amount(value, summary.unit, 3 if summary.unit in ("%", FRACTION) else 4)
+    return amount(value, summary.unit, 3 if summary.unit == "%" else 4)
 
 
 def _extreme(summary: Summary, values: pd.Series, end: float) -> str:
     groups = values.index[values == end]
-    ties = f" and in {counted(len(groups) - 1, 'other group')}" if len(groups) > 1 else ""
-    return f"{_where(summary, groups[0])}{ties} ({_say(summary, end)})"
+    ties = f", as in {counted(len(groups) - 1, 'other group')}" if len(groups) > 1 else ""
+    return f"{_where(summary.keys, groups[0])} ({_say(summary, end)}{ties})"
 
 
-def _where(summary: Summary, group: Any) -> str:
-    parts = group if isinstance(group, tuple) else (group,)
-    levels = [
-        f"{quoted(key.name)} is {part}"
-        for key, part in zip(summary.keys, parts, strict=True)
-        if not key.period
+def _where(keys: Sequence[Key], group: Any) -> str:
+    """A group in words, such as "for North / Yes" or "for North in May 2024"."""
+    parts = list(zip(keys, group if isinstance(group, tuple) else (group,), strict=True))
+    levels = " / ".join(str(part) for key, part in parts if not key.period)
+    periods = [
+        f"{_PREPOSITIONS.get(key.period, 'in')} {group_label(key, part)}" for key, part in parts if key.period
     ]
-    periods = [_at(key, part) for key, part in zip(summary.keys, parts, strict=True) if key.period]
-    return " ".join([*periods, f"where {' and '.join(levels)}"] if levels else periods)
-
-
-def _at(key: Key, group: Any) -> str:
-    if key.period is None:
-        return f"where {quoted(key.name)} is {group}"
-    return f"{ {'hour': 'at', 'day': 'on'}.get(key.period, 'in') } {group_label(key, group)}"
+    return " ".join([f"for {levels}", *periods] if levels else periods)
 
 
 def _adds_up(summary: Summary) -> bool:
@@ -118,10 +121,8 @@ def summary_caveats(summary: Summary) -> list[Note]:
     ends = summary.rows[summary.values.isin([summary.values.min(), summary.values.max()])]
     # Where no group has more than a row or so, the figures are the rows themselves.
     if not _adds_up(summary) and ends.min() < FEW_ROWS <= summary.rows.max():
-        text = (
-            f"The figure {_where(summary, ends.idxmin())} rests on only {counted(int(ends.min()), 'row')}, "
-            "so it may stand out by chance."
-        )
+        where, rows = _where(summary.keys, ends.idxmin()), counted(int(ends.min()), "row")
+        text = f"The figure {where} rests on only {rows}, so it may stand out by chance."
         notes.append(Note(text, "few_rows", Weight.CAVEAT, [key.name for key in summary.keys]))
     return notes
 

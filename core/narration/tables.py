@@ -25,7 +25,7 @@ def size_sentence(rows: int, columns: Sequence[ColumnProfile]) -> str:
 
 
 def table_caveats(columns: Sequence[ColumnProfile], notes: Sequence[str]) -> list[str]:
-    """The warnings that stand above the table: a few at most, since all are listed below it."""
+    """The warnings that stand above the table: a few at most, since the rest are listed below it."""
     doubts = weighing(Weight.CAVEAT, notes)
     caveats: list[str] = list(doubts[:_MOST_CAVEATS])
     if further := len(doubts) - len(caveats):
@@ -59,7 +59,7 @@ def _range(column: ColumnProfile) -> str:
 def _end(value: Any, variable: Variable) -> str:
     if variable.kind == "date":
         return when(value) if isinstance(value, pd.Timestamp) else str(value)
-    unit = "days" if variable.kind == "duration" else "" if "log" in variable.transforms else variable.unit
+    unit = variable.unit_of_numbers
     text = amount(value, unit, 4)
     # Four digits go without a comma, since they may be a year.
     return text.replace(",", "") if abs(value) < 10_000 and not unit else text

@@ -12,6 +12,7 @@ from ..notes import Note
 from ..words import FRACTION, counted, listed, quoted
 from .bands import banded, round_edges
 from .filters import among, comparable, labels
+from .roles import Roles
 from .settings import ARITHMETIC, CONDITIONS, DATE_PARTS, Calculation
 from .tidy import require_columns
 from .variables import Variable, declare, declare_units, variable_of
@@ -72,6 +73,16 @@ def with_calculation(frame: pd.DataFrame, step: Calculation) -> tuple[pd.DataFra
     return frame, Note(text, "calculated", columns=[step.name])
 
 
+def with_inherited_role(roles: Roles, step: Calculation) -> Roles:
+    """What is made of the outcome follows from it, and what is made of background alone is background."""
+    sources = set(step.sources)
+    if sources & {roles.outcome, *roles.consequences}:
+        return roles.assigned("consequences", (*roles.consequences, step.name))
+    if sources <= {*roles.background, *roles.time_columns}:
+        return roles.assigned("background", (*roles.background, step.name))
+    return roles
+
+
 def _amounts(column: pd.Series, step: Calculation) -> tuple[np.ndarray, str]:
     """A column's values as numbers, and their unit. Yes is 1, and a duration is in days."""
     variable = variable_of(column)
@@ -81,7 +92,7 @@ def _amounts(column: pd.Series, step: Calculation) -> tuple[np.ndarray, str]:
         raise InputError(
             f"{quoted(step.name)} cannot be calculated, since {quoted(column.name)} does not hold numbers."
         )
-    return variable.numbers(column), "days" if variable.kind == "duration" else variable.unit
+    return variable.numbers(column), variable.unit_of_numbers
 
 
 def _are_dates(frame: pd.DataFrame, step: Calculation) -> bool:

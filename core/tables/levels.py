@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
+from itertools import product
 
 MOST_STEPS = 30
 
@@ -50,7 +51,8 @@ much worse < worse < same, about the same, no change < better < much better
 not at all, not important < slightly, a little, slightly important < somewhat, moderately, \
 somewhat important, moderately important < important, quite < very, a lot, very important \
 < extremely, extremely important
-never < rarely, seldom < occasionally < sometimes < often, frequently < very often, usually < always
+never, non, none, no < rarely, seldom < occasionally < sometimes < often, frequently \
+< very often, usually < always
 never < yearly < quarterly < monthly < weekly < daily
 none < mild, minor, light < moderate < severe, major, heavy < critical, very severe
 xxs < xs, extra small, very small, micro < s, small < m, medium < l, large, big \
@@ -143,11 +145,15 @@ def scale_order(values: Sequence[str]) -> tuple[str, ...] | None:
     spellings = {plain(value): value for value in reversed(values)}
     if not 2 <= len(spellings) <= MOST_STEPS:
         return None
-    # "1 - Poor" is a step too.
-    bare = {re.sub(r"^\d+ | \d+$", "", words): value for words, value in spellings.items()}
-    for ladder in _ladders(_SCALES):
-        if len({ladder[words] for words in bare if words in ladder}) == len(spellings):
-            return tuple(bare[words] for words in sorted(bare, key=ladder.__getitem__))
+    # "1 - Poor" and "High risk" are steps too, without a number or a word that all of them share.
+    shared = set.intersection(*(set(words.split()) for words in spellings))
+    bare = {
+        " ".join(word for word in words.split() if word not in shared and not word.isdecimal()): value
+        for words, value in spellings.items()
+    }
+    for steps, ladder in product((spellings, bare), _ladders(_SCALES)):
+        if len({ladder[words] for words in steps if words in ladder}) == len(spellings):
+            return tuple(steps[words] for words in sorted(steps, key=ladder.__getitem__))
     banded = sum(bool(_RANGE.search(value)) for value in values) >= max(1, len(values) - 3)
     numbered = all(_NUMBERED_STEP.fullmatch(words) for words in spellings)
     if (banded or numbered) and all(_NUMBER.search(value) for value in values):

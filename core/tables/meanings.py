@@ -10,7 +10,7 @@ from ..words import counted, listed, named, quoted
 from .filters import labels
 from .levels import MOST_STEPS, word_for_no
 from .settings import ColumnKind
-from .variables import KIND_WORDS, MOST_CATEGORIES, Kind, Variable, declare, fitted, variable_of
+from .variables import KIND_WORDS, MOST_CATEGORIES, Kind, Level, Variable, declare, fitted, variable_of
 
 
 def with_blanks_as_none(frame: pd.DataFrame, name: str, notes: list[Note]) -> pd.DataFrame:
@@ -86,7 +86,7 @@ def possible_kinds(column: pd.Series) -> list[Kind]:
     return list(dict.fromkeys([found, *(kind for kind in possible if possible[kind])]))
 
 
-def _levels(column: pd.Series, said: ColumnKind, notes: list[Note]) -> tuple[object, ...]:
+def _levels(column: pd.Series, said: ColumnKind, notes: list[Note]) -> tuple[Level, ...]:
     """The column's own values, in the order said. A new file's further steps are put last, with a warning."""
     if not said.levels:
         return ()

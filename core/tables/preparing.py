@@ -49,8 +49,15 @@ def prepare(
     A difference or lag looks back along the calendar of `time` within `groups`, so it is missing after a gap.
     """
     steps = Preparation(
-        _each(Filter, filters),
-        *map(as_names, (logs, differences, centre, lagged, lags, leave_out, time, groups)),
+        filters=_each(Filter, filters),
+        logs=as_names(logs),
+        differences=as_names(differences),
+        centre=as_names(centre),
+        lagged=as_names(lagged),
+        lags=as_names(lags),
+        leave_out=as_names(leave_out),
+        time=as_names(time),
+        groups=as_names(groups),
         blank_means_none=as_names(blank_means_none),
         calculated=_each(Calculation, calculated),
         kinds=_each(ColumnKind, kinds),
@@ -117,7 +124,7 @@ def _transformed(frame: pd.DataFrame, steps: Preparation, notes: list[Note]) -> 
         variable = steps.derived(variable_of(frame[name]), lag)
         return replace(variable, origin=variable.origin + origins.get(name, 0.0))
 
-    copies = {}
+    copies: dict[Variable, np.ndarray] = {}
     for lag in steps.lags if steps.lagged else ():
         before = earlier(periods, group, lag)
         copies |= {made(name, lag): values_at(values[name], before) for name in steps.lagged}

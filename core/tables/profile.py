@@ -52,9 +52,7 @@ def _profile(column: pd.Series) -> ColumnProfile:
     if variable.kind in ("yes_no", "scale"):
         counts = np.bincount(variable.numbers(known).astype(int), minlength=len(variable.levels))
         levels = tuple(labels(pd.Series(variable.levels)))
-        return ColumnProfile(
-            variable, missing, np.count_nonzero(counts), None, levels, tuple(counts.tolist())
-        )
+        return ColumnProfile(variable, missing, int((counts > 0).sum()), None, levels, tuple(counts.tolist()))
     if variable.kind in ("category", "text") or not len(known):
         found = known.value_counts().loc[lambda counts: counts > 0]
         commonest = tuple(labels(found.index[:3].to_series()))

@@ -45,7 +45,7 @@ def propose_roles(frame: pd.DataFrame, outcome: str | None = None) -> Roles:
     reasons = {name: why for name in free if (why := background_reason(frame, variables[name], structure))}
     if outcome is None:
         outcome = _likely_outcome(frame, {name: variables[name] for name in free}, reasons, structure.groups)
-    reasons.pop(outcome, None)  # type: ignore[arg-type]
+    reasons = {name: reason for name, reason in reasons.items() if name != outcome}
     roles = Roles(None, structure.time, structure.groups, tuple(reasons), (), tuple(ignored))
     roles = roles_about(frame, roles, outcome)
     background = [

@@ -43,10 +43,17 @@ class Summary:
     notes: tuple[Note, ...]
 
     @property
+    def heading(self) -> str:
+        """What the figures are, for a column or an axis."""
+        name = str(self.values.name).replace("“", "").replace("”", "")
+        return f"{name} ({self.unit})" if self.unit else name
+
+    @property
     def table(self) -> pd.DataFrame:
         """A row for each group: its labels, its figure, and its number of rows."""
-        figures = self.values if self.how == "count" else pd.concat([self.values, self.rows], axis="columns")
-        table = pd.DataFrame(figures)
+        table = pd.DataFrame({self.heading: self.values})
+        if self.how != "count":
+            table["Rows"] = self.rows
         while not table.columns.intersection(table.index.names).empty:
             table = table.add_suffix(" (summary)")
         return table.reset_index(drop=not self.keys)
@@ -83,8 +90,9 @@ def summarise(
     if how == "sum" and unit in ("%", FRACTION):
         text = f"{quoted(value)} is in per cent, so its total means little. Take its average."
         notes.append(Note(text, "summed_rate", Weight.CAVEAT, as_names(value)))
-    rows = grouped.size().rename("Rows")
-    return Summary(values.rename(name), rows, overall, unit, keys, how, tuple(notes))
+    if unit == FRACTION:
+        values, overall, unit = 100 * values, 100 * overall, "%"
+    return Summary(values.rename(name), grouped.size(), overall, unit, keys, how, tuple(notes))
 
 
 def _how(variable: Variable | None, how: How) -> How:
@@ -150,7 +158,7 @@ def _measure(variable: Variable | None, how: How) -> tuple[str, str]:
         return (f"Share of {where}", "%") if how == "mean" else (f"Number of {where}", "")
     if how == "share":
         return f"Share of {name}", "%"
-    return f"{HOW_WORDS[how]} {name}", "days" if variable.kind == "duration" else variable.unit
+    return f"{HOW_WORDS[how]} {name}", variable.unit_of_numbers
 
 
 def measured_columns(frame: pd.DataFrame) -> list[str]:
@@ -161,9 +169,12 @@ def measured_columns(frame: pd.DataFrame) -> list[str]:
 def propose_summary(frame: pd.DataFrame, roles: Roles) -> SummarySettings:
     """The outcome's average by the groups, or else by time, or else by the first column with a few levels."""
     outcome = roles.outcome
-    if outcome is not None and variable_of(frame[outcome]).kind in _UNMEASURED:
+    kind = None if outcome is None else variable_of(frame[outcome]).kind
+    if outcome is not None and kind in _UNMEASURED:
         return SummarySettings(by=(outcome,), how="count")
-    settings = SummarySettings(outcome, how="count" if outcome is None else "mean")
+    settings = SummarySettings(
+        outcome, how="count" if outcome is None else "share" if kind == "yes_no" else "mean"
+    )
     inputs = roles.inputs(frame)[:100]
     variables = (variable_of(frame[name]) for name in inputs)
     levelled = [each.name for each in variables if each.kind in LEVELLED and len(each.levels) <= _MOST_BARS]

@@ -10,7 +10,7 @@ from .bands import banded, round_edges
 from .filters import labels
 from .levels import natural_key
 from .time.settings import Period
-from .variables import variable_of
+from .variables import local_dates, variable_of
 
 BLANK = "(blank)"
 _FREQUENCIES: dict[Period, str] = {
@@ -23,7 +23,10 @@ _FREQUENCIES: dict[Period, str] = {
 }
 _MOST_PERIODS = 120
 # Whole numbers may be years or codes, so more of them are kept apart than of measurements.
-_MOST_WHOLE, _MOST_MEASURED = 60, 12
+_MOST_WHOLE = 60
+_MOST_MEASURED = 12
+_FEWEST_REPEATS = 4
+_EVEN = 1.3
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ def grouping(column: pd.Series, period: Period | None) -> tuple[Key, pd.Series]:
     """How the column parts the rows, and each row's group: a category, or the start of a period."""
     variable = variable_of(column)
     if variable.kind == "date":
-        dates = pd.Series(pd.to_datetime(variable.numbers(column), unit="D").round("s"), column.index)
+        dates = local_dates(column)
         period = period or _fitting_period(dates)
         periods = dates.dt.to_period(_FREQUENCIES[period])
         return Key(column.name, "periods", period, _partial(dates, periods)), periods.dt.start_time
@@ -47,9 +50,7 @@ def grouping(column: pd.Series, period: Period | None) -> tuple[Key, pd.Series]:
         positions = np.nan_to_num(variable.numbers(column), nan=-1).astype(int)
         groups = pd.Categorical.from_codes(positions, labels(pd.Series(variable.levels)))
     elif variable.kind in ("number", "duration"):
-        groups = _of_numbers(
-            variable.numbers(column), "days" if variable.kind == "duration" else variable.unit
-        )
+        groups = _of_numbers(variable.numbers(column), variable.unit_of_numbers)
     elif isinstance(column.dtype, pd.CategoricalDtype):
         groups = pd.Categorical(column.cat.rename_categories(str))
     else:
@@ -62,9 +63,11 @@ def grouping(column: pd.Series, period: Period | None) -> tuple[Key, pd.Series]:
 
 
 def _of_numbers(values: np.ndarray, unit: str) -> pd.Categorical:
-    distinct = np.unique(values[~np.isnan(values)])
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     whole = np.array_equal(distinct, distinct.round())
-    if len(distinct) > (_MOST_WHOLE if whole else _MOST_MEASURED):
+    many = len(distinct) > (_MOST_WHOLE if whole else _MOST_MEASURED)
+    # Codes, such as shops' numbers, all occur about equally often, and bands of them would mean nothing.
+    if many and not (whole and _FEWEST_REPEATS <= counts.max() <= _EVEN * np.median(counts)):
         return banded(values, round_edges(values), unit)
     return pd.Categorical(values, distinct).rename_categories(lambda value: f"{value:.16g}")
 

@@ -12,6 +12,9 @@ from ..notes import Note, Weight
 from ..words import counted, listed, named, quoted
 
 _NEARLY_ALL = 0.9
+# A count from 0 or 1 is known for one sooner than a count from any other number.
+_SHORTEST_COUNT = 8
+_LONG_COUNT = 20
 _CODE_NAME = re.compile(
     r"\b(?:id|uid|uuid|code|zip|zipcode|postcode|sku|ean|isbn|phone)$|^id\b|番号$|コード$"
 )
@@ -67,22 +70,26 @@ def is_identifier(column: pd.Series, *, by_name: bool = False) -> bool:
     """
     if column.dtype.kind not in "iuf" or len(column) < 3:
         return False
-    words = name_words("" if column.name is None else column.name)
-    coded, counter = _CODE_NAME.search(words), _COUNTER_NAME.search(words)
+    name = "" if column.name is None else column.name
+    named_code = _CODE_NAME.search(name_words(name))
+    named_counter = _COUNTER_NAME.search(name_words(name))
     head = column.iloc[:50].to_numpy(float, na_value=np.nan)
-    if not (coded or counter or (not by_name and len(head) >= 8 and (np.diff(head) == 1).all())):
+    starts_counting = not by_name and len(head) >= _SHORTEST_COUNT and (np.diff(head) == 1).all()
+    if not (named_code or named_counter or starts_counting):
         return False
     values = column.dropna().to_numpy(float)
     if not len(values) or (values != np.rint(values)).any():
         return False
-    if coded:
+    if named_code:
         return True
-    if _SCALE_NAME.search(words) or (values.min() >= 1500 and values.max() <= 2200):
+    could_be_years = values.min() >= 1500 and values.max() <= 2200
+    if is_scale_name(name) or could_be_years:
         return False
     steps = np.diff(values)
-    if counter:
-        return bool((steps > 0).all() or np.ptp(values) + 1 == len(np.unique(values)) == len(values))
-    return bool((steps == 1).all() and (values[0] in (0, 1) or len(values) >= 20))
+    if named_counter:
+        shuffled_count = np.ptp(values) + 1 == len(np.unique(values)) == len(values)
+        return bool((steps > 0).all() or shuffled_count)
+    return bool((steps == 1).all() and (values[0] in (0, 1) or len(values) >= _LONG_COUNT))
 
 
 def number_columns(frame: pd.DataFrame) -> list[str]:

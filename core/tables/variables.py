@@ -57,14 +57,18 @@ class Variable:
     origin: float = 0.0
     """The overall average that centring took away."""
 
+    @property
+    def unit_of_numbers(self) -> str:
+        """The unit of what `numbers` gives. A log has none, though it remembers its source's."""
+        return "days" if self.kind == "duration" else "" if "log" in self.transforms else self.unit
+
     def numbers(self, column: pd.Series) -> np.ndarray:
         """The values as floats, NaN where missing: a level's position, or days for a date or a duration."""
         if self.levels:
             codes, values = column.factorize()
             return np.array([*self.positions(values), np.nan])[codes]
         if _measured(column) == "date":
-            dates = column.dt.start_time if column.dtype.name.startswith("period") else pd.to_datetime(column)
-            column = dates.dt.tz_localize(None) - pd.Timestamp(0).as_unit("s")
+            column = local_dates(column) - pd.Timestamp(0).as_unit("s")
         if _measured(column) == "duration":
             column = pd.to_timedelta(column) / pd.Timedelta(days=1)
         return column.to_numpy(float, na_value=np.nan)
@@ -76,6 +80,13 @@ class Variable:
             return [exact.get(_level(value), np.nan) for value in values]
         loose = {plain(level): position for level, position in exact.items() if isinstance(level, str)}
         return [exact.get(_level(value), loose.get(plain(value), np.nan)) for value in values]
+
+
+def local_dates(column: pd.Series) -> pd.Series:
+    """Dates or periods, however pandas holds them, as the clock showed them."""
+    if isinstance(column.dtype, pd.PeriodDtype):
+        return column.dt.start_time
+    return pd.to_datetime(column).dt.tz_localize(None)
 
 
 def declare(frame: pd.DataFrame, variables: Iterable[Variable]) -> pd.DataFrame:

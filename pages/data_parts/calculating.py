@@ -10,7 +10,7 @@ import streamlit as st
 from core.errors import InputError
 from core.project import Project
 from core.tables.bands import round_edges
-from core.tables.calculating import describe, with_calculation
+from core.tables.calculating import describe, with_calculation, with_inherited_role
 from core.tables.filters import filter_choices
 from core.tables.settings import ARITHMETIC, CONDITIONS, DATE_PARTS, Calculation
 from core.tables.variables import variable_of
@@ -51,8 +51,9 @@ def _offer(project: Project, frame: pd.DataFrame, step: Calculation) -> None:
     sources = list(dict.fromkeys(step.sources))
     preview = jobs.run("Calculating the column", with_calculation, frame, step)[0]
     if add:
-        steps = project.choices.preparation
-        state.load(project.choose(preparation=replace(steps, calculated=(*steps.calculated, step))))
+        steps, roles = project.choices.preparation, project.choices.roles
+        steps = replace(steps, calculated=(*steps.calculated, step))
+        state.load(project.choose(preparation=steps, roles=roles and with_inherited_role(roles, step)))
         st.rerun()
     views.cells(
         preview[[*sources, step.name]].head(_PREVIEW_ROWS), "The new column's first rows", width="content"
@@ -92,15 +93,14 @@ def _column(frame: pd.DataFrame, dtypes: str, lacking: str) -> pd.Series:
     return frame[_pick("Column", names, "What the new column is made from.")]
 
 
-def _operand(frame: pd.DataFrame, column: pd.Series, *, constant: bool) -> dict[str, Any] | None:
-    """The right-hand side: a column of the same sort or, if `constant`, a number or a date."""
+def _operand(frame: pd.DataFrame, column: pd.Series, *, condition: bool) -> dict[str, Any] | None:
+    """The right-hand side: a column of the same sort or a fixed value, which a condition mostly has."""
     dated = column.dtype.kind == "M"
     others = [name for name, dtype in frame.dtypes.items() if dtype.kind in ("M" if dated else "biufm")]
     fixed = "(a date)" if dated else "(a number)"
     options = [name for name in others if name != column.name]
-    if constant:
-        options = [fixed, *options] if st.session_state["calculate-way"] == "Yes or no" else [*options, fixed]
-    other = _pick("With", [*options, column.name], "Another column, or a value that you give.")
+    options = [fixed, *options] if condition else [*options, column.name, *([] if dated else [fixed])]
+    other = _pick("With", options, "Another column, or a value that you give.")
     if other != fixed:
         return {"other": other}
     if dated:
@@ -118,7 +118,7 @@ def _arithmetic(frame: pd.DataFrame) -> Calculation | None:
     dated = column.dtype.kind == "M"
     operations = ["minus"] if dated else list(ARITHMETIC)
     operation = _pick("Operation", operations, "A date minus a date gives days.", names=ARITHMETIC.get)
-    operand = _operand(frame, column, constant=not dated)
+    operand = _operand(frame, column, condition=False)
     return Calculation("new", column.name, operation, **operand) if operand else None
 
 
@@ -155,7 +155,7 @@ def _condition(frame: pd.DataFrame) -> Calculation | None:
     if test == "is_blank":
         return Calculation("new", column.name, test)
     if test != "equals":
-        operand = _operand(frame, column, constant=True)
+        operand = _operand(frame, column, condition=True)
         return Calculation("new", column.name, test, **operand) if operand else None
     options = [value for value in jobs.run("Listing the values", filter_choices, frame, column.name) if value]
     values = controls.choose_many(

@@ -9,7 +9,7 @@ from pages.widgets import show
 # Each page with its icon, its question, and whether that needs a time.
 _QUESTIONS = [
     ("drivers", "leaderboard", "What goes with {outcome}?", False),
-    ("fit", "show_chart", "Can I predict it?", False),
+    ("fit", "show_chart", "What do you predict?", False),
     ("causes", "account_tree", "What causes what?", False),
     ("what_if", "tune", "What would a change do?", False),
     ("forecast", "trending_up", "What comes next?", True),
@@ -17,10 +17,11 @@ _QUESTIONS = [
 ]
 
 
-def questions(roles: Roles | None) -> None:
+def questions(heading: str, roles: Roles | None) -> None:
     """Without roles, all the questions."""
     outcome = "my outcome" if roles is None or roles.outcome is None else quoted(roles.outcome)
-    with st.container(gap=None):
+    with st.container(border=True, gap="xsmall"):
+        st.markdown(f"**{heading}**")
         for page, icon, question, needs_time in _QUESTIONS:
             if show.page(page).exists() and (roles is None or roles.time or not needs_time):
                 label = show.plain(question.format(outcome=outcome))

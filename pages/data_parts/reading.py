@@ -40,6 +40,13 @@ def reading_controls(dataset: Dataset, choices: Choices, failed: Incoming | None
         st.rerun()
 
 
+def offer_to_merge(dataset: Dataset, reading: ReadSettings) -> None:
+    """The remedy for a warning of look-alike spellings."""
+    if dataset.content is not None and any(note.kind == "lookalikes" for note in dataset.table.doubts):
+        again = Incoming(dataset.name, dataset.content, replace(reading, merge_spellings=True), again=True)
+        st.button("Merge those spellings", on_click=offer, args=(again,), help="Keeps the commonest of each.")
+
+
 def _overrides(content: bytes, start: ReadSettings, table: Table | None) -> ReadSettings:
     found = table.found if table else ReadSettings()
     attempt = st.session_state.get("offers", 0)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from core.answers.table import ReadyTable
@@ -12,6 +13,8 @@ from core.narration.tables import correlation_story, profile_table
 from core.tables.profile import ColumnProfile, correlations
 from pages.widgets import jobs, show
 
+HEIGHT = 330
+GLANCE = "A first look at the outcome"
 _PREVIEW_CELLS = 50_000
 # Streamlit's own format keeps four or five decimals, which would show 0.000012 as 0.00001.
 _SMALL = 0.1
@@ -31,28 +34,32 @@ def cells(frame: pd.DataFrame, alt: str, *, rounded: bool = False, **options: An
     show.table(frame, alt, column_config=formats, **options)
 
 
-def rows(table: ReadyTable) -> None:
-    frame = table.frame
-    figure = jobs.run("Drawing the table", glance_figure, frame, table.roles)
+def glance(table: ReadyTable, height: int = HEIGHT) -> go.Figure | None:
+    return jobs.run("Drawing the table", glance_figure, table.frame, table.roles, height)
+
+
+def rows(frame: pd.DataFrame, figure: go.Figure | None) -> None:
     left, right = st.columns([3, 2]) if figure else (st.container(), st.container())
     head = frame.iloc[: max(20, min(1000, _PREVIEW_CELLS // max(frame.shape[1], 1))), :500]
     with left:
-        cells(head, "The table's rows", height=330 if len(head) > 8 else "auto")
+        cells(head, "The table's rows", height=HEIGHT if len(head) > 8 else "auto")
         if head.shape != frame.shape:
             show.caption(f"Showing the first {len(head):,} rows of {head.shape[1]:,} columns.")
     if figure:
         with right:
-            show.chart(figure, "A first look at the outcome")
+            show.chart(figure, GLANCE)
     show.download("Download this table", frame, "table")
 
 
 def columns(profiles: Sequence[ColumnProfile]) -> None:
     spread = st.column_config.BarChartColumn(
+        width=120,
         y_min=0,
         color="primary",
         help="How often values occur, from low to high. For a category, the commonest first.",
     )
-    show.table(profile_table(profiles), "Each column's profile", column_config={"Spread": spread})
+    looks = {"Values": st.column_config.TextColumn(width=230), "Spread": spread}
+    show.table(profile_table(profiles), "Each column's profile", column_config=looks)
 
 
 def related(frame: pd.DataFrame) -> None:

@@ -1,10 +1,12 @@
 import pandas as pd
 
+from core.project import Choices
 from core.regression.settings import FitSettings
+from core.tables.roles import Roles
 from core.tables.settings import Filter, Preparation
 from tests.tables.reading.test_workbooks import xlsx
 
-from .driver import checked, open_page, widget, words
+from .driver import PAGES, checked, open_page, widget, words
 
 SALES = b"date,shop,sales\n2024-01-01,A,5\n2024-01-01,B,50\n2024-02-01,A,7\n2024-02-01,B,40\n"
 
@@ -83,3 +85,85 @@ def test_every_view_copes_with_an_odd_table():
             app.session_state["data-view"] = view
             assert not checked(app.run()).error
         assert "need two columns" in words(app)
+
+
+def press(app, label):
+    return checked([button for button in app.button if button.label == label][-1].click().run())
+
+
+def view(app, name):
+    app.session_state["data-view"] = name
+    return checked(app.run())
+
+
+def test_roles_are_confirmed_changed_and_kept_for_the_next_file():
+    app = open_page("data", SALES)
+    assert "Each row is one “shop” in one “date”. You care about “sales”." in words(app)
+    assert project(press(app, "That is right")).choices.roles == Roles("sales", "date", ["shop"])
+    app.toggle(key="data-roles").set_value(True).run()
+    changed = Roles("sales", "date", background=["shop"])
+    assert project(choose(app, "Background", ["shop"])).choices.roles == changed
+    paste(app, "date,shop,sales\n2024-03-01,A,6\n2024-03-01,B,60\n")
+    assert project(app).choices.roles == changed and "Kept the roles and settings" in words(app)
+    assert list(app.dataframe[0].value["sales"]) == [6, 60]
+
+
+def test_a_new_outcome_reaches_the_pages_that_were_only_looked_at():
+    app = open_page("fit", pd.DataFrame({"x": [1, 5, 2, 8, 3, 9.5], "y": [2, 9, 5, 15, 7, 21.0]}))
+    assert project(app).choices.fit.target == "y" and not app.session_state["history"].past
+    app.switch_page(str(PAGES / "data.py")).run().toggle(key="data-roles").set_value(True).run()
+    assert project(choose(app, "Outcome", "x")).choices.fit is None
+
+
+def test_undo_takes_back_each_change_and_a_wrong_file():
+    app = choose(open_page("data", SALES), "Take logs of", ["sales"])
+    logged = project(app)
+    paste(app, "Error,Code\nNot found,404\n")
+    assert project(app).choices == Choices() and "Undo brings back" in words(app)
+    assert project(press(app, "Undo")) == logged and "log of sales" in app.dataframe[0].value
+    assert project(press(app, "Undo")).choices == Choices() and "sales" in app.dataframe[0].value
+    assert project(press(app, "Redo")) == logged
+
+
+def test_trying_another_header_row_loses_nothing():
+    chosen = Choices(preparation=Preparation(logs=("sales",)), roles=Roles("sales", ignored=["shop"]))
+    app = open_page("data", SALES, preparation=chosen.preparation, roles=chosen.roles)
+    assert "were dropped" in words(choose(app, "Header row", 2)) and not app.error
+    assert project(choose(app, "Header row", "")).choices == chosen
+
+
+def test_a_column_is_calculated_summarised_and_removed():
+    app = view(open_page("data", SALES, roles=Roles("sales", "date", ["shop"])), "Add a column")
+    choose(choose(app, "Operation", "times"), "With", "(a number)")
+    widget(app.number_input, "Number").set_value(2).run()
+    widget(app.text_input, "Call it").set_value("twice")
+    assert project(press(app, "Add the column")).choices.roles.consequences == ("twice",)
+    choose(view(app, "Summarise"), "Of", "twice")
+    assert "highest for B (90) and lowest for A (12)" in words(app)
+    press(view(app, "Add a column"), "Remove")
+    assert project(app).choices == Choices(roles=Roles("sales", "date", ["shop"]))
+
+
+def test_a_columns_kind_order_and_blanks_are_set():
+    app = view(open_page("data", b"size,n\nb,1\na,4\n,2\nc,7\n"), "Columns")
+    choose(choose(choose(app, "Change a column", "size"), "A blank means", True), "Kind", "scale")
+    choose(choose(app, "From low to high", ["None", "c"]), "From low to high", ["None", "c", "a", "b"])
+    assert app.dataframe[0].value["Values"][0] == "None < c < a < b"
+
+
+def test_every_condition_of_a_filter_is_on_show():
+    rule = Filter("sales", (5, 50), high=45.0)
+    app = open_page("data", SALES, preparation=Preparation((rule,)))
+    assert (
+        widget(app.multiselect, "Values").value == ["5", "50"] and widget(app.number_input, "To").value == 45
+    )
+    checked(widget(app.number_input, "To").set_value(None).run())
+    assert list(app.dataframe[0].value["sales"]) == [5, 50]
+
+
+def test_work_whose_filter_keeps_no_row_can_be_mended_or_saved():
+    steps = Preparation((Filter("sales", low=99.0),))
+    app = open_page("data", SALES, preparation=steps)
+    assert "No row is left" in words(app) and widget(app.number_input, "From").value == 99
+    buttons = open_page("report", SALES, preparation=steps).get("download_button")
+    assert "Project" in [button.proto.label for button in buttons]
