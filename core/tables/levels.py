@@ -13,7 +13,7 @@ _NO_YES = """
 no, n, false, f, 0, off < yes, y, true, t, 1, on, x
 nein, n, falsch, nee, nej, nei, onwaar < ja, j, wahr, waar
 non, n, faux < oui, o, vrai
-no, nao, n, falso < si, sim, s, verdadero, verdadeiro, vero
+no, nao, n, falso < si, sim, verdadero, verdadeiro, vero
 nie, ne, нет, ні < tak, ano, taip, да, так
 hayir, hayır < evet
 ei < kyllä

@@ -183,7 +183,8 @@ def _of_numbers(column: pd.Series) -> Variable:
         return Variable(column.name, "yes_no", (False, True))
     if known.iloc[:100].isin([0, 1]).all() and set(values := known.unique()) == {0, 1}:
         return Variable(column.name, "yes_no", _sorted(values))
-    if is_identifier(column, by_name=True) and not _is_text(column, values := known.unique()):
+    repeated_code = is_identifier(column, by_name=True) and not known.is_unique
+    if repeated_code and not _is_text(column, values := known.unique()):
         return Variable(column.name, "category", _sorted(values))
     return Variable(column.name)
 

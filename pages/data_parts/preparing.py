@@ -120,15 +120,17 @@ def _filter(frame: pd.DataFrame, start: Filter, key: str) -> Filter:
 
 
 def _bound(label: str, value: float | str | None, column: pd.Series, key: str) -> float | str | None:
-    options: dict[str, Any] = {
-        "key": state.key(key),
-        "help": "This end is included. Leave it empty for no limit.",
-    }
+    key = state.key(key)
+    options: dict[str, Any] = {"key": key, "help": "This end is included. Leave it empty for no limit."}
+    # A box that is given a starting `value` cannot be emptied, so that goes through its key.
     if column_type(column) == "date":
         first = pd.Timestamp(value).date() if isinstance(value, str) else None
-        day = st.date_input(label, first, date(1500, 1, 1), date(2500, 1, 1), **options)
-        return value if day == first and isinstance(value, str) else day.isoformat() if day else None
-    number = None if value is None or isinstance(value, str) else float(value)
-    if column_type(column) == "number":
+        st.session_state.setdefault(key, first)
+        day = st.date_input(label, None, date(1500, 1, 1), date(2500, 1, 1), **options)
+        if day is None:
+            return None
+        return value if day == first else day.isoformat()
+    st.session_state.setdefault(key, None if value is None or isinstance(value, str) else float(value))
+    if column_type(column) == "number" and column.count():
         options["placeholder"] = f"{column.min() if label == 'From' else column.max():.10g}"
-    return st.number_input(label, value=number, format="%.15g", **options)
+    return st.number_input(label, value=None, format="%.15g", **options)
