@@ -61,7 +61,7 @@ def amount(value: float, unit: str = "", digits: int = 3, *, signed: bool = Fals
     if not unit or unicodedata.category(unit[-1]) != "Sc":
         return f"{sign}{size}{unit}" if unit in ("", "%", "‰", "°", "円") else f"{sign}{size} {unit}"
     # Money is not written as $12.5.
-    return f"{sign}{unit}{size}0" if size[-2:-1] == "." else f"{sign}{unit}{size}"
+    return f"{sign}{unit}{abs(value):,.2f}" if size[-2:-1] == "." else f"{sign}{unit}{size}"
 
 
 def difference(value: float, unit: str = "", digits: int = 3, *, signed: bool = False) -> str:

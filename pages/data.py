@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core import samples
-from core.answers.table import described_frame, ready_table, stated_roles
+from core.answers.table import described_frame, kept_frame, ready_table, stated_roles
 from core.errors import InputError
 from core.narration.roles import roles_sentence
 from core.narration.tables import size_sentence, table_caveats
@@ -51,9 +51,8 @@ try:
 except InputError:
     calculating.listing(project)
     raise
-roles = stated_roles(project, jobs.run)
 with st.sidebar:
-    preparation = preparing.preparation_controls(described, project.choices.preparation, roles)
+    preparation = preparing.preparation_controls(project, described)
 if previewing and preparation != project.choices.preparation:
     state.load(project.choose(preparation=preparation))
     st.rerun()
@@ -62,6 +61,8 @@ if not previewing:
     project = state.project()
 
 table = ready_table(project, jobs.run)
+kept = kept_frame(project, jobs.run)
+roles = stated_roles(project, jobs.run)
 columns = jobs.run("Looking at the columns", profile, table.frame)
 notes = [*dataset.table.notes, *table.notes, *roles.notes]
 caveats = table_caveats(columns, notes)
@@ -69,9 +70,9 @@ source = f"Showing a sample: {samples.SAMPLES[SAMPLE].title}." if previewing els
 meaning, beside = st.columns([2, 1], gap="medium")
 with meaning:
     show.caption(f"{source} {size_sentence(len(table.frame), columns)}")
-    show.headline(jobs.run("Describing the rows", roles_sentence, described, roles), caveats)
+    show.headline(jobs.run("Describing the rows", roles_sentence, kept, roles), caveats)
     reading.offer_to_merge(dataset, project.choices.reading)
-    role_views.by_role(described, roles)
+    role_views.by_role(kept, roles)
     if context := weighing(Weight.CONTEXT, notes):
         show.caption(" ".join(context))
     changing = role_views.confirm_or_change(project, roles)
@@ -81,7 +82,7 @@ with beside:
     elif figure := views.glance(table, height=250):
         show.chart(figure, views.GLANCE)
 if changing:
-    role_views.controls(project, described, roles)
+    role_views.controls(project, kept, roles)
 
 match controls.view(["Rows", "Columns", "Summarise", "Add a column", "Correlations"], key="data-view"):
     case "Rows":

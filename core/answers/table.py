@@ -64,14 +64,20 @@ def ready_table(project: Project, run: Run) -> ReadyTable:
 
 
 def described_frame(project: Project, run: Run) -> pd.DataFrame:
-    """All the rows and columns, with their kinds and the calculated ones: what the roles are about."""
+    """All the rows and columns, with their kinds and the calculated ones."""
     frame, steps = project.require_dataset().table.frame, project.choices.preparation.meanings
     return run("Calculating the columns", prepare, frame, **arguments(steps)).frame
 
 
+def kept_frame(project: Project, run: Run) -> pd.DataFrame:
+    """The columns that can have a role: the described ones, less those that are left out."""
+    left_out = project.choices.preparation.leave_out
+    return run("Leaving out columns", prepare, described_frame(project, run), leave_out=left_out).frame
+
+
 def stated_roles(project: Project, run: Run) -> Roles:
     """The roles as a project holds them: by the columns' names before any log or difference."""
-    frame, saved = described_frame(project, run), project.choices.roles
+    frame, saved = kept_frame(project, run), project.choices.roles
     if saved is None:
         return run("Looking at the roles", _proposed, frame, project.choices.preparation.calculated)
     saved = saved.renamed({name: name for name in frame.columns})
@@ -81,5 +87,7 @@ def stated_roles(project: Project, run: Run) -> Roles:
 
 def _proposed(frame: pd.DataFrame, calculated: tuple[Calculation, ...]) -> Roles:
     """Adding a column leaves the roles of the others as they were."""
-    roles = propose_roles(frame.drop(columns=[step.name for step in calculated]))
-    return reduce(with_inherited_role, calculated, roles).noted(roles.notes)
+    kept = [step for step in calculated if step.name in frame]
+    as_read = frame.drop(columns=[step.name for step in kept])
+    roles = Roles() if as_read.empty else propose_roles(as_read)
+    return reduce(with_inherited_role, kept, roles).noted(roles.notes)

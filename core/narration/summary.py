@@ -1,5 +1,6 @@
 """A summary in words."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -116,8 +117,12 @@ def summary_caveats(summary: Summary) -> list[Note]:
     for key in summary.keys:
         if key.partial and _adds_up(summary):
             periods = listed(group_label(key, start) for start in key.partial)
-            text = f"The table covers only a part of {periods}, so that is no match for a whole {key.period}."
+            text = f"The table covers only a part of {periods}, so it is not compared."
             notes.append(Note(text, "partial_period", Weight.CONTEXT, [key.name]))
+    sizes = [summary.values.index.get_level_values(key.name).nunique() + key.empty for key in summary.keys]
+    if _adds_up(summary) and (empty := math.prod(sizes) - len(summary.values)):
+        text = f"{counted(empty, 'further group has', 'further groups have')} no rows, and so no figure."
+        notes.append(Note(text, "empty_groups", Weight.CONTEXT, [key.name for key in summary.keys]))
     ends = summary.rows[summary.values.isin([summary.values.min(), summary.values.max()])]
     # Where no group has more than a row or so, the figures are the rows themselves.
     if not _adds_up(summary) and ends.min() < FEW_ROWS <= summary.rows.max():

@@ -156,7 +156,7 @@ def _date_part(column: pd.Series, part: str) -> Any:
         case "month":
             return named(column.dt.month - 1, _MONTHS)
         case "weekday":
-            return named(column.dt.weekday, _WEEKDAYS)
+            return named(column.dt.day_of_week, _WEEKDAYS)
         case "week":
             return column.dt.isocalendar().week.astype(float if column.hasnans else int)
     return getattr(column.dt, part)

@@ -36,6 +36,8 @@ class Key:
     period: Period | None = None
     partial: tuple[pd.Timestamp, ...] = ()
     """The first and last periods, where the dates cover only a part of them."""
+    empty: int = 0
+    """How many periods between those have no row."""
 
 
 def grouping(column: pd.Series, period: Period | None) -> tuple[Key, pd.Series]:
@@ -45,7 +47,8 @@ def grouping(column: pd.Series, period: Period | None) -> tuple[Key, pd.Series]:
         dates = local_dates(column)
         period = period or _fitting_period(dates)
         periods = dates.dt.to_period(_FREQUENCIES[period])
-        return Key(column.name, "periods", period, _partial(dates, periods)), periods.dt.start_time
+        empty = (periods.max() - periods.min()).n + 1 - periods.nunique() if periods.count() else 0
+        return Key(column.name, "periods", period, _partial(dates, periods), empty), periods.dt.start_time
     if variable.kind in ("yes_no", "scale"):
         positions = np.nan_to_num(variable.numbers(column), nan=-1).astype(int)
         groups = pd.Categorical.from_codes(positions, labels(pd.Series(variable.levels)))

@@ -39,6 +39,10 @@ def calculator(project: Project, frame: pd.DataFrame) -> None:
 
 
 def _offer(project: Project, frame: pd.DataFrame, step: Calculation) -> None:
+    for earlier in project.choices.preparation.calculated:
+        if earlier == replace(step, name=earlier.name):
+            st.success(show.plain(f"Added, as {quoted(earlier.name)}."), icon=":material/check:")
+            return
     suggested = describe(step).replace("“", "").replace("”", "").removeprefix("the ").removeprefix("whether ")
     if step.operation == "bands":
         suggested = f"{step.column} band"

@@ -7,10 +7,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from core.answers.table import stated_roles
+from core.project import Project
 from core.tables.filters import filter_choices
 from core.tables.limits import MAX_LAG
 from core.tables.profile import column_type
-from core.tables.roles import Roles, is_series
+from core.tables.roles import is_series
 from core.tables.settings import Filter, Preparation
 from pages.widgets import controls, jobs, show, state
 
@@ -28,7 +30,8 @@ _STEPS = {
 }
 
 
-def preparation_controls(frame: pd.DataFrame, start: Preparation, roles: Roles) -> Preparation:
+def preparation_controls(project: Project, frame: pd.DataFrame) -> Preparation:
+    start = project.choices.preparation
     columns = list(frame.columns)
     numbers = [name for name, dtype in frame.dtypes.items() if dtype.kind in "iufb"]
 
@@ -66,6 +69,7 @@ def preparation_controls(frame: pd.DataFrame, start: Preparation, roles: Roles) 
             )
         ordered = steps["differences"] or steps["lagged"]
         if ordered or steps["centre"]:
+            roles = stated_roles(project, jobs.run)
             # Orders and other events have a time, yet several share it, so it does not put them in order.
             ordering = roles.time_columns if jobs.run("Checking the times", is_series, frame, roles) else ()
             steps["groups"] = pick(

@@ -7,7 +7,8 @@ import streamlit as st
 
 from core.project import Choices, Dataset
 from core.tables.profile import column_type
-from core.tables.reading.delimited import ENCODINGS, SEPARATORS
+from core.tables.reading.delimited import SEPARATORS
+from core.tables.reading.encodings import ENCODINGS
 from core.tables.reading.reader import Table
 from core.tables.reading.settings import ReadSettings
 from core.tables.reading.workbooks import SIGNATURES, sheet_names

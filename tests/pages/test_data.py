@@ -29,7 +29,7 @@ def test_a_newcomer_sees_a_sample_which_becomes_theirs_once_prepared():
     assert "Showing a sample" in words(app) and app.get("plotly_chart") and project(app).dataset is None
     choose(app, "Leave out columns", ["Price"])
     assert project(app).dataset.sample == "shops"
-    assert "Price" not in app.dataframe[0].value
+    assert "Price" not in app.dataframe[0].value and "Price]" not in words(app)
 
 
 def test_a_sample_comes_with_its_credit():

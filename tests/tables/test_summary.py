@@ -72,6 +72,8 @@ def test_a_partial_month_is_not_called_the_lowest():
     partial = answer(frame, "sales", "day", "sum", "month")
     assert "lowest in February 2023 (28)" in partial.headline and "April 2023" in partial.context[0]
     assert not answer(frame.head(59), "sales", "day", "sum", "month").context
+    closed = answer(frame.head(90).query("day.dt.month != 2"), "sales", "day", "sum", "month")
+    assert closed.context == ("1 further group has no rows, and so no figure.",)
     month_ends = pd.DataFrame({"day": pd.date_range("2023-01-31", periods=11, freq="ME"), "sales": 1.0})
     assert summarise(month_ends, "sales", "day", period="quarter").keys[0].partial == (
         pd.Timestamp("2023-10"),
