@@ -35,10 +35,9 @@ if previewing:
     with questions:
         onward.questions("Or try one on a sample", None)
 else:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.title("Your table")
-        with st.expander("Load another table", icon=":material/upload:", width=560, key=state.key("loader")):
-            loading.ways_to_start()
+    st.title("Your table")
+    with st.expander("Load another table", icon=":material/upload:", key=state.key("loader")):
+        loading.ways_to_start()
 failed = loading.receive()
 carrying.notice()
 

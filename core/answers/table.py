@@ -6,7 +6,8 @@ from functools import cached_property, reduce
 
 import pandas as pd
 
-from ..notes import Note
+from ..errors import InputError
+from ..notes import Note, Weight
 from ..project import Project
 from ..settings import arguments, given
 from ..tables.calculating import with_inherited_role
@@ -14,6 +15,7 @@ from ..tables.preparing import prepare
 from ..tables.role_proposal import propose_roles, roles_about
 from ..tables.roles import Roles
 from ..tables.settings import Calculation
+from ..tables.time.times import row_times
 from .answer import Call, Code, Run
 
 FRAME = Code("frame")
@@ -80,9 +82,21 @@ def stated_roles(project: Project, run: Run) -> Roles:
     frame, saved = kept_frame(project, run), project.choices.roles
     if saved is None:
         return run("Looking at the roles", _proposed, frame, project.choices.preparation.calculated)
-    saved = saved.renamed({name: name for name in frame.columns})
-    saved.check(frame)
-    return run("Looking at the roles", roles_about, frame, saved, saved.outcome)
+    return run("Looking at the roles", _checked, frame, saved)
+
+
+def _checked(frame: pd.DataFrame, saved: Roles) -> Roles:
+    """The saved roles of the columns that are there, with their warnings."""
+    roles = saved.renamed({name: name for name in frame.columns})
+    roles.check(frame)
+    roles = roles_about(frame, roles, roles.outcome)
+    try:
+        row_times(frame, roles.time_columns)
+    except InputError as problem:
+        return roles.noted(
+            [Note(str(problem), "unusable_time", Weight.CAVEAT, roles.time_columns), *roles.notes]
+        )
+    return roles
 
 
 def _proposed(frame: pd.DataFrame, calculated: tuple[Calculation, ...]) -> Roles:

@@ -76,7 +76,8 @@ def _narrowed(frame: pd.DataFrame, outcome: str | None) -> pd.DataFrame:
 
 
 def _says_nothing(column: pd.Series, variable: Variable) -> bool:
-    constant = column.count() in (0, len(column)) and column.iloc[:50].nunique() <= 1 >= column.nunique()
+    """One value among blanks does say something."""
+    constant = all(values.nunique(dropna=False) == 1 for values in (column.head(), column))
     return constant or labels_rows(column, variable)
 
 

@@ -1,6 +1,7 @@
 """Carrying the visitor's settings over to a new file, to another reading of theirs, or to other roles."""
 
 from dataclasses import fields, replace
+from typing import Any
 
 import streamlit as st
 
@@ -43,10 +44,7 @@ def new_file(dataset: Dataset, reading: ReadSettings) -> tuple[Project, str]:
         project = None
     if project is None or not _alike(project.require_dataset(), saved.require_dataset()):
         return fresh, f"The earlier settings do not fit this table, so it starts afresh. {_UNDO}"
-    return (
-        project,
-        f"Kept the roles and settings of {saved.require_dataset().name}, which has the same columns.",
-    )
+    return project, f"Kept the roles and settings that were made on {saved.require_dataset().name}."
 
 
 def read_again(dataset: Dataset, reading: ReadSettings) -> tuple[Project, str]:
@@ -77,14 +75,18 @@ def fitting(choices: Choices, dataset: Dataset) -> Choices:
     names |= {*map(steps.name_of, names), *steps.copies}
     remedies = choices.remedies.within(names)
     names |= {*map(remedies.name_of, names), *remedies.copies}
-    unfit = {
+    changes: dict[str, Any] = {
         each.name: None
         for each in fields(choices)
         if each.default is None
         and not names.issuperset(getattr(getattr(choices, each.name), "columns_used", ()))
     }
-    kept = {"preparation": steps, "remedies": remedies, "roles": roles if roles and roles.outcome else None}
-    return replace(choices, **unfit | kept)  # type: ignore[arg-type]
+    changes |= {
+        "preparation": steps,
+        "remedies": remedies,
+        "roles": roles if roles and roles.outcome else None,
+    }
+    return replace(choices, **changes)
 
 
 def with_roles(project: Project, roles: Roles | None) -> Project:

@@ -8,12 +8,10 @@ from pages.widgets import show
 
 # Each page with its icon, its question, and whether that needs a time.
 _QUESTIONS = [
-    ("drivers", "leaderboard", "What goes with {outcome}?", False),
-    ("fit", "show_chart", "What do you predict?", False),
+    ("fit", "show_chart", "Can {outcome} be predicted?", False),
     ("causes", "account_tree", "What causes what?", False),
     ("what_if", "tune", "What would a change do?", False),
     ("forecast", "trending_up", "What comes next?", True),
-    ("changed", "difference", "Why is it up or down?", True),
 ]
 
 
@@ -23,6 +21,6 @@ def questions(heading: str, roles: Roles | None) -> None:
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"**{heading}**")
         for page, icon, question, needs_time in _QUESTIONS:
-            if show.page(page).exists() and (roles is None or roles.time or not needs_time):
+            if roles is None or roles.time or not needs_time:
                 label = show.plain(question.format(outcome=outcome))
                 st.page_link(show.page(page), label=label, icon=f":material/{icon}:")

@@ -17,6 +17,7 @@ class History:
     proposals: dict[str, object] = field(default_factory=dict)
     """By field of `Choices`: what a page started from, before the visitor had chosen anything."""
     _widgets: object = None
+    _views: dict[str, str] = field(default_factory=dict)
     _fresh: bool = False
     _stepped: bool | None = None
     """Whether the page that is being drawn has taken a step. None between drawings."""
@@ -32,6 +33,11 @@ class History:
         finally:
             self._fresh = False
             self._stepped = None
+
+    def viewing(self, key: str, view: str) -> None:
+        """A view that has just been opened draws its widgets for the first time, too."""
+        self._fresh |= self._views.get(key) != view
+        self._views[key] = view
 
     def reported(self, before: Project, after: Project) -> None:
         """Widgets have changed the project."""

@@ -103,7 +103,8 @@ def test_roles_are_confirmed_changed_and_kept_for_the_next_file():
     app.toggle(key="data-roles").set_value(True).run()
     changed = Roles("sales", "date", background=["shop"])
     assert project(choose(app, "Background", ["shop"])).choices.roles == changed
-    paste(app, "date,shop,sales\n2024-03-01,A,6\n2024-03-01,B,60\n")
+    assert "holds neither dates nor step numbers" in words(choose(app, "Time", ["shop"]))
+    paste(press(app, "Undo"), "date,shop,sales\n2024-03-01,A,6\n2024-03-01,B,60\n")
     assert project(app).choices.roles == changed and "Kept the roles and settings" in words(app)
     assert list(app.dataframe[0].value["sales"]) == [6, 60]
 

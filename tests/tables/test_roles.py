@@ -162,6 +162,9 @@ def test_a_fee_and_a_date_follow_from_leaving_but_a_strong_cause_does_not():
     frame["Strain"] = left + rng.normal(0, 0.5, len(frame))
     roles = propose_roles(frame, "Left")
     assert roles.consequences == ("Fee", "End") and roles.time is None and not warned(roles)
+    jobs = np.where(left, rng.choice(["a", "b"], len(frame)), rng.choice(["c", "d"], len(frame)))
+    labelled = propose_roles(staff().assign(Job=jobs, Reason=np.where(left, jobs, "none")), "Left")
+    assert labelled.consequences == ("Reason",) and warned(labelled) == {"Job"}
     graded = propose_roles(frame.assign(Far=frame["Commute"] > 20), "Far")
     assert graded.consequences == () and warned(graded) == {"Commute"}
 

@@ -14,6 +14,10 @@ from .names import mentions
 
 _FEWEST_ROWS = 30
 _FEWEST_CASES = 10
+_CONVINCING_CASES = 25
+# A column that belongs to one value of the outcome is filled in this share of its rows, and seldom elsewhere.
+_OFTEN = 0.3
+_STRAYS = 0.02
 # The share of the outcome's variance that one column explains, if it all but determines it.
 _ALL_BUT = 0.97
 # A cause that is cut at a threshold explains 64% of a yes/no outcome if normal, and 75% if uniform.
@@ -91,22 +95,35 @@ def _of_identity(identity: Identity, outcome: str) -> Restatement:
 def _of_yes_no(column: pd.Series, variable: Variable, target: np.ndarray) -> Iterator[tuple[str, bool]]:
     """How the column relates to the outcome, in the words between their names, and whether that is sure."""
     yes = target == 1
-    if min(yes.sum(), (~yes).sum()) < _FEWEST_CASES:
+    cases = min(yes.sum(), (~yes).sum())
+    if cases < _FEWEST_CASES:
         return
+    enough = bool(cases >= _CONVINCING_CASES)
     values = np.where(column.isna(), np.nan, 1.0) if variable.kind == "text" else variable.numbers(column)
-    filled = np.isfinite(values) & ((values != 0) | bool(variable.levels))
-    for side in (yes, ~yes):
-        on_side, off_side = filled[side].mean(), filled[~side].mean()
-        if on_side >= 0.3 and off_side <= 0.02 * on_side and filled.sum() >= _FEWEST_CASES:
-            yield "is blank or zero for one of the two values of", bool(on_side >= 0.5)
-    if variable.kind == "text":
-        return
-    share = _explained_by_levels(values, target) if variable.levels else _explained_by_line(values, target)
-    if share >= _TWO_HEAPS:
-        yield "all but determines", share >= _ALL_BUT or not variable.levels
     known = np.isfinite(values)
-    if not variable.levels and known.mean() > 0.9 and _lie_apart(values[known], target[known]):
-        yield "has a threshold that settles", False
+    filled = known if variable.levels else known & (values != 0)
+    # An offer may keep all who get it from leaving, so more is asked of what only goes with no.
+    for side, convincing in ((yes, 0.5), (~yes, 0.9)):
+        on_side, off_side = filled[side].mean(), filled[~side].mean()
+        if on_side >= _OFTEN and off_side <= _STRAYS * on_side and filled.sum() >= _FEWEST_CASES:
+            yield "is blank or zero for one of the two values of", enough and bool(on_side >= convincing)
+    if variable.levels:
+        share = _explained_by_levels(values, target)
+        # Those who stay all have the same reason for leaving. A job that decides who is a manager is a cause.
+        one_level = any(
+            pd.Series(values[side]).value_counts(normalize=True, dropna=False).iloc[0] >= _ALL_BUT
+            for side in (yes, ~yes)
+        )
+        if share >= _TWO_HEAPS:
+            yield "all but determines", enough and one_level and share >= _ALL_BUT
+        implies_yes = (values[yes] == 1).mean() >= 0.5 and not (values[~yes] == 1).any()
+        if variable.kind == "yes_no" and enough and implies_yes:
+            yield "is yes only together with", False
+    elif variable.kind != "text":
+        if _explained_by_line(values, target) >= _TWO_HEAPS:
+            yield "all but determines", enough
+        if known.mean() > 0.9 and _lie_apart(values[known], target[known]):
+            yield "has a threshold that settles", False
 
 
 def _of_number(column: pd.Series, variable: Variable, target: np.ndarray) -> Iterator[tuple[str, bool]]:

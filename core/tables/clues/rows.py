@@ -17,6 +17,7 @@ _FEWEST_STEPS = 12
 _FEWEST_UNITS = 8
 # Series fill at least this share of their grid of times. Orders and other events do not.
 _FILLED = 0.3
+_FULL = 0.8
 # Measurements would be expected to coincide this often, where an ID never does.
 _COINCIDENCES = 10
 
@@ -72,7 +73,7 @@ def _counted_time(frame: pd.DataFrame, variables: Mapping[str, Variable]) -> Str
         if not unbroken or steps < (5 if years else _FEWEST_STEPS) or (is_scale_name(name) and not years):
             continue
         groups = _series(frame, (name,))
-        if groups is None or not (_is_grid(frame, (name,), groups, 0.8) if groups else years):
+        if groups is None or not (_is_grid(frame, (name,), groups, _FULL) if groups else years):
             continue
         if frame.shape[1] > len(groups) + 1:
             found.append((years, _persistence(frame, name, groups), steps, Structure((name,), groups)))

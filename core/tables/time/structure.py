@@ -14,6 +14,14 @@ from .times import part_of, row_times
 _ALL_BUT = 0.99
 # Counts that arise by chance have a variance near their mean.
 _STEADY = 0.4
+# The most different values that a key can have, as a share of the rows: with a time, and without.
+_MOST_SERIES = 0.7
+_MOST_LABELS = 0.2
+# The share of all times that the average series must have, and its fewest rows.
+_LABELLED_FILL = 0.05
+_NUMBERED_FILL = 0.4
+_SHORTEST_SERIES = 1.2
+_LEAST_GAIN = 1.02
 _GROUP_NAME = re.compile(
     r"\b(?:shop|store|machine|site|station|sensor|item|product|dept|group|series|subject)$"
 )
@@ -49,7 +57,7 @@ def find_groups(frame: pd.DataFrame, time: tuple[str, ...]) -> tuple[str, ...]:
         label = column.dtype.kind in "Ob" or is_identifier(column) or _GROUP_NAME.search(name_words(name))
         if label or (time and column.dtype.kind in "iu"):
             codes, distinct = column.factorize(use_na_sentinel=False)
-            if 1 < len(distinct) <= len(frame) * (0.7 if time else 0.2):
+            if 1 < len(distinct) <= len(frame) * (_MOST_SERIES if time else _MOST_LABELS):
                 (labels if label else numbered)[name] = codes
     if not time:
         return tuple(labels)[:1]
@@ -60,7 +68,9 @@ def find_groups(frame: pd.DataFrame, time: tuple[str, ...]) -> tuple[str, ...]:
         compact_first = sorted(
             recurring, key=lambda name: float(frame[name].max()) - float(frame[name].min())
         )
-        wider, cells = _separating(when, labels | {name: numbered[name] for name in compact_first}, fill=0.4)
+        wider, cells = _separating(
+            when, labels | {name: numbered[name] for name in compact_first}, fill=_NUMBERED_FILL
+        )
         if cells >= _ALL_BUT * len(frame):
             return tuple(name for name in frame.columns if name in wider)
     return groups
@@ -79,7 +89,7 @@ def _recurs(when: np.ndarray, codes: np.ndarray) -> bool:
 
 
 def _separating(
-    when: np.ndarray, keys: dict[str, np.ndarray], fill: float = 0.05
+    when: np.ndarray, keys: dict[str, np.ndarray], fill: float = _LABELLED_FILL
 ) -> tuple[tuple[str, ...], int]:
     """Keys, added while they part rows of the same time into series that are not mostly empty."""
     chosen: list[str] = []
@@ -91,7 +101,9 @@ def _separating(
             if name not in chosen:
                 joined = pd.factorize(series * (int(codes.max()) + 1) + codes)[0]
                 count = len(pd.unique(joined * times + when))
-                if count > 1.02 * cells and count >= max(fill * times, 1.2) * (joined.max() + 1):
+                parts_more = count > _LEAST_GAIN * cells
+                mean_length = count / (joined.max() + 1)
+                if parts_more and mean_length >= max(fill * times, _SHORTEST_SERIES):
                     trials[name] = (count, -joined.max(), joined)
         if not trials:
             break
