@@ -44,7 +44,7 @@ def choose_many(
 
 def view(names: Sequence[str], *, key: str) -> str:
     """Tabs of which only the open one is computed. Write its content below this call."""
-    return st.segmented_control(
+    chosen = st.segmented_control(
         "View",
         names,
         default=names[0],
@@ -53,3 +53,5 @@ def view(names: Sequence[str], *, key: str) -> str:
         label_visibility="collapsed",
         persist_state="session",
     )
+    state.history().viewing(key, chosen)
+    return chosen

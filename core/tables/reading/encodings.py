@@ -33,34 +33,20 @@ ENCODINGS = {
     "cp949": "Korean (Windows)",
 }
 # Each further candidate is one more that a few Western accents can pass for.
-_DETECTED = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *(
-        "cp1252",
-        "cp1250",
-        "iso8859-2",
-        "cp1251",
-        "cp1254",
-        "cp932",
-        "euc-jp",
-        "gb18030",
-        "big5hkscs",
-        "cp949",
-    ),
-)
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_DETECTED = (*_UNICODE, "cp1252", "cp1250", "cp1251", "cp932", "euc-jp", "gb18030", "big5hkscs", "cp949")
 _SAMPLE_BYTES = 2**19
 _WORD = re.compile(rb"[@-\xff]{3,}|[\x80-\xff]{2}")
-_WESTERN = "Windows-1252"
-# A list of names from several Western languages looks a little more like one Central European language.
-_WESTERN_ODDS = 1.6
-_CLOSE_CALL = 1.4
 _SURE_FROM_BYTES = 2000
 
 
 def as_utf8(raw: bytes, encoding: str | None, notes: Notes) -> tuple[bytes, str]:
     """The text without a byte-order mark, and the encoding that it had."""
     plain = raw.isascii()
-    name, close_call = (encoding, False) if encoding else _likeliest(raw)
+    name = (
+        encoding
+        or chardet.detect(_words(raw), include_encodings=_DETECTED, empty_input_encoding="cp1252")["encoding"]
+    )
     if name is None:
         raise InputError(
             "This file is not a table that Whycast can read. Use CSV, text, xlsx, xls, ods or Parquet."
@@ -80,29 +66,17 @@ def as_utf8(raw: bytes, encoding: str | None, notes: Notes) -> tuple[bytes, str]
         notes.add(
             "encoding",
             f"Read the text as {ENCODINGS.get(codec, codec.upper())}.{advice}",
-            doubt=not unicode and (close_call or len(raw) < _SURE_FROM_BYTES),
+            doubt=not unicode and (len(raw) < _SURE_FROM_BYTES or _may_be_western(raw, codec)),
         )
     return text.removeprefix(codecs.BOM_UTF8), codec
 
 
-def _likeliest(raw: bytes) -> tuple[str | None, bool]:
-    """The encoding, and whether it only just beat the Western one."""
-    guesses = chardet.detect_all(
-        _evidence(raw),
-        ignore_threshold=True,
-        include_encodings=_DETECTED,
-        max_bytes=_SAMPLE_BYTES,
-        empty_input_encoding="cp1252",
-    )
-    scores = {guess["encoding"]: guess["confidence"] for guess in guesses}
-    western = _WESTERN_ODDS * scores.get(_WESTERN, 0)
-    best = guesses[0]["encoding"]
-    if _WESTERN in scores and western >= scores[best]:
-        return _WESTERN, False
-    return best, scores[best] < _CLOSE_CALL * western
+def _may_be_western(raw: bytes, codec: str) -> bool:
+    """Western names can pass for Central European ones. That matters only where the letters then differ."""
+    return codec == "cp1250" and raw.decode(codec) != raw.decode("cp1252", "replace")
 
 
-def _evidence(raw: bytes) -> bytes:
+def _words(raw: bytes) -> bytes:
     """The distinct words beyond ASCII. Chardet knows prose: digits and lone signs like £ mislead it."""
     first = None if raw.isascii() else re.search(rb"[\x80-\xff]", raw)
     if first is None or b"\0" in raw[:_SAMPLE_BYTES] or raw.startswith((codecs.BOM_LE, codecs.BOM_BE)):

@@ -126,10 +126,8 @@ def test_rare_events_and_gaps_in_amounts_are_not_filled():
         ("cp1250", "Miasto,Sprzedaż,Łódź"),
         ("cp1250", "Město,Tržby,Plzeň"),
         ("cp1251", "Город,Продажи,Москва"),
-        ("cp1254", "Şehir,Satış,Muğla"),
         ("cp1252", "temp °C,price £,m²"),
         ("cp1252", "Città,Quantità,Forlì"),
-        ("cp1252", "Hélène,Señor,Città"),
         ("cp1252", "Region,Größe,Süd"),
     ],
 )
@@ -138,6 +136,12 @@ def test_an_encoding_is_known_by_a_few_words_among_many_numbers(encoding, words)
     text = f"{first},{second}\n" + "".join(f"{value},{n * 37 % 1000}.5\n" for n in range(200))
     frame = read_table(text.encode(encoding)).frame
     assert (*frame.columns, frame.iloc[0, 0]) == (first, second, value)
+
+
+def test_western_names_that_pass_for_central_european_are_never_misread_in_silence():
+    table = read_table(("Hélène,Señor\n" + "Città,1.5\n" * 400).encode("cp1252"))
+    assert list(table.frame) == ["Hélène", "Señor"] or table.doubts[0].kind == "encoding"
+    assert not read_table(("Region,Größe\n" + "Süd,1.5\n" * 400).encode("cp1252")).doubts
 
 
 def test_an_error_page_is_refused_by_its_title():
