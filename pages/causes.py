@@ -2,38 +2,37 @@
 
 import streamlit as st
 
-from core.answers.causes import causes_answer
-from core.causal.discovery import propose_causes
-from core.narration.causal_checks import suitability
-from pages.causes_parts import sidebar, views
-from pages.widgets import answers, causal_graph, controls, state
+from core.answers.causes import causes_answer, planned_search
+from pages.causes_parts import assumptions, graph_view, sidebar, views
+from pages.widgets import answers, causal_graph, controls, jobs, state
 
 st.title("Find causes")
 work = state.workspace("factory")
-table = causal_graph.remedied(work)
+assumptions.earlier_steps(work)
+search = planned_search(work.project, jobs.run)
 
-with st.sidebar:
-    settings = sidebar.search_settings(table.frame, work.choices.causes or propose_causes(table.frame))
+settings = sidebar.search_settings(work, search)
 state.remember(causes=settings)
+project = work.project.choose(causes=settings)
+search = planned_search(project, jobs.run)
+sidebar.require_few_enough(search)
 
-answer = causes_answer(work.project.choose(causes=settings), causal_graph.run_with_preview)
+answer = causes_answer(project, causal_graph.run_with_preview)
 graph = answer.result
-answers.present(answer, lambda: views.verdict(suitability(graph), work, settings, graph))
+answers.present(answer, lambda: graph_view.drawing(graph, settings))
+graph_view.onward(graph, project)
 
-match controls.view(
-    ["Graph", "Checks", "Arrows", "Watch it form", "Compare methods", "One pair"], key="causes-view"
-):
-    case "Graph":
-        causal_graph.drawing(graph, settings)
+match controls.view(["Arrows", "Checks", "Watch it form", "Compare methods", "One pair"], key="causes-view"):
+    case "Arrows":
+        graph_view.table(graph)
     case "Checks":
         views.checks(graph)
-    case "Arrows":
-        causal_graph.table(graph, settings)
     case "Watch it form":
-        views.formation(table.frame, settings)
+        views.formation(search)
     case "Compare methods":
-        views.comparison(table.frame, settings, work.dataset.sample)
+        views.comparison(search, work.dataset.sample)
     case "One pair":
-        views.pair(table.frame, graph)
+        views.pair(search.frame, graph)
 
+graph_view.opened_arrow(graph, settings)
 answers.footnotes(answer)

@@ -2,19 +2,35 @@
 
 from dataclasses import dataclass
 
+import pandas as pd
+
 from ..causal.discovery import discover, propose_causes
 from ..causal.graph import Graph
 from ..causal.settings import CausalSettings
 from ..figures.causes import check_figure
-from ..figures.graph import hub, result_figure
-from ..narration.causes import edges_table, graph_story
+from ..figures.graph_parts import first_focus, result_figure
+from ..narration import causes as words
+from ..narration.causal_arrows import edges_table
+from ..narration.causal_checks import check_finding
 from ..project import Project
 from ..settings import arguments, given
 from ..tables.preparing import prepare
+from ..tables.roles import Roles
 from ..tables.settings import Preparation
 from ..words import quoted
 from .answer import Answer, Call, Chart, Details, Run
 from .table import FRAME, ready_table
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """What a project's graph is sought in."""
+
+    frame: pd.DataFrame
+    roles: Roles | None
+    settings: CausalSettings
+    notes: tuple[str, ...]
+    calls: tuple[Call, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,42 +43,64 @@ class FoundGraph:
     """The lines of a script that make `graph`."""
 
 
+def planned_search(project: Project, run: Run) -> Search:
+    """A project of format 1 may hold a second preparation, which only the graph sees."""
+    table = ready_table(project, run)
+    settings = project.choices.causes
+    further = project.choices.remedies
+    roles = None if settings and settings.plain else table.roles
+    if further == Preparation():
+        return Search(table.frame, roles, settings or propose_causes(table.frame, roles), (), table.calls)
+    prepared = run("Preparing the table for causes", prepare, table.frame, **arguments(further))
+    kept = {name: further.name_of(name) for name in table.frame if further.name_of(name) in prepared.frame}
+    roles = roles and roles.renamed(kept)
+    calls = (*table.calls, Call("frame", "prepare", [FRAME], given(further), "frame"))
+    return Search(
+        prepared.frame, roles, settings or propose_causes(prepared.frame, roles), prepared.notes, calls
+    )
+
+
 def found_graph(project: Project, run: Run) -> FoundGraph:
-    table, remedies = ready_table(project, run), project.choices.remedies
-    remedied = run("Applying the remedies", prepare, table.frame, **arguments(remedies))
-    settings = project.choices.causes or propose_causes(remedied.frame)
-    graph = run("Checking every arrow", discover, remedied.frame, **arguments(settings))
-    calls = list(table.calls)
-    if remedies != Preparation():
-        calls.append(Call("frame", "prepare", [FRAME], given(remedies), "frame"))
-    calls.append(Call("graph", "discover", [FRAME], given(settings)))
-    return FoundGraph(graph, settings, (*table.notes_on(graph.order), *remedied.notes), tuple(calls))
+    search = planned_search(project, run)
+    graph = run(
+        "Checking every arrow", discover, search.frame, roles=search.roles, **arguments(search.settings)
+    )
+    keywords = given(search.settings) | ({"roles": search.roles} if search.roles else {})
+    notes = (*ready_table(project, run).notes_on(graph.order), *search.notes)
+    return FoundGraph(
+        graph, search.settings, notes, (*search.calls, Call("graph", "discover", [FRAME], keywords))
+    )
 
 
 def causes_answer(project: Project, run: Run) -> Answer[Graph]:
     found = found_graph(project, run)
     graph = found.graph
-    story, focus = graph_story(graph), hub(graph)
+    focus = first_focus(graph)
     title = "Causes above, effects below" if focus is None else f"The causes and effects of {quoted(focus)}"
+    judgement = words.judgement(graph)
+    findings = [check_finding(graph, check) for check in graph.checks]
 
     def details() -> Details:
         evidence = [
             Chart(finding.title, run(f"Drawing the check of {check.kind}", check_figure, graph, check))
-            for check, finding in zip(graph.checks, story.checks[1:], strict=True)
+            for check, finding in zip(graph.checks, findings, strict=True)
             if check.status == "failed"
         ]
         edges = edges_table(graph)
-        brief = edges.filter(["Cause", "Effect", "Effect per unit", "Verdict"])
+        brief = edges.drop(
+            columns=["Shape", "Strength (standard deviations)", "Support", "Why"], errors="ignore"
+        )
         return Details(evidence, {"Arrows": edges}, brief)
 
     return Answer(
         question="What causes what?",
-        headline=story.answer,
-        chart=Chart(title, run("Drawing the graph", result_figure, graph, focus)),
-        grade=story.grade,
-        reason=story.reason,
-        notes=(*story.notes, *found.notes, *graph.notes),
-        checks=story.checks,
+        headline=words.headline(graph),
+        chart=Chart(title, run("Drawing the graph", result_figure, graph, focus), words.tally(graph)),
+        grade=judgement.grade,
+        reason=judgement.reason,
+        notes=(*words.assumptions(graph), *found.notes, *graph.notes),
+        checks=findings,
+        advice=judgement.advice,
         result=graph,
         settings={"causes": found.settings, "remedies": project.choices.remedies},
         calls=found.calls,

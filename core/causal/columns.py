@@ -1,125 +1,69 @@
-"""From a table to standardised arrays, setting aside what no method can use."""
+"""Setting aside the columns that no method can use: the constant, and those that others determine."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy.linalg import solve_triangular
 
 from ..errors import InputError
-from ..tables.tidy import complete_rows, number_columns, require_columns
+from ..notes import Note, Weight
+from ..tables.roles import Roles
 from ..words import counted, named, quoted
-from .methods.fitting import correlate, standardise
-from .settings import MAX_CELLS, MAX_COLUMNS, MIN_ROWS
+from .arrangement import Arrangement
+from .design import correlate, standardise
+from .selection import require_two
+from .settings import MIN_ROWS
+
+_NOTHING_LEFT = 1e-7
 
 
-@dataclass(frozen=True, eq=False)
-class Columns:
-    """The usable columns, sorted by name so that their order in the table cannot matter."""
-
-    names: list[str]
-    data: np.ndarray
-    """Standardised, with a row for each column."""
-    correlation: np.ndarray
-    summary: pd.DataFrame
-    """The mean, deviation, low and high of each, in the user's units."""
-    positions: np.ndarray
-    """Where the rows that were used stand in the table."""
-    notes: tuple[str, ...]
-
-
-def usable_columns(frame: pd.DataFrame, columns: Sequence[str] | None, keep: Sequence[str] = ()) -> Columns:
-    """`keep` names the columns to prefer when one of several must go."""
-    names, notes = _chosen(frame, columns, keep)
-    data = np.array(frame[names].to_numpy(dtype=float, na_value=np.nan).T, order="C")
-    positions = np.flatnonzero(np.isfinite(data).all(axis=0))
-    if len(positions) < len(frame):
-        data = np.take(data, positions, axis=1)
-        notes += complete_rows(frame, names)[1]
-    _require_rows(2, len(positions), notes)
+def usable_columns(
+    names: list[str],
+    values: np.ndarray,
+    rows: Arrangement,
+    keep: Sequence[str],
+    roles: Roles | None,
+    notes: list[Note],
+) -> tuple[list[int], pd.DataFrame]:
+    """The positions of the usable columns, by name, and their summary. Of several alike, `keep` stays."""
+    data = np.take(values, rows.positions, axis=1)
+    require_rows(2, data.shape[1], notes)
     low = data.min(axis=1)
     high = data.max(axis=1)
     size = np.maximum(np.abs(low), np.abs(high))
-    varying = np.flatnonzero(high - low > 4 * np.finfo(float).eps * size).tolist()
-    if len(varying) < len(names):
-        constant = [name for index, name in enumerate(names) if index not in varying]
-        notes.append(f"Set aside {named(constant)}: a column that never changes cannot show a cause.")
-    _require_rows(len(varying), len(positions), notes)
+    varies = high - low > 4 * np.finfo(float).eps * size
+    if constant := [name for name, fine in zip(names, varies, strict=True) if not fine]:
+        text = f"Set aside {named(constant)}: a column that never changes cannot show a cause."
+        notes.append(Note(text, "set_aside", columns=constant))
 
     data /= np.where(size > 0, size, 1)[:, None]  # Squares of huge or tiny units would leave float64's range.
     mean, deviation = standardise(data)
-    correlation = correlate(data)
-    by_priority = sorted(varying, key=lambda index: names[index] not in keep)
-    kept = _independent(names, data, correlation, deviation * size, by_priority, keep, notes)
-    _require_two([names[index] for index in kept], notes)
+    if roles and rows.groups is not None:
+        rows.centre(data)
+        within = standardise(data)[1]
+        deviation *= within
+        if fixed := [
+            name
+            for name, left in zip(names, np.where(varies, within, 1), strict=True)
+            if left < _NOTHING_LEFT
+        ]:
+            text = f"Set aside {named(fixed)}: it never changes within one {named(roles.groups)}."
+            notes.append(Note(text, "set_aside", Weight.CONTEXT, fixed))
+        varies &= within >= _NOTHING_LEFT
+    require_rows(int(varies.sum()), data.shape[1], notes)
+
+    last = roles.consequences if roles else ()
+    candidates = np.flatnonzero(varies).tolist()
+    candidates.sort(key=lambda index: (names[index] not in keep, names[index] in last))
+    kept = _independent(names, data, correlate(data), deviation * size, candidates, keep, notes)
+    require_two([names[index] for index in kept], notes)
     kept.sort(key=lambda index: str(names[index]))
     summary = pd.DataFrame({"mean": mean * size, "spread": deviation * size, "low": low, "high": high}, names)
-    return Columns(
-        [names[index] for index in kept],
-        data[kept],
-        correlation[np.ix_(kept, kept)],
-        summary.iloc[kept],
-        positions,
-        tuple(notes),
-    )
+    return kept, summary.iloc[kept]
 
 
-def default_columns(frame: pd.DataFrame) -> list[str]:
-    """The columns of numbers, without those so empty that they would cost most of the rows."""
-    return _filled(frame, number_columns(frame))
-
-
-def _filled(frame: pd.DataFrame, names: list[str]) -> list[str]:
-    counts = frame.count().loc[names]
-    return list(counts.index[counts >= counts.median() / 2])
-
-
-def _chosen(
-    frame: pd.DataFrame, columns: Sequence[str] | None, keep: Sequence[str]
-) -> tuple[list[str], list[str]]:
-    if not isinstance(frame, pd.DataFrame):
-        raise InputError("The table must be a pandas DataFrame. Wrap an array in pandas.DataFrame(...).")
-    if frame.columns.has_duplicates:
-        repeated = frame.columns[frame.columns.duplicated()].unique()
-        raise InputError(f"More than one column is called {named(repeated)}. Give each its own name.")
-    require_columns(frame, [*(columns or ()), *keep])
-    notes = []
-    if columns is None:
-        numbers = number_columns(frame)
-        wanted = {*_filled(frame, numbers), *keep}
-        columns = [name for name in frame.columns if name in wanted]
-        if others := [name for name in frame.columns if name not in wanted and name not in numbers]:
-            notes.append(f"Left out {named(others)}: text, dates and row counters are not measurements.")
-        if sparse := [name for name in numbers if name not in wanted]:
-            notes.append(f"Set aside {named(sparse)}: most rows lack a value there.")
-    kinds = dict(frame.dtypes.items())
-    if text := [name for name in columns if kinds[name].kind not in "biuf"]:
-        raise InputError(
-            f"Finding causes needs numbers, and there are none in {named(text)}. "
-            "Leave it out, or change its type on the Data page."
-        )
-    _require_two(columns, notes)
-    if len(columns) > MAX_COLUMNS:
-        raise InputError(f"There are {len(columns):,} columns. Choose at most {MAX_COLUMNS}.")
-    if len(columns) * len(frame) > MAX_CELLS:
-        raise InputError(
-            f"{len(frame):,} rows of {len(columns)} columns are more than {MAX_CELLS:,} values. "
-            f"Choose fewer columns, or filter the table to {MAX_CELLS // len(columns):,} rows."
-        )
-    return list(columns), notes
-
-
-def _require_two(names: Sequence[str], notes: list[str]) -> None:
-    if len(names) < 2:
-        found = f"only {named(names)} is usable" if names else "there are none"
-        remedy = "Choose more columns, or check their types on the Data page."
-        raise InputError(
-            " ".join([f"Finding causes needs two columns of numbers, and {found}.", *notes, remedy])
-        )
-
-
-def _require_rows(count: int, rows: int, notes: list[str]) -> None:
+def require_rows(count: int, rows: int, notes: Sequence[str]) -> None:
     needed = max(count + 2, MIN_ROWS)
     if rows < needed:
         problem = (
@@ -137,7 +81,7 @@ def _independent(
     deviation: np.ndarray,
     candidates: list[int],
     keep: Sequence[str],
-    notes: list[str],
+    notes: list[Note],
 ) -> list[int]:
     """Leave out each column that the earlier ones determine or, where one is the others' total, that one."""
     kept: list[int] = []
@@ -162,7 +106,8 @@ def _independent(
         relation = (
             "is the sum of" if is_total else "repeats" if len(members) == 2 else "can be worked out from"
         )
-        notes.append(f"Set aside {quoted(names[gone])}: it {relation} {others}, so it adds nothing.")
+        text = f"Set aside {quoted(names[gone])}: it {relation} {others}, so it adds nothing."
+        notes.append(Note(text, "set_aside", Weight.CONTEXT, [names[gone]]))
         if gone != index:
             kept.remove(gone)
             rest = kept + candidates[candidates.index(index) :]

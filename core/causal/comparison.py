@@ -5,8 +5,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from ..errors import InputError
+from ..notes import Note, Weight
 from ..parallel import one_blas_thread
 from ..progress import Progress, part, silent
+from ..tables.roles import Roles
+from ..words import named
 from .discovery import discover
 from .knowledge import Arrow, Knowledge
 from .settings import MAX_COLUMNS, MAX_COLUMNS_OF, METHOD_NAMES, METHODS
@@ -22,7 +26,7 @@ class Comparison:
     """
     scores: dict[str, Score]
     """Each method against the truth, if that is known."""
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
 
 @one_blas_thread()
@@ -31,22 +35,48 @@ def compare_methods(
     knowledge: Knowledge | None = None,
     *,
     columns: Sequence[str] | None = None,
+    roles: Roles | None = None,
+    longest_delay: int | None = None,
+    plain: bool = False,
     truth: Iterable[Arrow] = (),
     progress: Progress = silent,
 ) -> Comparison:
     """`truth` is the known arrows. Leaving out one of its columns would change it, so it is then ignored."""
     found: dict[str, pd.DataFrame] = {}
     names: list[str] = []
+    worded: list[str] = []
     notes = []
     for index, method in enumerate(METHODS):
         if len(names) > (most := MAX_COLUMNS_OF.get(method, MAX_COLUMNS)):
             notes.append(f"{METHOD_NAMES[method]} is left out: it is too slow beyond {most} columns.")
             continue
         stretch = part(progress, index / len(METHODS), (index + 1) / len(METHODS))
-        graph = discover(frame, method, knowledge, 0, columns=columns, progress=stretch)
-        found[method], names = graph.edges, graph.order
-    if knowledge and "ges" in found:
-        notes.append("GES cannot search with your knowledge, so that was applied to its result.")
+        try:
+            graph = discover(
+                frame,
+                method,
+                knowledge,
+                0,
+                columns=columns,
+                roles=roles,
+                longest_delay=longest_delay,
+                plain=plain,
+                progress=stretch,
+            )
+        except InputError as refusal:
+            if not found:
+                raise
+            notes.append(f"{METHOD_NAMES[method]} is left out. {refusal}")
+            continue
+        found[method] = graph.edges.drop_duplicates(["cause", "effect"])
+        names = names or graph.order
+        worded = [name for name in names if name not in graph.order]
+    if worded:
+        notes.append(f"Only the automatic method takes {named(worded)}: the others need numbers.")
+    if (knowledge or roles) and "ges" in found:
+        notes.append(
+            "GES cannot search with the roles or your knowledge, so they were applied to its result."
+        )
     true = [(cause, effect) for cause, effect in truth]
     if not {name for arrow in true for name in arrow} <= set(names):
         notes.append(
@@ -65,4 +95,4 @@ def compare_methods(
     sources = [*found, *["truth"] * bool(true)]
     cells = [[*pair, *(marks[pair].get(source, "none") for source in sources)] for pair in pairs]
     table = pd.DataFrame(cells, columns=["first", "second", *sources]).set_index(["first", "second"])
-    return Comparison(table, scores, tuple(notes))
+    return Comparison(table, scores, tuple(Note(text, "comparison", Weight.CONTEXT) for text in notes))

@@ -1,39 +1,45 @@
 """`discover`: from a table to a causal graph that says how far to trust each arrow."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from ..notes import Note, Weight
 from ..parallel import one_blas_thread
-from ..progress import Progress, Step, part, silent
+from ..progress import Progress, part, silent
 from ..sampling import some_rows
-from ..tables.variables import variable_of
-from ..words import counted
-from .columns import default_columns
+from ..tables.roles import Roles
+from ..words import counted, named, quoted
+from .edges import edge_table
 from .graph import Check, Graph
 from .knowledge import Knowledge
-from .methods.fitting import Fit, fit_graph
+from .methods.fitting import fit_graph
 from .methods.ges import ges_parents
 from .methods.ica import MOST_ITERATIONS
 from .methods.pc import pc_depth
 from .methods.search import reach_for
 from .model import Model
 from .problem import Problem, pose
+from .selection import default_columns
 from .settings import MAX_COLUMNS, CausalSettings, Method
-from .trust import checks
 from .trust.bootstrap import Resamples, resample
-from .trust.rows import RowStructure, check_groups, check_time, row_structure
-from .trust.verdicts import edge_table
+from .trust.checks import Outcome, enough_rows
+from .trust.inspection import run_checks
+from .trust.rows import RowStructure, row_structure
 
-_CHECKED_ROWS, _CHECKED_CELLS = 20_000, 600_000
 _SAMPLE_ROWS = 2500
 
 
-def propose_causes(frame: pd.DataFrame) -> CausalSettings:
-    columns = default_columns(frame)
-    return CausalSettings(tuple(columns[:MAX_COLUMNS]) if len(columns) > MAX_COLUMNS else None)
+def propose_causes(frame: pd.DataFrame, roles: Roles | None = None) -> CausalSettings:
+    columns = default_columns(frame, roles)
+    return CausalSettings(first_columns(columns, roles, MAX_COLUMNS) if len(columns) > MAX_COLUMNS else None)
+
+
+def first_columns(columns: list[str], roles: Roles | None, most: int) -> tuple[str, ...]:
+    """The outcome, and as many of the first other columns as make `most`."""
+    outcome_first = sorted(columns, key=lambda name: roles is None or name != roles.outcome)
+    return tuple(name for name in columns if name in outcome_first[:most])
 
 
 @one_blas_thread()
@@ -45,127 +51,126 @@ def discover(
     seed: int = 0,
     *,
     columns: Sequence[str] | None = None,
+    roles: Roles | None = None,
+    longest_delay: int | None = None,
     plain: bool = False,
     progress: Progress = silent,
 ) -> Graph:
     """Find which columns cause which.
 
-    `resamples=0` is the bare fit, without support, checks or verdicts. `columns=None` takes every usable
-    column of numbers.
+    `roles` are taken as knowledge; with their groups and time, the search is within groups and over delays.
+    `resamples=0` is the bare fit, without support, checks or verdicts. `columns=None` takes every usable one.
     """
-    settings = CausalSettings(columns, method, knowledge, resamples, seed, plain)  # type: ignore[arg-type]
-    problem = pose(frame, settings)
-    table, rules = problem.table, problem.rules
-    count, rows = table.data.shape
-    fit = fit_graph(
-        method, table.data, table.correlation, rules, progress=part(progress, 0, 0.1 if resamples else 1)
-    )
-    refits, outcomes, arrangement = None, [], RowStructure()
-    if resamples:
-        refits = resample(table, fit, rules, settings, part(progress, 0.1, 0.9))
-        arrangement = row_structure(frame, table.names)
-        outcomes = _check(problem, fit, arrangement, method, part(progress, 0.9, 1))
-    draws = refits.weights if refits else None
+    settings = CausalSettings(columns, method, knowledge, resamples, seed, plain, longest_delay)  # type: ignore[arg-type]
+    problem = pose(frame, settings, roles)
+    names = problem.names
+    fit = fit_graph(method, problem.design, problem.rules, part(progress, 0, 0.1 if resamples else 1))
+    refits = resample(problem, fit, settings, part(progress, 0.1, 0.9)) if resamples else None
+    rows = len(problem.rows.positions)
+    shown = some_rows(rows, _SAMPLE_ROWS)
+    draws = refits.slopes if refits else None
     model = Model(
-        table.names,
-        table.summary,
-        table.correlation,
-        rows,
-        fit,
-        draws,
-        np.zeros((0, count, count)),
-        rules.before.T,
+        names, problem.summary, problem.design.take(shown), rows, fit, draws, problem.rules.ruled_out
     )
-    found = tuple(
-        Check(
-            outcome.kind,
-            outcome.status,
-            tuple(tuple(table.names[index] for index in subject) for subject in outcome.subjects),
-            int((outcome.doubted & ~rules.required).sum()),
-            outcome.by,
-        )
-        for outcome in outcomes
-    )
-    shown = table.positions[some_rows(rows, _SAMPLE_ROWS)]
-    sample = frame.iloc[shown][[*table.names, *arrangement.columns(besides=table.names)]].set_axis(shown)
-    floats = {name: float for name, kind in sample.dtypes.items() if name in table.names and kind != "f8"}
+    structure = row_structure(frame, names, problem.roles) if resamples else RowStructure()
+    outcomes = run_checks(problem, model, structure, method, part(progress, 0.9, 1)) if resamples else []
+    positions = problem.rows.positions[shown]
+    sample = frame.iloc[positions][[*names, *structure.columns(besides=names)]].set_axis(positions)
+    floats = {
+        name: float for name, kind in sample[names].dtypes.items() if kind.kind in "biuf" and kind != "f8"
+    }
     return Graph(
-        method,
-        [table.names[index] for index in fit.order],
-        edge_table(model, rules, refits, outcomes),
-        found,
-        len(refits.weights) if refits else 0,
-        problem.knowledge,
-        sample.astype(floats),
-        model,
-        {name: variable_of(frame[name]) for name in table.names},
-        (*problem.notes, *_cautions(settings, fit, refits, count, rows)),
+        method=method,
+        order=[names[index] for index in fit.order],
+        edges=edge_table(problem, model, method, refits, outcomes),
+        checks=tuple(_named(outcome, problem) for outcome in outcomes),
+        resamples=len(refits.slopes) if refits else 0,
+        knowledge=problem.knowledge,
+        sample=sample.astype(floats),
+        model=model,
+        variables=problem.variables,
+        notes=(*problem.notes, *_on_the_past(problem, model), *_cautions(settings, model, refits)),
+        roles=problem.roles,
+        period=problem.rows.period,
     )
 
 
-def _check(
-    problem: Problem, fit: Fit, arrangement: RowStructure, method: Method, progress: Progress
-) -> list[checks.Outcome]:
-    table = problem.table
-    count, rows = table.data.shape
-    errors = checks.errors_of(table.data, fit.weights)
-    whole = checks.Evidence(table.data, errors, fit, problem.rules.allowed.T, problem.past, table.positions)
-    # Beyond some thousands of rows a test gains only the power to object to what does not matter.
-    some = some_rows(rows, min(_CHECKED_ROWS, _CHECKED_CELLS // count))
-    sampled = replace(
-        whole, data=table.data[:, some], errors=errors[:, some], positions=table.positions[some]
-    )
-    clocks = np.array([name in arrangement.time for name in table.names])  # A year trends by definition.
-    steps = (
-        lambda: checks.check_noise(sampled, needed=method not in ("pc", "ges")),
-        lambda: checks.check_independence(sampled),
-        lambda: checks.check_linearity(sampled),
-        lambda: checks.check_discrete(sampled, arrangement.groupings.values()),
-        lambda: check_time(replace(whole, past=whole.past | clocks), arrangement),
-        lambda: check_groups(sampled, arrangement),
-        lambda: checks.check_size(sampled, rows),
-    )
-    outcomes = []
-    for index, step in enumerate(steps):
-        progress(Step(index / len(steps), "Checking the assumptions"))
-        outcomes.append(step())
-    return outcomes
+def _named(outcome: Outcome, problem: Problem) -> Check:
+    subjects = tuple(tuple(problem.names[index] for index in subject) for subject in outcome.subjects)
+    doubted = int((outcome.doubted & ~problem.rules.required).sum())
+    return Check(outcome.kind, outcome.status, subjects, doubted, outcome.by)
 
 
-def _cautions(
-    settings: CausalSettings, fit: Fit, refits: Resamples | None, count: int, rows: int
-) -> list[str]:
-    method, notes = settings.method, []
-    if rows < checks.enough_rows(count):
+def _on_the_past(problem: Problem, model: Model) -> list[Note]:
+    """What was held fixed, but is not drawn."""
+    count = len(model.names)
+    names = np.array(model.names, object)
+    dated = count * (model.design.delays + 1)
+    foretold = model.fit.slopes[count:dated].reshape(-1, count, count).any(axis=0)
+    notes = []
+    if own := names[np.diag(foretold)].tolist():
         notes.append(
-            f"Caution: {counted(rows, 'row')} are few for {count} columns, so arrows may be missing "
-            f"or point the wrong way. Aim for {checks.enough_rows(count):,} or more."
+            Note(f"Allowed for the way that {named(own)} can follow their own past.", "memory", columns=own)
         )
-    if not fit.converged:
-        notes.append(
+    if timed := names[model.fit.slopes[dated:].any(axis=0)].tolist():
+        notes.append(Note(f"Allowed for a trend or a season in {named(timed)}.", "calendar", columns=timed))
+    for cause, effect in names[np.argwhere(foretold & problem.rules.before.T)][:3]:
+        text = (
+            f"Earlier values of {quoted(cause)} help to foretell {quoted(effect)}. That was allowed for, "
+            "but is not drawn, as the roles or your knowledge rule such an arrow out."
+        )
+        notes.append(Note(text, "feedback", columns=(cause, effect)))
+    return notes
+
+
+def _cautions(settings: CausalSettings, model: Model, refits: Resamples | None) -> list[Note]:
+    method = settings.method
+    count = len(model.names)
+    rows = model.rows
+    notes = []
+    if rows < enough_rows(count):
+        text = (
+            f"Caution: {counted(rows, 'row')} are few for {count} columns, so arrows may be missing "
+            f"or point the wrong way. Aim for {enough_rows(count):,} or more."
+        )
+        notes.append(Note(text, "few_rows"))
+    if not model.fit.converged:
+        text = (
             f"ICA had not settled after {MOST_ITERATIONS} steps, as happens with bell-shaped noise "
             "or few rows. Try the automatic method."
         )
-    if method == "ges" and settings.knowledge:
-        notes.append(
-            "GES cannot use your knowledge while it searches. It was applied to the result instead: "
-            "edges were added, removed or turned to agree with it. The other methods search with it."
+        notes.append(Note(text, "unsettled", Weight.CAVEAT))
+    if method == "ges" and (settings.knowledge or model.ruled_out.any()):
+        text = (
+            "GES cannot use the roles or your knowledge while it searches, so edges were added, removed "
+            "or turned afterwards to agree with them."
         )
-    if method == "auto" and reach_for(count) < count - 1:
+        notes.append(Note(text, "knowledge_afterwards", Weight.CONTEXT))
+    if model.design.mixed:
         notes.append(
-            f"To stay quick, the order search moved a column at most {reach_for(count)} places at a time."
+            Note("A link that explains under about 1% of what other causes leave is not drawn.", "faint")
         )
-    if method == "pc" and pc_depth(count) < count:
-        notes.append(f"To stay quick, PC's tests held at most {pc_depth(count)} other columns fixed.")
-    if method == "ges" and ges_parents(count) < count:
-        notes.append(f"To stay quick, GES added no cause to a column that had over {ges_parents(count)}.")
-    if refits and len(refits.weights) < settings.resamples:
-        notes.append(
-            f"To stay quick, {len(refits.weights)} resamples were run instead of {settings.resamples:,}, so "
-            "support and intervals are coarser. Ask for more to get more."
+    return notes + [
+        Note(f"To stay quick, {text}.", "shortcut") for text in _shortcuts(settings, model, refits)
+    ]
+
+
+def _shortcuts(settings: CausalSettings, model: Model, refits: Resamples | None) -> list[str]:
+    count = len(model.names)
+    taken = []
+    if settings.method == "auto" and reach_for(count) < count - 1:
+        taken.append(f"the order search moved a column at most {reach_for(count)} places at a time")
+    if settings.method == "pc" and pc_depth(count) < count:
+        taken.append(f"PC's tests held at most {pc_depth(count)} other columns fixed")
+    if settings.method == "ges" and ges_parents(count) < count:
+        taken.append(f"GES added no cause to a column that had over {ges_parents(count)}")
+    if refits and len(refits.slopes) < settings.resamples:
+        taken.append(
+            f"{len(refits.slopes)} resamples were run instead of {settings.resamples:,}, so support and "
+            "intervals are coarser. Ask for more to get more"
         )
-    if refits and refits.rows < rows:
-        notes.append(
-            f"To stay quick, each resample drew {refits.rows:,} rows, with its spread scaled to all {rows:,}."
+    if refits and refits.rows < model.rows:
+        taken.append(
+            f"each resample drew {refits.rows:,} rows, with its variation scaled to all {model.rows:,}"
         )
-    return notes
+    return taken

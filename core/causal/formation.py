@@ -1,6 +1,5 @@
 """The steps by which a method reaches its graph, for watching."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,16 +8,23 @@ import pandas as pd
 
 from ..errors import InputError
 from ..progress import Progress, part, silent
-from .knowledge import Knowledge
+from ..tables.roles import Roles
+from .design import Design
 from .methods.direct import direct_order
-from .methods.fitting import weigh
+from .methods.fitting import innovations, mixed_fit, mixed_score, search_mixed, weigh
 from .methods.ica import ica_order
+from .methods.mixed_search import improve
 from .methods.pruning import precedes
 from .methods.search import search_order
 from .problem import pose
+from .rules import Rules
 from .settings import MAX_WATCHED, METHOD_NAMES, CausalSettings, Method
 
-StageKind = Literal["round", "prune", "move", "done", "found", "permuted", "scaled", "weights", "triangular"]
+StageKind = Literal[
+    "start", "round", "prune", "move", "done", "found", "permuted", "scaled", "weights", "triangular"
+]
+_VISIBLE = 0.1
+"""Smaller entries of ICA's matrix are not drawn as arrows before the pruning."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,12 +33,14 @@ class Stage:
     order: np.ndarray
     """The variables as they stand, the placed ones first."""
     matrix: np.ndarray
-    """The weights [cause, effect] so far, NaN where an arrow is still possible. For ICA, its matrix."""
+    """The weights [cause, effect] so far, NaN where an arrow is still possible."""
     subject: int = -1
     """The variable that is chosen, pruned or moved."""
     scores: np.ndarray | None = None
     """In a round, each candidate's complete score."""
     gain: float = 0.0
+    grid: np.ndarray | None = None
+    """ICA's matrix. As in the paper, a row is an equation and a column is a variable."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,47 +48,59 @@ class Formation:
     method: Method
     names: list[str]
     stages: tuple[Stage, ...]
+    dated: bool = False
+    """Whether earlier values were held fixed throughout."""
 
 
 def watch_formation(
-    frame: pd.DataFrame,
-    method: Method = "auto",
-    knowledge: Knowledge | None = None,
-    *,
-    columns: Sequence[str] | None = None,
-    progress: Progress = silent,
+    frame: pd.DataFrame, settings: CausalSettings, roles: Roles | None = None, progress: Progress = silent
 ) -> Formation:
-    """The last stage holds the graph that `discover` gives for the same arguments."""
-    problem = pose(frame, CausalSettings(columns, method, knowledge))  # type: ignore[arg-type]
-    table, rules = problem.table, problem.rules
-    data, correlation = table.data, table.correlation
-    count, rows = data.shape
+    """The last stage holds the graph that `discover` gives for the same settings, but for delayed arrows."""
+    method = settings.method
     if method in ("pc", "ges"):
         raise InputError(f"{METHOD_NAMES[method]} does not report its steps. Choose another method to watch.")
-    if count > MAX_WATCHED:
+    problem = pose(frame, settings, roles)
+    design = problem.design
+    if design.count > MAX_WATCHED:
         raise InputError(
-            f"{count} columns are too many to follow by eye. Choose at most {MAX_WATCHED} to watch."
+            f"{design.count} columns are too many to follow by eye. Choose at most {MAX_WATCHED} to watch."
         )
+    if design.mixed:
+        stages = _mixed_stages(design, problem.rules, progress)
+    elif method == "ica":
+        stages = _ica_stages(design, problem.rules, progress)
+    else:
+        stages = _direct_stages(method, design, problem.rules, progress)
+    return Formation(method, problem.names, tuple(stages), dated=bool(design.delays))
 
+
+def _ica_stages(design: Design, rules: Rules, progress: Progress) -> list[Stage]:
+    ica = ica_order(*innovations(design, design.gram), rules.before, progress)
+    start = np.arange(design.count)
+    weights = np.eye(design.count) - ica.scaled
+    drawn = np.where(np.abs(weights.T) > _VISIBLE, weights.T, 0)
+    possible = np.where(np.eye(design.count), 0, np.nan)
+    final = weigh("ica", design, ica.order, rules)[: design.count]
+    return [
+        Stage("found", start, possible, grid=ica.found),
+        Stage("permuted", start, np.where(drawn, np.nan, 0), grid=ica.permuted),
+        Stage("scaled", start, np.where(drawn, np.nan, 0), grid=ica.scaled),
+        Stage("weights", start, drawn, grid=weights),
+        Stage("triangular", ica.order, drawn, grid=weights),
+        Stage("done", ica.order, final, grid=final.T),
+    ]
+
+
+def _direct_stages(method: Method, design: Design, rules: Rules, progress: Progress) -> list[Stage]:
     def weights_for(order: np.ndarray) -> np.ndarray:
-        return weigh(method, correlation, rows, order, rules)
+        return weigh(method, design, order, rules)[: design.count]
 
-    if method == "ica":
-        ica, start = ica_order(data, correlation, rules.before, progress), np.arange(count)
-        stages = [
-            Stage("found", start, ica.found),
-            Stage("permuted", start, ica.permuted),
-            Stage("scaled", start, ica.scaled),
-            Stage("weights", start, np.eye(count) - ica.scaled),
-            Stage("triangular", ica.order, np.eye(count) - ica.scaled),
-            Stage("done", ica.order, weights_for(ica.order).T),
-        ]
-        return Formation(method, table.names, tuple(stages))
-
+    data, correlation = innovations(design, design.gram)
     order, scores = direct_order(
         data, correlation, rules.before, complete=True, progress=part(progress, 0, 0.9)
     )
-    possible, position = np.where(precedes(order) & rules.allowed, np.nan, 0), np.argsort(order)
+    possible = np.where(precedes(order) & rules.allowed, np.nan, 0)
+    position = np.argsort(order)
     stages = []
     for step, chosen in enumerate(order.tolist()):
         waiting = sorted(order[step:], key=scores[step].__getitem__)
@@ -90,10 +110,31 @@ def watch_formation(
     for step, pruned in enumerate(order.tolist()):
         if possible[:, pruned].any():
             stages.append(Stage("prune", order, np.where(position <= step, weights, possible), pruned))
-    for move in (
-        search_order(data, correlation, order, rules, part(progress, 0.9, 1))[1] if method == "auto" else ()
-    ):
-        order = np.insert(order[order != move.variable], move.position, move.variable)
-        stages.append(Stage("move", order, weights_for(order), move.variable, gain=move.gain))
-    stages.append(Stage("done", order, weights_for(order)))
-    return Formation(method, table.names, tuple(stages))
+    if method == "auto":
+        for move in search_order(data, correlation, order, rules, part(progress, 0.9, 1))[1]:
+            order = np.insert(order[order != move.variable], move.position, move.variable)
+            stages.append(Stage("move", order, weights_for(order), move.variable, gain=move.gain))
+    return [*stages, Stage("done", order, weights_for(order))]
+
+
+def _mixed_stages(design: Design, rules: Rules, progress: Progress) -> list[Stage]:
+    """The best of the search's starts, played again."""
+    score = mixed_score(design, rules)
+    start = search_mixed(score, rules, progress)[1]
+    order = np.array(start)
+    possible = np.where(precedes(order) & rules.allowed, np.nan, 0)
+    weights = mixed_fit(design, score, start).weights
+    stages = [Stage("start", order, possible)]
+    for step, pruned in enumerate(start):
+        if possible[:, pruned].any():
+            stages.append(
+                Stage("prune", order, np.where(np.argsort(order) <= step, weights, possible), pruned)
+            )
+
+    def record(moved: list[int], mover: int, gain: float) -> None:
+        stages.append(
+            Stage("move", np.array(moved), mixed_fit(design, score, moved).weights, mover, gain=gain)
+        )
+
+    fit = mixed_fit(design, score, improve(score, start, rules.before, watcher=record))
+    return [*stages, Stage("done", fit.order, fit.weights)]

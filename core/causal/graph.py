@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
+from ..notes import Note
+from ..tables.roles import Roles
 from ..tables.variables import Variable
 from .effects.paths import Effect, total_effect
 from .knowledge import Knowledge
@@ -39,7 +42,8 @@ class Graph:
     """The columns, causes first."""
     edges: pd.DataFrame
     """cause, effect, weight (in the user's units), directed, support, verdict, reason, strength (the weight
-    in standard deviations) and link_support (whichever way it points)."""
+    in standard deviations), link_support (whichever way it points), link, delay, direction, shape, and
+    weight_low and weight_high (the weight's range where edges are undirected)."""
     checks: tuple[Check, ...]
     resamples: int
     """How many were run."""
@@ -48,7 +52,11 @@ class Graph:
     """A few thousand rows for pictures, by position, with any columns of dates and groups."""
     model: Model
     variables: Mapping[str, Variable]
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
+    roles: Roles | None = None
+    """Those that were taken as knowledge."""
+    period: str = ""
+    """What one delay is, such as "week"."""
 
     @property
     def rows(self) -> int:
@@ -59,7 +67,24 @@ class Graph:
         return total_effect(self.model, self.edges, cause, outcome, level)
 
     def unexplained(self, name: str) -> pd.Series:
-        """For the rows of `sample`, what the column's direct causes leave of it, in its own units."""
-        into = self.edges[self.edges["effect"] == name]
-        centred = self.sample[[name, *into["cause"]]] - self.model.summary["mean"].loc[[name, *into["cause"]]]
-        return centred[name] - centred[list(into["cause"])].to_numpy() @ into["weight"].to_numpy()
+        """For the rows of `sample`, what the column's direct causes leave of it, in standard deviations."""
+        return pd.Series(
+            self.model.errors(self.model.design.data)[self.model.names.index(name)], self.sample.index
+        )
+
+    def arrow_rows(self, cause: str, effect: str, delay: int = 0) -> pd.DataFrame:
+        """The rows behind an edge, in the user's units: cause, and effect and fitted net of other causes."""
+        model = self.model
+        design = model.design
+        x, y = model.names.index(cause), model.names.index(effect)
+        term = delay * design.count + x
+        features = model.fit.equation(y).features
+        parts = design.solve(features, np.array([y]))[0] * design.data[features]
+        fitted = parts[design.terms[features] == term].sum(axis=0)
+        mean = model.summary["mean"].to_numpy()
+        columns = {
+            "cause": mean[x] + model.deviations[x] * design.data[term],
+            "effect": mean[y] + model.deviations[y] * (design.data[y] - parts.sum(axis=0) + fitted),
+            "fitted": mean[y] + model.deviations[y] * fitted,
+        }
+        return pd.DataFrame(columns, self.sample.index)

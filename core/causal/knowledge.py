@@ -1,11 +1,12 @@
 """What the user already knows about the graph."""
 
 import graphlib
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
+import networkx as nx
 import numpy as np
 
 from ..errors import InputError
@@ -27,7 +28,9 @@ def _groups(setting: str, groups: Any, example: str, size: int | None = None) ->
     if is_list(groups):
         found = [tuple(group) if is_list(group) else None for group in groups]
         if all(group is not None and size in (None, len(group)) for group in found):
-            return tuple(filter(None, dict.fromkeys(found) if size else found))
+            while found and not found[-1]:
+                found.pop()
+            return tuple(dict.fromkeys(found) if size else found)
     raise InputError(f"The setting {quoted(setting)} needs lists of column names, such as {example}.")
 
 
@@ -35,7 +38,8 @@ def _groups(setting: str, groups: Any, example: str, size: int | None = None) ->
 class Knowledge:
     """Tiers, and direct arrows that are ruled out or in.
 
-    No column causes one in an earlier tier, directly or through others. A column in no tier is free.
+    No column causes one in an earlier tier, directly or through others. A column in no tier is free,
+    unless only one tier is filled: then that comes before all the rest or, if it is not the first, after.
     """
 
     tiers: tuple[tuple[str, ...], ...] = ()
@@ -65,6 +69,17 @@ class Knowledge:
             tuple(arrow for arrow in self.required if kept.issuperset(arrow)),
         )
 
+    def completed(self, columns: Iterable[str]) -> "Knowledge":
+        """With a tier for the rest of `columns`, if a lone tier would otherwise say nothing."""
+        if sum(map(bool, self.tiers)) != 1:
+            return self
+        lone = self.tiers[-1]
+        first = len(self.tiers) == 1
+        arrows = nx.DiGraph(self.required if first else [arrow[::-1] for arrow in self.required])
+        exempt = {*lone, *(other for name in lone if name in arrows for other in nx.ancestors(arrows, name))}
+        rest = tuple(name for name in columns if name not in exempt)
+        return replace(self, tiers=(lone, rest) if first else (rest, lone))
+
     def _refuse_contradictions(self) -> None:
         tier_of: dict[str, int] = {}
         for level, tier in enumerate(self.tiers):
@@ -84,7 +99,7 @@ class Knowledge:
         earlier: graphlib.TopologicalSorter[str] = graphlib.TopologicalSorter()
         for cause, effect in self.required:
             earlier.add(effect, cause)
-        for first, second in pairwise(self.tiers):
+        for first, second in pairwise(filter(None, self.tiers)):
             for name in second:
                 earlier.add(name, *first)
         try:
@@ -100,38 +115,6 @@ class Knowledge:
             raise InputError(
                 f"These cannot all hold, as they form a loop: {listed(claims, most=12)}. Remove one of them."
             ) from None
-
-
-@dataclass(frozen=True, eq=False)
-class Rules:
-    """Knowledge as square Boolean matrices, indexed [cause, effect] like every matrix in this package."""
-
-    before: np.ndarray
-    """The first must come before the second in the causal order. Closed under chaining."""
-    allowed: np.ndarray
-    required: np.ndarray
-
-    @classmethod
-    def none(cls, count: int) -> "Rules":
-        return cls.of(Knowledge(), [str(position) for position in range(count)])
-
-    @classmethod
-    def of(cls, knowledge: Knowledge, names: Sequence[str]) -> "Rules":
-        position = {name: index for index, name in enumerate(names)}
-
-        def matrix(arrows: Iterable[Arrow]) -> np.ndarray:
-            marks = np.zeros((len(names), len(names)), dtype=bool)
-            for cause, effect in arrows:
-                marks[position[cause], position[effect]] = True
-            return marks
-
-        tier = np.full(len(names), np.nan)
-        for level, members in enumerate(knowledge.tiers):
-            tier[[position[name] for name in members]] = level
-        required = matrix(knowledge.required)
-        before = reachable(required | (tier[:, None] < tier))
-        allowed = ~(matrix(knowledge.forbidden) | before.T | np.eye(len(names), dtype=bool))
-        return cls(before, allowed, required)
 
 
 def reachable(arrows: np.ndarray) -> np.ndarray:

@@ -13,6 +13,7 @@ import pandas as pd
 from scipy.interpolate import BSpline
 
 from ..errors import InputError
+from ..notes import Note, as_note
 from ..parallel import one_blas_thread
 from ..tables.tidy import complete_rows
 from ..words import counted, named, quoted
@@ -45,7 +46,7 @@ class PairResult:
     reason: str
     forward: Direction
     backward: Direction
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
 
 @one_blas_thread()
@@ -81,7 +82,9 @@ def pair_direction(frame: pd.DataFrame, a: str, b: str) -> PairResult:
     verdict, reason = _judge(
         forward, backward, linked=linked, discrete=levels.min() <= MOST_LEVELS, reversible=reversible
     )
-    return PairResult(forward.cause, forward.effect, verdict, reason, forward, backward, tuple(notes))
+    return PairResult(
+        forward.cause, forward.effect, verdict, reason, forward, backward, tuple(map(as_note, notes))
+    )
 
 
 def _judge(

@@ -1,57 +1,163 @@
-"""A table and settings, turned into what the methods work on."""
+"""A table, its roles and the settings, turned into what the methods work on."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..tables.variables import variable_of
-from ..words import named
-from .columns import Columns, usable_columns
-from .knowledge import Knowledge, Rules, arrow_name
-from .settings import MAX_COLUMNS, MAX_COLUMNS_OF, METHOD_NAMES, CausalSettings
+from ..notes import Note, Weight
+from ..sampling import some_rows
+from ..tables.roles import Roles
+from ..tables.tidy import complete_rows
+from ..tables.variables import Variable
+from ..words import counted, named, quoted
+from .arrangement import Arrangement, arrange
+from .bases import has_few_values
+from .columns import require_rows, usable_columns
+from .design import Design
+from .expansion import expand
+from .knowledge import Knowledge, arrow_name
+from .methods.fitting import shows_a_curve
+from .rules import Rules, rules_for
+from .selection import choose_columns
+from .settings import MAX_CELLS, MAX_COLUMNS, MAX_COLUMNS_OF, MAX_MIXED, METHOD_NAMES, CausalSettings
+
+_MOST_TERMS = 400
+_MOST_MIXED_ROWS = 50_000
+_MOST_MIXED_CELLS = 2_000_000
+_SCREENED_ROWS = 5000
+_MANY_LOST = 0.2
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    table: Columns
+    variables: Mapping[str, Variable]
+    """The columns in use, sorted by name so that their order in the table cannot matter."""
+    summary: pd.DataFrame
+    """The mean, deviation (within groups), low and high of each, in the user's units."""
+    rows: Arrangement
+    design: Design
     knowledge: Knowledge
     """The part of the user's knowledge that bears on the columns in use."""
+    roles: Roles | None
     rules: Rules
-    past: np.ndarray
-    """Which columns are lagged copies. They come first, and are taken as given."""
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.variables)
 
 
-def pose(frame: pd.DataFrame, settings: CausalSettings) -> Problem:
+def pose(frame: pd.DataFrame, settings: CausalSettings, roles: Roles | None = None) -> Problem:
+    _require_table(frame, roles)
+    roles = None if settings.plain else roles
     given = settings.knowledge or Knowledge()
-    table = usable_columns(frame, settings.columns, given.columns)
-    names, notes = table.names, list(table.notes)
-    most = MAX_COLUMNS_OF.get(settings.method, MAX_COLUMNS)
-    if len(names) > most:
-        raise InputError(
-            f"{METHOD_NAMES[settings.method]} is too slow beyond {most} columns, and there are {len(names)}. "
-            "Choose fewer columns, or the automatic method."
+    keep = (*given.columns, *([roles.outcome] if roles and roles.outcome is not None else []))
+    variables, notes = choose_columns(frame, settings, roles, keep)
+    values = np.array([_numbers(frame[name], variable) for name, variable in variables.items()])
+    rows = _rows(frame, variables, values, settings, roles or Roles(), notes)
+    kept, summary = usable_columns(list(variables), values, rows, keep, roles, notes)
+    variables = {name: variables[name] for name in summary.index}
+    values = values[kept]
+    _require_feasible(settings, variables, given, notes)
+    rules = rules_for(variables, given if settings.plain else given.completed(variables), roles, notes)
+
+    if _needs_mixed_score(values, variables, rows, rules, settings, roles):
+        most = min(_MOST_MIXED_ROWS, _MOST_MIXED_CELLS // (len(values) * (len(rows.earlier) + 1)))
+        if len(rows.positions) > most:
+            text = f"To stay quick, {most:,} of the {len(rows.positions):,} rows were drawn at random."
+            notes.append(Note(text, "sampled"))
+            rows = rows.take(some_rows(len(rows.positions), most))
+        design = expand(values, list(variables.values()), rows, mixed=True)
+    else:
+        design = expand(values, list(variables.values()), rows, mixed=False)
+    return Problem(variables, summary, rows, design, given.about(variables), roles, rules, tuple(notes))
+
+
+def _require_table(frame: pd.DataFrame, roles: Roles | None) -> None:
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError("The table must be a pandas DataFrame. Wrap an array in pandas.DataFrame(...).")
+    if frame.columns.has_duplicates:
+        repeated = frame.columns[frame.columns.duplicated()].unique()
+        raise InputError(f"More than one column is called {named(repeated)}. Give each its own name.")
+    if not isinstance(roles, Roles | None):
+        raise InputError(f"The setting {quoted('roles')} needs a Roles(...), or None.")
+    if roles:
+        roles.check(frame)
+
+
+def _numbers(column: pd.Series, variable: Variable) -> np.ndarray:
+    if column.dtype.kind in "biuf" and variable.kind != "scale":
+        return column.to_numpy(float, na_value=np.nan)
+    return variable.numbers(column)
+
+
+def _rows(
+    frame: pd.DataFrame,
+    variables: Mapping[str, Variable],
+    values: np.ndarray,
+    settings: CausalSettings,
+    roles: Roles,
+    notes: list[Note],
+) -> Arrangement:
+    complete = np.isfinite(values).all(axis=0)
+    if not complete.all():
+        weight = Weight.CONTEXT if complete.mean() < 1 - _MANY_LOST else Weight.DETAIL
+        notes += [Note(text, "incomplete", weight) for text in complete_rows(frame, list(variables))[1]]
+    require_rows(2, int(complete.sum()), notes)
+    # Each delay adds a copy of every column.
+    room = min(_MOST_TERMS, MAX_CELLS // len(frame), int(complete.sum()) // 3) // len(variables) - 1
+    if roles.time and (copies := [name for name, variable in variables.items() if variable.delay]):
+        text = (
+            f"No delays were sought beyond those of the table's own lagged copies, {named(copies, most=3)}."
         )
-    past = np.array([variable_of(frame[name]).delay > 0 for name in names])
-    past &= ~past.all()
-    present = [name for name, is_past in zip(names, past, strict=True) if not is_past]
-    for arrow in given.about(settings.columns or given.columns).required:
-        if lost := [name for name in arrow if name not in names]:
+        notes.append(Note(text, "no_delays", Weight.CONTEXT, copies))
+        room = 0
+    rows, told = arrange(frame, roles, complete, settings.longest_delay, max(room, 0))
+    notes += told
+    if len(rows.earlier) and (lost := int(complete.sum()) - len(rows.positions)):
+        text = (
+            f"Left out {counted(lost, 'row')} that lack the {counted(len(rows.earlier), rows.period)} before."
+        )
+        notes.append(Note(text, "no_past"))
+    return rows
+
+
+def _require_feasible(
+    settings: CausalSettings, variables: Mapping[str, Variable], given: Knowledge, notes: list[Note]
+) -> None:
+    most = MAX_COLUMNS_OF.get(settings.method, MAX_COLUMNS)
+    if len(variables) > most:
+        raise InputError(
+            f"{METHOD_NAMES[settings.method]} is too slow beyond {most} columns, and there are "
+            f"{len(variables)}. Choose fewer columns, or the automatic method."
+        )
+    wordy = {name for note in notes if note.kind == "not_numbers" for name in note.columns}
+    for arrow in given.about(set(settings.columns or given.columns) - wordy).required:
+        if lost := [name for name in arrow if name not in variables]:
             problem = f"{arrow_name(*arrow)} is required, but {named(lost)} cannot be used."
             raise InputError(" ".join([problem, *notes, "Remove the requirement."]))
-        if arrow[1] not in present:
-            raise InputError(f"{arrow_name(*arrow)} leads into the past. Remove the requirement.")
-    if unused := [name for name in given.columns if name not in names]:
-        notes.append(
-            f"What you know of {named(unused)} plays no part, as it is not among the columns in use."
-        )
-    if past.any():
-        notes.append(
-            "The earlier values form a first tier, and are taken as given: no arrow leads into them."
-        )
-    knowledge = given.about(names)
-    rules = Rules.of(replace(knowledge, tiers=knowledge.about(present).tiers), names)
-    rules = Rules(rules.before | np.outer(past, ~past), rules.allowed & ~past, rules.required)
-    return Problem(table, knowledge, rules, past, tuple(notes))
+    if unused := [name for name in given.columns if name not in variables]:
+        text = f"What you know of {named(unused)} plays no part, as it is not among the columns in use."
+        notes.append(Note(text, "knowledge_unused", Weight.CONTEXT, unused))
+
+
+def _needs_mixed_score(
+    values: np.ndarray,
+    variables: Mapping[str, Variable],
+    rows: Arrangement,
+    rules: Rules,
+    settings: CausalSettings,
+    roles: Roles | None,
+) -> bool:
+    """Where all is numbers and straight lines, LiNGAM's own score is the sharper and the quicker."""
+    if settings.method != "auto" or settings.plain or len(variables) > MAX_MIXED:
+        return False
+    if rows.times is not None or any(each.levels and not each.delay for each in variables.values()):
+        return True
+    rows = rows.take(some_rows(len(rows.positions), _SCREENED_ROWS))
+    if roles and any(has_few_values(column[rows.positions]) for column in values):
+        return True
+    return shows_a_curve(expand(values, list(variables.values()), rows, mixed=True), rules)

@@ -15,6 +15,10 @@ METHOD_NAMES = {"auto": "Automatic", "direct": "DirectLiNGAM", "ica": "ICA-LiNGA
 MIN_ROWS = 8
 MAX_COLUMNS = 200
 MAX_COLUMNS_OF = {"pc": 50, "ges": 30}
+MAX_MIXED = 60
+"""With more columns than this, only numbers take part, and links are straight."""
+MAX_LEVELS = 30
+MAX_DELAY = 24
 MAX_WATCHED = 40
 MAX_CELLS = 30_000_000
 MAX_RESAMPLES = 2000
@@ -32,6 +36,8 @@ class CausalSettings:
     seed: int = 0
     plain: bool = False
     """Take only the columns of numbers, as they stand: straight links, and no roles."""
+    longest_delay: int | None = None
+    """In periods. None stands for 4, or 7 days."""
 
     def __post_init__(self) -> None:
         if isinstance(self.columns, str):
@@ -42,6 +48,9 @@ class CausalSettings:
             raise InputError(f"The setting {quoted('knowledge')} needs a Knowledge(...), or None.")
         require_choice("method", self.method, METHODS)
         require_range("resamples", self.resamples, 0, MAX_RESAMPLES)
+        require_choice("plain", self.plain, (True, False))
+        if self.longest_delay is not None:
+            require_range("longest_delay", self.longest_delay, 0, MAX_DELAY)
         require_range("seed", self.seed, 0, MAX_SEED)
 
     @property

@@ -12,6 +12,7 @@ from ..causal.pair import Direction
 from ..causal.settings import METHOD_NAMES
 from ..causal.trust.checks import enough_rows
 from ..sampling import some_rows
+from ..words import counted, number
 from .style import BLUE, GREEN, GREY, ORANGE, RED, canvas, faded, literal
 
 _HEIGHT = 300
@@ -43,24 +44,55 @@ def _bands(x: pd.Series, y: pd.Series) -> list[go.Scatter]:
     return [_line(centres, middle, "Median"), edges]
 
 
-def arrow_figure(graph: Graph, cause: str, effect: str) -> go.Figure:
+def arrow_figure(graph: Graph, cause: str, effect: str, delay: int = 0) -> go.Figure:
     """The rows behind an edge, with the pull of the effect's other causes taken out."""
-    into = graph.edges[graph.edges["effect"] == effect]
-    weight = into["weight"][into["cause"] == cause].item()
-    mean = graph.model.summary["mean"]
-    x = graph.sample[cause]
-    line = mean.loc[effect] + weight * (x - mean.loc[cause])
-    y = line + graph.unexplained(effect)
-    means = _slices(x, y).mean()
-    ends = [x.idxmin(), x.idxmax()]
-    figure = canvas(cause, f"{effect}, other causes removed" if len(into) > 1 else effect, height=340)
-    return figure.add_traces(
-        [
-            _cloud(x, y),
-            _line(x[ends], line[ends], "The arrow's line"),
-            _line(means["x"], means["y"], "Local average", ORANGE, "dot"),
-        ]
-    )
+    rows = graph.arrow_rows(cause, effect, delay)
+    x_title = f"{cause}, {counted(delay, graph.period)} before" if delay else cause
+    x_levels = None if delay else _levels(graph, cause)
+    if graph.variables[effect].kind == "category":
+        return _shares(
+            rows["cause"] if x_levels is None else x_levels, _levels(graph, effect), x_title, effect
+        )
+    chance = len(graph.variables[effect].levels) == 2
+    y_title = f"Chance of {graph.variables[effect].levels[1]}: {effect}" if chance else str(effect)
+    net = "<br>(other causes removed)" if (graph.edges["effect"] == effect).sum() > 1 else ""
+    y_axis = {"title": {"text": literal(y_title) + net}, "tickformat": ".0%" if chance else ""}
+    if x_levels is not None:
+        by_level = rows["effect"].groupby(x_levels, observed=True)
+        errors = {"array": 1.96 * by_level.sem().to_numpy(), "color": BLUE}
+        means = by_level.mean()
+        points = go.Scatter(x=list(means.index), y=means, mode="markers", marker={"size": 11}, error_y=errors)
+        return canvas(x_title, height=340, xaxis={"type": "category"}, yaxis=y_axis).add_trace(points)
+    means = _slices(rows["cause"], rows["effect"]).mean()
+    fitted = _slices(rows["cause"], rows["fitted"]).mean()
+    lines = [
+        _line(fitted["x"], fitted["y"], "The fitted link"),
+        _line(means["x"], means["y"], "Local average", ORANGE, "dot"),
+    ]
+    cloud = [] if chance else [_cloud(rows["cause"], rows["effect"])]
+    return canvas(x_title, height=340, yaxis=y_axis).add_traces([*cloud, *lines])
+
+
+def _levels(graph: Graph, name: str) -> pd.Series | None:
+    """The sample's values as labels in their order, if the column has levels."""
+    variable = graph.variables[name]
+    if not variable.levels:
+        return None
+    codes = np.nan_to_num(variable.numbers(graph.sample[name]), nan=-1).astype(int)
+    labels = pd.Series([literal(level) for level in variable.levels]).to_numpy()
+    return pd.Series(pd.Categorical(labels[codes], list(dict.fromkeys(labels))), graph.sample.index)
+
+
+def _shares(cause: pd.Series, effect: pd.Series | None, x_title: str, name: str) -> go.Figure:
+    """The share of each of a category's levels, by the cause's levels or by slices of it."""
+    assert effect is not None
+    if not isinstance(cause.dtype, pd.CategoricalDtype):
+        cause = _slices(cause, cause)["x"].transform("median")
+    shares = pd.crosstab(cause, effect, normalize="index")
+    ticks = [tick if isinstance(tick, str) else number(tick) for tick in shares.index]
+    axes: dict[str, Any] = {"xaxis": {"type": "category"}, "yaxis": {"tickformat": ".0%"}}
+    figure = canvas(x_title, f"Share of {name}", height=340, barmode="stack", **axes)
+    return figure.add_traces([go.Bar(x=ticks, y=shares[level], name=level) for level in shares])
 
 
 def check_figure(graph: Graph, check: Check) -> go.Figure:
@@ -73,13 +105,13 @@ def check_figure(graph: Graph, check: Check) -> go.Figure:
             bars.update(marker_color=[GREY, BLUE], texttemplate="%{x:,}")
         )
     name = check.subjects[0][0]
-    if check.kind == "linearity":
-        return arrow_figure(graph, *check.subjects[0])
+    if check.kind == "linearity" or (check.kind == "noise" and graph.model.design.mixed):
+        return arrow_figure(graph, name, check.subjects[0][1])
     if check.kind == "independence":
         other = check.subjects[0][1]
         x = graph.unexplained(name)
         y = graph.unexplained(other)
-        figure = canvas(f"{name}, unexplained", f"{other}, unexplained", height=_HEIGHT)
+        figure = canvas(f"{name}, unexplained (standard deviations)", f"{other}, unexplained", height=_HEIGHT)
         return figure.add_traces([_cloud(x, y), *_bands(x, y)])
     if check.kind == "noise":
         return _noise(name, graph.unexplained(name))
@@ -87,7 +119,7 @@ def check_figure(graph: Graph, check: Check) -> go.Figure:
         counts = graph.sample[name].value_counts(normalize=True).head(30)
         bars = go.Bar(x=counts.index, y=counts)
         return canvas(name, "Share of rows", height=_HEIGHT, yaxis={"tickformat": ".0%"}).add_trace(bars)
-    values = graph.sample[name]
+    values = pd.Series(graph.variables[name].numbers(graph.sample[name]), graph.sample.index)
     if check.kind == "groups":
         labels = graph.sample[list(check.by)].astype(object).map(literal).agg(", ".join, axis="columns")
         shown = labels.isin(labels.value_counts().index[:20])
@@ -107,7 +139,9 @@ def _noise(name: str, errors: pd.Series) -> go.Figure:
     grid = np.linspace(-3.5, 3.5, 80)
     bell = _line(deviation * grid, np.exp(-(grid**2) / 2) / (deviation * np.sqrt(2 * np.pi)), "Bell curve")
     bars = go.Bar(x=(edges[1:] + edges[:-1]) / 2, y=heights, name="Rows", marker_color=faded(BLUE, 0.6))
-    return canvas(f"{name}, unexplained", "Density", height=_HEIGHT, bargap=0.05).add_traces([bars, bell])
+    return canvas(
+        f"{name}, unexplained (standard deviations)", "Density", height=_HEIGHT, bargap=0.05
+    ).add_traces([bars, bell])
 
 
 def direction_figures(direction: Direction) -> tuple[go.Figure, go.Figure]:

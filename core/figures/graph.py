@@ -1,50 +1,22 @@
-"""The drawing of a causal graph.
-
-Colour and a sign say which way an arrow moves its effect, width says how strongly, and the dash says how far
-to trust it. The sign is also what the user clicks, since plotly's lines take no clicks.
-"""
+"""The drawing of a causal graph. The user clicks an edge's sign, since plotly's lines take no clicks."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..words import number
 from .graph_layout import FONT, Box, Placement, lay_out
-from .style import BLUE, GREY, ORANGE, RED, canvas, faded, literal
-
-if TYPE_CHECKING:
-    from ..causal.graph import Graph
+from .graph_strokes import HEADS, LINES, SIGN_WORDS, Stroke, strokes
+from .style import GREY, ORANGE, canvas, faded, literal
 
 PAGE_WIDTH = 860
-READABLE = 40
-DASHES = {"confident": "solid", "uncertain": "8px,5px", "weak": "2px,4px", "required": "14px,3px,3px,3px"}
-VERDICT_NAMES = {
-    "confident": "Confident",
-    "uncertain": "Uncertain",
-    "weak": "Weak",
-    "required": "◆ Required by you",
-}
-
-
-@dataclass(frozen=True)
-class Stroke:
-    """How one edge is drawn."""
-
-    link: tuple[str, str]
-    directed: bool
-    colour: str
-    opacity: float
-    width: float
-    dash: str
-    sign: str
-    required: bool
-    hover: str
+PHONE_WIDTH = 350
+_LEGEND_LINE = 22
+_HEAD_SYMBOLS = {1: "arrow-down", -1: "arrow-up"}
 
 
 def true_edges(arrows: Iterable[tuple[str, str]]) -> pd.DataFrame:
@@ -52,38 +24,11 @@ def true_edges(arrows: Iterable[tuple[str, str]]) -> pd.DataFrame:
     return pd.DataFrame(list(arrows), columns=["cause", "effect"]).assign(directed=True)
 
 
-def strokes(edges: pd.DataFrame, lit: Collection[tuple[str, str]] | None = None) -> list[Stroke]:
-    found = []
-    for edge in edges.to_dict("records"):
-        link = (edge["cause"], edge["effect"])
-        directed = edge.get("directed", True)
-        weight = edge.get("weight")
-        verdict = edge.get("verdict") if edge.get("verdict") in DASHES else None
-        hover = [f"<b>{literal(link[0])} {'→' if directed else '—'} {literal(link[1])}</b>"]
-        if weight is not None:
-            hover.append(f"Weight: {number(weight)} per unit" if directed else "Direction unknown")
-        if verdict:
-            support = "" if pd.isna(edge["support"]) else f": in {edge['support']:.0%} of resamples"
-            hover.append(VERDICT_NAMES[verdict] + support)
-        dimmed = lit is not None and link not in lit
-        found.append(
-            Stroke(
-                link,
-                directed,
-                GREY if weight is None or dimmed else BLUE if weight > 0 else RED,
-                0.3 if dimmed else 0.6 if verdict == "weak" else 1.0,
-                1.5 if dimmed else 1.5 + round(4 * min(1, abs(edge.get("strength", 0.25)))),
-                DASHES.get(verdict or "", "solid"),
-                "" if weight is None or dimmed else "+" if weight > 0 else "−",
-                verdict == "required",
-                "<br>".join(hover),
-            )
-        )
-    return sorted(found, key=lambda stroke: stroke.opacity)
-
-
 def layout_for(names: Sequence[str], edges: pd.DataFrame, width: float = PAGE_WIDTH) -> Placement:
-    return lay_out(names, list(zip(edges["cause"], edges["effect"], strict=True)), width)
+    """Arrows within one period run downwards. A delayed one may have to run up."""
+    soonest_first = edges.sort_values("delay", kind="stable") if "delay" in edges else edges
+    links = dict.fromkeys(zip(soonest_first["cause"], soonest_first["effect"], strict=True))
+    return lay_out(names, list(links), width)
 
 
 def graph_figure(
@@ -94,28 +39,31 @@ def graph_figure(
     marked: Collection[str] = (),
     width: float = PAGE_WIDTH,
     legend: bool = True,
-    layout: Placement | None = None,
+    period: str = "",
 ) -> go.Figure:
-    """`edges` has cause and effect, and any of directed, weight, strength, verdict and support.
+    """`edges` has cause and effect, and any other columns of `Graph.edges`. Delays are counted in `period`s.
 
     `lit` dims every other edge, and `marked` highlights nodes. `width` is the room expected, in pixels.
     """
-    layout = layout or layout_for(names, edges, width)
-    drawn = strokes(edges, lit)
+    layout = layout_for(names, edges, width)
+    drawn = strokes(edges, lit, period)
     zoom = max(0.6, min(1, width / layout.width))
+    key = _key(drawn) if legend else []
     traces = [*_boxes(layout, marked, zoom), *_lines(layout, drawn, zoom), _heads(layout, drawn, zoom)]
-    traces += [_signs(layout, drawn, zoom), *(_key(edges, drawn) if legend else [])]
+    labels = [_label(layout, stroke, zoom) for stroke in drawn if stroke.label]
+    extras: dict[str, Any] = {"annotations": labels} if labels else {}
     hidden = {"visible": False, "fixedrange": len(names) <= 20}
-    top = 36 if legend else 4
+    top = 4 + _LEGEND_LINE * int(np.ceil(len(key) / max(1, width // 230)))
     return canvas(
-        traces=traces,
+        traces=[*traces, _signs(layout, drawn, zoom), *key],
         height=max(60, int(layout.height * zoom)) + top + 4,
         margin={"l": 0, "r": 0, "t": top, "b": 4},
         xaxis=hidden | {"range": [-2, layout.width + 2]},
         yaxis=hidden | {"range": [layout.height, 0]},
-        legend={"itemclick": False, "itemdoubleclick": False, "itemwidth": 40, "font": {"size": 13}},
+        legend={"itemclick": False, "itemdoubleclick": False, "itemwidth": 36, "font": {"size": 12}},
         showlegend=legend,
         hovermode="closest",
+        **extras,
     )
 
 
@@ -157,7 +105,8 @@ def _lines(layout: Placement, drawn: list[Stroke], zoom: float) -> list[dict[str
     alike = defaultdict(list)
     for stroke in drawn:
         route = layout.routes[stroke.link].copy()
-        route[-1, 1] -= 8 * stroke.directed  # A thick line would blunt the arrowhead.
+        if stroke.head != "none":  # A line would blunt the arrowhead, or fill a hollow one.
+            route[-1, 1] -= 9 * layout.heading(stroke.link)
         alike[faded(stroke.colour, stroke.opacity), stroke.width * zoom**2, stroke.dash].append(route)
     return [
         _QUIET | joined(routes) | {"mode": "lines", "line": {"color": colour, "width": width, "dash": dash}}
@@ -166,16 +115,19 @@ def _lines(layout: Placement, drawn: list[Stroke], zoom: float) -> list[dict[str
 
 
 def _heads(layout: Placement, drawn: list[Stroke], zoom: float) -> dict[str, Any]:
-    arrows = [stroke for stroke in drawn if stroke.directed]
+    arrows = [stroke for stroke in drawn if stroke.head != "none"]
     return _QUIET | {
         "mode": "markers",
         "x": [layout.routes[stroke.link][-1, 0] for stroke in arrows],
         "y": [layout.routes[stroke.link][-1, 1] for stroke in arrows],
         "marker": {
-            "symbol": "arrow-down",
-            "size": np.array([(9 + stroke.width) * zoom for stroke in arrows]),
+            "symbol": [
+                _HEAD_SYMBOLS[layout.heading(stroke.link)] + ("-open" if stroke.head == "found" else "")
+                for stroke in arrows
+            ],
+            "size": np.array([(11 + stroke.width / 2) * zoom for stroke in arrows]),
             "color": [faded(stroke.colour, stroke.opacity) for stroke in arrows],
-            "line": {"width": 0},
+            "line": {"width": np.array([2 if stroke.head == "found" else 0 for stroke in arrows])},
             "opacity": 1,
         },
         "unselected": {"marker": {"opacity": 1}},
@@ -191,7 +143,7 @@ def _signs(layout: Placement, drawn: list[Stroke], zoom: float) -> dict[str, Any
         "textfont": {"color": "white", "size": 13 * zoom, "weight": "bold"},
         "marker": {
             "size": 16 * zoom,
-            "symbol": ["diamond" if stroke.required else "circle" for stroke in drawn],
+            "symbol": ["diamond" if stroke.line == "Required by you" else "circle" for stroke in drawn],
             "color": [faded(stroke.colour, stroke.opacity if stroke.sign else 0) for stroke in drawn],
         },
         "customdata": [[str(name) for name in stroke.link] for stroke in drawn],
@@ -202,23 +154,54 @@ def _signs(layout: Placement, drawn: list[Stroke], zoom: float) -> dict[str, Any
     }
 
 
-def _key(edges: pd.DataFrame, drawn: list[Stroke]) -> list[dict[str, Any]]:
-    signs = {stroke.sign for stroke in drawn}
-    verdicts = set(edges.get("verdict", ()))
-    entries = [
-        (f"{sign} {word}", colour, "solid")
-        for sign, word, colour in (("+", "raises", BLUE), ("−", "lowers", RED))
-        if sign in signs
-    ]
-    entries += [
-        (VERDICT_NAMES[verdict], GREY, dash) for verdict, dash in DASHES.items() if verdict in verdicts
-    ]
-    if not all(stroke.directed for stroke in drawn):
-        entries.append(("No arrowhead: direction unknown", faded(GREY, 0), "solid"))
-    blank = {"type": "scatter", "x": [None], "y": [None], "mode": "lines"}
+def _label(layout: Placement, stroke: Stroke, zoom: float) -> dict[str, Any]:
+    x, y = layout.middles[stroke.link]
+    side = 1 if x < 0.6 * layout.width else -1
+    return {
+        "x": x,
+        "y": y,
+        "xanchor": "left" if side > 0 else "right",
+        "xshift": 10 * side,
+        "text": literal(stroke.label),
+        "showarrow": False,
+        "bgcolor": faded(stroke.colour, stroke.opacity),
+        "font": {"color": "white", "size": 12 * zoom},
+    }
+
+
+def _key(drawn: list[Stroke]) -> list[dict[str, Any]]:
+    def entry(name: str, **look: Any) -> dict[str, Any]:
+        return {"type": "scatter", "x": [None], "y": [None], "name": name, "mode": "lines", **look}
+
+    colours = {stroke.sign: stroke.colour for stroke in drawn}
+    lines = {stroke.line for stroke in drawn}
+    heads = {stroke.head for stroke in drawn if stroke.line or stroke.head == "none"}
+    symbols = {"given": "triangle-down", "found": "triangle-down-open", "none": "line-ns-open"}
     return [
-        blank | {"name": name, "line": {"color": colour, "dash": dash, "width": 3}}
-        for name, colour, dash in entries
+        *(
+            entry(f"{sign} {word}", line={"color": colours[sign], "width": 3})
+            for sign, word in SIGN_WORDS.items()
+            if sign in colours
+        ),
+        *(
+            entry(name, line={"color": GREY, "dash": dash, "width": 3})
+            for name, dash in LINES.items()
+            if name in lines
+        ),
+        *(
+            entry(
+                name,
+                mode="markers",
+                marker={
+                    "color": GREY,
+                    "size": 11,
+                    "symbol": symbols[head],
+                    "line": {"width": 2, "color": GREY},
+                },
+            )
+            for head, name in HEADS.items()
+            if head in heads
+        ),
     ]
 
 
@@ -240,26 +223,3 @@ def neighbourhood(
     farthest = max(1, distances[most] - 1) if len(distances) > most else distances[-1]
     kept = [name for name in names if steps.get(name, np.inf) <= farthest]
     return kept, edges[edges["cause"].isin(kept) & edges["effect"].isin(kept)]
-
-
-def hub(graph: "Graph") -> str | None:
-    """The column to focus on when the whole graph is too large to read."""
-    ends = pd.concat([graph.edges["cause"], graph.edges["effect"]])
-    return ends.value_counts().index[0] if len(graph.order) > READABLE and len(ends) else None
-
-
-def visible_part(
-    graph: "Graph", focus: str | None = None, hidden: Collection[str] = ()
-) -> tuple[list[str], pd.DataFrame]:
-    """The nodes and edges left once the verdicts `hidden` are filtered out, and `focus` is closed in on."""
-    edges = graph.edges[~graph.edges["verdict"].isin(hidden)]
-    return (graph.order, edges) if focus is None else neighbourhood(graph.order, edges, [focus])
-
-
-def result_figure(
-    graph: "Graph", focus: str | None = None, hidden: Collection[str] = (), width: float = PAGE_WIDTH
-) -> go.Figure:
-    """What `discover` found. Pass `focus=hub(graph)` for a drawing that is readable at any size."""
-    return graph_figure(
-        *visible_part(graph, focus, hidden), marked=[focus] if focus is not None else [], width=width
-    )

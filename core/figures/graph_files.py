@@ -3,14 +3,17 @@
 import re
 from collections.abc import Sequence
 from html import escape
+from typing import Any
 
 import networkx as nx
 import pandas as pd
 
+from ..narration.causal_arrows import delay_words, verb_of
 from ..words import number
-from .graph import DASHES, VERDICT_NAMES, layout_for, strokes
+from .graph import layout_for
 from .graph_layout import FONT, LINE
-from .style import BLUE, GREY, RED
+from .graph_strokes import LINES, SIGNS, strokes
+from .style import GREY
 
 
 def _printable(name: object) -> str:
@@ -18,7 +21,7 @@ def _printable(name: object) -> str:
     return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", "\ufffd", str(name))
 
 
-def to_svg(names: Sequence[str], edges: pd.DataFrame) -> str:
+def to_svg(names: Sequence[str], edges: pd.DataFrame, period: str = "") -> str:
     """The drawing at its natural size, however wide that is."""
     layout = layout_for(names, edges)
     parts = []
@@ -36,12 +39,15 @@ def to_svg(names: Sequence[str], edges: pd.DataFrame) -> str:
         )
 
     signs = []
-    for stroke in strokes(edges):
+    drawn = strokes(edges, period=period)
+    for stroke in drawn:
         route = layout.routes[stroke.link].copy()
         tip_x, tip_y = route[-1]
-        if stroke.directed:
-            route[-1, 1] -= 8
-            parts.append(f'<path d="M{tip_x:.1f} {tip_y:.1f}l-6 -11h12z" fill="{stroke.colour}"/>')
+        if stroke.head != "none":
+            heading = layout.heading(stroke.link)
+            route[-1, 1] -= 10 * heading
+            look = f'stroke="{stroke.colour}" fill="{"white" if stroke.head == "found" else stroke.colour}"'
+            parts.append(f'<path d="M{tip_x:.1f} {tip_y:.1f}l-6 {-11 * heading}h12z" {look}/>')
         parts.append(
             line(" ".join(f"{x:.1f},{y:.1f}" for x, y in route), stroke.colour, stroke.width, stroke.dash)
         )
@@ -49,6 +55,7 @@ def to_svg(names: Sequence[str], edges: pd.DataFrame) -> str:
         signs += [
             f'<circle cx="{x:.1f}" cy="{y:.1f}" r="8" fill="{stroke.colour}"/>',
             text(x, y, stroke.sign, "white"),
+            text(x + 14 + 3.5 * len(stroke.label), y, stroke.label, stroke.colour),
         ]
     for box in layout.boxes.values():
         corner = f'x="{box.x - box.width / 2:.1f}" y="{box.y - box.height / 2:.1f}"'
@@ -59,13 +66,11 @@ def to_svg(names: Sequence[str], edges: pd.DataFrame) -> str:
             text(box.x, box.y + LINE * (row - (len(box.lines) - 1) / 2), words)
             for row, words in enumerate(box.lines)
         ]
-    key = [
-        (VERDICT_NAMES[verdict], dash) for verdict, dash in DASHES.items() if verdict in set(edges["verdict"])
-    ]
+    key = [(name, dash) for name, dash in LINES.items() if name in {stroke.line for stroke in drawn}]
     for index, (name, dash) in enumerate(key):
-        x = 10 + 170 * index
+        x = 10 + 190 * index
         y = layout.height + 20
-        parts += [line(f"{x},{y} {x + 40},{y}", GREY, 3, dash), text(x + 100, y, name.lstrip("◆ "))]
+        parts += [line(f"{x},{y} {x + 40},{y}", GREY, 3, dash), text(x + 105, y, name)]
     width = round(layout.width) + 20
     height = round(layout.height) + 50
     return "\n".join(
@@ -81,7 +86,7 @@ def to_svg(names: Sequence[str], edges: pd.DataFrame) -> str:
     )
 
 
-def to_dot(names: Sequence[str], edges: pd.DataFrame) -> str:
+def to_dot(names: Sequence[str], edges: pd.DataFrame, period: str = "") -> str:
     """Nodes are numbered and carry their names as labels, since DOT reads a colon in an ID as a port."""
     import pydot
 
@@ -92,9 +97,11 @@ def to_dot(names: Sequence[str], edges: pd.DataFrame) -> str:
         graph.add_node(pydot.Node(str(position), label=label))
     styles = {"uncertain": "dashed", "weak": "dotted", "required": "bold"}
     for edge in edges.to_dict("records"):
-        attributes = {
-            "label": number(edge["weight"]),
-            "color": BLUE if edge["weight"] > 0 else RED,
+        sign, colour = SIGNS[verb_of(edge)]
+        weight = number(edge["weight"]) if edge["directed"] and sign != "~" else ""
+        attributes: dict[str, Any] = {
+            "label": f"{weight} {delay_words(period, edge['delay'])}".strip() if edge["delay"] else weight,
+            "color": colour,
             "style": styles.get(edge["verdict"], "solid"),
             "dir": "forward" if edge["directed"] else "none",
         } | ({"tooltip": edge["verdict"]} if pd.notna(edge["verdict"]) else {})
@@ -102,8 +109,10 @@ def to_dot(names: Sequence[str], edges: pd.DataFrame) -> str:
     return graph.to_string()
 
 
-def to_graphml(names: Sequence[str], edges: pd.DataFrame) -> str:
-    graph = nx.DiGraph()
+def to_graphml(names: Sequence[str], edges: pd.DataFrame, period: str = "") -> str:
+    """A cause that acts at several delays has an edge for each."""
+    several = edges.duplicated(["cause", "effect"]).any()
+    graph = nx.MultiDiGraph(period=period) if several else nx.DiGraph(period=period)
     graph.add_nodes_from((_printable(name), {"label": _printable(name)}) for name in names)
     for edge in edges.to_dict("records"):
         ends = _printable(edge.pop("cause")), _printable(edge.pop("effect"))

@@ -1,24 +1,29 @@
 """A graph as it forms. The steps are plotly frames, so playing them costs the server nothing."""
 
 import textwrap
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from ..causal.formation import Formation, Stage
-from ..narration.causes import stage_caption
+from ..narration.causal_methods import stage_caption
 from ..words import number
 from .graph import joined
 from .style import BLUE, DIVERGING, GREY, ORANGE, RED, Trace, canvas, faded, literal
 
 _NAMES_END = 0.56
 _BARS_END = 0.24
+_GRID_END = 0.46
+_NODES_BESIDE_GRID = 0.74
+_LONGEST_NAME = 24
+_APART = 0.12
 
 
 def formation_figure(formation: Formation) -> go.Figure:
     count = len(formation.names)
-    draw = _matrix if formation.method == "ica" else _ladder
+    draw = _grid_and_graph if formation.method == "ica" else _scores_and_graph
     last = len(formation.stages) - 1
     frames = []
     for index, stage in enumerate(formation.stages):
@@ -37,8 +42,8 @@ def formation_figure(formation: Formation) -> go.Figure:
     ]
     slider = {"steps": steps, "x": 0.42, "len": 0.58, "y": 1, "yanchor": "bottom", "pad": {"b": 22}}
     figure = canvas(
-        height=140 + max(250, count * (34 if count <= 12 else 22)) + 90 * (formation.method == "ica"),
-        margin={"l": 10, "r": 10, "t": 115, "b": 40 if formation.method == "ica" else 10},
+        height=140 + max(250, count * (34 if count <= 12 else 22)) + (50 if formation.method == "ica" else 0),
+        margin={"l": 10, "r": 10, "t": 115, "b": 56 if formation.method == "ica" else 10},
         title={"x": 0, "y": 1, "yanchor": "top", "pad": {"t": 16}, "font": {"size": 15}},
         sliders=[
             slider
@@ -79,9 +84,78 @@ def _buttons(index: int, last: int) -> dict[str, Any]:
     }
 
 
-def _ladder(formation: Formation, stage: Stage) -> tuple[list[Trace], dict[str, Any]]:
-    """The columns down the page in causal order, with scores to their left and arcs to their right."""
+def _short(name: object) -> str:
+    text = str(name)
+    return literal(text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…")
+
+
+def _graph(formation: Formation, stage: Stage, at: float, waiting: Collection[int] = ()) -> list[Trace]:
+    """The columns down the page in their order, ending at `at`, and the arrows as arcs to their right."""
     count = len(stage.order)
+    row = np.argsort(stage.order)
+    labels = [
+        _short(name) if each in waiting else f"{row[each] + 1}. {_short(name)}"
+        for each, name in enumerate(formation.names)
+    ]
+    nodes = {
+        "type": "scatter",
+        "mode": "markers+text",
+        "x": np.full(count, at),
+        "y": row,
+        "text": [f"<b>{label}</b>" if each == stage.subject else label for each, label in enumerate(labels)],
+        "textposition": "middle left",
+        "marker": {
+            "size": 13,
+            "color": [ORANGE if each == stage.subject else GREY for each in range(count)],
+            "symbol": ["circle-open" if each in waiting else "circle" for each in range(count)],
+        },
+    }
+    turn = np.linspace(0, np.pi, 25 if count <= 15 else 11)
+
+    def arcs(which: np.ndarray, colour: str, width: float, dash: str = "solid") -> Trace:
+        """An arc leaves from just below its cause, and arrives just above its effect."""
+        causes, effects = row[np.argwhere(which)].T[..., None]
+        reach = (0.97 - at) * (np.abs(effects - causes) / max(1, count - 1)) ** 0.8
+        x = at + 0.022 + reach * np.sin(turn)
+        y = (causes + effects) / 2 - ((effects - causes) / 2 - _APART) * np.cos(turn)
+        line = {"color": colour, "width": width, "dash": dash}
+        return {"type": "scatter", "mode": "lines", "line": line} | joined(np.stack([x, y], axis=2))
+
+    reached = row[np.nan_to_num(stage.matrix).any(axis=0)]
+    heads = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": np.full(len(reached), at + 0.009),
+        "y": reached - _APART,
+    }
+    return [
+        arcs(np.isnan(stage.matrix), faded(GREY, 0.5 if count <= 15 else 0.25), 1),
+        arcs(stage.matrix > 0, BLUE, 2),
+        arcs(stage.matrix < 0, RED, 2, "dash"),
+        heads | {"marker": {"symbol": "arrow-left", "size": 11, "color": GREY}},
+        nodes,
+    ]
+
+
+def _frame(
+    traces: list[Trace], count: int, left_heading: str, x_axis: dict[str, Any]
+) -> tuple[list[Trace], dict[str, Any]]:
+    headings = [
+        (0, "left", left_heading or " "),
+        (1, "right", "Grey: possible. Solid: raises. Dashed: lowers."),
+    ]
+    notes = [
+        {"x": x, "y": -0.9, "xanchor": side, "text": text, "showarrow": False, "font": {"size": 12}}
+        for x, side, text in headings
+    ]
+    return [trace | {"hoverinfo": "skip"} for trace in traces], {
+        "xaxis": x_axis | {"range": [0, 1], "fixedrange": True},
+        "yaxis": {"visible": False, "fixedrange": True, "range": [count - 0.4, -1.2]},
+        "annotations": notes,
+    }
+
+
+def _scores_and_graph(formation: Formation, stage: Stage) -> tuple[list[Trace], dict[str, Any]]:
     row = np.argsort(stage.order)
     waiting = stage.order[row[stage.subject] :] if stage.kind == "round" else stage.order[:0]
     scores = np.zeros(0) if stage.scores is None else stage.scores[waiting]
@@ -99,111 +173,53 @@ def _ladder(formation: Formation, stage: Stage) -> tuple[list[Trace], dict[str, 
         "constraintext": "none",
         "marker": {"color": [ORANGE if each == stage.subject else GREY for each in waiting]},
     }
-    labels = [
-        ("{name}" if each in waiting[1:] else "{place}. {name}").format(
-            place=row[each] + 1, name=literal(name)
-        )
-        for each, name in enumerate(formation.names)
-    ]
-    nodes = {
-        "type": "scatter",
-        "mode": "markers+text",
-        "x": np.full(count, _NAMES_END),
-        "y": row,
-        "text": [f"<b>{label}</b>" if each == stage.subject else label for each, label in enumerate(labels)],
-        "textposition": "middle left",
-        "marker": {
-            "size": 13,
-            "color": [ORANGE if each == stage.subject else GREY for each in range(count)],
-            "symbol": ["circle-open" if each in waiting[1:] else "circle" for each in range(count)],
-        },
-    }
-    turn = np.linspace(0, np.pi, 25 if count <= 15 else 11)
-
-    def arcs(which: np.ndarray, colour: str, width: float, dash: str = "solid") -> Trace:
-        ends = row[np.argwhere(which)]
-        reach = 0.41 * (np.diff(ends) / max(1, count - 1)) ** 0.8
-        x = _NAMES_END + 0.022 + reach * np.sin(turn)
-        y = ends.mean(axis=1, keepdims=True) - (np.diff(ends) / 2 - 0.12) * np.cos(turn)
-        line = {"color": colour, "width": width, "dash": dash}
-        return {"type": "scatter", "mode": "lines", "line": line} | joined(np.stack([x, y], axis=2))
-
-    reached = row[np.nan_to_num(stage.matrix).any(axis=0)]
-    heads = {
-        "type": "scatter",
-        "mode": "markers",
-        "x": np.full(len(reached), _NAMES_END + 0.009),
-        "y": reached - 0.12,
-    }
-    traces = [
-        bars,
-        arcs(np.isnan(stage.matrix), faded(GREY, 0.5 if count <= 15 else 0.25), 1),
-        arcs(stage.matrix > 0, BLUE, 2),
-        arcs(stage.matrix < 0, RED, 2, "dash"),
-        heads | {"marker": {"symbol": "arrow-left", "size": 11, "color": GREY}},
-        nodes,
-    ]
-    headings = [
-        (0, "Score: the lowest goes next" if len(waiting) else ""),
-        (_NAMES_END + 0.02, "Grey: possible. Solid: raises. Dashed: lowers."),
-    ]
-    hidden = {"visible": False, "fixedrange": True}
-    return [trace | {"hoverinfo": "skip"} for trace in traces], {
-        "xaxis": hidden | {"range": [0, 1]},
-        "yaxis": hidden | {"range": [count - 0.4, -1.2]},
-        "annotations": [
-            {
-                "x": x,
-                "y": -0.9,
-                "xanchor": "left",
-                "text": text or " ",
-                "showarrow": False,
-                "font": {"size": 12},
-            }
-            for x, text in headings
-        ],
-    }
+    traces = [bars, *_graph(formation, stage, _NAMES_END, waiting[1:].tolist())]
+    heading = "Evidence of being an effect (no unit)" if len(waiting) else ""
+    return _frame(traces, len(row), heading, {"visible": False})
 
 
-def _matrix(formation: Formation, stage: Stage) -> tuple[list[Trace], dict[str, Any]]:
+def _grid_and_graph(formation: Formation, stage: Stage) -> tuple[list[Trace], dict[str, Any]]:
+    """ICA's matrix, whose rows line up with the graph's nodes. Its columns go by the nodes' numbers."""
+    assert stage.grid is not None
     count = len(stage.order)
-    names = [literal(formation.names[each]) for each in stage.order]
-    values = stage.matrix[np.ix_(stage.order, stage.order)].round(2)
-    unmixing = stage.kind in ("found", "permuted", "scaled")
-    rows = [f"Noise {each + 1}" for each in range(count)] if stage.kind == "found" else names
+    values = stage.grid[np.ix_(stage.order, stage.order)].round(2)
+    across = (np.arange(count) + 0.5) * _GRID_END / count
     limit = 1.7 * np.abs(values).max() or 1  # Pale enough for the figures on top to be read.
-    cells = {
+    cells: Trace = {
         "type": "heatmap",
+        "x": across,
         "z": values,
         "zmin": -limit,
         "zmax": limit,
         "colorscale": DIVERGING,
-        "showscale": False,
-        "xgap": 1,
-        "ygap": 1,
-        "hoverinfo": "z",
     }
-    down, across = np.nonzero(values if count <= 15 else np.abs(values) >= 0.2)
-    texts = [f"{value:.2f}" if count <= 15 else "+" if value > 0 else "−" for value in values[down, across]]
-    figures = {"type": "scatter", "mode": "text", "x": across, "y": down, "text": texts, "hoverinfo": "skip"}
-    plain = {"tickvals": list(range(count)), "showgrid": False, "zeroline": False, "fixedrange": True}
-    plain["automargin"] = False  # Margins that change between frames leave the labels behind.
-    edges = [-0.5, count - 0.5]
-    room = min(0.35, 0.08 + 0.008 * max(map(len, names)))
-    return [cells, figures], {
-        "xaxis": plain
-        | {
-            "ticktext": names,
-            "range": edges,
-            "domain": [room, 1],
-            "tickangle": -30,
-            "title": {"text": "Column" if unmixing else "Cause"},
-        },
-        "yaxis": plain
-        | {
-            "ticktext": rows,
-            "range": edges[::-1],
-            "domain": [0.6 * room, 1],
-            "title": {"text": "Noise of" if unmixing else "Effect"},
-        },
+    rows, columns = np.nonzero(values if count <= 10 else np.abs(values) >= 0.2)
+    texts = [f"{value:.2f}" if count <= 10 else "+" if value > 0 else "−" for value in values[rows, columns]]
+    figures: Trace = {
+        "type": "scatter",
+        "mode": "text",
+        "x": across[columns],
+        "y": rows,
+        "text": texts,
+        "textfont": {"size": 11},
     }
+    traces = [
+        cells | {"showscale": False, "xgap": 1, "ygap": 1},
+        figures,
+        *_graph(formation, stage, _NODES_BESIDE_GRID),
+    ]
+    unmixing = stage.kind in ("found", "permuted", "scaled")
+    heading = (
+        "W: noise (row) per standard deviation of a column"
+        if unmixing
+        else "B: effect (row) per cause, in standard deviations"
+    )
+    x_axis = {
+        "tickvals": across,
+        "ticktext": [str(place + 1) for place in range(count)],
+        "showgrid": False,
+        "zeroline": False,
+        "automargin": False,  # Margins that change between frames leave the labels behind.
+        "title": {"text": "The matrix's columns, numbered as in the graph", "font": {"size": 12}},
+    }
+    return _frame(traces, count, heading, x_axis)

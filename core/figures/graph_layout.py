@@ -3,7 +3,7 @@
 An edge that skips layers holds a place of its own in each, and runs straight down through it.
 """
 
-import textwrap
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,6 +23,11 @@ _SPACE = 12
 _SWEEPS = 8
 _CURVE = 9
 _MOST_SWAPPED = 60
+_BESIDE = 14
+# A unit in brackets, or a word: up to a space, an underscore or a capital. Some scripts have none of those.
+_WORD = re.compile(
+    r"\([^()]{1,16}\)\s*|[^\W_]{1,24}?(?<=[a-z])(?=[A-Z][a-z])|[^\s_/]{1,24}[\s_/]*|.", re.DOTALL
+)
 
 
 @dataclass(frozen=True)
@@ -46,27 +51,53 @@ class Placement:
     width: float
     height: float
 
+    def heading(self, link: tuple[str, str]) -> int:
+        """1 for an edge that runs down, and -1 for one that runs up."""
+        return 1 if self.routes[link][-1, 1] > self.routes[link][0, 1] else -1
+
 
 def _text_width(line: str) -> float:
     wide = (1.9 if unicodedata.east_asian_width(c) in "WF" else 1.2 if c.isupper() else 1 for c in line)
     return _LETTER * sum(wide)
 
 
+def wrapped(text: str, letters: int) -> list[str]:
+    """Lines that break between words, which an underscore or a capital may part, and never within one."""
+    lines = [""]
+    for word in _WORD.findall(text):
+        if lines[-1] and len((lines[-1] + word).rstrip()) > letters:
+            lines.append("")
+        lines[-1] += word
+    return [line.rstrip() for line in lines]
+
+
 def _label(name: object, letters: int) -> tuple[tuple[str, ...], float, float]:
     text = str(name)
-    letters = max(letters, len(text) // 4)
-    head, bracket, tail = text.rpartition(" (")
-    lines = tuple(textwrap.wrap(text, letters, break_on_hyphens=False)) or ("",)
-    if (
-        len(lines) > 1 and bracket and len(tail) <= letters
-    ):  # Units and lags read best on a line of their own.
-        lines = (*textwrap.wrap(head, letters + 2, break_on_hyphens=False), f"({tail}")
+    lines = tuple(wrapped(text, max(letters, len(text) // 4)))
     return lines, max(36, max(map(_text_width, lines)) + _PADDING), LINE * len(lines) + 12
 
 
 def lay_out(names: Sequence[str], links: Sequence[tuple[str, str]], width: float = 860) -> Placement:
-    """Place `names`, joined by `links` that form no loop. It exceeds `width` only if it must."""
-    labels = [_label(name, 24 if len(names) <= 8 else 15) for name in names]
+    """Place `names`, joined by `links`. One that would close a loop with earlier ones runs upwards."""
+    downwards = nx.DiGraph()
+    downwards.add_nodes_from(names)
+    for cause, effect in links:
+        downwards.add_edge(*((effect, cause) if nx.has_path(downwards, effect, cause) else (cause, effect)))
+    boxes, laid, width, height = _lay_out_downwards(names, list(downwards.edges), width)
+    routes = {}
+    for link in links:
+        if link in laid:
+            routes[link] = laid[link]
+        else:  # Where arrows run both ways, the second stands beside the first.
+            routes[link] = laid[link[::-1]][::-1] + np.array([_BESIDE if link[::-1] in routes else 0, 0])
+    return Placement(boxes, routes, _sign_spots(routes), width, height)
+
+
+def _lay_out_downwards(
+    names: Sequence[str], links: Sequence[tuple[str, str]], width: float
+) -> tuple[dict[str, Box], dict[tuple[str, str], np.ndarray], float, float]:
+    """The boxes, routes, width and height. It exceeds `width` only if it must."""
+    labels = [_label(name, 24 if len(names) <= 8 and width > 500 else 15) for name in names]
     index = {name: position for position, name in enumerate(names)}
     graph = nx.DiGraph()
     graph.add_nodes_from(range(len(names)))
@@ -119,13 +150,13 @@ def lay_out(names: Sequence[str], links: Sequence[tuple[str, str]], width: float
         for upper, lower in pairwise(chain):
             start = port(upper, lower, below)
             end = port(lower, upper, above)
-            heights = bottoms[level[upper]] + along * (tops[level[lower]] - 9 - bottoms[level[upper]])
+            heights = bottoms[level[upper]] + along * (tops[level[lower]] - 12 - bottoms[level[upper]])
             curves.append(np.column_stack([start + eased * (end - start), heights]))
         first = boxes[cause]
         last = boxes[effect]
         ends = [curves[0][0, 0], first.y + first.height / 2], [curves[-1][-1, 0], last.y - last.height / 2]
         routes[cause, effect] = np.vstack([ends[0], *curves, ends[1]])
-    return Placement(boxes, routes, _sign_spots(routes), width, bottoms[-1] + 4)
+    return boxes, routes, width, bottoms[-1] + 4
 
 
 def _sign_spots(routes: dict[tuple[str, str], np.ndarray]) -> dict[tuple[str, str], tuple[float, float]]:

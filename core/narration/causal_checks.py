@@ -1,7 +1,6 @@
-"""The checks on a causal graph in words, and the remedies for those that fail."""
+"""The checks on a causal graph in words, and what to try for those that fail."""
 
 from ..causal.graph import Check, Graph
-from ..causal.remedies import Remedy
 from ..causal.trust.checks import enough_rows
 from ..words import counted, listed, named, quoted
 from .story import Finding
@@ -24,18 +23,12 @@ _PASSED = {
     "groups": "No column of labels splits the rows into groups that clearly differ.",
 }
 _REMEDIES = {
-    "noise": (
-        "Say which columns come first under “What you know”, add rows, or try PC, which does not need this."
-    ),
-    "independence": (
-        "Add the column that might drive both. If the relation is curved, take logs on the Data page."
-    ),
-    "linearity": "Take logs on the Data page, or filter to a narrower range. “One pair” allows a curve.",
-    "discrete": "Say whether it is an outcome or a cause by putting it in a tier, or leave it out.",
-    "time": (
-        "Add earlier values, to find delayed causes; or, for a steady trend, use changes instead of levels."
-    ),
-    "groups": "Centre each column within its group, or filter to one group on the Data page.",
+    "noise": "Say which columns come first under “What you know”, or add rows.",
+    "independence": "Add the column that might drive both.",
+    "linearity": "Use the automatic method, which allows curves, or take logs on the Data page.",
+    "discrete": "Use the automatic method, or put it in a tier under “What you know”.",
+    "time": "Name the column of dates in the roles on the Data page, or use changes instead of levels there.",
+    "groups": "Name that column as a group in the roles on the Data page.",
     "size": "Add rows, or choose fewer columns.",
 }
 
@@ -44,7 +37,7 @@ def _pairs(check: Check, most: int) -> str:
     return listed((f"{quoted(a)} with {quoted(b)}" for a, b in check.subjects), most=most)
 
 
-def _fault(check: Check) -> str:
+def fault_words(check: Check) -> str:
     """A failed check in a few words."""
     match check.kind:
         case "noise":
@@ -74,6 +67,10 @@ def _seen(graph: Graph, check: Check) -> str:
                 f"{size} are few: arrows may be missing or point the wrong way{blind}. "
                 f"Aim for {enough_rows(len(graph.order)):,} or more."
             )
+        case "noise" if graph.model.design.mixed:
+            if check.status == "passed":
+                return "Every arrow whose direction is not given fits clearly better than its reverse."
+            return f"The table fits about as well either way round for {_pairs(check, 3)}."
         case _ if check.status == "passed":
             return _PASSED[check.kind]
         case "noise":
@@ -83,7 +80,7 @@ def _seen(graph: Graph, check: Check) -> str:
             return (
                 f"What the graph leaves unexplained is still related in {_pairs(check, 3)}. "
                 "A cause that is not in the table would do that, "
-                "as would a curved relation or a wrong arrow."
+                "as would a wrong arrow, or causes that do not simply add up."
             )
         case "linearity":
             return f"The relation bends for {_pairs(check, 3)}, so a single weight misdescribes it."
@@ -104,7 +101,7 @@ def _seen(graph: Graph, check: Check) -> str:
 
 def check_finding(graph: Graph, check: Check) -> Finding:
     text = _seen(graph, check)
-    if check.status == "caution" and check.kind != "size":
+    if check.status == "caution" and check.kind != "size" and not check.arrows:
         return Finding("caution", _TITLES[check.kind], f"{text} No arrow found here depends on that.")
     if check.arrows:
         text += f" Doubt falls on {counted(check.arrows, 'arrow')}" + (
@@ -117,7 +114,8 @@ def check_finding(graph: Graph, check: Check) -> Finding:
 
 def suitability(graph: Graph) -> Finding:
     """The verdict on whether the table suits the method."""
-    method = f"the method ({graph.method.upper() if graph.method in ('pc', 'ges') else 'LiNGAM'})"
+    name = graph.method.upper() if graph.method in ("pc", "ges") else "LiNGAM"
+    method = "the method" if graph.model.design.mixed else f"the method ({name})"
     if not graph.checks:
         return Finding(
             "caution", "Not checked", "With no resamples there are no checks, and no arrow has a verdict."
@@ -127,7 +125,7 @@ def suitability(graph: Graph) -> Finding:
     )
     size = next(check for check in graph.checks if check.kind == "size")
     if failed:
-        faults = [_fault(check) for check in failed]
+        faults = [fault_words(check) for check in failed]
         text = f"{len(failed)} of {len(graph.checks)} checks failed: {'; '.join(faults[:3])}"
         text += "; and more." if len(faults) > 3 else "."
         if 2 * (graph.edges["verdict"] == "confident").sum() > len(graph.edges):
@@ -138,28 +136,3 @@ def suitability(graph: Graph) -> Finding:
     return Finding(
         "passed", f"This table suits {method}", "No check failed. That is encouraging, but not proof."
     )
-
-
-def remedy_words(remedy: Remedy) -> tuple[str, str]:
-    """A button's label and its tooltip."""
-    about = named(remedy.about)
-    match remedy.kind:
-        case "centre":
-            return f"Centre within {about}", "Compare each row only with its own group."
-        case "lags":
-            label = (
-                "Add earlier values" if len(remedy.preparation.lags) == 1 else "Look one step further back"
-            )
-            return label, "Add lagged copies of the columns as a first tier, to find delayed causes."
-        case "differences":
-            return (
-                "Use changes",
-                "For a steady trend: replace each value by its difference from the one before.",
-            )
-        case "logs":
-            return "Take logs", f"Replace {about} by their logarithms, which often straightens curves."
-        case "outcome":
-            return f"{about} is an outcome", "Put it in a last tier, so that it causes nothing."
-        case "cause":
-            return f"{about} comes first", "Put it in a first tier, so that nothing causes it."
-    return "Undo the remedies", "Remove the logs, differences, centring and earlier values added here."

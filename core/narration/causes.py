@@ -1,168 +1,197 @@
-"""A causal graph in words, and its tables for people."""
+"""A causal graph in words: what acts on the outcome, how far to trust that, and what was assumed."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from ..causal.comparison import Comparison
-from ..causal.formation import Formation, Stage
 from ..causal.graph import Graph
-from ..causal.pair import CLEAR_PATTERN, NO_PATTERN, Direction, PairResult
-from ..causal.settings import METHOD_NAMES
-from ..causal.trust.verdicts import VERDICTS
-from ..words import counted, listed, named, number, quoted
-from .causal_checks import check_finding, suitability
-from .effects import change_words, step_of
-from .story import Story
+from ..notes import Note, Weight
+from ..words import counted, listed, named, quoted
+from .causal_arrows import cause_words, delay_words, effect_words, verb_of
+from .causal_checks import fault_words
+from .story import Grade
+
+_MOST_NAMED = 3
+_MOSTLY = 0.75
+
+Edge = Mapping[Any, Any]
 
 
-def graph_story(graph: Graph) -> Story:
-    """The first of its checks is the verdict on the whole table."""
-    verdict = suitability(graph)
-    unsuited = [] if verdict.status == "passed" else [f"{verdict.title}. {verdict.text}"]
-    return Story(
-        _answer(graph), tuple(unsuited), (verdict, *(check_finding(graph, check) for check in graph.checks))
-    )
+@dataclass(frozen=True)
+class Judgement:
+    grade: Grade
+    reason: str
+    advice: str
 
 
-def _answer(graph: Graph) -> str:
+def outcome_of(graph: Graph) -> str | None:
+    return graph.roles.outcome if graph.roles and graph.roles.outcome in graph.variables else None
+
+
+def leading_edges(graph: Graph) -> pd.DataFrame:
+    """The links that the answer speaks of, the strongest first: those into the outcome or, with none, all."""
+    edges = _news(graph)
+    if (outcome := outcome_of(graph)) is not None:
+        edges = edges[edges["effect"] == outcome]
+    return edges.sort_values("strength", key=abs, ascending=False, kind="stable")
+
+
+def _news(graph: Graph) -> pd.DataFrame:
+    """The solid links that were found. That a lagged copy foretells its own column is no news."""
     edges = graph.edges
-    counts, found = edges["verdict"].value_counts(), edges[edges["verdict"] != "required"]
-    yours = f" You required {counted(counts['required'], 'other')}." if "required" in counts else ""
-    if found.empty:
-        yours = yours.replace("other", "arrow")
-        return (
-            f"Found no sign that any of the {len(graph.order)} columns moves another along a straight "
-            f"line.{yours}"
-        )
-    opening = f"Found {counted(len(found), 'arrow' if found['directed'].all() else 'link')}"
-    if not graph.resamples:
-        return f"{opening} among {len(graph.order)} columns.{yours}"
-    tally = ": " + listed(f"{counts[verdict]} {verdict}" for verdict in VERDICTS[:3] if verdict in counts)
-    if found["verdict"].nunique() == 1:
-        tally = f", {'rated' if len(found) == 1 else 'all'} {found['verdict'].iloc[0]}"
-    firm = found[found["verdict"] == "confident"]
-    if firm.empty:
-        return f"{opening}{tally}. None is firm enough to act on.{yours}"
-    # That a column follows its own past is no news.
-    own_past = np.array(
-        [
-            graph.variables[a].delay > 0 and graph.variables[a].source == (graph.variables[b].source or b)
-            for a, b in zip(firm["cause"], firm["effect"], strict=True)
+    source = {name: variable.source or name for name, variable in graph.variables.items()}
+    own_past = edges["cause"].map(source).astype(object) == edges["effect"].map(source).astype(object)
+    return edges[(edges["link"] != "weak") & (edges["verdict"] != "required") & ~own_past]
+
+
+def headline(graph: Graph) -> str:
+    outcome = outcome_of(graph)
+    leading = leading_edges(graph)
+    required = graph.edges[graph.edges["verdict"] == "required"]
+    yours = [f"You required {counted(len(required), 'arrow')}."] if len(required) else []
+    if leading.empty:
+        line = "" if graph.model.design.mixed or graph.method == "auto" else " along a straight line"
+        other = " other" if yours else ""
+        among = f"among the {len(graph.order)} columns" if outcome is None else f"into {quoted(outcome)}"
+        return " ".join([f"Found no{other} solid link{line} {among}.", *yours])
+    if outcome is None:
+        return " ".join([*_whole_graph(graph, leading), *yours])
+    return " ".join([*_into_outcome(graph, leading, outcome), *yours])
+
+
+def _into_outcome(graph: Graph, leading: pd.DataFrame, outcome: str) -> list[str]:
+    strongest = leading.drop_duplicates("cause")
+    told = strongest.head(_MOST_NAMED).to_dict("records")
+    clauses = [
+        _clause(graph, edge, effect_words(graph, outcome) if edge is told[0] else "it") for edge in told
+    ]
+    first = _sentence(listed(clauses))
+    if rest := strongest["cause"].tolist()[_MOST_NAMED:]:
+        return [
+            first,
+            f"It also has {'solid links' if len(rest) > 1 else 'a solid link'} from {named(rest, most=3)}.",
         ]
-    )
-    if own_past.all():
-        return f"{opening}{tally}. The confident ones only say that columns follow their own past.{yours}"
-    best = firm.loc[firm["strength"][~own_past].abs().idxmax()]
-    lead = "strongest" if len(firm) == len(found) else "strongest confident one"
-    lead += " between different columns" * bool(own_past.any())
-    verb = "raises" if best["weight"] > 0 else "lowers"
-    return f"{opening}{tally}. The {lead}: {quoted(best['cause'])} {verb} {quoted(best['effect'])}.{yours}"
+    direct = set(graph.edges["cause"][graph.edges["effect"] == outcome])
+    behind = _news(graph).query("verdict == 'confident'").sort_values("strength", key=abs, ascending=False)
+    behind = behind[behind["effect"].isin(strongest["cause"]) & ~behind["cause"].isin(direct)]
+    if behind.empty:
+        return [first]
+    causes = behind["cause"].unique()[:_MOST_NAMED]
+    through = behind["effect"][behind["cause"].isin(causes)].unique()
+    return [
+        first,
+        f"{named(causes)} {'act' if len(causes) > 1 else 'acts'} through {named(through, joiner='or')}.",
+    ]
 
 
-def arrow_story(graph: Graph, edge: Mapping[Any, Any]) -> Story:
-    """One row of `graph.edges`. Its verdict and reason are the caveat."""
-    cause, effect = edge["cause"], edge["effect"]
-    reason = (f"{edge['verdict'].capitalize()}. {edge['reason']}",) if pd.notna(edge["verdict"]) else ()
-    if not edge["directed"]:
-        return Story(
-            f"{named([cause, effect])} are linked, in a direction that this method cannot tell.", reason
+def _whole_graph(graph: Graph, leading: pd.DataFrame) -> list[str]:
+    firm = leading[leading["verdict"] == "confident"]
+    found = f"Found {counted(len(leading), 'solid link' if graph.resamples else 'link')}"
+    if not graph.resamples:
+        return [f"{found} among {len(graph.order)} columns."]
+    if len(firm) == len(leading):
+        tally = "with a confident direction" if len(firm) == 1 else "all with a confident direction"
+    else:
+        tally = f"{len(firm) or 'none'} with a confident direction"
+    best = (firm if len(firm) else leading).to_dict("records")[0]
+    which = "strongest of those" if 0 < len(firm) < len(leading) else "strongest"
+    return [
+        f"{found}, {tally}.",
+        f"The {which}: {_clause(graph, best, effect_words(graph, best['effect']))}.",
+    ]
+
+
+def _clause(graph: Graph, edge: Edge, effect: str) -> str:
+    """Only a confident arrow is told as a cause. Of any other, the words say just what goes with what."""
+    later = f" {delay_words(graph.period, edge['delay'])}" if edge["delay"] else ""
+    verb = verb_of(edge)
+    if edge["verdict"] == "confident":
+        if verb == "turns":
+            return f"{quoted(edge['cause'])} moves {effect} both ways{later}"
+        return f"{cause_words(graph, edge['cause'])} {verb} {effect}{later}"
+    if verb in ("raises", "lowers") and not graph.variables[edge["cause"]].levels:
+        return f"{effect} {'rises' if verb == 'raises' else 'falls'} with {quoted(edge['cause'])}{later}"
+    return f"{effect} differs with {quoted(edge['cause'])}{later}"
+
+
+def _sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def judgement(graph: Graph) -> Judgement:
+    """Of the links that the headline speaks of, and not of the whole graph."""
+    if not graph.resamples:
+        return Judgement(
+            "fair", "With no resamples, no link was checked.", "Treat the graph as a first sketch."
         )
-    step = step_of(graph, cause)
-    held = ", with its other causes held still" if (graph.edges["effect"] == effect).sum() > 1 else ""
-    return Story(
-        f"Raising {quoted(cause)} by {number(step)} {change_words(effect, step * edge['weight'])}{held}.",
-        reason,
-    )
-
-
-def edges_table(graph: Graph) -> pd.DataFrame:
-    headings = {
-        "cause": "Cause",
-        "effect": "Effect",
-        "weight": "Effect per unit",
-        "strength": "Strength (standard deviations)",
-        "directed": "Direction known",
-        "support": "Support",
-        "verdict": "Verdict",
-        "reason": "Why",
-    }
-    shown = (
-        list(headings) if graph.resamples else [name for name in headings if graph.edges[name].notna().any()]
-    )
-    return graph.edges[shown].rename(columns=headings)
-
-
-def stage_caption(formation: Formation, stage: Stage) -> str:
-    name = quoted(formation.names[stage.subject])
-    place = int((stage.order == stage.subject).argmax()) + 1
-    match stage.kind:
-        case "round" if place == len(stage.order):
-            return f"Round {place}: only {name} is left. Every column may now cause any below it."
-        case "round":
-            return f"Round {place}: {name} looks least like an effect of the others, so it goes next."
-        case "prune":
-            kept = [formation.names[cause] for cause in stage.matrix[:, stage.subject].nonzero()[0]]
-            needs = f"only {named(kept, most=3)}" if kept else "none of the columns above it"
-            return f"Pruning: {name} needs {needs}."
-        case "move":
-            return f"Search: moving {name} to place {place} improves the fit's score by {number(stage.gain)}."
-        case "found":
-            return "ICA finds the matrix W. Each row is the recipe for one independent noise, in any order."
-        case "permuted" if (stage.matrix == formation.stages[0].matrix).all():
-            return (
-                "Each column needs its own noise. The large entries lie on the diagonal, so no rows are "
-                "swapped."
-            )
-        case "permuted":
-            return "Rows are swapped to put large entries on the diagonal: each column gets its own noise."
-        case "scaled":
-            return "Each row is divided by its diagonal entry, which fixes its size and sign."
-        case "weights":
-            return "B = I − W: each entry now says how much its column moves its row."
-        case "triangular":
-            return "Rows and columns are reordered to leave as little as possible above the diagonal."
-    unmoved = formation.method == "auto" and all(each.kind != "move" for each in formation.stages)
-    search = "Moving a column to another place was tried, and never improved the fit. " * unmoved
-    arrows = counted(int((stage.matrix != 0).sum()), "arrow")
-    return f"Done. {search}Pruning leaves {arrows}, with weights fitted afresh."
-
-
-def comparison_story(comparison: Comparison) -> Story:
-    marks = comparison.marks.drop(columns="truth", errors="ignore")
-    linked = marks != "none"
-    shared = linked.all(axis="columns")
-    disputed = (marks == "forward").any(axis="columns") & (marks == "backward").any(axis="columns")
-    answer = (
-        f"Between them the methods find {counted(linked.any(axis='columns').sum(), 'link')}. Found by every "
-        f"method: {shared.sum()}. Pointed both ways: {disputed.sum() or 'none'}. A blank cell is a link that "
-        "the method did not find."
-    )
-    if comparison.scores:
-        wrong = listed(f"{METHOD_NAMES[method]} {score.wrong}" for method, score in comparison.scores.items())
-        answer += f" Edges that differ from the known graph: {wrong}."
-    return Story(answer, comparison.notes)
-
-
-def pair_story(result: PairResult) -> Story:
-    arrow = f"{quoted(result.cause)} causes {quoted(result.effect)}"
-    if result.verdict == "confident":
-        return Story(
-            f"The evidence is that {arrow}, rather than the reverse. {result.reason} That is not proof."
+    outcome = outcome_of(graph)
+    leading = leading_edges(graph)
+    if outcome is not None:
+        leading = leading.drop_duplicates("cause").head(_MOST_NAMED)
+    confident = leading["verdict"] == "confident"
+    failed = [check for check in graph.checks if check.status == "failed"]
+    about_rows = [check for check in failed if check.kind in ("size", "time", "groups")]
+    if about_rows and not confident.any():
+        faults = "; ".join(map(fault_words, about_rows))
+        return Judgement("poor", f"The rows can mislead: {faults}.", "Do not act on these links.")
+    if leading.empty:
+        reason = (
+            f"{counted(graph.rows, 'row')} can hide a small effect, so this does not show that there is none."
         )
-    return Story(f"The best guess is that {arrow}.", (f"{result.verdict.capitalize()}. {result.reason}",))
+        return Judgement("fair", reason, "Look for causes that the table does not record.")
+    if confident.mean() >= (1 if outcome is not None else _MOSTLY):
+        return Judgement("good", _why_trusted(leading[confident]), _TRY_IT)
+    doubted = leading[~confident].iloc[0]
+    why = doubted["reason"]
+    reason = f"Between {named([doubted['cause'], doubted['effect']])}, {why[0].lower()}{why[1:]}"
+    return Judgement("fair", reason, "Treat the links in doubt as leads to test, and not as causes.")
 
 
-def direction_caption(direction: Direction) -> str:
-    p_value = direction.dependence.p_value
-    left = (
-        "shows no pattern"
-        if p_value >= NO_PATTERN
-        else "shows a faint pattern"
-        if p_value > CLEAR_PATTERN
-        else "has a clear pattern"
-    )
-    chance = "p < 0.001" if p_value < 0.001 else f"p = {number(p_value, 2)}"
-    return f"If {quoted(direction.cause)} is the cause, the noise {left} ({chance})."
+_TRY_IT = "Try a change on a small scale first: a cause outside the table can look just like these."
+_SOURCES = {
+    "time": "time",
+    "roles": "the roles",
+    "knowledge": "what you know",
+    "noise": "the shape of the noise",
+    "collider": "how the links meet",
+}
+
+
+def _why_trusted(edges: pd.DataFrame) -> str:
+    sources = listed(words for source, words in _SOURCES.items() if source in set(edges["direction"]))
+    least = edges["link_support"].min()
+    often = "every resample" if least == 1 else f"at least {least:.0%} of resamples"
+    subject = "The link recurs" if len(edges) == 1 else "These links recur"
+    return f"{subject} in {often}, with direction from {sources}. That is evidence, and not proof."
+
+
+def assumptions(graph: Graph) -> list[Note]:
+    """What the roles said, which the search did not question."""
+    roles = graph.roles
+    if roles is None:
+        return []
+    claims = []
+    if background := [name for name in roles.background if name in graph.variables]:
+        claims.append(f"nothing here causes {named(background, most=3, joiner='or')}")
+    if (outcome := outcome_of(graph)) is not None:
+        following = [name for name in roles.consequences if name in graph.variables]
+        effects = f"can cause only {named(following, most=3)}" if following else "causes no other column"
+        claims.append(f"{quoted(outcome)} {effects}")
+    notes = [Note(f"Assumed: {'; '.join(claims)}.", "roles", Weight.CONTEXT)] if claims else []
+    ways = []
+    if roles.groups and not any(note.kind == "groups_unused" for note in graph.notes):
+        ways.append(f"within each {named(roles.groups)}")
+    if delays := graph.model.design.delays:
+        ways.append(f"over delays of up to {counted(delays, graph.period)}")
+    return [*notes, Note(f"Searched {listed(ways)}.", "arrangement", Weight.CONTEXT)] if ways else notes
+
+
+def tally(graph: Graph) -> str:
+    edges = graph.edges
+    if not graph.resamples or edges.empty:
+        return ""
+    solid = int((edges["link"] == "solid").sum())
+    confident = int((edges["verdict"] == "confident").sum())
+    return f"{counted(len(edges), 'link')} in all: {solid} solid, and {confident} of those confident."

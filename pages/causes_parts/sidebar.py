@@ -5,131 +5,120 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from core.causal.columns import default_columns
-from core.causal.knowledge import Arrow, Knowledge
-from core.causal.settings import MAX_RESAMPLES, METHOD_NAMES, METHODS, CausalSettings
-from core.errors import InputError
+from core.answers.causes import Search
+from core.causal.discovery import first_columns
+from core.causal.selection import default_columns, offered_columns
+from core.causal.settings import (
+    MAX_COLUMNS,
+    MAX_COLUMNS_OF,
+    MAX_DELAY,
+    MAX_RESAMPLES,
+    METHOD_NAMES,
+    METHODS,
+    CausalSettings,
+)
 from core.settings import MAX_SEED
-from pages.widgets import controls, show, state
+from pages.widgets import controls, jobs, show, state
+
+from . import assumptions, knowledge
 
 _METHOD_HELP = """\
-**Automatic** runs DirectLiNGAM, then searches for a better order. It makes the fewest mistakes.
+**Automatic** takes every kind of column, allows curves, and makes the fewest mistakes.
 
-**DirectLiNGAM** and **ICA-LiNGAM** are the textbook methods.
+**DirectLiNGAM** and **ICA-LiNGAM** are the textbook methods, for numbers and straight lines.
 
 **PC** and **GES** also work with bell-shaped noise, but leave some edges without a direction."""
 
 
-def _offered(frame: pd.DataFrame) -> list[str]:
-    return [name for name, dtype in frame.dtypes.items() if pd.api.types.is_numeric_dtype(dtype)]
-
-
 def fitted_to(frame: pd.DataFrame, settings: CausalSettings) -> CausalSettings:
     """The settings without the columns that the table no longer has."""
-    offered = _offered(frame)
-    columns = settings.columns and tuple(name for name in settings.columns if name in offered)
-    knowledge = settings.knowledge and settings.knowledge.about(offered)
-    return replace(settings, columns=columns or None, knowledge=knowledge or None)
+    columns = settings.columns and tuple(name for name in settings.columns if name in frame)
+    known = settings.knowledge and settings.knowledge.about(frame.columns)
+    return replace(settings, columns=columns or None, knowledge=known or None)
 
 
-def search_settings(frame: pd.DataFrame, start: CausalSettings) -> CausalSettings:
-    start, usual = fitted_to(frame, start), tuple(default_columns(frame))
-    method = controls.choose(
-        "Method",
-        METHODS,
-        start.method,
-        key="causes-method",
-        help=_METHOD_HELP,
-        names=METHOD_NAMES.__getitem__,
-    )
-    columns = controls.choose_many(
-        "Columns",
-        _offered(frame),
-        start.columns or usual,
-        key="causes-columns",
-        help="Include anything that might drive two of the others: a cause that is left out misleads.",
-    )
-    knowledge_box, advanced = st.expander("What you know", bool(start.knowledge)), st.expander("Advanced")
-    resamples = advanced.number_input(
-        "Resamples",
-        0,
-        MAX_RESAMPLES,
-        start.resamples,
-        50,
-        key=state.key("causes-resamples"),
-        help="Refits on redrawn rows, which show what recurs. 0 skips the verdicts and checks.",
-    )
-    seed = advanced.number_input(
-        "Seed",
-        0,
-        MAX_SEED,
-        start.seed,
-        key=state.key("causes-seed"),
-        help="The same seed redraws the same rows.",
-    )
-    settings = CausalSettings(
-        None if columns == usual else columns, method, start.knowledge, resamples, seed, start.plain
-    )
-    with knowledge_box:
-        settings = _tiers(_offered(frame), settings)
-        _arrows(list(columns), settings)
+def search_settings(work: state.Workspace, search: Search) -> CausalSettings:
+    """The page stops here, with all its controls drawn, while what the user knows contradicts itself."""
+    start = fitted_to(search.frame, search.settings)
+    offered = jobs.run("Listing the columns", offered_columns, search.frame, search.roles, plain=start.plain)
+    usual = tuple(_usual(search))
+    with st.sidebar:
+        if search.roles is not None:
+            assumptions.outcome_control(work, offered)
+        method = controls.choose(
+            "Method",
+            METHODS,
+            start.method,
+            key="causes-method",
+            help=_METHOD_HELP,
+            names=METHOD_NAMES.__getitem__,
+        )
+        tip = "Include anything that might drive two of the others: a cause that is left out misleads."
+        with st.expander("Columns"):
+            columns = controls.choose_many(
+                "Columns", offered, start.columns or usual, key="causes-columns", help=tip
+            )
+        knowledge_box = st.expander("What you know", bool(start.knowledge))
+        settings = _advanced(
+            replace(start, method=method, columns=None if columns == usual else columns), search
+        )
+        with knowledge_box:
+            settings, contradiction = knowledge.editor(offered, list(columns), settings)
+    if contradiction:
+        show.error(f"{contradiction} Change that under “What you know”.")
+        st.stop()
     return settings
 
 
-def _tiers(names: list[str], settings: CausalSettings) -> CausalSettings:
-    """There is always one empty tier more to fill."""
-    known = settings.knowledge or Knowledge()
-    tiers: list[tuple[str, ...]] = []
-    for index in range(len(names) + 1):
-        later = st.session_state.get(state.key(f"causes-tier-{index}"))
-        if index > max(1, len(known.tiers)) and not tiers[-1] and not later:
-            break
-        tiers.append(
-            controls.choose_many(
-                f"Tier {index + 1}" + (": what comes first" if index == 0 else ""),
-                names,
-                known.tiers[index] if index < len(known.tiers) and later is None else (),
-                key=f"causes-tier-{index}",
-                help="Nothing can cause a column in an earlier tier. A column in no tier can go anywhere.",
-            )
+def _usual(search: Search) -> list[str]:
+    plain = search.settings.plain
+    return jobs.run("Choosing the columns", default_columns, search.frame, search.roles, plain=plain)
+
+
+def _advanced(start: CausalSettings, search: Search) -> CausalSettings:
+    box = st.expander("Advanced")
+    longest = start.longest_delay
+    if search.roles and search.roles.time:
+        tip = "How many periods back to look for causes. Empty stands for 4, or 7 days."
+        longest = box.number_input(
+            "Longest delay",
+            0,
+            MAX_DELAY,
+            longest,
+            key=state.key("causes-delay"),
+            help=tip,
+            placeholder="Automatic",
         )
-    return replace(settings, knowledge=replace(known, tiers=tuple(tiers)) or None)
+    tip = "Refits on redrawn rows, which show what recurs. 0 skips the verdicts and checks."
+    resamples = box.number_input(
+        "Resamples", 0, MAX_RESAMPLES, start.resamples, 50, key=state.key("causes-resamples"), help=tip
+    )
+    tip = "The same seed redraws the same rows."
+    seed = box.number_input("Seed", 0, MAX_SEED, start.seed, key=state.key("causes-seed"), help=tip)
+    settings = replace(start, resamples=resamples, seed=seed, longest_delay=longest)
+    tip = "The columns of numbers as they stand, with no roles, delays or curves: the textbook's setting."
+    if (
+        box.toggle("Numbers only, no roles", start.plain, key=state.key("causes-plain"), help=tip)
+        != start.plain
+    ):
+        state.override(causes=replace(settings, plain=not start.plain, columns=None))
+    return settings
 
 
-def _arrows(names: list[str], settings: CausalSettings) -> None:
-    if len(names) >= 2:
-        cause = controls.choose("Arrow from", names, None, key="causes-from", help="The cause.")
-        others = [name for name in names if name != cause]
-        effect = controls.choose("Arrow to", others, None, key="causes-to", help="The effect.")
-        arrow_buttons(settings, (cause, effect), "sidebar")
-    known = settings.knowledge or Knowledge()
-    for kind in ("required", "forbidden"):
-        for index, arrow in enumerate(arrows := getattr(known, kind)):
-            label = show.plain(f"{kind.capitalize()}: {arrow[0]} → {arrow[1]}")
-            if st.button(label, f"{kind}-{index}", "Remove this.", icon=":material/close:", type="tertiary"):
-                rest = replace(known, **{kind: arrows[:index] + arrows[index + 1 :]})
-                state.override(causes=replace(settings, knowledge=rest or None))
-
-
-def arrow_buttons(settings: CausalSettings, arrow: Arrow, place: str, *, turnable: bool = False) -> None:
-    """Buttons that add to the user's knowledge. A contradiction is refused, and changes nothing."""
-    known = settings.knowledge or Knowledge()
-    actions = [
-        ("Require", "required", arrow, "Put this direct arrow in the graph, as your knowledge."),
-        (
-            "Forbid",
-            "forbidden",
-            arrow,
-            "Rule out this direct arrow. Paths through other columns stay possible.",
-        ),
-        ("Require the reverse", "required", arrow[::-1], "You know that it points the other way."),
-    ]
-    row = st.container(horizontal=True)
-    for label, kind, added, tip in actions[: 2 + turnable]:
-        if row.button(label, f"{place}-{label}", tip):
-            try:
-                more = replace(known, **{kind: (*getattr(known, kind), added)})
-            except InputError as contradiction:
-                show.error(str(contradiction))
-            else:
-                state.override(causes=replace(settings, knowledge=more))
+def require_few_enough(search: Search) -> None:
+    """Where the method cannot take so many columns, offer both ways on, and end the page."""
+    settings = search.settings
+    most = MAX_COLUMNS_OF.get(settings.method, MAX_COLUMNS)
+    chosen = list(settings.columns or _usual(search))
+    numbers = search.frame[chosen].select_dtypes(["number", "bool"])
+    if numbers.shape[1] <= most:
+        return
+    show.info(
+        f"{METHOD_NAMES[settings.method]} takes at most {most} columns, and there are {numbers.shape[1]}."
+    )
+    with st.container(horizontal=True):
+        if settings.method != "auto" and st.button("Use the automatic method", type="primary"):
+            state.override(causes=replace(settings, method="auto"))
+        if st.button(f"Keep the first {most}", help="Then change them under “Columns”, if you wish."):
+            state.override(causes=replace(settings, columns=first_columns(list(numbers), search.roles, most)))
+    st.stop()

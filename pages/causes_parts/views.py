@@ -1,42 +1,21 @@
 """The views of Find causes beside the graph itself."""
 
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
+from core.answers.causes import Search
 from core.causal.comparison import compare_methods
 from core.causal.formation import watch_formation
 from core.causal.graph import Graph
 from core.causal.pair import pair_direction
-from core.causal.remedies import remedies
-from core.causal.settings import CausalSettings
 from core.errors import InputError
 from core.figures.causes import check_figure, comparison_figure, direction_figures
 from core.figures.graph_formation import formation_figure
-from core.narration.causal_checks import check_finding, remedy_words
-from core.narration.causes import comparison_story, direction_caption, pair_story
-from core.narration.story import WORST_FIRST, Finding
-from core.project import Project
+from core.narration.causal_checks import check_finding
+from core.narration.causal_methods import comparison_story, direction_caption, pair_story
+from core.narration.story import WORST_FIRST
 from core.samples import SAMPLES
-from pages.widgets import causal_graph, controls, jobs, show, state
-
-
-def verdict(finding: Finding, work: state.Workspace, settings: CausalSettings, graph: Graph) -> None:
-    """Whether the table suits the method, and the remedies that one click can apply."""
-    show.finding(finding)
-    offers = jobs.run("Looking for remedies", remedies, work.frame, work.choices.remedies, settings, graph)
-    row = st.container(horizontal=True) if offers else st
-    for remedy in offers:
-        label, tip = remedy_words(remedy)
-        undo = remedy.kind == "undo"
-        look: Any = "tertiary" if undo else "primary" if remedy is offers[0] else "secondary"
-        icon = ":material/undo:" if undo else ":material/build:"
-        if row.button(show.plain(label), help=tip, icon=icon, type=look):
-            # A sample on show becomes the visitor's own table, as it must before it can be prepared.
-            project = Project(work.dataset, work.choices)
-            state.load(project.choose(remedies=remedy.preparation, causes=remedy.settings))
-            st.rerun()
+from pages.widgets import causal_graph, controls, jobs, show
 
 
 def checks(graph: Graph) -> None:
@@ -55,10 +34,9 @@ def checks(graph: Graph) -> None:
             show.chart(figure, f"The evidence for the check: {finding.title}", key=f"check-{check.kind}")
 
 
-def formation(frame: pd.DataFrame, settings: CausalSettings) -> None:
-    method, knowledge, columns = settings.method, settings.knowledge, settings.columns
+def formation(search: Search) -> None:
     try:
-        steps = jobs.run("Recording the steps", watch_formation, frame, method, knowledge, columns=columns)
+        steps = jobs.run("Recording the steps", watch_formation, search.frame, search.settings, search.roles)
     except InputError as limit:
         show.info(str(limit))
         return
@@ -67,13 +45,17 @@ def formation(frame: pd.DataFrame, settings: CausalSettings) -> None:
     )
 
 
-def comparison(frame: pd.DataFrame, settings: CausalSettings, sample: str | None) -> None:
+def comparison(search: Search, sample: str | None) -> None:
+    settings = search.settings
     truth = SAMPLES[sample].truth if sample in SAMPLES else ()
     result = jobs.run(
         "Running every method",
         compare_methods,
-        frame,
+        search.frame,
         settings.knowledge,
+        roles=search.roles,
+        longest_delay=settings.longest_delay,
+        plain=settings.plain,
         columns=settings.columns,
         truth=truth,
     )
@@ -87,7 +69,11 @@ def comparison(frame: pd.DataFrame, settings: CausalSettings, sample: str | None
 
 
 def pair(frame: pd.DataFrame, graph: Graph) -> None:
-    edges, names = graph.edges, graph.order
+    names = [name for name in graph.order if frame[name].dtype.kind in "biuf"]
+    if len(names) < 2:
+        show.info("This view compares two columns of numbers, and the graph has fewer.")
+        return
+    edges = graph.edges[graph.edges["cause"].isin(names) & graph.edges["effect"].isin(names)]
     start = (
         edges.loc[edges["strength"].abs().idxmax(), ["cause", "effect"]].tolist() if len(edges) else names[:2]
     )

@@ -11,9 +11,9 @@ def test_an_uploaded_table_gives_a_graph_to_click_correct_and_question(page, url
         tmp_path / "shop.csv", index=False
     )
     go(upload(visit(page, url), tmp_path / "shop.csv"), "Find causes")
-    expect(page.get_by_text("Found 2 arrows, all confident")).to_be_visible()
+    expect(page.get_by_text("“visits” raises “sales”. “price” acts through “visits”.")).to_be_visible()
 
-    page.locator(".textpoint").filter(has_text="+").hover(force=True)
+    page.locator(".st-key-graph-page .textpoint").filter(has_text="+").hover(force=True)
     expect(page.locator(".hovertext")).to_contain_text("Weight: ")
     page.mouse.down()
     page.mouse.up()
@@ -21,7 +21,7 @@ def test_an_uploaded_table_gives_a_graph_to_click_correct_and_question(page, url
     expect(dialog).to_contain_text("Raising “visits” by 1 raises “sales”")
     expect(dialog.locator(".js-plotly-plot")).to_be_visible()
     dialog.get_by_role("button", name="Require", exact=True).first.click()
-    expect(page.get_by_text("You required 1 other")).to_be_visible()
+    expect(page.get_by_text("You required 1 arrow")).to_be_visible()
 
     go(settle(page), "What if")
     expect(page.get_by_text("Raising “price” by 1 lowers “sales” by")).to_be_visible()

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from core import Cancelled, InputError, Knowledge, discover
 from core.causal.comparison import compare_methods
 from core.causal.formation import watch_formation
-from core.causal.settings import METHODS
+from core.causal.settings import METHODS, CausalSettings
 from core.causal.simulation import random_problem, score, simulate
 
 TRUTH = {("a", "c"): 0.8, ("b", "c"): -0.7, ("c", "d"): 0.9, ("a", "e"): 0.6}
@@ -66,7 +66,8 @@ def test_units_and_column_order_change_nothing(method):
     frame, _ = random_problem(5, 150, seed=1)
     changed = frame.assign(x2=frame["x2"] * 1e8, x3=frame["x3"] * 1e-200).iloc[:, ::-1]
     first, second = (
-        discover(each, method, resamples=10).edges.drop(columns="weight") for each in (frame, changed)
+        discover(each, method, resamples=10).edges.drop(columns=["weight", "weight_low", "weight_high"])
+        for each in (frame, changed)
     )
     pd.testing.assert_frame_equal(first, second)
 
@@ -127,7 +128,7 @@ def test_columns_may_be_numbered(frame):
         (lambda f: random_problem(12, 12)[0], {}, "at least 14 are needed"),
         (lambda f: f.head(0), {}, "too few rows"),
         (lambda f: f[["a"]].assign(b=1), {}, "only “a” is usable"),
-        (lambda f: f.assign(a="x"), {"columns": ["a", "b"]}, "none in “a”"),
+        (lambda f: f.assign(a=f["a"].astype(str)), {"columns": ["a", "b"]}, "none in “a”"),
         (lambda f: f, {"columns": ["a", "z"]}, "no column “z”"),
         (lambda f: f, {"knowledge": Knowledge(required=[("a", "z")])}, "no column “z”"),
         (lambda f: f.assign(z=1), {"knowledge": Knowledge(required=[("a", "z")])}, "“z” cannot be used"),
@@ -149,7 +150,7 @@ def test_bad_input_is_refused_by_name(frame, change, options, said):
 def test_few_rows_give_a_result_with_a_caution(method, rows):
     frame, _ = random_problem(5, rows)
     graph = discover(frame.assign(rare=np.arange(rows) == 3), method, resamples=20)
-    assert any(note.startswith("Caution") for note in graph.notes)
+    assert any(note.kind == "few_rows" for note in graph.notes)
     assert "confident" not in set(graph.edges["verdict"])
     assert np.isfinite(graph.model.draws).all()
 
@@ -208,10 +209,13 @@ def test_contradictions_are_refused_by_name(knowledge, said):
 @pytest.mark.parametrize("method", LINGAMS)
 def test_watching_ends_on_the_graph_that_is_found(method):
     frame, _ = random_problem(10, 100, seed=4)
-    graph, formation = discover(frame, method, resamples=0), watch_formation(frame, method)
+    graph, formation = (
+        discover(frame, method, resamples=0),
+        watch_formation(frame, CausalSettings(method=method)),
+    )
     last = formation.stages[-1]
     assert [formation.names[each] for each in last.order] == graph.order
-    assert (last.matrix.T if method == "ica" else last.matrix) == pytest.approx(graph.model.fit.weights)
+    assert last.matrix == pytest.approx(graph.model.fit.weights)
     assert any(stage.kind == "move" for stage in formation.stages) == (method == "auto")
 
 

@@ -11,11 +11,14 @@ from hypothesis import strategies as st
 
 from core import discover
 from core.causal.formation import watch_formation
+from core.causal.settings import CausalSettings
 from core.causal.simulation import random_problem, simulate
-from core.figures.graph import graph_figure, hub, result_figure, true_edges, visible_part
+from core.figures.graph import graph_figure, true_edges
 from core.figures.graph_files import to_dot, to_graphml, to_svg
 from core.figures.graph_formation import formation_figure
-from core.figures.graph_layout import lay_out
+from core.figures.graph_layout import lay_out, wrapped
+from core.figures.graph_parts import first_focus, result_figure, visible_part
+from core.figures.graph_strokes import strokes
 
 AWKWARD = ['<b>price</b> & "tax"', "back\\", "売上 $x$"]
 
@@ -39,7 +42,7 @@ def test_causes_stand_above_effects_and_nothing_runs_through_a_node(count, densi
 def test_only_directed_edges_have_heads():
     edges = true_edges([("a", "b"), ("b", "c")]).assign(directed=[True, False])
     (heads,) = [
-        trace for trace in graph_figure(list("abc"), edges).data if trace.marker.symbol == "arrow-down"
+        trace for trace in graph_figure(list("abc"), edges).data if trace.marker.symbol == ("arrow-down",)
     ]
     assert len(heads.x) == 1
 
@@ -60,6 +63,7 @@ def test_names_are_drawn_as_typed_and_verdicts_show_without_colour(awkward):
     )
 
 
+@pytest.mark.filterwarnings("ignore::pyparsing.PyparsingDeprecationWarning")
 def test_files_hold_the_graph_with_its_names_intact(awkward):
     read = nx.parse_graphml(to_graphml(awkward.order, awkward.edges))
     assert list(read.edges) == [tuple(AWKWARD[:2]), tuple(AWKWARD[1:])]
@@ -77,7 +81,7 @@ def test_files_hold_the_graph_with_its_names_intact(awkward):
 
 def test_a_large_graph_is_drawn_around_one_column():
     graph = discover(random_problem(60, 600)[0], resamples=0)
-    centre = hub(graph)
+    centre = first_focus(graph)
     names, edges = visible_part(graph, centre)
     ends = graph.edges[["cause", "effect"]]
     assert set(ends[(ends == centre).any(axis="columns")].to_numpy().flat) <= set(names)
@@ -88,8 +92,45 @@ def test_a_large_graph_is_drawn_around_one_column():
 
 @pytest.mark.parametrize(("method", "first"), [("auto", "<b>Round 1"), ("ica", "<b>ICA finds")])
 def test_each_stage_is_a_frame_with_its_caption(method, first):
-    formation = watch_formation(random_problem(5, 200)[0], method)
+    formation = watch_formation(random_problem(5, 200)[0], CausalSettings(method=method))
     frames = formation_figure(formation).frames
     assert len(frames) == len(formation.stages)
     assert frames[0].layout.title.text.startswith(first)
     assert frames[-1].layout.title.text.startswith("<b>Done")
+    signs = [
+        len(trace.x) > 0 for trace in frames[-1].data if trace.type == "scatter" and trace.mode == "lines"
+    ]
+    assert signs == [False, *(sign in np.sign(formation.stages[-1].matrix) for sign in (1, -1))]
+
+
+def test_links_and_directions_are_drawn_apart():
+    edges = true_edges([("a", "b"), ("b", "c"), ("c", "d"), ("d", "e")]).assign(
+        verdict=["confident", "confident", "uncertain", "weak"], direction=["roles", "noise", "none", "roles"]
+    )
+    drawn = {stroke.link[0]: (stroke.dash == "solid", stroke.head) for stroke in strokes(edges)}
+    assert drawn == {"a": (True, "given"), "b": (True, "found"), "c": (True, "none"), "d": (False, "given")}
+
+
+def test_delays_are_written_on_one_arrow_a_pair_which_may_run_upwards():
+    edges = true_edges([("ads", "sales"), ("ads", "sales"), ("sales", "ads")]).assign(
+        delay=[0, 2, 1], weight=1.0
+    )
+    figure = graph_figure(["ads", "sales"], edges, period="week")
+    assert [each.text for each in figure.layout.annotations] == ["at once and 2 weeks later", "1 week later"]
+    assert ("arrow-down", "arrow-up") in [trace.marker.symbol for trace in figure.data]
+    judged = edges.assign(verdict="confident")
+    assert nx.parse_graphml(to_graphml(["ads", "sales"], judged)).number_of_edges() == 3
+    assert all("1 week later" in write(["ads", "sales"], judged, "week") for write in (to_svg, to_dot))
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("compressive_strength", ["compressive_", "strength"]),
+        ("YearsSinceLastPromotion", ["YearsSinceLast", "Promotion"]),
+        ("superplasticizer", ["superplasticizer"]),
+        ("Engine size (cu in)", ["Engine size", "(cu in)"]),
+    ],
+)
+def test_names_break_between_words(name, lines):
+    assert wrapped(name, 15) == lines

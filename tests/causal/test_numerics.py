@@ -8,16 +8,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import LassoLarsIC
 
-from core.causal.knowledge import Rules
+from core.causal.design import Design, correlate, standardise
 from core.causal.methods import textbook
 from core.causal.methods.direct import direct_order
 from core.causal.methods.entropy import entropy
-from core.causal.methods.fitting import correlate, standardise, weigh
+from core.causal.methods.fitting import weigh
 from core.causal.methods.ica import _exact_order, _order_by_zeroing, fast_ica
 from core.causal.methods.meek import colliders, propagate
 from core.causal.methods.pc import pc
 from core.causal.methods.pruning import SPARSITY, adaptive_lasso, grow_shrink, precedes
 from core.causal.methods.search import search_order
+from core.causal.rules import Rules
 from core.causal.simulation import NOISES, random_problem
 from core.causal.trust.independence import independence_test
 from core.progress import silent
@@ -98,7 +99,7 @@ def test_each_move_gains_what_it_claims_and_none_is_left(seed):
     rules = Rules.none(6)
 
     def cost(order):
-        weights = weigh("auto", correlation, 150, order, rules)
+        weights = weigh("auto", Design(data, correlation, 150, 6, 0, np.arange(6)), order, rules)
         fits = sum(np.log(error.std()) + textbook.entropy(error) for error in data - weights.T @ data)
         return 150 * fits + SPARSITY * (weights != 0).sum() * np.log(150) / 2
 

@@ -5,14 +5,12 @@ import pandas as pd
 import pytest
 
 from core import InputError, Knowledge, discover, pair_direction, prepare
-from core.causal.remedies import remedies
-from core.causal.settings import CausalSettings
+from core.causal.business_simulation import panel_problem
 from core.causal.simulation import random_problem, score, simulate
 from core.figures.causes import check_figure
-from core.narration.causes import graph_story
-from core.samples import open_sample
-from core.settings import arguments
-from core.tables.settings import Preparation
+from core.narration.causal_arrows import edges_table
+from core.narration.causal_checks import check_finding, suitability
+from core.narration.causes import judgement
 
 
 def failed(graph):
@@ -63,16 +61,17 @@ BROKEN = {
 
 @pytest.mark.parametrize("kind", BROKEN)
 def test_a_broken_assumption_is_named_pictured_and_leaves_nothing_confident(kind):
-    graphs = [discover(BROKEN[kind](seed), resamples=20) for seed in range(8)]
+    graphs = [discover(BROKEN[kind](seed), resamples=20, plain=True) for seed in range(8)]
     noticed = [graph for graph in graphs if kind in failed(graph)]
     assert len(noticed) >= 7
     assert sum(len(confident(graph)) for graph in graphs) == 0
     graph, check = noticed[0], failed(noticed[0])[kind]
-    finding = graph_story(graph).checks[1 + graph.checks.index(check)]
+    finding = check_finding(graph, check)
     assert finding.remedy
     assert kind == "size" or f"“{check.columns[0]}”" in finding.text
     assert check_figure(graph, check).data
-    assert "does not suit" in graph_story(graph).caveats[0]
+    assert suitability(graph).status == "failed"
+    assert judgement(graph).grade == ("poor" if kind in ("size", "time", "groups") else "fair")
 
 
 def test_where_the_model_holds_checks_pass_and_confident_arrows_are_right():
@@ -83,7 +82,7 @@ def test_where_the_model_holds_checks_pass_and_confident_arrows_are_right():
     assert right >= 0.95 * sum(len(confident(graph)) for graph in graphs)
     assert right >= 0.75 * sum(len(truth) for _, truth in problems)
     assert sum(bool(failed(graph)) for graph in graphs) <= 2
-    assert "not proof" in graph_story(next(graph for graph in graphs if not failed(graph))).checks[0].text
+    assert "not proof" in judgement(next(graph for graph in graphs if not failed(graph))).reason
 
 
 def test_noise_gives_no_confident_arrow():
@@ -118,39 +117,6 @@ def test_a_few_resamples_vouch_for_nothing():
     assert discover(pair(0), resamples=3).edges["verdict"].item() == "uncertain"
 
 
-def apply(table, kinds, settings):
-    """The graph after clicking each of these remedies in turn."""
-    preparation = Preparation()
-    for kind in (*kinds, None):
-        graph = discover(prepare(table, **arguments(preparation)).frame, **arguments(settings))
-        if kind:
-            (remedy,) = [each for each in remedies(table, preparation, settings, graph) if each.kind == kind]
-            preparation, settings = remedy.preparation, remedy.settings
-    return graph
-
-
-def test_the_remedies_reveal_the_shops_delayed_cause():
-    table = open_sample("shops").dataset.table.frame
-    graph = apply(table, ["centre", "lags"], CausalSettings(resamples=30))
-    weights = confident(graph).set_index(["cause", "effect"])["weight"]
-    assert weights["Advertising (1 step earlier)", "Visitors"] > 0 > weights["Price", "Sales"]
-    assert not graph.edges["effect"].str.contains("earlier").any()
-
-
-def test_differences_remove_a_false_arrow_and_carry_the_knowledge_along():
-    settings = CausalSettings(("x", "y"), knowledge=Knowledge([["x"], ["y"]]), resamples=20)
-    assert len(apply(walks(0), [], settings).edges) == 1
-    graph = apply(walks(0), ["differences"], settings)
-    assert graph.edges.empty
-    assert graph.knowledge.tiers == (("change in x",), ("change in y",))
-    assert apply(walks(0), ["differences", "undo"], settings).knowledge == settings.knowledge
-
-
-def test_calling_a_binary_column_an_outcome_turns_its_arrow():
-    graph = apply(BROKEN["discrete"](0), ["outcome"], CausalSettings(resamples=20))
-    assert graph.edges[["cause", "effect"]].to_numpy().tolist() == [["x", "y"]]
-
-
 @pytest.mark.parametrize("curve", [np.sin, np.square, np.exp])
 def test_pair_direction_sees_through_a_curve_either_way_round(curve):
     x, noise = np.random.default_rng(0).normal(size=(2, 800))
@@ -172,15 +138,8 @@ def test_pair_direction_admits_what_it_cannot_tell():
 
 def test_a_curve_casts_doubt_on_the_other_arrows_into_its_effect():
     table = simulate(list("xzy"), {("x", "y"): 1.0, ("z", "y"): 1.0}, 1000, noise="uniform")
-    graph = discover(table.assign(y=table["y"] + 0.3 * table["x"] ** 2), resamples=20)
+    graph = discover(table.assign(y=table["y"] + 0.3 * table["x"] ** 2), resamples=20, plain=True)
     assert graph.edges["verdict"].tolist() == ["uncertain", "uncertain"]
-
-
-def test_logs_are_offered_for_skewed_columns_and_straighten_them():
-    table = np.exp(1.2 * pair(0))
-    assert "linearity" in failed(apply(table, [], CausalSettings(resamples=20)))
-    firm = confident(apply(table, ["logs"], CausalSettings(resamples=20)))
-    assert firm[["cause", "effect"]].to_numpy().tolist() == [["log of x", "log of y"]]
 
 
 def test_no_arrow_can_be_required_into_the_past():
@@ -192,7 +151,7 @@ def test_no_arrow_can_be_required_into_the_past():
 def test_centring_does_not_hide_a_yes_or_no_outcome():
     frame = simulate(["x", "y"], {("x", "y"): 0.8}, 960, noise="uniform")
     frame = frame.assign(y=(frame["y"] > 0) * 1.0, shop=[f"shop {row % 12}" for row in range(960)])
-    graph = discover(prepare(frame, centre=["x", "y"], groups="shop").frame, resamples=20)
+    graph = discover(prepare(frame, centre=["x", "y"], groups="shop").frame, resamples=20, plain=True)
     assert next(check for check in graph.checks if check.kind == "discrete").status == "failed"
     assert "confident" not in set(graph.edges["verdict"])
 
@@ -200,3 +159,36 @@ def test_centring_does_not_hide_a_yes_or_no_outcome():
 def test_a_column_that_is_only_named_like_a_lagged_copy_is_an_ordinary_one():
     graph = discover(pair(0).rename(columns={"x": "Ads", "y": "Ads (1 step earlier)"}), resamples=0)
     assert graph.edges[["cause", "effect"]].to_numpy().tolist() == [["Ads", "Ads (1 step earlier)"]]
+
+
+def test_a_hidden_cause_is_still_doubted_where_curves_are_allowed():
+    assert not any(len(confident(discover(hidden(seed), resamples=20))) for seed in range(8))
+
+
+def test_an_arrow_that_rests_on_a_doubted_one_is_not_confident():
+    """Undated, the weeks' ads seem an effect of sales, and holding sales fixed links them to the price."""
+    for seed in range(4):
+        frame = panel_problem(1, memory=0.8, seed=seed)
+        frame = prepare(frame, centre=["ads", "price", "sales", "rain"], groups="shop").frame
+        assert not len(confident(discover(frame, resamples=20)).query("effect != 'sales'"))
+
+
+@pytest.mark.parametrize("method", ["pc", "ges"])
+def test_an_undirected_edge_fails_no_check_and_has_a_range(method):
+    chain = simulate(list("cab"), {("c", "a"): 0.9, ("a", "b"): 0.9}, 2000, noise="exponential")
+    graph = discover(chain, method, resamples=20)
+    assert not failed(graph)
+    assert graph.edges["weight_low"].tolist() == [0, 0]
+    assert graph.edges["weight_high"].tolist() == pytest.approx([0.9, 0.9], abs=0.06)
+    table = edges_table(graph)
+    assert table[["Cause", "Effect", "Effect per unit"]].isna().all(axis=None)
+
+
+def test_a_weight_that_depends_on_an_undirected_edge_is_not_confident():
+    weights = {("a", "v"): 2.0, ("t", "v"): 1.0, ("v", "s"): 1.0, ("a", "s"): 1.0, ("t", "s"): 2.0}
+    graph = discover(simulate(list("atvs"), weights, 3000, noise="uniform"), "pc", resamples=20)
+    edge = graph.edges.set_index(["cause", "effect"]).loc["a", "v"]
+    # Given s as well, v = (2a + t + (s - a - 2t)) / 2.
+    assert (edge["weight_low"], edge["weight_high"]) == pytest.approx((0.5, 2.0), abs=0.1)
+    assert edge["directed"]
+    assert edge["verdict"] == "uncertain"

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
+from core import Roles
+from core.causal.business_simulation import panel_problem
 from core.causal.knowledge import Knowledge
 from core.causal.settings import CausalSettings
 from core.causal.simulation import simulate
-from core.samples import open_sample
 from core.tables.settings import Preparation
 
 from .driver import checked, open_page, unescaped, widget, words
@@ -31,61 +32,96 @@ def knowledge(app):
     return app.session_state["project"].choices.causes.knowledge
 
 
+def choose(app, label, columns):
+    return checked(widget(app.multiselect, label).set_value(columns).run())
+
+
+def arrows(app):
+    return view(app, "Arrows").dataframe[0].value[["Cause", "Effect"]].to_numpy().tolist()
+
+
 def test_the_sample_opens_on_a_checked_graph_and_every_view_works():
     app = open_page("causes")
-    assert "Found 9 arrows" in words(app)
-    assert "This table suits the method (LiNGAM)" in words(app)
+    assert "“Moisture (%)” raises “Defects per 1,000”" in words(app)
+    assert "Reliable" in words(app)
+    assert len(arrows(app)) == 9
     assert "Hidden common causes" in words(view(app, "Checks"))
-    assert len(view(app, "Arrows").dataframe[0].value) == 9
-    assert "Round 1" in view(app, "Watch it form").get("plotly_chart")[0].proto.spec
+    assert "Round 1" in view(app, "Watch it form").get("plotly_chart")[-1].proto.spec
     assert "known graph: Automatic 0" in words(view(app, "Compare methods"))
     assert "is the cause, the noise" in words(view(app, "One pair"))
 
 
-def test_knowledge_is_added_refused_when_contradictory_and_removed(chain):
-    app = open_page("causes", chain, causes=QUICK)
+def test_knowledge_is_added_refused_when_contradictory_and_removed_one_rule_at_a_time(chain):
+    app = open_page("causes", chain, causes=QUICK, roles=Roles())
+    press(app, "Forbid")
     checked(widget(app.selectbox, "Arrow to").set_value("c").run())
-    assert "You required 1 other" in words(press(app, "Require"))
+    assert "You required 1 arrow" in words(press(app, "Require"))
     checked(widget(app.selectbox, "Arrow to").set_value("c").run())
     assert "“**a**” → “c” is both required and forbidden" in words(press(app, "Forbid"))
-    assert knowledge(app) == Knowledge(required=[("**a**", "c")])
-    assert knowledge(press(app, "Required: **a** → c")) is None
+    assert knowledge(press(app, "Required: **a** → c")) == Knowledge(forbidden=[("**a**", "b")])
+    assert [button.disabled for button in app.button if "→" in button.label] == [True, False]
 
 
-def test_tiers_grow_as_they_are_filled_and_turn_the_arrows(chain):
-    app = open_page("causes", chain, causes=QUICK)
-    checked(widget(app.multiselect, "Tier 1: what comes first").set_value(["c"]).run())
-    checked(widget(app.multiselect, "Tier 2").set_value(["b"]).run())
-    assert ["c", "b"] in view(app, "Arrows").dataframe[0].value[["Cause", "Effect"]].to_numpy().tolist()
-    assert "“c” is in tiers 1 and 3" in words(
-        checked(widget(app.multiselect, "Tier 3").set_value(["c"]).run())
+def test_a_lone_tier_counts_and_an_empty_one_shifts_nothing(chain):
+    app = open_page("causes", chain, causes=QUICK, roles=Roles())
+    assert ["c", "b"] in arrows(choose(app, "Tier 1: what comes first", ["c"]))
+    choose(choose(app, "Tier 1: what comes first", []), "Tier 2", ["**a**"])
+    assert ["b", "**a**"] in arrows(app)
+    assert knowledge(app).tiers == ((), ("**a**",))
+    assert widget(open_page("causes", app.session_state["project"]).multiselect, "Tier 2").value == ["**a**"]
+
+
+def test_a_contradiction_leaves_the_rule_on_show_to_be_removed(chain):
+    known = Knowledge(required=[("b", "c")])
+    app = open_page("causes", chain, causes=CausalSettings(knowledge=known, resamples=0), roles=Roles())
+    choose(choose(app, "Tier 1: what comes first", ["c"]), "Tier 2", ["b"])
+    assert "form a loop" in words(app)
+    assert ["c", "b"] in arrows(press(app, "Required: b → c"))
+
+
+def test_a_grouped_dated_table_needs_no_click_and_says_what_it_assumed():
+    app = open_page("causes", panel_problem(2), causes=QUICK)
+    assert "“ads” raises “sales” 2 weeks later and “price” lowers it." in words(app)
+    assert "Searched within each “shop” and over delays of up to 4 weeks." in words(app)
+    assert "2 weeks later" in app.get("plotly_chart")[0].proto.spec
+    for name in ("Checks", "Watch it form", "Compare methods"):
+        assert not view(app, name).error
+    checked(widget(app.selectbox, "Outcome").set_value("price").run())
+    assert "“price” causes no other column" in words(app)
+
+
+def test_a_first_format_project_shows_its_steps_and_can_drop_them():
+    steps = Preparation(centre=("ads", "sales"), lagged=("ads",), time=("week",), groups=("shop",))
+    app = open_page(
+        "causes", panel_problem(1), causes=CausalSettings(resamples=20, plain=True), remedies=steps
     )
-    assert knowledge(app) == Knowledge([["c"], ["b"]])
+    assert "For causes only" in words(app)
+    assert ["ads (1 step earlier)", "sales"] in arrows(app)
+    assert ["ads", "sales"] in arrows(press(app, "Use the full search"))
+    assert app.session_state["project"].choices.remedies == Preparation()
 
 
-def test_a_grouped_dated_table_is_mended_in_two_clicks_and_restored_in_one():
-    app = open_page("causes", open_sample("shops"), causes=QUICK)
-    assert "does not suit" in words(app)
-    assert view(app, "Checks").get("plotly_chart")
-    press(press(app, "Centre within “Shop”"), "Add earlier values")
-    project = app.session_state["project"]
-    assert "(1 step earlier)" not in str(widget(open_page("fit", project).multiselect, "From").options)
-    assert (
-        "undone" in open_page("causes", project, preparation=Preparation(leave_out=("Price",))).info[0].value
+def test_too_many_columns_for_a_method_offer_a_way_on():
+    wide = simulate([f"x{index}" for index in range(52)], {}, 200)
+    app = open_page(
+        "causes", wide, causes=CausalSettings(method="pc", resamples=0), roles=Roles(outcome="x51")
     )
-    assert "Advertising (1 step earlier)" in set(view(app, "Arrows").dataframe[0].value["Cause"])
-    assert "does not suit" in words(press(app, "Undo the remedies"))
+    assert "PC takes at most 50 columns" in words(app)
+    columns = press(app, "Keep the first 50").session_state["project"].choices.causes.columns
+    assert (len(columns), columns[-1]) == (50, "x51")
 
 
 @pytest.mark.parametrize("resamples", [0, 20])
 def test_a_graph_without_arrows_works_in_every_view(resamples):
     app = open_page("causes", simulate(list("abc"), {}, 300), causes=CausalSettings(resamples=resamples))
     for name in ("Checks", "Arrows", "Watch it form", "Compare methods", "One pair"):
-        assert "Found no sign" in words(view(app, name))
+        assert "Found no solid link" in words(view(app, name))
         assert not app.error
 
 
 def test_bad_input_names_the_cause_and_keeps_the_controls(chain):
-    app = open_page("causes", chain.assign(b=1.0, c=np.nan), causes=CausalSettings(("b", "gone", "**a**")))
+    app = open_page(
+        "causes", chain.assign(b=1.0, c=np.nan), causes=CausalSettings(("b", "gone", "**a**")), roles=Roles()
+    )
     assert "only “**a**” is usable" in unescaped(app.error[0].value)
     assert widget(app.multiselect, "Columns").value == ["b", "**a**"]

@@ -5,14 +5,14 @@ with the same links and colliders. Some of its edges have no direction.
 import numpy as np
 
 from ...progress import Progress
-from ..knowledge import Rules
+from ..rules import Rules
 from .ges import ges
 from .meek import propagate
 from .pc import pc
 
 
 def find_class(
-    method: str, correlation: np.ndarray, rows: int, rules: Rules, progress: Progress
+    method: str, correlation: np.ndarray, rows: int, rules: Rules, likeliest: np.ndarray, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """An order, the links [cause, effect] of the class's graph in that order, and the undirected ones."""
     count = len(correlation)
@@ -26,7 +26,7 @@ def find_class(
     # An edge that knowledge allows only one way points that way. This is all that GES can do with it.
     known = links & one_way
     arrows = propagate(known | links & pointed & ~known.T, links | found, among=links)
-    order = _extension(links, arrows, rules.before)
+    order = _extension(links, arrows, rules.before, likeliest)
     position = np.argsort(order)
     kept = links & (position[:, None] < position) & rules.allowed
     # An arrow that would close a loop has lost its direction.
@@ -34,8 +34,13 @@ def find_class(
     return order, kept, loose | loose.T
 
 
-def _extension(links: np.ndarray, arrows: np.ndarray, before: np.ndarray) -> np.ndarray:
-    """Dor and Tarsi's (1992) order, which adds no collider. Where none exists, the least harmful."""
+def _extension(
+    links: np.ndarray, arrows: np.ndarray, before: np.ndarray, likeliest: np.ndarray
+) -> np.ndarray:
+    """Dor and Tarsi's (1992) order, which adds no collider, as near to `likeliest` as that allows.
+
+    Where none exists, the least harmful.
+    """
     remaining = np.ones(len(links), bool)
     order = []
     loose = links & ~arrows & ~arrows.T
@@ -45,6 +50,7 @@ def _extension(links: np.ndarray, arrows: np.ndarray, before: np.ndarray) -> np.
         return (arrows[last] & remaining).sum(), unshielded.sum() - len(unshielded)
 
     while remaining.any():
-        order.append(min(np.flatnonzero(remaining & ~(before @ remaining))[::-1], key=harm))
+        free = remaining & ~(before @ remaining)
+        order.append(min((last for last in likeliest[::-1] if free[last]), key=harm))
         remaining[order[-1]] = False
     return np.array(order[::-1])

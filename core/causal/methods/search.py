@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...progress import Progress, Step, silent
-from ..knowledge import Rules
+from ..rules import Rules
 from .entropy import compiled, entropy
 from .pruning import SPARSITY, grow_shrink
 

@@ -9,8 +9,8 @@ from scipy.special import chdtrc
 
 from ..knowledge import reachable
 from ..methods.entropy import entropies
-from ..methods.fitting import Fit, standardise
-from .independence import pairwise_dependence, rank_features
+from ..methods.fitting import Fit
+from .independence import independence_test, pairwise_dependence, rank_features
 
 Kind = Literal["size", "time", "groups", "discrete", "linearity", "independence", "noise"]
 
@@ -20,6 +20,9 @@ MOST_LEVELS = 10
 """A column with at most this many distinct values is discrete."""
 _HIDDEN_LEVEL = 0.05
 _LEAST_CURVATURE = 0.01
+_CLEAR_MARGIN = 10.0
+"""The log-likelihood by which an arrow must beat its reverse. Chance moves that by about 4."""
+_CLEAR_DEPENDENCE = 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,24 +48,19 @@ class Evidence:
     fit: Fit
     open: np.ndarray
     """The edges whose direction came from the data, not from the user's knowledge."""
-    past: np.ndarray
-    """Lagged copies, which are taken as given: the graph does not explain them."""
+    given: np.ndarray
+    """Background and lagged copies, which are taken as given: the graph does not explain them."""
     positions: np.ndarray
     """Where these rows stand in the table."""
+    all_links: np.ndarray
+    """With or without a delay."""
 
     @property
     def links(self) -> np.ndarray:
         return self.fit.weights != 0
 
     def touching(self, columns: np.ndarray) -> np.ndarray:
-        return self.links & (columns[:, None] | columns)
-
-
-def errors_of(data: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The standardised part of each variable that its parents do not explain."""
-    errors = data - weights.T @ data
-    standardise(errors)
-    return errors
+        return self.all_links & (columns[:, None] | columns)
 
 
 def worst_first(flagged: np.ndarray, badness: np.ndarray) -> list[tuple[int, ...]]:
@@ -79,7 +77,7 @@ def check_size(evidence: Evidence, rows: int) -> Outcome:
     count = len(evidence.data)
     too_few = rows < max(80, 3 * count)
     if too_few:
-        return Outcome("size", "failed", [], evidence.links)
+        return Outcome("size", "failed", [], evidence.all_links)
     return Outcome("size", "caution" if rows < enough_rows(count) else "passed", [], evidence.links & False)
 
 
@@ -89,7 +87,7 @@ def check_noise(evidence: Evidence, *, needed: bool) -> Outcome:
     For a Gaussian, -2nH is chi-squared with two degrees of freedom, so the p-value is exp(nH).
     """
     log_p = evidence.errors.shape[1] * entropies(evidence.errors)
-    gaussian = (log_p > np.log(LEVEL)) & ~evidence.past
+    gaussian = (log_p > np.log(LEVEL)) & ~evidence.given
     doubted = evidence.links & evidence.open & np.outer(gaussian, gaussian)
     if gaussian.sum() < 2:
         return Outcome("noise", "passed", [], doubted)
@@ -103,7 +101,7 @@ def check_independence(evidence: Evidence) -> Outcome:
     strength, p_values = pairwise_dependence(evidence.errors, fitted=True)
     position = np.argsort(evidence.fit.order)
     # Errors within a web of undirected edges are mixtures, which would be dependent with no hidden cause.
-    tested = (position[:, None] < position) & ~reachable(evidence.fit.undirected) & ~evidence.past
+    tested = (position[:, None] < position) & ~reachable(evidence.fit.undirected) & ~evidence.given
     linked = tested & evidence.links
     unlinked = tested & ~evidence.links
     flagged = np.zeros_like(tested)
@@ -114,6 +112,39 @@ def check_independence(evidence: Evidence) -> Outcome:
     return Outcome(
         "independence", "failed" if flagged.any() else "passed", worst_first(flagged, strength), doubted
     )
+
+
+def check_margins(evidence: Evidence) -> Outcome:
+    """Under the mixed score: does the table fit clearly worse with the arrow turned round?"""
+    assert evidence.fit.margins is not None
+    doubted = evidence.links & evidence.open & (evidence.fit.margins < _CLEAR_MARGIN)
+    subjects = worst_first(doubted, np.abs(evidence.fit.weights))
+    return Outcome("noise", "caution" if subjects else "passed", subjects, doubted)
+
+
+def check_mixed_independence(evidence: Evidence, smooth: np.ndarray) -> Outcome:
+    """The same for the ends of each arrow between `smooth` columns. What is left of a level is no noise.
+
+    Real noise widens with its causes, hidden cause or not. So where the direction is known, and does not
+    rest on independence, the noise is first brought to an even width, and only a strong tie counts.
+    """
+    tested = evidence.links & np.outer(smooth, smooth)
+    strength, p_values = pairwise_dependence(evidence.errors, fitted=True)
+    for cause, effect in np.argwhere(tested & ~evidence.open & (p_values < LEVEL)):
+        even = _evened(evidence.errors[effect], evidence.data[evidence.links[:, effect]])
+        strength[cause, effect] = independence_test(evidence.errors[cause], even, fitted=True).strength
+    flagged = tested & (p_values * tested.sum() < LEVEL) & (evidence.open | (strength > _CLEAR_DEPENDENCE))
+    doubted = flagged | tested & evidence.open & (p_values < _HIDDEN_LEVEL)
+    return Outcome(
+        "independence", "failed" if flagged.any() else "passed", worst_first(flagged, strength), doubted
+    )
+
+
+def _evened(error: np.ndarray, causes: np.ndarray) -> np.ndarray:
+    """The error, divided by its typical size as its causes foretell that."""
+    curves = np.vstack([np.ones(len(error)), *(rank_features(cause)[0] for cause in causes)]).T
+    sizes = curves @ np.linalg.lstsq(curves, np.abs(error))[0]
+    return error / np.maximum(sizes, 0.2 * sizes.mean())
 
 
 def check_linearity(evidence: Evidence) -> Outcome:
@@ -164,8 +195,8 @@ def check_discrete(evidence: Evidence, groupings: Collection[np.ndarray]) -> Out
     levels = np.array([_levels(column, groupings) for column in evidence.data])
     # A column that mostly holds one value, such as zero, misleads in the same way.
     piled = (evidence.data == np.median(evidence.data, axis=1)[:, None]).mean(axis=1) > 0.5
-    discrete = ((levels <= min(MOST_LEVELS, evidence.data.shape[1] / 2)) | piled) & ~evidence.past
-    unsure = evidence.touching(discrete) & evidence.open
+    discrete = ((levels <= min(MOST_LEVELS, evidence.data.shape[1] / 2)) | piled) & ~evidence.given
+    unsure = evidence.touching(discrete) & evidence.links & evidence.open
     taken_for_cause = discrete & unsure.any(axis=1)
     below = reachable(evidence.links)[taken_for_cause].any(axis=0)
     doubted = unsure | evidence.links & evidence.open & below[:, None] & below

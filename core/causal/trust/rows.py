@@ -8,12 +8,17 @@ import pandas as pd
 from scipy.special import ndtri
 
 from ...sampling import some_rows
+from ...tables.roles import Roles
 from ...tables.tidy import number_columns
 from ...tables.time.structure import find_structure
+from ...tables.time.times import row_times
+from ..arrangement import group_codes, group_means
 from .checks import LEVEL, Evidence, Outcome, worst_first
 from .independence import rank_features
 
 _LEAST_CORRELATION = 0.2
+_LEAST_IF_UNDATED = 0.6
+"""Where the roles name no time, neighbouring rows are more often alike because the table is sorted."""
 _LEAST_GROUP_SHARE = 0.05
 _MOST_ROWS = 20_000
 
@@ -35,27 +40,24 @@ class RowStructure:
         return [name for name in names if name not in besides]
 
 
-def row_structure(frame: pd.DataFrame, measured: Sequence[str]) -> RowStructure:
-    def codes(columns: Sequence[str]) -> np.ndarray:
-        return frame.groupby(list(columns), dropna=False).ngroup().to_numpy()
-
-    structure = find_structure(frame)
-    # In an undated table, a column that is being analysed is a measurement, however few its values.
-    series = structure.groups if structure.time or not set(structure.groups) & set(measured) else ()
-    taken = {*number_columns(frame), *measured, *structure.time}
+def row_structure(frame: pd.DataFrame, measured: Sequence[str], roles: Roles | None) -> RowStructure:
+    """By the roles or, where they name no time, by what the table shows."""
+    roles = roles or Roles()
+    time, series = roles.time_columns, roles.groups
+    if not time:
+        found = find_structure(frame.drop(columns=list(roles.ignored), errors="ignore"))
+        time = found.time
+        # In an undated table, a column that is being analysed is a measurement, however few its values.
+        series = series or (found.groups if time or not set(found.groups) & set(measured) else ())
+    taken = {*number_columns(frame), *measured, *time, *roles.ignored}
     labels = [(name,) for name, column in frame.items() if name not in taken and column.dtype.kind != "M"]
-    groupings = {columns: codes(columns) for columns in (series, *labels) if columns}
+    groupings = {columns: group_codes(frame, columns) for columns in (series, *labels) if columns}
     return RowStructure(
-        structure.time,
-        codes(structure.time) if structure.time else None,
+        time,
+        row_times(frame, time)[0].factorize(sort=True)[0] if time else None,
         groupings.get(series),
         {columns: each for columns, each in groupings.items() if 1 <= each.max() < len(frame) / 4},
     )
-
-
-def _group_means(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    sizes = np.maximum(np.bincount(groups), 1)
-    return np.array([(np.bincount(groups, row) / sizes)[groups] for row in values])
 
 
 def _correlations(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -64,15 +66,15 @@ def _correlations(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return (first * second).sum(axis=-1) / np.maximum(size, 1e-9)
 
 
-def check_time(evidence: Evidence, arrangement: RowStructure) -> Outcome:
+def check_time(evidence: Evidence, structure: RowStructure, *, has_roles: bool) -> Outcome:
     """Does an error trend, or resemble the one before it in its series? Undated rows are taken in order."""
     positions = evidence.positions
     errors = evidence.errors
-    moments = positions if arrangement.moments is None else arrangement.moments[positions]
-    series = np.zeros_like(positions) if arrangement.series is None else arrangement.series[positions]
-    if arrangement.moments is None:
+    moments = positions if structure.moments is None else structure.moments[positions]
+    series = np.zeros_like(positions) if structure.series is None else structure.series[positions]
+    if structure.moments is None:
         errors = _without_sorting(evidence.data, errors)
-    errors = np.clip(errors - _group_means(errors, series), -3, 3)
+    errors = np.clip(errors - group_means(errors, series), -3, 3)
     # Rows that share a time have no order among themselves.
     sequence = np.lexsort((np.random.default_rng(0).random(len(moments)), moments, series))
     pairs = np.flatnonzero(np.diff(series[sequence]) == 0)
@@ -80,15 +82,16 @@ def check_time(evidence: Evidence, arrangement: RowStructure) -> Outcome:
     now = sequence[pairs]
     after = sequence[pairs + 1]
     if len(pairs) < 3:
-        return Outcome("time", "passed", [], evidence.links & False, arrangement.time)
+        return Outcome("time", "passed", [], evidence.links & False, structure.time)
     memory = np.abs(_correlations(errors[:, now], errors[:, after]))
     trend = np.abs(_correlations(errors[:, now], moments[now].astype(float)))
     worst = np.maximum(memory, trend)
     by_chance = -ndtri(LEVEL / (4 * len(errors))) / np.sqrt(len(pairs))
-    flagged = (worst > max(_LEAST_CORRELATION, by_chance)) & ~evidence.past
+    least = _LEAST_IF_UNDATED if has_roles and not structure.time else _LEAST_CORRELATION
+    flagged = (worst > max(least, by_chance)) & ~evidence.given
     subjects = worst_first(flagged, worst)
     return Outcome(
-        "time", "failed" if subjects else "passed", subjects, evidence.touching(flagged), arrangement.time
+        "time", "failed" if subjects else "passed", subjects, evidence.touching(flagged), structure.time
     )
 
 
@@ -102,25 +105,25 @@ def _without_sorting(data: np.ndarray, errors: np.ndarray) -> np.ndarray:
     return errors
 
 
-def check_groups(evidence: Evidence, arrangement: RowStructure) -> Outcome:
+def check_groups(evidence: Evidence, structure: RowStructure) -> Outcome:
     """An analysis of variance of each error, by the grouping that explains most."""
     from scipy.stats import f_oneway
 
     count, rows = evidence.errors.shape
     best = Outcome("groups", "passed", [], evidence.links & False)
     most = 0.0
-    for columns, codes in arrangement.groupings.items():
+    for columns, codes in structure.groupings.items():
         groups = codes[evidence.positions]
         between = len(np.unique(groups)) - 1
         if not 1 <= between < rows / 2:
             continue
-        share = (_group_means(evidence.errors, groups) ** 2).mean(axis=1)
+        share = (group_means(evidence.errors, groups) ** 2).mean(axis=1)
         p_values = f_oneway(
             *(evidence.errors[:, groups == each] for each in np.unique(groups)), axis=1
         ).pvalue
         share -= between / rows
-        flagged = (share > _LEAST_GROUP_SHARE) & (p_values * count * len(arrangement.groupings) < LEVEL)
-        flagged &= ~evidence.past
+        flagged = (share > _LEAST_GROUP_SHARE) & (p_values * count * len(structure.groupings) < LEVEL)
+        flagged &= ~evidence.given
         if share[flagged].sum() > most:
             most = share[flagged].sum()
             best = Outcome(

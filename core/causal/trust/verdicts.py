@@ -1,20 +1,24 @@
-"""The table of edges: each with its weight, its support, and a verdict with the reason."""
+"""Two questions of each edge: is the link solid, and where does its direction come from? Then a verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
-from scipy.special import ndtr
 
-from ...words import counted
-from ..knowledge import Rules
+from ...words import counted, named
+from ..methods.meek import colliders, propagate
 from ..model import Model
+from ..problem import Problem
 from .bootstrap import FEWEST, Resamples
 from .checks import Outcome
 
 VERDICTS = ("confident", "uncertain", "weak", "required")
 RECURS = 0.85
 """The share of resamples from which a link, or its direction, counts as recurring."""
+_FLUKES = 0.01
+"""How many false solid links a table of pure noise may give."""
+_SAME_SIZE = 0.25
 
 _DOUBTS = {
     "size": "there are too few rows for the checks to notice a problem",
@@ -23,66 +27,154 @@ _DOUBTS = {
     "discrete": "a column with few distinct values, here or upstream, may have turned it round",
     "linearity": "this relation, or another with the same effect, is curved",
     "independence": "the effect's noise is tied to another column's, as if by a hidden common cause",
-    "noise": "the noise in both columns is bell-shaped, so either direction fits",
+    "noise": "the noise fits about as well in either direction",
+}
+_ABOUT_ROWS = {"size", "time", "groups"}
+_DIRECTIONS = {
+    "time": "the cause comes earlier in time",
+    "knowledge": "its direction follows from what you know",
+    "roles": "its direction follows from the columns' roles",
 }
 
 
-def edge_table(
-    model: Model, rules: Rules, resamples: Resamples | None, checks: Sequence[Outcome]
-) -> pd.DataFrame:
-    """A row for each edge, causes first. Without resamples, only a required arrow has a verdict."""
-    fit = model.fit
-    deviation = model.deviations
-    places = fit.order[np.argwhere(fit.weights[np.ix_(fit.order, fit.order)])]
-    at = causes, effects = tuple(places.T)
-    directed = ~fit.undirected[at]
-    link = resamples.links[at] if resamples else np.full(len(places), np.nan)
-    support = np.where(directed, resamples.arrows[at], link) if resamples else link
-    judged: list[tuple[str | None, str | None]] = []
+class Edge(NamedTuple):
+    cause: int
+    effect: int
+    delay: int
+    term: int
+
+
+@dataclass
+class _Case:
+    """What is known for and against one edge."""
+
+    link: float
+    way: float
+    faint: bool
+    objections: Sequence[str]
+    """The kinds of the checks that doubt it."""
+    direction: str = "none"
+
+    @property
+    def solid(self) -> bool:
+        return self.link >= RECURS and not self.faint
+
+
+def judge(
+    sizes: Mapping[Edge, tuple[float, float]],
+    problem: Problem,
+    model: Model,
+    method: str,
+    resamples: Resamples | None,
+    checks: Sequence[Outcome],
+) -> dict[Edge, dict[str, Any]]:
+    """Each edge's support, link, direction, verdict and reason. `sizes` is its weight's range."""
+    cases = {edge: _case(edge, model, resamples, checks) for edge in sizes}
+    _find_directions(cases, problem, model, by_noise=method not in ("pc", "ges"))
+    judged: dict[Edge, dict[str, Any]] = {}
+    for edge, case in cases.items():
+        judged[edge] = {"direction": case.direction}
+        if problem.rules.required[edge[:2]] and not edge.delay:
+            reason = "You required this arrow. It is your knowledge, not a finding."
+            judged[edge] |= {"verdict": "required", "reason": reason}
+            if resamples:
+                judged[edge]["link"] = "weak" if case.faint else "solid"
+        elif resamples:
+            undirected = model.fit.undirected[edge[:2]] and not edge.delay
+            doubts = _direction_doubts(case, undirected) + [_DOUBTS[kind] for kind in case.objections]
+            if len(resamples.slopes) < FEWEST:
+                doubts.append(f"that is of only {counted(len(resamples.slopes), 'resample')}")
+            if case.solid and not doubts:
+                doubts = _borrowed_doubts(edge, sizes[edge], cases, model)
+            verdict, reason = _verdict(case, doubts)
+            judged[edge] |= {
+                "support": case.link if undirected else case.way,
+                "link_support": case.link,
+                "link": "solid" if case.solid else "weak",
+                "verdict": verdict,
+                "reason": reason,
+            }
+    return judged
+
+
+def _is_faint(model: Model, edge: Edge, without: Sequence[int] = ()) -> bool:
     count = len(model.names)
-    for index, place in enumerate(map(tuple, places)):
-        if rules.required[place]:
-            judged.append(("required", "You required this arrow. It is your knowledge, not a finding."))
-        elif resamples is None:
-            judged.append((None, None))
-        else:
-            z = abs(fit.weights[place]) / model.weight_error(*place)
-            by_chance = ndtr(-z) * count * (count - 1) > 0.01
-            doubts = [_DOUBTS[check.kind] for check in checks if check.doubted[place]]
-            if len(resamples.weights) < FEWEST:
-                doubts.append(f"that is of only {counted(len(resamples.weights), 'resample')}")
-            way = support[index] if directed[index] else None
-            judged.append(_judge(link[index], way, by_chance, doubts, given=not rules.allowed[place[::-1]]))
-    labels = pd.Index(model.names, tupleize_cols=False)
-    required = rules.required[at]
-    return pd.DataFrame(
-        {
-            "cause": labels[causes],
-            "effect": labels[effects],
-            "weight": fit.weights[at] * deviation[effects] / deviation[causes],
-            "directed": directed,
-            "support": np.where(required, np.nan, support),
-            "verdict": pd.Series([verdict for verdict, _ in judged], dtype="str"),
-            "reason": pd.Series([reason for _, reason in judged], dtype="str"),
-            "strength": fit.weights[at],
-            "link_support": np.where(required, np.nan, link),
-        }
-    )
+    candidates = count * (count - 1) * (0.5 + model.design.delays)
+    return model.chance(edge.term, edge.effect, without) * candidates > _FLUKES
 
 
-def _judge(
-    link: float, way: float | None, by_chance: bool, doubts: list[str], *, given: bool
-) -> tuple[str, str]:
-    if link < RECURS:
-        return "weak", f"The link comes and goes: it is in only {link:.0%} of resamples."
-    seen = f"The link is in {link:.0%} of resamples"
-    if by_chance:
+def _case(edge: Edge, model: Model, resamples: Resamples | None, checks: Sequence[Outcome]) -> _Case:
+    if resamples is None:
+        return _Case(1.0, 1.0, False, [])
+    # A delayed arrow cannot be turned round, but what is wrong with the rows bears on it too.
+    objections = [
+        check.kind
+        for check in checks
+        if check.doubted[edge[:2]] and (not edge.delay or check.kind in _ABOUT_ROWS)
+    ]
+    place = edge.term, edge.effect
+    return _Case(resamples.links[place], resamples.arrows[place], _is_faint(model, edge), objections)
+
+
+def _find_directions(cases: Mapping[Edge, _Case], problem: Problem, model: Model, *, by_noise: bool) -> None:
+    rules = problem.rules
+    links = (model.fit.weights != 0) | (model.fit.weights != 0).T
+    fixed = ~rules.allowed.T
+    steady = np.zeros(links.shape, bool)
+    for edge, case in cases.items():
+        if not edge.delay:
+            steady[edge[:2]] = case.solid and case.way >= RECURS and _ABOUT_ROWS.isdisjoint(case.objections)
+    steady &= model.fit.arrows
+    # Only links that hold up may vouch for another's direction.
+    compelled = propagate(colliders(steady, links) | steady & fixed, links, among=steady | steady.T)
+    variables = list(problem.variables.values())
+    for edge, case in cases.items():
+        pair = edge[:2]
+        if edge.delay or variables[edge.cause].delay:
+            case.direction = "time"
+        elif fixed[pair]:
+            case.direction = "knowledge" if rules.stated[pair] else "roles"
+        elif steady[pair] and compelled[pair] and not (model.design.mixed and "noise" in case.objections):
+            case.direction = "collider"
+        elif steady[pair] and by_noise and not case.objections:
+            case.direction = "noise"
+
+
+def _direction_doubts(case: _Case, undirected: bool) -> list[str]:
+    if undirected:
+        return ["this method cannot tell its direction"]
+    if case.way < RECURS:
+        return [f"it points this way in only {case.way:.0%}"]
+    if case.direction == "none" and not case.objections:
+        return ["its direction rests on a link that is in doubt"]
+    return []
+
+
+def _borrowed_doubts(
+    edge: Edge, size: tuple[float, float], cases: Mapping[Edge, _Case], model: Model
+) -> list[str]:
+    """Holding fixed what is really an effect links its causes to one another, and changes their weights."""
+    low, high = size
+    if high - low > _SAME_SIZE * max(abs(low), abs(high)):
+        return ["its size depends on which way an undirected edge points"]
+    doubted = [
+        other.term
+        for other, case in cases.items()
+        if other.effect == edge.effect and case.direction == "none"
+    ]
+    if doubted and _is_faint(model, edge, without=doubted):
+        which = named(model.names[term] for term in doubted)
+        return [f"it shows only with {which} held fixed, whose own arrow may point the other way"]
+    return []
+
+
+def _verdict(case: _Case, doubts: list[str]) -> tuple[str, str]:
+    if case.link < RECURS:
+        return "weak", f"The link comes and goes: it is in only {case.link:.0%} of resamples."
+    seen = f"The link is in {case.link:.0%} of resamples"
+    if case.faint:
         return "weak", f"{seen}, but it is so faint that chance could give one like it among these columns."
-    if way is None:
-        doubts = ["this method cannot tell its direction", *doubts]
-    elif way < RECURS:
-        doubts = [f"it points this way in only {way:.0%}", *doubts]
     if doubts:
         return "uncertain", f"{seen}, but {'; and '.join(doubts)}."
-    direction = "its direction follows from what you know" if given else f"points this way in {way:.0%}"
+    direction = _DIRECTIONS.get(case.direction, f"points this way in {case.way:.0%}")
     return "confident", f"{seen} and {direction}. No check objects to it."

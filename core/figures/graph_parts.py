@@ -1,0 +1,46 @@
+"""The drawing of what `discover` found: all of it, or the part that is asked for."""
+
+from collections.abc import Collection
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from ..causal.graph import Graph
+from ..narration.causes import outcome_of
+from .graph import PAGE_WIDTH, graph_figure, neighbourhood
+
+_READABLE_COLUMNS = 24
+_READABLE_EDGES = 36
+_NEAR_COLUMNS = 14
+
+
+def first_focus(graph: Graph) -> str | None:
+    """The column to focus on when the whole graph is too large to read: the outcome, or the most linked."""
+    if graph.edges.empty or (len(graph.order) <= _READABLE_COLUMNS and len(graph.edges) <= _READABLE_EDGES):
+        return None
+    links = pd.concat([graph.edges["cause"], graph.edges["effect"]]).value_counts()
+    outcome = outcome_of(graph)
+    return outcome if outcome in links.index else links.index[0]
+
+
+def visible_part(
+    graph: Graph, focus: str | None = None, hidden: Collection[str] = ()
+) -> tuple[list[str], pd.DataFrame]:
+    """The nodes and edges left once the verdicts `hidden` are filtered out, and `focus` is closed in on."""
+    edges = graph.edges[~graph.edges["verdict"].isin(hidden)]
+    return (
+        (graph.order, edges) if focus is None else neighbourhood(graph.order, edges, [focus], _NEAR_COLUMNS)
+    )
+
+
+def result_figure(
+    graph: Graph, focus: str | None = None, hidden: Collection[str] = (), width: float = PAGE_WIDTH
+) -> go.Figure:
+    """Pass `first_focus(graph)` for a drawing that is readable at any size."""
+    marked = outcome_of(graph) if focus is None else focus
+    return graph_figure(
+        *visible_part(graph, focus, hidden),
+        marked=[] if marked is None else [marked],
+        width=width,
+        period=graph.period,
+    )

@@ -1,0 +1,155 @@
+"""The graph and its table of arrows, and what a click on an arrow opens."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from core.causal.effects.settings import EffectSettings
+from core.causal.graph import Graph
+from core.causal.settings import CausalSettings
+from core.figures.causes import arrow_figure
+from core.figures.graph import PAGE_WIDTH, PHONE_WIDTH
+from core.figures.graph_files import to_dot, to_graphml, to_svg
+from core.figures.graph_parts import first_focus, result_figure, visible_part
+from core.narration.causal_arrows import arrow_story, edges_table
+from core.narration.causes import leading_edges, outcome_of, tally
+from core.project import Project
+from pages.widgets import controls, jobs, show, state
+
+from . import knowledge
+
+_FILTERS = {"All links": (), "Solid links": ("weak",), "Confident arrows": ("weak", "uncertain")}
+_FILES = (("Image (SVG)", to_svg, "svg"), ("DOT", to_dot, "dot"), ("GraphML", to_graphml, "graphml"))
+# The server cannot know the screen's width, and labels do not shrink: so draw for both, and show one.
+_ONE_OF_TWO = """<style>
+@media (max-width: 700px) {div:has(> .st-key-graph-page) {display: none}}
+@media (min-width: 701px) {div:has(> .st-key-graph-phone) {display: none}}
+</style>"""
+
+Edges = list[dict[Any, Any]]
+
+
+def drawing(graph: Graph, settings: CausalSettings) -> None:
+    focus, hidden = _part_to_show(graph)
+    names, edges = visible_part(graph, focus, hidden)
+
+    def clicked(selection: Any) -> Edges:
+        pairs = [point.get("customdata") for point in selection["points"]]
+        return [
+            edge for edge in edges.to_dict("records") if [str(edge["cause"]), str(edge["effect"])] in pairs
+        ]
+
+    st.html(_ONE_OF_TWO)
+    for screen, width in (("page", PAGE_WIDTH), ("phone", PHONE_WIDTH)):
+        figure = jobs.run(f"Drawing the graph for a {screen}", result_figure, graph, focus, hidden, width)
+        with st.container(key=f"graph-{screen}"):
+            alt = "The causal graph, with causes above effects"
+            show.chart(figure, alt, selection_mode="points", **_opens_arrow(screen, clicked))
+    part = ""
+    if len(names) < len(graph.order) or len(edges) < len(graph.edges):
+        part = f"Showing {len(edges):,}, among {len(names)} of the {len(graph.order)} columns."
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if len(graph.edges):
+            show.caption(f"{tally(graph)} {part} Click a sign to see its evidence, or to correct it.")
+        with st.popover("Download", icon=":material/download:"):
+            for label, write, suffix in _FILES:
+                show.file(label, partial(write, names, edges, graph.period), f"causes.{suffix}")
+            show.download("Table of arrows", lambda: edges_table(graph), "arrows")
+
+
+def _part_to_show(graph: Graph) -> tuple[str | None, tuple[str, ...]]:
+    with st.sidebar:
+        tip = "Hide the arrows that are less to be trusted."
+        shown = controls.choose(
+            "Show", list(_FILTERS), None, key="causes-filter", help=tip, persist_state="session"
+        )
+        focus = controls.choose(
+            "Focus on",
+            [None, *sorted(graph.order, key=str)],
+            first_focus(graph),
+            key=f"causes-focus-{first_focus(graph)}",
+            help="Draw only one column's nearer causes and effects.",
+            names=lambda name: "The whole graph" if name is None else str(name),
+            persist_state="session",
+        )
+    return focus, _FILTERS[shown]
+
+
+def onward(graph: Graph, project: Project) -> None:
+    """The roles that were assumed, and the next questions."""
+    outcome = outcome_of(graph)
+    background = graph.roles.background if graph.roles else ()
+    levers = [name for name in leading_edges(graph)["cause"] if name not in background]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if graph.roles:
+            st.page_link(show.page("data"), label="Change the roles", icon=":material/edit:")
+        if outcome is not None and levers:
+            label = show.plain(f"What if “{levers[0]}” changed?")
+            if st.button(label, icon=":material/tune:", type="tertiary"):
+                state.load(project.choose(effect=EffectSettings(levers[0], outcome)))
+                st.switch_page(show.page("what_if"))
+
+
+def table(graph: Graph) -> None:
+    def clicked(selection: Any) -> Edges:
+        return graph.edges.iloc[selection["rows"]].to_dict("records")
+
+    show.caption("Tick a row to see that arrow's evidence, or to correct it.")
+    per_unit = partial(st.column_config.NumberColumn, format="%.4g")
+    either_way = "Per unit, over the graphs that fit equally well. With no direction: left to right."
+    formats = {
+        "Support": st.column_config.ProgressColumn(
+            format="percent", width="small", help="The share of resamples with this arrow"
+        ),
+        "Strength (standard deviations)": st.column_config.NumberColumn(
+            "Strength", format="%.2f", help="In standard deviations"
+        ),
+        "Effect per unit": per_unit(
+            "Per unit", help="The direct effect of one more unit of the cause. For a curve, on average."
+        ),
+        "At least": per_unit(help=either_way),
+        "At most": per_unit(help=either_way),
+    }
+    options = _opens_arrow("table", clicked)
+    show.table(
+        edges_table(graph),
+        "The graph's arrows",
+        column_config=formats,
+        selection_mode="single-row",
+        **options,
+    )
+
+
+def _opens_arrow(place: str, clicked: Callable[[Any], Edges]) -> dict[str, Any]:
+    """The key and callback of a selectable element. A new key clears it, so the same click works again."""
+    clicks = st.session_state.get("arrow_clicks", 0)
+    key = f"causes-{place}-{clicks}"
+
+    def note() -> None:
+        st.session_state.open_arrow = clicked(st.session_state[key]["selection"])
+        st.session_state.arrow_clicks = clicks + 1
+
+    return {"key": key, "on_select": note}
+
+
+def opened_arrow(graph: Graph, settings: CausalSettings) -> None:
+    if edges := st.session_state.pop("open_arrow", None):
+        _arrow_dialog(graph, settings, edges)
+
+
+@st.dialog("The evidence for this arrow", width="medium")
+def _arrow_dialog(graph: Graph, settings: CausalSettings, edges: Edges) -> None:
+    """`edges` are those of one pair: one for each delay."""
+    arrow = edges[0]["cause"], edges[0]["effect"]
+    for edge in edges:
+        story = arrow_story(graph, edge)
+        show.text(story.answer)
+        show.caption(" ".join(story.caveats))
+        figure = arrow_figure(graph, *arrow, edge["delay"])
+        show.chart(figure, "The effect against the cause", key=f"arrow-{edge['delay']}")
+    if all(edge["delay"] for edge in edges):
+        knowledge.arrow_buttons(settings, arrow, "dialog", ("Forbid",))
+    elif edges[0]["verdict"] != "required":
+        knowledge.arrow_buttons(settings, arrow, "dialog", ("Require", "Forbid", "Require the reverse"))
