@@ -63,8 +63,11 @@ class Knowledge:
     def about(self, columns: Iterable[str]) -> "Knowledge":
         """The part that concerns only these columns."""
         kept = set(columns)
+        tiers = tuple(tuple(name for name in tier if name in kept) for tier in self.tiers)
+        # A tier that is left alone would come to say more than it did.
+        left_alone = sum(map(bool, tiers)) == 1 < sum(map(bool, self.tiers))
         return Knowledge(
-            tuple(tuple(name for name in tier if name in kept) for tier in self.tiers),
+            () if left_alone else tiers,
             tuple(arrow for arrow in self.forbidden if kept.issuperset(arrow)),
             tuple(arrow for arrow in self.required if kept.issuperset(arrow)),
         )

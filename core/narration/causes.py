@@ -10,6 +10,7 @@ from ..causal.graph import Graph
 from ..notes import Note, Weight
 from ..words import counted, listed, named, quoted
 from .causal_arrows import cause_words, delay_words, effect_words, verb_of
+from .causal_arrows import edges_table as edges_table
 from .causal_checks import fault_words
 from .story import Grade
 

@@ -139,7 +139,7 @@ class MixedScore:
         return known[allowed]
 
     def best_curve(self, column: int, causes: np.ndarray) -> float:
-        """The most that a curve adds to the straight lines in all of `causes`, or that a U in any column does.
+        """The most that a curve adds to straight lines in all of `causes`, or a U in any column does.
 
         Straight lines are blind to a U, so its cause need not be among them.
         """
