@@ -35,7 +35,7 @@ def mixed_tables(label: str, seeds: range, **options: object) -> dict[str, objec
         tally.update(solid_right=linked(solid, truth), confident_right=score(confident, truth).right)
     return {
         "search": label,
-        "wrong edges / true edges": f"{tally['wrong']} / {tally['true']} = {tally['wrong'] / tally['true']:.2f}",
+        "wrong edges / true edges": f"{tally['wrong']} / {tally['true']}",
         "solid links that are right": f"{tally['solid_right']} of {tally['solid']}",
         "true links that are solid": f"{tally['solid_right'] / tally['true']:.0%}",
         "confident arrows that are right": f"{tally['confident_right']} of {tally['confident']}",

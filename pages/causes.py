@@ -19,7 +19,7 @@ sidebar.require_few_enough(search)
 
 answer = causes_answer(project, causal_graph.run_with_preview)
 graph = answer.result
-answers.present(answer, lambda: graph_view.drawing(graph, settings))
+answers.present(answer, lambda: graph_view.drawing(graph))
 graph_view.onward(graph, project)
 
 match controls.view(["Arrows", "Checks", "Watch it form", "Compare methods", "One pair"], key="causes-view"):

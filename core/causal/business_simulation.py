@@ -95,7 +95,10 @@ def panel_problem(
     price = 9 + 3 * size + wander(memory)
     rain = 30 + 10 * size + 5 * wander(memory)
     sales = 400 + 600 * size + 2 * np.roll(ads, delay, axis=1) - 25 * price + 40 * wander(echo)
-    keys = [[f"Shop {shop + 1}" for shop in range(shops)], pd.date_range("2022-01-03", periods=weeks, freq="7D")]
+    keys = [
+        [f"Shop {shop + 1}" for shop in range(shops)],
+        pd.date_range("2022-01-03", periods=weeks, freq="7D"),
+    ]
     columns = {"ads": ads, "price": price, "rain": rain, "sales": sales}
     values = {name: column[:, -weeks:].ravel().round(2) for name, column in columns.items()}
     return pd.DataFrame(values, pd.MultiIndex.from_product(keys, names=["shop", "week"])).reset_index()

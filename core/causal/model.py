@@ -116,12 +116,14 @@ class Model:
         """How far each variable moves [period, variable] when `cause` alone is raised for one period."""
         return _courses(self.fit.weights, self.delayed, [cause], periods)[:, cause]
 
-    def respond(self, pushes: np.ndarray, level: float, held: Sequence[int] = ()) -> np.ndarray:
+    def respond(
+        self, pushes: np.ndarray, level: float, held: Sequence[int] = (), only: int | None = None
+    ) -> np.ndarray:
         """How far all variables move in all, for each row of `pushes`, with the arrows into `held` cut.
 
-        Returns the estimates, lower ends and upper ends, each shaped like `pushes`. An interval spans the
-        resamples' percentiles, which carry the doubt about the graph. It is never narrower than the delta
-        method's, which takes the graph as given.
+        Returns the estimates, lower ends and upper ends, each shaped like `pushes` or, far sooner, with
+        just the column `only`. An interval spans the resamples' percentiles, which carry the doubt about the
+        graph. It is never narrower than the delta method's, which takes the graph as given.
         """
         count = len(self.names)
         totals = self._totals(self.fit.slopes, held)
@@ -132,12 +134,17 @@ class Model:
             inputs = moved[:, terms % count] * (pushes[:, [target]] == 0)
             variances[:, target] = (inputs @ self.regress(target, terms.tolist())[1] * inputs).sum(axis=1)
         margin = stdtrit(max(1, self.rows - 3), (1 + level) / 2) * np.sqrt(np.abs(variances) @ totals**2)
+        wanted = np.eye(count) if only is None else np.eye(count)[:, [only]]
+        moved, margin = moved @ wanted, margin @ wanted
         lower, upper = moved - margin, moved + margin
         if self.slope_draws is not None:
-            tails = [(1 - level) / 2, (1 + level) / 2]
-            low, high = np.quantile(
-                pushes @ self._totals(self.slope_draws, held), tails, axis=0, method="weibull"
-            )
+            if self.design.delays:
+                drawn = pushes @ self._totals(self.slope_draws, held) @ wanted
+            else:
+                drawn = _between(
+                    pushes, self.slope_draws[:, :count] * ~np.isin(np.arange(count), held), wanted
+                )
+            low, high = np.quantile(drawn, [(1 - level) / 2, (1 + level) / 2], axis=0, method="weibull")
             lower, upper = np.minimum(lower, low), np.maximum(upper, high)
         return np.array([moved, lower, upper])
 
@@ -192,3 +199,13 @@ def _instant_totals(weights: np.ndarray, held: Sequence[int]) -> np.ndarray:
     while (power := power @ power).any():
         totals += totals @ power
     return totals
+
+
+def _between(pushes: np.ndarray, weights: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """pushes (I + B + B^2 + ...) wanted, summed from the thinner side, so that no matrix is squared."""
+    if wanted.shape[1] < len(pushes):
+        return _between(wanted.T, weights.swapaxes(1, 2), pushes.T).swapaxes(1, 2)
+    step = total = np.broadcast_to(pushes.astype(weights.dtype), (len(weights), *pushes.shape))
+    while (step := step @ weights).any():
+        total = total + step
+    return total @ wanted

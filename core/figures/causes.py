@@ -64,9 +64,9 @@ def arrow_figure(graph: Graph, cause: str, effect: str, delay: int = 0) -> go.Fi
         points = go.Scatter(x=list(means.index), y=means, mode="markers", marker={"size": 11}, error_y=errors)
         return canvas(x_title, height=340, xaxis={"type": "category"}, yaxis=y_axis).add_trace(points)
     means = _slices(rows["cause"], rows["effect"]).mean()
-    fitted = _slices(rows["cause"], rows["fitted"]).mean()
+    fitted = rows.groupby(pd.cut(rows["cause"], 40), observed=True).mean()
     lines = [
-        _line(fitted["x"], fitted["y"], "The fitted link"),
+        _line(fitted["cause"], fitted["fitted"], "The fitted link"),
         _line(means["x"], means["y"], "Local average", ORANGE, "dot"),
     ]
     cloud = [] if chance else [_cloud(rows["cause"], rows["effect"])]

@@ -106,7 +106,7 @@ def _lines(layout: Placement, drawn: list[Stroke], zoom: float) -> list[dict[str
     for stroke in drawn:
         route = layout.routes[stroke.link].copy()
         if stroke.head != "none":  # A line would blunt the arrowhead, or fill a hollow one.
-            route[-1, 1] -= 9 * layout.heading(stroke.link)
+            route[-1, 1] -= (12 if stroke.head == "found" else 9) * layout.heading(stroke.link)
         alike[faded(stroke.colour, stroke.opacity), stroke.width * zoom**2, stroke.dash].append(route)
     return [
         _QUIET | joined(routes) | {"mode": "lines", "line": {"color": colour, "width": width, "dash": dash}}

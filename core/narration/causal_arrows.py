@@ -56,7 +56,8 @@ def arrow_story(graph: Graph, edge: Mapping[Any, Any]) -> Story:
     caveats = []
     if pd.notna(edge["verdict"]):
         caveats.append(f"{edge['verdict'].capitalize()}. {edge['reason']}")
-        caveats.append(f"Its direction comes from: {DIRECTION_WORDS[edge['direction']].lower()}.")
+    if caveats and edge["direction"] in ("noise", "collider"):
+        caveats.append(f"Its direction comes from {DIRECTION_WORDS[edge['direction']].lower()}.")
     if not edge["directed"] or (edge["direction"] == "none" and pd.notna(edge["verdict"])):
         opening = (
             f"{named([cause, effect])} are linked, in a direction that is not known. If it runs this way, "

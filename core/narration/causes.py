@@ -16,6 +16,12 @@ from .story import Grade
 
 _MOST_NAMED = 3
 _MOSTLY = 0.75
+_VERBS = {
+    "raises": ("raises", "raise"),
+    "lowers": ("lowers", "lower"),
+    "turns": ("moves", "move"),
+    "changes": ("affects", "affect"),
+}
 
 Edge = Mapping[Any, Any]
 
@@ -64,11 +70,15 @@ def headline(graph: Graph) -> str:
 
 def _into_outcome(graph: Graph, leading: pd.DataFrame, outcome: str) -> list[str]:
     strongest = leading.drop_duplicates("cause")
-    told = strongest.head(_MOST_NAMED).to_dict("records")
-    clauses = [
-        _clause(graph, edge, effect_words(graph, outcome) if edge is told[0] else "it") for edge in told
-    ]
-    first = _sentence(listed(clauses))
+    alike: dict[object, list[Edge]] = {}
+    for edge in strongest.head(_MOST_NAMED).to_dict("records"):
+        kind = (verb_of(edge), edge["delay"]) if edge["verdict"] == "confident" else edge["cause"]
+        alike.setdefault(kind, []).append(edge)
+    *others, last = (
+        _clause(graph, edges, "it" if index else effect_words(graph, outcome))
+        for index, edges in enumerate(alike.values())
+    )
+    first = _sentence(f"{', '.join(others)}, and {last}" if others else last)
     if rest := strongest["cause"].tolist()[_MOST_NAMED:]:
         return [
             first,
@@ -100,18 +110,20 @@ def _whole_graph(graph: Graph, leading: pd.DataFrame) -> list[str]:
     which = "strongest of those" if 0 < len(firm) < len(leading) else "strongest"
     return [
         f"{found}, {tally}.",
-        f"The {which}: {_clause(graph, best, effect_words(graph, best['effect']))}.",
+        f"The {which}: {_clause(graph, [best], effect_words(graph, best['effect']))}.",
     ]
 
 
-def _clause(graph: Graph, edge: Edge, effect: str) -> str:
+def _clause(graph: Graph, alike: list[Edge], effect: str) -> str:
     """Only a confident arrow is told as a cause. Of any other, the words say just what goes with what."""
+    edge = alike[0]
     later = f" {delay_words(graph.period, edge['delay'])}" if edge["delay"] else ""
     verb = verb_of(edge)
     if edge["verdict"] == "confident":
-        if verb == "turns":
-            return f"{quoted(edge['cause'])} moves {effect} both ways{later}"
-        return f"{cause_words(graph, edge['cause'])} {verb} {effect}{later}"
+        one, several = _VERBS[verb]
+        causes = listed(cause_words(graph, each["cause"]) for each in alike)
+        both_ways = " both ways" if verb == "turns" else ""
+        return f"{causes} {one if len(alike) == 1 else several} {effect}{both_ways}{later}"
     if verb in ("raises", "lowers") and not graph.variables[edge["cause"]].levels:
         return f"{effect} {'rises' if verb == 'raises' else 'falls'} with {quoted(edge['cause'])}{later}"
     return f"{effect} differs with {quoted(edge['cause'])}{later}"

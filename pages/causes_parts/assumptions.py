@@ -37,13 +37,16 @@ def outcome_control(work: state.Workspace, offered: list[str]) -> None:
     frame = described_frame(work.project, jobs.run)
     stated = stated_roles(work.project, jobs.run)
     options = [name for name in frame if work.choices.preparation.name_of(name) in offered]
+    current = stated.outcome if stated.outcome in options else ""
     outcome = controls.choose(
         "Outcome",
-        [None, *options],
-        stated.outcome if stated.outcome in options else None,
+        ["", *options],
+        current,
         key=f"causes-outcome-{stated.outcome}",
         help="It is taken to cause nothing but its consequences. With none, the data decide every direction.",
-        names=lambda name: "None: let the data decide" if name is None else str(name),
+        names=lambda name: str(name) or "None: let the data decide",
     )
-    if outcome != (stated.outcome if stated.outcome in options else None):
-        state.override(roles=jobs.run("Looking for consequences", roles_about, frame, stated, outcome))
+    if outcome != current:
+        state.override(
+            roles=jobs.run("Looking for consequences", roles_about, frame, stated, outcome or None)
+        )

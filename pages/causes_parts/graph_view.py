@@ -31,7 +31,7 @@ _ONE_OF_TWO = """<style>
 Edges = list[dict[Any, Any]]
 
 
-def drawing(graph: Graph, settings: CausalSettings) -> None:
+def drawing(graph: Graph) -> None:
     focus, hidden = _part_to_show(graph)
     names, edges = visible_part(graph, focus, hidden)
 
@@ -41,6 +41,9 @@ def drawing(graph: Graph, settings: CausalSettings) -> None:
             edge for edge in edges.to_dict("records") if [str(edge["cause"]), str(edge["effect"])] in pairs
         ]
 
+    if graph.roles:
+        tip = "Say which columns are background, consequences, groups or dates."
+        st.page_link(show.page("data"), label="Change the roles", icon=":material/edit:", help=tip)
     st.html(_ONE_OF_TWO)
     for screen, width in (("page", PAGE_WIDTH), ("phone", PHONE_WIDTH)):
         figure = jobs.run(f"Drawing the graph for a {screen}", result_figure, graph, focus, hidden, width)
@@ -67,24 +70,22 @@ def _part_to_show(graph: Graph) -> tuple[str | None, tuple[str, ...]]:
         )
         focus = controls.choose(
             "Focus on",
-            [None, *sorted(graph.order, key=str)],
+            ["", *sorted(graph.order, key=str)],
             first_focus(graph),
             key=f"causes-focus-{first_focus(graph)}",
             help="Draw only one column's nearer causes and effects.",
-            names=lambda name: "The whole graph" if name is None else str(name),
+            names=lambda name: str(name) or "The whole graph",
             persist_state="session",
         )
-    return focus, _FILTERS[shown]
+    return focus or None, _FILTERS[shown]
 
 
 def onward(graph: Graph, project: Project) -> None:
-    """The roles that were assumed, and the next questions."""
+    """The next questions."""
     outcome = outcome_of(graph)
     background = graph.roles.background if graph.roles else ()
     levers = [name for name in leading_edges(graph)["cause"] if name not in background]
     with st.container(horizontal=True, vertical_alignment="center"):
-        if graph.roles:
-            st.page_link(show.page("data"), label="Change the roles", icon=":material/edit:")
         if outcome is not None and levers:
             label = show.plain(f"What if “{levers[0]}” changed?")
             if st.button(label, icon=":material/tune:", type="tertiary"):

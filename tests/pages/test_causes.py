@@ -42,7 +42,7 @@ def arrows(app):
 
 def test_the_sample_opens_on_a_checked_graph_and_every_view_works():
     app = open_page("causes")
-    assert "“Moisture (%)” raises “Defects per 1,000”" in words(app)
+    assert "“Moisture (%)” and “Vibration (mm/s)” raise “Defects per 1,000”" in words(app)
     assert "Reliable" in words(app)
     assert len(arrows(app)) == 9
     assert "Hidden common causes" in words(view(app, "Checks"))
@@ -81,7 +81,7 @@ def test_a_contradiction_leaves_the_rule_on_show_to_be_removed(chain):
 
 def test_a_grouped_dated_table_needs_no_click_and_says_what_it_assumed():
     app = open_page("causes", panel_problem(2), causes=QUICK)
-    assert "“ads” raises “sales” 2 weeks later and “price” lowers it." in words(app)
+    assert "“ads” raises “sales” 2 weeks later, and “price” lowers it." in words(app)
     assert "Searched within each “shop” and over delays of up to 4 weeks." in words(app)
     assert "2 weeks later" in app.get("plotly_chart")[0].proto.spec
     for name in ("Checks", "Watch it form", "Compare methods"):

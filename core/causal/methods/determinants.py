@@ -31,7 +31,12 @@ def _log_det_after(matrix: np.ndarray, regressors: int, size: int, ridge: float)
 
 @compiled
 def log_det_falls(
-    gram: np.ndarray, held: np.ndarray, outputs: np.ndarray, members: np.ndarray, ends: np.ndarray, ridge: float
+    gram: np.ndarray,
+    held: np.ndarray,
+    outputs: np.ndarray,
+    members: np.ndarray,
+    ends: np.ndarray,
+    ridge: float,
 ) -> np.ndarray:
     """How far each piece, joining `held`, would lower the log determinant of the outputs' residuals."""
     factor = np.zeros((len(gram), len(held)))  # The Cholesky factor's columns for the features held.
@@ -71,7 +76,9 @@ def log_det_falls(
 
 
 @compiled
-def log_det_rises(gram: np.ndarray, held: np.ndarray, outputs: np.ndarray, ends: np.ndarray, ridge: float) -> np.ndarray:
+def log_det_rises(
+    gram: np.ndarray, held: np.ndarray, outputs: np.ndarray, ends: np.ndarray, ridge: float
+) -> np.ndarray:
     """How far that log determinant would rise without each of the pieces that make up `held`."""
     matrix = np.empty((len(held) + len(outputs), len(held) + len(outputs)))
     chosen = np.empty(len(matrix), np.int64)
