@@ -7,7 +7,6 @@ from core.forecasting.settings import ForecastSettings
 from core.project import ReportSettings
 from core.regression.settings import FitSettings
 from core.samples import EXAMPLES, SAMPLES, example_files, open_sample
-from core.tables.settings import Preparation
 from core.tables.time.settings import PanelSettings
 
 CHOICES: dict[str, dict[str, object]] = {
@@ -15,12 +14,6 @@ CHOICES: dict[str, dict[str, object]] = {
         "what_if": WhatIfSettings("Line speed (m/min)", "Defects per 1,000", (("Line speed (m/min)", 25.0),)),
     },
     "shops": {
-        "remedies": Preparation(
-            centre=("Sales", "Visitors", "Price", "Advertising", "Temperature"),
-            lagged=("Advertising",),
-            time=("Week",),
-            groups=("Shop",),
-        ),
         "fit": FitSettings("Sales", ("Price", "Visitors", "Shop")),
         "causes": CausalSettings(),
         "what_if": WhatIfSettings("Price", "Sales"),

@@ -16,7 +16,7 @@ from core.export.report import report
 from core.export.script import script, table_file
 from core.export.text import to_csv
 from core.export.workbook import workbook
-from core.narration.causes import edges_table
+from core.narration.causal_arrows import edges_table
 from core.narration.effects import drivers_table, scenario_table
 from core.narration.forecast_tables import forecast_tables
 from core.regression.tables import weight_table
