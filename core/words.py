@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 FRACTION = "fraction"
 """The unit of a column whose cells read "12%" and hold 0.12. With the unit "%", they hold 12."""
+_PARTS_OF_A_DAY = ((24, "hours"), (24 * 60, "minutes"), (24 * 60 * 60, "seconds"))
 
 
 def quoted(name: object) -> str:
@@ -56,6 +57,11 @@ def amount(value: float, unit: str = "", digits: int = 3, *, signed: bool = Fals
         return "unknown"
     if unit == FRACTION:
         return amount(100 * value, "%", digits, signed=signed)
+    if unit == "days" and 0 < abs(value) < 1:
+        per_day, unit = next(
+            (part for part in _PARTS_OF_A_DAY if abs(value) * part[0] >= 1), _PARTS_OF_A_DAY[-1]
+        )
+        value *= per_day
     sign = "−" if value < 0 else "+" if signed and value > 0 else ""
     size = number(abs(value), digits)
     if not unit or unicodedata.category(unit[-1]) != "Sc":

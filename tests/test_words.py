@@ -47,4 +47,5 @@ def test_an_unknown_choice_lists_the_known_ones():
 def test_amounts_carry_their_units():
     assert [amount(-1200, "$"), amount(12.53, "€"), amount(3.21, "kg")] == ["−$1,200", "€12.53", "3.21 kg"]
     assert amount(12.5, "%") == amount(0.125, FRACTION) == "12.5%"
+    assert [amount(days, "days") for days in (2, 0.5, 0.01)] == ["2 days", "12 hours", "14.4 minutes"]
     assert difference(0.02, FRACTION, signed=True) == "+2 percentage points"

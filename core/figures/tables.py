@@ -42,7 +42,7 @@ def glance_figure(frame: pd.DataFrame, roles: Roles, height: int) -> go.Figure |
 
 def _closest(frame: pd.DataFrame, outcome: str, inputs: list[str]) -> pd.Index | None:
     sample = frame.iloc[some_rows(len(frame), MAX_POINTS)].reset_index(drop=True)
-    numbers = sample[inputs[:MOST_CORRELATED]].select_dtypes("number").astype(float)
+    numbers = sample[inputs[:MOST_CORRELATED]].select_dtypes("number", exclude="timedelta").astype(float)
     ranks = numbers.loc[:, numbers.nunique() > 2].rank()
     closeness = (
         pd.concat([ranks, sample[outcome].rank()], axis="columns").corr()[outcome].drop(outcome).dropna()

@@ -1,6 +1,8 @@
 """Getting a table in: upload, paste, sample or project."""
 
 from dataclasses import dataclass, field, replace
+from io import BytesIO
+from zipfile import BadZipFile, ZipFile
 
 import streamlit as st
 
@@ -11,9 +13,6 @@ from core.tables.reading.settings import ReadSettings
 from pages.widgets import jobs, project_files, show, state
 
 from . import carrying
-
-# A project is a zip whose first member has this name, whatever the file has since been called.
-_ZIP, _FIRST_NAME, _NAME_OFFSET = b"PK\x03\x04", b"project.json", 30
 
 
 @dataclass(frozen=True)
@@ -34,8 +33,12 @@ def offer(incoming: Incoming | None) -> None:
 
 
 def _is_project(name: str, content: bytes) -> bool:
-    zipped = content.startswith(_ZIP) and content.startswith(_FIRST_NAME, _NAME_OFFSET)
-    return zipped or name.lower().endswith(".whycast")
+    """By its name or, whatever it has since been called, by what it holds."""
+    try:
+        with ZipFile(BytesIO(content)) as archive:
+            return "project.json" in archive.namelist()
+    except (BadZipFile, NotImplementedError, ValueError):
+        return name.lower().endswith(".whycast")
 
 
 def _uploaded(key: str) -> None:

@@ -94,9 +94,9 @@ def _filter(frame: pd.DataFrame, start: Filter, key: str) -> Filter:
     """Every condition that the filter holds is on show, even one that does not suit the column's type."""
     column = frame[start.column]
     bounded = start.low is not None or start.high is not None
-    listed = start.values is not None or (column_type(column) == "text" and not bounded)
+    listed = start.values is not None or (column.dtype.kind not in "biufmM" and not bounded)
     rule = start
-    show.caption(start.column)
+    show.caption(f"{start.column}, in days" if column.dtype.kind == "m" else start.column)
     if listed:
         options = jobs.run("Listing the values", filter_choices, frame, start.column)
         chosen = tuple(map(str, start.values or ()))

@@ -12,7 +12,7 @@ from pages.widgets import show, state
 from . import carrying
 
 _MOST_NAMED = 8
-_COLOURS = {"outcome": "primary", "levers": "green", "consequences": "orange"}
+_COLOURS = {"outcome": "blue", "levers": "green", "consequences": "orange"}
 
 
 def by_role(frame: pd.DataFrame, roles: Roles) -> None:

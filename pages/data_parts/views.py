@@ -31,7 +31,9 @@ def cells(frame: pd.DataFrame, alt: str, *, rounded: bool = False, **options: An
             formats[name] = st.column_config.NumberColumn(format="%.8g")
         elif column.dtype.kind == "f" and rounded:
             formats[name] = st.column_config.NumberColumn(format="localized")
-    show.table(frame, alt, column_config=formats, **options)
+    # Streamlit would round 1:30:00 to "2 hours".
+    durations = dict.fromkeys(frame.select_dtypes("timedelta").columns, "str")
+    show.table(frame.astype(durations), alt, column_config=formats, **options)
 
 
 def glance(table: ReadyTable, height: int = HEIGHT) -> go.Figure | None:

@@ -14,7 +14,6 @@ def test_an_upload_is_read_corrected_and_kept_through_other_files(page, url, tmp
     upload(visit(page, url), good)
     expect(page.get_by_role("alert")).to_contain_text("The dates in “**day**” are ambiguous")
     expect(page.get_by_text("Each row is one “**day**”. You care about “<b>cost</b>”.")).to_be_visible()
-    expect(page.get_by_role("gridcell", name="0.000012")).to_be_attached()
     pick(page, "Date order", "month first")
     expect(page.get_by_role("alert")).to_have_count(0)
     upload(page, bad)

@@ -1,3 +1,5 @@
+import json
+
 import pandas as pd
 
 from core.project import Choices
@@ -150,6 +152,17 @@ def test_a_columns_kind_order_and_blanks_are_set():
     choose(choose(choose(app, "Change a column", "size"), "A blank means", True), "Kind", "scale")
     choose(choose(app, "From low to high", ["None", "c"]), "From low to high", ["None", "c", "a", "b"])
     assert app.dataframe[0].value["Values"][0] == "None < c < a < b"
+
+
+def test_durations_take_part():
+    app = open_page("data", b"wait,n\n1:30:00,3\n26:15:00,8.5\n0:05:10,4\n", roles=Roles("n"))
+    assert app.dataframe[0].value["wait"][0] == "0 days 01:30:00"
+    assert view(app, "Columns").dataframe[0].value["Values"][0] == "5.167 minutes to 1.094 days"
+
+
+def test_small_numbers_keep_their_digits():
+    formats = json.loads(open_page("data", b"rate,n\n0.000012,3.5\n2.5,4\n").dataframe[0].proto.columns)
+    assert formats["rate"]["type_config"]["format"] % 0.000012 == "1.2e-05" and "n" not in formats
 
 
 def test_every_condition_of_a_filter_is_on_show():

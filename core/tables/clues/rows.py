@@ -83,7 +83,7 @@ def _counted_time(frame: pd.DataFrame, variables: Mapping[str, Variable]) -> Str
 def _persistence(frame: pd.DataFrame, time: str, groups: tuple[str, ...]) -> float:
     """How much a series' numbers resemble those one step before. It tells a week from a shop's number."""
     rows = frame.sort_values(time)
-    numbers = rows.drop(columns=[time, *groups]).select_dtypes("number").astype(float)
+    numbers = rows.drop(columns=[time, *groups]).select_dtypes("number", exclude="timedelta").astype(float)
     series = numbers.groupby([rows[name].to_numpy() for name in groups] or np.zeros(len(rows)))
     likeness = 1 - (series.diff() ** 2).mean() / (2 * series.var().mean())
     return round(float(likeness.clip(0).fillna(0).mean()) * 4) / 4 if len(likeness) else 0.0
@@ -113,7 +113,7 @@ def _repeated_units(frame: pd.DataFrame, variables: Mapping[str, Variable]) -> t
 
 def _has_own_traits(frame: pd.DataFrame, name: str) -> bool:
     """Whether several numbers belong to the label and not to the row, as a school's size does."""
-    numbers = frame.drop(columns=name).select_dtypes("number")
+    numbers = frame.drop(columns=name).select_dtypes("number", exclude="timedelta")
     varied = numbers.loc[:, numbers.nunique() > 2]
     fixed = varied.groupby(frame[name]).nunique().max() == 1
     return bool(fixed.sum() >= 2 and not fixed.all())
