@@ -73,6 +73,11 @@ def standardised(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray
     return centred / scale, centre, scale
 
 
+def logs_if_positive(values: np.ndarray) -> np.ndarray:
+    """The logs of the series that are above zero throughout, and the others as they are."""
+    return np.log(values, out=values.copy(), where=np.fmin.reduce(values) > 0)
+
+
 def mostly_zero(values: np.ndarray) -> np.ndarray:
     return 2 * (values == 0).sum(axis=0) > (~np.isnan(values)).sum(axis=0)
 

@@ -75,6 +75,9 @@ def model_notes(panel: Panel, done: Run, set_aside: pd.DataFrame) -> list[Note]:
             f"Took {counted(len(past.shifts), 'lasting jump')} for a step to a new level, not for a trend. "
             f"The latest is in {name} at {when(index[past.start + shift.step])}."
         )
+    if past.plateaus:
+        names = named(panel.frame.columns[[plateau.series for plateau in past.plateaus]], most=3)
+        texts["plateau"] = f"The earlier rise or fall has levelled off, and is not carried on, in {names}."
     if done.factors is not None and (task.trmf.rank or 0) > (used := done.factors.patterns.shape[1]):
         texts["rank"] = f"The rank was lowered to {used}, all that the table has room for."
     return [Note(text, kind) for kind, text in texts.items()]

@@ -63,3 +63,20 @@ def test_test_cells_are_hidden_as_the_real_gaps_are():
     assert (hidden.all(axis=1) == hidden.any(axis=1)).all()
     assert 20 <= hidden[:, 0].sum() <= 60
     assert not hidden[100:110].any()
+
+
+def test_where_the_seasonal_mean_is_the_truth_the_filling_keeps_up_with_it():
+    rng = np.random.default_rng(0)
+    panel = dated(noisy(100 + np.tile(rng.normal(0, 20, (12, 30)), (5, 1)), 8))
+    seen = panel.mask(rng.random(panel.shape) < 0.3)
+    means = seen.groupby(seen.index.month).transform("mean").fillna(seen.mean())
+    assert miss(fill_gaps(seen), panel) < 1.03 * miss(seen.fillna(means), panel)
+
+
+def test_a_holiday_does_not_pass_for_the_only_thursday():
+    truth = waves(24 * 35, 6, (24,)) * np.where(np.arange(24 * 35) // 24 % 7 > 4, 0.85, 1)[:, None]
+    panel = dated(noisy(truth), "h", "2024-01-01")
+    panel.loc["2024-02-01"] *= 0.5
+    lost = (panel.index.day_of_week == 3) & (panel.index.month == 1)
+    panel[lost] = np.nan
+    assert miss(fill_gaps(panel)[lost], truth[lost]) < 12

@@ -18,7 +18,7 @@ from ..history.past import Past, memory, past_at, predict
 from ..models.methods import BASELINES, METHODS, Method
 from ..models.task import Factors, Prediction, Predictor, Task
 from .bands import band
-from .blending import blend_weights, blended_trials
+from .blending import blend_weights, blended_trials, lean
 from .tuning import tune
 
 T = TypeVar("T")
@@ -105,13 +105,25 @@ def run(values: np.ndarray, task: Task, method: Method, progress: Progress, *, t
     weights = np.ones((1, values.shape[1]))
     trials = means[0, :-1]
     if blend:
-        prior = np.array([_BASELINE_PRIOR if name in BASELINES else 1.0 for name in method.members])
-        weights = blend_weights(means[:, :-1] - actual, prior / prior.sum())
-        trials = blended_trials(means[:, :-1], actual, prior / prior.sum())
+        weights, trials = _blended(method, means[:, :-1], actual)
     # Weighting the differences leaves a forecast on which all members agree exactly as it is.
     mean = means[0, -1] + ((means[:, -1] - means[0, -1]) * weights[:, None]).sum(axis=0)
     mean = np.maximum(mean, means[:, -1].min(axis=0))
     return Run(mean, pasts[-1], weights, predictions[len(pasts) - 1].factors, tuple(origins), trials, actual)
+
+
+def _blended(method: Method, trials: np.ndarray, actual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The weights (members x series) and the blend's own trials, from each member's trials."""
+    prior = np.array([_BASELINE_PRIOR if name in BASELINES else 1.0 for name in method.members])
+    prior /= prior.sum()
+    errors = trials - actual
+    weights = blend_weights(errors, prior)
+    blend = blended_trials(trials, actual, prior)
+    baseline = list(method.members).index("seasonal_naive")
+    share = lean(blend - actual, errors[baseline])
+    weights *= 1 - share
+    weights[baseline] += share
+    return weights, blend + share * (trials[baseline] - blend)
 
 
 def outcomes(values: np.ndarray, origins: Sequence[int], horizon: int) -> np.ndarray:

@@ -18,7 +18,8 @@ from ..history.outliers import surprise
 from ..history.seasons import find_seasons
 from ..inputs import usable_values
 from ..models.task import Task
-from .imputation import hide_like_gaps, imputed, seasonal_mean
+from .imputation import hide_like_gaps, imputed
+from .means import seasonal_mean
 
 _MOST_ODDITIES = 50
 _NOTABLE = 3.0

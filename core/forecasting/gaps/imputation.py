@@ -2,7 +2,8 @@
 that an autoregression carries across each gap from both sides.
 
 How much to take from the other series depends on the table and on the shape of its gaps. So several versions
-are tried on known cells, hidden in runs like the real gaps, and blended by how they did.
+are tried on known cells, hidden in runs like the real gaps, and blended by how they did. The blend
+leans towards the seasonal mean as far as those cells cannot tell the two apart.
 """
 
 import numpy as np
@@ -10,20 +11,22 @@ from scipy import fft
 
 from ...parallel import spread
 from ...progress import Progress, part
-from ..arrays import average, blocks, cycles, interpolated, ratio, repeated, standardised
-from ..engine.blending import blend_weights
+from ..arrays import blocks, cycles, interpolated, ratio, standardised
+from ..engine.blending import blend_weights, lean
 from ..history.outliers import ODD, surprise
 from ..history.past import FEWEST_VALUES, floor
 from ..models.profiles import rescaled, seasonal_part
 from ..models.recursion import conjugate_gradients, stabilised, surprises
 from ..models.task import Task
 from ..models.trmf import Penalties, fit_trmf, leading_patterns
+from .means import best_mean_season, seasonal_mean, without_lone_oddities
 
 _STIFFEST = 30
 _VERSIONS = ((0, False), (0, True), (4, False), (15, False), (_STIFFEST, False))
 """Each is a multiple of TRMF's usual penalties, with 0 to leave the other series out, and whether odd values
 are set aside. A holiday misleads about other weeks, but tells of the cells beside it."""
 _TRUST = 0.9
+_STRETCHES = 8
 _MOST_RANK = 24
 _HIDDEN_SHARE = 0.15
 
@@ -43,16 +46,28 @@ def _blended(values: np.ndarray, seasons: tuple[int, ...], seed: int, progress: 
     hidden = hide_like_gaps(values, np.random.default_rng(seed))
     jobs = [(mask, *version) for mask in (hidden, np.zeros_like(hidden)) for version in _VERSIONS]
     versions = spread(_version, jobs, values, seasons, progress=progress, message="Filling the gaps")
-    trials = np.array([*versions[: len(_VERSIONS)], interpolated(np.where(hidden, np.nan, values))])
-    finals = np.array([*versions[len(_VERSIONS) :], interpolated(values)])
-    prior = np.array([1.0] * len(_VERSIONS) + [0.15])
-    weights = blend_weights(np.where(hidden, trials - values, np.nan)[:, None], prior / prior.sum(), _TRUST)
+    masked = np.where(hidden, np.nan, values)
+    season = best_mean_season(masked, values, seasons)
+    trials = np.array([*versions[: len(_VERSIONS)], interpolated(masked), seasonal_mean(masked, season)])
+    finals = np.array([*versions[len(_VERSIONS) :], interpolated(values), seasonal_mean(values, season)])
+    prior = np.array([1.0] * len(_VERSIONS) + [0.15, 1.0])
+    errors = np.where(hidden, trials - values, np.nan)
+    weights = blend_weights(errors[:, None], prior / prior.sum(), _TRUST)
+    share = lean(_in_stretches((errors * weights[:, None]).sum(axis=0)), _in_stretches(errors[-1]))
+    weights *= 1 - share
+    weights[-1] += share
     blend = finals[0] + ((finals - finals[0]) * weights[:, None]).sum(axis=0)
+    blend = without_lone_oddities(blend, values, seasons)
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     reach = 0.25 * (high - low)
     return np.where(
         np.isnan(values), np.clip(blend, np.maximum(low - reach, floor(values)), high + reach), values
     )
+
+
+def _in_stretches(errors: np.ndarray) -> np.ndarray:
+    """Stretches x steps x series, which `lean` takes for its windows."""
+    return cycles(errors, max(1, len(errors) // _STRETCHES))
 
 
 def hide_like_gaps(
@@ -126,18 +141,17 @@ def _version(job: tuple[np.ndarray, int, bool], values: np.ndarray, seasons: tup
 def _bridged(values: np.ndarray, lags: np.ndarray) -> np.ndarray:
     """The gaps filled so that each series surprises its autoregression as little as possible."""
     weights = stabilised(_yule_walker(values, lags), lags, 10**9)
-    # Unknown steps in front give the first real ones a past.
-    rows = np.hstack([np.full((values.shape[1], lags[-1]), np.nan), values.T])
+    # Unknown steps in front give the first real ones a past. Zeros before those keep them in bounds.
+    front = np.repeat([0.0, np.nan], lags[-1])
+    rows = np.hstack([np.tile(front, (values.shape[1], 1)), values.T])
     gaps = np.isnan(rows)
     rows = np.ascontiguousarray(np.nan_to_num(rows))
 
     def product(x: np.ndarray) -> np.ndarray:
         return gaps * (surprises(x, weights, lags)[1] + 1e-4 * x)
 
-    start = np.zeros_like(rows)
-    return (rows + conjugate_gradients(product, -product(rows), start, most=60, tolerance=0.003))[
-        :, lags[-1] :
-    ].T
+    fillings = conjugate_gradients(product, -product(rows), np.zeros_like(rows), most=60, tolerance=0.003)
+    return (rows + fillings)[:, len(front) :].T
 
 
 def _yule_walker(values: np.ndarray, lags: np.ndarray) -> np.ndarray:
@@ -155,9 +169,3 @@ def _yule_walker(values: np.ndarray, lags: np.ndarray) -> np.ndarray:
     roots, vectors = np.linalg.eigh(correlation[:, np.abs(lags[:, None] - lags)])
     along = correlation[:, None, lags] @ vectors / np.maximum(roots, 0.1)[:, None]
     return np.ascontiguousarray((along @ vectors.transpose(0, 2, 1))[:, 0])
-
-
-def seasonal_mean(values: np.ndarray, season: int) -> np.ndarray:
-    """The mean of each series at the same point of the season: what one would fill in by hand."""
-    cycle = average(cycles(values, season))
-    return repeated(np.where(np.isnan(cycle), average(values), cycle), -len(values), 0)

@@ -6,15 +6,17 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import ndimage
 
-from ..arrays import average, interpolated, quantile
+from ..arrays import interpolated, logs_if_positive, quantile
 from ..models.task import Task
+from .outliers import day_length, seasonal_shape
 
 _NEAR_ZERO = 0.25
 """A series that is seldom below this share of its median does not come to zero by chance."""
 _SELDOM = 0.02
+_CHANCE = 0.01
 _SIDE = 3
 """A level is the median of so many steps, so a step must have lasted that long."""
-_JUMP_OVER_USUAL = 8.0
+_JUMP_OVER_USUAL = 5.0
 _JUMP_OVER_OTHERS = 2.5
 _SUDDEN_SHARE = 0.7
 _FEWEST_STEPS = 18
@@ -42,12 +44,11 @@ def outages(values: np.ndarray, task: Task) -> np.ndarray:
             continue
         last = np.flatnonzero(column > 0).max(initial=0)
         runs = [run for (run,) in ndimage.find_objects(ndimage.label(zero[:, series])[0])]
-        if len(runs) > max(3, len(column) // 100):
-            runs = [
-                run for run in runs if run.stop - run.start > 3 * np.median([r.stop - r.start for r in runs])
-            ]
+        zero_rate = len(runs) / (len(runs) + len(others))
         for run in runs:
-            if run.stop - run.start >= 2 and run.stop <= last and not _recurs(zero[:, series], run, task):
+            length = run.stop - run.start
+            unlikely = length >= 2 and (len(runs) == 1 or len(column) * zero_rate**length < _CHANCE)
+            if unlikely and run.stop <= last and not _recurs(zero[:, series], run, task):
                 found[run, series] = True
     return found
 
@@ -63,23 +64,28 @@ def _recurs(zero: np.ndarray, run: slice, task: Task) -> bool:
     return False
 
 
-def level_shifts(values: np.ndarray, seasonal: np.ndarray, task: Task) -> tuple[Shift, ...]:
-    """The sudden, lasting steps that dwarf all else that a series does. `seasonal` is their seasons' part."""
-    side = max(_SIDE, min(task.seasons[0], 48) if task.seasons and task.seasons[0] != 12 else 0)
+def level_shifts(values: np.ndarray, task: Task) -> tuple[Shift, ...]:
+    """The sudden, lasting steps that dwarf all else that a series does. Positive series step by a factor."""
+    side = max(_SIDE, day_length(task), 7 if 7 in task.seasons else 0)
     if len(values) < max(_FEWEST_STEPS, 4 * side):
         return ()
-    rest = interpolated(values - seasonal)
+    positive = np.fmin.reduce(values) > 0
+    scaled = logs_if_positive(values)
+    rest = interpolated(scaled - seasonal_shape(scaled, task))
     changes = np.abs(np.diff(rest, axis=0))
     usual = quantile(np.where(np.isnan(values[1:]), np.nan, changes), 0.75)
     suspects = np.flatnonzero((changes.max(axis=0) > _JUMP_OVER_USUAL * usual) & (usual > 0))
     return tuple(
-        shift
+        Shift(int(series), step, np.exp(jump), 0.0)
+        if positive[series]
+        else Shift(int(series), step, 1.0, jump)
         for series in suspects
-        for shift in _shifts(values[:, series], rest[:, series], int(series), side, usual[series])
+        for step, jump in _steps(rest[:, series], side, usual[series]).items()
     )
 
 
-def _shifts(values: np.ndarray, rest: np.ndarray, series: int, side: int, usual: float) -> list[Shift]:
+def _steps(rest: np.ndarray, side: int, usual: float) -> dict[int, float]:
+    """The place and height of each step in one series, whose seasons are taken out."""
     levels = np.median(sliding_window_view(rest, side), axis=1)
     jumps = np.zeros(len(rest))
     jumps[side : len(levels)] = levels[side:] - levels[:-side]
@@ -87,22 +93,17 @@ def _shifts(values: np.ndarray, rest: np.ndarray, series: int, side: int, usual:
     sudden = np.where(changes * jumps >= _SUDDEN_SHARE * jumps**2, np.abs(jumps), 0)
     others = np.abs(jumps)
     steps = []
-    for _ in range(_MOST_SHIFTS):
+    while len(steps) < _MOST_SHIFTS and sudden.max() > _JUMP_OVER_USUAL * usual:
         step = int(sudden.argmax())
-        if sudden[step] <= _JUMP_OVER_USUAL * usual:
-            break
         steps.append(step)
         near = slice(max(0, step - side), step + side)
         sudden[near] = others[near] = 0
-    shifts = []
-    for step in steps:
-        if abs(jumps[step]) < _JUMP_OVER_OTHERS * others.max():
-            continue
-        # The trend that was there before goes on through the step, and is no part of it.
-        jump = jumps[step] - np.median(jumps[side : len(levels)])
-        before = float(average(values[step - side : step], None))
-        in_proportion = np.nanmin(values) >= 0 and before > 0 and 0.2 < 1 + jump / before < 5
-        shifts.append(
-            Shift(series, step, 1 + jump / before, 0.0) if in_proportion else Shift(series, step, 1.0, jump)
-        )
-    return shifts
+    # The trend that was there before goes on through the step, and is no part of it.
+    slope = np.median(jumps[side : len(levels)]) / side
+    level = rest - slope * np.arange(len(rest))
+    edges = [0, *sorted(steps), len(rest)]
+    return {
+        step: float(np.median(level[step:stop][: 3 * side]) - np.median(level[start:step][-3 * side :]))
+        for start, step, stop in zip(edges, edges[1:], edges[2:], strict=False)
+        if abs(jumps[step]) >= _JUMP_OVER_OTHERS * others.max()
+    }

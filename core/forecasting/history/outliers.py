@@ -16,7 +16,7 @@ from ..models.task import Task
 ODD = 4.5
 """How many usual deviations from expectation make a value odd."""
 _FEWEST_STEPS = 10
-_NORMAL_80 = 1.28
+NORMAL_80 = 1.28
 _NORMAL_90 = 1.645
 """80% and 90% of a normal variable lie within so many standard deviations."""
 
@@ -38,7 +38,7 @@ def surprise(values: np.ndarray, task: Task) -> tuple[np.ndarray, np.ndarray]:
         return expected, distance
     patience = day if steps >= 5 * day else 1
     longest = max(task.seasons, default=0)
-    proven = _proven_season(task, steps)
+    proven = proven_season(task, steps)
     for block in blocks(values.shape[1], steps, 500_000):
         clipped, least_deviation = winsorised(values[:, block])
         scaled, scale = rescaled(clipped, task.seasons)
@@ -57,7 +57,7 @@ def surprise(values: np.ndarray, task: Task) -> tuple[np.ndarray, np.ndarray]:
 
 def seasonal_shape(values: np.ndarray, task: Task) -> np.ndarray:
     """What the longest well-proven season adds at each step, by medians, which a break does not bend."""
-    season = _proven_season(task, len(values))
+    season = proven_season(task, len(values))
     if not season:
         return np.zeros_like(values)
     return np.hstack(
@@ -65,7 +65,8 @@ def seasonal_shape(values: np.ndarray, task: Task) -> np.ndarray:
     )
 
 
-def _proven_season(task: Task, steps: int) -> int:
+def proven_season(task: Task, steps: int) -> int:
+    """The longest season that was seen three times over, or 0."""
     return max((season for season in task.seasons if 3 * season <= steps), default=0)
 
 
@@ -103,7 +104,7 @@ def _departures(
             ndimage.uniform_filter1d(np.nan_to_num(each), patience, axis=0) for each in (nearest, before)
         )
         daily /= np.maximum(
-            quantile(np.where(np.isnan(before), np.nan, np.abs(usual)), 0.8) / _NORMAL_80, deviation / 2
+            quantile(np.where(np.isnan(before), np.nan, np.abs(usual)), 0.8) / NORMAL_80, deviation / 2
         )
         daily = np.sign(daily) * ndimage.maximum_filter1d(np.abs(daily), patience, axis=0)
         distance = np.where(

@@ -9,7 +9,9 @@ from ..arrays import interpolated, latest
 from ..models.task import Prediction, Predictor, Task
 from .borrowing import Borrowed, borrowed_seasons
 from .breaks import Shift, level_shifts, outages
-from .outliers import ODD, seasonal_shape, surprise
+from .outliers import surprise
+from .passing import passing
+from .plateaus import Plateau, plateaus
 
 FEWEST_VALUES = 5
 """A series with fewer keeps its last value."""
@@ -30,28 +32,34 @@ class Past:
     """What was to be expected in their place."""
     task: Task
     shifts: tuple[Shift, ...] = ()
+    plateaus: tuple[Plateau, ...] = ()
     borrowed: Borrowed = field(default_factory=Borrowed)
 
     def recent(self, values: np.ndarray) -> np.ndarray:
         """A copy of the steps that the models see, with a gap in place of each odd value.
 
-        What came before a step is moved to the new level, and a borrowed season is taken out.
+        What came before a step or a plateau is moved to the new level, and a borrowed season is taken out.
         """
         recent = values[self.start : self.origin].copy()
         recent[self.odd] = np.nan
         _level(recent, self.shifts)
+        for plateau in self.plateaus:
+            recent[:, plateau.series] = recent[:, plateau.series] * plateau.factor + plateau.offset
         if len(self.borrowed.series):
             recent[:, self.borrowed.series] /= self.borrowed.factors[: len(recent)]
         return recent
 
     def outcome(self, values: np.ndarray, origin: int) -> np.ndarray:
-        """What followed an earlier cut-off, without the odd values, which no method could have foreseen."""
+        """What followed an earlier cut-off, without odd values and steps, which no method could foresee."""
         actual = np.full((self.task.horizon, values.shape[1]), np.nan)
         actual[: self.origin - origin] = values[origin : min(origin + len(actual), self.origin)]
         leads = self.start + self.odd[0] - origin
         series = self.odd[1]
         inside = (leads >= 0) & (leads < len(actual))
         actual[leads[inside], series[inside]] = np.nan
+        for shift in self.shifts:
+            if (lead := self.start + shift.step - origin) >= 0:
+                actual[lead:, shift.series] = np.nan
         return actual
 
     def history(self, values: np.ndarray) -> np.ndarray:
@@ -77,9 +85,9 @@ def past_at(origin: int, values: np.ndarray, task: Task, raw: bool = False) -> P
     past = Past(start, origin, modelled, (steps, series), expected[odd], task)
     if raw:
         return past
-    shifts = level_shifts(kept, seasonal_shape(kept, task), task)
+    shifts = level_shifts(kept, task)
     _level(kept, shifts)
-    return replace(past, shifts=shifts, borrowed=borrowed_seasons(kept, task))
+    return replace(past, shifts=shifts, plateaus=plateaus(kept, task), borrowed=borrowed_seasons(kept, task))
 
 
 def _oddities(values: np.ndarray, task: Task) -> tuple[np.ndarray, np.ndarray]:
@@ -89,7 +97,7 @@ def _oddities(values: np.ndarray, task: Task) -> tuple[np.ndarray, np.ndarray]:
     expected, distance = surprise(working, task)
     if out.any():
         expected = np.where(out, interpolated(working), expected)
-    return out | (np.abs(distance) > ODD), expected
+    return out | passing(working, distance, task), expected
 
 
 def _level(values: np.ndarray, shifts: tuple[Shift, ...]) -> None:

@@ -13,7 +13,7 @@ from ....words import named, quoted
 from ...reading.total_columns import total_columns
 from ...tidy import as_names, require_columns
 from ...variables import Variable
-from ..across import cell_times, dated_columns
+from ..across import cell_times, dated_columns, fiscal_notes
 from ..settings import Absent, Combine, PanelSettings, Period
 from ..timeline import when
 from ..times import row_times
@@ -142,7 +142,7 @@ def _from_across(frame: pd.DataFrame, settings: PanelSettings) -> Panel:
     else:
         groups, keys = np.arange(len(frame)), [(f"row {number + 1}",) for number in range(len(frame))]
     text = f"Took the dates from the column names: {quoted(headers[-1])} is {when(times[len(headers) - 1])}."
-    notes = [Note(text, "across")]
+    notes = [Note(text, "across"), *fiscal_notes(frame, time, headers)]
     if len(unused := frame.columns.difference([*headers, *time, *settings.series], sort=False)):
         notes.append(Note(f"Not used: {named(unused)}.", "unused", columns=unused))
     # The months before a first year's start are not part of the record.
