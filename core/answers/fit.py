@@ -1,23 +1,26 @@
 """What curve fits?"""
 
 from ..figures import fit as charts
-from ..narration.fit import NOT_A_CAUSE, bands_sentence, fit_story, method_summary
+from ..narration.fit import NOT_A_CAUSE, bands_sentence, fit_advice, fit_story, method_summary
+from ..narration.fit_words import scale_note
+from ..notes import Note, Weight
 from ..project import Project
+from ..regression.auto.result import AutoFit
+from ..regression.base import Fit
 from ..regression.fit import fit_curve
 from ..regression.proposal import propose_fit
-from ..regression.result import CurveFit
-from ..regression.tables import odd_rows, weight_table
+from ..regression.tables import odd_rows, shape_table, weight_table
 from ..settings import arguments, given
 from ..words import quoted
 from .answer import Answer, Call, Chart, Details, Run
 from .table import FRAME, ready_table
 
-MOST_CURVES = 6
+MOST_CURVES = 4
 
 
-def fit_answer(project: Project, run: Run) -> Answer[CurveFit]:
+def fit_answer(project: Project, run: Run) -> Answer[Fit]:
     table = ready_table(project, run)
-    settings = project.choices.fit or run("Looking at the columns", propose_fit, table.frame)
+    settings = project.choices.fit or propose_fit(table.frame, table.roles)
     fit = run("Fitting the curve", fit_curve, table.frame, **arguments(settings))
     story = run("Checking the fit", fit_story, fit)
     curves = run("Drawing the curve", charts.effect_figures, fit, table.frame, most=MOST_CURVES)
@@ -26,14 +29,18 @@ def fit_answer(project: Project, run: Run) -> Answer[CurveFit]:
         Chart(f"{quoted(settings.target)} against {quoted(name)}", curve, "" if position else caption)
         for position, (name, curve) in enumerate(curves.items())
     )
+    notes = [*story.notes, *table.notes_on(settings.columns_used), method_summary(fit), *fit.notes]
+    if steps := scale_note(fit.target):
+        notes.append(Note(steps, "scale", Weight.CONTEXT, [settings.target]))
 
     def details() -> Details:
         evidence = []
-        if story.grade != "good":
+        if story.grade != "good" and not fit.target.is_chance:
             residuals = run("Drawing the residuals", charts.residual_figure, fit, table.frame)
             evidence.append(Chart("What the curve misses", residuals))
-        odd = run("Finding odd rows", odd_rows, fit, table.frame)
-        return Details([*others, *evidence], {"Weights": weight_table(fit), "Odd rows": odd})
+        tables = {"Shapes": shape_table(fit)} if isinstance(fit, AutoFit) else {"Weights": weight_table(fit)}
+        tables["Odd rows"] = run("Finding odd rows", odd_rows, fit, table.frame)
+        return Details([*others, *evidence], tables)
 
     return Answer(
         question="What curve fits?",
@@ -41,8 +48,9 @@ def fit_answer(project: Project, run: Run) -> Answer[CurveFit]:
         chart=first,
         grade=story.grade,
         reason=story.reason,
-        notes=(*story.notes, *table.notes_on(settings.columns_used), method_summary(fit), *fit.notes),
+        notes=notes,
         checks=story.checks,
+        advice=fit_advice(fit, story),
         result=fit,
         settings={"fit": settings},
         calls=(*table.calls, Call("fit", "fit_curve", [FRAME], given(settings))),

@@ -6,24 +6,21 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..narration.fit import BASIS_NAMES, ranked_inputs
+from ..narration.fit import ranked_inputs
+from ..narration.fit_words import axis_title
+from ..regression.base import Fit
 from ..regression.checks import oddities
-from ..regression.result import CurveFit
 from ..regression.tables import effect_curve, row_numbers
 from ..regression.terms import Curve, Levels
 from ..sampling import some_rows
-from .style import BLUE, GREEN, GREY, MAX_POINTS, ORANGE, PALETTE, RED, band, canvas, faded, literal
+from .style import BLUE, GREY, MAX_POINTS, RED, band, canvas, faded, literal
 
 _BEYOND = 0.08
-_BASIS_LOOKS = {
-    "polynomial": (BLUE, "circle"),
-    "gaussian": (ORANGE, "square"),
-    "sigmoid": (GREEN, "triangle-up"),
-}
+_MOST_TICKS = 40
 
 
 def _points(
-    fit: CurveFit, frame: pd.DataFrame, x: np.ndarray, y: np.ndarray, most: int = MAX_POINTS
+    fit: Fit, frame: pd.DataFrame, x: np.ndarray, y: np.ndarray, most: int = MAX_POINTS
 ) -> list[go.Scatter]:
     """Points that tell their row on hover: a sample if they are many, and the oddest always."""
     is_odd = np.logical_or(*oddities(fit))
@@ -53,56 +50,77 @@ def _points(
     ]
 
 
-def effect_figure(fit: CurveFit, frame: pd.DataFrame, name: Any) -> go.Figure:
+def effect_figure(fit: Fit, frame: pd.DataFrame, name: Any) -> go.Figure:
     """The curve of one input over the rows of `frame`, from which the other inputs' effects are taken out."""
-    position, alone = fit.inputs.index(name), len(fit.terms) == 1
-    term, x = fit.terms[position], fit.values[position]
+    position = fit.inputs.index(name)
+    only_one = len(fit.terms) == 1
+    term = fit.terms[position]
+    x = fit.values[position]
+    y = fit.observed if only_one and fit.settings.basis != "auto" else fit.alone(position)
     curve = effect_curve(fit, name, beyond=_BEYOND)
-    y = fit.observed
-    if not alone:
-        y = fit.observed.mean() + fit.model.contribution(position, x) + fit.residuals
-    figure = canvas(name, fit.settings.target, height=380 if alone else 300)
-    most = MAX_POINTS if alone else MAX_POINTS // 3
+    figure = canvas(name, axis_title(fit.target), height=380 if only_one else 300)
+    most = MAX_POINTS if only_one else MAX_POINTS // 3
+    chance = fit.target.is_chance
     if isinstance(term, Levels):
         jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(x))
-        traces = [*_points(fit, frame, x + jitter, y, most), *_level_marks(curve)]
-        ticks = {
-            "tickvals": np.arange(len(term.levels)),
-            "ticktext": [literal(level) for level in term.levels],
-        }
-        figure.update_layout(xaxis=ticks | {"zeroline": False})
+        points = [] if chance else _points(fit, frame, x + jitter, y, most)
+        traces = [*points, *_level_marks(curve, chance)]
+        ticks = {"tickvals": np.arange(len(term.levels)), "ticktext": list(map(literal, term.levels))}
+        figure.update_layout(xaxis=ticks | {"zeroline": False, "showticklabels": term.size < _MOST_TICKS})
     else:
+        places = np.where(np.isnan(x), term.decode(np.zeros(1)), term.decode(np.nan_to_num(x)))
+        y = np.where(np.isnan(x), np.nan, y)
+        points = [_shares_of_yes(term, x, y)] if chance else _points(fit, frame, places, y, most)
+        traces = [*points, *_curve_traces(curve, chance)]
         grid = curve.index.to_numpy()
-        traces = _points(fit, frame, term.decode(x), y, most)
-        if np.isfinite(curve["upper"]).all():
-            traces.append(
-                band(grid, curve["lower"], curve["upper"], "Band for a new observation", BLUE, 0.13)
-            )
-            traces.append(
-                band(grid, curve["curve_lower"], curve["curve_upper"], "Band for the curve", BLUE, 0.38)
-            )
-        traces.append(go.Scatter(x=grid, y=curve["mean"], name="Fit", line={"color": BLUE, "width": 3}))
         ends = term.decode(np.array(term.range))
         # A curve can shoot off beyond the data, and must not flatten the picture by it.
-        reach = 0.15 * np.ptp(y)
+        low, high = np.nanmin(y), np.nanmax(y)
         figure.update_layout(
             shapes=[shading(grid[0], ends[0], "Extrapolation"), shading(ends[1], grid[-1], "Extrapolation")],
             xaxis_range=[_plain(grid[0]), _plain(grid[-1])],
-            yaxis_range=[y.min() - reach, y.max() + reach],
+            yaxis_range=[low - 0.15 * (high - low), high + 0.15 * (high - low)],
         )
+    if chance:
+        figure.update_layout(yaxis={"tickformat": ".0%", "range": [0, min(1.0, 1.3 * curve["upper"].max())]})
     return figure.add_traces(traces).update_layout(legend_traceorder="normal")
 
 
-def effect_figures(fit: CurveFit, frame: pd.DataFrame, most: int = 12) -> dict[Any, go.Figure]:
+def _curve_traces(curve: pd.DataFrame, chance: bool) -> list[go.Scatter]:
+    grid = curve.index.to_numpy()
+    line = go.Scatter(x=grid, y=curve["mean"], name="Fit", line={"color": BLUE, "width": 3})
+    if not np.isfinite(curve["upper"]).all():
+        return [line]
+    outer = band(grid, curve["lower"], curve["upper"], "Band for a new observation", BLUE, 0.13)
+    inner = band(grid, curve["curve_lower"], curve["curve_upper"], "Band for the curve", BLUE, 0.38)
+    return [inner, line] if chance else [outer, inner, line]
+
+
+def _shares_of_yes(term: Curve, x: np.ndarray, y: np.ndarray) -> go.Scatter:
+    """Single rows are all at 0 or 1, so each dot is the average of a stretch of them."""
+    rows = pd.DataFrame({"x": x, "y": y}).dropna()
+    stretch = (rows["x"].rank(pct=True) * np.clip(len(rows) // 40, 3, 15)).round()
+    means = rows.groupby(stretch).mean()
+    return go.Scatter(
+        x=term.decode(means["x"].to_numpy()),
+        y=means["y"].clip(0, 1),
+        name="Groups of rows",
+        mode="markers",
+        marker={"color": GREY, "size": 8},
+        hovertemplate="%{y:.1%}<extra></extra>",
+    )
+
+
+def effect_figures(fit: Fit, frame: pd.DataFrame, most: int = 12) -> dict[Any, go.Figure]:
     """`effect_figure` for the inputs that matter most, in that order, on one vertical scale."""
     figures = {term.name: effect_figure(fit, frame, term.name) for term in ranked_inputs(fit)[:most]}
     if len(figures) > 1:
-        heights = np.concatenate(
-            [trace.y for each in figures.values() for trace in each.data if trace.mode == "markers"]
-        )
-        reach = 0.1 * np.ptp(heights)
+        traces = [trace for each in figures.values() for trace in each.data]
+        heights = np.concatenate([trace.y for trace in traces if trace.mode == "markers"])
+        low, high = np.nanmin(heights), np.nanmax(heights)
+        low = 0.0 if fit.target.is_chance else low - 0.1 * (high - low)
         for figure in figures.values():
-            figure.update_layout(yaxis_range=[heights.min() - reach, heights.max() + reach], showlegend=False)
+            figure.update_layout(yaxis_range=[low, high + 0.1 * (high - low)], showlegend=False)
     return figures
 
 
@@ -126,8 +144,8 @@ def shading(start: Any, end: Any, text: str) -> dict[str, Any]:
     }
 
 
-def _level_marks(curve: pd.DataFrame) -> list[go.Scatter]:
-    bars = (("New observation", "upper", 2, 0.6), ("True average", "curve_upper", 7, 1.0))
+def _level_marks(curve: pd.DataFrame, chance: bool) -> list[go.Scatter]:
+    bars = [("New observation", "", 2, 0.6), ("True average", "curve_", 7, 1.0)]
     return [
         go.Scatter(
             x=np.arange(len(curve)),
@@ -136,43 +154,19 @@ def _level_marks(curve: pd.DataFrame) -> list[go.Scatter]:
             mode="markers",
             marker={"color": faded(BLUE, opacity), "size": 5 + thickness, "symbol": "diamond"},
             error_y={
-                "array": curve[upper] - curve["mean"],
+                "array": curve[f"{prefix}upper"] - curve["mean"],
+                "arrayminus": curve["mean"] - curve[f"{prefix}lower"],
                 "thickness": thickness,
                 "width": 0,
                 "color": faded(BLUE, opacity),
             },
             hovertemplate="%{y:.4~g}<extra></extra>",
         )
-        for label, upper, thickness, opacity in bars
+        for label, prefix, thickness, opacity in (bars[1:] if chance else bars)
     ]
 
 
-def basis_figure(fit: CurveFit, name: Any) -> go.Figure:
-    """Each basis function of a number or date times its weight, and their sum."""
-    position = fit.inputs.index(name)
-    term = fit.terms[position]
-    assert isinstance(term, Curve)
-    grid = np.linspace(*term.range, 150)
-    parts = term.expand(grid) * fit.model.solution.weights[fit.model.spans[position]]
-    labels = term.labels()
-    if term.functions.basis == "polynomial":
-        labels = [f"Power {k + 1}" for k in range(term.size)]
-    x = term.decode(grid)
-    traces = [
-        go.Scatter(
-            x=x,
-            y=part,
-            name=literal(label),
-            line={"width": 1.5, "color": PALETTE[1 + k % 5]},
-            showlegend=term.size <= 6,
-        )
-        for k, (label, part) in enumerate(zip(labels, parts.T, strict=True))
-    ]
-    traces.append(go.Scatter(x=x, y=parts.sum(axis=1), name="Their sum", line={"color": BLUE, "width": 4}))
-    return canvas(name, f"Added to {fit.settings.target}", height=340, showlegend=True).add_traces(traces)
-
-
-def residual_figure(fit: CurveFit, frame: pd.DataFrame) -> go.Figure:
+def residual_figure(fit: Fit, frame: pd.DataFrame) -> go.Figure:
     zero = {"type": "line", "xref": "x domain", "x0": 0, "x1": 1, "y0": 0, "y1": 0, "line": {"color": BLUE}}
     figure = canvas(
         f"Predicted {fit.settings.target}", "Residual (actual − predicted)", height=320, shapes=[zero]
@@ -180,7 +174,7 @@ def residual_figure(fit: CurveFit, frame: pd.DataFrame) -> go.Figure:
     return figure.add_traces(_points(fit, frame, fit.fitted, fit.residuals))
 
 
-def histogram_figure(fit: CurveFit) -> go.Figure:
+def histogram_figure(fit: Fit) -> go.Figure:
     """The residuals' distribution, under the bell shape that the bands assume."""
     counts, edges = np.histogram(fit.residuals, int(np.clip(np.sqrt(len(fit.fitted)) * 1.5, 5, 60)))
     grid = np.linspace(edges[0], edges[-1], 120)
@@ -196,24 +190,6 @@ def histogram_figure(fit: CurveFit) -> go.Figure:
     )
 
 
-def _by_size(
-    comparison: pd.DataFrame, column: str, suffix: str = "", dash: str = "solid"
-) -> list[go.Scatter]:
-    return [
-        go.Scatter(
-            x=comparison.loc[basis].index,
-            y=comparison.loc[basis, column],
-            name=BASIS_NAMES[basis] + suffix,
-            mode="lines+markers" if dash == "solid" else "lines",
-            line={"color": colour, "dash": dash},
-            marker={"symbol": symbol, "size": 7},
-            legendgroup=basis,
-            showlegend=dash == "solid",
-        )
-        for basis, (colour, symbol) in _BASIS_LOOKS.items()
-    ]
-
-
 def size_mark(size: float, text: str = "This fit") -> dict[str, Any]:
     return {
         "type": "line",
@@ -225,34 +201,3 @@ def size_mark(size: float, text: str = "This fit") -> dict[str, Any]:
         "line": {"color": GREY, "dash": "dash", "width": 1.5},
         "label": {"text": text, "textposition": "middle", "font": {"size": 12, "color": GREY}},
     }
-
-
-def errors_figure(fit: CurveFit, comparison: pd.DataFrame) -> go.Figure:
-    """Training and held-out error by size and basis, from `compare_bases`."""
-    shapes, sound = [size_mark(fit.size)], fit.trials.sound
-    if not sound.iloc[-1]:
-        shapes.append(shading(sound.index[sound][-1] + 0.5, sound.index[-1] + 0.5, "Overfitting"))
-    low, high = comparison["training_error"].min(), comparison["training_error"].max()
-    # The picture is of the sizes in contention: the stiffest and the wildest may leave it.
-    contending = np.nanmax(
-        [low, comparison["held_out_error"].quantile(0.75), 0.5 * (low + fit.held_out_error)]
-    )
-    top = min(low + 2.5 * (contending - low), 1.5 * high)
-    figure = canvas("Size", "Error: held-out (solid), training (dotted)", shapes=shapes)
-    figure.update_layout(yaxis_range=[low - 0.05 * (top - low), top + 0.05 * (top - low)])
-    return figure.add_traces(
-        _by_size(comparison, "held_out_error") + _by_size(comparison, "training_error", ", training", "dot")
-    )
-
-
-def evidence_figure(fit: CurveFit, comparison: pd.DataFrame) -> go.Figure:
-    """The log evidence by size and basis, against the best. The hopeless sizes fall off the chart."""
-    relative = comparison.assign(log_evidence=comparison["log_evidence"] - comparison["log_evidence"].max())
-    depth = max(10.0, -1.3 * relative["log_evidence"].quantile(0.2))
-    figure = canvas(
-        "Size",
-        "Log evidence (0 is the best)",
-        shapes=[size_mark(fit.size)],
-        yaxis={"range": [-depth, 0.06 * depth]},
-    )
-    return figure.add_traces(_by_size(relative, "log_evidence"))

@@ -3,17 +3,18 @@
 import numpy as np
 
 from ..regression import checks
+from ..regression.base import Fit
 from ..regression.result import CurveFit
 from ..words import counted, named, number, percent, quoted
 from .story import Finding
 
-_REAL = 0.01  # A p-value.
+REAL = 0.01  # A p-value.
 _FEW = 8  # Rows to spare, beyond the weights, below which the residuals can show nothing.
 
 
 def fit_checks(fit: CurveFit) -> tuple[Finding, ...]:
     findings = [size_check(fit)]
-    if fit.model.solution.freedom < _FEW:
+    if fit.freedom < _FEW:
         text = (
             f"With only {counted(len(fit.observed), 'row')} for this many weights, the residuals "
             "cannot be checked."
@@ -22,7 +23,7 @@ def fit_checks(fit: CurveFit) -> tuple[Finding, ...]:
             Finding("caution", "Few rows", text, "Add rows, or use fewer inputs or a smaller size.")
         )
     elif not fit.exact:
-        findings += [_pattern(fit), _scatter(fit), _shape(fit), _dependence(fit), _odd_rows(fit)]
+        findings += [_pattern(fit), _scatter(fit), _shape(fit), dependence_check(fit), _odd_rows(fit)]
     if len(fit.terms) > 1:
         findings.append(_overlap(fit))
     return tuple(findings)
@@ -57,7 +58,7 @@ def _along(contrast: checks.Contrast) -> str:
 
 def _pattern(fit: CurveFit) -> Finding:
     found = checks.missed_pattern(fit)
-    if found.p_value >= _REAL or found.size < 0.02:
+    if found.p_value >= REAL or found.size < 0.02:
         return Finding(
             "passed", "Shape of the curve", "The residuals show no clear pattern that the curve has missed."
         )
@@ -75,7 +76,7 @@ def _pattern(fit: CurveFit) -> Finding:
 
 def _scatter(fit: CurveFit) -> Finding:
     found = checks.uneven_scatter(fit)
-    if found.p_value >= _REAL or found.size < 1.5:
+    if found.p_value >= REAL or found.size < 1.5:
         return Finding(
             "passed", "Even scatter", "The scatter is not clearly wider in one place than another."
         )
@@ -91,7 +92,7 @@ def _scatter(fit: CurveFit) -> Finding:
 
 def _shape(fit: CurveFit) -> Finding:
     skew, kurtosis, p_value = checks.shape(fit)
-    if p_value >= _REAL or (abs(skew) < 0.6 and abs(kurtosis) < 1.0):
+    if p_value >= REAL or (abs(skew) < 0.6 and abs(kurtosis) < 1.0):
         return Finding(
             "passed",
             "Bell-shaped errors",
@@ -111,9 +112,9 @@ def _shape(fit: CurveFit) -> Finding:
     )
 
 
-def _dependence(fit: CurveFit) -> Finding:
+def dependence_check(fit: Fit) -> Finding:
     found = checks.dependence(fit)
-    if found.p_value >= _REAL or found.size < 0.3:
+    if found.p_value >= REAL or found.size < 0.3:
         return Finding("passed", "Independent rows", "One row's error says little about the next row's.")
     order = "in the table" if found.name is None else f"in order of {quoted(found.name)}"
     text = (

@@ -53,6 +53,11 @@ class Fit(ABC):
         return root_mean_square(self.residuals)
 
     @property
+    def held_out(self) -> np.ndarray:
+        """Each row's prediction from all the others."""
+        return self.observed - self.held_out_errors
+
+    @property
     def held_out_error(self) -> float:
         """The root mean square error when each row is predicted from all the others."""
         return root_mean_square(self.held_out_errors) if self.freedom > 0 else np.nan
@@ -61,6 +66,15 @@ class Fit(ABC):
     def explained(self) -> float:
         """The share of the target's variance that the fit explains in held-out rows. It can be negative."""
         return 1 - self.held_out_error**2 / float(self.observed.var(ddof=1))
+
+    @property
+    def studentised(self) -> np.ndarray:
+        """Each residual in standard deviations of the noise, as the other rows measure that."""
+        free = np.maximum(1 - self.leverage, 1e-9)
+        squares = self.scaled_squares
+        others = np.maximum(squares.sum() - squares / free, 1e-12 * squares.sum())
+        noise_variance = others / max(self.freedom - 1, 1)
+        return np.sign(self.residuals) * np.sqrt(squares / (free * noise_variance))
 
     def encode(self, frame: pd.DataFrame) -> np.ndarray:
         require_columns(frame, self.inputs)
@@ -100,6 +114,15 @@ class Fit(ABC):
     @abstractmethod
     def held_out_errors(self) -> np.ndarray:
         """Each row's error when it is predicted from all the others."""
+
+    @property
+    @abstractmethod
+    def scaled_squares(self) -> np.ndarray:
+        """Each squared residual, over the variance of the noise in its row."""
+
+    @abstractmethod
+    def is_straight(self, position: int) -> bool:
+        """Whether each unit of an input adds the same."""
 
     @abstractmethod
     def weight_intervals(self, level: float = 0.95, *, shifted: bool = False) -> pd.DataFrame:

@@ -7,13 +7,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtr, stdtrit
+import pandas as pd
+from scipy.special import chdtrc, ndtr, stdtrit
 
 from ..sampling import some_rows
-from .result import CurveFit
+from .base import Fit
 from .terms import Curve, Levels
 
 _MOST_ROWS = 50_000
+_ROWS_TO_COMPARE = 5000
+_MOST_LEVELS = 200
 
 
 @dataclass(frozen=True)
@@ -26,8 +29,9 @@ class Contrast:
 
 
 def _groups(x: np.ndarray, count: int) -> np.ndarray:
-    """Codes for about `count` equally filled stretches of x. Equal values stay together."""
-    return np.searchsorted(np.quantile(x, np.arange(1, count) / count), x)
+    """Codes for about `count` equally filled stretches of x. Equal values stay together, and gaps."""
+    edges = np.quantile(x[~np.isnan(x)], np.arange(1, count) / count) if not np.isnan(x).all() else []
+    return np.searchsorted([*edges, np.inf], x)
 
 
 def _between_groups(values: np.ndarray, codes: np.ndarray) -> tuple[float, float, np.ndarray]:
@@ -48,15 +52,18 @@ def _clearest(contrasts: list[Contrast]) -> Contrast:
     return Contrast(found.name, min(1.0, found.p_value * len(contrasts)), found.size)
 
 
-def _along(fit: CurveFit, rows: np.ndarray, count: int) -> list[tuple[Any, np.ndarray]]:
+def _along(fit: Fit, rows: np.ndarray, count: int) -> list[tuple[Any, np.ndarray]]:
     groupings = [
-        (term.name, x[rows].astype(int) if isinstance(term, Levels) else _groups(x[rows], count))
+        (
+            term.name,
+            np.nan_to_num(x[rows] + 1).astype(int) if isinstance(term, Levels) else _groups(x[rows], count),
+        )
         for term, x in zip(fit.terms, fit.values, strict=True)
     ]
     return groupings if len(groupings) == 1 else [*groupings, (None, _groups(fit.fitted[rows], count))]
 
 
-def missed_pattern(fit: CurveFit) -> Contrast:
+def missed_pattern(fit: Fit) -> Contrast:
     """Where the residuals' mean strays most from 0. The size is the share of their variance that this is."""
     rows = some_rows(len(fit.observed), _MOST_ROWS)
     residuals = fit.residuals[rows]
@@ -66,10 +73,10 @@ def missed_pattern(fit: CurveFit) -> Contrast:
     )
 
 
-def uneven_scatter(fit: CurveFit) -> Contrast:
+def uneven_scatter(fit: Fit) -> Contrast:
     """Levene's test. The size is the mean absolute residual of the widest group over the narrowest's."""
     rows = some_rows(len(fit.observed), _MOST_ROWS)
-    misses = np.abs(studentised(fit)[rows])
+    misses = np.abs(fit.studentised[rows])
     contrasts = []
     for name, codes in _along(fit, rows, 3):
         enough = np.bincount(codes)[codes] >= 5
@@ -79,7 +86,7 @@ def uneven_scatter(fit: CurveFit) -> Contrast:
     return _clearest(contrasts or [Contrast(None, 1.0, 1.0)])
 
 
-def shape(fit: CurveFit) -> tuple[float, float, float]:
+def shape(fit: Fit) -> tuple[float, float, float]:
     """The residuals' skewness and excess kurtosis, and Jarque and Bera's p-value for their being normal."""
     from scipy.stats import jarque_bera, kurtosis, skew
 
@@ -87,7 +94,7 @@ def shape(fit: CurveFit) -> tuple[float, float, float]:
     return float(skew(z)), float(kurtosis(z)), float(jarque_bera(z).pvalue)
 
 
-def dependence(fit: CurveFit) -> Contrast:
+def dependence(fit: Fit) -> Contrast:
     """The correlation of each residual with the next: in the table's order, and in that of each date."""
     orders: list[tuple[Any, Any]] = [
         (term.name, np.argsort(x, kind="stable"))
@@ -106,39 +113,52 @@ def dependence(fit: CurveFit) -> Contrast:
     return _clearest(contrasts or [Contrast(None, 1.0, 0.0)])
 
 
-def studentised(fit: CurveFit) -> np.ndarray:
-    """Each residual in standard deviations of the noise, as the other rows measure that."""
-    free = np.maximum(1 - fit.leverage, 1e-9)
-    squares = np.square(fit.residuals)
-    others = np.maximum(squares.sum() - squares / free, 1e-12 * squares.sum())
-    noise_variance = others / max(fit.model.solution.freedom - 1, 1)
-    return fit.residuals / np.sqrt(free * noise_variance)
-
-
-def oddities(fit: CurveFit) -> tuple[np.ndarray, np.ndarray]:
+def oddities(fit: Fit) -> tuple[np.ndarray, np.ndarray]:
     """Which rows lie further out than any should (95%, Bonferroni), and which sway the fit (Cook's D > 1)."""
-    solution = fit.model.solution
-    if fit.exact or solution.freedom < 2:
-        return np.zeros(len(fit.observed), bool), np.zeros(len(fit.observed), bool)
-    furthest_by_chance = -stdtrit(solution.freedom - 1, 0.025 / len(fit.observed))
-    far = np.abs(studentised(fit)) > furthest_by_chance
-    free = np.maximum(1 - fit.leverage, 1e-9)
-    cook = np.square(fit.residuals / free) * fit.leverage / (solution.band_variance * fit.leverage.sum())
+    rows = len(fit.observed)
+    if fit.exact or fit.freedom < 2 or fit.target.is_chance:
+        return np.zeros(rows, bool), np.zeros(rows, bool)
+    furthest_by_chance = -stdtrit(fit.freedom - 1, 0.025 / rows)
+    far = np.abs(fit.studentised) > furthest_by_chance
+    cook = (
+        fit.scaled_squares
+        * fit.leverage
+        / (np.square(np.maximum(1 - fit.leverage, 1e-9)) * fit.leverage.sum())
+    )
     return far, cook > 1
 
 
-def importance(fit: CurveFit) -> np.ndarray:
-    """The standard deviation of what each term adds to the prediction."""
-    rows = some_rows(len(fit.observed), _MOST_ROWS)
-    return np.array([fit.model.contribution(k, x[rows]).std() for k, x in enumerate(fit.values)])
+def importance(fit: Fit) -> np.ndarray:
+    """The standard deviation of what each input adds to the prediction."""
+    return fit.shares(fit.values[:, some_rows(len(fit.observed), _ROWS_TO_COMPARE)]).std(axis=1)
 
 
-def overlap(fit: CurveFit) -> dict[Any, float]:
+def calibration(chances: np.ndarray, outcomes: np.ndarray) -> pd.DataFrame:
+    """For up to ten equally filled stretches of the chances: rows, the mean chance, and the share of yes."""
+    stretches = _groups(chances, int(np.clip(len(chances) // 40, 2, 10)))
+    rows = pd.DataFrame({"chance": chances, "share": outcomes}).groupby(stretches)
+    return rows.mean().assign(rows=rows.size())
+
+
+def miscalibration(table: pd.DataFrame) -> Contrast:
+    """Hosmer and Lemeshow's test of a `calibration`. The size is the mean gap between chance and share."""
+    gaps = table["share"] - table["chance"]
+    variances = (table["chance"] * (1 - table["chance"]) + 1 / table["rows"]) / table["rows"]
+    p_value = chdtrc(len(table), (gaps**2 / variances).sum())
+    return Contrast(None, float(p_value), float(np.average(gaps.abs(), weights=table["rows"])))
+
+
+def overlap(fit: Fit) -> dict[Any, float]:
     """For each number or date, the share of its variance that is linear in the other inputs."""
-    rows = some_rows(len(fit.observed), 5000)
+    rows = some_rows(len(fit.observed), _ROWS_TO_COMPARE)
     columns = [
-        term.resized("polynomial", 1).expand(x[rows]) for term, x in zip(fit.terms, fit.values, strict=True)
+        np.nan_to_num(term.resized("polynomial", 1).expand(x[rows]))[:, :_MOST_LEVELS]
+        for term, x in zip(fit.terms, fit.values, strict=True)
+        if np.ptp(term.range)
     ]
+    terms = [term for term in fit.terms if np.ptp(term.range)]
+    if not terms:
+        return {}
     starts = np.cumsum([0, *(each.shape[1] for each in columns)])
     centred = np.hstack(columns) - np.hstack(columns).mean(axis=0)
     unit = centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-12)
@@ -146,6 +166,6 @@ def overlap(fit: CurveFit) -> dict[Any, float]:
     varies = unit.any(axis=0)
     return {
         term.name: float(1 - 1 / inflation[start])
-        for term, start in zip(fit.terms, starts, strict=False)
+        for term, start in zip(terms, starts, strict=False)
         if isinstance(term, Curve) and varies[start]
     }

@@ -12,7 +12,7 @@ from .base import Fit, require_level
 from .linear import EXACT, left_out_errors
 from .model import Model, blocks
 from .sizes import Trials
-from .terms import Levels
+from .terms import Curve, Levels
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -94,6 +94,14 @@ class CurveFit(Fit):
                     f"Use {named(term.levels, joiner='or')}."
                 )
         return super().predict(frame, level, noise=noise)
+
+    @property
+    def scaled_squares(self) -> np.ndarray:
+        return np.square(self.residuals) / self.model.solution.band_variance
+
+    def is_straight(self, position: int) -> bool:
+        term = self.terms[position]
+        return isinstance(term, Curve) and term.size == 1 and term.functions.basis == "polynomial"
 
     def shares(self, values: np.ndarray) -> np.ndarray:
         return np.array([self.model.contribution(position, x) for position, x in enumerate(values)])

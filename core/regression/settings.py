@@ -1,6 +1,7 @@
 """The settings of a curve fit, of its best setting and of a search for drivers, and their limits."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Literal, get_args
@@ -87,6 +88,13 @@ class BestSettings:
     @property
     def columns_used(self) -> tuple[str, ...]:
         return (*self.fixed, *self.limits)
+
+    def among(self, inputs: Collection[str]) -> "BestSettings":
+        """These settings, without what they say of columns that are not among the inputs."""
+        fixed = {name: value for name, value in self.fixed.items() if name in inputs}
+        return BestSettings(
+            self.goal, fixed, {name: ends for name, ends in self.limits.items() if name in inputs}
+        )
 
 
 @dataclass(frozen=True)

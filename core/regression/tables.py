@@ -1,18 +1,21 @@
-"""A fit's tables: each input's effect, the weights, the sizes, the odd rows, and predictions."""
+"""A fit's tables: each input's effect, the weights, the sizes and the odd rows."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ..sampling import some_rows
+from .auto.result import AutoFit
+from .base import Fit
 from .checks import oddities
-from .result import CurveFit
-from .terms import Curve, Levels
+from .terms import Levels
 
 _MOST_ODD_ROWS = 200
+_IN_USE = 0.2  # A piece with fewer weights in effect has shrunk to nothing.
 
 
-def effect_curve(fit: CurveFit, name: Any, *, beyond: float = 0.0, level: float = 0.95) -> pd.DataFrame:
+def effect_curve(fit: Fit, name: Any, *, beyond: float = 0.0, level: float = 0.95) -> pd.DataFrame:
     """The prediction as one input varies and the others add their average, indexed by that input.
 
     Columns: mean; curve_lower and curve_upper; lower and upper, for a new observation. A curve runs past each
@@ -30,10 +33,31 @@ def effect_curve(fit: CurveFit, name: Any, *, beyond: float = 0.0, level: float 
     return table.set_axis(pd.Index(term.decode(grid), name=name))
 
 
-def weight_table(fit: CurveFit) -> pd.DataFrame:
+def weight_table(fit: Fit) -> pd.DataFrame:
     """The weights of the written equation, with their 95% intervals."""
     table = fit.weight_intervals(shifted=True).reset_index()
     return table.set_axis(["Term", "Weight", "Standard error", "Lower 95%", "Upper 95%"], axis="columns")
+
+
+def shape_table(fit: AutoFit) -> pd.DataFrame:
+    """What each input, and each pair, has earned: the one that moves the prediction most first."""
+    model = fit.model
+    sample = fit.values[:, some_rows(len(fit.observed), 5000)]
+    by_inputs: dict[tuple[int, ...], list[int]] = {}
+    for number, piece in enumerate(model.pieces):
+        by_inputs.setdefault(tuple(sorted(set(piece.positions))), []).append(number)
+    lines = []
+    for positions, numbers in by_inputs.items():
+        parts = np.array([model.part(model.pieces[k], sample) for k in numbers])
+        determined = model.determined[1:][numbers]
+        kinds = [model.pieces[k].kind for k, used in zip(numbers, determined, strict=True) if used > _IN_USE]
+        name = " × ".join(str(fit.inputs[position]) for position in positions)
+        lines.append(
+            (name, ", ".join(dict.fromkeys(kinds)) or "none", determined.sum(), parts.sum(axis=0).var())
+        )
+    table = pd.DataFrame(lines, columns=["Input", "Shape", "Weights in effect", "Share of the fit"])
+    table["Share of the fit"] /= table["Share of the fit"].sum() or 1.0
+    return table.sort_values("Share of the fit", ascending=False, ignore_index=True)
 
 
 def size_table(comparison: pd.DataFrame) -> pd.DataFrame:
@@ -42,13 +66,13 @@ def size_table(comparison: pd.DataFrame) -> pd.DataFrame:
     return comparison.reset_index().set_axis(titles, axis="columns")
 
 
-def row_numbers(fit: CurveFit, frame: pd.DataFrame) -> pd.Index:
+def row_numbers(fit: Fit, frame: pd.DataFrame) -> pd.Index:
     """What to call each row that was used. A table's own numbering, which survives filters, counts from 1."""
     labels = frame.index[fit.positions]
     return labels + 1 if labels.dtype.kind in "iu" else labels.to_flat_index()
 
 
-def _beside(frame: pd.DataFrame, results: dict[str, Any], *, first: bool = False) -> pd.DataFrame:
+def beside(frame: pd.DataFrame, results: dict[str, Any], *, first: bool = False) -> pd.DataFrame:
     """The frame with more columns, none of which takes the place of one of the user's."""
     taken, renamed = set(map(str, frame.columns)), {}
     for name, values in results.items():
@@ -59,7 +83,7 @@ def _beside(frame: pd.DataFrame, results: dict[str, Any], *, first: bool = False
     return pd.concat(parts[::-1] if first else parts, axis="columns")
 
 
-def odd_rows(fit: CurveFit, frame: pd.DataFrame) -> pd.DataFrame:
+def odd_rows(fit: Fit, frame: pd.DataFrame) -> pd.DataFrame:
     """The rows of `frame`, the table that was fitted, that lie far from the fit or sway it: worst first."""
     far, sways = oddities(fit)
     odd = np.flatnonzero(far | sways)
@@ -71,39 +95,4 @@ def odd_rows(fit: CurveFit, frame: pd.DataFrame) -> pd.DataFrame:
         "Expected": fit.fitted[odd],
         "Off by": fit.residuals[odd],
     }
-    return _beside(frame.iloc[fit.positions[odd]], results, first=True)
-
-
-def prediction_table(fit: CurveFit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataFrame:
-    """`frame`, then each row's prediction, both intervals, and a remark on those not to be relied on."""
-    values = fit.encode(frame)
-    remarks = np.full(len(frame), "", dtype=object)
-    for term, x in zip(fit.terms, values, strict=True):
-        remarks[np.isnan(x)] += f"Missing {term.name}. "
-        if isinstance(term, Curve):
-            remarks[(x < term.functions.low) | (x > term.functions.high)] += (
-                f"Outside the fitted range of {term.name}. "
-            )
-        else:
-            remarks[x < 0] += f"A category of {term.name} that the fit has not seen. "
-            x[x < 0] = np.nan
-    new, curve = fit.interval(values, level), fit.interval(values, level, noise=False)
-    results = {
-        f"Predicted {fit.settings.target}": new["mean"],
-        f"New observation, lower {level:.0%}": new["lower"],
-        f"New observation, upper {level:.0%}": new["upper"],
-        f"Average, lower {level:.0%}": curve["lower"],
-        f"Average, upper {level:.0%}": curve["upper"],
-        "Remark": pd.Series(remarks, dtype=str).str.rstrip(),
-    }
-    return _beside(frame, results)
-
-
-def typical_row(fit: CurveFit) -> dict[Any, Any]:
-    """A middling observed value of each number or date, and each category's commonest."""
-    return {
-        term.name: term.decode(
-            np.quantile(x, [0.5], method="lower") if isinstance(term, Curve) else np.zeros(1)
-        )[0]
-        for term, x in zip(fit.terms, fit.values, strict=True)
-    }
+    return beside(frame.iloc[fit.positions[odd]], results, first=True)

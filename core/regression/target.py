@@ -11,6 +11,7 @@ from ..tables.variables import LEVELLED, Variable, variable_of
 from ..words import named, quoted
 from .terms import Levels, label, numbers
 
+_MOST_CHOICES = 50
 _SMALLEST = 1e-100  # Sums of squares vanish below this.
 
 
@@ -47,6 +48,24 @@ def read_target(column: pd.Series, yes: Any = None) -> tuple[Target, np.ndarray]
             f"{quoted(column.name)} is never {quoted(yes)}. Choose {named(levels.levels, joiner='or')}."
         )
     return Target(variable, levels.levels[chosen]), np.where(np.isnan(codes), np.nan, codes == chosen)
+
+
+def possible_targets(frame: pd.DataFrame) -> list[Any]:
+    variables = (variable_of(column) for _, column in frame.items())
+    return [
+        each.name
+        for each in variables
+        if each.kind not in ("date", "text") and len(each.levels) <= _MOST_CHOICES
+    ]
+
+
+def choices_of_yes(frame: pd.DataFrame, name: Any) -> list[str]:
+    """The categories that a target can mean: the rarer of two or the commonest of more first."""
+    column = frame[name]
+    if variable_of(column).kind != "category":
+        return []
+    levels = [label(each) for each in column.value_counts().index[:_MOST_CHOICES].tolist()]
+    return levels[::-1] if len(levels) == 2 else levels
 
 
 def require_variation(name: Any, y: np.ndarray) -> None:

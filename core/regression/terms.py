@@ -68,6 +68,18 @@ def label(value: Any) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
+def moment(date: Any) -> str:
+    """ISO text, with the time of day only if it has one."""
+    return f"{pd.Timestamp(date):%Y-%m-%d %H:%M}".removesuffix(" 00:00")
+
+
+def unit_of(variable: Variable) -> str:
+    """The unit in which its values can be said. A log has none."""
+    if "log" in variable.transforms:
+        return ""
+    return "days" if variable.kind == "duration" else variable.unit
+
+
 def folded(text: object) -> str:
     """Text as it is compared with a fit's: whatever its case and spacing."""
     return " ".join(str(text).casefold().split())

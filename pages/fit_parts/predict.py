@@ -1,22 +1,36 @@
 """Predicting from a fit, for typed values or an uploaded table."""
 
-import math
-
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from core.errors import InputError
-from core.narration.fit import prediction_story
-from core.regression.result import CurveFit
-from core.regression.tables import prediction_table, typical_row
-from core.regression.terms import Levels
-from core.tables.reading.reader import read_table
+from core.figures.fit_auto import why_figure
+from core.narration.fit import ranked_inputs
+from core.narration.fit_predictions import prediction_story
+from core.notes import Weight, weighing
+from core.project import Dataset
+from core.regression.base import Fit
+from core.regression.predictions import (
+    encode_new,
+    is_logged,
+    own_name,
+    prediction_table,
+    predictions,
+    typical_values,
+)
+from core.tables.reading.like import read_like
 from core.words import named
-from pages.widgets import controls, jobs, show, state
+from pages.widgets import jobs, show
+
+from .inputs import value_control
+
+_ROWS_SHOWN = 1000
+_INPUTS_SHOWN = 8
+_UPLOAD = "fit-new-rows"
 
 
-def predict(fit: CurveFit) -> None:
+def predict(fit: Fit, dataset: Dataset) -> None:
     source = st.radio(
         "Predict for",
         ["Typed values", "An uploaded table"],
@@ -26,73 +40,70 @@ def predict(fit: CurveFit) -> None:
         help="One case, or a file with a row for each case.",
     )
     try:
-        frame = _typed(fit) if source == "Typed values" else _uploaded(fit)
+        frame = _typed(fit, dataset) if source == "Typed values" else _uploaded(fit, dataset)
         if frame is None:
             return
-        table = jobs.run("Predicting", prediction_table, fit, frame)
+        results = jobs.run("Predicting", predictions, fit, frame)
     except InputError as problem:  # The fit stands, whatever is wrong with the new rows.
         show.error(str(problem))
         return
-    show.story(prediction_story(fit, table))
-    # To about a hundredth of the noise, beyond which digits mean nothing.
-    places = int(np.clip(2 - np.log10(max(fit.training_error, 1e-9)), 0, 8))
-    rounded = {
-        name: st.column_config.NumberColumn(format=f"%,.{places}f")
-        for name in table.select_dtypes(float)
-        if name not in frame
-    }
-    st.dataframe(table.head(1000), hide_index=True, column_config=rounded, alt="Predictions")
-    if len(table) > 1000:
-        show.caption("These are the first 1,000 rows. The download has them all.")
+    show.story(prediction_story(fit, results))
+    one_case = len(frame) == 1 and np.isfinite(results["mean"]).all()
+    if one_case and len(fit.terms) > 1 and not is_logged(fit.target.variable):
+        show.chart(why_figure(fit, encode_new(fit, frame)), "What each input adds to this prediction")
+    _table(fit, prediction_table(fit, frame, results), frame, results)
+
+
+def _table(fit: Fit, table: pd.DataFrame, frame: pd.DataFrame, results: pd.DataFrame) -> None:
+    # To about a hundredth of the interval, beyond which digits mean nothing.
+    width = np.nan_to_num((results["upper"] - results["lower"]).median(), nan=1.0, posinf=1.0)
+    places = int(np.clip(2.6 - np.log10(max(width, 1e-9)), 0, 8))
+    shown = st.column_config.NumberColumn(format="percent" if fit.target.is_chance else f"%,.{places}f")
+    rounded = {name: shown for name in table.select_dtypes(float) if name not in frame}
+    show.table(table.head(_ROWS_SHOWN), "Predictions", column_config=rounded)
+    if len(table) > _ROWS_SHOWN:
+        show.caption(f"These are the first {_ROWS_SHOWN:,} rows. The download has them all.")
     show.download("Download the predictions", table, "predictions")
 
 
-def _typed(fit: CurveFit) -> pd.DataFrame:
-    typical = jobs.run("Finding typical values", typical_row, fit)
-    row: dict[str, object] = {}
-    with st.container(horizontal=True):
-        for term in fit.terms:
-            label, value, key = show.plain(term.name), typical[term.name], f"fit-value-{term.name}"
-            if isinstance(term, Levels):
-                row[term.name] = controls.choose(
-                    label, term.levels, value, key=key, help="One of the fitted categories.", width=220
-                )
-            elif term.epoch is None:
-                step = 10.0 ** round(math.log10(term.functions.reach) - 1)
-                row[term.name] = st.number_input(
-                    label,
-                    value=float(value),
-                    step=step,
-                    format="%g",
-                    key=state.key(key),
-                    help="Any number.",
-                    width=220,
-                )
-            else:
-                moment, century = pd.Timestamp(value), pd.DateOffset(years=100)
-                ends = pd.to_datetime(term.decode(np.array(term.range)))
-                row[term.name] = pd.Timestamp(
-                    st.datetime_input(
-                        label,
-                        moment,
-                        ends[0] - century,
-                        ends[1] + century,
-                        key=state.key(key),
-                        help="Any date.",
-                        width=220,
-                    )
-                )
+def _typed(fit: Fit, dataset: Dataset) -> pd.DataFrame:
+    typical = dict(zip(fit.inputs, jobs.run("Finding typical values", typical_values, fit), strict=True))
+    ranked = jobs.run("Ranking the inputs", ranked_inputs, fit)
+    places = [st.container(horizontal=True)]
+    if len(ranked) > _INPUTS_SHOWN:
+        places.append(st.expander("The inputs that matter less").container(horizontal=True))
+    row = {}
+    for rank, term in enumerate(ranked):
+        name = own_name(term.variable)
+        (value,) = term.decode(np.array([typical[term.name]]))
+        if is_logged(term.variable):
+            value = float(f"{np.exp(value):.6g}")
+        key = f"fit-value-{dataset.name}-{type(term).__name__}-{term.variable.kind}-{name}"
+        with places[rank >= _INPUTS_SHOWN]:
+            row[name] = value_control(term, name, value, key)
     return pd.DataFrame([row])
 
 
-def _uploaded(fit: CurveFit) -> pd.DataFrame | None:
-    file = st.file_uploader(
-        show.plain(f"A table with {named(fit.inputs)}"),
+def _uploaded(fit: Fit, dataset: Dataset) -> pd.DataFrame | None:
+    """An upload box forgets its file when another view is opened, so the file is kept apart from it."""
+
+    def keep() -> None:
+        file = st.session_state["fit-upload"]
+        st.session_state[_UPLOAD] = file and (dataset.name, file.name, file.getvalue())
+
+    st.file_uploader(
+        show.plain(f"A table with {named(own_name(term.variable) for term in fit.terms)}"),
         key="fit-upload",
-        help="A CSV or Excel file. Its other columns are kept beside the predictions.",
+        on_change=keep,
+        help="A CSV or Excel file, read as the fitted table was. Its other columns are kept.",
     )
-    if file is None:
+    fitted_on, name, content = st.session_state.get(_UPLOAD) or (None, "", b"")
+    if fitted_on != dataset.name:
         return None
-    table = jobs.run("Reading the new rows", read_table, file.getvalue())
+    show.caption(f"New rows: {name}")
+    earlier = dataset.table
+    table = jobs.run("Reading the new rows", read_like, content, earlier.found, earlier.frame.iloc[:0])
+    for doubt in weighing(Weight.CAVEAT, table.notes):
+        show.warning(doubt)
     show.notes(table.notes, "Notes on the new rows")
     return table.frame

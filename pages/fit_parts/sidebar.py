@@ -1,60 +1,83 @@
 """The controls of the Fit a curve page."""
 
-from dataclasses import replace
-
-import pandas as pd
 import streamlit as st
 
 from core.narration.fit import BASIS_NAMES, METHOD_NAMES
 from core.regression.proposal import propose_fit
-from core.regression.settings import BASES, MAX_INPUTS, MAX_SIZE, METHODS, PENALTIES, WIDTHS, FitSettings
-from pages.widgets import controls, jobs, state
+from core.regression.settings import (
+    BASES,
+    MAX_AUTO_INPUTS,
+    MAX_SIZE,
+    METHODS,
+    PENALTIES,
+    WIDTHS,
+    Basis,
+    FitSettings,
+)
+from pages.widgets import controls, state
+from pages.widgets.outcome_controls import choose_outcome
+
+_NAMES = {"auto": "Automatic shapes", **BASIS_NAMES}
 
 
-def starting_settings(work: state.Workspace) -> FitSettings:
-    """The visitor's settings, following any column that a log or a difference has renamed; or a proposal."""
-    if saved := work.choices.fit:
-        renamed = work.choices.preparation.name_of
-        target, *inputs = (name if name in work.frame else renamed(name) for name in saved.columns_used)
-        if target in work.frame and target not in inputs:
-            return replace(saved, target=target, inputs=tuple(dict.fromkeys(inputs)))
-    return jobs.run("Looking at the columns", propose_fit, work.frame)
-
-
-def fit_controls(frame: pd.DataFrame, start: FitSettings, latest_size: int) -> FitSettings:
+def fit_controls(work: state.Workspace, latest_size: int) -> FitSettings:
     """`latest_size` is where the slider starts when the visitor takes over the choice of size."""
-    numbers = [name for name, dtype in frame.dtypes.items() if dtype.kind in "biuf" or name == start.target]
-    target = controls.choose(
+    frame = work.frame
+    saved = work.choices.fit
+    start = saved if saved and saved.target in frame else propose_fit(frame, work.roles)
+    target, yes = choose_outcome(
         "Predict",
-        numbers,
+        frame,
         start.target,
+        start.yes,
         key="fit-target",
-        help="The target: the number that the curve should follow.",
+        help="The target: a number, a yes or no, a scale or a category.",
     )
-    # When the only input becomes the target, the two swap places.
-    others = [name for name in frame.columns if name != target]
     inputs = controls.choose_many(
         "From",
-        others,
-        [name for name in start.inputs if name in others] or [start.target],
+        [name for name in frame.columns if name != target],
+        _starting_inputs(work, start, target),
         key=f"fit-inputs-{target}",
-        help="The inputs: numbers, dates or categories. Each gets a curve of its own, and the curves add up.",
-        max_selections=MAX_INPUTS,
+        help="The inputs: numbers, dates, scales or categories. Each gets a curve of its own.",
+        max_selections=MAX_AUTO_INPUTS,
     )
+    is_worded = yes is not None or frame[target].dtype.kind not in "biufm"
     basis = controls.choose(
         "Build the curve from",
-        BASES,
+        ("auto", *BASES),
         start.basis,
         key="fit-basis",
-        names=BASIS_NAMES.__getitem__,
-        help="The basis. Polynomials suit gentle bends, bumps suit local ups and downs, and steps suit "
-        "curves that level off.",
+        names=_NAMES.__getitem__,
+        help="Automatic shapes give each input the curve that it earns. Of the classic bases, which need a "
+        "number to predict, polynomials suit gentle bends, bumps local ups and downs, and steps curves that "
+        "level off.",
+        disabled=is_worded,
     )
+    if basis == "auto" or is_worded:
+        return FitSettings(target, inputs, "auto", yes=yes)
+    return _classic_controls(FitSettings(target, inputs), basis, start, latest_size)
+
+
+def _starting_inputs(work: state.Workspace, start: FitSettings, target: str) -> tuple[str, ...]:
+    """For another target: its own proposal, unless the visitor has picked inputs that can stay."""
+
+    def proposed(name: str) -> tuple[str, ...]:
+        return propose_fit(work.frame, work.table.roles_about(name)).inputs
+
+    kept = tuple(name for name in start.inputs if name in work.frame and name != target)
+    if target != start.target and start.inputs == proposed(start.target):
+        return proposed(target)
+    # When the only input becomes the target, the two swap places.
+    return kept or ((start.target,) if target != start.target else proposed(target))
+
+
+def _classic_controls(chosen: FitSettings, basis: Basis, start: FitSettings, latest_size: int) -> FitSettings:
     size = None
     if not st.toggle(
         "Choose the size for me",
         start.size is None,
         key=state.key("fit-auto"),
+        persist_state="session",
         help="Takes the simplest curve that does about as well as any, by evidence or on held-out rows.",
     ):
         size = st.slider(
@@ -63,16 +86,19 @@ def fit_controls(frame: pd.DataFrame, start: FitSettings, latest_size: int) -> F
             MAX_SIZE,
             latest_size if start.size is None else start.size,
             key=state.key("fit-size"),
+            persist_state="session",
             help="The number of basis functions for each input. More can bend more, and can "
             "follow the noise.",
         )
-    width, penalty = start.width, None
+    width = start.width
+    penalty = None
     with st.expander("Advanced"):
         method = controls.choose(
             "Method",
             METHODS,
             start.method,
             key="fit-method",
+            persist_state="session",
             names=METHOD_NAMES.__getitem__,
             help="Maximum likelihood is plain least squares. Ridge and Bayesian fits hold the weights back, "
             "by cross-validation and by the evidence.",
@@ -84,6 +110,7 @@ def fit_controls(frame: pd.DataFrame, start: FitSettings, latest_size: int) -> F
                 float(start.width),
                 0.1,
                 key=state.key("fit-width"),
+                persist_state="session",
                 help="The width of each bump or step, in multiples of the distance between their centres.",
             )
         if method == "ridge":
@@ -95,7 +122,8 @@ def fit_controls(frame: pd.DataFrame, start: FitSettings, latest_size: int) -> F
                 format="%g",
                 placeholder="By cross-validation",
                 key=state.key("fit-penalty"),
+                persist_state="session",
                 help="What the squared weights cost, on standardised columns. Leave it empty to "
                 "have it chosen.",
             )
-    return FitSettings(target, inputs, basis, size, method, width, penalty)
+    return FitSettings(chosen.target, chosen.inputs, basis, size, method, width, penalty)

@@ -7,32 +7,45 @@ import streamlit as st
 
 from core.answers.fit import MOST_CURVES
 from core.figures import fit as draw
+from core.figures import fit_sizes
+from core.figures.fit_auto import calibration_figure, slice_figure
 from core.narration.fit import bands_sentence, bases_summary
 from core.narration.fit_checks import size_check
 from core.narration.fit_equation import equation
 from core.narration.story import WORST_FIRST, Finding
+from core.regression.auto.result import AutoFit
+from core.regression.base import Fit
 from core.regression.classic import compare_bases
 from core.regression.result import CurveFit
-from core.regression.tables import odd_rows, size_table, weight_table
+from core.regression.slices import slices
+from core.regression.tables import odd_rows, shape_table, size_table, weight_table
 from core.regression.terms import Curve
 from core.words import number
 from pages.widgets import controls, jobs, show
 
 
-def effects(fit: CurveFit, frame: pd.DataFrame) -> None:
+def effects(fit: Fit, frame: pd.DataFrame) -> None:
     """A curve for each of the inputs that matter most, and for any other on request."""
     figures = jobs.run("Drawing the curve", draw.effect_figures, fit, frame, most=MOST_CURVES)
     columns = st.columns(min(2, len(figures)))
     for count, (name, figure) in enumerate(figures.items()):
         with columns[count % 2]:
             show.chart(figure, f"The fit of {fit.settings.target} against {name}")
-    if rest := [name for name in fit.inputs if name not in figures]:
-        name = controls.choose(
-            "Another input", rest, None, key="fit-other", help="The inputs that matter less."
+    rest = [name for name in fit.inputs if name not in figures]
+    if rest and (
+        name := st.selectbox(
+            "Another input",
+            rest,
+            None,
+            key="fit-other",
+            placeholder="Show another input",
+            label_visibility="collapsed",
+            help="The inputs that matter less.",
+            width=320,
         )
-        show.chart(
-            jobs.run("Drawing another input", draw.effect_figure, fit, frame, name), f"The effect of {name}"
-        )
+    ):
+        figure = jobs.run("Drawing another input", draw.effect_figure, fit, frame, name)
+        show.chart(figure, f"The effect of {name}")
     if len(figures) > 1:
         show.caption(
             "Each chart varies one input; any crosses are odd rows. The other inputs' effects are taken out "
@@ -41,11 +54,15 @@ def effects(fit: CurveFit, frame: pd.DataFrame) -> None:
     show.caption(bands_sentence(fit))
 
 
-def checks(fit: CurveFit, frame: pd.DataFrame, findings: Sequence[Finding]) -> None:
+def checks(fit: Fit, frame: pd.DataFrame, findings: Sequence[Finding]) -> None:
     words, pictures = st.columns(2, gap="large")
     with words:
         for check in sorted(findings, key=lambda check: WORST_FIRST.index(check.status)):
             show.finding(check)
+    if isinstance(fit, AutoFit) and fit.target.is_chance:
+        with pictures:
+            show.chart(calibration_figure(fit), "Predicted chances against how often it happened")
+        return
     with pictures:
         show.chart(
             jobs.run("Drawing the residuals", draw.residual_figure, fit, frame),
@@ -58,8 +75,32 @@ def checks(fit: CurveFit, frame: pd.DataFrame, findings: Sequence[Finding]) -> N
     odd = jobs.run("Finding odd rows", odd_rows, fit, frame)
     if len(odd):
         st.subheader("Odd rows", anchor=False)
-        st.dataframe(odd, hide_index=True, alt="Rows that lie far from the fit, or sway it")
+        show.table(odd, "Rows that lie far from the fit, or sway it")
         show.download("Download the odd rows", odd, "odd_rows")
+
+
+def shapes(fit: AutoFit) -> None:
+    table = jobs.run("Listing the shapes", shape_table, fit)
+    formats = {
+        "Weights in effect": st.column_config.NumberColumn(format="%.1f"),
+        "Share of the fit": st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1),
+    }
+    show.table(table, "The shape that each input earned", column_config=formats)
+    show.caption(
+        "Every input starts straight, or with an offset for each category. It gets a curve, a step or a "
+        "partner (×) only where the evidence pays for it, and shrinks to nothing where it is of no use."
+    )
+    show.download("Download the shapes", table, "shapes")
+    if found := {each.title: each for each in jobs.run("Looking at the pairs", slices, fit)}:
+        title = controls.choose(
+            "Pair or cycle",
+            list(found),
+            None,
+            key="fit-slice",
+            help="What the curves of single inputs do not show. Lines that are not parallel interact.",
+            width=420,
+        )
+        show.chart(slice_figure(fit, found[title]), f"The fit by {title}")
 
 
 def sizes(fit: CurveFit) -> None:
@@ -68,11 +109,12 @@ def sizes(fit: CurveFit) -> None:
     left, right = st.columns(2)
     with left:
         show.chart(
-            jobs.run("Drawing the errors", draw.errors_figure, fit, comparison), "Error by size and basis"
+            jobs.run("Drawing the errors", fit_sizes.errors_figure, fit, comparison),
+            "Error by size and basis",
         )
     with right:
         show.chart(
-            jobs.run("Drawing the evidence", draw.evidence_figure, fit, comparison),
+            jobs.run("Drawing the evidence", fit_sizes.evidence_figure, fit, comparison),
             "Evidence by size and basis",
         )
     show.text(bases_summary(comparison))
@@ -88,7 +130,7 @@ def weights(fit: CurveFit) -> None:
     table = weight_table(fit)
     written = table.set_index("Term").map(number, digits=4).reset_index()
     right = {name: st.column_config.TextColumn(alignment="right") for name in written.columns[1:]}
-    st.dataframe(written, hide_index=True, column_config=right, alt="The weights, with intervals")
+    show.table(written, "The weights, with intervals", column_config=right)
     show.caption(
         "An interval that holds 0 leaves the sign in doubt. A category is compared with the commonest one."
     )
@@ -99,7 +141,7 @@ def weights(fit: CurveFit) -> None:
         if len(curves) > 1:
             name = controls.choose("Input", curves, name, key="fit-parts", help="The curve to take apart.")
         show.chart(
-            jobs.run("Drawing the basis", draw.basis_figure, fit, name), "The weighted basis functions"
+            jobs.run("Drawing the basis", fit_sizes.basis_figure, fit, name), "The weighted basis functions"
         )
         show.caption(
             "Each thin line is a basis function times its weight. Powers count from the input's average."

@@ -10,11 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from core import Cancelled, InputError, fit_curve
+from core import Cancelled, InputError, Roles, fit_curve
 from core.regression.classic import compare_bases
+from core.regression.predictions import prediction_table
 from core.regression.proposal import propose_fit
-from core.regression.settings import BASES, METHODS
-from core.regression.tables import effect_curve, odd_rows, prediction_table
+from core.regression.settings import BASES, METHODS, FitSettings
+from core.regression.tables import effect_curve, odd_rows
 
 
 def wave(rows=80, seed=0, noise=0.2):
@@ -198,6 +199,7 @@ def test_more_weights_than_rows_needs_a_penalty():
         ({}, {"basis": "spline"}, "cannot be “spline”"),
         ({"y": "tall"}, {}, "“y” holds text"),
         ({"y": pd.Timestamp("2020")}, {}, "“y” holds dates"),
+        ({"y": np.linspace(1e-300, 2e-300, 80)}, {}, "“y” differ by less than"),
         ({"y": 4}, {}, "“y” is constant"),
         ({"x": 4}, {}, "“x”: constant"),
         ({"y": [1, 2] + [None] * 78}, {}, "at least 3 rows"),
@@ -208,12 +210,6 @@ def test_more_weights_than_rows_needs_a_penalty():
 def test_bad_input_is_named(change, options, message):
     with pytest.raises(InputError, match=message):
         fit_curve(wave().assign(**change), "y", **{"inputs": ["x"], **options})
-
-
-def test_too_many_weights_are_refused():
-    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 31)))
-    with pytest.raises(InputError, match="901 weights"):
-        fit_curve(frame, 0, range(1, 31), size=30)
 
 
 def test_a_large_table_is_fitted_whole_and_can_be_stopped():
@@ -248,10 +244,26 @@ def test_an_odd_row_keeps_its_number_and_its_other_columns():
     assert odd_rows(fit_curve(kept, "y", ["x"]), kept)[["Row", "who"]].to_numpy().tolist() == [[51, "n50"]]
 
 
-def test_the_proposal_finds_an_outcome_and_its_best_input():
-    frame = shops().assign(row=range(300), same=1.0, noise=np.random.default_rng(5).normal(size=300))
-    assert propose_fit(frame).columns_used == ("sales", "price")
-    assert propose_fit(wave().set_axis(["a", "b"], axis="columns")).columns_used == ("b", "a")
-    assert propose_fit(frame[["region", "row", "price"]]).target == "price"
+def test_the_proposal_follows_the_roles():
+    frame = shops().assign(row=range(300), tax=lambda f: f.sales / 5)
+    roles = Roles("sales", time="date", consequences=["tax"], ignored=["row"])
+    assert propose_fit(frame, roles) == FitSettings("sales", ("price", "date", "region"), "auto")
     with pytest.raises(InputError, match="column of numbers"):
-        propose_fit(frame[["region", "date"]])
+        propose_fit(frame[["region", "date"]], Roles())
+
+
+def test_dates_with_a_time_zone_are_fitted_by_the_local_clock():
+    local = shops()
+    zoned = local.assign(date=local.date.dt.tz_localize("Pacific/Auckland"))
+    fit = fit_curve(zoned, "sales", ["date"], size=1)
+    assert effect_curve(fit, "date").index[0] == local.date.min()
+    expected = fit_curve(local, "sales", ["date"], size=1).predict(local)
+    for dates in (local.date, zoned.date.dt.tz_convert("UTC"), zoned.date.astype(str)):
+        pd.testing.assert_frame_equal(fit.predict(local.assign(date=dates)), expected)
+
+
+def test_an_oversize_fit_is_refused_before_its_columns_are_learnt(monkeypatch):
+    monkeypatch.setattr("core.regression.classic.learn_term", None)
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(2000, 31)))
+    with pytest.raises(InputError, match="901 weights"):
+        fit_curve(frame, 0, range(1, 31), size=30)

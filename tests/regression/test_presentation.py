@@ -10,11 +10,13 @@ from hypothesis import strategies as st
 
 from core import InputError, fit_curve
 from core.figures import fit as draw
+from core.figures import fit_sizes
 from core.narration.fit import bases_summary, fit_story, method_summary
 from core.narration.fit_equation import equation
 from core.regression.classic import compare_bases
+from core.regression.predictions import prediction_table
 from core.regression.settings import BASES, METHODS
-from core.regression.tables import odd_rows, prediction_table
+from core.regression.tables import odd_rows
 
 from .test_fit import shops, wave
 
@@ -67,7 +69,9 @@ def test_sound_data_seldom_raises_a_check_even_when_sorted_by_the_target():
 
 
 def test_overfitting_and_a_two_valued_target_stand_beside_the_answer():
-    assert "Overfitting" in story(NOISE[:12], X[:12], size=9, method="ml").caveats[0]
+    wild = story(NOISE[:12], X[:12], size=9, method="ml")
+    assert (wild.grade, wild.reason[:11]) == ("poor", "Overfitting")
+    assert "times as badly as the plain average" in wild.answer
     assert "only two values" in story(X + NOISE > 5).caveats[-1]
 
 
@@ -141,8 +145,8 @@ def test_any_small_table_is_refused_or_told_in_full(rows, inputs, basis, method,
         assert np.add(points.x, points.y) == pytest.approx(actual[np.array(points.customdata) - 1], abs=1e-6)
     assert sum(draw.histogram_figure(fit).data[0].y) == len(frame[[0, *fit.inputs]].dropna())
     assert set(draw.effect_figures(fit, frame)) == set(fit.inputs)
-    errors = draw.errors_figure(fit, comparison).data[BASES.index(basis)]
+    errors = fit_sizes.errors_figure(fit, comparison).data[BASES.index(basis)]
     assert dict(zip(errors.x, errors.y, strict=True))[fit.size] == pytest.approx(
         fit.held_out_error, nan_ok=True
     )
-    assert max(max(line.y) for line in draw.evidence_figure(fit, comparison).data) == 0
+    assert max(max(line.y) for line in fit_sizes.evidence_figure(fit, comparison).data) == 0

@@ -13,6 +13,7 @@ from . import shapes
 
 Shape = Callable[[np.ndarray], np.ndarray]
 
+BLANK = "blank or not"
 _TREND_STRETCH = 0.25  # Past the data, a shape goes on as it went over this share of the range.
 _MOST_PAIRED_LEVELS = 24
 
@@ -101,7 +102,7 @@ def aspects_of(position: int, term: Term, x: np.ndarray, most_levels: int) -> li
     known = x[~np.isnan(x)]
     aspects = []
     if 0 < len(known) < len(x):
-        blank = factor(position, "blank or not", shapes.Blank(), x, None)
+        blank = factor(position, BLANK, shapes.Blank(), x, None)
         aspects.append(Aspect(blank))
     if len(np.unique(known)) < 2:
         return aspects

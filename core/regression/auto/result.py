@@ -8,9 +8,9 @@ from scipy.special import ndtri, stdtrit
 
 from ...sampling import some_rows
 from ..base import Fit, require_level
-from .links import Link, Log, misses
+from .links import Identity, Link, Log, misses, row_weights
 from .model import Model, design
-from .pieces import Piece
+from .pieces import BLANK, Piece
 
 _ROWS_IN_A_TAIL = 4  # With fewer left-out errors beyond a band's edge, Student's t places it.
 _DAYS_TO_SHOW = {"day of the week": 60, "time of day": 10}  # A cycle blurs on a chart of more days.
@@ -52,7 +52,6 @@ class AutoFit(Fit):
 
     @property
     def held_out(self) -> np.ndarray:
-        """Each row's prediction from all the others."""
         return self._floored(self.model.link.mean(self.held_out_sums))
 
     @property
@@ -63,6 +62,16 @@ class AutoFit(Fit):
     def weights(self) -> pd.Series:
         """The constant, then each piece's weights, on standardised columns and before the link."""
         return self.weight_intervals()["weight"]
+
+    @property
+    def scaled_squares(self) -> np.ndarray:
+        model = self.model
+        weights = row_weights(model.link, self.sums, model.scatter(self.sums))
+        return np.square(misses(model.link, self.observed, self.sums)) * weights / model.noise
+
+    def is_straight(self, position: int) -> bool:
+        kinds = {piece.kind for piece in self._own_pieces(position)} - {BLANK}
+        return kinds == {"straight"} and isinstance(self.model.link, Identity)
 
     def weight_intervals(self, level: float = 0.95, *, shifted: bool = False) -> pd.DataFrame:
         require_level(level)

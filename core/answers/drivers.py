@@ -1,0 +1,66 @@
+"""What goes with my outcome, and for whom?"""
+
+from ..errors import InputError
+from ..figures.drivers import importance_figure, shape_figure
+from ..narration import drivers as words
+from ..project import Project
+from ..regression.drivers.find import find_drivers
+from ..regression.drivers.result import Drivers
+from ..regression.settings import DriverSettings
+from ..settings import arguments, given
+from ..words import quoted
+from .answer import Answer, Call, Chart, Details, Run
+from .table import FRAME, ReadyTable, ready_table
+
+_CHARTS_IN_A_REPORT = 3
+
+
+def propose_drivers(table: ReadyTable) -> DriverSettings:
+    if table.roles.outcome is None:
+        raise InputError(
+            "Drivers need an outcome that varies, such as a column of numbers or of yes and no. Choose one "
+            "on the Data page."
+        )
+    return DriverSettings(table.roles.outcome)
+
+
+def drivers_answer(project: Project, run: Run) -> Answer[Drivers]:
+    table = ready_table(project, run)
+    settings = project.choices.drivers or propose_drivers(table)
+    roles = table.roles_about(settings.outcome)
+    found = run("Looking for drivers", find_drivers, table.frame, roles=roles, **arguments(settings))
+    story = words.drivers_story(found)
+    question = f"What goes with {quoted(settings.outcome)}?"
+
+    def details() -> Details:
+        charts = [
+            Chart(
+                f"{quoted(found.outcome)} by {quoted(driver.column)}",
+                shape_figure(found, driver),
+                words.driver_sentence(found, driver),
+            )
+            for driver in found.leaders[:_CHARTS_IN_A_REPORT]
+        ]
+        segments = words.segment_table(found)
+        tables = {"Drivers": words.driver_table(found), "Segments": segments}
+        return Details(charts, tables, segments if len(segments) else None)
+
+    return Answer(
+        question=question,
+        headline=story.answer,
+        chart=Chart(question, importance_figure(found), words.HOW_TO_READ),
+        grade=story.grade,
+        reason=words.drivers_reason(found, story),
+        notes=(
+            *(note for note in found.notes if note != story.reason),
+            *words.drivers_notes(found),
+            *table.notes_on([found.outcome, *found.fit.inputs]),
+        ),
+        checks=story.checks,
+        advice=words.drivers_advice(found, story),
+        result=found,
+        settings={"drivers": settings},
+        calls=(*table.calls, Call("found", "find_drivers", [FRAME], {**given(settings), "roles": roles})),
+        printed=("found.table", "found.segments"),
+        elaborate=details,
+    )

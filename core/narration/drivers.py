@@ -1,0 +1,167 @@
+"""The drivers of an outcome in words. They say "goes with", and never "causes"."""
+
+import numpy as np
+import pandas as pd
+
+from ..notes import Note, Weight
+from ..regression.drivers.contrasts import BLANK
+from ..regression.drivers.result import Driver, Drivers
+from ..words import counted, listed, named, percent, quoted
+from .fit_auto_checks import extremes_check, rows_check
+from .fit_words import accuracy_sentence, capitalised, outcome_value, outcome_words, scale_note
+from .story import Finding, Story
+
+HOW_TO_READ = (
+    "Each bar is the share of the variation that goes with a column once the others are known, on rows that "
+    "the fit had not seen, with its 95% interval. Grey bars could be chance. Going with is not causing."
+)
+_NAMED = 3
+_FAINT = 0.03  # Of the variation.
+
+
+def drivers_story(found: Drivers) -> Story:
+    leaders = found.leaders
+    outcome = quoted(found.outcome)
+    if not leaders:
+        count = len(found.drivers)
+        subject = named([found.drivers[0].column]) if count == 1 else f"None of the {count:,} columns"
+        answer = f"{subject} {'does not clearly go' if count == 1 else 'clearly goes'} with {outcome}."
+    else:
+        first, *others = (each.column for each in leaders[:_NAMED])
+        then = f", then {named(others)}" if others else ""
+        most = "most " if len(found.drivers) > 1 else ""
+        answer = f"{outcome} goes {most}with {quoted(first)}{then}. {driver_sentence(found, leaders[0])}"
+    return Story(answer, (), _checks(found))
+
+
+def _checks(found: Drivers) -> tuple[Finding, ...]:
+    fit = found.fit
+    checks = [rows_check(fit)]
+    clear = {each.column for each in found.drivers if each.clear}
+    for note in found.roles.notes:
+        if note.kind == "restatement" and clear.intersection(note.columns):
+            checks.append(
+                Finding("caution", "A restatement?", note, "Leave it out, or mark it as a consequence.")
+            )
+    if not fit.target.is_chance and not fit.exact and (extremes := extremes_check(fit)).status != "passed":
+        text = "A few extreme rows make up most of the variation, and the averages lean on them."
+        checks.append(Finding("caution", extremes.title, text, "Look for typing errors among them."))
+    if clear and sum(each.importance for each in found.leaders) < _FAINT and not found.held:
+        text = (
+            f"The clear drivers go with under {percent(_FAINT)} of the variation: they are real, but faint."
+        )
+        checks.append(Finding("caution", "Faint drivers", text, "Look for columns that the table lacks."))
+    if not clear and any(each.importance - each.margin > _FAINT for each in found.drivers):
+        text = "Some columns look strong, but these rows cannot tell that from chance or a shared drift."
+        checks.append(Finding("caution", "Not settled", text, "Add rows, groups or periods."))
+    return tuple(checks)
+
+
+def drivers_reason(found: Drivers, story: Story) -> str:
+    if story.grade != "good":
+        return story.reason
+    if not found.leaders:
+        reach = max(each.importance + each.margin for each in found.drivers)
+        return (
+            f"On held-out rows, no column goes with more than {percent(max(reach, 0.01))} of the variation."
+        )
+    clear = counted(len(found.leaders), "driver holds", "drivers hold")
+    return f"{clear} up on rows that the fit had not seen. {accuracy_sentence(found.fit)}"
+
+
+def drivers_advice(found: Drivers, story: Story) -> str:
+    if story.grade == "poor" or not found.leaders:
+        return f"These columns give no ground for acting on {quoted(found.outcome)}."
+    if found.strongest_lever is None:
+        return f"The clear drivers cannot be changed: use them to anticipate {quoted(found.outcome)}."
+    lever = quoted(found.strongest_lever)
+    return f"Look first at {lever}, and estimate the effect of a change before making it."
+
+
+def drivers_notes(found: Drivers) -> list[Note]:
+    notes = []
+    if text := scale_note(found.fit.target):
+        notes.append(Note(text, "scale", Weight.CONTEXT, [found.outcome]))
+    if untested := [each.column for each in found.drivers if not each.verdict.testable]:
+        text = f"Cannot be judged, as they differ only between a few groups or periods: {named(untested)}."
+        notes.append(Note(text, "untestable", Weight.CONTEXT, untested))
+    return notes
+
+
+def driver_sentence(found: Drivers, driver: Driver) -> str:
+    """Its highest class against its lowest: by the rows' own averages, unless those mislead."""
+    contrast = driver.contrast
+    target = found.fit.target
+    column = "adjusted" if contrast.is_misleading else "average"
+    high, low = contrast.ends(column)
+    top, bottom = (
+        outcome_value(target, value, found.fit.observed) for value in contrast.classes[column][[high, low]]
+    )
+    high, low = (name if contrast.is_banded or name == BLANK else quoted(name) for name in (high, low))
+    scope = f" for its {listed(map(quoted, found.held))}" if contrast.is_relative else ""
+    where = f"where {quoted(driver.column)} is {high}{scope}"
+    if contrast.is_misleading:
+        return (
+            f"With the other columns held fixed, {outcome_words(target)} is about {top} {where}, and "
+            f"{bottom} where it is {low}; the plain averages hide this."
+        )
+    return f"{_average(found, top)} {where}, and {bottom} where it is {low}."
+
+
+def _average(found: Drivers, value: str) -> str:
+    target = found.fit.target
+    if target.is_chance:
+        return f"{quoted(found.outcome)} is {quoted(target.yes)} in {value} of rows"
+    return f"{quoted(found.outcome)} averages {value}"
+
+
+def twins_sentence(driver: Driver) -> str:
+    others = [name for name in driver.twins if name != driver.column]
+    if not others:
+        return ""
+    return f"It carries much the same information as {named(others)}, so they are ranked together."
+
+
+def segment_sentences(found: Drivers) -> list[str]:
+    fit = found.fit
+
+    def say(value: float) -> str:
+        return outcome_value(fit.target, value, fit.observed)
+
+    return [
+        f"Where {line.rule} ({counted(line.rows, 'row')}), {_average(found, say(line.average))}, against "
+        f"{say(float(np.mean(fit.observed)))} overall."
+        for line in found.segments.itertuples()
+    ]
+
+
+def driver_table(found: Drivers) -> pd.DataFrame:
+    """`found.table`, for people."""
+    table = found.table
+    return pd.DataFrame(
+        {
+            "Column": table["column"].astype(str),
+            "Importance (%)": 100 * table["importance"],
+            "Lower 95%": 100 * table["lower"],
+            "Upper 95%": 100 * table["upper"],
+            "Clear": np.where(table["clear"], "Yes", "No"),
+            "Ranked together with": [", ".join(map(str, names)) for names in table["together_with"]],
+            "In words": [driver_sentence(found, each) if each.clear else "" for each in found.drivers],
+        }
+    )
+
+
+def segment_table(found: Drivers) -> pd.DataFrame:
+    """`found.segments`, for people."""
+    table = found.segments
+    target = found.fit.target
+    title, factor = (f"{target.yes} (%)", 100) if target.is_chance else (f"Average {found.outcome}", 1)
+    return pd.DataFrame(
+        {
+            "Where": table["rule"].map(capitalised),
+            "Rows": table["rows"],
+            "Of all rows (%)": 100 * table["share"],
+            title: factor * table["average"],
+            "The same, in held-out rows": factor * table["held_out_average"],
+        }
+    )

@@ -1,0 +1,100 @@
+"""One input's effect in words."""
+
+import numpy as np
+
+from ..regression.base import Fit
+from ..regression.tables import effect_curve
+from ..regression.terms import Curve, Levels, unit_of
+from ..words import difference, quoted
+from .fit_words import input_value, outcome_value, outcome_words
+
+
+def shape_sentence(fit: Fit, position: int) -> str:
+    """How the prediction goes as one input varies, without a full stop."""
+    term = fit.terms[position]
+    if not np.ptp(term.range):
+        return f"{outcome_words(fit.target)} differs by whether {quoted(term.name)} is blank"
+    return _compare_levels(fit, term) if isinstance(term, Levels) else _follow_curve(fit, term)
+
+
+def _compare_levels(fit: Fit, term: Levels) -> str:
+    means = effect_curve(fit, term.name)["mean"]
+    top, bottom = (outcome_value(fit.target, each, means.to_numpy()) for each in (means.max(), means.min()))
+    return (
+        f"{outcome_words(fit.target)} is highest where {quoted(term.name)} is {quoted(means.idxmax())} "
+        f"({top}), and lowest for {quoted(means.idxmin())} ({bottom})"
+    )
+
+
+def _turns(curve: np.ndarray) -> list[int]:
+    """The peaks and troughs that are followed, and led up to, by a fifth of the curve's range or more."""
+    least = 0.2 * np.ptp(curve)
+    turns = []
+    direction = 0
+    top = bottom = 0
+    for k, value in enumerate(curve):
+        top = k if value > curve[top] else top
+        bottom = k if value < curve[bottom] else bottom
+        if direction >= 0 and curve[top] - value > least:
+            if direction > 0:
+                turns.append(top)
+            direction = -1
+            bottom = k
+        elif direction <= 0 and value - curve[bottom] > least:
+            if direction < 0:
+                turns.append(bottom)
+            direction = 1
+            top = k
+    return turns
+
+
+def _firm_curve(fit: Fit, term: Curve) -> tuple[np.ndarray, np.ndarray]:
+    """The curve at values that occur, and that the data pins down: elsewhere it can do anything."""
+    position = fit.inputs.index(term.name)
+    is_auto = fit.settings.basis == "auto"
+    # The automatic fit follows the rows closely, so that its very ends rest on a row or two.
+    trimmed = 0.01 if is_auto and len(fit.observed) > 100 and not fit.exact else 0.0
+    x = fit.values[position]
+    grid = np.unique(np.nanquantile(x, np.linspace(trimmed, 1 - trimmed, 201), method="nearest"))
+    grid = grid if len(grid) > 1 else np.array(term.range)
+    band = fit.interval(grid[None], noise=False, only=position)
+    curve = band["mean"].to_numpy()
+    margin = (band["upper"] - band["mean"]).to_numpy()
+    can_swing = term.size > 2 or (is_auto and not fit.is_straight(position))
+    firm = margin <= max(0.15 * np.ptp(curve), 3 * np.median(margin)) if can_swing else np.isfinite(curve)
+    return (grid[firm], curve[firm]) if firm.sum() > 1 else (grid, curve)
+
+
+def _follow_curve(fit: Fit, term: Curve) -> str:
+    grid, curve = _firm_curve(fit, term)
+
+    def x(k: int) -> str:
+        return input_value(term, grid[k], grid)
+
+    def y(k: int) -> str:
+        return outcome_value(fit.target, curve[k], curve)
+
+    target = outcome_words(fit.target)
+    stretch = f"as {quoted(term.name)} goes from {x(0)} to {x(-1)}"
+    turns = _turns(curve)
+    if len(turns) > 1:
+        low, high = int(curve.argmin()), int(curve.argmax())
+        return (
+            f"{target} goes up and down {stretch}, between {y(low)} (at {x(low)}) and {y(high)} "
+            f"(at {x(high)})"
+        )
+    if turns:
+        (turn,) = turns
+        there, back = ("rises to a peak", "falls") if curve[turn] > curve[0] else ("falls to a low", "rises")
+        return (
+            f"{target} {there} of {y(turn)} where {quoted(term.name)} is about {x(turn)}, then {back} again"
+        )
+    sentence = f"{target} {'rises' if curve[-1] > curve[0] else 'falls'} from {y(0)} to {y(-1)} {stretch}"
+    if fit.is_straight(fit.inputs.index(term.name)) and term.most != 1:
+        slope = difference(abs(curve[-1] - curve[0]) / np.ptp(grid), unit_of(fit.target.variable))
+        return f"{sentence}, by {slope} a {'unit' if term.epoch is None else 'day'}"
+    halfway = np.interp((grid[0] + grid[-1]) / 2, grid, curve)
+    early = (halfway - curve[0]) / ((curve[-1] - curve[0]) or 1.0)
+    return sentence + (
+        ", fastest at first" if early > 0.65 else ", fastest at the end" if early < 0.35 else ""
+    )

@@ -1,0 +1,115 @@
+"""The outcome in a few classes of a driver: as the rows have it, and with the other columns held fixed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ...sampling import some_rows
+from ...tables.bands import banded, round_edges
+from ..auto.result import AutoFit
+from ..terms import Curve, Term, label, moment, unit_of
+from .design import ALL_BUT_CONSTANT
+from .importance import Fold, swapped
+
+BLANK = "blank"
+_THIRDS = ("in the lowest third", "in the middle third", "in the highest third")
+_SOME_OF_IT = 0.25
+_FEW_VALUES = 6
+_MOST_CLASSES = 20
+_ROWS_TO_AVERAGE = 300
+_FAITHFUL = 0.3  # Of the adjusted range, the share that the plain averages' highest and lowest must span.
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    classes: pd.DataFrame
+    """By class: rows, average, and adjusted (the mean prediction, were all rows in that class)."""
+    is_banded: bool
+    """Whether the classes are stretches of numbers, rather than the user's own words."""
+    is_relative: bool
+    """Whether they say how high a value is for its own group."""
+
+    def ends(self, column: str) -> tuple[str, str]:
+        """The classes that are highest and lowest by `column`, among those with enough rows to go by."""
+        rows = self.classes["rows"]
+        enough = rows >= min(max(0.02 * rows.sum(), 10), rows.nlargest(2).min())
+        ranked = self.classes[column][enough].sort_values(kind="stable").index
+        return ranked[-1], ranked[0]
+
+    @property
+    def is_misleading(self) -> bool:
+        """Whether the plain averages tell another story than the fit does, as in Simpson's paradox."""
+        adjusted = self.classes["adjusted"]
+        seen, whole = (np.subtract(*adjusted[list(self.ends(by))]) for by in ("average", "adjusted"))
+        return bool(seen < _FAITHFUL * whole)
+
+    @property
+    def speaks_for_itself(self) -> bool:
+        """Whether a rule on the column's plain values would say what the fit says."""
+        return not (self.is_misleading or self.is_relative)
+
+
+def classes_of(term: Term, x: np.ndarray) -> pd.Categorical:
+    """Each row's class: a level, one of a few values, or a band."""
+    distinct = np.unique(x[~np.isnan(x)])
+    if not isinstance(term, Curve):
+        classes = pd.Categorical.from_codes(np.nan_to_num(x, nan=-1).astype(int), term.levels)
+    elif term.epoch is not None:
+        edges = np.unique(np.quantile(distinct, np.linspace(0, 0.8, 5), method="lower"))
+        names = [f"from {moment(start)}" for start in term.decode(edges)]
+        classes = pd.cut(x, [*edges, np.inf], right=False, labels=names, ordered=False)
+    elif len(distinct) <= _FEW_VALUES:
+        classes = pd.Categorical(x).rename_categories([label(each) for each in distinct.tolist()])
+    else:
+        classes = banded(x, round_edges(x, int(np.clip(len(x) // 8, 2, 5))), unit_of(term.variable))
+    if classes.isna().any() and BLANK not in classes.categories:
+        classes = classes.add_categories(BLANK)
+    return classes.fillna(BLANK) if classes.isna().any() else classes
+
+
+def _differs_by_group(x: np.ndarray, groups: np.ndarray) -> bool:
+    """Whether bands of x would mostly compare groups, though x also varies within them."""
+    ranks = pd.Series(x).rank()
+    between = ranks.groupby(groups).transform("mean").var() / (ranks.var() or 1.0)
+    return bool(_SOME_OF_IT < between < 1 - ALL_BUT_CONSTANT and len(np.unique(x)) > _FEW_VALUES)
+
+
+def _classes_within(x: np.ndarray, groups: np.ndarray) -> pd.Categorical:
+    grouped = pd.Series(x).groupby(groups)
+    place = (grouped.rank() - 0.5) / grouped.transform("count")
+    return pd.Categorical.from_codes((3 * place).fillna(3).astype(int), [*_THIRDS, BLANK])
+
+
+def contrast(fit: AutoFit, position: int, twins: Sequence[int], groups: np.ndarray) -> Contrast:
+    """`twins` are the inputs that move with this one, and include it. `groups` numbers each row's group."""
+    term = fit.terms[position]
+    x = fit.values[position]
+    relative = isinstance(term, Curve) and _differs_by_group(x, groups)
+    classes = _classes_within(x, groups) if relative else classes_of(term, x)
+    table = pd.Series(fit.observed).groupby(classes, observed=True).agg(rows="size", average="mean")
+    table = table[table.index.isin(table["rows"].nlargest(_MOST_CLASSES).index)]
+    rows = some_rows(len(fit.observed), _ROWS_TO_AVERAGE)
+    sample = Fold(rows, fit.model, fit.sums[rows])
+    among = groups if relative else np.zeros_like(groups)
+    donors = np.vstack([_donors(np.flatnonzero(classes == name), among, rows) for name in table.index])
+    means = swapped(sample, fit.values, twins, donors).reshape(len(table), -1).mean(axis=1)
+    # The sample's own average is off by chance, alike in every class.
+    sample_mean = fit.fitted[rows].mean()
+    if fit.observed.min() >= 0 and sample_mean > 0 and means.min() >= 0:
+        means *= fit.fitted.mean() / sample_mean
+    else:
+        means += fit.fitted.mean() - sample_mean
+    table["adjusted"] = means.clip(0, 1) if fit.target.is_chance else means
+    return Contrast(table.set_axis(table.index.astype(str)), isinstance(term, Curve), relative)
+
+
+def _donors(members: np.ndarray, groups: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """For a few repeats of `rows`: a member of the same group each, or the row itself if there is none."""
+    members = members[np.argsort(groups[members], kind="stable")]
+    first = np.searchsorted(groups[members], groups[rows])
+    available = np.searchsorted(groups[members], groups[rows], side="right") - first
+    shares = np.random.default_rng(0).random((_ROWS_TO_AVERAGE // len(rows), len(rows)))
+    picks = np.minimum(first + (shares * available).astype(int), len(members) - 1)
+    return np.where(available > 0, members[picks], rows)

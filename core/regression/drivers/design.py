@@ -1,0 +1,104 @@
+"""Which rows to hold out together, and among which to shuffle a column, when rows are not independent.
+
+Rows of one shop, or of one stretch of time, share much that no column records. Taken as independent, they
+would make any column that differs between shops, or drifts over time, look like a driver.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+FOLDS = 4
+FEWEST_UNITS = 8
+"""Fewer groups or stretches of time say too little about chance."""
+_MOST_STRETCHES = 20
+_PERIODS_A_STRETCH = 5
+_ROWS_TO_SHUFFLE = 3  # On average, in a stratum.
+ALL_BUT_CONSTANT = 0.05  # The share of a column's variation that is left within units.
+_MANY_GROUPS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Each array numbers the rows' classes from 0."""
+
+    folds: np.ndarray
+    strata: np.ndarray
+    """A column is shuffled among the rows of one stratum."""
+    units: Sequence[np.ndarray] = ()
+    """The ways in which rows hang together. The doubt is that of the least favourable."""
+    stretches: np.ndarray | None = None
+    """Finer strata, within which a clear driver must also matter, so that a shared drift does not count."""
+    testable: bool = True
+
+
+def codes_of(*keys: np.ndarray) -> np.ndarray:
+    """A number for each combination of the keys. A gap is a value like any other."""
+    return (
+        pd.DataFrame(dict(enumerate(keys))).groupby(list(range(len(keys))), dropna=False).ngroup().to_numpy()
+    )
+
+
+def count(codes: np.ndarray) -> int:
+    return int(codes.max()) + 1
+
+
+def within(columns: np.ndarray, strata: np.ndarray) -> np.ndarray:
+    """The columns less their means in each stratum."""
+    return columns - pd.DataFrame(columns).groupby(strata).transform("mean").to_numpy()
+
+
+def _folds(units: np.ndarray) -> np.ndarray:
+    return (np.random.default_rng(0).permutation(count(units)) % FOLDS)[units]
+
+
+@dataclass(frozen=True, eq=False)
+class Designs:
+    usual: Design
+    between: Sequence[tuple[np.ndarray, Design]]
+    """For a column that is constant within units of a kind: those, and a design that compares them."""
+
+    def for_column(self, columns: np.ndarray) -> Design:
+        """`columns` are one input's standardised numbers or indicators."""
+        for units, design in self.between:
+            left = np.square(within(columns, units)).sum() / (len(units) - count(units))
+            if left <= ALL_BUT_CONSTANT * columns.var(axis=0).sum():
+                return design
+        return self.usual
+
+
+def designs_for(
+    rows: int, held: Sequence[np.ndarray], loose: Sequence[np.ndarray], periods: np.ndarray | None
+) -> Designs:
+    """`held` groups have an offset each in the fit, and `loose` ones are too many or too small for that."""
+    everyone = np.zeros(rows, int)
+    strata = everyone
+    for group in held:
+        if count(finer := codes_of(strata, group)) * _ROWS_TO_SHUFFLE <= rows:
+            strata = finer
+    usual = Design(_folds(np.arange(rows)), strata, [each for each in held if count(each) >= _MANY_GROUPS])
+    kinds = [*held, *loose, strata]
+    if periods is not None and count(periods) < FEWEST_UNITS:
+        kinds.append(periods)
+    elif periods is not None:
+        usual = _over_time(usual, periods)
+    if loose := [each for each in loose if count(each) >= FEWEST_UNITS]:
+        usual = replace(usual, folds=_folds(loose[0]), units=[*usual.units, *loose])
+    between = [
+        (units, Design(_folds(units), everyone, [units], testable=count(units) >= FEWEST_UNITS))
+        for units in sorted(kinds, key=count)
+        if 1 < count(units) < rows
+    ]
+    return Designs(usual, between)
+
+
+def _over_time(design: Design, periods: np.ndarray) -> Design:
+    wanted = np.clip(count(periods) // _PERIODS_A_STRETCH, FEWEST_UNITS, _MOST_STRETCHES)
+    stretches = periods * wanted // count(periods)
+    local = codes_of(design.strata, stretches)
+    can_shuffle = count(local) * _ROWS_TO_SHUFFLE <= len(periods)
+    return Design(
+        stretches % FOLDS, design.strata, [*design.units, stretches], local if can_shuffle else None
+    )

@@ -1,0 +1,50 @@
+"""Columns that carry the same information. Judged one at a time, each would hide behind the other."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from ..terms import Curve, Term
+from .design import count, within
+
+_ALIKE = 0.7  # A squared correlation.
+_MOST_LEVELS = 30
+
+
+def standard_columns(term: Term, x: np.ndarray) -> np.ndarray:
+    """An input as centred ranks, or as centred indicators of its commonest levels."""
+    values = pd.Series(x)
+    if isinstance(term, Curve) or term.ordered:
+        columns = values.rank(pct=True).fillna(0.5).to_numpy()[:, None]
+    else:
+        columns = (x[:, None] == values.value_counts().index.to_numpy()[:_MOST_LEVELS]).astype(float)
+    return columns - columns.mean(axis=0)
+
+
+def twin_sets(inputs: Sequence[np.ndarray], strata: np.ndarray) -> list[list[int]]:
+    """The positions of the inputs, in sets of those that all but repeat each other within the strata."""
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    if len(inputs) == 1:
+        return [[0]]
+    spaces = [_orthonormal(within(columns, strata)) for columns in inputs]
+    spare = len(strata) - count(strata)
+    distances = [1 - _likeness(first, second, spare) for first, second in combinations(spaces, 2)]
+    labels = fcluster(linkage(distances, "average"), 1 - _ALIKE, "distance")
+    return [np.flatnonzero(labels == label).tolist() for label in np.unique(labels)]
+
+
+def _orthonormal(columns: np.ndarray) -> np.ndarray:
+    left, singular, _ = np.linalg.svd(columns, full_matrices=False)
+    return left[:, singular > 1e-8]
+
+
+def _likeness(first: np.ndarray, second: np.ndarray, rows: int) -> float:
+    """The mean squared canonical correlation, beyond chance: Spearman's, eta or Cramér's V, squared."""
+    fewer, more = sorted((first.shape[1], second.shape[1]))
+    if not fewer or more >= rows:
+        return 0.0
+    shared = np.square(first.T @ second).sum() / fewer
+    return float(np.clip(1 - (1 - shared) * rows / (rows - more), 0, 1))

@@ -1,0 +1,31 @@
+"""What goes with my outcome, and for whom?"""
+
+import streamlit as st
+
+from core.answers.drivers import drivers_answer
+from pages.drivers_parts import views
+from pages.drivers_parts.sidebar import driver_controls
+from pages.widgets import answers, controls, jobs, state
+
+st.title("Drivers")
+work = state.workspace("staff")
+with st.sidebar:
+    settings = driver_controls(work)
+state.remember(drivers=settings)
+
+answer = drivers_answer(work.project.choose(drivers=settings), jobs.run)
+found = answer.result
+answers.present(answer)
+
+view = controls.view(["Each driver", "Segments", "One row", "All columns"], key="drivers-view")
+if view == "Each driver":
+    views.each_driver(found)
+elif view == "Segments":
+    views.segments(found)
+elif view == "One row":
+    views.one_row(found, work.frame)
+else:
+    views.all_columns(found)
+
+views.next_steps(found, work.frame)
+answers.footnotes(answer)

@@ -1,0 +1,121 @@
+"""The views of an outcome's drivers."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from core.causal.effects.settings import EffectSettings
+from core.figures.drivers import shape_figure
+from core.figures.fit_auto import why_figure
+from core.narration import drivers as words
+from core.narration.fit_predictions import why_sentence
+from core.regression.drivers.result import Driver, Drivers
+from core.regression.predictions import rows_with_predictions
+from pages.widgets import controls, show, state
+
+_CARDS = 4
+
+
+def each_driver(found: Drivers) -> None:
+    cards = found.leaders[:_CARDS]
+    for start in range(0, len(cards), 2):
+        for place, driver in zip(st.columns(2), cards[start : start + 2], strict=False):
+            with place:
+                _card(found, driver)
+    if rest := {each.column: each for each in found.drivers if each not in cards}:
+        name = controls.choose(
+            "Another column",
+            list(rest),
+            None,
+            key="drivers-other",
+            help="The other columns, from the most important.",
+            width=320,
+        )
+        _card(found, rest[name])
+
+
+def _card(found: Drivers, driver: Driver) -> None:
+    with st.container(border=True):
+        st.markdown(f"**{show.plain(driver.column)}**")
+        sentence = words.driver_sentence(found, driver)
+        show.text(
+            sentence if driver.clear else f"Not a clear driver, once the other columns are known. {sentence}"
+        )
+        if together := words.twins_sentence(driver):
+            show.caption(together)
+        show.chart(shape_figure(found, driver), f"{found.outcome} by {driver.column}")
+        if driver.column in found.levers and st.button(
+            show.plain(f"What if {driver.column} changed?"),
+            key=f"drivers-what-if-{driver.position}",
+            icon=":material/tune:",
+            help="Going with is not causing. What if estimates the effect of a change.",
+        ):
+            _open("what_if", effect=EffectSettings(driver.column, found.outcome))
+
+
+def _open(page: str, **choices: Any) -> None:
+    state.load(state.shown().choose(**choices))
+    st.switch_page(show.page(page))
+
+
+def segments(found: Drivers) -> None:
+    sentences = words.segment_sentences(found)
+    if not sentences:
+        show.info("No simple rule marks out rows where the outcome is unusual, and also holds on other rows.")
+        return
+    show.bullets(sentences)
+    show.caption("Each rule was found on half the rows, and held up on the other half. Segments can overlap.")
+    table = words.segment_table(found)
+    _table(table, "The segments")
+    show.download("Download the segments", table, "segments")
+
+
+def one_row(found: Drivers, frame: pd.DataFrame) -> None:
+    numbers = frame.index + 1
+    highest = found.fit.positions[found.fit.fitted.argmax()]
+    number = st.number_input(
+        "Row",
+        int(numbers.min()),
+        int(numbers.max()),
+        int(numbers[highest]),
+        key=f"drivers-row-{found.outcome}-{len(frame)}",
+        persist_state="session",
+        help="Its number in the table. At first, the row with the highest prediction.",
+        width=200,
+    )
+    row = frame[numbers == number].head(1)
+    if row.empty:
+        show.info("A filter leaves this row out. Choose another.")
+        return
+    values = found.fit.encode(row)
+    show.text(why_sentence(found.fit, values))
+    show.chart(why_figure(found.fit, values), "What each column adds to this row's prediction")
+    show.table(row, "The row")
+
+
+def all_columns(found: Drivers) -> None:
+    table = words.driver_table(found)
+    _table(table, "Every column's importance")
+    show.download("Download the ranking", table, "drivers")
+
+
+def _table(table: pd.DataFrame, alt: str) -> None:
+    rounded = st.column_config.NumberColumn(format="%,.1f")
+    small = [name for name, column in table.select_dtypes(float).items() if column.abs().max() >= 1]
+    show.table(table, alt, column_config=dict.fromkeys(small, rounded))
+
+
+def next_steps(found: Drivers, frame: pd.DataFrame) -> None:
+    with st.container(horizontal=True):
+        show.download(
+            "Download all rows with their predictions",
+            lambda: rows_with_predictions(found.fit, frame),
+            "rows_with_predictions",
+        )
+        if st.button(
+            "Predict, or find the best setting",
+            icon=":material/show_chart:",
+            help="Opens this fit on Fit a curve.",
+        ):
+            _open("fit", fit=found.fit.settings)

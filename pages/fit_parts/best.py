@@ -1,0 +1,113 @@
+"""The best setting of a fit's inputs."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from core.answers.best import best_answer, propose_best
+from core.errors import InputError
+from core.project import Project
+from core.regression.base import Fit
+from core.regression.predictions import typical_values
+from core.regression.settings import BestSettings
+from core.regression.terms import Curve
+from core.tables.roles import Roles
+from pages.widgets import answers, controls, jobs, show, state
+
+from .inputs import value_control
+
+_GOALS = {"max": "Highest", "min": "Lowest", "aim": "A value"}
+
+
+def best_view(project: Project, fit: Fit, roles: Roles) -> None:
+    start = (project.choices.best or propose_best(fit, roles)).among(fit.inputs)
+    goal = _goal(fit, start)
+    left, right = st.columns(2)
+    with left:
+        fixed = _fixed(fit, start)
+    with right:
+        limits = _limits(fit, start, fixed)
+    settings = BestSettings(goal, fixed, limits)
+    state.remember(best=settings)
+    try:
+        answer = best_answer(project.choose(best=settings), jobs.run)
+    except InputError as problem:  # The fit stands.
+        show.error(str(problem))
+        return
+    answers.present(answer)
+    setting, nearest = answer.details.tables.values()
+    left, right = st.columns([1, 2])
+    with left:
+        show.table(setting, "The best setting of each input")
+        show.download("Download the setting", setting, "best_setting")
+    with right:
+        show.table(nearest, "The real rows nearest to the best setting")
+        show.caption("The real rows that are most like this setting.")
+
+
+def _goal(fit: Fit, start: BestSettings) -> str | float:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        kind = st.radio(
+            "Goal",
+            list(_GOALS),
+            list(_GOALS).index(start.goal if isinstance(start.goal, str) else "aim"),
+            _GOALS.__getitem__,
+            horizontal=True,
+            key=state.key("best-goal"),
+            help="What the prediction should be.",
+        )
+        if kind != "aim":
+            return kind
+        usual = float(f"{fit.observed.mean():.3g}")
+        return st.number_input(
+            "Aim for",
+            value=usual if isinstance(start.goal, str) else float(start.goal),
+            format="%.10g",
+            key=state.key("best-aim"),
+            help="In the target's own units. A chance runs from 0 to 1.",
+            width=200,
+        )
+
+
+def _fixed(fit: Fit, start: BestSettings) -> dict[str, Any]:
+    names = controls.choose_many(
+        "Hold fixed", fit.inputs, start.fixed, key="best-fixed", help="The inputs that you cannot change."
+    )
+    typical = jobs.run("Finding typical values", typical_values, fit)
+    fixed = {}
+    with st.container(horizontal=True):
+        for name in names:
+            position = fit.inputs.index(name)
+            term = fit.terms[position]
+            value = start.fixed.get(name, term.decode(typical[[position]])[0])
+            fixed[name] = value_control(term, f"{name} at", value, state.key(f"best-at-{name}"))
+    return fixed
+
+
+def _limits(fit: Fit, start: BestSettings, fixed: dict[str, Any]) -> dict[str, Any]:
+    terms = {term.name: term for term in fit.terms if isinstance(term, Curve) or term.ordered}
+    names = controls.choose_many(
+        "Keep within limits",
+        [name for name in terms if name not in fixed],
+        start.limits,
+        key="best-limited",
+        help="The inputs that may only go so low or so high. All stay within the range that was seen.",
+    )
+    limits = {}
+    for name in names:
+        term = terms[name]
+        ends = zip(
+            ("from", "to"),
+            start.limits.get(name, (None, None)),
+            term.decode(np.array(term.range)),
+            strict=True,
+        )
+        with st.container(horizontal=True):
+            limits[name] = tuple(
+                value_control(
+                    term, f"{name} {word}", seen if saved is None else saved, state.key(f"best-{word}-{name}")
+                )
+                for word, saved, seen in ends
+            )
+    return limits

@@ -1,0 +1,31 @@
+"""A control for the value of one of a fit's inputs."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from core.regression.terms import Levels, Term, moment
+from pages.widgets import show
+
+_CENTURY = pd.DateOffset(years=100)
+
+
+def value_control(term: Term, label: str, value: Any, key: str) -> Any:
+    """A category, a number, or a date as ISO text. It keeps its value while another view is open."""
+    shared: dict[str, Any] = {"key": key, "persist_state": "session", "width": 200}
+    label = show.plain(label)
+    if isinstance(term, Levels):
+        start = max(int(np.nan_to_num(term.encode(pd.Series([value]))[0])), 0)
+        return st.selectbox(label, term.levels, start, help="One of the fitted categories.", **shared)
+    if term.epoch is None:
+        step = 10.0 ** round(math.log10(term.functions.reach or 10) - 1)
+        return st.number_input(
+            label, value=float(value), step=step, format="%.10g", help="Any number.", **shared
+        )
+    first, last = pd.to_datetime(term.decode(np.array(term.range)))
+    earliest = min(first - _CENTURY, pd.Timestamp(value))
+    latest = max(last + _CENTURY, pd.Timestamp(value))
+    return moment(st.datetime_input(label, pd.Timestamp(value), earliest, latest, help="Any date.", **shared))
