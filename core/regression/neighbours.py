@@ -38,7 +38,7 @@ class Neighbours:
         return max(float(np.quantile(self.gaps, share)), _ALWAYS_NEAR)
 
     def unusual(self, values: np.ndarray) -> np.ndarray:
-        outside = self.outside(values).any(axis=0)
+        outside = np.logical_or.reduce(self.outside(values))
         far = ~outside
         # Most rows have a neighbour among a few of the fitted ones, and need no longer search.
         for most in (500, _MOST_ROWS, _CELLS_IN_ALL // max(values.shape[1] // 100, 1)):

@@ -53,7 +53,7 @@ def fit_controls(work: state.Workspace, latest_size: int) -> FitSettings:
         "level off.",
         disabled=is_worded,
     )
-    if basis == "auto" or is_worded:
+    if basis not in BASES or is_worded:
         return FitSettings(target, inputs, "auto", yes=yes)
     return _classic_controls(FitSettings(target, inputs), basis, start, latest_size)
 

@@ -1,7 +1,8 @@
+import numpy as np
 import pandas as pd
 import pytest
 
-from core.regression.settings import FitSettings
+from core.regression.settings import BestSettings, FitSettings
 from core.tables.settings import Preparation
 from tests.regression.test_fit import shops, wave
 
@@ -20,6 +21,8 @@ def test_the_page_opens_on_a_sample_and_points_to_causes():
 
 def test_controls_reach_the_project_and_overfitting_is_named():
     app = open_page("fit", wave(15))
+    assert app.session_state["project"].choices.fit == FitSettings("y", ("x",), "auto")
+    widget(app.selectbox, "Build the curve from").set_value("polynomial").run()
     widget(app.toggle, "Choose the size for me").set_value(False).run()
     widget(app.slider, "Size").set_value(11)
     widget(app.selectbox, "Method").set_value("ml")
@@ -51,6 +54,35 @@ def test_weights_and_typed_predictions_for_mixed_inputs():
     assert "extrapolation: the intervals" in words(
         checked(widget(app.number_input, "price").set_value(50.0).run())
     )
+
+
+def test_typed_values_are_in_the_files_own_units_and_outlast_another_view():
+    size = np.linspace(1, 100, 60)
+    table = pd.DataFrame({"Size": size, "Cost": 40 * size**1.5 * np.exp(0.01 * np.cos(size))})
+    saved = FitSettings("Cost", ("Size",), "auto")
+    app = view(open_page("fit", table, fit=saved, preparation=Preparation(logs=("Size", "Cost"))), "Predict")
+    checked(widget(app.number_input, "Size").set_value(25.0).run())
+    view(view(app, "Shapes"), "Predict")
+    assert app.dataframe[0].value["Predicted Cost"][0] == pytest.approx(5000, rel=0.01)
+
+
+def test_the_best_setting_follows_its_controls():
+    app = view(
+        open_page("fit", shops(), fit=FitSettings("sales", ("price", "region"), "auto")), "Best setting"
+    )
+    assert "“region” at “south”" in words(app)
+    checked(widget(app.multiselect, "Keep within limits").set_value(["price"]).run())
+    checked(widget(app.number_input, "price from").set_value(3.0).run())
+    assert "is highest with “price” at 3 and" in words(app)
+    limits = {"price": (3.0, shops().price.max())}
+    assert app.session_state["project"].choices.best == BestSettings("max", {}, limits)
+
+
+def test_a_category_as_target_asks_which_is_meant():
+    app = open_page("fit", shops().assign(sales=lambda f: f.sales + 60 * (f.region == "south")))
+    checked(widget(app.selectbox, "Predict").set_value("region").run())
+    checked(widget(app.selectbox, "Which one").set_value("south").run())
+    assert "the chance that “region” is “south” rises" in words(app)
 
 
 @pytest.mark.parametrize(

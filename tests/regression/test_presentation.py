@@ -143,7 +143,9 @@ def test_any_small_table_is_refused_or_told_in_full(rows, inputs, basis, method,
     actual = frame[0].to_numpy()
     for points in draw.residual_figure(fit, frame).data:
         assert np.add(points.x, points.y) == pytest.approx(actual[np.array(points.customdata) - 1], abs=1e-6)
-    assert sum(draw.histogram_figure(fit).data[0].y) == len(frame[[0, *fit.inputs]].dropna())
+    assert sum(draw.histogram_figure(fit).data[0].y) == len(
+        frame[[0, *inputs]].dropna(axis=1, how="all").dropna()
+    )
     assert set(draw.effect_figures(fit, frame)) == set(fit.inputs)
     errors = fit_sizes.errors_figure(fit, comparison).data[BASES.index(basis)]
     assert dict(zip(errors.x, errors.y, strict=True))[fit.size] == pytest.approx(

@@ -209,4 +209,5 @@ class AutoFit(Fit):
         usual = self._own_columns(position, self.values[position, rows])
         others = self.sums[rows] - usual @ self.model.weights[self._own_span(position)]
         strata = np.array_split(np.sort(others), min(len(others), 100))
-        return sum(len(each) * self.model.link.mean(own + each.mean()) for each in strata) / len(others)
+        means = [self.model.link.mean(own + each.mean()) for each in strata]
+        return np.average(means, axis=0, weights=[len(each) for each in strata])

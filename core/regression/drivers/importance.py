@@ -85,7 +85,7 @@ def swapped(fold: Fold, values: np.ndarray, positions: Sequence[int], donors: np
     model = fold.model
     own = values[:, fold.rows]
     changed = np.tile(own, len(donors))
-    changed[list(positions)] = values[np.ix_(positions, donors.ravel())]
+    changed[list(positions)] = values[np.ix_(np.array(positions), donors.ravel())]
     sums = np.tile(fold.sums, (len(donors), 1))
     for piece in model.pieces:
         if set(piece.positions).intersection(positions):
