@@ -1,0 +1,84 @@
+"""The holidays, drivers and events of a project, as the keywords that `forecast` takes."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..errors import InputError
+from ..forecasting.regressors.columns import driver_columns, filled_ahead
+from ..forecasting.regressors.events import events_within
+from ..forecasting.regressors.settings import AUTO, PlanSettings
+from ..forecasting.regressors.table_drivers import to_drivers
+from ..tables.time.panels.measures import has_total
+from ..tables.time.panels.proposal import value_columns
+from ..tables.time.settings import PanelSettings
+from ..words import named
+from .answer import Call, Code
+from .panel import PANEL, ReadyPanel, ready_panel
+from .table import FRAME, ReadyTable
+
+
+@dataclass(frozen=True, eq=False)
+class ReadyPlan:
+    keywords: dict[str, Any]
+    """`drivers`, `holidays`, `calendar` and `events`."""
+    settings: PlanSettings
+    """With the proposed drivers filled in."""
+    notes: tuple[str, ...]
+    calls: tuple[Call, ...]
+    """The lines of a script that follow the panel's."""
+    script_keywords: dict[str, Any]
+
+
+def plan_settings(table: ReadyTable, ready: ReadyPanel) -> PlanSettings:
+    """The project's. Unless it names the drivers, they are the columns that are filled in for the future."""
+    settings = table.project.choices.plan or PlanSettings()
+    if settings.drivers is not None:
+        return settings
+    layout = ready.settings
+    outcomes = layout.value
+    # In a wide table of like series, one that ends early is only late, or closed.
+    if not outcomes and table.roles.outcome and not table.run("Comparing the series", has_total, ready.panel):
+        outcomes = (table.roles.outcome,)
+    found = table.run("Looking for plans", filled_ahead, table.frame, layout, table.roles, outcomes)
+    return replace(settings, drivers=found)
+
+
+def possible_drivers(table: ReadyTable, layout: PanelSettings) -> tuple[str, ...]:
+    return table.run("Looking for drivers", driver_columns, table.frame, layout, table.roles)
+
+
+def planned_panel(table: ReadyTable, layout: PanelSettings | None = None) -> tuple[ReadyPanel, PlanSettings]:
+    """The panel without the columns that are its drivers, and the settings that name them."""
+    ready = ready_panel(table, layout)
+    settings = plan_settings(table, ready)
+    layout = ready.settings
+    if not settings.drivers or layout.across:
+        return ready, settings
+    values = layout.value or tuple(value_columns(table.frame, layout.columns_used))
+    left = tuple(name for name in values if name not in settings.drivers)
+    if not left:
+        raise InputError(
+            f"{named(values)} cannot be both what is forecast and a driver. Choose another driver."
+        )
+    return ready if left == values else ready_panel(table, replace(layout, value=left)), settings
+
+
+def ready_plan(table: ReadyTable, ready: ReadyPanel, settings: PlanSettings, horizon: int = 1) -> ReadyPlan:
+    """For the panel and the settings of `planned_panel`. Events beyond `horizon` only get a note."""
+    events, notes = events_within(settings.events, ready.panel, horizon)
+    keywords: dict[str, Any] = {"holidays": settings.holidays, "calendar": settings.calendar}
+    keywords |= {"drivers": {}, "events": events}
+    usual = {"drivers": {}, "holidays": AUTO, "calendar": True, "events": ()}
+    script = {name: value for name, value in keywords.items() if value != usual[name]}
+    if not (names := settings.drivers):
+        return ReadyPlan(keywords, settings, notes, (), script)
+    layout = ready.settings
+    planned = tuple(each for each in settings.planned if each.driver in names)
+    options = {"time": layout.time, "series": layout.series} | ({"planned": planned} if planned else {})
+    keywords["drivers"] = table.run(
+        "Reading the drivers", to_drivers, table.frame, names, ready.panel, **options
+    )
+    call = Call("drivers", "to_drivers", [FRAME, names, PANEL], options)
+    return ReadyPlan(
+        keywords, settings, (*notes, *table.notes_on(names)), (call,), script | {"drivers": Code("drivers")}
+    )

@@ -1,0 +1,106 @@
+"""The effects' sizes in every series and period, with how sure they are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .drivers import DriverEffect
+from .effects import Design, Effect
+from .fitting import Fit
+from .scales import Scale
+
+_DRAWS = 200
+_DRAWN_CELLS = 20_000_000
+_RECENT = 30
+"""A method takes its level from about so many last periods, so an error that they share costs nothing."""
+
+
+@dataclass(frozen=True, eq=False)
+class FittedEffects:
+    start: int
+    """The panel's row at which the effects begin."""
+    design: Design
+    coefficients: np.ndarray
+    """Series x columns."""
+    scale: Scale
+    lowest: np.ndarray
+    total: np.ndarray
+    """Periods x series, on `scale`."""
+    doubt: np.ndarray
+    """Horizon x series: the standard error of `total` ahead."""
+    draws: np.ndarray
+    """Series x the drivers' columns x draws from the posterior, less its mean."""
+
+    @property
+    def drivers(self) -> list[DriverEffect]:
+        return [
+            each for each in self.design.effects if isinstance(each, DriverEffect) and each.kind == "driver"
+        ]
+
+    def at(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The factor and the offset in these of the panel's rows."""
+        total = self.total[np.maximum(rows - self.start, 0)] * (rows >= self.start)[:, None]
+        return self.scale.factor(total), self.scale.offset(total)
+
+    def columns_of(self, effect: Effect) -> np.ndarray:
+        places = [(each.name, each.kind) for each in self.design.effects]
+        return np.flatnonzero(self.design.owners == places.index((effect.name, effect.kind)))
+
+    def size(self, effect: Effect, rows: slice) -> np.ndarray:
+        """One effect in these of the panel's rows x series, on `scale`."""
+        own = slice(max(0, rows.start - self.start), rows.stop - self.start)
+        columns = self.columns_of(effect)
+        design = replace(self.design[columns], effects=[effect])
+        each = enumerate(self.coefficients[:, columns])
+        sizes = np.column_stack([design.matrix(series, own) @ coefficients for series, coefficients in each])
+        return np.pad(sizes, ((max(0, self.start - rows.start), 0), (0, 0)))
+
+    def given(self, drivers: Sequence[DriverEffect], rows: slice) -> "FittedEffects":
+        """With other inputs for some of the drivers, in these of the panel's rows."""
+        total = self.total.copy()
+        before = {effect.name: effect for effect in self.drivers}
+        for effect in drivers:
+            change = self.size(effect, rows) - self.size(before[effect.name], rows)
+            total[rows.start - self.start : rows.stop - self.start] += change
+        return replace(self, total=total)
+
+
+def fitted_effects(fit: Fit, start: int, steps: int, lowest: np.ndarray) -> FittedEffects:
+    """`steps` of the effects' periods are the past."""
+    kinds = np.array([effect.kind for effect in fit.design.effects])[fit.design.owners]
+    columns = np.flatnonzero(kinds != "trend")
+    design = fit.design[columns]
+    of_drivers = np.flatnonzero(kinds == "driver")
+    count = fit.data.values.shape[1]
+    size = (len(kinds), int(np.clip(_DRAWN_CELLS // (count * len(of_drivers) + 1), 20, _DRAWS)))
+    rng = np.random.default_rng(0)
+    common = _root(fit.posterior.common_covariance) @ rng.standard_normal(size)
+    coefficients, totals, doubts, draws = [], [], [], []
+    for series in range(count):
+        posterior = fit.of_series(series)
+        matrix = design.matrix(series)
+        coefficients.append(posterior.coefficients[0, columns])
+        totals.append(matrix @ coefficients[-1])
+        ahead = matrix[steps:] - matrix[max(0, steps - _RECENT) : steps].mean(axis=0)
+        covariance = posterior.covariances()[0][np.ix_(columns, columns)]
+        doubts.append(np.sqrt(np.maximum((ahead @ covariance * ahead).sum(axis=1), 0)))
+        following = posterior.following[0, of_drivers]
+        own = _root((following * posterior.prior.own)[:, of_drivers])
+        draws.append(following @ common + own @ rng.standard_normal((len(of_drivers), size[1])))
+    return FittedEffects(
+        start=start,
+        design=design,
+        coefficients=np.array(coefficients),
+        scale=fit.data.scale,
+        lowest=lowest,
+        total=np.column_stack(totals),
+        doubt=np.column_stack(doubts),
+        draws=np.array(draws, np.float32),
+    )
+
+
+def _root(covariance: np.ndarray) -> np.ndarray:
+    """R with R R' = covariance, which may be singular."""
+    variances, directions = np.linalg.eigh(covariance)
+    return directions * np.sqrt(np.maximum(variances, 0))
