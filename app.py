@@ -6,15 +6,22 @@ import streamlit as st
 
 from pages.widgets import server
 
-PAGES = [
-    ("data", "Data", "table", "Load a table, and make it ready"),
-    ("fit", "Fit a curve", "show_chart", "What curve fits?"),
-    ("causes", "Find causes", "account_tree", "What causes what?"),
-    ("what_if", "What if", "tune", "What would a change do?"),
-    ("forecast", "Forecast", "trending_up", "What comes next?"),
-    ("learn", "Learn", "school", "Six lessons on how the methods work"),
-    ("report", "Save and share", "description", "Project file, report, workbook and code"),
-]
+MENUS = {
+    "": [("data", "Data", "table", "Load a table, and say what its columns mean")],
+    "What drives it": [
+        ("drivers", "Drivers", "leaderboard", "What goes with my outcome, and for whom?"),
+        ("fit", "Fit a curve", "show_chart", "What is the shape? Which setting is best?"),
+        ("causes", "Find causes", "account_tree", "How is it all connected?"),
+        ("what_if", "What if", "tune", "What would a change do?"),
+    ],
+    "Over time": [
+        ("forecast", "Forecast", "trending_up", "What comes next?"),
+    ],
+    "Share and learn": [
+        ("report", "Save and share", "description", "Report, workbook, project file and code"),
+        ("learn", "Learn", "school", "Lessons on how the methods work"),
+    ],
+}
 
 
 def main() -> None:
@@ -22,10 +29,13 @@ def main() -> None:
     # A Material icon in the browser's tab would be fetched from the internet.
     st.set_page_config(page_icon=folder / "icon.svg", layout="wide")
     st.logo(folder / "logo.svg", size="large", icon_image=folder / "icon.svg")
-    pages = [
-        st.Page(folder / f"{name}.py", title=title, icon=f":material/{icon}:", help=question)
-        for name, title, icon, question in PAGES
-    ]
+    pages = {
+        menu: [
+            st.Page(folder / f"{name}.py", title=title, icon=f":material/{icon}:", help=question)
+            for name, title, icon, question in entries
+        ]
+        for menu, entries in MENUS.items()
+    }
     server.serve(st.navigation(pages, position="top"))
 
 

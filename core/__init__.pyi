@@ -13,6 +13,8 @@ from .forecasting.gaps.filling import inspect_gaps as inspect_gaps
 from .forecasting.regressors.settings import Change as Change
 from .forecasting.regressors.settings import Event as Event
 from .progress import Step as Step
+from .regression.best import best_setting as best_setting
+from .regression.drivers.find import find_drivers as find_drivers
 from .regression.fit import fit_curve as fit_curve
 from .tables.preparing import prepare as prepare
 from .tables.reading.reader import read_table as read_table

@@ -8,65 +8,16 @@ The real ones are read from the wheels of the packages that publish them:
 
 import sys
 import zipfile
+from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
 from typing import IO
 
-import numpy as np
 import pandas as pd
 
+from tools import samples
+
 DATA = Path(__file__).resolve().parents[1] / "data"
-
-
-def factory(rows: int = 1200) -> pd.DataFrame:
-    """Independent batches from a linear model with non-Gaussian noise. `samples.toml` lists its arrows."""
-    random = np.random.default_rng(11)
-    humidity = random.uniform(30, 70, rows)
-    speed = random.uniform(20, 40, rows)
-    power = 40 + random.gamma(2, 3, rows)
-    oven = 130 + 1.5 * power - 0.8 * speed + random.uniform(-8, 8, rows)
-    moisture = 16 + 0.06 * humidity - 0.08 * oven + random.exponential(0.6, rows)
-    vibration = 0.1 * speed + random.laplace(0, 0.3, rows)
-    defects = -6 + 3 * moisture + 4 * vibration + random.exponential(3, rows)
-    energy = 5 + 0.9 * power + 0.4 * speed + random.uniform(-5, 5, rows)
-    columns = {
-        "Batch": np.arange(1, rows + 1),
-        "Humidity (%)": humidity,
-        "Line speed (m/min)": speed,
-        "Heater power (kW)": power,
-        "Oven temperature (°C)": oven,
-        "Moisture (%)": moisture,
-        "Vibration (mm/s)": vibration,
-        "Defects per 1,000": defects,
-        "Energy (kWh)": energy,
-    }
-    return pd.DataFrame(columns).round(2)
-
-
-def shops(weeks: int = 182) -> pd.DataFrame:
-    """Big shops charge more and sell more, which hides that a higher price loses sales in every shop."""
-    random = np.random.default_rng(12)
-    dates = pd.date_range("2022-01-03", periods=weeks, freq="W-MON")
-    summer = -np.cos(2 * np.pi * (dates.day_of_year.to_numpy() - 20) / 365.25)
-    names = ["Arcade", "Campus", "Harbour", "High Street", "Market", "Old Town", "Riverside", "Station"]
-    parts = []
-    for name, size in zip(names, random.permutation(np.linspace(0, 1, len(names))), strict=True):
-        temperature = 12 + 8 * summer + random.uniform(-4, 4, weeks)
-        price = 3.5 + 1.2 * size + random.uniform(-0.4, 0.4, weeks)
-        adverts = 100 * size + random.exponential(120, weeks + 1)
-        visitors = 900 + 1500 * size + 22 * temperature + 0.3 * adverts[1:] + 0.7 * adverts[:-1]
-        visitors += random.uniform(-120, 120, weeks)
-        sales = 700 + 0.4 * visitors - 190 * price + random.laplace(0, 22, weeks)
-        columns = {
-            "Week": dates,
-            "Shop": name,
-            "Sales": sales.round().astype(int),
-            "Visitors": visitors.round().astype(int),
-            "Price": price.round(2),
-            "Advertising": adverts[1:].round().astype(int),
-            "Temperature": temperature.round(1),
-        }
-        parts.append(pd.DataFrame(columns))
-    return pd.concat(parts).sort_values(["Week", "Shop"])
 
 
 def cars(file: IO[bytes]) -> pd.DataFrame:
@@ -116,7 +67,10 @@ REAL = {
 }
 
 if __name__ == "__main__":
-    tables = {"factory": factory(), "shops": shops()}
+    tables = {
+        each.name: import_module(f"tools.samples.{each.name}").table()
+        for each in iter_modules(samples.__path__)
+    }
     for convert, (package, member) in REAL.items():
         with zipfile.ZipFile(next(Path(sys.argv[1]).glob(f"{package}-*.whl"))) as wheel:
             tables[convert.__name__] = convert(wheel.open(member))

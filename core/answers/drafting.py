@@ -8,7 +8,7 @@ from .answer import Run
 from .pins import pin_of
 from .questions import ask
 
-_DRAFT = ("fit", "forecast")
+_DRAFT = ("drivers", "forecast")
 
 
 def draft_pins(project: Project, run: Run) -> tuple[Pin, ...]:

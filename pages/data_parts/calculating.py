@@ -17,7 +17,7 @@ from core.tables.variables import variable_of
 from core.words import quoted
 from pages.widgets import controls, jobs, show, state
 
-from . import carrying, views
+from . import carrying
 
 _PREVIEW_ROWS = 5
 _WAYS = ("Arithmetic", "Bands", "Part of a date", "Yes or no")
@@ -59,7 +59,7 @@ def _offer(project: Project, frame: pd.DataFrame, step: Calculation) -> None:
         steps = replace(steps, calculated=(*steps.calculated, step))
         state.load(project.choose(preparation=steps, roles=roles and with_inherited_role(roles, step)))
         st.rerun()
-    views.cells(
+    show.table(
         preview[[*sources, step.name]].head(_PREVIEW_ROWS), "The new column's first rows", width="content"
     )
 

@@ -8,6 +8,7 @@ from pages.widgets import show
 
 # Each page with its icon, its question, and whether that needs a time.
 _QUESTIONS = [
+    ("drivers", "leaderboard", "What goes with {outcome}?", False),
     ("fit", "show_chart", "Can {outcome} be predicted?", False),
     ("causes", "account_tree", "What causes what?", False),
     ("what_if", "tune", "What would a change do?", False),

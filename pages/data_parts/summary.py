@@ -12,8 +12,6 @@ from core.tables.time.settings import Period
 from core.tables.variables import variable_of
 from pages.widgets import answers, controls, jobs, show, state
 
-from . import views
-
 _NOTHING = ""
 
 
@@ -27,7 +25,7 @@ def summary_view(table: ReadyTable) -> None:
     answer = summary_answer(table.project.choose(summary=settings), jobs.run)
     answers.present(answer)
     figures = answer.result.table
-    views.cells(figures, answer.question, rounded=True)
+    show.table(figures, answer.question, rounded=True)
     show.download("Download this summary", figures, "summary")
 
 

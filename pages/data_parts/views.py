@@ -1,7 +1,6 @@
 """The views of a table on the Data page."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -17,23 +16,6 @@ HEIGHT = 330
 GLANCE = "A first look at the outcome"
 _PREVIEW_CELLS = 50_000
 # Streamlit's own format keeps four or five decimals, which would show 0.000012 as 0.00001.
-_SMALL = 0.1
-
-
-def cells(frame: pd.DataFrame, alt: str, *, rounded: bool = False, **options: Any) -> None:
-    """A table in which dates have no needless midnight, and small numbers keep their digits."""
-    formats: dict[str, Any] = {}
-    for name, column in frame.items():
-        known = column.dropna()
-        if column.dtype.kind == "M" and (known == known.dt.normalize()).all():
-            formats[name] = st.column_config.DateColumn(format="YYYY-MM-DD")
-        elif column.dtype.kind == "f" and known.abs().between(0, _SMALL, inclusive="neither").any():
-            formats[name] = st.column_config.NumberColumn(format="%.8g")
-        elif column.dtype.kind == "f" and rounded:
-            formats[name] = st.column_config.NumberColumn(format="localized")
-    # Streamlit would round 1:30:00 to "2 hours".
-    durations = dict.fromkeys(frame.select_dtypes("timedelta").columns, "str")
-    show.table(frame.astype(durations), alt, column_config=formats, **options)
 
 
 def glance(table: ReadyTable, height: int = HEIGHT) -> go.Figure | None:
@@ -44,7 +26,7 @@ def rows(frame: pd.DataFrame, figure: go.Figure | None) -> None:
     left, right = st.columns([3, 2]) if figure else (st.container(), st.container())
     head = frame.iloc[: max(20, min(1000, _PREVIEW_CELLS // max(frame.shape[1], 1))), :500]
     with left:
-        cells(head, "The table's rows", height=HEIGHT if len(head) > 8 else "auto")
+        show.table(head, "The table's rows", height=HEIGHT if len(head) > 8 else "auto")
         if head.shape != frame.shape:
             show.caption(f"Showing the first {len(head):,} rows of {head.shape[1]:,} columns.")
     if figure:

@@ -13,6 +13,7 @@ from core.export.text import to_csv
 from core.figures.style import PICTURE_CONFIG, PLOTLY_CONFIG
 from core.narration.story import Finding, Story
 
+_SMALL = 0.1
 _BADGES = {
     "passed": ":green-badge[:material/check: Passed]",
     "caution": ":orange-badge[:material/warning: Caution]",
@@ -92,10 +93,26 @@ def chart(figure: go.Figure, alt: str, **options: Any) -> Any:
     return st.plotly_chart(figure, alt=alt, config=config, **options)
 
 
-def table(frame: pd.DataFrame, alt: str, **options: Any) -> Any:
-    """Streamlit's own export would let a formula through, and is off: offer `download` beside a table."""
+def table(frame: pd.DataFrame, alt: str, *, rounded: bool = False, **options: Any) -> Any:
+    """Dates have no needless midnight, and small numbers keep their digits.
+
+    Streamlit's own export would let a formula through, and is off: offer `download` beside a table.
+    """
+    formats = {name: look for name, column in frame.items() if (look := _column_format(column, rounded))}
+    formats |= options.pop("column_config", None) or {}
     options = {"hide_index": True, "placeholder": ""} | options
-    return st.dataframe(frame, alt=alt, **options)
+    return st.dataframe(frame, alt=alt, column_config=formats, **options)
+
+
+def _column_format(column: pd.Series, rounded: bool) -> Any:
+    known = column.dropna()
+    if column.dtype.kind == "M" and (known == known.dt.normalize()).all():
+        return st.column_config.DateColumn(format="YYYY-MM-DD")
+    if column.dtype.kind == "f" and known.abs().between(0, _SMALL, inclusive="neither").any():
+        return st.column_config.NumberColumn(format="%.8g")
+    if column.dtype.kind == "f" and rounded:
+        return st.column_config.NumberColumn(format="localized")
+    return None
 
 
 def file(label: str, build: Callable[[], bytes | str], name: str, **options: Any) -> None:

@@ -80,7 +80,13 @@ def visit(page, url):
 
 def go(page, title):
     """Switch pages by the navigation bar, which keeps the visitor's connection."""
-    page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+    from app import MENUS
+
+    if menu := next(menu for menu, pages in MENUS.items() if title in [each[1] for each in pages]):
+        page.get_by_test_id("stTopNavSection").filter(has_text=menu).first.click()
+    page.get_by_test_id("stTopNavDropdownLink" if menu else "stTopNavLink").filter(
+        has_text=title
+    ).first.click()
     return settle(page)
 
 

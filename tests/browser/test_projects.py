@@ -42,6 +42,8 @@ def save(page, label, folder):
 
 
 def open_project(page, path):
+    if (folded := page.get_by_text("Load another table")).count():
+        folded.click()
     page.get_by_text("Open a project", exact=True).click()
     page.locator('input[type=file][accept*="whycast"]').set_input_files(path)
     page.wait_for_timeout(500)

@@ -1,0 +1,1 @@
+"""The simulators of the sample tables. Each has a function `table`."""
