@@ -12,6 +12,8 @@ from .forecasting.gaps.filling import fill_gaps as fill_gaps
 from .forecasting.gaps.filling import inspect_gaps as inspect_gaps
 from .forecasting.regressors.settings import Change as Change
 from .forecasting.regressors.settings import Event as Event
+from .forecasting.regressors.settings import Planned as Planned
+from .forecasting.regressors.table_drivers import to_drivers as to_drivers
 from .progress import Step as Step
 from .regression.best import best_setting as best_setting
 from .regression.drivers.find import find_drivers as find_drivers
