@@ -16,6 +16,7 @@ MENUS = {
     ],
     "Over time": [
         ("forecast", "Forecast", "trending_up", "What comes next?"),
+        ("changed", "What changed", "compare_arrows", "Why is it up or down? Did that event matter?"),
     ],
     "Share and learn": [
         ("report", "Save and share", "description", "Report, workbook, project file and code"),

@@ -3,6 +3,8 @@ from .causal.discovery import discover as discover
 from .causal.effects.what_if import what_if as what_if
 from .causal.knowledge import Knowledge as Knowledge
 from .causal.pair import pair_direction as pair_direction
+from .changes.change import explain_change as explain_change
+from .changes.odd import odd_periods as odd_periods
 from .errors import Cancelled as Cancelled
 from .errors import InputError as InputError
 from .export.batch import run_project as run_project
@@ -10,6 +12,7 @@ from .forecasting.backtesting import backtest as backtest
 from .forecasting.forecast import forecast as forecast
 from .forecasting.gaps.filling import fill_gaps as fill_gaps
 from .forecasting.gaps.filling import inspect_gaps as inspect_gaps
+from .forecasting.impact.impact import impact as impact
 from .forecasting.regressors.settings import Change as Change
 from .forecasting.regressors.settings import Event as Event
 from .forecasting.regressors.settings import Planned as Planned

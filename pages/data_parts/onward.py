@@ -13,6 +13,7 @@ _QUESTIONS = [
     ("causes", "account_tree", "What causes what?", False),
     ("what_if", "tune", "What would a change do?", False),
     ("forecast", "trending_up", "What comes next?", True),
+    ("changed", "compare_arrows", "Why is it up or down?", True),
 ]
 
 
