@@ -31,7 +31,7 @@ class ChangeSettings:
     weight: str | None = None
     """What each row counts for in an average."""
     quantity: str | None = None
-    """The units that `value` was paid for, to tell price from volume."""
+    """The units that `value` was paid for, to tell price from volume. Empty text says that there are none."""
     price: str | None = None
     """With `quantity` and no `value`, their product is compared."""
     before: tuple[str, str] | None = None
@@ -41,6 +41,8 @@ class ChangeSettings:
     against: Against | None = None
     by: tuple[str, ...] | None = None
     within: tuple[Within, ...] = ()
+    drivers: tuple[str, ...] | None = None
+    """Columns that may explain the change. None takes them from the roles."""
 
     def __post_init__(self) -> None:
         require_choice("combine", self.combine, (None, *get_args(Combine)))
@@ -50,5 +52,5 @@ class ChangeSettings:
     @property
     def columns_used(self) -> tuple[str, ...]:
         keys = (*(self.by or ()), *(step.column for step in self.within))
-        names = (*self.value, self.weight, self.quantity, self.price, *keys)
-        return tuple(dict.fromkeys(name for name in names if name is not None and name != COLUMNS))
+        names = (*self.value, self.weight, self.quantity, self.price, *keys, *(self.drivers or ()))
+        return tuple(dict.fromkeys(name for name in names if name and name != COLUMNS))

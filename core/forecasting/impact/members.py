@@ -10,15 +10,25 @@ import numpy as np
 
 from ..arrays import ratio
 from ..models.trmf import Penalties, Trmf, fit_trmf
-from .weights import synthetic_did
+from .weights import synthetic_did, time_weights
 
-MEMBERS = ("did_levels", "did_logs", "ridge_matched", "ridge_recent", "ridge_lasting", "trmf")
+MEMBERS = (
+    "did_levels",
+    "did_logs",
+    "did_logs_scaled",
+    "ridge_matched",
+    "ridge_recent",
+    "ridge_lasting",
+    "trmf",
+)
 _NEAR_ZERO = 0.05
 _SHIFT = 0.1
 """The share of its mean that is added to a series that comes near zero, before its log is taken."""
 _RIDGES = (2.0, 6.0, 0.6)
 """The penalties, for each coefficient of their kind: on the donors, on their mean, and on the season."""
 _MOST_RANK = 12
+_EVENNESS = 3.0
+_FEWEST_CYCLES = 8
 _ROUNDING = 1e-9
 
 
@@ -74,10 +84,10 @@ def counterfactuals(targets: np.ndarray, donors: Donors, stop: int) -> tuple[np.
     # In levels, a synthetic control cannot outgrow its largest donor, as a sum of several series may.
     excess = np.maximum(ratio(scale.size, donors.values[:start].mean(axis=0).max(), 1.0), 1.0)
     excess = excess if donors.logged else 1.0
-    levels, omega, _ = synthetic_did(targets / excess, donors.values[:stop])
+    levels, omega = synthetic_did(targets / excess, donors.values[:stop])
     if donors.logged:
         omega = omega * donors.values[:start].mean(axis=0)[:, None] * excess / scale.size
-    logs, log_omega, matched = synthetic_did(y, x)
+    logs, log_omega = synthetic_did(y, x)
     ridge, slopes = _ridge(y, x, donors.season)
     shared, reach = _from_patterns(y, donors.factors, stop)
 
@@ -87,9 +97,11 @@ def counterfactuals(targets: np.ndarray, donors: Donors, stop: int) -> tuple[np.
         return path * ratio(weights @ targets, weights @ path[:start], 1.0) if donors.logged else path
 
     horizon = stop - start
+    matched = time_weights(x, start, evenness=_EVENNESS)
     recent = _fading(start, horizon / 4)
     paths = [
         levels * excess,
+        scale.restore(logs),
         anchored(logs, matched),
         anchored(ridge, matched),
         anchored(ridge, recent),
@@ -97,7 +109,7 @@ def counterfactuals(targets: np.ndarray, donors: Donors, stop: int) -> tuple[np.
         anchored(shared, (matched + recent) / 2),
     ]
     floor = 0.0 if donors.logged else -np.inf
-    return np.maximum(paths, floor), np.array([omega, log_omega, slopes, slopes, slopes, reach])
+    return np.maximum(paths, floor), np.array([omega, log_omega, log_omega, slopes, slopes, slopes, reach])
 
 
 def _fading(count: int, half_life: float) -> np.ndarray:
@@ -112,16 +124,17 @@ def _ridge(y: np.ndarray, x: np.ndarray, season: int) -> tuple[np.ndarray, np.nd
     Imbens 2016; Ben-Michael, Feller and Rothstein 2021).
     """
     start, count = len(y), x.shape[1]
-    weights = _fading(start, start / 2)
+    half_life = max(start / 6, 4)
+    weights = _fading(start, half_life)
     common = x.mean(axis=1, keepdims=True)
-    phases = np.eye(season)[np.arange(len(x)) % season] if 0 < 2 * season <= start else x[:, :0]
+    phases = np.eye(season)[np.arange(len(x)) % season] if 0 < _FEWEST_CYCLES * season <= start else x[:, :0]
     inputs = np.hstack([x - common, common, phases])
     inputs -= weights @ inputs[:start]
     spread = np.sqrt(weights @ inputs[:start] ** 2)
     spread = np.where(spread > _ROUNDING * max(spread.max(), np.abs(x).max()), spread, 0.0)
     inputs = ratio(inputs, spread, 0.0)
     sizes = [count, 1, phases.shape[1]]
-    penalties = np.repeat(np.multiply(_RIDGES, sizes), sizes) / start
+    penalties = np.repeat(np.multiply(_RIDGES, sizes), sizes) / min(start, 2 * half_life)
     weighted = inputs[:start].T * weights
     system = weighted @ inputs[:start] + np.diag(penalties)
     coefficients = np.linalg.solve(system, weighted @ (y - common[:start]))

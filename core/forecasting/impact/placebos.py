@@ -12,6 +12,7 @@ from scipy import special
 FEWEST_BEFORE = 6
 """The periods before an event that are needed to fit a counterfactual, and to try it."""
 _FEWEST_RANKED = 19
+_MOST_LUCK = 0.6
 _OFFSET = 0.02
 """The share of a series' size that keeps a log finite at zero."""
 
@@ -78,9 +79,10 @@ class Counterfactual:
     @property
     def placebos(self) -> np.ndarray:
         """The misses that the treated series could have had with no event."""
-        others = self.later[1:] / self.noise[1:]
         if self.ranked:
-            return others * self.noise[0]
+            scale = self.noise if self.gauge.offset is None else _drawn_together(self.noise)
+            return self.later[1:] / scale[1:] * scale[0]
+        others = self.later[1:] / self.noise[1:]
         # Misses that last grow with the horizon, at worst as a random walk does.
         growth = np.sqrt(self.horizon / self._length)
         return np.r_[others, growth * (self.earlier / self.noise).ravel()] * self.noise[0]
@@ -104,6 +106,12 @@ class Counterfactual:
     def single_reach(self, level: float) -> float:
         """The same for one period."""
         return max(float(np.quantile(np.abs(self.single), level) * self.noise[0]), self.reach(level))
+
+
+def _drawn_together(noise: np.ndarray) -> np.ndarray:
+    """Half of a modest difference in noise is luck, which does not last beyond the event."""
+    excess = np.log(noise / np.median(noise))
+    return noise * np.exp(-np.clip(excess / 2, -_MOST_LUCK, _MOST_LUCK))
 
 
 def judged(

@@ -40,23 +40,29 @@ def unit_weights(targets: np.ndarray, donors: np.ndarray, later: int) -> np.ndar
     return np.column_stack([simplex_weights(donors - target[:, None], ridge) for target in targets.T])
 
 
-def time_weights(donors: np.ndarray, start: int, most: int = _MOST_PERIODS) -> np.ndarray:
-    """Lambda, for the rows before `start`. Only the latest `most` of them can have a weight."""
+def time_weights(
+    donors: np.ndarray, start: int, most: int = _MOST_PERIODS, evenness: float = 0
+) -> np.ndarray:
+    """Lambda, for the rows before `start`. Only the latest `most` of them can have a weight.
+
+    With fewer donors than periods many weights fit exactly, and the paper's tiny ridge picks the most even.
+    `evenness` strengthens it, as so many more donors would for which all periods were equally good.
+    """
     first = max(0, start - most)
     errors = donors[first:start].T - donors[start:].mean(axis=0)[:, None]
-    # With fewer donors than periods many weights fit exactly. The paper's tiny ridge picks the most even.
+    errors -= errors.mean(axis=0)
     ridge = _TIME_RIDGE * _noise(donors[:start]) * donors.shape[1]
-    return np.r_[np.zeros(first), simplex_weights(errors - errors.mean(axis=0), ridge)]
+    ridge += evenness * float(np.median((errors**2).mean(axis=0)))
+    return np.r_[np.zeros(first), simplex_weights(errors, ridge)]
 
 
 def _noise(donors: np.ndarray) -> float:
     return float(np.diff(donors, axis=0).var(ddof=1))
 
 
-def synthetic_did(targets: np.ndarray, donors: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The counterfactuals for all the donors' periods, omega and lambda. `targets` ends before the event."""
+def synthetic_did(targets: np.ndarray, donors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The counterfactuals for all the donors' periods, and omega. `targets` ends before the event."""
     start = len(targets)
     omega = unit_weights(targets, donors[:start], len(donors) - start)
-    matched = time_weights(donors, start)
     synthetic = donors @ omega
-    return synthetic + matched @ (targets - synthetic[:start]), omega, matched
+    return synthetic + time_weights(donors, start) @ (targets - synthetic[:start]), omega

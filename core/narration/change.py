@@ -1,0 +1,250 @@
+"""A change between two spans, in words."""
+
+import numpy as np
+
+from ..changes.result import ExplainedChange
+from ..changes.settings import COLUMNS
+from ..notes import Note, Weight
+from ..tables.time.calendars import period_days
+from ..words import amount, counted, difference, listed, named, percent, quoted
+from .story import Finding, Grade
+
+_WORTH_SAYING = 0.1
+"""The share of the change that a part must reach, to be named beside the headline."""
+_NOTICEABLE = 0.005
+_DAILY_WORDS = {"season": "the season and weekdays", "holidays": "holidays", "events": "your events"}
+_LONGER_WORDS = _DAILY_WORDS | {"season": "the season", "holidays": "holidays and working days"}
+
+
+def scale_of(change: ExplainedChange) -> tuple[float, str]:
+    """The factor and the unit with which values are shown: a share of yes is shown in per cent."""
+    return (100.0, "%") if change.subject.yes is not None else (1.0, change.subject.unit)
+
+
+def size(change: ExplainedChange, value: float) -> str:
+    factor, unit = scale_of(change)
+    # Enough digits to tell the two spans apart.
+    finer = np.log10(abs(change.after / change.total)) if change.total and change.after else 0
+    return amount(factor * value, unit, int(np.clip(finer + 2.5, 3, 6)))
+
+
+def gap(change: ExplainedChange, value: float, *, signed: bool = True) -> str:
+    factor, unit = scale_of(change)
+    return difference(factor * value, unit, signed=signed)
+
+
+def signed_percent(share: float) -> str:
+    return f"{'+' if share > 0 else ''}{percent(share)}"
+
+
+def measure_name(change: ExplainedChange) -> str:
+    """For an axis."""
+    subject = change.subject
+    if subject.yes is not None:
+        return f"{subject.name}: share of {subject.yes}"
+    if subject.name is None:
+        return "Average of the series" if subject.averaged else "Total of the series"
+    return f"Average {subject.name}" if subject.averaged else subject.name
+
+
+def _subject(change: ExplainedChange) -> str:
+    subject = change.subject
+    where = f" for {named(step.label for step in change.within)}" if change.within else ""
+    if subject.yes is not None:
+        return f"The share of {quoted(subject.yes)} in {quoted(subject.name)}{where}"
+    if subject.name is None:
+        return f"The {'average' if subject.averaged else 'total'}{where or ' of all the series'}"
+    weighted = f", weighted by {quoted(subject.weight)}," if subject.weight else ""
+    return f"{'Average' if subject.averaged else 'Total'} {quoted(subject.name)}{where}{weighted}"
+
+
+def _unchanged(change: ExplainedChange) -> bool:
+    return abs(change.total) <= 1e-12 * abs(change.before)
+
+
+def headline(change: ExplainedChange) -> str:
+    before, after = change.names
+    opening = f"{_subject(change)} was {size(change, change.after)} in {after}"
+    if _unchanged(change):
+        return f"{opening}, the same as in {before}."
+    # A per cent of a percentage, or of a temperature, misleads.
+    plain = scale_of(change)[1] != "%" and "°" not in change.subject.unit and change.before > 0
+    share = f" ({percent(abs(change.relative))})" if plain and change.after >= 0 else ""
+    moved = f"{'up' if change.total > 0 else 'down'} {gap(change, abs(change.total), signed=False)}{share}"
+    return f"{opening}, {moved} on {before}. {_why(change)}".strip()
+
+
+def _why(change: ExplainedChange) -> str:
+    """The one thing that a reader most needs to know next."""
+    if _warned(change, "gaps") and _mostly(change.coverage.from_gaps, change):
+        return f"About {gap(change, _rough(change.coverage.from_gaps))} of that is only from missing values."
+    if change.reversed:
+        return (
+            f"Yet it {'fell' if change.total > 0 else 'rose'} in every {_kind(change)}: the average moved "
+            "because their mix changed."
+        )
+    if _turnover_matters(change):
+        return _like_for_like(change)
+    effects = change.effects
+    if "rate" in effects and abs(effects["mix"]) > abs(effects["rate"]):
+        return (
+            f"A changed mix of {quoted(change.by[0])} accounts for {gap(change, effects['mix'])}, and "
+            f"changes within each for {gap(change, effects['rate'])}."
+        )
+    return _largest_part(change)
+
+
+def _mostly(part: float, change: ExplainedChange) -> bool:
+    """Whether a part is half or more of the change, or of the like-for-like change."""
+    return any(
+        part * whole > 0 and 2 * abs(part) >= abs(whole) for whole in (change.total, change.like_for_like)
+    )
+
+
+def _warned(change: ExplainedChange, *kinds: str) -> bool:
+    return any(note.kind in kinds and note.weight == Weight.CAVEAT for note in change.notes)
+
+
+def _rough(estimate: float) -> float:
+    return float(f"{estimate:.2g}")
+
+
+def _kind(change: ExplainedChange) -> str:
+    return "series" if change.by == (COLUMNS,) else quoted(" | ".join(change.by))
+
+
+def _turnover_matters(change: ExplainedChange) -> bool:
+    turnover = change.effects[["new", "closed"]].abs().sum()
+    return bool(turnover >= _WORTH_SAYING * abs(change.total) and turnover > 0)
+
+
+def _like_for_like(change: ExplainedChange) -> str:
+    clauses = []
+    for status, names in (("new", change.new), ("closed", change.closed)):
+        if names and (moved := change.effects[status]):
+            whole = change.parts.loc[change.parts["status"] == status]
+            # A shop that closed is one thing, however many products it sold.
+            if len(whole) and np.isclose(whole["contribution"].sum(), moved):
+                names = tuple(whole["part"])
+            who = named(names) if len(names) <= 2 else counted(len(names), "series", "series")
+            clauses.append(
+                f"{gap(change, moved)} is from {who} {'opening' if status == 'new' else 'closing'}"
+            )
+    if not change.base > 0 or change.subject.averaged:
+        rest = gap(change, change.like_for_like)
+    else:
+        rest = signed_percent(change.like_for_like / change.base)
+    ending = f"; like for like, the change is {rest}" if change.base or change.like_for_like else ""
+    return f"Of that, {listed(clauses)}{ending}."
+
+
+def _largest_part(change: ExplainedChange) -> str:
+    parts = change.parts
+    if len(parts) < 2:
+        return ""
+    along = parts["contribution"] / change.total
+    top, other = int(along.argmax()), int(along.argmin())
+    leader, rival = (
+        f"{quoted(parts['part'].iloc[row])} ({gap(change, parts['contribution'].iloc[row])})"
+        for row in (top, other)
+    )
+    if along.iloc[other] < -0.5:
+        return f"That is the balance of larger moves both ways, led by {leader} against {rival}."
+    if along.iloc[top] > 0.5:
+        return f"{'More than all' if along.iloc[top] > 1.005 else 'Most'} of that is from {leader}."
+    if along.iloc[top] > 0.25:
+        return f"The largest part is from {leader}."
+    return f"It is spread widely, with the largest part from {leader}."
+
+
+def context_notes(change: ExplainedChange) -> list[Note]:
+    notes = []
+    if "price" in (effects := change.effects):
+        shown = listed(f"{name} {gap(change, effects[name])}" for name in ("price", "volume", "mix"))
+        opening = "Like for like" if change.new or change.closed else "By cause"
+        notes.append(Note(f"{opening}: {shown}.", "price_volume_mix", Weight.CONTEXT))
+    if text := explained_sentence(change):
+        notes.append(Note(text, "explained", Weight.CONTEXT, change.context.drivers))
+    elif change.context.calendar and change.panel.calendar.seasons and not _warned(change, "gaps"):
+        drivers = f" and {named(change.context.drivers, most=3)}" if change.context.drivers else ""
+        verb = "explain" if drivers else "explains"
+        notes.append(Note(f"The calendar{drivers} {verb} little of it.", "explained", Weight.CONTEXT))
+    if change.context.place:
+        notes.append(Note(f"The holidays are those of {change.context.place}.", "holidays"))
+    return notes
+
+
+def explained_parts(change: ExplainedChange) -> dict[str, float]:
+    """What goes with the change, by the words for it."""
+    parts = {f"the number of {change.panel.unit}s": change.coverage.from_length}
+    parts["missing values"] = change.coverage.from_gaps
+    return {
+        name: part
+        for name, part in (parts | _context_parts(change)).items()
+        if abs(part) > 1e-9 * abs(change.before)
+    }
+
+
+def _context_parts(change: ExplainedChange) -> dict[str, float]:
+    calendar_words = _DAILY_WORDS if period_days(change.panel.calendar) <= 1 else _LONGER_WORDS
+    parts = {calendar_words[name]: part for name, part in change.context.calendar.items()}
+    return parts | {quoted(name): part for name, part in change.context.drivers.items()}
+
+
+def explained_sentence(change: ExplainedChange) -> str:
+    least = max(_WORTH_SAYING * abs(change.total), _NOTICEABLE * abs(change.before))
+    parts = sorted(_context_parts(change).items(), key=lambda part: -abs(part[1]))
+    said = [
+        f"{gap(change, _rough(part))} {'' if place else 'goes '}with {name}"
+        for place, (name, part) in enumerate(parts[:3])
+        if abs(part) >= least
+    ]
+    return f"About {listed(said)}." if said else ""
+
+
+def usual_sentence(change: ExplainedChange) -> str:
+    usual = change.usual
+    if usual is None:
+        return "There is too little history to say whether such a change is usual."
+    relative = usual.relative and scale_of(change)[1] != "%"
+    if usual.relative and not relative:
+        now, low, high = (gap(change, end * change.base) for end in (usual.change, usual.lower, usual.upper))
+    elif relative:
+        now, low, high = map(signed_percent, (usual.change, usual.lower, usual.upper))
+    else:
+        periods = 1 if change.subject.averaged else change.coverage.periods[1]
+        now, low, high = (gap(change, periods * end) for end in (usual.change, usual.lower, usual.upper))
+    between = "" if usual.alike else " from one such span to the next"
+    verdict = f"{'beyond' if usual.beyond else 'within'} the usual ups and downs{between} ({low} to {high})"
+    if explained_parts(change) or change.new or change.closed:
+        return f"The underlying change, {now}, is {verdict}."
+    return f"The change is {verdict}."
+
+
+def graded(change: ExplainedChange) -> tuple[Grade, str, Finding]:
+    """The sums are exact. What can mislead is that the spans are not alike."""
+    title = "The two spans can be compared"
+    if not _warned(change, "gaps", "part_span", "unequal_spans", "overlap"):
+        passed = Finding("passed", title, "Both are whole, and no missing value matters.")
+        return "good", usual_sentence(change), passed
+    remedy = "Choose two whole spans of the same length, in which no values are missing."
+    artefact = change.coverage.from_length + change.coverage.from_gaps
+    if _mostly(artefact, change):
+        reason = "Much of this change comes from how many values each span holds, not from the values."
+        return "poor", reason, Finding("failed", title, reason, remedy)
+    reason = "The sums are exact, but the two spans are not quite alike."
+    return "fair", f"{reason} {usual_sentence(change)}", Finding("caution", title, reason, remedy)
+
+
+def advice(change: ExplainedChange, grade: Grade) -> str:
+    if grade == "poor":
+        return "Compare two whole spans of the same length before drawing a conclusion."
+    if change.reversed:
+        return "Judge each group by itself, and ask why the mix changed."
+    if _turnover_matters(change):
+        return "Judge the underlying trend by the like-for-like change, not by the whole."
+    if change.usual and not change.usual.beyond:
+        return "A change of this size is ordinary here, and by itself calls for no action."
+    if len(change.parts) > 1:
+        return f"Look first at what happened in {quoted(change.parts['part'].iloc[0])}."
+    return "Look for what was different between the two spans."

@@ -1,0 +1,1 @@
+"""The controls and views of the What changed page."""

@@ -1,0 +1,40 @@
+"""A control for one date or step of a panel."""
+
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from core.errors import InputError
+from core.forecasting.impact.spans import Span, local, read_moment
+from core.tables.time.calendars import period_days
+from core.tables.time.panels.panel import Panel
+from core.tables.time.timeline import when
+from pages.widgets import state
+
+_MOST_LISTED = 2000
+
+
+def moment(
+    label: str, panel: Panel, value: str | None, *, key: str, help: str, last: bool = False, blank: str = ""
+) -> str | None:
+    """As settings hold it. With `last`, `value` ends a span. With `blank`, which is shown, it may be None."""
+    index = local(panel.frame.index)
+    row = None if blank else 0
+    if value is not None:
+        with suppress(InputError):  # It was set on another table.
+            span = read_moment(value, panel)
+            row = index.searchsorted(span.last, "right") - 1 if last else index.searchsorted(span.first)
+            row = int(np.clip(row, 0, len(index) - 1))
+    key = state.key(f"{key}-{panel.unit}-{index[0]}")
+    start = None if row is None else index[row]
+    if isinstance(index, pd.DatetimeIndex) and period_days(panel.calendar) <= 1:
+        day = st.date_input(label, start, index[0], index[-1], key=key, help=help, format="YYYY-MM-DD")
+        return None if day is None else day.isoformat()
+    if len(index) > _MOST_LISTED and not isinstance(index, pd.DatetimeIndex):
+        step = st.number_input(label, index[0], index[-1], start, key=key, help=help, placeholder=blank)
+        return None if step is None else str(step)
+    latest_first = None if row is None else len(index) - 1 - row
+    stamp = st.selectbox(label, index[::-1], latest_first, when, key=key, help=help, placeholder=blank)
+    return None if stamp is None else Span(stamp, stamp).ends[0]
