@@ -16,6 +16,7 @@ LESSONS = {
     "5. Discovery": "limits",
     "6. Many series": "patterns",
     "7. Holding fixed": "holding",
+    "8. An event": "event",
 }
 
 common.resume()

@@ -12,7 +12,14 @@ SCREENS = [
     ),
     *(
         {"lesson": lesson}
-        for lesson in ("3. Unmixing", "4. Which way", "5. Discovery", "6. Many series", "7. Holding fixed")
+        for lesson in (
+            "3. Unmixing",
+            "4. Which way",
+            "5. Discovery",
+            "6. Many series",
+            "7. Holding fixed",
+            "8. An event",
+        )
     ),
 ]
 

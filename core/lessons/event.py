@@ -1,0 +1,60 @@
+"""Lesson 8: one shop of twelve runs a campaign. What would it have sold without it?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..forecasting.impact.impact import impact
+from ..forecasting.impact.result import Impact
+from ..words import number
+
+SHOPS, WEEKS, START = 12, 72, 60
+TREATED = "Shop 1"
+_NOISE = 1.5
+_DATES = pd.date_range("2024-01-01", periods=WEEKS, freq="W-MON", name="Week")
+
+
+@dataclass(frozen=True, eq=False)
+class Campaign:
+    lift: float
+    spillover: float
+    sales: pd.DataFrame
+    without: pd.Series
+    """What the shop would really have sold, which only a simulation knows."""
+    found: Impact
+
+    @property
+    def before_and_after(self) -> float:
+        """The campaign's weeks against as many weeks before it."""
+        own = self.sales[TREATED].to_numpy()
+        return float(own[START:].mean() - own[2 * START - WEEKS : START].mean())
+
+    @property
+    def summary(self) -> str:
+        naive, estimate, lower, upper = (
+            number(round(each, 1))
+            for each in (self.before_and_after, self.found.estimate, self.found.lower, self.found.upper)
+        )
+        touched = (
+            " The campaign reached them too, so that falls short." if self.spillover and self.lift else ""
+        )
+        return (
+            f"The campaign truly adds {number(self.lift)} a week. After against before says {naive}. "
+            f"Comparing with the other shops says {estimate} ({lower} to {upper}).{touched}"
+        )
+
+
+def campaign(lift: float, market: float, spillover: float, seed: int) -> Campaign:
+    """As it starts, all sales move by `market`, and the other shops get the share `spillover` of `lift`."""
+    rng, week = np.random.default_rng(seed), np.arange(WEEKS)
+    running = week >= START
+    shared = 4 * np.sin(2 * np.pi * week / 12) + market * running
+    levels = np.r_[100, rng.uniform(85, 115, SHOPS - 1)]
+    without = levels + shared[:, None] + rng.normal(0, _NOISE, (WEEKS, SHOPS))
+    reach = np.r_[1, np.full(SHOPS - 1, spillover)]
+    names = [f"Shop {count + 1}" for count in range(SHOPS)]
+    sales = pd.DataFrame(without + lift * np.outer(running, reach), _DATES, names)
+    return Campaign(
+        lift, spillover, sales, pd.Series(without[:, 0], _DATES), impact(sales, _DATES[START], TREATED)
+    )
