@@ -1,5 +1,6 @@
 from .causal.comparison import compare_methods as compare_methods
 from .causal.discovery import discover as discover
+from .causal.effects.estimate import estimate_effect as estimate_effect
 from .causal.effects.what_if import what_if as what_if
 from .causal.knowledge import Knowledge as Knowledge
 from .causal.pair import pair_direction as pair_direction
