@@ -57,9 +57,11 @@ def recent_steps(result: Forecast) -> int:
 
 def _traces(result: Forecast, series: Hashable | None, steps: int) -> list[go.Scatter]:
     members = result.panel.members(series)
-    history = history_of(result.panel, members).iloc[-steps:]
+    running = (members & result.panel.running).any()
+    history = history_of(result.panel, members)
+    history = (history if running else history.loc[: history.last_valid_index()]).iloc[-steps:]
     traces = [line(history["recorded"], "History", GREY)]
-    if (members & result.panel.running).any():
+    if running:
         traces += _forecast_traces(result, series)
     estimated = history["estimated"].notna()
     if estimated.any():

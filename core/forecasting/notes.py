@@ -25,7 +25,7 @@ def series_notes(panel: Panel, done: Run, among: np.ndarray | bool = True) -> li
         "closed": (panel.ended, "Taken as closed, after a long time without a value: {}."),
         "young": (
             young,
-            "Too little history in {} to show its season, so the others lend theirs.",
+            "The seasonal shape of {} is borrowed from the other series, for lack of history.",
         ),
         "few_values": (
             panel.running & (counts < FEWEST_VALUES) & ~young,

@@ -67,6 +67,8 @@ def subject_of(result: Forecast, series: Hashable | None) -> str:
     if series is not None:
         return f"{quoted(quantity.name)} for {quoted(series)}" if quantity else quoted(series)
     total = f"the {counted(len(result.totalled), 'series', 'series')}"
+    if result.panel.ended.any():
+        total += " still running"
     return f"the total {quoted(quantity.name)} of {total}" if quantity else f"the total of {total}"
 
 

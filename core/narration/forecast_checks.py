@@ -37,14 +37,14 @@ _SERIES_WEIGHTS = {
     "closed": Weight.CONTEXT,
 }
 _DOUBTS = {
-    "young": "part of it rests on a season borrowed from other series",
-    "few_values": "part of it rests on only a few values",
-    "baseline": "a simpler method did better",
-    "far_ahead": "it looks further ahead than could be tried",
-    "odd_last": "the latest value is unusual",
-    "unlike": "the series may not be amounts of one thing",
+    "young": "some of the history is too short to try",
+    "few_values": "some of the history is too short to try",
+    "far_ahead": "those trials were shorter",
+    "baseline": "that can be bettered",
+    "odd_last": "those trials left unusual values out",
+    "unlike": "that says nothing of whether the total means anything",
 }
-"""The kinds of caveat under which a forecast is no better than fair."""
+"""The kinds of caveat under which a forecast is no better than fair, and why the trials do not settle it."""
 
 
 def off(error: float) -> str:
@@ -65,7 +65,7 @@ def verdict(result: Forecast, series: Hashable | None, notes: list[Note]) -> tup
     panel = result.panel
     members = panel.members(series) & panel.running
     if not members.any():
-        return "fair", "That rests only on its having no recent values."
+        return "fair", "That is judged from the missing values alone."
     error, of_average = errors_of_sum(panel.values, result.run, members)
     if np.isnan(error):
         return "fair", "It could not be tried on the past: there are too few values, or only zeros."

@@ -43,4 +43,7 @@ def number_table(table: pd.DataFrame, alt: str, **columns: Any) -> None:
 
 def amount_column(values: pd.Series) -> Any:
     """Enough decimals for small numbers, and none for large ones."""
-    return st.column_config.NumberColumn(format="%,.0f" if values.abs().median() >= 100 else "localized")
+    size = values.abs().median()
+    return st.column_config.NumberColumn(
+        format="%,.0f" if size >= 100 else "%,.1f" if size >= 10 else "localized"
+    )

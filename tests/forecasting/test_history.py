@@ -45,6 +45,11 @@ def test_random_walks_seldom_have_steps_or_plateaus():
     assert len(plateaus(walks, Task(12))) <= 25
 
 
+def test_the_top_of_a_season_is_no_plateau():
+    for start in range(12):
+        assert not any(plateaus(shaken(YEAR)[start:stop, None], Task(12, (12,))) for stop in range(36, 60))
+
+
 def test_a_stock_out_that_is_over_is_not_carried_on():
     values = shaken(WEEK, 0.04)[:220]
     values[190:211] = 0

@@ -13,6 +13,7 @@ from ..arrays import average, ratio
 
 _MOST_CELLS = 20_000
 _FOLDS = 4
+_OFTEN_EXACT = 0.1
 _LEANS = np.linspace(0, 1, 11)
 
 
@@ -59,8 +60,11 @@ def lean(blend_errors: np.ndarray, baseline_errors: np.ndarray) -> float:
     tried = ~np.isnan(step).all(axis=(1, 2))
     if tried.sum() < 2:
         return 0.0
-    # Not absolute errors, by which a slow seller's best forecast is always zero.
-    losses = np.array([np.nansum(huber(1.0, own + share * step), axis=(1, 2))[tried] for share in _LEANS])
+    # Nearly absolute errors, except for a slow seller, whose best forecast by those is always zero.
+    bend = np.where((baseline_errors == 0).mean(axis=(0, 1)) > _OFTEN_EXACT, 1.0, 0.3)
+    losses = np.array(
+        [np.nansum(huber(bend, own + share * step) / bend, axis=(1, 2))[tried] for share in _LEANS]
+    )
     excess = losses[-1] - losses[0]
     standard_error = excess.std(ddof=1) / np.sqrt(len(excess))
     baseline_better = ndtr(-ratio(excess.mean(), standard_error, np.inf))

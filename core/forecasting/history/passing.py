@@ -8,7 +8,7 @@ from .outliers import NORMAL_80, ODD, day_length, proven_season
 
 _FEWEST_CHANGES = 10
 _MOSTLY = 0.75
-_OVER_LASTING = 1.5
+_OVER_LASTING = 2.0
 _ABRUPT = 3.5
 """In usual changes from one season to the next."""
 
@@ -37,4 +37,4 @@ def _least_distance(changes: np.ndarray, sizes: np.ndarray, season: int) -> floa
     lasted = changes[later][sudden] / changes[now][sudden] > -0.5
     if sudden.any(axis=1).sum() < _FEWEST_CHANGES or lasted.mean() < _MOSTLY:
         return ODD
-    return _OVER_LASTING * float(np.quantile(sizes[now][sudden][lasted], 0.95))
+    return _OVER_LASTING * float(np.quantile(sizes[now][sudden][lasted], 0.99))

@@ -33,7 +33,8 @@ class Plateau:
 
 def plateaus(values: np.ndarray, task: Task) -> tuple[Plateau, ...]:
     """The series that climbed or fell steadily, far beyond their noise, and have now stopped."""
-    season = max((season for season in task.seasons if 4 * season <= len(values)), default=1)
+    # Spans are whole seasons, or the top of a wave would pass for a plateau.
+    season = max(task.seasons, default=1)
     bridged = interpolated(values)
     shortest = max(_SHORTEST_SPAN, len(values) // _LONGEST_PAUSE)
     span = season * int(np.ceil(shortest / season))

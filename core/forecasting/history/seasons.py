@@ -10,6 +10,8 @@ from .outliers import ODD, surprise, winsorised
 
 _MOST_SERIES = 100
 _MOST_CELLS = 100_000
+_FEWEST_CYCLES = {False: 3, True: 6}
+"""By whether the dates have cycles of their own. Beside those, a few holidays easily pass for another."""
 # The calendar's cycles are likely beforehand, and cost little if false. Others are the best of hundreds.
 _CALENDAR_CHANCE = 0.05
 _OTHER_CHANCE = 1e-6
@@ -42,7 +44,11 @@ def _search(values: np.ndarray, calendar: tuple[int, ...]) -> tuple[int, ...]:
     while len(found) < MAX_SEASONS:
         # Weeks of a day that is already known come first: other periods would pick up pieces of them.
         weeks = [days * known for known in found for days in (5, 6, 7) if 2 * days * known <= steps]
-        others = [s for s in _candidates(rest) if not any(_echoes(s, known) for known in found)]
+        others = [
+            s
+            for s in _candidates(rest, _FEWEST_CYCLES[bool(calendar)])
+            if not any(_echoes(s, known) for known in found)
+        ]
         weeks = [week for week in weeks if week <= MAX_PERIOD and len(found) == 1 and not calendar]
         best = _plainest(rest, weeks, found, 0.02) or _plainest(rest, others, found, 0.1 if found else 0.04)
         if best is None:
@@ -114,11 +120,11 @@ def _test(values: np.ndarray, season: int, removed: list[int]) -> tuple[float, f
     return float(special.betaincc(*dof, np.clip(pooled, 0, 1))), excess
 
 
-def _candidates(values: np.ndarray) -> list[int]:
-    """The few periods, seen at least three times over, at whose multiples the autocorrelation peaks."""
+def _candidates(values: np.ndarray, fewest_cycles: int) -> list[int]:
+    """The few periods, seen so many times over, at whose multiples the autocorrelation peaks."""
     from scipy.signal import find_peaks
 
-    periods = np.arange(2, min(len(values) // 3, MAX_PERIOD) + 1)
+    periods = np.arange(2, min(len(values) // fewest_cycles, MAX_PERIOD) + 1)
     best = set[int]()
     for version in (values, _whitened(values, _persistence(values))) if len(periods) else ():
         power = np.abs(fft.rfft(np.nan_to_num(standardised(version)[0]), 2 * len(values), axis=0)) ** 2

@@ -127,6 +127,7 @@ def test_a_total_column_and_months_still_to_come_are_left_out():
     panel = built(frame)
     assert list(panel.frame) == ["north", "south"]
     assert panel.future(1)[0] == pd.Timestamp("2023-10-01")
+    assert built(frame.rename(columns={"all": "revenue"})).members().tolist() == [True, True, False]
     assert built(frame, value=("north", "south", "all")).members().tolist() == [True, True, False]
 
 

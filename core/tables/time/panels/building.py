@@ -1,5 +1,6 @@
 """From a wide, long or dates-across-the-top table to a panel."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,7 +12,7 @@ from ....errors import InputError
 from ....notes import Note, Weight, as_note
 from ....words import named, quoted
 from ...reading.total_columns import total_columns
-from ...tidy import as_names, require_columns
+from ...tidy import as_names, name_words, require_columns
 from ...variables import Variable
 from ..across import cell_times, dated_columns, fiscal_notes
 from ..settings import Absent, Combine, PanelSettings, Period
@@ -23,6 +24,9 @@ from .measures import proposed_combine, value_variables
 from .panel import Key, Measure, Panel
 from .proposal import propose_panel, value_columns
 from .rows import Rows
+
+_TOTAL_NAME = re.compile(r"total|\b(?:sum|summe|all|overall)\b|gesamt|合計|総計")
+"""A sum of other columns under another name, such as revenue beside cost and profit, stays a series."""
 
 
 def to_panel(
@@ -90,15 +94,14 @@ def _from_columns(frame: pd.DataFrame, settings: PanelSettings) -> Panel:
     notes = [as_note(note) for note in time_notes]
     names = list(settings.value or value_columns(frame, (*time, *settings.series)))
     _require_numbers(frame, names)
-    # In a long table, a column such as the gross is a measure of its own, although it adds up others.
     totals = [] if settings.series else list(total_columns(frame[names]))
     if not settings.value:
         if len(unused := frame.columns.difference([*names, *time, *settings.series], sort=False)):
             notes.append(Note(f"Not used as series: {named(unused)}.", "unused", columns=unused))
-        if totals:
-            text = f"Left out {named(totals)}, which only adds up other columns."
-            notes.append(Note(text, "total_column", Weight.CONTEXT, totals))
-        names = [name for name in names if name not in totals]
+        names = [name for name in names if not (name in totals and _TOTAL_NAME.search(name_words(name)))]
+    if totals:
+        text = f"The total of the series does not count again what adds up other columns: {named(totals)}."
+        notes.append(Note(text, "total_column", Weight.CONTEXT, totals))
 
     numbers = frame[names].to_numpy(float, na_value=np.nan, copy=True)
     measures = []

@@ -15,6 +15,8 @@ from .panel import Measure, Panel
 
 _LEVEL_NAME = re.compile(
     r"%|\b(?:temp|temperature|price|rate|ratio|share|percent|pct|mean|average|avg|pressure|discount)\b"
+    r"|\b(?:index|score|rating|humidity|speed|median|age|utili[sz]ation|nps)\b"
+    r"|\bper (?!(?:hour|day|week|month|quarter|year)\b)"
 )
 _MONEY_NAME = re.compile(r"\b(?:sales|revenue|turnover|demand|amount)\b")
 _COUNT_NAME = re.compile(r"\b(?:units|quantity|qty|count|sold|orders)\b")
@@ -57,7 +59,12 @@ def value_variables(frame: pd.DataFrame, names: Sequence[Any]) -> list[Variable]
 
 
 def proposed_combine(variable: Variable) -> Combine:
-    level = is_level(variable.name) or variable.unit == "%" or "log" in variable.transforms
+    level = (
+        is_level(variable.name)
+        or variable.unit == "%"
+        or "°" in variable.unit
+        or "log" in variable.transforms
+    )
     return "mean" if level else "sum"
 
 
