@@ -16,6 +16,7 @@ HOW_TO_READ = (
     "the fit had not seen, with its 95% interval. Grey bars could be chance. Going with is not causing."
 )
 _NAMED = 3
+_WORTH_NAMING = 0.03  # Of the first driver's importance.
 _FAINT = 0.03  # Of the variation.
 
 
@@ -27,7 +28,11 @@ def drivers_story(found: Drivers) -> Story:
         subject = named([found.drivers[0].column]) if count == 1 else f"None of the {count:,} columns"
         answer = f"{subject} {'does not clearly go' if count == 1 else 'clearly goes'} with {outcome}."
     else:
-        first, *others = (each.column for each in leaders[:_NAMED])
+        first, *others = (
+            each.column
+            for each in leaders[:_NAMED]
+            if each.importance >= _WORTH_NAMING * leaders[0].importance
+        )
         then = f", then {named(others)}" if others else ""
         most = "most " if len(found.drivers) > 1 else ""
         answer = f"{outcome} goes {most}with {quoted(first)}{then}. {driver_sentence(found, leaders[0])}"

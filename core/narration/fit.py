@@ -6,7 +6,7 @@ import pandas as pd
 from ..regression.auto.links import Log
 from ..regression.auto.result import AutoFit
 from ..regression.base import Fit
-from ..regression.checks import importance
+from ..regression.checks import ranking
 from ..regression.result import CurveFit
 from ..regression.terms import Term
 from ..words import counted, named, number, quoted
@@ -37,7 +37,7 @@ def bands_sentence(fit: Fit) -> str:
 
 def ranked_inputs(fit: Fit) -> list[Term]:
     """The terms, from the one that moves the prediction most."""
-    return [fit.terms[k] for k in np.argsort(-importance(fit), kind="stable")]
+    return [fit.terms[k] for k in ranking(fit)]
 
 
 def fit_story(fit: Fit) -> Story:
@@ -93,8 +93,8 @@ def fit_advice(fit: Fit, story: Story) -> str:
         return (
             f"Use the fit to rank cases like these by their chance that {target} is {quoted(fit.target.yes)}."
         )
-    margin = error_value(fit.target, float(np.quantile(np.abs(fit.held_out_errors), 0.95)))
-    return f"For cases like these, the fit can predict {target}: allow {margin} either way."
+    margin = error_value(fit.target, float(np.quantile(np.abs(fit.held_out_errors), 0.9)))
+    return f"For cases like these, the fit predicts {target} to within {margin}, nine times in ten."
 
 
 def method_summary(fit: Fit) -> str:

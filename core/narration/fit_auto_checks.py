@@ -36,7 +36,10 @@ def auto_checks(fit: AutoFit, first: Any) -> tuple[Finding, ...]:
     """`first` is the input that the headline speaks of."""
     findings = [rows_check(fit)]
     if not fit.exact and len(fit.observed) >= _TOO_FEW_ROWS:
-        findings += [_calibration(fit)] if fit.target.is_chance else [_bands(fit), extremes_check(fit)]
+        if not fit.target.is_chance:
+            findings += [_bands(fit), extremes_check(fit)]
+        elif predicts(fit):
+            findings.append(_calibration(fit))
         findings.append(dependence_check(fit))
     if len(fit.terms) > 1:
         findings.append(_overlap(fit, first))
@@ -75,7 +78,7 @@ def extremes_check(fit: Fit) -> Finding:
 def _calibration(fit: AutoFit) -> Finding:
     found = checks.miscalibration(checks.calibration(fit.held_out, fit.observed))
     gap = f"{number(100 * found.size, 2)} percentage points"
-    if found.p_value >= REAL or found.size < 0.03:
+    if found.p_value >= REAL or found.size < 0.05:
         text = f"On held-out rows the chances match how often it happens, to within about {gap}."
         return Finding("passed", "True chances", text)
     text = f"On held-out rows the chances differ from how often it happens by about {gap}."
@@ -93,7 +96,7 @@ def _bands(fit: AutoFit) -> Finding:
 
 
 def _overlap(fit: AutoFit, name: Any) -> Finding:
-    if checks.overlap(fit).get(name, 0.0) <= 0.95:
+    if checks.overlap(fit).get(name, 0.0) <= 0.98:
         return Finding("passed", "Separate inputs", f"{quoted(name)} does not just repeat the other inputs.")
     text = (
         f"{quoted(name)} can be worked out almost wholly from the other inputs. Predictions for rows like "

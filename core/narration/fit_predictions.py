@@ -10,7 +10,7 @@ from ..regression.base import Fit
 from ..regression.best import BestSetting
 from ..regression.predictions import is_logged, own_name
 from ..regression.target import Target
-from ..regression.terms import Curve, unit_of
+from ..regression.terms import Curve
 from ..words import amount, counted, listed, named, quoted
 from .fit import ranked_inputs
 from .fit_auto_checks import predicts
@@ -52,7 +52,7 @@ def _one_prediction(target: Target, numbers: pd.Series, typical: bool) -> str:
     said = {key: outcome_value(target, value, numbers.to_numpy()) for key, value in numbers.items()}
     if target.is_chance:
         return (
-            f"{capitalised(outcome_words(target))} is about {said['mean']}: between {said['lower']} and "
+            f"{capitalised(outcome_words(target))} is {said['mean']}: between {said['lower']} and "
             f"{said['upper']}, with 95% confidence."
         )
     return (
@@ -66,10 +66,7 @@ def setting_words(best: BestSetting, name: object) -> str:
     """The value of one input, in full: it is to be set as written."""
     position = best.fit.inputs.index(name)
     term = best.fit.terms[position]
-    value = best.values[position]
-    if isinstance(term, Curve) and term.epoch is None:
-        return amount(value, unit_of(term.variable), 12)
-    return input_value(term, value, np.array(term.range))
+    return input_value(term, best.values[position], np.array(term.range), exactly=True)
 
 
 def best_story(best: BestSetting, told: Story) -> Story:
@@ -92,7 +89,8 @@ def best_story(best: BestSetting, told: Story) -> Story:
     aim = {"max": "is highest", "min": "is lowest"}[goal] if isinstance(goal, str) else None
     aim = aim or f"comes nearest to {outcome_value(fit.target, float(goal), ends)}"
     where = f" {aim} with {listed(values)}" if values else " has no input left to vary"
-    answer = f"{capitalised(outcome_words(fit.target))}{where}. Expect about {estimate} ({lower} to {upper})."
+    expected = estimate if lower == upper else f"{estimate} (between {lower} and {upper})"
+    answer = f"{capitalised(outcome_words(fit.target))}{where}. Expect {expected}."
     return Story(answer, (), checks)
 
 
@@ -107,10 +105,12 @@ def _support(best: BestSetting) -> Finding:
     ):
         text = f"No setting like those seen reaches {outcome_value(fit.target, goal, fit.observed)}."
         return Finding("caution", "Out of reach", text, "Loosen the limits, or choose a nearer goal.")
-    seen = float(np.clip(best.estimate, fit.observed.min(), fit.observed.max()))
-    if abs(best.estimate - seen) > 0.02 * fit.observed.std():
+    real = best.nearest[fit.settings.target]
+    seen = float(np.clip(best.estimate, real.min(), real.max()))
+    leap = abs(best.estimate - seen)
+    if not fit.target.is_chance and leap > max(0.5 * fit.held_out_error, 0.05 * fit.observed.std()):
         record = outcome_value(fit.target, seen, fit.observed)
-        text = f"No row has gone beyond {record}, so only the fit promises this."
+        text = f"The real rows most like it go no further than {record}, so only the fit promises the rest."
         return Finding("caution", "Beyond the rows", text, "Try the setting once before relying on it.")
     return Finding(
         "passed", "Like the rows", "Rows like this setting were seen, and the fit passed its checks."

@@ -20,6 +20,11 @@ def shape_sentence(fit: Fit, position: int) -> str:
 def _compare_levels(fit: Fit, term: Levels) -> str:
     means = effect_curve(fit, term.name)["mean"]
     top, bottom = (outcome_value(fit.target, each, means.to_numpy()) for each in (means.max(), means.min()))
+    if len(means) == 2:
+        return (
+            f"{outcome_words(fit.target)} is {top} where {quoted(term.name)} is {quoted(means.idxmax())}, "
+            f"and {bottom} where it is {quoted(means.idxmin())}"
+        )
     return (
         f"{outcome_words(fit.target)} is highest where {quoted(term.name)} is {quoted(means.idxmax())} "
         f"({top}), and lowest for {quoted(means.idxmin())} ({bottom})"

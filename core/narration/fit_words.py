@@ -55,19 +55,20 @@ def outcome_value(target: Target, value: float, values: np.ndarray) -> str:
 def error_value(target: Target, error: float) -> str:
     if target.is_chance:
         return difference(100 * error, "%", 2)
-    return difference(error, unit_of(target.variable), 2)
+    return difference(float(f"{error:.3g}"), unit_of(target.variable), 2)
 
 
-def input_value(term: Term, value: float, values: np.ndarray) -> str:
-    """An encoded value, as precisely as tells it from the encoded `values`."""
+def input_value(term: Term, value: float, values: np.ndarray, *, exactly: bool = False) -> str:
+    """An encoded value: in full, or as precisely as tells it from the encoded `values`."""
     (decoded,) = term.decode(np.array([value]))
     if not isinstance(term, Curve):
         return quoted(decoded)
     if term.epoch is not None:
         return pd.Timestamp(decoded).strftime("%Y-%m-%d" if np.ptp(values) > 3 else "%Y-%m-%d %H:%M")
     unit = unit_of(term.variable)
-    years = not unit and 1500 < values.min() < values.max() < 2200 and (values % 1 == 0).all()
-    return f"{value:.0f}" if years else among(value, values, unit)
+    if not unit and 1500 < values.min() < values.max() < 2200 and (values % 1 == 0).all():
+        return f"{value:.10g}"  # A year.
+    return amount(value, unit, 12) if exactly else among(value, values, unit)
 
 
 def accuracy_sentence(fit: Fit) -> str:

@@ -67,7 +67,13 @@ def _span(term: Term, x: np.ndarray, settings: BestSettings) -> Span:
     if isinstance(term, Levels) or (repeated and len(choices)):
         return Span(low, high, choices=choices)
     fine = 2 - int(np.floor(np.log10(np.subtract(*np.quantile(distinct, [0.75, 0.25])) or 1.0)))
-    return Span(low, high, min(fine, 0) if (x % 1 == 0).all() else fine)
+    # No finer than the table's own numbers are written.
+    written = (
+        places
+        for places in range(max(fine, 0))
+        if np.allclose(distinct.round(places), distinct, rtol=0, atol=10.0 ** (-fine - 3))
+    )
+    return Span(low, high, next(written, fine))
 
 
 def _limits(term: Term, ends: Any) -> tuple[float, float]:

@@ -13,6 +13,7 @@ from scipy.special import chdtrc, ndtr, stdtrit
 from ..sampling import some_rows
 from .base import Fit
 from .terms import Curve, Levels
+from .twins import standard_columns, twin_sets
 
 _MOST_ROWS = 50_000
 _ROWS_TO_COMPARE = 5000
@@ -128,9 +129,21 @@ def oddities(fit: Fit) -> tuple[np.ndarray, np.ndarray]:
     return far, cook > 1
 
 
-def importance(fit: Fit) -> np.ndarray:
-    """The standard deviation of what each input adds to the prediction."""
-    return fit.shares(fit.values[:, some_rows(len(fit.observed), _ROWS_TO_COMPARE)]).std(axis=1)
+def ranking(fit: Fit) -> np.ndarray:
+    """The positions of the inputs, from the one that moves the prediction most.
+
+    The automatic fit shares an effect out among inputs that carry the same information, so there the one that
+    takes most of it is ranked by the whole.
+    """
+    values = fit.values[:, some_rows(len(fit.observed), _ROWS_TO_COMPARE)]
+    shares = fit.shares(values)
+    sizes = shares.std(axis=1)
+    if fit.settings.basis == "auto":
+        columns = [standard_columns(term, x) for term, x in zip(fit.terms, values, strict=True)]
+        for twins in twin_sets(columns, np.zeros(values.shape[1], int)):
+            leader = max(twins, key=sizes.__getitem__)
+            sizes[leader] = max(sizes[leader], shares[twins].sum(axis=0).std())
+    return np.argsort(-sizes, kind="stable")
 
 
 def calibration(chances: np.ndarray, outcomes: np.ndarray) -> pd.DataFrame:

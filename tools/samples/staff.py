@@ -40,7 +40,7 @@ def table(rows: int = 1500) -> pd.DataFrame:
             "Office": random.choice(["North", "Central", "South"], rows),
             "Age": age.astype(int),
             "Years at company": years.astype(int),
-            "Salary": [f"${each:,.0f}" for each in salary],
+            "Salary": [f"${each:.0f}" for each in salary],
             "Overtime": np.where(overtime, "Yes", "No"),
             "Satisfaction": np.array(SATISFACTION)[satisfaction],
             "Commute (minutes)": commute.astype(int),

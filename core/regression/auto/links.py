@@ -31,13 +31,15 @@ class Log:
     """target = average * exp(sum): effects multiply. It is the mean that is logged, so zeros do no harm."""
 
     average: float
+    ceiling: float
+    """Above this sum the mean goes straight on, or one far-out input would predict something absurd."""
     start: ClassVar[float] = 0.0
 
     def mean(self, sums: np.ndarray) -> np.ndarray:
-        return self.average * np.exp(np.clip(sums, -30, 30))
+        return self.slope(sums) * (1 + np.maximum(sums - self.ceiling, 0.0))
 
     def slope(self, sums: np.ndarray) -> np.ndarray:
-        return self.mean(sums)
+        return self.average * np.exp(np.clip(sums, -30, self.ceiling))
 
 
 @dataclass(frozen=True)

@@ -111,8 +111,9 @@ def _links(y: np.ndarray, is_chance: bool) -> list[Link]:
     if is_chance:
         return [Logit(float(np.clip(y.mean(), 1e-6, 1 - 1e-6)))]
     plain = Identity(float(y.mean()), float(y.std()) or 1.0)
-    # Over a narrow range, multiplying and adding come to the same.
-    return [plain, Log(plain.centre)] if y.min() >= 0 and y.std() > 0.25 * y.mean() else [plain]
+    if y.min() < 0 or y.std() <= 0.25 * y.mean():  # Over a narrow range, multiplying comes to adding.
+        return [plain]
+    return [plain, Log(plain.centre, ceiling=float(np.log(1.5 * y.max() / plain.centre)))]
 
 
 def _logs_help(plain: Search, logged: Search) -> bool:

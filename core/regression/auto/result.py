@@ -160,9 +160,8 @@ class AutoFit(Fit):
         if not noise:
             margin = self._multiple(level) * np.sqrt(variances)
             return [mean, link.mean(sums - margin), link.mean(sums + margin)]
-        left_out = self.held_out_sums
-        deviations = model.scatter(left_out) * np.sqrt(model.noise / np.maximum(1 - self.leverage, 1e-6))
-        edges = self._edges(misses(link, self.observed, left_out) / deviations, level)
+        deviations = model.scatter(self.sums) * np.sqrt(model.noise / np.maximum(1 - self.leverage, 1e-6))
+        edges = self._edges(misses(link, self.observed, self.held_out_sums) / deviations, level)
         deviation = link.slope(sums) * np.sqrt(model.noise * model.scatter(sums) ** 2 + variances)
         return [mean, *(mean + edge * deviation for edge in edges)]
 

@@ -119,10 +119,10 @@ class Search:
     def _widths(self) -> np.ndarray:
         if isinstance(self.link, Logit):
             return np.ones(len(self.y))
-        sums = self.held_out()
-        errors = misses(self.link, self.y, sums)
-        self.scatter = learn_scatter(sums, errors)
-        widths = self.scatter(sums)
+        errors = misses(self.link, self.y, self.held_out())
+        # Not by the held-out sums, which are lowest for just those rows that lie far above the fit.
+        self.scatter = learn_scatter(self.sums, errors)
+        widths = self.scatter(self.sums)
         wild = _WILD * root_mean_square(errors / widths)
         return np.maximum(widths, np.abs(errors) / wild) if wild else widths
 

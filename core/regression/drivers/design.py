@@ -10,6 +10,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from ..twins import count, within
+
 FOLDS = 4
 FEWEST_UNITS = 8
 """Fewer groups or stretches of time say too little about chance."""
@@ -39,15 +41,6 @@ def codes_of(*keys: np.ndarray) -> np.ndarray:
     return (
         pd.DataFrame(dict(enumerate(keys))).groupby(list(range(len(keys))), dropna=False).ngroup().to_numpy()
     )
-
-
-def count(codes: np.ndarray) -> int:
-    return int(codes.max()) + 1
-
-
-def within(columns: np.ndarray, strata: np.ndarray) -> np.ndarray:
-    """The columns less their means in each stratum."""
-    return columns - pd.DataFrame(columns).groupby(strata).transform("mean").to_numpy()
 
 
 def _folds(units: np.ndarray) -> np.ndarray:

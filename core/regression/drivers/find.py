@@ -23,12 +23,12 @@ from ..auto.fit import fit_auto
 from ..auto.model import MOST_LEVELS
 from ..auto.result import AutoFit
 from ..settings import MAX_AUTO_INPUTS, FitSettings
+from ..twins import standard_columns, twin_sets
 from .contrasts import contrast
 from .design import Design, Designs, codes_of, designs_for
 from .importance import Verdict, fit_fold, holm, importance
 from .result import Driver, Drivers
 from .segments import find_segments
-from .twins import standard_columns, twin_sets
 
 MIN_ROWS = 12
 MOST_ROWS = 16_000

@@ -8,7 +8,7 @@ from scipy.special import stdtr, stdtrit
 
 from ..auto.model import Model, train
 from ..terms import Term
-from .design import Design, count
+from .design import Design
 
 _SHUFFLED_ROWS = 6000  # Over all repeats.
 _MOST_REPEATS = 20
@@ -123,7 +123,7 @@ def importance(
 
 def _donors(strata: np.ndarray) -> np.ndarray:
     """For each repeat and row: a row of the same stratum, each used once."""
-    random = np.random.default_rng(count(strata))
+    random = np.random.default_rng(0)
     donors = np.empty((np.clip(_SHUFFLED_ROWS // len(strata), 2, _MOST_REPEATS), len(strata)), int)
     in_order = np.argsort(strata, kind="stable")
     for each in donors:

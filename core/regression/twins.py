@@ -6,11 +6,19 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from ..terms import Curve, Term
-from .design import count, within
+from .terms import Curve, Term
 
 _ALIKE = 0.7  # A squared correlation.
 _MOST_LEVELS = 30
+
+
+def count(codes: np.ndarray) -> int:
+    return int(codes.max()) + 1
+
+
+def within(columns: np.ndarray, strata: np.ndarray) -> np.ndarray:
+    """The columns less their means in each stratum."""
+    return columns - pd.DataFrame(columns).groupby(strata).transform("mean").to_numpy()
 
 
 def standard_columns(term: Term, x: np.ndarray) -> np.ndarray:
