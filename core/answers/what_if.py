@@ -1,12 +1,21 @@
-"""What would a change do?"""
+"""What would a change do, by the paths of the graph?"""
 
+from dataclasses import replace
+
+from ..causal.effects.settings import EffectSettings, WhatIfSettings
 from ..causal.effects.what_if import WhatIf, propose_what_if, what_if
+from ..causal.graph import Graph
+from ..errors import InputError
 from ..figures.effects import drivers_figure, paths_figure, scenario_figure
 from ..narration import effects
+from ..narration.effect_agreement import comparison
+from ..narration.story import Finding
+from ..notes import Note, Weight
 from ..project import Project
 from ..settings import arguments, given
 from .answer import Answer, Call, Chart, Code, Details, Run
 from .causes import found_graph
+from .effect import estimate_of, question_of
 
 
 def what_if_answer(project: Project, run: Run) -> Answer[WhatIf]:
@@ -15,15 +24,20 @@ def what_if_answer(project: Project, run: Run) -> Answer[WhatIf]:
     settings = project.choices.what_if or run("Looking for drivers", propose_what_if, graph)
     result = run("Following the arrows", what_if, graph, **arguments(settings))
     story = effects.what_if_story(graph, result)
+    own = _same_question(project, settings)
+    compared = _beside_adjusted(project.choose(effect=own), graph, result, run)
+    story = replace(story, checks=(*compared, *story.checks))
+    # Where a worse check gives the grade its reason, a disagreement must still stand beside the headline.
+    unsaid = [each.text for each in compared if each.status != "passed" and each.text != story.reason]
 
     def details() -> Details:
         charts = []
         if len(result.drivers.dropna()):
             charts.append(Chart("The drivers", drivers_figure(result), effects.drivers_sentence(result)))
         if settings.values:
-            scenario = effects.scenario_story(result)
+            scenario = effects.scenario_story(graph, result)
             caption = " ".join((scenario.answer, *scenario.caveats))
-            charts.append(Chart("With the values that were set", scenario_figure(graph, result), caption))
+            charts.append(Chart("With the values that were set", scenario_figure(result), caption))
         tables = {
             "Paths": effects.paths_table(graph, result),
             "Drivers": effects.drivers_table(result),
@@ -32,15 +46,22 @@ def what_if_answer(project: Project, run: Run) -> Answer[WhatIf]:
         return Details(charts, tables)
 
     return Answer(
-        question="What would a change do?",
+        question="How would a change travel?",
         headline=story.answer,
         chart=Chart("How the effect travels", run("Drawing the paths", paths_figure, graph, result)),
         grade=story.grade,
         reason=story.reason,
-        notes=(*story.notes, *found.notes),
+        notes=(
+            *story.caveats,
+            *(Note(text, "adjusted", Weight.CAVEAT) for text in unsaid),
+            effects.ASSUMPTIONS,
+            *found.notes,
+        ),
         checks=story.checks,
+        advice=effects.advice(result, story.grade),
         result=result,
-        settings={"causes": found.settings, "remedies": project.choices.remedies, "what_if": settings},
+        settings={"causes": found.settings, "remedies": project.choices.remedies, "what_if": settings}
+        | ({"effect": own} if own == project.choices.effect else {}),
         calls=(*found.calls, Call("result", "what_if", [Code("graph")], given(settings))),
         printed=(
             "result.effect.estimate, result.effect.lower, result.effect.upper",
@@ -49,3 +70,19 @@ def what_if_answer(project: Project, run: Run) -> Answer[WhatIf]:
         ),
         elaborate=details,
     )
+
+
+def _same_question(project: Project, settings: WhatIfSettings) -> EffectSettings:
+    """The project's own, with what the user holds fixed, if that is about the same two columns."""
+    own = project.choices.effect
+    if own and (own.lever, own.outcome) == (settings.cause, settings.outcome):
+        return own
+    return EffectSettings(settings.cause, settings.outcome, level=settings.level)
+
+
+def _beside_adjusted(project: Project, graph: Graph, result: WhatIf, run: Run) -> list[Finding]:
+    try:
+        adjusted = estimate_of(question_of(project, run), run)
+    except InputError:  # Such as for a column that only the graph's own table has.
+        return []
+    return comparison(adjusted, graph, result.effect)

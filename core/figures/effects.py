@@ -47,7 +47,10 @@ def _bars(table: pd.DataFrame, labels: list[str], colours: list[str], x_title: s
         )
         for (colour, doubt), alike in table.assign(row=rows, colour=colours).groupby(["colour", "in_doubt"])
     ]
-    ticks = [label + " (in doubt)" * doubt for label, doubt in zip(labels, table["in_doubt"], strict=True)]
+    ticks = [
+        f"{label} (in doubt)" if doubt else label
+        for label, doubt in zip(labels, table["in_doubt"], strict=True)
+    ]
     names = {
         "tickmode": "array",
         "tickvals": rows,
@@ -66,21 +69,21 @@ def _bars(table: pd.DataFrame, labels: list[str], colours: list[str], x_title: s
 
 def drivers_figure(result: WhatIf) -> go.Figure:
     drivers = result.drivers.dropna().head(_MOST_BARS)
-    labels = [f"{literal(name)} +{number(step)}" for name, step in drivers["step"].items()]
+    labels = [f"{literal(name)}, if {number(step)} higher" for name, step in drivers["step"].items()]
     colours = [BLUE if estimate > 0 else RED for estimate in drivers["estimate"]]
     return _bars(drivers, labels, colours, f"Change in {result.effect.outcome}")
 
 
-def scenario_figure(graph: Graph, result: WhatIf) -> go.Figure:
+def scenario_figure(result: WhatIf) -> go.Figure:
     """Columns have different units, so the bars are in standard deviations, and the labels in their own."""
     scenario = result.scenario.dropna()
     moves = scenario[["after", "lower", "upper"]].sub(scenario["before"], axis="index")
-    moves = moves.div(graph.model.summary["spread"].loc[scenario.index], axis="index")
+    moves = moves.div(scenario["spread"], axis="index")
     largest = moves.index.isin(moves["after"].abs().nlargest(_MOST_BARS).index)
     scenario, moves = scenario[largest], moves[largest].rename(columns={"after": "estimate"})
     labels = [
         f"{literal(name)}: {value_of(row['before'], row['spread'])} → "
-        f"{value_of(row['after'], row['spread'])}{' (set)' * bool(row['set'])}"
+        f"{value_of(row['after'], row['spread'])}{' (set)' if row['set'] else ''}"
         for name, row in scenario.iterrows()
     ]
     colours = [

@@ -1,167 +1,207 @@
-"""A what-if in words, and its tables for people."""
+"""A what-if by the graph in words, and its tables for people."""
 
 import math
 
 import pandas as pd
 
 from ..causal.effects.paths import Effect
+from ..causal.effects.response import Change
+from ..causal.effects.values import is_yes_no
 from ..causal.effects.what_if import WhatIf
 from ..causal.graph import Graph
 from ..causal.knowledge import arrow_name
+from ..notes import Note, Weight
 from ..words import listed, named, number, percent, quoted
-from .causal_checks import suitability
-from .story import Finding, Story
+from .effect_words import later_words, moves_words, size, span, step_words, subject, unit_step, value_words
+from .story import Finding, Grade, Story
+
+ASSUMPTIONS = Note(
+    "The graph's answer assumes no feedback within a period, and no common cause outside the table. No check "
+    "can prove those: before a costly change, try it on a small scale.",
+    "assumptions",
+)
 
 
 def step_of(graph: Graph, name: str) -> float:
-    """The change to speak of: one unit, unless that is far too small or too large for the column."""
-    spread = graph.model.summary["spread"].loc[name]
-    return 1.0 if 0.2 <= spread < 100 else 10.0 ** round(math.log10(spread))
+    return 1.0 if graph.variables[name].levels else unit_step(graph.model.deviation(name))
 
 
-def value_of(value: float, spread: float) -> str:
-    """A value of a column, to about a hundredth of its spread."""
-    return number(round(value, 2 - math.floor(math.log10(spread))), 12)
+def value_of(value: float, deviation: float) -> str:
+    """A value of a column, to about a hundredth of its standard deviation."""
+    return number(round(value, 2 - math.floor(math.log10(deviation))), 12)
 
 
 def change_words(name: str, change: float) -> str:
     return f"{'raises' if change > 0 else 'lowers'} {quoted(name)} by {number(abs(change))}"
 
 
+def _action(graph: Graph, name: str) -> str:
+    cause = graph.variables[name]
+    if is_yes_no(cause):
+        start, end = (value_words(cause, level) for level in cause.levels)
+        return f"changing {quoted(name)} from {start} to {end}"
+    return f"raising {quoted(name)} by {step_words(cause, step_of(graph, name))}"
+
+
 def what_if_story(graph: Graph, result: WhatIf) -> Story:
-    effect, verdict = result.effect, suitability(graph)
-    step, cause, outcome = step_of(graph, effect.cause), quoted(effect.cause), quoted(effect.outcome)
-    ends = step * effect.lower, step * effect.upper
-    if ends[1] < 0:  # The sentence already says "lowers".
-        ends = -ends[1], -ends[0]
-    signs = "+" if ends[0] <= 0 < ends[1] else ""
-    interval = f"{percent(effect.level)} interval: {number(ends[0])} to {signs}{number(ends[1])}"
-    caveats = list(effect.notes)
-    if math.isnan(effect.estimate):
-        answer = f"The effect of {cause} on {outcome} cannot be determined from this graph."
-    elif effect.paths:
-        answer = (
-            f"Raising {cause} by {number(step)} "
-            f"{change_words(effect.outcome, step * effect.estimate)} ({interval})."
-        )
-        if effect.lower <= 0 <= effect.upper:
-            caveats.append("The interval includes zero: there may be no effect at all.")
-    else:
-        answer = f"Changing {cause} does not move {outcome}: no path of arrows leads there."
-        if effect.doubtful:
-            answer = (
-                f"It is unclear whether {cause} moves {outcome}. No path leads there, but an arrow in doubt "
-                "may point the wrong way: if you know, click it under Find causes."
-            )
-        if effect.lower < effect.upper:
-            caveats.append(f"Some resamples do find a path. For a rise of {number(step)}, the {interval}.")
-    if not math.isnan(effect.estimate):
-        naive = f"a {'rise' if effect.naive > 0 else 'fall'} of {number(abs(step * effect.naive))}"
-        answer += f" Their plain correlation ({number(effect.correlation, 2)}) suggests {naive}."
-    if given := [arrow_name(*arrow) for arrow in effect.arrows if arrow in graph.knowledge.required]:
-        caveats.append(f"It takes your word for {listed(given)}.")
-    if verdict.status != "passed" and graph.checks:
-        caveats.append(f"{verdict.title}: see the checks under Find causes.")
-    return Story(answer, tuple(caveats), (*_comparisons(effect, step), _assumptions(graph)))
+    checks = [_arrows(graph, result.effect), *_regression(graph, result.effect)]
+    notes = [note for note in result.effect.notes if note.kind != "doubtful_arrows"]
+    if given := [arrow_name(*arrow) for arrow in result.effect.arrows if arrow in graph.knowledge.required]:
+        notes.append(Note(f"It takes your word for {listed(given)}.", "required", Weight.CONTEXT))
+    return Story(_headline(graph, result.effect), tuple(notes), tuple(checks))
 
 
-def _comparisons(effect: Effect, step: float) -> list[Finding]:
-    """The effect beside the naive slope, and beside the regression that needs only the cause's parents."""
-    cause, outcome = quoted(effect.cause), quoted(effect.outcome)
-    slope = step * effect.naive
-    seen = (
-        f"Rows with {number(step)} more {cause} have {number(abs(slope))} {'more' if slope > 0 else 'less'} "
-        f"{outcome} (correlation {number(effect.correlation, 2)})."
+def _headline(graph: Graph, effect: Effect) -> str:
+    step = step_of(graph, effect.cause)
+    change = Change(step * effect.estimate, step * effect.lower, step * effect.upper)
+    outcome = graph.variables[effect.outcome]
+    doing = _action(graph, effect.cause)
+    within = (
+        f"{doing} changes {subject(outcome)} by between {span(outcome, change.lower, change.upper, 'and')}"
     )
     if math.isnan(effect.estimate):
-        return [Finding("caution", "What the correlation says", f"{seen} That need not be an effect.")]
-    # A slope from the rows has noise of its own, which the graph's interval does not hold.
+        return f"The effect cannot be determined from this graph: {within}."
+    if effect.lower == effect.upper == 0:
+        return f"By what you know and the columns' roles, {quoted(effect.cause)} cannot move {quoted(effect.outcome)}."
+    if not effect.paths:
+        return f"No clear effect, as no path of arrows leads there: {within}."
+    later = f", mostly {later_words(effect.delay, graph.period or 'step')}" if effect.delay else ""
+    if change.clear:
+        return f"By the graph, {doing} {moves_words(outcome, change, effect.level)}{later}."
+    return (
+        f"No clear effect: its paths give {size(outcome, change.estimate, signed=True)}{later}, but {within}."
+    )
+
+
+def _arrows(graph: Graph, effect: Effect) -> Finding:
+    title = "The arrows behind it"
+    remedy = "If you know which way an arrow points, click it under Find causes."
+    kinds = {note.kind: note for note in effect.notes}
+    if "swamped" in kinds:
+        return Finding(
+            "failed",
+            title,
+            "One wild value has distorted the graph.",
+            "Filter that row out on the Data page.",
+        )
+    if math.isnan(effect.estimate):
+        return Finding("failed", title, "An edge on the way has no direction.", remedy)
+    edges = graph.edges[
+        [pair in effect.arrows for pair in zip(graph.edges["cause"], graph.edges["effect"], strict=True)]
+    ]
+    if turning := [
+        arrow_name(*each) for each in edges.loc[edges["shape"] == "turning", ["cause", "effect"]].to_numpy()
+    ]:
+        text = f"{listed(turning, most=2)} rises and falls, so one slope says little of it."
+        return Finding("failed", title, text, "See its curve under Effect.")
+    if effect.doubtful:
+        return Finding("caution", title, kinds["doubtful_arrows"], remedy)
+    if not graph.resamples:
+        return Finding("caution", title, "No arrow has been checked.", "Ask for resamples under Find causes.")
+    return Finding(
+        "passed", title, f"It rests on no arrow that is in doubt after {graph.resamples:,} resamples."
+    )
+
+
+def _regression(graph: Graph, effect: Effect) -> list[Finding]:
+    """The paths beside the regression that needs only the cause's parents. That cannot see a delay."""
+    if not effect.paths or effect.delay or graph.model.delayed.any():
+        return []
     # The interval's longer side is doubt about the graph, within which anything would agree.
     margin = min(effect.upper - effect.estimate, effect.estimate - effect.lower)
-
-    def agrees(other: float) -> bool:
-        return abs(other - effect.estimate) <= margin + 2 * effect.adjusted_error
-
-    naive = (
-        "That is close to the effect."
-        if agrees(effect.naive)
-        else "Taken for the effect, that would mislead."
+    agrees = abs(effect.adjusted - effect.estimate) <= margin + 2 * effect.adjusted_error
+    step = step_of(graph, effect.cause)
+    adjusted, by_paths, naive = (
+        size(graph.variables[effect.outcome], step * each, signed=True)
+        for each in (effect.adjusted, effect.estimate, effect.naive)
     )
-    held = (
-        f"Holding fixed the causes of {cause} ({named(effect.adjusted_for)})"
-        if effect.adjusted_for
-        else f"Nothing in the graph causes {cause}, so nothing needs holding fixed. On its own"
-    )
-    findings = [
+    cause = quoted(effect.cause)
+    if effect.adjusted_for:
+        text = f"A regression gives {naive} alone, and {adjusted} with the causes of {cause} held fixed"
+    else:
+        text = f"Nothing in the graph causes {cause}, and a plain regression gives {adjusted}"
+    verdict = "They agree." if agrees else "They differ, so the graph may lack an arrow."
+    return [
         Finding(
-            "passed" if agrees(effect.naive) else "caution", "What the correlation says", f"{seen} {naive}"
+            "passed" if agrees else "caution",
+            "Without the paths",
+            f"{text}, against {by_paths} by the paths. {verdict}",
         )
     ]
-    if effect.paths:
-        fine = agrees(effect.adjusted)
-        text = (
-            f"{held}, a regression gives {number(step * effect.adjusted)}, "
-            f"against {number(step * effect.estimate)} by the paths."
+
+
+def advice(result: WhatIf, grade: Grade) -> str:
+    effect = result.effect
+    if grade == "poor" or effect.lower <= 0 <= effect.upper:
+        return (
+            f"The graph gives no ground to expect that {quoted(effect.cause)} moves {quoted(effect.outcome)}."
         )
-        text += " They agree." if fine else " They differ, so the graph may lack an arrow."
-        findings.append(Finding("passed" if fine else "caution", "What was adjusted for", text))
-    return findings
-
-
-def _assumptions(graph: Graph) -> Finding:
-    doubt = f"The interval comes from refitting the whole graph on {graph.resamples:,} resamples. " * bool(
-        graph.resamples
-    )
-    return Finding(
-        "caution",
-        "What this assumes",
-        f"{doubt}It assumes straight-line effects, no feedback, and no common cause outside the table. "
-        "No check can prove those: before a costly change, try it on a small scale.",
-    )
+    if through := dict.fromkeys(name for path, _ in effect.paths for name in path[1:-1]):
+        return f"When you change {quoted(effect.cause)}, watch {named(through, most=3)}: the effect passes there."
+    return f"When you change {quoted(effect.cause)}, expect it to reach {quoted(effect.outcome)} directly."
 
 
 def drivers_sentence(result: WhatIf) -> str:
-    outcome, known = result.effect.outcome, result.drivers.dropna()
+    outcome = result.effect.outcome
+    known = result.drivers.dropna()
     unknown = result.drivers.index.difference(known.index, sort=False)
     rest = f" The effect of {named(unknown)} depends on an undirected edge." if len(unknown) else ""
     if known.empty:
-        return f"The graph shows no {'definite ' * bool(rest)}cause of {quoted(outcome)}.{rest}"
+        return f"The graph shows no {'definite cause' if rest else 'cause'} of {quoted(outcome)}.{rest}"
     top = known.iloc[0]
+    doubt = ", by arrows in doubt" if top["in_doubt"] else ""
     return (
-        f"The strongest driver is {quoted(known.index[0])}: "
-        f"a typical rise ({number(top['step'])}, one standard deviation) "
-        f"{change_words(outcome, top['estimate'])}{', by arrows in doubt' * bool(top['in_doubt'])}.{rest}"
+        f"The strongest driver is {quoted(known.index[0])}: a typical rise ({number(top['step'])}, one standard "
+        f"deviation) {change_words(outcome, top['estimate'])}{doubt}.{rest}"
     )
 
 
-def scenario_story(result: WhatIf) -> Story:
-    scenario, outcome = result.scenario, result.effect.outcome
-    chosen, moved = scenario[scenario["set"]], scenario[~scenario["set"]].dropna()
-    setting = "With " + listed(
-        f"{quoted(name)} at {number(value, 6)}" for name, value in chosen["after"].items()
+def scenario_story(graph: Graph, result: WhatIf) -> Story:
+    scenario = result.scenario
+    moved = scenario[~scenario["set"]].dropna()
+    setting = listed(
+        f"{quoted(name)} at {_set_words(graph, str(name), value)}"
+        for name, value in scenario["after"][scenario["set"]].items()
     )
-    caveats = list(result.notes)
+    caveats: list[str] = list(result.notes)
     if moved["in_doubt"].any():
         caveats.append(
             f"The change in {named(moved.index[moved['in_doubt']])} rests on uncertain or weak arrows."
         )
-    if outcome in moved.index:
-        row = moved.loc[outcome]
-        before, after, lower, upper = (
-            value_of(row[key], row["spread"]) for key in ("before", "after", "lower", "upper")
+    return Story(
+        f"With {setting}, {_consequence(graph, result.effect.outcome, scenario, moved)}.", tuple(caveats)
+    )
+
+
+def _set_words(graph: Graph, name: str, value: float) -> str:
+    variable = graph.variables[name]
+    is_level = value in range(len(variable.levels))
+    return value_words(variable, variable.levels[int(value)]) if is_level else number(value, 6)
+
+
+def _consequence(graph: Graph, name: str, scenario: pd.DataFrame, moved: pd.DataFrame) -> str:
+    others = moved.index.drop(name, errors="ignore")
+    besides = f", but {named(others)} would move" if len(others) else ""
+    if name not in scenario.index:
+        return f"{quoted(name)} stays as it is{besides}"
+    if name not in moved.index:
+        return f"{named(others)} would move" if len(others) else "nothing else is known to move"
+    outcome = graph.variables[name]
+    row = moved.loc[name].to_dict()
+    rise, least, most = (row[key] - row["before"] for key in ("after", "lower", "upper"))
+    if not rise:
+        return (
+            f"{subject(outcome)} shows no clear change (between {span(outcome, least, most, 'and')}){besides}"
         )
-        move = row["after"] - row["before"]
-        change = (
-            f"the average of {quoted(outcome)} {'rises' if move > 0 else 'falls'} by {number(abs(move))}, "
-            f"from {before} to {after} (between {lower} and {upper})"
-        )
-    elif outcome in scenario.index:
-        change = f"{named(moved.index)} would move" if len(moved) else "nothing else is known to move"
-    else:
-        change = f"{quoted(outcome)} stays as it is" + (
-            f", but {named(moved.index)} would move" if len(moved) else ""
-        )
-    return Story(f"{setting}, {change}.", tuple(caveats))
+    before, after, lower, upper = (
+        percent(min(max(row[key], 0), 1)) if is_yes_no(outcome) else value_of(row[key], row["spread"])
+        for key in ("before", "after", "lower", "upper")
+    )
+    what = subject(outcome) if is_yes_no(outcome) else f"the average of {quoted(name)}"
+    return (
+        f"{what} {'rises' if rise > 0 else 'falls'} by {size(outcome, abs(rise))}, "
+        f"from {before} to {after} (between {lower} and {upper})"
+    )
 
 
 def paths_table(graph: Graph, result: WhatIf) -> pd.DataFrame:
@@ -173,8 +213,11 @@ def paths_table(graph: Graph, result: WhatIf) -> pd.DataFrame:
     ]
     rest = effect.estimate - sum(part for _, part in rows)
     if abs(rest) > 1e-9 * abs(effect.estimate):
-        rows.append(("All other paths", rest))
-    rows += [("Total", effect.estimate)] * (len(rows) > 1)
+        rows.append(
+            ("Other paths, and what lingers" if graph.model.delayed.any() else "All other paths", rest)
+        )
+    if len(rows) > 1:
+        rows.append(("Total", effect.estimate))
     return pd.DataFrame(
         [(path, step * part) for path, part in rows], columns=["Path", f"Effect of {number(step)} more"]
     )

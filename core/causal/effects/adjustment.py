@@ -46,8 +46,8 @@ def propose_adjustment(
     names = [name for name in frame if name not in apart and can_be_lever(variable_of(frame[name]))]
     by_roles = {name: _by_roles(frame, name, lever, outcome, roles) for name in names}
     if graph is None and "doubtful" in by_roles.values():
-        graph = _quick_graph(frame, [lever, outcome, *names], roles)
-    arrows = _sure_arrows(graph, lever, outcome)
+        graph = quick_graph(frame, roles)
+    arrows = _sure_arrows(frame, graph)
     by_graph: dict[str, Reason] = {
         **dict.fromkeys(nx.descendants(arrows, lever), "follows_lever"),
         **dict.fromkeys(nx.descendants(arrows, outcome), "follows_outcome"),
@@ -78,21 +78,24 @@ def _by_roles(frame: pd.DataFrame, name: str, lever: str, outcome: str, roles: R
     return "after_background" if lever in roles.background else "doubtful"
 
 
-def _quick_graph(frame: pd.DataFrame, names: list[str], roles: Roles) -> Graph | None:
-    if len(names) > _MOST_SEARCHED:
+def quick_graph(frame: pd.DataFrame, roles: Roles) -> Graph | None:
+    """None where the table is too wide for one, or has no column that a graph could settle."""
+    if len(roles.levers(frame)) < 2 or len(roles.inputs(frame)) > _MOST_SEARCHED:
         return None
     try:
-        return discover(frame, resamples=FEWEST, columns=names)
+        return discover(frame, resamples=FEWEST, roles=roles)
     except InputError:
         return None
 
 
-def _sure_arrows(graph: Graph | None, *ends: str) -> nx.DiGraph:
+def _sure_arrows(frame: pd.DataFrame, graph: Graph | None) -> nx.DiGraph:
+    """Between the table's columns. A column that only the graph has stands for the one it was made from."""
     arrows = nx.DiGraph()
-    arrows.add_nodes_from(ends)
+    arrows.add_nodes_from(frame.columns)
     if graph:
+        own = {name: name if name in frame else each.source or name for name, each in graph.variables.items()}
         sure = graph.edges[graph.edges["verdict"].isin(_SURE) & graph.edges["directed"]]
-        arrows.add_edges_from(zip(sure["cause"], sure["effect"], strict=True))
+        arrows.add_edges_from(zip(sure["cause"].map(own), sure["effect"].map(own), strict=True))
     return arrows
 
 

@@ -66,7 +66,10 @@ class Appraisal:
             period=study.timeline.unit if study.timeline and len(study.lever_history) > 1 else None,
             checks=checks,
             notes=(*notes, *self._group_notes(lever)),
+            method="weighting" if self.weighted else "partialling",
+            decider=self.additive.decider(each.name for each in study.covariates),
             response=response,
+            contrast=self.contrast,
             seen=study.seen,
         )
 

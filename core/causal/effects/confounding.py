@@ -68,6 +68,13 @@ class Additive:
         """How far the slope would move if these columns were not held fixed."""
         return _slope(self.left + self._explained_by(self._own(names))) - _slope(self.left)
 
+    def decider(self, names: Iterable[str]) -> str | None:
+        """The one of these columns that adds most to the prediction of the dose, if it adds much."""
+        gains = {name: self._explained_by(self._own([name]))[0, 0] for name in names}
+        return max(
+            (name for name in gains if gains[name] > self.left[0, 0]), key=gains.__getitem__, default=None
+        )
+
     def gap(self, rest: np.ndarray) -> pd.Series:
         """Each column's part of the raw slope. `rest` is the outcome less the lever's own part."""
         centred = self.dose - self.dose.mean()

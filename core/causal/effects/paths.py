@@ -1,19 +1,23 @@
 """E[y | do(x = d)] - E[y | do(x = c)] = a (d - c), where a is an entry of (I - B)^-1."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 from ...errors import InputError
 from ...notes import Note, Weight
 from ...settings import require_range
+from ...tables.variables import Variable
 from ...words import counted, listed, named, number, quoted
-from ..knowledge import Arrow, arrow_name, reachable
+from ..knowledge import Arrow, arrow_name
 from ..model import Model
+from .routes import Routes, leads_to
 
-_MOST_PATHS = 8
+_SWAMPED = 0.5  # One row holds this share of a column's sum of squares.
+_FEWEST_TO_TELL = 50
 _NO_RESAMPLES = Note(
     "There were no resamples, so the interval takes the graph as given, and is too narrow.",
     "no_resamples",
@@ -23,7 +27,10 @@ _NO_RESAMPLES = Note(
 
 @dataclass(frozen=True, eq=False)
 class Effect:
-    """The change in `outcome` for one more unit of `cause`. NaN where the graph does not determine it."""
+    """The change in `outcome` for one more unit of `cause`, all delays together.
+
+    Where undirected edges leave it open, `estimate` is NaN and the interval spans all that they allow.
+    """
 
     cause: str
     outcome: str
@@ -48,122 +55,135 @@ class Effect:
     naive: float
     """The slope with no adjustment."""
     correlation: float
+    delay: int
+    """The periods that the strongest route takes."""
     notes: tuple[Note, ...]
 
 
-def position_of(model: Model, name: str) -> int:
-    if name not in model.names:
-        raise InputError(f"{quoted(name)} is not in the graph. Choose from {named(model.names, most=12)}.")
-    return model.names.index(name)
-
-
 def doubtful_edges(model: Model, edges: pd.DataFrame) -> np.ndarray:
-    """The uncertain and weak edges, as a matrix."""
-    shaky = edges[edges["verdict"].isin(["uncertain", "weak"])]
-    marks = np.zeros(model.correlation.shape, bool)
-    marks[tuple(model.summary.index.get_indexer(shaky[end]) for end in ("cause", "effect"))] = True
-    return marks
+    """The uncertain and weak edges, as a matrix. An arrow that is sure at any delay is not in doubt."""
+
+    def marked(which: pd.DataFrame) -> np.ndarray:
+        marks = np.zeros(model.correlation.shape, bool)
+        marks[tuple(model.summary.index.get_indexer(which[end]) for end in ("cause", "effect"))] = True
+        return marks
+
+    shaky = edges["verdict"].isin(["uncertain", "weak"])
+    return marked(edges[shaky]) & ~marked(edges[~shaky])
 
 
-def leads_to(edges: np.ndarray) -> np.ndarray:
-    """[a, b]: is b either a itself, or downstream of it?"""
-    return reachable(edges) | np.eye(len(edges), dtype=bool)
-
-
-def total_effect(model: Model, edges: pd.DataFrame, cause: str, outcome: str, level: float) -> Effect:
+def total_effect(
+    model: Model,
+    edges: pd.DataFrame,
+    cause: str,
+    outcome: str,
+    level: float,
+    variables: Mapping[str, Variable] | None = None,
+) -> Effect:
     require_range("level", level, 0.5, 0.999)
-    x = position_of(model, cause)
-    y = position_of(model, outcome)
+    routes = Routes(model, [(variables or {}).get(name, Variable(name)) for name in model.names], outcome)
+    x = routes.position(cause)
+    y = routes.position(outcome)
     if x == y:
         raise InputError(f"{quoted(cause)} is both the cause and the outcome. Choose two different columns.")
     names = model.names
-    weights = model.fit.weights
-    unit = float(model.summary["spread"].iloc[y] / model.summary["spread"].iloc[x])
-    push = np.eye(len(names))[[x]]
-    estimate, lower, upper = (model.respond(push, level)[:, 0, y] * unit).tolist()
-    direct = float(weights[x, y]) * unit
+    unit = float(model.deviations[y] / model.deviations[x])
+    estimate, lower, upper = routes.respond(np.eye(len(names))[x], level, [x])[:, y].tolist()
+    direct = routes.weights[x, y]
     parents = [parent for parent in model.parents(x) if parent != y]
-    coefficients, covariance = model.regress(y, [x, *parents])
-    adjusted = float(coefficients[0]) * unit
-    on_route, in_the_way = _decisive_arrows(model, x, y)
-    notes = []
+    adjusted, error = _slope(model, x, y, parents)
+    on_route = routes.between(x, y)
+    paths = routes.strongest(x, y)
+    in_the_way = _arrows_in_the_way(model, x, y)
+    notes = _swamped_notes(model, [x, y])
     if edge := model.undecided([x]).get(y):
-        estimate = lower = upper = direct = adjusted = np.nan
+        slopes = [
+            (0.0, error) if y in given else _slope(model, x, y, given) for given in model.possible_parents(x)
+        ]
+        lower, upper = _span(model, slopes, level)
+        estimate = direct = adjusted = np.nan
         on_route[:] = in_the_way[:] = False
-        notes.append(Note(_undetermined(model, edge, y, unit), "undirected", Weight.CAVEAT))
-    elif model.draws is None:
+        paths = []
+        notes.append(_undetermined(model, edge, [slope * unit for slope, _ in slopes]))
+    elif not paths and not model.ruled_out[x, y]:
+        # No arrow found is not an effect of exactly 0. Against the arrows, the slope is the reverse effect's.
+        slope = 0.0 if leads_to(model.links)[y, x] else adjusted
+        low, high = _span(model, [(slope, error), (0, 0)], level)
+        lower, upper = min(lower, low), max(upper, high)
+    elif paths and model.draws is None:
         notes.append(_NO_RESAMPLES)
     doubtful = _named_arrows(model, (on_route | in_the_way) & doubtful_edges(model, edges))
     if doubtful:
         which = listed((arrow_name(*arrow) for arrow in doubtful), most=3)
         text = f"This answer rests on {counted(len(doubtful), 'uncertain or weak arrow')}: {which}."
         notes.append(Note(text, "doubtful_arrows", Weight.CAVEAT))
-    paths = tuple(
-        (
-            tuple(names[step] for step in path),
-            float(np.prod([weights[step] for step in pairwise(path)])) * unit,
-        )
-        for path in _strongest_paths(np.abs(weights) * on_route, model.fit.order, x, y)
-    )
     correlation = float(model.correlation[x, y])
     return Effect(
         cause=cause,
         outcome=outcome,
-        estimate=estimate,
-        lower=lower,
-        upper=upper,
+        estimate=estimate * unit,
+        lower=lower * unit,
+        upper=upper * unit,
         level=level,
-        direct=direct,
-        paths=paths,
-        arrows=_named_arrows(model, on_route),
+        direct=float(direct) * unit,
+        paths=tuple((tuple(names[step] for step in path), float(part) * unit) for path, part in paths),
+        arrows=_named_arrows(model, on_route & (routes.copies == 0)),
         doubtful=doubtful,
         adjusted_for=tuple(names[parent] for parent in parents),
-        adjusted=adjusted,
-        adjusted_error=float(covariance[0, 0]) ** 0.5 * unit,
+        adjusted=adjusted * unit,
+        adjusted_error=error * unit,
         naive=correlation * unit,
         correlation=correlation,
+        delay=routes.delay(paths[0][0]) if paths else 0,
         notes=tuple(notes),
     )
 
 
-def _decisive_arrows(model: Model, x: int, y: int) -> tuple[np.ndarray, np.ndarray]:
-    """The edges on a route from x to y, and the arrows that would open a route if they were turned."""
-    edges = model.fit.weights != 0
-    leads = leads_to(edges)
-    on_route = edges & np.outer(leads[x], leads[:, y])
+def _slope(model: Model, x: int, y: int, given: list[int]) -> tuple[float, float]:
+    """The slope of y on x with other columns held fixed, and its standard error."""
+    coefficients, covariance = model.regress(y, [x, *given])
+    return float(coefficients[0]), float(covariance[0, 0]) ** 0.5
+
+
+def _span(model: Model, slopes: list[tuple[float, float]], level: float) -> tuple[float, float]:
+    """The least interval that holds the intervals of all these slopes."""
+    middles, errors = np.transpose(slopes)
+    margins = stdtrit(max(1, model.rows - 3), (1 + level) / 2) * errors
+    return float(np.min(middles - margins)), float(np.max(middles + margins))
+
+
+def _arrows_in_the_way(model: Model, x: int, y: int) -> np.ndarray:
+    """That there is no effect rests on arrows too: on those that would open a route if they were turned."""
+    leads = leads_to(model.fit.weights != 0)
     on_route_back = np.outer(leads[y], leads[:, x])
-    one_turn_from_a_route = np.outer(leads[:, y], leads[x]) & ~leads[x, y]
-    return on_route, model.fit.arrows & (on_route_back | one_turn_from_a_route)
+    one_turn_from_a_route = np.outer(leads[:, y], leads[x]) & ~leads_to(model.links)[x, y]
+    return model.fit.arrows & (on_route_back | one_turn_from_a_route) & ~model.ruled_out[x, y]
 
 
 def _named_arrows(model: Model, marks: np.ndarray) -> tuple[Arrow, ...]:
     return tuple((model.names[a], model.names[b]) for a, b in np.argwhere(marks))
 
 
-def _strongest_paths(sizes: np.ndarray, order: np.ndarray, start: int, end: int) -> list[tuple[int, ...]]:
-    """There can be exponentially many, so only the strongest to each variable are carried on."""
-    best: dict[int, list[tuple[float, tuple[int, ...]]]] = {start: [(1.0, (start,))]}
-    for node in order.tolist():
-        longer = [
-            (size * sizes[parent, node], (*path, node))
-            for parent in np.flatnonzero(sizes[:, node]).tolist()
-            for size, path in best[parent]
-        ]
-        best.setdefault(node, sorted(longer, reverse=True)[:_MOST_PATHS])
-    return [path for _, path in best[end]]
+def _swamped_notes(model: Model, columns: list[int]) -> list[Note]:
+    notes = []
+    for at in columns if model.rows >= _FEWEST_TO_TELL else ():
+        name = model.names[at]
+        mean, low, high = model.summary.iloc[at][["mean", "low", "high"]]
+        extreme = high if high - mean > mean - low else low
+        if ((extreme - mean) / model.deviations[at]) ** 2 > _SWAMPED * model.rows:
+            text = (
+                f"One value of {quoted(name)}, {number(extreme)}, outweighs all the others, and can erase or "
+                "invent an effect. If it is a code or a slip, leave that row out."
+            )
+            notes.append(Note(text, "swamped", Weight.CAVEAT, [name]))
+    return notes
 
 
-def _undetermined(model: Model, edge: tuple[int, int], y: int, unit: float) -> str:
-    """Why, and the answers if the cause's undirected edges all point away from it, or all towards it."""
-    x, neighbour = edge
-    parents = np.flatnonzero(model.fit.arrows[:, x]).tolist()
-    answers = [
-        0.0 if y in given else model.regress(y, [x, *given])[0][0] * unit
-        for given in (parents, parents + np.flatnonzero(model.fit.undirected[x]).tolist())
-    ]
-    return (
-        "This method cannot tell which way the edge between "
-        f"{named([model.names[x], model.names[neighbour]])} points, and the effect depends on that: it "
-        f"could be about {number(answers[0])} or {number(answers[1])}. If you know the direction, require "
-        "that arrow; otherwise try the automatic method."
+def _undetermined(model: Model, edge: tuple[int, int], effects: list[float]) -> Note:
+    ends = [model.names[end] for end in edge]
+    text = (
+        f"This method cannot tell which way the edge between {named(ends)} points, and the effect depends on "
+        f"that: it could be from {number(min(effects))} to {number(max(effects))}. If you know the direction, "
+        "require that arrow; otherwise try the automatic method."
     )
+    return Note(text, "undirected", Weight.CAVEAT, ends)

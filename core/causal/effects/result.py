@@ -17,6 +17,7 @@ from .grading import Check, grade_of
 from .response import Change, Curve, Response
 from .segments import Segment, Split
 from .settings import Among, Value
+from .values import is_yes_no
 
 Shape = Literal["straight", "curved", "turning"]
 
@@ -96,7 +97,12 @@ class EffectEstimate:
     """What delays are counted in. None if there was no search for them."""
     checks: tuple[Check, ...]
     notes: tuple[Note, ...]
+    method: Literal["weighting", "partialling"]
+    decider: str | None
+    """The held-fixed column that tells most about the lever."""
     response: Response
+    contrast: np.ndarray
+    """`estimate`, as a weighted sum of the response's basis."""
     seen: tuple[np.ndarray, np.ndarray]
     """The lever and the outcome, row by row, as numbers."""
 
@@ -112,13 +118,21 @@ class EffectEstimate:
         """The change in the outcome's average for a move of the lever, all delays together."""
         return self.response.estimates.change(self.response.total(self._move(start, end)), self.level)
 
-    def delays(self, start: Value, end: Value) -> pd.DataFrame:
-        """By delay, what a move that lasts one period does. The rows add up to `between`."""
-        changes = self.response.estimates.changes(self.response.by_delay(self._move(start, end)), self.level)
+    def delays(self, *move: Value) -> pd.DataFrame:
+        """By delay, what a move that lasts one period does. The rows add up to `between(*move)`.
+
+        With no move, they add up to `estimate`.
+        """
+        contrast = self._move(*move) if move else self.contrast
+        changes = self.response.estimates.changes(self.response.by_delay(contrast), self.level)
         return pd.DataFrame(changes).rename_axis("delay")
 
+    def position(self, value: Value) -> float:
+        """The number that stands for this value of the lever in `seen`."""
+        return position_of(self.lever, value)
+
     def _move(self, start: Value, end: Value) -> np.ndarray:
-        places = np.array([position_of(self.lever, value) for value in (start, end)])
+        places = np.array([self.position(value) for value in (start, end)])
         if self.compared and (absent := np.setdiff1d(places, self.seen[0])).size:
             level = self.lever.levels[int(absent[0])]
             raise InputError(
@@ -142,4 +156,4 @@ class EffectEstimate:
         changes = self.response.estimates.changes(contrasts, self.level)
         values = [self.lever.levels[int(place)] for place in places] if self.lever.levels else places
         table = pd.DataFrame(changes, pd.Index(values, name=self.lever.name)) + results.mean()
-        return table.clip(0, 1) if self.outcome.levels and self.outcome.kind != "scale" else table
+        return table.clip(0, 1) if is_yes_no(self.outcome) else table

@@ -58,6 +58,8 @@ class WhatIfSettings:
     values: tuple[tuple[str, float], ...] = ()
     """Columns that are set by hand, each with its value."""
     level: float = 0.95
+    uncentred: bool = False
+    """Whether the value of a centred column is in its own units, and not a difference from its average."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", tuple(dict(self.values).items()))

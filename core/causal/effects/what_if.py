@@ -6,11 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ...errors import InputError
+from ...notes import Note, Weight
 from ...words import named, number, quoted
 from ..graph import Graph
-from ..knowledge import reachable
-from .paths import Effect, doubtful_edges, position_of
+from .paths import Effect, doubtful_edges, total_effect
+from .routes import Routes, has_slope, leads_to
 from .settings import WhatIfSettings
+
+_MOST_RANGE_NOTES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,25 +26,40 @@ class WhatIf:
     scenario: pd.DataFrame
     """Each column that is `set` or downstream: its mean `before` and `after`, lower, upper, in_doubt,
     and its `spread` (standard deviation)."""
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     """Warnings about the scenario. The effect has its own."""
+
+
+def sloped_columns(graph: Graph) -> list[str]:
+    """The columns that can be a cause, an outcome or set by hand: all but categories."""
+    return [name for name in graph.order if has_slope(graph.variables[name])]
+
+
+def _routes(graph: Graph, outcome: str) -> Routes:
+    return Routes(graph.model, [graph.variables[name] for name in graph.model.names], outcome)
 
 
 def propose_what_if(graph: Graph) -> WhatIfSettings:
     """The outcome with the most causes, and its strongest driver: if possible, a firm root cause."""
-    model = graph.model
-    behind = reachable(model.fit.weights != 0).sum(axis=0)
-    outcome = max(reversed(graph.order), key=lambda name: behind[model.names.index(name)])
+    names = sloped_columns(graph)
+    if len(names) < 2:
+        raise InputError("Paths need two columns in the graph that are not categories. Choose other columns.")
+    behind = dict(zip(graph.model.names, leads_to(graph.model.links).sum(axis=0), strict=True))
+    outcome = max(reversed(names), key=behind.__getitem__)
     drivers = _drivers(graph, outcome, 0.95)
     drivers["caused"] = drivers.index.isin(graph.edges["effect"])
     drivers = drivers.sort_values(["in_doubt", "caused"])
-    return WhatIfSettings(next(name for name in (*drivers.index, *graph.order) if name != outcome), outcome)
+    return WhatIfSettings(next(name for name in (*drivers.index, *names) if name != outcome), outcome)
 
 
-def usual_high(graph: Graph, name: str) -> float:
-    """A round value that is high for this column, yet within what was seen."""
-    mean, spread, _, high = graph.model.summary.iloc[position_of(graph.model, name)]
-    return float(min(high, round(mean + spread, 1 - int(np.floor(np.log10(spread * 3))))))
+def usual_high(graph: Graph, name: str, origin: float = 0.0) -> float:
+    """A round value that is high for this column, yet within what was seen. `origin` is added to them all."""
+    mean, high = graph.model.summary.loc[name][["mean", "high"]] + origin
+    deviation = graph.model.deviation(name)
+    seen = graph.sample[name].dropna().to_numpy()
+    if graph.variables[name].levels or (seen == seen.round()).all():
+        return float(min(high, np.ceil(mean + deviation)))
+    return float(min(high, round(mean + deviation, 1 - int(np.floor(np.log10(deviation * 3))))))
 
 
 def what_if(
@@ -49,58 +68,93 @@ def what_if(
     outcome: str,
     values: Mapping[str, float] | Iterable[tuple[str, float]] = (),
     level: float = 0.95,
+    uncentred: bool = False,
 ) -> WhatIf:
-    """`values` sets columns by hand. With none, the cause is set to a value that is high for it."""
-    settings = WhatIfSettings(cause, outcome, tuple(dict(values).items()), level)
-    effect = graph.effect(cause, outcome, level)
-    scenario, notes = _scenario(graph, dict(settings.values) or {cause: usual_high(graph, cause)}, level)
+    """`values` sets columns by hand. With none, the cause is set to a value that is high for it.
+
+    With `uncentred`, a column that `prepare` centred is set, and shown, as it was before that.
+    """
+    settings = WhatIfSettings(cause, outcome, tuple(dict(values).items()), level, uncentred)
+    effect = total_effect(graph.model, graph.edges, cause, outcome, level, graph.variables)
+    origins = np.array([graph.variables[name].origin if uncentred else 0 for name in graph.model.names])
+    chosen = dict(settings.values) or {
+        cause: usual_high(graph, cause, origins[graph.model.names.index(cause)])
+    }
+    scenario, notes = _scenario(graph, outcome, chosen, origins, level)
     return WhatIf(effect, _drivers(graph, outcome, level), scenario, tuple(notes))
 
 
 def _drivers(graph: Graph, outcome: str, level: float) -> pd.DataFrame:
-    model, y = graph.model, position_of(graph.model, outcome)
-    count, spread = len(model.names), model.summary["spread"].to_numpy()
-    effects = model.respond(np.eye(count), level)[:, :, y].T * spread[y]
-    reach = reachable(model.fit.weights != 0)
+    model = graph.model
+    routes = _routes(graph, outcome)
+    y = routes.position(outcome)
+    count = len(model.names)
+    leads = leads_to(routes.weights != 0)
     unknown = np.array([model.fit.undirected[x].any() and y in model.undecided([x]) for x in range(count)])
-    effects[unknown] = np.nan
-    either = reach | np.eye(count, dtype=bool)
-    in_doubt = either @ (doubtful_edges(model, graph.edges) @ either[:, y]) | unknown
-    table = pd.DataFrame(effects, model.summary.index, ["estimate", "lower", "upper"])
-    table = table.assign(step=spread, in_doubt=in_doubt)[reach[:, y] | unknown]
+    listed = (
+        (leads[:, y] | unknown) & model.summary.index.isin(sloped_columns(graph)) & (np.arange(count) != y)
+    )
+    pushes = (np.eye(count) + routes.copies)[listed]
+    effects = model.respond(pushes, level)[:, :, y].T * model.deviations[y]
+    effects[unknown[listed]] = np.nan
+    in_doubt = leads @ (doubtful_edges(model, graph.edges) @ leads[:, y]) | unknown
+    table = pd.DataFrame(effects, model.summary.index[listed], ["estimate", "lower", "upper"])
+    table = table.assign(step=model.deviations[listed], in_doubt=in_doubt[listed])
     return table.sort_values("estimate", key=abs, ascending=False, kind="stable")
 
 
-def _scenario(graph: Graph, values: dict[str, float], level: float) -> tuple[pd.DataFrame, list[str]]:
+def _scenario(
+    graph: Graph, outcome: str, values: dict[str, float], origins: np.ndarray, level: float
+) -> tuple[pd.DataFrame, list[Note]]:
     model = graph.model
-    held = [position_of(model, name) for name in values]
-    mean, spread, low, high = model.summary.to_numpy().T
-    push, is_set = np.zeros(len(mean)), np.isin(np.arange(len(mean)), held)
-    push[held] = (np.array(list(values.values())) - mean[held]) / spread[held]
-    after = mean + model.respond(push[None], level, held)[:, 0] * spread
-    after[:, held] = list(values.values())
+    routes = _routes(graph, outcome)
+    y = routes.position(outcome)
+    held = [routes.position(name) for name in values]
+    is_set = np.isin(np.arange(len(model.names)), held)
+    summary = model.summary[["mean", "low", "high"]].add(origins, axis="index")
+    before = summary["mean"].to_numpy()
+    rises = np.zeros(len(before))
+    rises[held] = np.array([*values.values()]) - before[held]
+    after = before + routes.respond(rises / model.deviations, level, held) * model.deviations
+    after[:, held] = [*values.values()]
+    leads = leads_to((routes.weights != 0) & ~is_set)
+    moves = leads[held].any(axis=0)
+    in_doubt = moves @ (doubtful_edges(model, graph.edges) & ~is_set) @ leads
+    if not moves[y]:
+        # No path leads to the outcome, yet the table leaves room for an effect of each column that is set.
+        for name, rise in zip(values, rises[held], strict=True):
+            effect = total_effect(model, graph.edges, name, outcome, level, graph.variables)
+            if not effect.paths:
+                after[1:, y] += np.sort([effect.lower * rise, effect.upper * rise])
+        moves[y] = after[1, y] < after[2, y]
     unknown = list(model.undecided(held))
     after[:, unknown] = np.nan
-    reach = reachable((model.fit.weights != 0) & ~is_set) | np.eye(len(mean), dtype=bool)
-    moves = reach[held].any(axis=0)
-    in_doubt = moves @ (doubtful_edges(model, graph.edges) & ~is_set) @ reach
     moves[unknown] = True
 
-    notes = [
-        f"{quoted(model.names[at])} {'is set to' if is_set[at] else 'would reach'} "
-        f"{number(after[0, at], 4)}, outside the observed range of {number(low[at], 4)} to "
-        f"{number(high[at], 4)}. The table cannot show that the relations hold out there."
-        for at in sorted(np.flatnonzero((after[0] < low) | (after[0] > high)), key=lambda at: not is_set[at])[
-            :3
-        ]
-    ]
-    if unknown:
-        notes.append(
-            f"What happens to {named(model.names[at] for at in unknown)} depends on which way an "
-            "undirected edge points, which this method cannot tell."
-        )
-    columns = {"before": mean, "after": after[0], "lower": after[1], "upper": after[2]}
-    table = pd.DataFrame(
-        columns | {"spread": spread, "set": is_set, "in_doubt": in_doubt}, model.summary.index
+    columns = {"before": before, "after": after[0], "lower": after[1], "upper": after[2]}
+    table = pd.DataFrame(columns, summary.index).assign(
+        spread=model.deviations, set=is_set, in_doubt=in_doubt
     )
-    return table.iloc[[at for at in model.fit.order if moves[at]]], notes
+    table = table.loc[[name for name in sloped_columns(graph) if moves[model.names.index(name)]]]
+    notes = _range_notes(table.join(summary))
+    if unknown:
+        names = [model.names[at] for at in unknown]
+        text = f"What happens to {named(names)} depends on which way an undirected edge points, which this method cannot tell."
+        notes.append(Note(text, "undirected", Weight.CAVEAT, names))
+    return table, notes
+
+
+def _range_notes(scenario: pd.DataFrame) -> list[Note]:
+    outside = scenario[(scenario["after"] < scenario["low"]) | (scenario["after"] > scenario["high"])]
+    set_first = outside.sort_values("set", ascending=False, kind="stable").head(_MOST_RANGE_NOTES)
+    return [
+        Note(
+            f"{quoted(name)} {'is set to' if row['set'] else 'would reach'} {number(row['after'], 4)}, outside "
+            f"the observed range of {number(row['low'], 4)} to {number(row['high'], 4)}. The table cannot show "
+            "that the relations hold out there.",
+            "outside",
+            Weight.CAVEAT,
+            [str(name)],
+        )
+        for name, row in set_first.iterrows()
+    ]

@@ -1,0 +1,202 @@
+"""What would changing one lever do?"""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from ..causal.effects.adjustment import quick_graph
+from ..causal.effects.estimate import estimate_effect
+from ..causal.effects.proposal import propose_effect
+from ..causal.effects.result import EffectEstimate
+from ..causal.effects.settings import Among, EffectSettings
+from ..causal.effects.values import has_levels, measured
+from ..causal.graph import Graph
+from ..errors import InputError
+from ..figures.effect_estimate import gap_figure, intervals_figure, response_figure
+from ..narration import effect_checks as checks
+from ..narration import effect_estimate as words
+from ..narration.effect_agreement import direct_note, graph_note
+from ..notes import Note
+from ..project import Choices, Project
+from ..tables.roles import Roles
+from ..tables.tidy import require_columns
+from ..words import quoted
+from .answer import Answer, Call, Chart, Details, Run
+from .causes import found_graph
+from .table import FRAME, ReadyTable, ready_table
+
+_FEW_COMPARED = 0.5
+_SAID_AS_REASON = ("reversed", "held_consequence")
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """All that an estimate is made from."""
+
+    table: ReadyTable
+    settings: EffectSettings
+    roles: Roles
+    graph: Graph | None
+    """The project's or, if it has none, a quick one."""
+    choices: dict[str, Any]
+    """The fields of `Choices` behind the project's graph."""
+
+
+def asked_pair(choices: Choices, frame: pd.DataFrame) -> EffectSettings | None:
+    """The question that is asked of the graph, by the names that its columns have before any remedy."""
+    if (asked := choices.what_if) is None:
+        return None
+    remedies = choices.remedies
+    sources = {remedies.name_of(name): name for name in frame}
+    sources |= {copy: sources.get(name, name) for copy, (name, _) in remedies.copies.items()}
+    lever, outcome = (sources.get(name) for name in (asked.cause, asked.outcome))
+    if lever is None or outcome is None or lever == outcome:
+        return None
+    return EffectSettings(lever, outcome, level=asked.level)
+
+
+def starting_settings(table: ReadyTable, choices: Choices) -> EffectSettings:
+    return (
+        choices.effect
+        or asked_pair(choices, table.frame)
+        or table.run("Looking for a lever", propose_effect, table.frame, table.roles)
+    )
+
+
+def question_of(project: Project, run: Run) -> Question:
+    table = ready_table(project, run)
+    settings = starting_settings(table, project.choices)
+    require_columns(table.frame, settings.columns_used)
+    roles = table.roles_about(settings.outcome)
+    if project.choices.causes is not None:
+        try:
+            found = found_graph(project, run)
+        except InputError:  # The graph is only a help here. Its own question says what is wrong with it.
+            pass
+        else:
+            choices = {"causes": found.settings, "remedies": project.choices.remedies}
+            return Question(table, settings, roles, found.graph, choices)
+    return Question(
+        table, settings, roles, run("Looking at the links", quick_graph, table.frame, table.roles), {}
+    )
+
+
+def estimate_of(question: Question, run: Run) -> EffectEstimate:
+    """Unless the user says among whom, it is among all rows, or the treated if most others lack counterparts."""
+    settings = question.settings
+
+    def among(rows: Among) -> EffectEstimate:
+        return _estimate(question, run, f"Comparing like with like ({rows})", settings.adjust_for, rows)
+
+    result = among(settings.among or "all")
+    if settings.among is None and result.method == "weighting" and result.response.overlap < _FEW_COMPARED:
+        treated = among("treated")
+        if treated.rows == treated.rows_asked and treated.response.overlap >= _FEW_COMPARED:
+            return treated
+    return result
+
+
+def _estimate(
+    question: Question, run: Run, label: str, held: tuple[str, ...] | None, among: Among
+) -> EffectEstimate:
+    frame = question.table.frame
+    settings = question.settings
+    return run(
+        label,
+        estimate_effect,
+        frame,
+        settings.lever,
+        settings.outcome,
+        held,
+        among,
+        settings.level,
+        roles=question.roles,
+        graph=question.graph if held is None else None,
+        compare=settings.move if has_levels(measured(frame[settings.lever])) else None,
+    )
+
+
+def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
+    question = question_of(project, run)
+    settings = question.settings
+    result = estimate_of(question, run)
+    move = words.move_of(result, settings.move)
+    used = (settings.lever, settings.outcome, *result.adjusted_for)
+    notes = (
+        *words.move_notes(result, move),
+        *(note for note in result.notes if note.kind not in _SAID_AS_REASON),
+        *_other_views(question, result, move, run),
+        *(
+            note
+            for note in question.roles.notes
+            if note.kind == "restatement" and settings.lever in note.columns
+        ),
+        *question.table.notes_on(used),
+    )
+    keywords = {"adjust_for": result.adjusted_for, "among": result.among, "level": settings.level}
+    keywords |= {"roles": question.roles} | ({"compare": result.compared} if result.compared else {})
+    printed = ["effect.estimate, effect.lower, effect.upper, effect.naive"]
+    if not move.step:
+        printed.append(f"effect.between({move.start!r}, {move.end!r})")
+    return Answer(
+        question=f"What would changing {quoted(settings.lever)} do?",
+        headline=words.headline(result, move),
+        chart=Chart("The effect, beside the raw rows", response_figure(result, move)),
+        grade=result.grade,
+        reason=checks.reason(result),
+        notes=notes,
+        checks=checks.findings(result),
+        advice=words.advice(result, move),
+        result=result,
+        settings=question.choices | {"effect": replace(settings, among=result.among)},
+        calls=(
+            *question.table.calls,
+            Call("effect", "estimate_effect", [FRAME, settings.lever, settings.outcome], keywords),
+        ),
+        printed=printed,
+        elaborate=lambda: _details(result, move),
+    )
+
+
+def _other_views(question: Question, result: EffectEstimate, move: words.Move, run: Run) -> list[Note]:
+    """Why a fit on all the columns, or the graph, says otherwise."""
+    notes = []
+    frame = question.table.frame
+    free = [
+        name for name in question.roles.inputs(frame) if name not in (result.lever.name, *result.adjusted_for)
+    ]
+    if free and result.grade != "poor":
+        try:
+            direct = _estimate(
+                question, run, "Holding everything fixed", (*result.adjusted_for, *free), result.among
+            )
+        except InputError:  # More columns than can be held fixed.
+            pass
+        else:
+            notes.append(direct_note(result, direct, move, free))
+    if question.choices and question.graph:
+        notes.append(graph_note(result, question.graph))
+    return [note for note in notes if note]
+
+
+def _details(result: EffectEstimate, move: words.Move) -> Details:
+    charts = []
+    tables = {"Response": checks.response_table(result)}
+    if len(move.delays) > 1:
+        tables["Delays"] = checks.delays_table(result, move)
+        charts.append(Chart("When it arrives", intervals_figure(result, tables["Delays"])))
+    if result.adjusted_for:
+        tables["Raw to adjusted"] = checks.gap_table(result, move)
+        charts.append(
+            Chart(
+                "From the raw figure to the effect",
+                gap_figure(result, move),
+                words.raw_sentence(result, move),
+            )
+        )
+    if result.segments:
+        tables["For whom"] = checks.segments_table(result, move)
+        caption = words.segments_sentence(result, move)
+        charts.append(Chart("For whom it is larger", intervals_figure(result, tables["For whom"]), caption))
+    return Details(charts, tables)

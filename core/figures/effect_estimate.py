@@ -1,0 +1,171 @@
+"""The pictures of an estimated effect: the response beside the raw rows, the gap between them, and delays."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from ..causal.effects.result import EffectEstimate
+from ..causal.effects.values import is_yes_no
+from ..narration.effect_checks import gap_table
+from ..narration.effect_estimate import Move
+from ..narration.effect_words import shown_scale
+from ..words import amount, percent
+from .style import BLUE, GREY, ORANGE, Trace, band, canvas, faded, literal
+
+_RAW_POINTS, _ROWS_A_POINT = 20, 10
+_RAW, _ADJUSTED = "Raw average", "All else alike"
+
+
+def _average_title(result: EffectEstimate) -> str:
+    outcome = result.outcome
+    if is_yes_no(outcome):
+        return f"{outcome.name}: {outcome.levels[1]} (%)"
+    return f"Average {outcome.name}"
+
+
+def _change_title(result: EffectEstimate) -> str:
+    points = " (percentage points)" if is_yes_no(result.outcome) else ""
+    return f"Change in {result.outcome.name}{points}"
+
+
+def _errors(table: pd.DataFrame) -> Trace:
+    middle, lower, upper = table.iloc[:, :3].to_numpy(float).T
+    return {"array": upper - middle, "arrayminus": middle - lower, "color": BLUE, "thickness": 2, "width": 6}
+
+
+def _named_rows(labels: list[str]) -> Trace:
+    ticks = {
+        "tickmode": "array",
+        "tickvals": list(range(len(labels))),
+        "ticktext": list(map(literal, labels)),
+    }
+    return ticks | {"range": [len(labels) - 0.5, -0.5], "showgrid": False, "zeroline": False}
+
+
+def response_figure(result: EffectEstimate, move: Move) -> go.Figure:
+    return _levels_figure(result) if result.compared else _curve_figure(result, move)
+
+
+def _levels_figure(result: EffectEstimate) -> go.Figure:
+    """Each level against the first of the two that are compared."""
+    assert result.compared
+    doses, results = result.seen
+    start = result.compared[0]
+    levels = [level for level in result.curve.index if level != start]
+    scale = shown_scale(result.outcome)
+    effects = pd.DataFrame([result.between(start, level) for level in levels]) * scale
+    means = [results[doses == result.position(level)].mean() * scale for level in (start, *levels)]
+    rows = np.arange(len(levels))
+    raw = np.array(means[1:]) - means[0]
+    bar = {"type": "bar", "orientation": "h", "width": 0.3, "hoverinfo": "x+name"}
+    traces = [
+        bar | {"x": raw, "y": rows - 0.18, "name": "Raw difference", "marker": {"color": faded(GREY, 0.6)}},
+        bar
+        | {
+            "x": effects["estimate"],
+            "y": rows + 0.18,
+            "name": f"{_ADJUSTED}, with its {percent(result.level)} interval",
+            "marker": {"color": faded(BLUE, 0.5)},
+            "error_x": _errors(effects),
+        },
+    ]
+    return canvas(
+        _change_title(result),
+        result.lever.name,
+        height=max(250, 130 + 56 * len(levels)),
+        traces=traces,
+        barmode="overlay",
+        xaxis={"zeroline": True, "zerolinecolor": GREY},
+        yaxis=_named_rows([f"{start} → {level}" for level in levels]),
+    )
+
+
+def _curve_figure(result: EffectEstimate, move: Move) -> go.Figure:
+    scale = shown_scale(result.outcome)
+    curve = result.curve * scale
+    places = np.array([result.position(value) for value in curve.index])
+    rows = pd.DataFrame({"dose": result.seen[0], "result": result.seen[1] * scale})
+    count = int(np.clip(len(rows) // _ROWS_A_POINT, 2, _RAW_POINTS))
+    bins = (
+        rows["dose"]
+        if rows["dose"].nunique() <= _RAW_POINTS
+        else rows["dose"].rank(pct=True) * count // 1.0001
+    )
+    raw = rows.groupby(bins.to_numpy()).mean()
+    traces: list[Trace] = [
+        {
+            "x": places,
+            "y": curve["estimate"],
+            "name": _ADJUSTED,
+            "mode": "lines",
+            "line": {"color": BLUE, "width": 3},
+        },
+        {
+            "x": raw["dose"],
+            "y": raw["result"],
+            "name": _RAW,
+            "mode": "markers",
+            "marker": {"color": GREY, "size": 8},
+        },
+    ]
+    if not move.step:
+        ends = [result.position(value) for value in (move.start, move.end)]
+        anchor = curve.index[0]
+        heights = [
+            curve["estimate"].iloc[0] + scale * result.between(anchor, end).estimate
+            for end in (move.start, move.end)
+        ]
+        marker = {"color": ORANGE, "size": 13, "symbol": "diamond"}
+        traces.append({"x": ends, "y": heights, "name": "From and to", "mode": "markers", "marker": marker})
+    steps = {"tickmode": "array", "tickvals": places, "ticktext": list(map(literal, curve.index))}
+    figure = canvas(result.lever.name, _average_title(result), xaxis=steps if result.lever.levels else {})
+    interval = band(places, curve["lower"], curve["upper"], f"{percent(result.level)} band")
+    return figure.add_traces([interval, *(go.Scatter(trace) for trace in traces)])
+
+
+def gap_figure(result: EffectEstimate, move: Move) -> go.Figure:
+    table = gap_table(result, move)
+    trace = {
+        "type": "waterfall",
+        "orientation": "h",
+        "measure": ["absolute", *["relative"] * (len(table) - 2), "absolute"],
+        "x": table["Change"],
+        "y": list(range(len(table))),
+        "text": [amount(change, signed=True) for change in table["Change"]],
+        "textposition": "auto",
+        "hoverinfo": "skip",
+        "increasing": {"marker": {"color": faded(ORANGE, 0.6)}},
+        "decreasing": {"marker": {"color": faded(ORANGE, 0.6)}},
+        "totals": {"marker": {"color": faded(BLUE, 0.5)}},
+        "connector": {"line": {"color": GREY, "width": 1}},
+    }
+    rows = _named_rows(table["Step"].tolist())
+    return canvas(
+        _change_title(result),
+        height=110 + 38 * len(table),
+        traces=[trace],
+        yaxis=rows,
+        xaxis={"zeroline": True},
+    )
+
+
+def intervals_figure(result: EffectEstimate, table: pd.DataFrame) -> go.Figure:
+    """`table` has a label, an effect and its two ends in each row: by delay, or by segment."""
+    trace = {
+        "type": "bar",
+        "orientation": "h",
+        "width": 0.5,
+        "x": table["Effect"],
+        "y": list(range(len(table))),
+        "marker": {"color": faded(BLUE, 0.5)},
+        "error_x": _errors(table.iloc[:, 1:]),
+        "hoverinfo": "x",
+    }
+    rows = _named_rows(table.iloc[:, 0].tolist())
+    return canvas(
+        _change_title(result),
+        height=110 + 44 * len(table),
+        traces=[trace],
+        yaxis=rows,
+        xaxis={"zeroline": True},
+    )

@@ -1,0 +1,147 @@
+"""The checks behind an estimated effect, in words, and its tables for people."""
+
+import pandas as pd
+
+from ..causal.effects.grading import Check
+from ..causal.effects.result import EffectEstimate
+from ..words import counted, named, number, percent, quoted
+from .effect_estimate import Move
+from .effect_words import capitalised, later_words, rows_words, shown_scale
+from .story import Finding, Story
+
+_MANY_TIMES = 10
+
+
+def findings(result: EffectEstimate) -> tuple[Finding, ...]:
+    return tuple(Finding(check.status, *_words(result, check)) for check in result.checks)
+
+
+def reason(result: EffectEstimate) -> str:
+    checks = findings(result)
+    if result.grade != "good":
+        return Story("", checks=checks).reason
+    return checks[-1].text
+
+
+def _words(result: EffectEstimate, check: Check) -> tuple[str, str, str]:
+    """The title, what was seen, and what to try."""
+    lever = quoted(result.lever.name)
+    outcome = quoted(result.outcome.name)
+    fine = check.status == "passed"
+    match check.kind:
+        case "direction":
+            text = next(note for note in result.notes if note.kind == "reversed")
+            return "Direction", text, "Swap the two columns, or correct the roles or the graph."
+        case "consequence":
+            text = next(note for note in result.notes if note.kind == "held_consequence")
+            return "What is held fixed", text, "Let it change, or correct its role on the Data page."
+        case "held":
+            text = f"It rests on whether {lever} changes {named(check.columns, most=3, joiner='or')}, which the table cannot tell."
+            return (
+                "What is held fixed",
+                text,
+                f"Answer “Could {result.lever.name} have changed this?”, and confirm.",
+            )
+        case "overlap":
+            remedy = "Hold fewer columns fixed, or change the lever for some cases at random."
+            return "Overlap", _overlap(result, check), remedy if check.status == "failed" else ""
+        case "size":
+            units = f"groups of {named(check.columns)}" if check.columns else "rows of equal weight"
+            text = f"The answer rests on {'' if fine else 'only '}about {number(check.value, 2)} {units}."
+            return "Amount of data", text, ""
+        case "balance":
+            return "Balance", _balance(result, check), ""
+        case "width":
+            return "Precision", _width(result, check), "" if fine else "More rows would narrow it."
+        case "hidden":
+            remedy = f"Add any column that could move both {lever} and {outcome}."
+            return "Hidden causes", _hidden(result, check), "" if fine else remedy
+
+
+def _overlap(result: EffectEstimate, check: Check) -> str:
+    lever = quoted(result.lever.name)
+    if check.status == "failed":
+        culprit = f", above all {quoted(result.decider)}," if result.decider else ""
+        return f"What is held fixed{culprit} all but decides {lever}."
+    if result.method == "partialling":
+        only = "Only " if check.status == "caution" else ""
+        return f"{only}{percent(check.value)} of the variation in {lever} is left among rows that are otherwise alike."
+    if check.status == "caution":
+        unmatched = result.rows_asked - result.rows
+        return f"It says nothing of the other {counted(unmatched, 'row')}, which have no counterparts that differ in {lever}."
+    return f"{percent(check.value)} of the rows have counterparts that differ in {lever} and are otherwise alike."
+
+
+def _balance(result: EffectEstimate, check: Check) -> str:
+    column = named(check.columns)
+    if check.status == "passed":
+        return "The rows that are compared are alike in every column that is held fixed."
+    if result.method == "partialling":
+        return f"{quoted(result.lever.name)} varies more at some values of {column}, so the answer leans on those rows."
+    return f"The rows that are compared still differ in {column}, by {number(check.value, 2)} standard deviations."
+
+
+def _width(result: EffectEstimate, check: Check) -> str:
+    if any(each.kind == "hidden" for each in result.checks):
+        if check.status == "passed":
+            return f"The interval reaches {percent(check.value)} either side of the estimate."
+        return "The interval is wide: it tells the direction of the effect, but hardly its size."
+    if check.status == "passed":
+        return f"Any effect is small beside the usual variation in {quoted(result.outcome.name)}."
+    return "The interval is wide: it holds no effect, but a large one too."
+
+
+def _hidden(result: EffectEstimate, check: Check) -> str:
+    sensitivity = result.sensitivity
+    needed = "To explain it away, a cause that is not in the table"
+    if sensitivity.benchmark is None:
+        return (
+            f"{needed} would have to account for {percent(sensitivity.robustness)} of what is left unexplained "
+            "in both columns."
+        )
+    known = quoted(sensitivity.benchmark)
+    if sensitivity.multiple > _MANY_TIMES:
+        return f"{needed} would have to be over {_MANY_TIMES} times as strong as {known}."
+    if sensitivity.multiple >= 1:
+        return f"{needed} would have to be {number(sensitivity.multiple, 2)} times as strong as {known}."
+    verb = "would have to be" if check.status == "passed" else "need only be"
+    return f"{needed} {verb} {percent(sensitivity.multiple)} as strong as {known}."
+
+
+def _intervals(result: EffectEstimate, table: pd.DataFrame, heading: str, label: str) -> pd.DataFrame:
+    headings = {"estimate": heading, "lower": "Lower end", "upper": "Upper end"}
+    return (table * shown_scale(result.outcome)).rename(columns=headings).rename_axis(label).reset_index()
+
+
+def response_table(result: EffectEstimate) -> pd.DataFrame:
+    return _intervals(result, result.curve, "Average outcome", "Value of the lever")
+
+
+def delays_table(result: EffectEstimate, move: Move) -> pd.DataFrame:
+    table = move.delays.rename(index=lambda delay: capitalised(later_words(delay, result.period or "")))
+    table.loc["In total"] = list(move.change)
+    return _intervals(result, table, "Effect", "When")
+
+
+def segments_table(result: EffectEstimate, move: Move) -> pd.DataFrame:
+    table = pd.DataFrame(
+        [each.change for each in result.segments], [rows_words(each.split) for each in result.segments]
+    )
+    table *= move.units
+    ends = table[["lower", "upper"]]
+    table = table.assign(lower=ends.min(axis="columns"), upper=ends.max(axis="columns"))
+    return _intervals(result, table, "Effect", "Where").assign(Rows=[each.rows for each in result.segments])
+
+
+def gap_table(result: EffectEstimate, move: Move, most: int = 5) -> pd.DataFrame:
+    """From the raw figure to the effect. The rows between them add up to the gap."""
+    raw = result.naive * move.units
+    parts = -result.gap.head(most) * move.units
+    rows = [
+        ("Raw difference" if result.compared else "Raw line", raw),
+        *((f"Holding {name} fixed", part) for name, part in parts.items()),
+        ("All else", move.change.estimate - raw - parts.sum()),
+        ("Effect", move.change.estimate),
+    ]
+    table = pd.DataFrame(rows, columns=["Step", "Change"])
+    return table.assign(Change=table["Change"] * shown_scale(result.outcome))

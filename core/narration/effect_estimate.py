@@ -1,0 +1,242 @@
+"""An estimated effect in words: the move that is spoken of, the headline, and what goes beside it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..causal.effects.response import Change
+from ..causal.effects.result import EffectEstimate
+from ..causal.effects.settings import Value
+from ..notes import Note, Weight
+from ..words import counted, named, quoted
+from .effect_words import (
+    capitalised,
+    later_words,
+    moves_words,
+    rows_words,
+    size,
+    span,
+    step_words,
+    subject,
+    unit_step,
+    value_words,
+)
+
+_NEARLY_ALL = 0.9
+_EXPLAINS = 0.2  # A column is named if it makes up this share of the gap between raw and adjusted.
+
+
+@dataclass(frozen=True, eq=False)
+class Move:
+    """The change of the lever that an answer speaks of, and what it does."""
+
+    start: Value
+    end: Value
+    step: float | None
+    """If given, the answer is the average slope times this, wherever the lever starts."""
+    change: Change
+    units: float
+    """What turns a figure of the result, such as `naive`, into one for this move."""
+    delays: pd.DataFrame
+
+
+def rounded(value: float, deviation: float) -> float:
+    return round(value, -math.floor(math.log10(deviation / 2)))
+
+
+def typical_move(result: EffectEstimate) -> tuple[Value, Value]:
+    """Across the middle half of the lever's values or, where the response turns, up from the turn."""
+    if result.compared:
+        return result.compared
+    doses = result.seen[0]
+    ends = np.quantile(doses, [0.25, 0.75], method="nearest")
+    if result.shape == "turning":
+        ends = np.array([_turn(result)[0], np.quantile(doses, 0.975, method="nearest")])
+    if ends[0] >= ends[1]:
+        others = doses[doses != ends[0]]
+        ends = np.sort([ends[0], np.quantile(others, 0.5, method="nearest")])
+    if result.lever.levels:
+        return result.lever.levels[int(ends[0])], result.lever.levels[int(ends[1])]
+    start, end = np.clip(
+        [rounded(each, np.ptp(ends) / 2) for each in ends], doses.min(), doses.max()
+    ).tolist()
+    return start, end
+
+
+def _turn(result: EffectEstimate) -> tuple[float, bool]:
+    """Where the response turns, and whether that is its peak."""
+    heights = result.curve["estimate"].to_numpy()
+    ends = heights[[0, -1]]
+    peak = heights.max() - ends.max() > ends.min() - heights.min()
+    place = result.curve.index[heights.argmax() if peak else heights.argmin()]
+    return result.position(place), bool(peak)
+
+
+def move_of(result: EffectEstimate, wanted: tuple[Value, Value] | None) -> Move:
+    start, end = wanted or typical_move(result)
+    delays = result.delays(start, end)
+    if result.compared:
+        return Move(start, end, None, result.between(start, end), 1.0, delays)
+    if wanted or result.shape != "straight":
+        units = result.position(end) - result.position(start)
+        return Move(start, end, None, result.between(start, end), units, delays)
+    gaps = np.diff(np.unique(result.seen[0]))
+    step = 1.0 if result.lever.levels or gaps.min() == 1 == gaps.max() else unit_step(result.seen[0].std())
+    return Move(
+        start, end, step, Change(*(step * end for end in result.change)), step, step * result.delays()
+    )
+
+
+def action(result: EffectEstimate, move: Move) -> str:
+    """ "raising “Price” from 10 to 12"."""
+    lever = result.lever
+    if move.step:
+        return f"raising {quoted(lever.name)} by {step_words(lever, move.step)}"
+    verb = "changing" if result.compared else "raising" if move.units > 0 else "lowering"
+    return (
+        f"{verb} {quoted(lever.name)} from {value_words(lever, move.start)} to {value_words(lever, move.end)}"
+    )
+
+
+def headline(result: EffectEstimate, move: Move) -> str:
+    lever = quoted(result.lever.name)
+    outcome = quoted(result.outcome.name)
+    failed = {check.kind for check in result.checks if check.status == "failed"}
+    if "direction" in failed:
+        return f"Changing {lever} is not expected to move {outcome}: the link seems to run the other way."
+    if "overlap" in failed:
+        return f"This table cannot tell what {lever} does to {outcome}: no rows differ in it and are otherwise alike."
+    sentences = [_shape(result), _effect(result, move), _doubt(result, move) or _raw(result, move)]
+    return " ".join(filter(None, sentences))
+
+
+def _shape(result: EffectEstimate) -> str:
+    if result.shape != "turning":
+        return ""
+    place, peak = _turn(result)
+    lever = result.lever
+    value = lever.levels[int(place)] if lever.levels else rounded(place, result.seen[0].std())
+    extreme = "highest" if peak else "lowest"
+    return f"{capitalised(subject(result.outcome))} is {extreme} with {quoted(lever.name)} near {value_words(lever, value)}."
+
+
+def _effect(result: EffectEstimate, move: Move) -> str:
+    outcome = result.outcome
+    change = move.change
+    doing = _among(result) + action(result, move)
+    if change.clear:
+        return f"{capitalised(doing)} {moves_words(outcome, change, result.level)}{_timing(result, move)}."
+    return (
+        f"No clear effect: {doing} changes {subject(outcome)} by between "
+        f"{span(outcome, change.lower, change.upper, 'and')}."
+    )
+
+
+def _among(result: EffectEstimate) -> str:
+    if result.rows < result.rows_asked:
+        mostly = f", mostly where {rows_words(result.holds_among)}" if result.holds_among else ""
+        return f"among the {counted(result.rows, 'row')} that can be compared{mostly}, "
+    if result.compared and result.among == "treated":
+        return f"among the {counted(result.rows, 'row')} that have {value_words(result.lever, result.compared[1])}, "
+    return ""
+
+
+def _timing(result: EffectEstimate, move: Move) -> str:
+    if not result.period or len(move.delays) < 2:
+        return ""
+    parts = move.delays["estimate"].abs()
+    if parts.iloc[1:].max() > _NEARLY_ALL * parts.sum():
+        return f", {later_words(int(parts.argmax()), result.period)}"
+    return (
+        f", in total over that {result.period} and the next{f' {len(parts) - 1}' if len(parts) > 2 else ''}"
+    )
+
+
+def _doubt(result: EffectEstimate, move: Move) -> str:
+    """The doubtful column that matters most, if the answer hangs on one."""
+    if not result.swings or result.shape == "turning":
+        return ""
+    names, swing = next(iter(result.swings.items()))
+    other = size(result.outcome, move.change.estimate + swing * move.units, signed=True)
+    return (
+        f"That holds {named(names, most=3)} fixed: if {quoted(result.lever.name)} changes "
+        f"{'it' if len(names) == 1 else 'them'}, the effect is nearer {other}."
+    )
+
+
+def differs_from_raw(result: EffectEstimate, move: Move) -> bool:
+    return abs(result.naive * move.units - move.change.estimate) > move.change.margin
+
+
+def _raw(result: EffectEstimate, move: Move) -> str:
+    return "" if result.shape == "turning" else raw_sentence(result, move)
+
+
+def raw_sentence(result: EffectEstimate, move: Move) -> str:
+    raw = size(result.outcome, result.naive * move.units, signed=True)
+    seen = f"The raw difference is {raw}" if result.compared else f"A line through the raw rows gives {raw}"
+    if not differs_from_raw(result, move):
+        return f"{seen}." if result.adjusted_for else ""
+    gap = result.naive - result.estimate
+    shares = result.gap / gap if gap else result.gap * 0
+    columns = shares.index[shares > _EXPLAINS]
+    if len(move.delays) > 1 and shares[columns].sum() < _NEARLY_ALL:
+        return f"{seen}, as it misses the delay."
+    if result.shape != "straight" and abs(gap * move.units) < abs(
+        result.estimate * move.units - move.change.estimate
+    ):
+        return f"{seen}, as it misses the bend."
+    if len(columns):
+        return f"{seen}, as those rows also differ in {named(columns, most=3)}."
+    return f"{seen}, as those rows also differ in what is held fixed." if result.adjusted_for else f"{seen}."
+
+
+def segments_sentence(result: EffectEstimate, move: Move) -> str:
+    if not result.segments:
+        return ""
+    larger, smaller = (
+        size(result.outcome, each.change.estimate * move.units, signed=True) for each in result.segments
+    )
+    return f"The effect is larger where {rows_words(result.segments[0].split)}: {larger}, against {smaller} elsewhere."
+
+
+def move_notes(result: EffectEstimate, move: Move) -> list[Note]:
+    """What is held fixed, for whom the effect is larger, and what to know of this very move."""
+    held = named(result.adjusted_for, most=5) or "nothing"
+    notes = [Note(f"Held fixed: {held}.", "held", Weight.CONTEXT, result.adjusted_for)]
+    if result.shape == "curved":
+        notes.append(
+            Note(
+                "The response bends, so another move gives another effect per unit.", "bends", Weight.CONTEXT
+            )
+        )
+    if result.segments:
+        notes.append(Note(segments_sentence(result, move), "segments", Weight.CONTEXT))
+    doses = result.seen[0]
+    if outside := [
+        each for each in (move.start, move.end) if not doses.min() <= result.position(each) <= doses.max()
+    ]:
+        low, high, value = (
+            value_words(result.lever, each) for each in (doses.min(), doses.max(), outside[0])
+        )
+        text = f"{value} is outside the observed range of {low} to {high}. The table cannot show what happens there."
+        notes.append(Note(text, "outside", Weight.CAVEAT, [result.lever.name]))
+    return notes
+
+
+def advice(result: EffectEstimate, move: Move) -> str:
+    lever = quoted(result.lever.name)
+    if result.grade == "poor":
+        return (
+            f"Do not decide on this. To learn what {lever} does, change it for some cases chosen at random."
+        )
+    if not move.change.clear:
+        return (
+            f"Do not count on {lever} to move {quoted(result.outcome.name)}: the table shows no clear effect."
+        )
+    expected = f"{size(result.outcome, move.change.estimate, signed=True)} in {subject(result.outcome)}"
+    if result.grade == "good":
+        return f"Plan on about {expected} from {action(result, move)}."
+    return f"Try {action(result, move)} on a small scale first, expecting about {expected}."

@@ -1,0 +1,87 @@
+"""The phrases from which every sentence about an effect is made."""
+
+import math
+
+from ..causal.effects.response import Change
+from ..causal.effects.segments import Split
+from ..causal.effects.settings import Value
+from ..causal.effects.values import is_yes_no
+from ..tables.variables import Variable
+from ..words import amount, counted, difference, percent, quoted
+
+
+def unit_step(deviation: float) -> float:
+    """The change to speak of: one unit, unless that is far too small or too large for the column."""
+    return 1.0 if 0.2 <= deviation < 100 else 10.0 ** round(math.log10(deviation))
+
+
+def _unit(variable: Variable) -> str:
+    return "" if "log" in variable.transforms else variable.unit
+
+
+def value_words(variable: Variable, value: Value) -> str:
+    if variable.levels:
+        return quoted(value) if isinstance(value, str) else str(value)
+    return amount(float(value), _unit(variable), 6)
+
+
+def step_words(variable: Variable, step: float) -> str:
+    return counted(int(step), "step") if variable.kind == "scale" else difference(step, _unit(variable))
+
+
+def subject(outcome: Variable) -> str:
+    """What moves: the outcome, or its chance."""
+    if not is_yes_no(outcome):
+        return quoted(outcome.name)
+    if isinstance(yes := outcome.levels[1], str):
+        return f"the chance that {quoted(outcome.name)} is {quoted(yes)}"
+    return f"the chance of {quoted(outcome.name)}"
+
+
+def shown_scale(outcome: Variable) -> float:
+    """A chance is shown in per cent."""
+    return 100.0 if is_yes_no(outcome) else 1.0
+
+
+def size(outcome: Variable, change: float, *, signed: bool = False) -> str:
+    """A change in the outcome, with its unit."""
+    if is_yes_no(outcome):
+        return difference(100 * change, "%", 2, signed=signed)
+    return difference(change, "steps" if outcome.kind == "scale" else _unit(outcome), signed=signed)
+
+
+def span(outcome: Variable, lower: float, upper: float, joiner: str = "to", *, signed: bool = True) -> str:
+    """Two changes. A unit in words is said once, at the end."""
+    first, last = (size(outcome, end, signed=signed) for end in (lower, upper))
+    return f"{first.split(' ')[0]} {joiner} {last}"
+
+
+def moves_words(outcome: Variable, change: Change, level: float) -> str:
+    """ "lowers “Sales” by 25 (95% interval: 22 to 28)"."""
+    if change.estimate < 0:
+        verb, ends = "lowers", (-change.upper, -change.lower)
+    else:
+        verb, ends = "raises", (change.lower, change.upper)
+    interval = span(outcome, *ends, signed=False).removesuffix(" percentage points")
+    return f"{verb} {subject(outcome)} by {size(outcome, abs(change.estimate))} ({percent(level)} interval: {interval})"
+
+
+def later_words(delay: int, period: str) -> str:
+    return f"{counted(delay, period)} later" if delay else f"in the same {period}"
+
+
+def rows_words(split: Split) -> str:
+    """ "“Age” is up to 40"."""
+    variable = split.variable
+    name = quoted(variable.name)
+    if not variable.levels:
+        return f"{name} is {'above' if split.beyond else 'up to'} {amount(split.value, _unit(variable))}"
+    position = int(split.value)
+    if len(variable.levels) == 2:
+        return f"{name} is {value_words(variable, variable.levels[position ^ split.beyond])}"
+    relations = ("is up to", "is above") if variable.kind == "scale" else ("is", "is not")
+    return f"{name} {relations[split.beyond]} {value_words(variable, variable.levels[position])}"
+
+
+def capitalised(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]

@@ -1,0 +1,38 @@
+"""The controls that every view of What if has."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from pages.widgets import controls, state
+
+
+def outcome(options: Sequence[str], start: str, view: str) -> str:
+    return controls.choose(
+        "What happens to",
+        options,
+        start,
+        key=f"what-if-{view}-outcome",
+        help="The outcome that you care about.",
+    )
+
+
+def lever(options: Sequence[str], start: str, view: str) -> str:
+    return controls.choose(
+        "If I change",
+        options,
+        start,
+        key=f"what-if-{view}-lever",
+        help="The lever: what you could set or choose.",
+    )
+
+
+def level(start: float, view: str) -> float:
+    return st.select_slider(
+        "Interval",
+        sorted({0.8, 0.9, 0.95, 0.99, start}),
+        start,
+        lambda share: f"{100 * share:g}%",
+        key=state.key(f"what-if-{view}-level"),
+        help="How often such an interval should hold the true effect.",
+    )

@@ -1,0 +1,115 @@
+"""The first view: one lever's effect, among rows that are otherwise alike."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.answers.effect import effect_answer, question_of, starting_settings
+from core.causal.effects.proposal import levers_in, outcomes_in, propose_effect
+from core.causal.effects.result import EffectEstimate
+from core.causal.effects.settings import EffectSettings
+from core.causal.effects.values import has_levels, is_yes_no, measured
+from core.narration.effect_estimate import typical_move
+from core.narration.effect_words import unit_step
+from core.words import quoted
+from pages.widgets import answers, controls, jobs, show, state
+
+from . import common, holding
+
+
+def view(work: state.Workspace) -> None:
+    with st.sidebar:
+        settings = _pair(work)
+        moving = st.container()
+        settings = holding.questions(question_of(work.project.choose(effect=settings), jobs.run))
+        with st.expander("Advanced"):
+            settings = _advanced(work, settings)
+    state.remember(effect=settings)
+    if settings.move is not None:
+        with moving:
+            st.button("Use a typical change", on_click=_forget_move, args=(settings,), type="tertiary")
+
+    answer = effect_answer(work.project.choose(effect=settings), jobs.run)
+    with moving:
+        _move(answer.result, settings)
+    answers.present(answer)
+    for chart in answer.details.charts:
+        st.subheader(chart.title, anchor=False)
+        if chart.caption:
+            show.text(chart.caption)
+        show.chart(chart.figure, chart.title)
+    with st.expander(f"The checks ({len(answer.checks)})", icon=":material/fact_check:"):
+        for check in answer.checks:
+            show.finding(check)
+    show.download("Download the response", lambda: answer.details.tables["Response"], "response")
+    answers.footnotes(answer)
+
+
+def _pair(work: state.Workspace) -> EffectSettings:
+    """The lever and the outcome. The other settings are kept while those stay the same."""
+    frame = work.frame
+    start = starting_settings(work.table, work.choices)
+    outcomes = outcomes_in(frame)
+    if start.outcome not in outcomes or start.lever not in frame:
+        start = propose_effect(frame, work.roles)
+    first = st.container()
+    outcome = common.outcome(outcomes, start.outcome, "effect")
+    levers = levers_in(frame, work.roles, outcome)
+    if start.lever not in (*levers, outcome):
+        levers.append(start.lever)
+    with first:
+        lever = common.lever(levers, start.lever, "effect")
+    if (lever, outcome) != (start.lever, start.outcome):
+        return EffectSettings(lever, outcome, level=start.level)
+    if start.adjust_for is None:
+        return start
+    return replace(start, adjust_for=tuple(name for name in start.adjust_for if name in frame))
+
+
+def _advanced(work: state.Workspace, settings: EffectSettings) -> EffectSettings:
+    lever = measured(work.frame[settings.lever])
+    among = None
+    if has_levels(lever):
+        treated = quoted(lever.levels[1]) if is_yes_no(lever) else "the second value"
+        names = {None: "As the rows allow", "all": "All rows", "treated": f"The rows that have {treated}"}
+        among = controls.choose(
+            "Among",
+            list(names),
+            settings.among,
+            key=f"what-if-among-{settings.lever}-{settings.outcome}",
+            names=names.__getitem__,
+            help="Whom the effect is averaged over: everyone (the ATE), or the treated (the ATT).",
+        )
+    return replace(settings, among=among, level=common.level(settings.level, "effect"))  # type: ignore[arg-type]
+
+
+def _forget_move(settings: EffectSettings) -> None:
+    state.load(state.project().choose(effect=replace(settings, move=None)))
+
+
+def _move(result: EffectEstimate, settings: EffectSettings) -> None:
+    """From and to. They start from the result, so they are drawn after it, and act through a callback."""
+    lever = result.lever
+    if is_yes_no(lever):
+        return
+    ends = settings.move or typical_move(result)
+    keys = [state.key(f"what-if-{end}-{settings.lever}-{settings.outcome}-{ends}") for end in ("from", "to")]
+
+    def store() -> None:
+        start, end = (st.session_state[key] for key in keys)
+        if start == end:  # Choosing the other end's value swaps the two.
+            start, end = ends[::-1]
+        state.load(state.project().choose(effect=replace(settings, move=(start, end))))
+
+    for column, label, value, key in zip(st.columns(2), ("From", "To"), ends, keys, strict=True):
+        options = {
+            "key": key,
+            "on_change": store,
+            "help": f"The effect is that of moving {show.plain(lever.name)} from one value to the other.",
+        }
+        if lever.levels:
+            levels = list(result.curve.index)
+            column.selectbox(label, levels, levels.index(value), str, **options)
+        else:
+            step = unit_step(result.seen[0].std())
+            column.number_input(label, value=float(value), step=step, format="%.10g", **options)

@@ -1,0 +1,137 @@
+"""The views that rest on the graph: its paths, several values set by hand, and the outcome's drivers."""
+
+import math
+from dataclasses import replace
+
+import streamlit as st
+
+from core.answers.effect import asked_pair, starting_settings
+from core.answers.what_if import what_if_answer
+from core.causal.effects.settings import EffectSettings, WhatIfSettings
+from core.causal.effects.what_if import WhatIf, propose_what_if, sloped_columns, usual_high
+from core.causal.graph import Graph
+from core.causal.settings import METHOD_NAMES
+from core.figures.effects import drivers_figure, scenario_figure
+from core.narration import effects
+from core.words import number
+from pages.widgets import answers, causal_graph, controls, jobs, show, state
+
+from . import common
+
+VIEWS = ("Paths", "Set values", "Drivers")
+
+
+def view(work: state.Workspace, name: str) -> None:
+    graph = causal_graph.found_graph(work.project).graph
+    with st.sidebar:
+        start = _start(work, graph)
+        settings = _controls(graph, start)
+        show.caption(
+            f"This view rests on the graph from Find causes ({METHOD_NAMES[graph.method]}). Correct it there."
+        )
+    if name == "Set values":
+        settings = _set_values(graph, settings)
+    state.remember(what_if=settings)
+    if work.choices.effect and (settings.cause, settings.outcome) != (start.cause, start.outcome):
+        state.remember(effect=None)  # The first view then takes up this pair.
+
+    answer = what_if_answer(work.project.choose(what_if=settings), jobs.run)
+    result = answer.result
+    if name == "Paths" and (chart := answer.chart):
+        answers.present(
+            answer, lambda: causal_graph.graph_chart(chart.figure, "The graph, with the paths lit")
+        )
+        if len(result.effect.paths) > 1:
+            table = effects.paths_table(graph, result)
+            show.table(
+                table.map(lambda cell: number(cell) if isinstance(cell, float) else cell), "Each path's part"
+            )
+    else:
+        (_scenario if name == "Set values" else _drivers)(graph, result)
+    for check in answer.checks:
+        show.finding(check)
+    answers.footnotes(answer)
+
+
+def _start(work: state.Workspace, graph: Graph) -> WhatIfSettings:
+    """The saved question, unless the first view has since moved on to another that the graph can answer."""
+    names = set(sloped_columns(graph))
+    saved = work.choices.what_if
+    saved = saved if saved and {saved.cause, saved.outcome} <= names else None
+    first: EffectSettings = starting_settings(work.table, work.choices)
+    same = asked_pair(work.choices, work.frame)
+    if saved and same and (same.lever, same.outcome) == (first.lever, first.outcome):
+        return saved
+    if {first.lever, first.outcome} <= names:
+        return WhatIfSettings(first.lever, first.outcome, level=first.level)
+    return saved or jobs.run("Looking for drivers", propose_what_if, graph)
+
+
+def _controls(graph: Graph, start: WhatIfSettings) -> WhatIfSettings:
+    names = sloped_columns(graph)
+    cause = common.lever(names, start.cause, "graph")
+    outcome = common.outcome([name for name in reversed(names) if name != cause], start.outcome, "graph")
+    with st.expander("Advanced"):
+        level = common.level(start.level, "graph")
+    kept = [(name, value) for name, value in start.values if name in names and cause == start.cause]
+    return WhatIfSettings(cause, outcome, tuple(kept), level, uncentred=start.uncentred or not kept)
+
+
+def _set_values(graph: Graph, settings: WhatIfSettings) -> WhatIfSettings:
+    """The columns to set by hand, at first the cause, each with a box for its value in the user's units."""
+    earlier = {
+        name: value if settings.uncentred else value + graph.variables[name].origin
+        for name, value in settings.values
+    }
+    with st.container(horizontal=True):
+        chosen = controls.choose_many(
+            "Columns to set",
+            sloped_columns(graph),
+            earlier or [settings.cause],
+            key=f"what-if-set-{settings.cause}",
+            help="Each is held at your value, whatever its own causes do. With none, the cause is set.",
+            width=380,
+        )
+        values = tuple((name, _value(graph, name, earlier)) for name in chosen or [settings.cause])
+    return replace(settings, values=values, uncentred=True)
+
+
+def _value(graph: Graph, name: str, earlier: dict[str, float]) -> float:
+    variable = graph.variables[name]
+    value = float(earlier.get(name, usual_high(graph, name, variable.origin)))
+    label = show.plain(f"Set {name} to")
+    key = f"what-if-value-{name}"
+    if value in range(len(variable.levels)):
+        positions = [float(position) for position in range(len(variable.levels))]
+        return controls.choose(
+            label,
+            positions,
+            value,
+            key=key,
+            help="For every row.",
+            names=lambda at: str(variable.levels[int(at)]),
+            width=200,
+        )
+    mean, low, high = graph.model.summary.loc[name][["mean", "low", "high"]] + variable.origin
+    return st.number_input(
+        label,
+        value=value,
+        step=10.0 ** math.floor(math.log10(graph.model.deviation(name))),
+        format="%.10g",
+        key=state.key(key),
+        help=f"It averages {number(mean)}, and runs from {number(low)} to {number(high)}.",
+        width=200,
+    )
+
+
+def _scenario(graph: Graph, result: WhatIf) -> None:
+    show.story(effects.scenario_story(graph, result))
+    show.chart(scenario_figure(result), "How far each column downstream moves")
+    show.download("Download these values", lambda: effects.scenario_table(result), "scenario")
+
+
+def _drivers(graph: Graph, result: WhatIf) -> None:
+    show.headline(effects.drivers_sentence(result))
+    if len(result.drivers.dropna()):
+        show.chart(drivers_figure(result), "The effect of a typical rise in each driver")
+        show.download("Download the drivers", lambda: effects.drivers_table(result), "drivers")
