@@ -83,7 +83,7 @@ def question_of(project: Project, run: Run) -> Question:
 
 
 def estimate_of(question: Question, run: Run) -> EffectEstimate:
-    """Unless the user says among whom, it is among all rows, or the treated if most others lack counterparts."""
+    """Unless the user says otherwise: among all rows or, if most lack counterparts, among the treated."""
     settings = question.settings
 
     def among(rows: Among) -> EffectEstimate:

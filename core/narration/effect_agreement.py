@@ -48,7 +48,8 @@ def graph_note(result: EffectEstimate, graph: Graph) -> Note | None:
         return None
     said = "no path"
     if effect.paths:
-        said = f"{size(result.outcome, effect.estimate * _per_unit(result), signed=True)}{'' if result.compared else ' a unit'}"
+        said = size(result.outcome, effect.estimate * _per_unit(result), signed=True)
+        said += "" if result.compared else " a unit"
     return Note(f"The graph of causes finds {said}, as {why}.", "graph", Weight.CONTEXT)
 
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ..causal.effects.grading import Check
+from ..causal.effects.grading import UNEVEN, Check
 from ..causal.effects.result import EffectEstimate
 from ..words import counted, named, number, percent, quoted
 from .effect_estimate import Move
@@ -36,7 +36,10 @@ def _words(result: EffectEstimate, check: Check) -> tuple[str, str, str]:
             text = next(note for note in result.notes if note.kind == "held_consequence")
             return "What is held fixed", text, "Let it change, or correct its role on the Data page."
         case "held":
-            text = f"It rests on whether {lever} changes {named(check.columns, most=3, joiner='or')}, which the table cannot tell."
+            text = (
+                f"It rests on whether {lever} changes {named(check.columns, most=3, joiner='or')}, "
+                "which the table cannot tell."
+            )
             return (
                 "What is held fixed",
                 text,
@@ -47,7 +50,9 @@ def _words(result: EffectEstimate, check: Check) -> tuple[str, str, str]:
             return "Overlap", _overlap(result, check), remedy if check.status == "failed" else ""
         case "size":
             units = f"groups of {named(check.columns)}" if check.columns else "rows of equal weight"
-            text = f"The answer rests on {'' if fine else 'only '}about {number(check.value, 2)} {units}."
+            text = (
+                f"The answer rests on {'' if fine else 'only '}about {number(round(check.value), 2)} {units}."
+            )
             return "Amount of data", text, ""
         case "balance":
             return "Balance", _balance(result, check), ""
@@ -65,20 +70,40 @@ def _overlap(result: EffectEstimate, check: Check) -> str:
         return f"What is held fixed{culprit} all but decides {lever}."
     if result.method == "partialling":
         only = "Only " if check.status == "caution" else ""
-        return f"{only}{percent(check.value)} of the variation in {lever} is left among rows that are otherwise alike."
+        return (
+            f"{only}{percent(check.value)} of the variation in {lever} is "
+            "left among rows that are otherwise alike."
+        )
     if check.status == "caution":
         unmatched = result.rows_asked - result.rows
-        return f"It says nothing of the other {counted(unmatched, 'row')}, which have no counterparts that differ in {lever}."
-    return f"{percent(check.value)} of the rows have counterparts that differ in {lever} and are otherwise alike."
+        return (
+            f"It says nothing of the other {counted(unmatched, 'row')}, which "
+            f"have no counterparts that differ in {lever}."
+        )
+    return (
+        f"{percent(check.value)} of the rows have counterparts that "
+        f"differ in {lever} and are otherwise alike."
+    )
 
 
 def _balance(result: EffectEstimate, check: Check) -> str:
     column = named(check.columns)
+    if result.method == "partialling" and check.value > UNEVEN:
+        harm = (
+            "No sign was found that this matters."
+            if check.status == "passed"
+            else "The effect differs between rows."
+        )
+        return (
+            f"The answer leans on the values of {column} at which "
+            f"{quoted(result.lever.name)} varies most. {harm}"
+        )
     if check.status == "passed":
         return "The rows that are compared are alike in every column that is held fixed."
-    if result.method == "partialling":
-        return f"{quoted(result.lever.name)} varies more at some values of {column}, so the answer leans on those rows."
-    return f"The rows that are compared still differ in {column}, by {number(check.value, 2)} standard deviations."
+    return (
+        f"The rows that are compared still differ in {column}, by "
+        f"{number(check.value, 2)} standard deviations."
+    )
 
 
 def _width(result: EffectEstimate, check: Check) -> str:
@@ -92,11 +117,17 @@ def _width(result: EffectEstimate, check: Check) -> str:
 
 
 def _hidden(result: EffectEstimate, check: Check) -> str:
+    if not result.adjusted_for:
+        return (
+            "Nothing is held fixed, so this is right only if "
+            f"{quoted(result.lever.name)} was set as if at random."
+        )
     sensitivity = result.sensitivity
     needed = "To explain it away, a cause that is not in the table"
     if sensitivity.benchmark is None:
         return (
-            f"{needed} would have to account for {percent(sensitivity.robustness)} of what is left unexplained "
+            f"{needed} would have to account for {percent(sensitivity.robustness)} "
+            "of what is left unexplained "
             "in both columns."
         )
     known = quoted(sensitivity.benchmark)
@@ -105,7 +136,7 @@ def _hidden(result: EffectEstimate, check: Check) -> str:
     if sensitivity.multiple >= 1:
         return f"{needed} would have to be {number(sensitivity.multiple, 2)} times as strong as {known}."
     verb = "would have to be" if check.status == "passed" else "need only be"
-    return f"{needed} {verb} {percent(sensitivity.multiple)} as strong as {known}."
+    return f"{needed} {verb} {percent(sensitivity.multiple)} as strong as {known}, the strongest one known."
 
 
 def _intervals(result: EffectEstimate, table: pd.DataFrame, heading: str, label: str) -> pd.DataFrame:

@@ -24,7 +24,7 @@ from .effect_words import (
     value_words,
 )
 
-_NEARLY_ALL = 0.9
+_NEARLY_ALL, _MOSTLY = 0.9, 0.5
 _EXPLAINS = 0.2  # A column is named if it makes up this share of the gap between raw and adjusted.
 
 
@@ -107,7 +107,12 @@ def headline(result: EffectEstimate, move: Move) -> str:
     if "direction" in failed:
         return f"Changing {lever} is not expected to move {outcome}: the link seems to run the other way."
     if "overlap" in failed:
-        return f"This table cannot tell what {lever} does to {outcome}: no rows differ in it and are otherwise alike."
+        return (
+            f"This table cannot tell what {lever} does to {outcome}: no "
+            "rows differ in it and are otherwise alike."
+        )
+    if "size" in failed:
+        return f"This table cannot tell what {lever} does to {outcome}: too few cases differ in it."
     sentences = [_shape(result), _effect(result, move), _doubt(result, move) or _raw(result, move)]
     return " ".join(filter(None, sentences))
 
@@ -119,7 +124,10 @@ def _shape(result: EffectEstimate) -> str:
     lever = result.lever
     value = lever.levels[int(place)] if lever.levels else rounded(place, result.seen[0].std())
     extreme = "highest" if peak else "lowest"
-    return f"{capitalised(subject(result.outcome))} is {extreme} with {quoted(lever.name)} near {value_words(lever, value)}."
+    return (
+        f"{capitalised(subject(result.outcome))} is {extreme} with "
+        f"{quoted(lever.name)} near {value_words(lever, value)}."
+    )
 
 
 def _effect(result: EffectEstimate, move: Move) -> str:
@@ -139,7 +147,10 @@ def _among(result: EffectEstimate) -> str:
         mostly = f", mostly where {rows_words(result.holds_among)}" if result.holds_among else ""
         return f"among the {counted(result.rows, 'row')} that can be compared{mostly}, "
     if result.compared and result.among == "treated":
-        return f"among the {counted(result.rows, 'row')} that have {value_words(result.lever, result.compared[1])}, "
+        return (
+            f"among the {counted(result.rows, 'row')} that have "
+            f"{value_words(result.lever, result.compared[1])}, "
+        )
     return ""
 
 
@@ -179,18 +190,15 @@ def raw_sentence(result: EffectEstimate, move: Move) -> str:
     seen = f"The raw difference is {raw}" if result.compared else f"A line through the raw rows gives {raw}"
     if not differs_from_raw(result, move):
         return f"{seen}." if result.adjusted_for else ""
-    gap = result.naive - result.estimate
-    shares = result.gap / gap if gap else result.gap * 0
+    shares = result.gap * move.units / (result.naive * move.units - move.change.estimate)
     columns = shares.index[shares > _EXPLAINS]
-    if len(move.delays) > 1 and shares[columns].sum() < _NEARLY_ALL:
+    if len(move.delays) > 1 and shares.sum() < _NEARLY_ALL:
         return f"{seen}, as it misses the delay."
-    if result.shape != "straight" and abs(gap * move.units) < abs(
-        result.estimate * move.units - move.change.estimate
-    ):
-        return f"{seen}, as it misses the bend."
+    if not result.compared and shares.sum() < _MOSTLY:
+        return f"{seen}, as one straight line fits the response badly."
     if len(columns):
         return f"{seen}, as those rows also differ in {named(columns, most=3)}."
-    return f"{seen}, as those rows also differ in what is held fixed." if result.adjusted_for else f"{seen}."
+    return f"{seen}, as it compares rows that are unlike in several ways."
 
 
 def segments_sentence(result: EffectEstimate, move: Move) -> str:
@@ -199,7 +207,10 @@ def segments_sentence(result: EffectEstimate, move: Move) -> str:
     larger, smaller = (
         size(result.outcome, each.change.estimate * move.units, signed=True) for each in result.segments
     )
-    return f"The effect is larger where {rows_words(result.segments[0].split)}: {larger}, against {smaller} elsewhere."
+    return (
+        f"The effect is larger where {rows_words(result.segments[0].split)}: "
+        f"{larger}, against {smaller} elsewhere."
+    )
 
 
 def move_notes(result: EffectEstimate, move: Move) -> list[Note]:
@@ -221,7 +232,10 @@ def move_notes(result: EffectEstimate, move: Move) -> list[Note]:
         low, high, value = (
             value_words(result.lever, each) for each in (doses.min(), doses.max(), outside[0])
         )
-        text = f"{value} is outside the observed range of {low} to {high}. The table cannot show what happens there."
+        text = (
+            f"{value} is outside the observed range of {low} to {high}. "
+            "The table cannot show what happens there."
+        )
         notes.append(Note(text, "outside", Weight.CAVEAT, [result.lever.name]))
     return notes
 

@@ -63,7 +63,10 @@ def moves_words(outcome: Variable, change: Change, level: float) -> str:
     else:
         verb, ends = "raises", (change.lower, change.upper)
     interval = span(outcome, *ends, signed=False).removesuffix(" percentage points")
-    return f"{verb} {subject(outcome)} by {size(outcome, abs(change.estimate))} ({percent(level)} interval: {interval})"
+    return (
+        f"{verb} {subject(outcome)} by {size(outcome, abs(change.estimate))} "
+        f"({percent(level)} interval: {interval})"
+    )
 
 
 def later_words(delay: int, period: str) -> str:

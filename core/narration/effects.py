@@ -62,7 +62,10 @@ def _headline(graph: Graph, effect: Effect) -> str:
     if math.isnan(effect.estimate):
         return f"The effect cannot be determined from this graph: {within}."
     if effect.lower == effect.upper == 0:
-        return f"By what you know and the columns' roles, {quoted(effect.cause)} cannot move {quoted(effect.outcome)}."
+        return (
+            f"By what you know and the columns' roles, {quoted(effect.cause)} "
+            f"cannot move {quoted(effect.outcome)}."
+        )
     if not effect.paths:
         return f"No clear effect, as no path of arrows leads there: {within}."
     later = f", mostly {later_words(effect.delay, graph.period or 'step')}" if effect.delay else ""
@@ -137,7 +140,10 @@ def advice(result: WhatIf, grade: Grade) -> str:
             f"The graph gives no ground to expect that {quoted(effect.cause)} moves {quoted(effect.outcome)}."
         )
     if through := dict.fromkeys(name for path, _ in effect.paths for name in path[1:-1]):
-        return f"When you change {quoted(effect.cause)}, watch {named(through, most=3)}: the effect passes there."
+        return (
+            f"When you change {quoted(effect.cause)}, watch "
+            f"{named(through, most=3)}: the effect passes there."
+        )
     return f"When you change {quoted(effect.cause)}, expect it to reach {quoted(effect.outcome)} directly."
 
 
@@ -151,7 +157,8 @@ def drivers_sentence(result: WhatIf) -> str:
     top = known.iloc[0]
     doubt = ", by arrows in doubt" if top["in_doubt"] else ""
     return (
-        f"The strongest driver is {quoted(known.index[0])}: a typical rise ({number(top['step'])}, one standard "
+        f"The strongest driver is {quoted(known.index[0])}: a typical "
+        f"rise ({number(top['step'])}, one standard "
         f"deviation) {change_words(outcome, top['estimate'])}{doubt}.{rest}"
     )
 

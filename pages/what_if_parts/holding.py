@@ -37,7 +37,8 @@ def questions(question: Question) -> EffectSettings:
     asked = jobs.run("Sorting the columns", by_closeness, frame, proposal.because(*_ASKED), settings.lever)
     st.markdown(
         f"**{show.plain(f'Could {settings.lever} have changed this?')}**",
-        help="Tick what follows from the lever or the outcome. It is left free, as holding it fixed would hide "
+        help="Tick what follows from the lever or the outcome. It is "
+        "left free, as holding it fixed would hide "
         "part of the effect. The other columns are held fixed, so that like rows are compared with like.",
     )
 

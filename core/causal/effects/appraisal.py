@@ -15,7 +15,7 @@ from .confounding import Additive, Sensitivity, balance
 from .grading import Check
 from .response import Change, Curve, Response
 from .result import EffectEstimate, Shape, shape_of
-from .segments import among_whom, for_whom
+from .segments import Segment, among_whom, for_whom
 from .settings import Among
 from .study import Study
 
@@ -42,8 +42,6 @@ class Appraisal:
         sensitivity = self._sensitivity()
         swings = self._swings(doubtful)
         checks = self._checks(sensitivity, swings, notes)
-        comparable = self.shape == "straight" and not response.delays and grading.grade_of(checks) != "poor"
-        offset = 0.0 if self.weighted else self.change.estimate
         return EffectEstimate(
             lever=lever,
             outcome=outcome,
@@ -61,7 +59,7 @@ class Appraisal:
             shape=self.shape,
             gap=self.additive.gap((study.outcome - response.explained)[self.paired]),
             swings=swings,
-            segments=for_whom(study, response, offset, self.level) if comparable else (),
+            segments=() if grading.grade_of(checks) == "poor" else self.segments,
             sensitivity=sensitivity,
             period=study.timeline.unit if study.timeline and len(study.lever_history) > 1 else None,
             checks=checks,
@@ -88,6 +86,13 @@ class Appraisal:
     @cached_property
     def shape(self) -> Shape:
         return shape_of(self.response, self.study.lever)
+
+    @cached_property
+    def segments(self) -> tuple[Segment, ...]:
+        """Sought only where one number sums the effect up."""
+        if self.shape != "straight" or self.response.delays:
+            return ()
+        return for_whom(self.study, self.response, 0 if self.weighted else self.change.estimate, self.level)
 
     @cached_property
     def telling(self) -> np.ndarray:
@@ -163,10 +168,14 @@ class Appraisal:
         if swings:
             checks.append(Check("held", "caution", columns=sum(swings, ())))
         if study.covariates:
-            checks.append(grading.check_balance(balance(study, response), weighted=self.weighted))
+            checks.append(
+                grading.check_balance(
+                    balance(study, response), weighted=self.weighted, varies=bool(self.segments)
+                )
+            )
         checks.append(grading.check_width(change, study.outcome.std()))
         if change.clear:
-            checks.append(grading.check_hidden(sensitivity))
+            checks.append(grading.check_hidden(sensitivity, self._adjusted_for()))
         return tuple(checks)
 
     def _effective_size(self) -> float:

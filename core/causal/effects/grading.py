@@ -8,14 +8,14 @@ import pandas as pd
 
 from .confounding import Sensitivity
 from .response import Change
-from .weighting import NO_OVERLAP
 
 Kind = Literal["direction", "overlap", "consequence", "size", "held", "balance", "width", "hidden"]
 Status = Literal["passed", "caution", "failed"]
 
 _ENOUGH_ROWS, _TOO_FEW_ROWS = 30, 5
 _LITTLE_VARIATION, _NO_VARIATION = 0.1, 0.01
-_UNBALANCED, _UNEVEN, _VERY_UNBALANCED = 0.1, 0.25, 0.5
+_UNBALANCED, _VERY_UNBALANCED = 0.1, 0.5
+UNEVEN = 0.25
 _SMALL_EFFECT, _HUGE_EFFECT = 0.2, 1.0  # In standard deviations of the outcome (Cohen 1988).
 _ROUGH = 0.75  # A margin that is this share of the effect tells its direction, but hardly its size.
 _ROBUST = 0.1
@@ -41,7 +41,7 @@ def _status(*, caution: bool, failed: bool = False) -> Status:
 def check_overlap(share: float, *, weighted: bool, trimmed: bool) -> Check:
     """`share` is of the rows that have counterparts or, unless `weighted`, of the lever's variance left."""
     if weighted:
-        return Check("overlap", _status(caution=trimmed, failed=share < NO_OVERLAP), share)
+        return Check("overlap", _status(caution=trimmed, failed=not share), share)
     return Check("overlap", _status(caution=share < _LITTLE_VARIATION, failed=share < _NO_VARIATION), share)
 
 
@@ -51,12 +51,13 @@ def check_size(effective: float, groups: Sequence[str]) -> Check:
     return Check("size", status, effective, tuple(groups))
 
 
-def check_balance(imbalance: pd.Series, *, weighted: bool) -> Check:
-    """Partialling out always balances the columns, but may lean on some kinds of row more than others."""
+def check_balance(imbalance: pd.Series, *, weighted: bool, varies: bool) -> Check:
+    """Partialling out may lean on some kinds of row, which matters if the effect `varies` between them."""
     worst = float(imbalance.iloc[0])
-    status = _status(
-        caution=worst > (_UNBALANCED if weighted else _UNEVEN), failed=weighted and worst > _VERY_UNBALANCED
-    )
+    if weighted:
+        status = _status(caution=worst > _UNBALANCED, failed=worst > _VERY_UNBALANCED)
+    else:
+        status = _status(caution=varies and worst > UNEVEN)
     return Check("balance", status, worst, (imbalance.index[0],))
 
 
@@ -69,8 +70,8 @@ def check_width(change: Change, outcome_deviation: float) -> Check:
     return Check("width", _status(caution=reach > _SMALL_EFFECT, failed=reach > _HUGE_EFFECT), reach)
 
 
-def check_hidden(sensitivity: Sensitivity) -> Check:
+def check_hidden(sensitivity: Sensitivity, held: Sequence[str]) -> Check:
     """An effect is fragile if a weak hidden cause would erase it, unless the known ones are weaker still."""
     outdoes_known = sensitivity.benchmark is not None and sensitivity.multiple >= 1
     fragile = sensitivity.robustness < _ROBUST and not outdoes_known
-    return Check("hidden", _status(caution=fragile), sensitivity.robustness)
+    return Check("hidden", _status(caution=fragile or not held), sensitivity.robustness)

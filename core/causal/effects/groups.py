@@ -14,6 +14,7 @@ _VARIES = 0.01  # The share of the lever's variance that must lie within groups,
 _VARIES_IN_PERIOD = 0.1
 _FEWEST_CLUSTERS = 10
 _MANY_CLUSTERS = 30
+_FEWEST_HELD_OUT = 4
 _FEWEST_BLOCKS = 5
 
 
@@ -75,7 +76,7 @@ def arrange(
     rows = np.arange(len(lever))
     if all(_count(codes) < _MANY_CLUSTERS for codes in clusterings):
         clusterings.append(rows)
-    if clusters is not None and (constant or _count(clusters) >= _MANY_CLUSTERS):
+    if clusters is not None and _count(clusters) >= (_FEWEST_HELD_OUT if constant else _MANY_CLUSTERS):
         folds = _folds(lever, clusters)
     else:
         folds = _folds(lever, rows)

@@ -60,7 +60,8 @@ def partial_out(study: Study, basis: Levels | Curve, dose: np.ndarray, wanted: n
     lever_fit = fit_ridge(clean(held), own_dose, copies=study.grouping.copies)
     index = _index(lever_fit, held)
     modifiers = joined([index, *(each.straight for each in study.covariates)], study.rows)
-    modifiers = (modifiers - modifiers[wanted].mean(axis=0))[:, : 0 if memory else _MOST_MODIFIERS]
+    most = 0 if memory or study.grouping.assigned else _MOST_MODIFIERS
+    modifiers = (modifiers - modifiers[wanted].mean(axis=0))[:, :most]
     lever["modifiers"] = dose[:, None] * modifiers
     # The expected value of a bend of the lever is no sum over the columns, but a curve in their sum.
     held["index"] = bends(index.sum(axis=1), _INDEX_KNOTS if isinstance(basis, Curve) else 0)

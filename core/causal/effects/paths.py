@@ -183,7 +183,8 @@ def _undetermined(model: Model, edge: tuple[int, int], effects: list[float]) -> 
     ends = [model.names[end] for end in edge]
     text = (
         f"This method cannot tell which way the edge between {named(ends)} points, and the effect depends on "
-        f"that: it could be from {number(min(effects))} to {number(max(effects))}. If you know the direction, "
+        f"that: it could be from {number(min(effects))} to "
+        f"{number(max(effects))}. If you know the direction, "
         "require that arrow; otherwise try the automatic method."
     )
     return Note(text, "undirected", Weight.CAVEAT, ends)

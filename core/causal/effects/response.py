@@ -11,6 +11,7 @@ from .terms import group_sums
 
 _MOST_KNOTS = 10
 _ROWS_A_KNOT = 30
+_FEWEST_TO_BEND = 20
 
 
 class Change(NamedTuple):
@@ -47,34 +48,37 @@ class Curve:
     """
 
     centre: float
-    spread: float
+    deviation: float
     ends: tuple[float, float]
     degree: int
     knots: np.ndarray
 
     @classmethod
-    def over(cls, values: np.ndarray) -> Self:
+    def over(cls, values: np.ndarray, units: float) -> Self:
+        """`units` counts the independent settings of the lever: rows, or whole groups."""
         centre = float(values.mean())
-        spread = float(values.std())
-        t = (values - centre) / spread
+        deviation = float(values.std())
+        t = (values - centre) / deviation
         distinct = np.unique(t)
-        count = min(_MOST_KNOTS, len(values) // _ROWS_A_KNOT)
+        count = min(_MOST_KNOTS, int(units) // _ROWS_A_KNOT)
         knots = np.unique(np.quantile(t, np.linspace(0, 1, count + 2)[1:-1], method="nearest"))
         knots = knots[(knots > distinct[0]) & (knots < distinct[-1])]
-        return cls(centre, spread, (distinct[0], distinct[-1]), min(2, len(distinct) - 1), knots)
+        degree = 2 if len(distinct) > 2 and units >= _FEWEST_TO_BEND else 1
+        return cls(centre, deviation, (distinct[0], distinct[-1]), degree, knots)
 
     def __call__(self, values: np.ndarray) -> np.ndarray:
-        t = (values - self.centre) / self.spread
+        t = (values - self.centre) / self.deviation
         inside = np.clip(t, *self.ends)[:, None]
         columns = np.hstack([inside ** np.arange(1, self.degree + 1), self._beyond(inside) ** 2 / self._gaps])
-        return columns + self.slopes(values) * self.spread * (t[:, None] - inside)
+        return columns + self.slopes(values) * self.deviation * (t[:, None] - inside)
 
     def slopes(self, values: np.ndarray) -> np.ndarray:
         """The derivatives of the basis, per unit of the lever."""
-        inside = np.clip((values - self.centre) / self.spread, *self.ends)[:, None]
+        inside = np.clip((values - self.centre) / self.deviation, *self.ends)[:, None]
         powers = np.arange(1, self.degree + 1)
         return (
-            np.hstack([powers * inside ** (powers - 1), 2 * self._beyond(inside) / self._gaps]) / self.spread
+            np.hstack([powers * inside ** (powers - 1), 2 * self._beyond(inside) / self._gaps])
+            / self.deviation
         )
 
     def _beyond(self, t: np.ndarray) -> np.ndarray:
@@ -106,15 +110,17 @@ class Estimates:
         errors = self.influence @ contrasts.T
         squares = (self.weights @ contrasts.T) ** 2
         unseen = np.sum(contrasts @ self.unseen * contrasts, axis=1)
+        middles = contrasts @ self.values
         margins = np.zeros(len(contrasts))
         for clusters in self.clusterings:
             # A cluster that carries much of the answer hides part of its own error, and leaves few degrees
             # of freedom (after Bell and McCaffrey 2002).
             leverage = group_sums(squares, clusters) / (squares.sum(axis=0) + 1e-300)
             variance = np.sum(group_sums(errors, clusters) ** 2 / np.maximum(1 - leverage, 0.05), axis=0)
+            if len(leverage) == 2:  # The difference between two groups could be all their own.
+                variance = np.maximum(variance, middles**2)
             freedom = np.maximum((1 - 1 / len(leverage)) / (np.sum(leverage**2, axis=0) + 1e-12), 1)
             margins = np.maximum(margins, stdtrit(freedom, (1 + level) / 2) * np.sqrt(variance + unseen))
-        middles = contrasts @ self.values
         return [
             Change(*ends) for ends in np.transpose([middles, middles - margins, middles + margins]).tolist()
         ]

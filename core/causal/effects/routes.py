@@ -44,7 +44,7 @@ class Routes:
 
     @cached_property
     def copies(self) -> np.ndarray:
-        """[column, copy]: how far the copy follows, in standard deviations. The outcome's own past is given."""
+        """[column, copy]: how far the copy follows, in standard deviations. The outcome's past is given."""
         present = {
             (each.source or each.name, each.transforms): at
             for at, each in enumerate(self.variables)

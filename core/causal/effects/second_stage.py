@@ -26,7 +26,8 @@ def partialled_response(
     study: Study, pair: tuple[int, int] | None, wanted: np.ndarray, progress: Progress
 ) -> Response:
     """`pair` holds the positions of two levels, from and to, and is None for a number."""
-    basis = Levels(np.setdiff1d(study.lever, pair[:1])) if pair else Curve.over(study.lever)
+    units = study.rows / study.grouping.copies
+    basis = Levels(np.setdiff1d(study.lever, pair[:1])) if pair else Curve.over(study.lever, units)
     dose = (study.lever == pair[1]).astype(float) if pair else study.lever
     progress(Step(0.1, "Taking out what the other columns explain"))
     partialled = partial_out(study, basis, (dose - dose.mean()) / dose.std(), wanted)
@@ -59,7 +60,7 @@ def _regress(study: Study, partialled: Partialled, delays: int) -> _Regression:
         for key, block in partialled.terms.items()
         if not isinstance(key, tuple) or key[0] <= delays
     }
-    ridge = fit_ridge(terms, partialled.outcome, free=free_terms(terms))
+    ridge = fit_ridge(terms, partialled.outcome, free=free_terms(terms), copies=study.grouping.copies)
     residuals = partialled.outcome - ridge.design @ ridge.weights
     modifiers = ridge.blocks["modifiers"]
     own = slice(1, modifiers.start)

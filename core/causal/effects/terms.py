@@ -14,6 +14,8 @@ Terms = dict[Hashable, np.ndarray]
 """Blocks of a design matrix. Each block gets a penalty of its own."""
 
 _MOST_PAIRED = 10
+_FEWEST_STEPS, _MOST_STEPS, _ALL_STEPS = 8, 40, 140
+_ROWS_A_STEP = 25
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +68,9 @@ def bends(values: np.ndarray, knots: int) -> np.ndarray:
     distinct = np.unique(values)
     if not knots or len(distinct) < 3:
         return np.empty((len(values), 0))
-    places = np.unique(np.quantile(values, np.linspace(0, 1, min(knots, len(distinct)))))
+    # Quantiles crowd in the middle, so more of them are taken from the tails.
+    shares = (1 - np.cos(np.linspace(0, np.pi, min(knots, len(distinct))))) / 2
+    places = np.unique(np.quantile(values, shares))
     padded = np.pad(places, 3, mode="edge")
     splines = BSpline.design_matrix(values, padded, 3).toarray()
     # Summed twice, the weights are the second differences of the spline's own coefficients.
@@ -75,6 +79,15 @@ def bends(values: np.ndarray, knots: int) -> np.ndarray:
     line = standardised(values[:, None])
     summed -= line @ (line.T @ summed) / len(values)
     return summed / np.sqrt(summed.var(axis=0).sum())
+
+
+def steps(values: np.ndarray, count: int) -> np.ndarray:
+    """Jumps at `count` quantiles. Business rules make thresholds, which a spline would blur."""
+    places = np.unique(np.quantile(values, np.linspace(0, 1, count + 1)[:-1], method="lower"))
+    if len(places) < _FEWEST_STEPS:
+        return np.empty((len(values), 0))
+    jumps = values[:, None] > places
+    return (jumps - jumps.mean(axis=0)) / np.sqrt(len(places))
 
 
 def joined(blocks: Sequence[np.ndarray], rows: int) -> np.ndarray:
@@ -90,7 +103,8 @@ def flexible_terms(covariates: Sequence[Covariate], target: np.ndarray) -> Terms
     terms: Terms = {"lines": lines, "pairs": joined(products, len(target))}
     for each in covariates:
         terms["own", each.name] = each.straight if each.unordered else each.curved
-    return terms
+    count = min(_MOST_STEPS, _ALL_STEPS // max(len(numbers), 1), len(target) // _ROWS_A_STEP)
+    return terms | {("steps", each.name): steps(each.filled, count) for each in numbers}
 
 
 def group_sums(values: np.ndarray, codes: np.ndarray) -> np.ndarray:

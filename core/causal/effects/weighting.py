@@ -15,8 +15,7 @@ from .settings import Among
 from .study import Study
 from .terms import Terms, flexible_terms, joined
 
-NO_OVERLAP = 0.03
-"""With a smaller share of rows that have counterparts, nothing can be said."""
+_NO_OVERLAP = 0.2  # Nothing can be said unless, at one level, this share of the rows has counterparts.
 _LEAST_CHANCE = 0.01
 _LEAST_OF_SHARE = 0.05  # For a rare level, the least chance is this part of its share of the rows.
 _UNDERSMOOTHING = 0.3
@@ -41,9 +40,11 @@ def weighted_response(study: Study, pair: tuple[int, int], among: Among, progres
     needed = [before] if among == "treated" else [before, after]
     matched = (chances >= least)[:, needed].all(axis=1)
     overlap = float(matched[wanted].mean())
-    if taken[matched][:, [before, after]].sum(axis=0).min() < _FEWEST_COUNTERPARTS:
+    counterparts = taken[matched].sum(axis=0)
+    of_level = (counterparts / taken.sum(axis=0))[[after] if among == "treated" else [before, after]]
+    if of_level.max() < _NO_OVERLAP or counterparts[[before, after]].min() < _FEWEST_COUNTERPARTS:
         overlap = 0.0
-    kept = matched if NO_OVERLAP <= overlap < 1 - _TOLERATED else np.ones(study.rows, bool)
+    kept = matched if 0 < overlap < 1 - _TOLERATED else np.ones(study.rows, bool)
 
     # No row counts for more than the square root of its level's rows (Ionides 2008).
     bound = taken.mean(axis=0) / np.sqrt(taken.sum(axis=0))
@@ -59,7 +60,7 @@ def weighted_response(study: Study, pair: tuple[int, int], among: Among, progres
     influence = weights * (residuals[:, None] - corrections) + shares[:, None] * (expected - plain)
 
     # Residuals show nothing of a level with no counterparts, and too little of a rare yes that never came.
-    unsupported = ~present | (overlap < NO_OVERLAP)
+    unsupported = ~present | (not overlap)
     unseen = np.where(unsupported, study.outcome.var(), residuals.var() * weights.max(axis=0) ** 2)
     tilt = weights[:, after] - weights[:, before]
     effects = shares * (expected[:, after] - expected[:, before]) + tilt * residuals

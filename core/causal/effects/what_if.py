@@ -139,7 +139,10 @@ def _scenario(
     notes = _range_notes(table.join(summary))
     if unknown:
         names = [model.names[at] for at in unknown]
-        text = f"What happens to {named(names)} depends on which way an undirected edge points, which this method cannot tell."
+        text = (
+            f"What happens to {named(names)} depends on which way an undirected "
+            "edge points, which this method cannot tell."
+        )
         notes.append(Note(text, "undirected", Weight.CAVEAT, names))
     return table, notes
 
@@ -149,8 +152,10 @@ def _range_notes(scenario: pd.DataFrame) -> list[Note]:
     set_first = outside.sort_values("set", ascending=False, kind="stable").head(_MOST_RANGE_NOTES)
     return [
         Note(
-            f"{quoted(name)} {'is set to' if row['set'] else 'would reach'} {number(row['after'], 4)}, outside "
-            f"the observed range of {number(row['low'], 4)} to {number(row['high'], 4)}. The table cannot show "
+            f"{quoted(name)} {'is set to' if row['set'] else 'would reach'} "
+            f"{number(row['after'], 4)}, outside "
+            f"the observed range of {number(row['low'], 4)} to "
+            f"{number(row['high'], 4)}. The table cannot show "
             "that the relations hold out there.",
             "outside",
             Weight.CAVEAT,
