@@ -134,7 +134,11 @@ def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
         ),
         *question.table.notes_on(used),
     )
-    keywords = {"adjust_for": result.adjusted_for, "among": result.among, "level": settings.level}
+    keywords: dict[str, Any] = {
+        "adjust_for": result.adjusted_for,
+        "among": result.among,
+        "level": settings.level,
+    }
     keywords |= {"roles": question.roles} | ({"compare": result.compared} if result.compared else {})
     printed = ["effect.estimate, effect.lower, effect.upper, effect.naive"]
     if not move.step:

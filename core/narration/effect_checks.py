@@ -28,12 +28,13 @@ def _words(result: EffectEstimate, check: Check) -> tuple[str, str, str]:
     lever = quoted(result.lever.name)
     outcome = quoted(result.outcome.name)
     fine = check.status == "passed"
+    notes = {note.kind: str(note) for note in result.notes}
     match check.kind:
         case "direction":
-            text = next(note for note in result.notes if note.kind == "reversed")
+            text = notes["reversed"]
             return "Direction", text, "Swap the two columns, or correct the roles or the graph."
         case "consequence":
-            text = next(note for note in result.notes if note.kind == "held_consequence")
+            text = notes["held_consequence"]
             return "What is held fixed", text, "Let it change, or correct its role on the Data page."
         case "held":
             text = (

@@ -1,6 +1,7 @@
 """The first view: one lever's effect, among rows that are otherwise alike."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -102,7 +103,7 @@ def _move(result: EffectEstimate, settings: EffectSettings) -> None:
         state.load(state.project().choose(effect=replace(settings, move=(start, end))))
 
     for column, label, value, key in zip(st.columns(2), ("From", "To"), ends, keys, strict=True):
-        options = {
+        options: dict[str, Any] = {
             "key": key,
             "on_change": store,
             "help": f"The effect is that of moving {show.plain(lever.name)} from one value to the other.",

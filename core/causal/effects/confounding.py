@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import brentq
 
 from .response import Response
 from .study import Study
@@ -110,10 +111,21 @@ class Additive:
         benchmark = max(partial, key=lambda name: partial[name].prod(), default=None)
         if benchmark is None or not partial[benchmark].prod() or not strength:
             return Sensitivity(float(robustness), None, np.inf)
-        lever, outcome = partial[benchmark]
-        # A cause k times as strong has the squared bias k^2 lever outcome / (1 - k lever), in these units.
-        multiple = np.roots([lever * outcome, strength * lever, -strength]).max()
-        return Sensitivity(float(robustness), benchmark, float(multiple))
+        return Sensitivity(float(robustness), benchmark, _erasing_multiple(strength, *partial[benchmark]))
+
+
+def _erasing_multiple(strength: float, lever: float, outcome: float) -> float:
+    """How many times a column's f^2 with lever and outcome gives a bias as large as an effect of this f^2."""
+
+    def excess(with_lever: float) -> float:
+        """`with_lever` is the hidden cause's partial R^2 with the lever."""
+        # Given the lever, its two causes are no longer independent.
+        shared = with_lever * lever / (1 + lever - with_lever)
+        with_outcome = outcome * (np.sqrt(with_lever / lever) + np.sqrt(shared)) ** 2 / (1 - shared)
+        return min(with_outcome, 1) * with_lever / (1 - with_lever) - strength
+
+    most = 1 - 1e-9
+    return (brentq(excess, 0, most) if excess(most) > 0 else most) / lever
 
 
 def _slope(products: np.ndarray) -> float:

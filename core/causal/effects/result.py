@@ -150,7 +150,8 @@ class EffectEstimate:
         doses, results = self.seen
         places = np.unique(doses)
         if len(places) > _CURVE_POINTS:
-            places = np.linspace(*np.quantile(doses, [_TAIL, 1 - _TAIL]), _CURVE_POINTS)
+            low, high = np.quantile(doses, [_TAIL, 1 - _TAIL])
+            places = np.linspace(low, high, _CURVE_POINTS) if low < high else places[[0, -1]]
         basis = self.response.basis
         contrasts = self.response.total(basis(places) - basis(doses).mean(axis=0))
         changes = self.response.estimates.changes(contrasts, self.level)

@@ -74,7 +74,7 @@ class Timeline:
             if (self.times.max() - self.times.min()).days >= _FEWEST_YEARS * _YEAR_DAYS:
                 terms["year"] = self._time_of_year(self.times)
             if self.unit not in ("week", "month", "quarter", "year"):
-                terms["weekday"] = standardised(indicators(self.times.dayofweek.to_numpy()))
+                terms["weekday"] = standardised(indicators(self.times.day_of_week.to_numpy()))
                 terms["hour"] = standardised(indicators(self.times.hour.to_numpy()))
         return terms
 
@@ -82,7 +82,7 @@ class Timeline:
         if self.unit in ("month", "quarter", "year"):
             return standardised(indicators(dates.month.to_numpy()))
         orders = np.arange(1, _HARMONICS + 1)
-        angles = 2 * np.pi * np.outer(dates.dayofyear, orders) / _YEAR_DAYS
+        angles = 2 * np.pi * np.outer(dates.day_of_year, orders) / _YEAR_DAYS
         return np.hstack([np.sin(angles) / orders, np.cos(angles) / orders])
 
     def own_trends(self) -> Terms:

@@ -118,7 +118,7 @@ def _scenario(
     after = before + routes.respond(rises / model.deviations, level, held) * model.deviations
     after[:, held] = [*values.values()]
     leads = leads_to((routes.weights != 0) & ~is_set)
-    moves = leads[held].any(axis=0)
+    moves = leads[held].sum(axis=0) > 0
     in_doubt = moves @ (doubtful_edges(model, graph.edges) & ~is_set) @ leads
     if not moves[y]:
         # No path leads to the outcome, yet the table leaves room for an effect of each column that is set.

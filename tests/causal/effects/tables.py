@@ -17,7 +17,9 @@ def staff(rows=800, effect=5.0, seed=0):
     prime = 1 - ((age - 40) / 20) ** 2
     trained = rng.random(rows) < expit(3 * prime - 2)
     pay = 30 + 20 * prime + effect * trained + 3 * rng.normal(size=rows)
-    return pd.DataFrame({"Age": age, "Noise": rng.normal(size=rows), "Trained": np.where(trained, "Yes", "No"), "Pay": pay})
+    return pd.DataFrame(
+        {"Age": age, "Noise": rng.normal(size=rows), "Trained": np.where(trained, "Yes", "No"), "Pay": pay}
+    )
 
 
 def doses(curve, rows=800, seed=0):
@@ -25,7 +27,9 @@ def doses(curve, rows=800, seed=0):
     rng = np.random.default_rng(seed)
     x = rng.uniform(-2, 2, rows)
     dose = np.sin(2 * x) + 0.5 * x + rng.normal(size=rows)
-    return pd.DataFrame({"x": x, "dose": dose, "y": curve(dose) + 3 * np.sin(2 * x) + x + rng.normal(size=rows)})
+    return pd.DataFrame(
+        {"x": x, "dose": dose, "y": curve(dose) + 3 * np.sin(2 * x) + x + rng.normal(size=rows)}
+    )
 
 
 def shops(delay=1, count=6, weeks=100, seed=0):

@@ -31,7 +31,9 @@ def test_the_effect_among_the_treated_is_theirs_and_it_is_said_for_whom_it_is_la
     rng = np.random.default_rng(1)
     senior = rng.random(1500) < 0.5
     taken = rng.random(1500) < np.where(senior, 0.8, 0.2)
-    frame = pd.DataFrame({"senior": senior, "taken": taken, "y": 4 * taken * senior + senior + rng.normal(size=1500)})
+    frame = pd.DataFrame(
+        {"senior": senior, "taken": taken, "y": 4 * taken * senior + senior + rng.normal(size=1500)}
+    )
     everyone = estimate_effect(frame, "taken", "y", ["senior"])
     assert holds(everyone, 4 * senior.mean(), 0.25)
     assert holds(estimate_effect(frame, "taken", "y", ["senior"], "treated"), 4 * senior[taken].mean(), 0.25)
@@ -62,7 +64,9 @@ def test_a_slope_that_depends_on_a_confounder_is_not_taken_for_a_bend():
 def test_any_two_values_of_a_category_or_a_scale_can_be_compared(levels):
     x, own, noise = np.random.default_rng(0).normal(size=(3, 900))
     which = np.digitize(0.7 * x + own, [-0.6, 0.6])
-    frame = pd.DataFrame({"x": x, "lever": np.array(levels)[which], "y": np.array([0, 3, 1])[which] + 2 * x + noise})
+    frame = pd.DataFrame(
+        {"x": x, "lever": np.array(levels)[which], "y": np.array([0, 3, 1])[which] + 2 * x + noise}
+    )
     effect = estimate_effect(frame, "lever", "y", ["x"])
     assert holds(effect.between(levels[0], levels[1]), 3, 0.35)
     assert holds(effect.between(levels[1], levels[2]), -2, 0.35)
@@ -111,7 +115,9 @@ def test_a_lever_that_is_set_for_whole_groups_has_only_those_to_go_by(groups, gr
     rng = np.random.default_rng(0)
     group = np.arange(800) % groups
     y = 3 * (group % 2) + rng.normal(size=groups)[group] + rng.normal(size=800)
-    effect = estimate_effect(pd.DataFrame({"shop": group, "new": group % 2, "y": y}), "new", "y", roles=Roles(groups="shop"))
+    effect = estimate_effect(
+        pd.DataFrame({"shop": group, "new": group % 2, "y": y}), "new", "y", roles=Roles(groups="shop")
+    )
     assert effect.lower < 3 < effect.upper
     assert effect.change.margin > 0.6
     assert (effect.grade, effect.adjusted_for) == (grade, ())
@@ -122,7 +128,9 @@ def test_a_category_of_many_levels_is_held_fixed_in_full():
     town = rng.integers(150, size=900)
     wealth = rng.normal(size=150)[town]
     dose = wealth + rng.normal(size=900)
-    frame = pd.DataFrame({"town": [f"T{each}" for each in town], "dose": dose, "y": dose + 4 * wealth + rng.normal(size=900)})
+    frame = pd.DataFrame(
+        {"town": [f"T{each}" for each in town], "dose": dose, "y": dose + 4 * wealth + rng.normal(size=900)}
+    )
     assert holds(estimate_effect(frame, "dose", "y", ["town"]), 1, 0.1)
 
 
@@ -130,12 +138,19 @@ def test_it_says_among_whom_the_answer_holds_or_that_there_is_none():
     frame = staff(effect=0)
     old = frame["Age"] > 48
     trained = (frame["Trained"] == "Yes") & ~old
-    some = estimate_effect(frame.assign(Trained=trained, Pay=frame["Pay"] + 5 * trained), "Trained", "Pay", ["Age"])
+    some = estimate_effect(
+        frame.assign(Trained=trained, Pay=frame["Pay"] + 5 * trained), "Trained", "Pay", ["Age"]
+    )
     assert holds(some, 5, 0.8)
     assert (some.grade, some.holds_among.beyond) == ("fair", False)
     assert some.holds_among.value == pytest.approx(48, abs=4)
     none = estimate_effect(frame.assign(Trained=old), "Trained", "Pay", ["Age", "Noise"])
-    assert (none.grade, status(none, "overlap"), none.decider, none.change.clear) == ("poor", "failed", "Age", False)
+    assert (none.grade, status(none, "overlap"), none.decider, none.change.clear) == (
+        "poor",
+        "failed",
+        "Age",
+        False,
+    )
 
 
 def test_a_narrow_interval_around_zero_is_an_answer_and_a_wide_one_is_not():

@@ -54,7 +54,9 @@ def test_crossed_groups_are_taken_out_as_by_their_indicators():
 def test_a_curves_slopes_are_its_derivatives_and_it_goes_straight_on_outside_its_range():
     curve = Curve.over(np.random.default_rng(0).exponential(size=500), 500)
     places = np.array([-3, 0.4, 1.7, 30])
-    assert curve.slopes(places) == pytest.approx((curve(places + 1e-6) - curve(places - 1e-6)) / 2e-6, abs=1e-5)
+    assert curve.slopes(places) == pytest.approx(
+        (curve(places + 1e-6) - curve(places - 1e-6)) / 2e-6, abs=1e-5
+    )
     assert np.diff(curve(np.array([20.0, 30, 40])), 2, axis=0) == pytest.approx(0, abs=1e-8)
 
 
@@ -70,7 +72,9 @@ def test_the_interval_of_a_mean_of_clusters_is_students_on_their_means():
 def test_with_nothing_held_fixed_it_is_the_difference_of_two_averages():
     frame = staff()
     effect = estimate_effect(frame, "Trained", "Pay", [])
-    welch = stats.ttest_ind(*(frame["Pay"][frame["Trained"] == each] for each in ("Yes", "No")), equal_var=False)
+    welch = stats.ttest_ind(
+        *(frame["Pay"][frame["Trained"] == each] for each in ("Yes", "No")), equal_var=False
+    )
     assert (effect.lower, effect.upper) == pytest.approx(welch.confidence_interval(), abs=0.02)
     assert effect.naive == pytest.approx(np.mean(welch.confidence_interval()))
     assert effect.grade == "fair"
@@ -85,7 +89,7 @@ def test_a_hidden_cause_of_the_stated_strength_would_erase_the_effect():
     sensitivity = estimate_effect(frame, "dose", "y", ["known"]).sensitivity
     assert sensitivity.benchmark == "known"
     assert sensitivity.robustness == pytest.approx(0.3, abs=0.04)
-    assert 2 <= sensitivity.multiple <= 3
+    assert sensitivity.multiple == pytest.approx(2, abs=0.4)
 
 
 @pytest.mark.parametrize("lever", ["yes/no", "U"])
