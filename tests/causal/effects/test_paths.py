@@ -3,11 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core import InputError, Knowledge, discover
+from core import InputError, Knowledge, discover, prepare
 from core.causal.effects.what_if import propose_what_if, what_if
 from core.causal.simulation import simulate
 from core.causal.trust import bootstrap
 from core.narration.effects import drivers_sentence, paths_table, scenario_story, what_if_story
+
+from .tables import WEEKLY, shops, staff
 
 NAMES = ["season", "price", "visits", "sales"]
 TRUTH = {
@@ -41,8 +43,8 @@ def test_the_effect_is_the_sum_of_its_paths_and_not_the_naive_slope(graph, frame
     assert effect.adjusted == pytest.approx(np.linalg.lstsq(design, frame["sales"])[0][0])
     assert effect.naive == pytest.approx(np.polyfit(frame["price"], frame["sales"], 1)[0])
     story = what_if_story(graph, what_if(graph, "price", "sales"))
-    assert story.answer.startswith("Raising “price” by 1 lowers “sales” by")
-    assert "would mislead" in story.checks[0].text
+    assert story.answer.startswith("By the graph, raising “price” by 1 lowers “sales” by")
+    assert story.grade == "good"
     assert paths_table(graph, what_if(graph, "price", "sales"))["Path"].tolist() == [
         "Direct",
         "Through visits",
@@ -50,10 +52,59 @@ def test_the_effect_is_the_sum_of_its_paths_and_not_the_naive_slope(graph, frame
     ]
 
 
-def test_nothing_flows_upstream(graph):
-    effect = graph.effect("sales", "price")
-    assert (effect.estimate, effect.lower, effect.upper) == (0, 0, 0)
-    assert "does not move" in what_if_story(graph, what_if(graph, "sales", "price")).answer
+def test_only_the_users_knowledge_makes_an_effect_exactly_zero(graph, frame):
+    upstream = graph.effect("sales", "price")
+    assert -0.05 < upstream.lower < upstream.estimate == 0 < upstream.upper < 0.05
+    known = discover(frame, knowledge=Knowledge(tiers=[["price"], ["sales"]]), resamples=0)
+    ruled_out = what_if(known, "sales", "price")
+    assert (ruled_out.effect.lower, ruled_out.effect.upper) == (0, 0)
+    assert "cannot move" in what_if_story(known, ruled_out).answer
+
+
+@pytest.mark.parametrize("resamples", [0, 20])
+def test_an_effect_too_faint_for_an_arrow_is_inside_the_interval(resamples):
+    frame = simulate(
+        ["hours", "tenure", "output"], {("hours", "output"): 0.05, ("tenure", "output"): 1.0}, 150
+    )
+    graph = discover(frame, knowledge=Knowledge(tiers=[["hours", "tenure"], ["output"]]), resamples=resamples)
+    result = what_if(graph, "hours", "output", {"hours": frame["hours"].mean() + 1})
+    assert result.effect.lower < result.effect.estimate == 0 < 0.05 < result.effect.upper < 0.4
+    row = result.scenario.loc["output"]
+    assert row["upper"] - row["before"] == pytest.approx(result.effect.upper)
+    assert what_if_story(graph, result).answer.startswith("No clear effect")
+
+
+@pytest.mark.parametrize("by", ["roles", "copies"])
+def test_a_delayed_arrow_is_followed(by):
+    if by == "roles":
+        graph = discover(shops(), roles=WEEKLY, resamples=20)
+    else:
+        steps = {
+            "centre": ["ads", "price", "sales"],
+            "lagged": ["ads", "sales"],
+            "time": ["week"],
+            "groups": ["shop"],
+        }
+        graph = discover(prepare(shops(), **steps).frame, resamples=20, plain=True)
+    result = what_if(graph, "ads", "sales")
+    assert (result.effect.estimate, result.effect.delay) == (pytest.approx(2, abs=0.1), 1)
+    rise = result.scenario["after"] - result.scenario["before"]
+    assert rise["sales"] == pytest.approx(result.effect.estimate * rise["ads"])
+    assert "later" in what_if_story(graph, result).answer
+
+
+def test_a_yes_no_column_starts_at_yes_and_a_category_is_refused():
+    graph = discover(staff().assign(Team=list("abcd") * 200), resamples=0)
+    assert what_if(graph, "Trained", "Pay").scenario.loc["Trained", "after"] == 1
+    with pytest.raises(InputError, match="“Team” is a category"):
+        what_if(graph, "Team", "Pay")
+
+
+def test_a_wild_value_is_named(frame):
+    wild = frame.copy()
+    wild.loc[7, "sales"] = 3.4e38
+    effect = discover(wild, resamples=0, plain=True).effect("price", "sales")
+    assert [note.columns for note in effect.notes if note.kind == "swamped"] == [("sales",)]
 
 
 @pytest.mark.parametrize("resamples", [0, 40])
@@ -87,9 +138,10 @@ def test_an_undirected_edge_leaves_an_effect_undetermined_until_it_is_required()
     graph = discover(frame, "pc", resamples=0)
     result = what_if(graph, "a", "d")
     assert np.isnan(result.effect.estimate)
+    assert (result.effect.lower, result.effect.upper) == pytest.approx((0, 1), abs=0.2)
     assert "between “a” and “b”" in what_if_story(graph, result).caveats[0]
     assert "“a” depends on an undirected edge" in drivers_sentence(result)
-    assert "cannot tell" in scenario_story(result).caveats[0]
+    assert "cannot tell" in scenario_story(graph, result).caveats[0]
     assert graph.effect("b", "d").estimate == pytest.approx(1, abs=0.1)
     settled = discover(frame, "pc", Knowledge(required=[("a", "b")]), 0)
     assert settled.effect("a", "d").estimate == pytest.approx(1, abs=0.1)
@@ -134,9 +186,8 @@ def test_no_effect_is_not_claimed_while_an_arrow_in_doubt_could_open_a_path():
     frame = simulate(["visits", "adverts", "sales"], weights, 500, noise="gaussian")
     known = Knowledge(tiers=[["visits"], ["adverts", "sales"]])
     graph = discover(frame, knowledge=known, resamples=20)
-    assert "does not move" in what_if_story(graph, what_if(graph, "adverts", "sales")).answer
+    assert graph.effect("adverts", "sales").doubtful == ()
     graph = replace(graph, edges=graph.edges.assign(verdict="uncertain"))
     story = what_if_story(graph, what_if(graph, "adverts", "sales"))
-    assert "unclear" in story.answer
-    assert "“visits” → “adverts”" in story.caveats[0]
-    assert "would mislead" in story.checks[0].text
+    assert story.grade == "fair"
+    assert "“visits” → “adverts”" in story.reason
