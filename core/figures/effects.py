@@ -25,7 +25,9 @@ def paths_figure(graph: Graph, result: WhatIf, width: float = PAGE_WIDTH) -> go.
         edges = edges[edges["cause"].isin(near) & edges["effect"].isin(near)]
     elif len(names) > _WHOLE_UP_TO:
         names, edges = neighbourhood(names, edges, ends)
-    return graph_figure(names, edges, lit=set(effect.arrows) or None, marked=ends, width=width)
+    return graph_figure(
+        names, edges, lit=set(effect.arrows) or None, marked=ends, width=width, period=graph.period
+    )
 
 
 def _bars(table: pd.DataFrame, labels: list[str], colours: list[str], x_title: str) -> go.Figure:

@@ -89,12 +89,9 @@ def _arrows(graph: Graph, effect: Effect) -> Finding:
         )
     if math.isnan(effect.estimate):
         return Finding("failed", title, "An edge on the way has no direction.", remedy)
-    edges = graph.edges[
-        [pair in effect.arrows for pair in zip(graph.edges["cause"], graph.edges["effect"], strict=True)]
-    ]
-    if turning := [
-        arrow_name(*each) for each in edges.loc[edges["shape"] == "turning", ["cause", "effect"]].to_numpy()
-    ]:
+    turns = graph.edges[graph.edges["shape"] == "turning"]
+    pairs = zip(turns["cause"], turns["effect"], strict=True)
+    if turning := [arrow_name(*pair) for pair in pairs if pair in effect.arrows]:
         text = f"{listed(turning, most=2)} rises and falls, so one slope says little of it."
         return Finding("failed", title, text, "See its curve under Effect.")
     if effect.doubtful:

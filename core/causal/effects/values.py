@@ -59,7 +59,7 @@ def usable_values(column: pd.Series, variable: Variable, notes: list[Note]) -> n
     """NaN for a value that is missing, infinite or wild."""
     values = variable.numbers(column) + variable.origin
     values[~np.isfinite(values)] = np.nan
-    wild = np.zeros(len(values), bool) if variable.levels else _wild(values)
+    wild = np.zeros(len(values), bool) if variable.levels else is_wild(values)
     if wild.any():
         text = (
             f"Took {counted(int(wild.sum()), 'value')} of {quoted(variable.name)} as missing: "
@@ -69,7 +69,8 @@ def usable_values(column: pd.Series, variable: Variable, notes: list[Note]) -> n
     return np.where(wild, np.nan, values)
 
 
-def _wild(values: np.ndarray) -> np.ndarray:
+def is_wild(values: np.ndarray) -> np.ndarray:
+    """For each value: does it lie so far from all the others that it must be a code or a slip?"""
     distinct = np.unique(values[~np.isnan(values)])
     if len(distinct) < _FEWEST_DISTINCT:
         return np.zeros(len(values), bool)

@@ -95,7 +95,7 @@ def _drivers(graph: Graph, outcome: str, level: float) -> pd.DataFrame:
         (leads[:, y] | unknown) & model.summary.index.isin(sloped_columns(graph)) & (np.arange(count) != y)
     )
     pushes = (np.eye(count) + routes.copies)[listed]
-    effects = model.respond(pushes, level)[:, :, y].T * model.deviations[y]
+    effects = model.respond(pushes, level, only=y)[:, :, 0].T * model.deviations[y]
     effects[unknown[listed]] = np.nan
     in_doubt = leads @ (doubtful_edges(model, graph.edges) @ leads[:, y]) | unknown
     table = pd.DataFrame(effects, model.summary.index[listed], ["estimate", "lower", "upper"])
