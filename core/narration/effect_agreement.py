@@ -15,6 +15,7 @@ from .effect_words import size, span
 from .story import Finding
 
 _SAME_SIZE = 0.15
+_NOTABLE = 0.25
 
 
 def disagree(one: Change, other: Change) -> bool:
@@ -30,12 +31,15 @@ def direct_note(
     change = direct.between(move.start, move.end)
     if move.step:
         change = Change(*(move.step * end for end in direct.change))
-    if not disagree(move.change, change):
+    if not disagree(move.change, change) and not (
+        change.clear and change.estimate * move.change.estimate < 0
+    ):
         return None
     left = size(result.outcome, change.estimate, signed=True) if change.clear else "no clear effect"
     text = f"A fit on all the columns holds {named(free, most=3)} fixed too, and so finds {left}."
-    opposite = change.clear and (change.estimate * move.change.estimate < 0 or not move.change.clear)
-    return Note(text, "direct", Weight.CONTEXT if opposite else Weight.DETAIL, free)
+    opposite = change.estimate * move.change.estimate < 0 or not move.change.clear
+    large = change.clear and abs(change.estimate) > _NOTABLE * abs(move.change.estimate)
+    return Note(text, "direct", Weight.CONTEXT if opposite and large else Weight.DETAIL, free)
 
 
 def graph_note(result: EffectEstimate, graph: Graph) -> Note | None:

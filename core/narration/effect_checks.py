@@ -114,7 +114,7 @@ def _width(result: EffectEstimate, check: Check) -> str:
         return "The interval is wide: it tells the direction of the effect, but hardly its size."
     if check.status == "passed":
         return f"Any effect is small beside the usual variation in {quoted(result.outcome.name)}."
-    return "The interval is wide: it holds no effect, but a large one too."
+    return "The interval is wide: there may be no effect, or one that matters."
 
 
 def _hidden(result: EffectEstimate, check: Check) -> str:

@@ -136,21 +136,21 @@ def _effect(result: EffectEstimate, move: Move) -> str:
     doing = _among(result) + action(result, move)
     if change.clear:
         return f"{capitalised(doing)} {moves_words(outcome, change, result.level)}{_timing(result, move)}."
+    likeliest = size(outcome, change.estimate, signed=True).split(" ")[0]
     return (
         f"No clear effect: {doing} changes {subject(outcome)} by between "
-        f"{span(outcome, change.lower, change.upper, 'and')}."
+        f"{span(outcome, change.lower, change.upper, 'and')} (best estimate {likeliest})."
     )
 
 
 def _among(result: EffectEstimate) -> str:
+    rows = counted(result.rows, "row")
     if result.rows < result.rows_asked:
         mostly = f", mostly where {rows_words(result.holds_among)}" if result.holds_among else ""
-        return f"among the {counted(result.rows, 'row')} that can be compared{mostly}, "
+        return f"among the {rows} that can be compared{mostly}, "
     if result.compared and result.among == "treated":
-        return (
-            f"among the {counted(result.rows, 'row')} that have "
-            f"{value_words(result.lever, result.compared[1])}, "
-        )
+        treated = value_words(result.lever, result.compared[1])
+        return f"among the {rows} where {quoted(result.lever.name)} is {treated}, "
     return ""
 
 
@@ -195,20 +195,18 @@ def raw_sentence(result: EffectEstimate, move: Move) -> str:
     if len(move.delays) > 1 and shares.sum() < _NEARLY_ALL:
         return f"{seen}, as it misses the delay."
     if not result.compared and shares.sum() < _MOSTLY:
-        return f"{seen}, as one straight line fits the response badly."
+        return f"{seen}, but one straight line fits them badly."
     if len(columns):
         return f"{seen}, as those rows also differ in {named(columns, most=3)}."
     return f"{seen}, as it compares rows that are unlike in several ways."
 
 
 def segments_sentence(result: EffectEstimate, move: Move) -> str:
-    if not result.segments:
-        return ""
-    larger, smaller = (
-        size(result.outcome, each.change.estimate * move.units, signed=True) for each in result.segments
-    )
+    effects = [each.change.estimate * move.units for each in result.segments]
+    larger, smaller = (size(result.outcome, each, signed=True) for each in effects)
+    how = "is larger" if effects[0] * effects[1] >= 0 else "differs"
     return (
-        f"The effect is larger where {rows_words(result.segments[0].split)}: "
+        f"The effect {how} where {rows_words(result.segments[0].split)}: "
         f"{larger}, against {smaller} elsewhere."
     )
 
@@ -217,6 +215,10 @@ def move_notes(result: EffectEstimate, move: Move) -> list[Note]:
     """What is held fixed, for whom the effect is larger, and what to know of this very move."""
     held = named(result.adjusted_for, most=5) or "nothing"
     notes = [Note(f"Held fixed: {held}.", "held", Weight.CONTEXT, result.adjusted_for)]
+    if result.swings and result.shape != "turning" and result.naive * move.units * move.change.estimate < 0:
+        notes.append(
+            Note(raw_sentence(result, move), "raw", Weight.CONTEXT)
+        )  # The headline had no room for it.
     if result.shape == "curved":
         notes.append(
             Note(

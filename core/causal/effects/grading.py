@@ -16,7 +16,7 @@ _ENOUGH_ROWS, _TOO_FEW_ROWS = 30, 5
 _LITTLE_VARIATION, _NO_VARIATION = 0.1, 0.01
 _UNBALANCED, _VERY_UNBALANCED = 0.1, 0.5
 UNEVEN = 0.25
-_SMALL_EFFECT, _HUGE_EFFECT = 0.2, 1.0  # In standard deviations of the outcome (Cohen 1988).
+_SMALL_EFFECT, _HUGE_EFFECT = 0.1, 1.0  # In standard deviations of the outcome.
 _ROUGH = 0.75  # A margin that is this share of the effect tells its direction, but hardly its size.
 _ROBUST = 0.1
 

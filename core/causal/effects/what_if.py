@@ -122,10 +122,13 @@ def _scenario(
     in_doubt = moves @ (doubtful_edges(model, graph.edges) & ~is_set) @ leads
     if not moves[y]:
         # No path leads to the outcome, yet the table leaves room for an effect of each column that is set.
+        room = np.zeros(2)
         for name, rise in zip(values, rises[held], strict=True):
             effect = total_effect(model, graph.edges, name, outcome, level, graph.variables)
             if not effect.paths:
-                after[1:, y] += np.sort([effect.lower * rise, effect.upper * rise])
+                room += np.sort([effect.lower * rise, effect.upper * rise])
+        after[1, y] = min(after[1, y], before[y] + room[0])
+        after[2, y] = max(after[2, y], before[y] + room[1])
         moves[y] = after[1, y] < after[2, y]
     unknown = list(model.undecided(held))
     after[:, unknown] = np.nan
