@@ -1,0 +1,102 @@
+"""Drivers, Fit, Find causes and What if never say opposite things about two columns without saying why."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import Roles
+from core.answers.answer import directly
+from core.answers.questions import ask
+from core.answers.table import ready_table
+from core.causal.effects.settings import EffectSettings, WhatIfSettings
+from core.causal.settings import CausalSettings
+from core.jobs import call_key
+from core.narration.effect_estimate import move_of, raw_sentence
+from core.project import Dataset, Project
+from core.regression.settings import DriverSettings, FitSettings
+from core.samples import open_sample
+from core.tables.reading.reader import Table
+from tests.causal.effects.tables import WEEKLY, chain, doses, shops, staff
+
+
+def simulated(frame, roles):
+    return Project(Dataset("table.csv", Table(frame, ()))).choose(roles=roles)
+
+
+# Each case: the project, the lever, the outcome, and the views that are opposite to What if's by design.
+CASES = {
+    "factory": (lambda: open_sample("factory"), "Line speed (m/min)", "Defects per 1,000", set()),
+    "shops": (lambda: open_sample("shops"), "Price", "Sales", {"fit"}),
+    "cars": (lambda: open_sample("cars"), "Weight (lb)", "Miles per gallon", set()),
+    "confounder": (
+        lambda: simulated(staff(effect=-2), Roles("Pay", background="Age")),
+        "Trained",
+        "Pay",
+        {"fit"},
+    ),
+    "groups": (lambda: simulated(shops(), WEEKLY), "price", "sales", {"fit"}),
+    "mediator": (lambda: simulated(chain(), Roles("sales")), "ads", "sales", {"drivers"}),
+    "unsure mediator": (lambda: simulated(chain(noise="normal"), Roles("sales")), "ads", "sales", {"fit"}),
+    "U shape": (lambda: simulated(doses(np.square), Roles("y", background="x")), "dose", "y", set()),
+}
+
+
+def remembering():
+    results = {}
+
+    def run(label, function, *args, **kwargs):
+        key = call_key(function, args, kwargs)
+        if key not in results:
+            results[key] = directly(label, function, *args, **kwargs)
+        return results[key]
+
+    return run
+
+
+def moved(fit, rows, lever, move):
+    """What a fit predicts for the move, on average over the rows."""
+    before, after = (
+        fit.predict(rows.assign(**{lever: value}))["mean"].mean() for value in (move.start, move.end)
+    )
+    return after - before
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_view_that_opposes_what_if_is_explained(case):
+    make, lever, outcome, by_design = CASES[case]
+    project = make().choose(
+        effect=EffectSettings(lever, outcome),
+        what_if=WhatIfSettings(lever, outcome),
+        drivers=DriverSettings(outcome),
+        fit=FitSettings(outcome, (lever,), "auto"),
+        causes=CausalSettings(resamples=20),
+    )
+    run = remembering()
+    effect, paths, drivers, fit = (
+        ask(each, project, run) for each in ("effect", "what_if", "drivers", "fit")
+    )
+    rows = ready_table(project, run).frame
+    move = move_of(effect.result, None)
+    change = effect.result.between(move.start, move.end)
+    assert change.clear
+    claims = pd.Series(
+        {
+            "fit": moved(fit.result, rows, lever, move),
+            "drivers": moved(drivers.result.fit, rows, lever, move),
+            "graph": paths.result.effect.estimate * move.units,
+        }
+    )
+    opposite = set(claims.index[claims * np.sign(change.estimate) < -change.margin])
+    assert opposite >= by_design
+
+    beside = [*effect.caveats, *effect.context]
+    kinds = {note.kind for note in beside}
+    if "fit" in opposite:
+        why = raw_sentence(effect.result, move)
+        assert why in " ".join([effect.headline, *beside])
+        assert "also differ in" in why
+    if "drivers" in opposite:
+        assert "direct" in kinds
+    if "graph" in opposite or case == "U shape":
+        assert "graph" in kinds
+        assert "The graph differs, as" in " ".join([paths.reason, *paths.caveats])
