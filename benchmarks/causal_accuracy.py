@@ -1,5 +1,6 @@
 """How right the graphs are, beside lingam's: on simulations, on real tables, and on pairs."""
 
+from collections.abc import Iterable
 from itertools import product
 from pathlib import Path
 
@@ -29,23 +30,27 @@ def peer_fits(python: Path, frames: list[pd.DataFrame], method: str) -> list[tup
     ]
 
 
-def simulations(python: Path) -> None:
+def simulations(python: Path | None) -> None:
     sizes = product((10, 15, 20), (100, 250, 500), range(5))
     problems = [random_problem(count, rows, seed=100 + index) for index, (count, rows, _) in enumerate(sizes)]
-    frames, rows = [frame for frame, _ in problems], []
-    peers = {method: peer_fits(python, frames, method) for method in ("direct", "ica")}
+    frames, truths = zip(*problems, strict=True)
+    peers = (
+        {method: peer_fits(python, list(frames), method) for method in ("direct", "ica")} if python else {}
+    )
+
+    def wrong(tables: Iterable[pd.DataFrame]) -> int:
+        return sum(score(edges, truth).wrong for edges, truth in zip(tables, truths, strict=True))
+
+    rows = []
     for method in ("auto", "direct", "ica"):
         graphs = [discover(frame, method, resamples=0) for frame in frames]
-        theirs = peers["ica" if method == "ica" else "direct"]
-        ours = sum(
-            score(graph.edges, truth).wrong for graph, (_, truth) in zip(graphs, problems, strict=True)
-        )
-        wrong = sum(
-            score(edges, truth).wrong for (_, edges), (_, truth) in zip(theirs, problems, strict=True)
-        )
-        same = sum(graph.order == order for graph, (order, _) in zip(graphs, theirs, strict=True))
-        row = {"method": method, "wrong edges": ours, "lingam's": wrong, "ratio": round(ours / wrong, 2)}
-        rows.append(row | {"same order": f"{same} of {len(frames)}"})
+        rows.append({"method": method, "wrong edges": wrong(graph.edges for graph in graphs)})
+        if theirs := peers.get("ica" if method == "ica" else "direct"):
+            same = sum(graph.order == order for graph, (order, _) in zip(graphs, theirs, strict=True))
+            rows[-1] |= {
+                "lingam's": wrong(edges for _, edges in theirs),
+                "same order": f"{same} of {len(frames)}",
+            }
     print_table(rows)
 
 
@@ -68,18 +73,38 @@ def against(edges: pd.DataFrame, truth: pd.DataFrame) -> str:
     return f"{wrong} / {precision} / {f'{len(found & true) / len(true):.2f}' if true else '-'}"
 
 
-def real_tables(python: Path, folder: Path) -> None:
-    frames = [pd.read_csv(folder / f"{name}.csv").drop(columns="subject", errors="ignore") for name in REAL]
-    rows = []
-    peers = (peer_fits(python, frames, method) for method in ("direct", "ica"))
-    for name, frame, (_, theirs), (_, their_ica) in zip(REAL, frames, *peers, strict=True):
-        truth, edges = pd.read_csv(folder / f"{name}.truth.csv"), discover(frame).edges
-        firm = edges[edges["verdict"] == "confident"]
-        row = {"table": name, "auto": against(edges, truth), "lingam": against(theirs, truth)}
-        row["ica"] = against(discover(frame, "ica", resamples=0).edges, truth)
-        row["lingam's ICA"] = against(their_ica, truth)
-        rows.append(row | {"confident": f"{len(firm)} of {len(edges)}"})
-    print_table(rows)
+def links_and_directions(edges: pd.DataFrame, truth: pd.DataFrame) -> dict[str, str]:
+    """Right / judged. A partial truth judges no link, and only the directions that it speaks of."""
+    kinds = truth.get("kind", pd.Series("edge", truth.index))
+    true = set(zip(truth["cause"][kinds != "no_edge"], truth["effect"][kinds != "no_edge"], strict=True))
+
+    def directions(some: pd.DataFrame) -> str:
+        found = score(some, true)
+        return f"{found.right} of {found.right + found.reversed}"
+
+    solid = edges[edges["link"] == "solid"]
+    linked = len(solid) - score(solid, true).extra
+    return {
+        "solid links that are true": "-" if "kind" in truth else f"{linked} of {len(solid)}",
+        "true links that are solid": "-" if "kind" in truth else f"{linked} of {len(true)}",
+        "their directions right": directions(solid),
+        "where a direction is claimed": directions(solid[solid["direction"] != "none"]),
+        "where confident": directions(solid[solid["verdict"] == "confident"]),
+    }
+
+
+def real_tables(python: Path | None, folder: Path) -> None:
+    wrong, apart = [], []
+    for name in REAL:
+        frame = pd.read_csv(folder / f"{name}.csv").drop(columns="subject", errors="ignore")
+        truth = pd.read_csv(folder / f"{name}.truth.csv")
+        found = {"auto": discover(frame).edges, "ica": discover(frame, "ica", resamples=0).edges}
+        for method in ("direct", "ica") if python else ():
+            found[f"lingam's {method}"] = peer_fits(python, [frame], method)[0][1]
+        wrong.append({"table": name} | {label: against(edges, truth) for label, edges in found.items()})
+        apart.append({"table": name} | links_and_directions(found["auto"], truth))
+    print_table(wrong)
+    print_table(apart)
 
 
 def pairs(folder: Path) -> None:
@@ -95,11 +120,9 @@ def pairs(folder: Path) -> None:
 
 def main() -> None:
     options = parser(__doc__).parse_args()
-    if options.peer_python:
-        simulations(options.peer_python)
-    if options.peer_python and options.data:
-        real_tables(options.peer_python, options.data / "causal")
+    simulations(options.peer_python)
     if options.data:
+        real_tables(options.peer_python, options.data / "causal")
         pairs(options.data / "causal" / "pairs")
 
 

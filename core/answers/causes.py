@@ -9,6 +9,7 @@ from ..causal.graph import Graph
 from ..causal.settings import CausalSettings
 from ..figures.causes import check_figure
 from ..figures.graph_parts import first_focus, result_figure
+from ..narration import causal_trust as trust
 from ..narration import causes as words
 from ..narration.causal_arrows import edges_table
 from ..narration.causal_checks import check_finding
@@ -77,7 +78,7 @@ def causes_answer(project: Project, run: Run) -> Answer[Graph]:
     graph = found.graph
     focus = first_focus(graph)
     title = "Causes above, effects below" if focus is None else f"The causes and effects of {quoted(focus)}"
-    judgement = words.judgement(graph)
+    judgement = trust.judgement(graph)
     findings = [check_finding(graph, check) for check in graph.checks]
 
     def details() -> Details:
@@ -98,7 +99,7 @@ def causes_answer(project: Project, run: Run) -> Answer[Graph]:
         chart=Chart(title, run("Drawing the graph", result_figure, graph, focus), words.tally(graph)),
         grade=judgement.grade,
         reason=judgement.reason,
-        notes=(*words.assumptions(graph), *found.notes, *graph.notes),
+        notes=(*trust.reversals(graph), *trust.assumptions(graph), *found.notes, *graph.notes),
         checks=findings,
         advice=judgement.advice,
         result=graph,

@@ -62,6 +62,9 @@ def pose(frame: pd.DataFrame, settings: CausalSettings, roles: Roles | None = No
     variables = {name: variables[name] for name in summary.index}
     values = values[kept]
     _require_feasible(settings, variables, given, notes)
+    if roles and roles.outcome is not None and roles.outcome not in variables:
+        text = f"The outcome, {quoted(roles.outcome)}, is not among the columns in use."
+        notes.append(Note(text, "no_outcome", Weight.CAVEAT, [roles.outcome]))
     rules = rules_for(variables, given if settings.plain else given.completed(variables), roles, notes)
 
     if _needs_mixed_score(values, variables, rows, rules, settings, roles):

@@ -27,7 +27,7 @@ _REMEDIES = {
     "independence": "Add the column that might drive both.",
     "linearity": "Use the automatic method, which allows curves, or take logs on the Data page.",
     "discrete": "Use the automatic method, or put it in a tier under “What you know”.",
-    "time": "Name the column of dates in the roles on the Data page, or use changes instead of levels there.",
+    "time": "Name the dates in the roles on the Data page or, if they are named, try a longer delay.",
     "groups": "Name that column as a group in the roles on the Data page.",
     "size": "Add rows, or choose fewer columns.",
 }

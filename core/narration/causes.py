@@ -1,21 +1,16 @@
-"""A causal graph in words: what acts on the outcome, how far to trust that, and what was assumed."""
+"""A causal graph in words: what acts on the outcome."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
 
 from ..causal.graph import Graph
-from ..notes import Note, Weight
 from ..words import counted, listed, named, quoted
 from .causal_arrows import cause_words, delay_words, effect_words, verb_of
 from .causal_arrows import edges_table as edges_table
-from .causal_checks import fault_words
-from .story import Grade
 
 _MOST_NAMED = 3
-_MOSTLY = 0.75
 _VERBS = {
     "raises": ("raises", "raise"),
     "lowers": ("lowers", "lower"),
@@ -24,13 +19,6 @@ _VERBS = {
 }
 
 Edge = Mapping[Any, Any]
-
-
-@dataclass(frozen=True)
-class Judgement:
-    grade: Grade
-    reason: str
-    advice: str
 
 
 def outcome_of(graph: Graph) -> str | None:
@@ -43,6 +31,12 @@ def leading_edges(graph: Graph) -> pd.DataFrame:
     if (outcome := outcome_of(graph)) is not None:
         edges = edges[edges["effect"] == outcome]
     return edges.sort_values("strength", key=abs, ascending=False, kind="stable")
+
+
+def headline_edges(graph: Graph) -> pd.DataFrame:
+    """Those of the leading links on which the answer stands or falls."""
+    leading = leading_edges(graph)
+    return leading if outcome_of(graph) is None else leading.drop_duplicates("cause").head(_MOST_NAMED)
 
 
 def _news(graph: Graph) -> pd.DataFrame:
@@ -70,15 +64,10 @@ def headline(graph: Graph) -> str:
 
 def _into_outcome(graph: Graph, leading: pd.DataFrame, outcome: str) -> list[str]:
     strongest = leading.drop_duplicates("cause")
-    alike: dict[object, list[Edge]] = {}
-    for edge in strongest.head(_MOST_NAMED).to_dict("records"):
-        kind = (verb_of(edge), edge["delay"]) if edge["verdict"] == "confident" else edge["cause"]
-        alike.setdefault(kind, []).append(edge)
-    *others, last = (
-        _clause(graph, edges, "it" if index else effect_words(graph, outcome))
-        for index, edges in enumerate(alike.values())
-    )
-    first = _sentence(f"{', '.join(others)}, and {last}" if others else last)
+    told = headline_edges(graph)
+    confident = told["verdict"] == "confident"
+    parts = [_as_causes(graph, told[confident]), _as_company(graph, told[~confident], also=confident.any())]
+    first = " ".join(filter(None, parts))
     if rest := strongest["cause"].tolist()[_MOST_NAMED:]:
         return [
             first,
@@ -106,99 +95,54 @@ def _whole_graph(graph: Graph, leading: pd.DataFrame) -> list[str]:
         tally = "with a confident direction" if len(firm) == 1 else "all with a confident direction"
     else:
         tally = f"{len(firm) or 'none'} with a confident direction"
-    best = (firm if len(firm) else leading).to_dict("records")[0]
+    best = _as_causes(graph, firm.head(1)) or _as_company(graph, leading.head(1))
     which = "strongest of those" if 0 < len(firm) < len(leading) else "strongest"
-    return [
-        f"{found}, {tally}.",
-        f"The {which}: {_clause(graph, [best], effect_words(graph, best['effect']))}.",
-    ]
+    return [f"{found}, {tally}.", f"The {which}: {best[0].lower()}{best[1:]}"]
 
 
-def _clause(graph: Graph, alike: list[Edge], effect: str) -> str:
-    """Only a confident arrow is told as a cause. Of any other, the words say just what goes with what."""
-    edge = alike[0]
-    later = f" {delay_words(graph.period, edge['delay'])}" if edge["delay"] else ""
-    verb = verb_of(edge)
-    if edge["verdict"] == "confident":
-        one, several = _VERBS[verb]
-        causes = listed(cause_words(graph, each["cause"]) for each in alike)
+def _alike(edges: pd.DataFrame, verb: Callable[[Edge], str]) -> dict[tuple[str, int], list[str]]:
+    """The causes that act in the same way and at the same delay."""
+    causes: dict[tuple[str, int], list[str]] = {}
+    for edge in edges.to_dict("records"):
+        causes.setdefault((verb(edge), edge["delay"]), []).append(edge["cause"])
+    return causes
+
+
+def _later(graph: Graph, delay: int) -> str:
+    return f" {delay_words(graph.period, delay)}" if delay else ""
+
+
+def _joined(clauses: list[str]) -> str:
+    *others, last = clauses
+    return f"{', '.join(others)}, and {last}." if others else f"{last}."
+
+
+def _as_causes(graph: Graph, edges: pd.DataFrame) -> str:
+    """Confident arrows into one column."""
+    clauses: list[str] = []
+    for (verb, delay), causes in _alike(edges, verb_of).items():
+        effect = "it" if clauses else effect_words(graph, edges["effect"].iloc[0])
+        subject = listed(cause_words(graph, cause) for cause in causes)
         both_ways = " both ways" if verb == "turns" else ""
-        return f"{causes} {one if len(alike) == 1 else several} {effect}{both_ways}{later}"
-    if verb in ("raises", "lowers") and not graph.variables[edge["cause"]].levels:
-        return f"{effect} {'rises' if verb == 'raises' else 'falls'} with {quoted(edge['cause'])}{later}"
-    return f"{effect} differs with {quoted(edge['cause'])}{later}"
+        clauses.append(f"{subject} {_VERBS[verb][len(causes) > 1]} {effect}{both_ways}{_later(graph, delay)}")
+    return _joined(clauses) if clauses else ""
 
 
-def _sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
+def _as_company(graph: Graph, edges: pd.DataFrame, *, also: bool = False) -> str:
+    """Of links that are not confident, the words say only what goes with what."""
 
+    def verb(edge: Edge) -> str:
+        return {"raises": "rises", "lowers": "falls"}.get(verb_of(edge), "differs")
 
-def judgement(graph: Graph) -> Judgement:
-    """Of the links that the headline speaks of, and not of the whole graph."""
-    if not graph.resamples:
-        return Judgement(
-            "fair", "With no resamples, no link was checked.", "Treat the graph as a first sketch."
-        )
-    outcome = outcome_of(graph)
-    leading = leading_edges(graph)
-    if outcome is not None:
-        leading = leading.drop_duplicates("cause").head(_MOST_NAMED)
-    confident = leading["verdict"] == "confident"
-    failed = [check for check in graph.checks if check.status == "failed"]
-    about_rows = [check for check in failed if check.kind in ("size", "time", "groups")]
-    if about_rows and not confident.any():
-        faults = "; ".join(map(fault_words, about_rows))
-        return Judgement("poor", f"The rows can mislead: {faults}.", "Do not act on these links.")
-    if leading.empty:
-        reason = (
-            f"{counted(graph.rows, 'row')} can hide a small effect, so this does not show that there is none."
-        )
-        return Judgement("fair", reason, "Look for causes that the table does not record.")
-    if confident.mean() >= (1 if outcome is not None else _MOSTLY):
-        return Judgement("good", _why_trusted(leading[confident]), _TRY_IT)
-    doubted = leading[~confident].iloc[0]
-    why = doubted["reason"]
-    reason = f"Between {named([doubted['cause'], doubted['effect']])}, {why[0].lower()}{why[1:]}"
-    return Judgement("fair", reason, "Treat the links in doubt as leads to test, and not as causes.")
-
-
-_TRY_IT = "Try a change on a small scale first: a cause outside the table can look just like these."
-_SOURCES = {
-    "time": "time",
-    "roles": "the roles",
-    "knowledge": "what you know",
-    "noise": "the shape of the noise",
-    "collider": "how the links meet",
-}
-
-
-def _why_trusted(edges: pd.DataFrame) -> str:
-    sources = listed(words for source, words in _SOURCES.items() if source in set(edges["direction"]))
-    least = edges["link_support"].min()
-    often = "every resample" if least == 1 else f"at least {least:.0%} of resamples"
-    subject = "The link recurs" if len(edges) == 1 else "These links recur"
-    return f"{subject} in {often}, with direction from {sources}. That is evidence, and not proof."
-
-
-def assumptions(graph: Graph) -> list[Note]:
-    """What the roles said, which the search did not question."""
-    roles = graph.roles
-    if roles is None:
-        return []
-    claims = []
-    if background := [name for name in roles.background if name in graph.variables]:
-        claims.append(f"nothing here causes {named(background, most=3, joiner='or')}")
-    if (outcome := outcome_of(graph)) is not None:
-        following = [name for name in roles.consequences if name in graph.variables]
-        effects = f"can cause only {named(following, most=3)}" if following else "causes no other column"
-        claims.append(f"{quoted(outcome)} {effects}")
-    notes = [Note(f"Assumed: {'; '.join(claims)}.", "roles", Weight.CONTEXT)] if claims else []
-    ways = []
-    if roles.groups and not any(note.kind == "groups_unused" for note in graph.notes):
-        ways.append(f"within each {named(roles.groups)}")
-    if delays := graph.model.design.delays:
-        ways.append(f"over delays of up to {counted(delays, graph.period)}")
-    return [*notes, Note(f"Searched {listed(ways)}.", "arrangement", Weight.CONTEXT)] if ways else notes
+    if edges.empty:
+        return ""
+    clauses = [
+        f"{moves} with {listed(cause_words(graph, cause) for cause in causes)}"
+        + (f" of {counted(delay, graph.period)} before" if delay else "")
+        for (moves, delay), causes in _alike(edges, verb).items()
+    ]
+    subject = effect_words(graph, edges["effect"].iloc[0])
+    return f"{subject[0].upper()}{subject[1:]}{' also' if also else ''} {_joined(clauses)}"
 
 
 def tally(graph: Graph) -> str:

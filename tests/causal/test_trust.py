@@ -10,7 +10,7 @@ from core.causal.simulation import random_problem, score, simulate
 from core.figures.causes import check_figure
 from core.narration.causal_arrows import edges_table
 from core.narration.causal_checks import check_finding, suitability
-from core.narration.causes import judgement
+from core.narration.causal_trust import judgement
 
 
 def failed(graph):

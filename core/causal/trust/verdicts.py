@@ -19,6 +19,7 @@ RECURS = 0.85
 _FLUKES = 0.01
 """How many false solid links a table of pure noise may give."""
 _SAME_SIZE = 0.25
+_LEFT_OF_ITS_OWN = 0.01
 
 _DOUBTS = {
     "size": "there are too few rows for the checks to notice a problem",
@@ -26,7 +27,7 @@ _DOUBTS = {
     "groups": "the rows come in groups whose differences may be the common cause",
     "discrete": "a column with few distinct values, here or upstream, may have turned it round",
     "linearity": "this relation, or another with the same effect, is curved",
-    "independence": "the effect's noise is tied to another column's, as if by a hidden common cause",
+    "independence": "its noise has a pattern that a hidden cause, or a reversed arrow, would leave",
     "noise": "the noise fits about as well in either direction",
 }
 _ABOUT_ROWS = {"size", "time", "groups"}
@@ -157,6 +158,8 @@ def _borrowed_doubts(
     low, high = size
     if high - low > _SAME_SIZE * max(abs(low), abs(high)):
         return ["its size depends on which way an undirected edge points"]
+    if model.design.mixed and _is_worked_out(model, edge):
+        return ["other columns all but fix the cause's value, so it may only stand in for them"]
     doubted = [
         other.term
         for other, case in cases.items()
@@ -166,6 +169,14 @@ def _borrowed_doubts(
         which = named(model.names[term] for term in doubted)
         return [f"it shows only with {which} held fixed, whose own arrow may point the other way"]
     return []
+
+
+def _is_worked_out(model: Model, edge: Edge) -> bool:
+    """Whether the cause is an amount that follows from others, as a total does from a price and a count."""
+    design = model.design
+    others = np.flatnonzero((design.terms < design.count) & ~np.isin(design.terms, edge[:2]))
+    forms = [form for form in design.responses[edge.cause] if form.levels is None]
+    return any(design.solve(others, form.outputs)[1].item() < _LEFT_OF_ITS_OWN for form in forms)
 
 
 def _verdict(case: _Case, doubts: list[str]) -> tuple[str, str]:
