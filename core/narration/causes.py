@@ -8,7 +8,6 @@ import pandas as pd
 from ..causal.graph import Graph
 from ..words import counted, listed, named, quoted
 from .causal_arrows import cause_words, delay_words, effect_words, verb_of
-from .causal_arrows import edges_table as edges_table
 
 _MOST_NAMED = 3
 _VERBS = {

@@ -86,6 +86,7 @@ def onward(graph: Graph, project: Project) -> None:
     background = graph.roles.background if graph.roles else ()
     levers = [name for name in leading_edges(graph)["cause"] if name not in background]
     with st.container(horizontal=True, vertical_alignment="center"):
+        st.page_link(show.page("drivers"), label="Rank the drivers", icon=":material/leaderboard:")
         if outcome is not None and levers:
             label = show.plain(f"What if “{levers[0]}” changed?")
             if st.button(label, icon=":material/tune:", type="tertiary"):

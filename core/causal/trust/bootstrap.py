@@ -40,7 +40,7 @@ def _seconds(method: Method, design: Design, rows: int, fit: Fit) -> float:
     links = int(np.count_nonzero(fit.weights))
     # Work in Python counts threefold: it uses one core, and holds up other visitors.
     if design.mixed:
-        return 3 * (2e-4 * count * (links + 2) * (0.5 + rows / 3000) + 1e-10 * rows * len(design.gram) ** 2)
+        return 3 * (3.5e-4 * count * (links + 2) * (0.5 + rows / 3000) + 1e-10 * rows * len(design.gram) ** 2)
     if method == "pc":
         return 3 * 1e-4 * count * (links + 5)
     if method == "ges":
