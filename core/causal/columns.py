@@ -59,7 +59,9 @@ def usable_columns(
     kept = _independent(names, data, correlate(data), deviation * size, candidates, keep, notes)
     require_two([names[index] for index in kept], notes)
     kept.sort(key=lambda index: str(names[index]))
-    summary = pd.DataFrame({"mean": mean * size, "spread": deviation * size, "low": low, "high": high}, names)
+    summary = pd.DataFrame(
+        {"mean": mean * size, "deviation": deviation * size, "low": low, "high": high}, names
+    )
     return kept, summary.iloc[kept]
 
 

@@ -64,7 +64,7 @@ class Graph:
 
     def effect(self, cause: str, outcome: str, level: float = 0.95) -> Effect:
         """The total effect on `outcome` of one more unit of `cause`."""
-        return total_effect(self.model, self.edges, cause, outcome, level)
+        return total_effect(self.model, self.edges, cause, outcome, level, self.variables)
 
     def unexplained(self, name: str) -> pd.Series:
         """For the rows of `sample`, what the column's direct causes leave of it, in standard deviations."""

@@ -40,7 +40,7 @@ class Model:
 
     @property
     def deviations(self) -> np.ndarray:
-        return self.summary["spread"].to_numpy()
+        return self.summary["deviation"].to_numpy()
 
     def deviation(self, name: str) -> float:
         return float(self.deviations[self.names.index(name)])

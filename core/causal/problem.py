@@ -12,11 +12,12 @@ from ..sampling import some_rows
 from ..tables.roles import Roles
 from ..tables.tidy import complete_rows
 from ..tables.variables import Variable
-from ..words import counted, named, quoted
+from ..words import counted, named, number, quoted
 from .arrangement import Arrangement, arrange
 from .bases import has_few_values
 from .columns import require_rows, usable_columns
 from .design import Design
+from .effects.values import is_wild
 from .expansion import expand
 from .knowledge import Knowledge, arrow_name
 from .methods.fitting import shows_a_curve
@@ -57,6 +58,8 @@ def pose(frame: pd.DataFrame, settings: CausalSettings, roles: Roles | None = No
     keep = (*given.columns, *([roles.outcome] if roles and roles.outcome is not None else []))
     variables, notes = choose_columns(frame, settings, roles, keep)
     values = np.array([_numbers(frame[name], variable) for name, variable in variables.items()])
+    if not settings.plain:
+        _drop_wild(values, variables, notes)
     rows = _rows(frame, variables, values, settings, roles or Roles(), notes)
     kept, summary = usable_columns(list(variables), values, rows, keep, roles, notes)
     variables = {name: variables[name] for name in summary.index}
@@ -95,6 +98,24 @@ def _numbers(column: pd.Series, variable: Variable) -> np.ndarray:
     if column.dtype.kind in "biuf" and variable.kind != "scale":
         return column.to_numpy(float, na_value=np.nan)
     return variable.numbers(column)
+
+
+def _drop_wild(values: np.ndarray, variables: Mapping[str, Variable], notes: list[Note]) -> None:
+    """One code for "missing", such as 3.4e38, would hide every link of its column."""
+    some = some_rows(values.shape[1], _SCREENED_ROWS)
+    for column, (name, variable) in zip(values, variables.items(), strict=True):
+        column[np.isinf(column)] = np.nan
+        if variable.levels or np.isnan(column).all():
+            continue
+        # Sorting a long column is slow, and needless if its ends are not wild beside some of its rows.
+        ends = [np.nanmin(column), np.nanmax(column)]
+        if is_wild(np.append(column[some], ends)).any() and (wild := is_wild(column)).any():
+            text = (
+                f"Left out {counted(int(wild.sum()), 'row')} for {quoted(name)}: "
+                f"{number(column[wild][0])} lies too far from all its other values to be real."
+            )
+            notes.append(Note(text, "wild", Weight.CAVEAT, [name]))
+            column[wild] = np.nan
 
 
 def _rows(

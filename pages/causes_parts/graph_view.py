@@ -10,23 +10,17 @@ from core.causal.effects.settings import EffectSettings
 from core.causal.graph import Graph
 from core.causal.settings import CausalSettings
 from core.figures.causes import arrow_figure
-from core.figures.graph import PAGE_WIDTH, PHONE_WIDTH
 from core.figures.graph_files import to_dot, to_graphml, to_svg
 from core.figures.graph_parts import first_focus, result_figure, visible_part
 from core.narration.causal_arrows import arrow_story, edges_table
 from core.narration.causes import leading_edges, outcome_of, tally
 from core.project import Project
-from pages.widgets import controls, jobs, show, state
+from pages.widgets import causal_graph, controls, show, state
 
 from . import knowledge
 
 _FILTERS = {"All links": (), "Solid links": ("weak",), "Confident arrows": ("weak", "uncertain")}
 _FILES = (("Image (SVG)", to_svg, "svg"), ("DOT", to_dot, "dot"), ("GraphML", to_graphml, "graphml"))
-# The server cannot know the screen's width, and labels do not shrink: so draw for both, and show one.
-_ONE_OF_TWO = """<style>
-@media (max-width: 700px) {div:has(> .st-key-graph-page) {display: none}}
-@media (min-width: 701px) {div:has(> .st-key-graph-phone) {display: none}}
-</style>"""
 
 Edges = list[dict[Any, Any]]
 
@@ -44,12 +38,9 @@ def drawing(graph: Graph) -> None:
     if graph.roles:
         tip = "Say which columns are background, consequences, groups or dates."
         st.page_link(show.page("data"), label="Change the roles", icon=":material/edit:", help=tip)
-    st.html(_ONE_OF_TWO)
-    for screen, width in (("page", PAGE_WIDTH), ("phone", PHONE_WIDTH)):
-        figure = jobs.run(f"Drawing the graph for a {screen}", result_figure, graph, focus, hidden, width)
-        with st.container(key=f"graph-{screen}"):
-            alt = "The causal graph, with causes above effects"
-            show.chart(figure, alt, selection_mode="points", **_opens_arrow(screen, clicked))
+    alt = "The causal graph, with causes above effects"
+    options = partial(_opens_arrow, clicked=clicked, mode="points")
+    causal_graph.fitted_chart("graph", alt, result_figure, graph, focus, hidden, options=options)
     part = ""
     if len(names) < len(graph.order) or len(edges) < len(graph.edges):
         part = f"Showing {len(edges):,}, among {len(names)} of the {len(graph.order)} columns."
@@ -114,17 +105,16 @@ def table(graph: Graph) -> None:
         "At least": per_unit(help=either_way),
         "At most": per_unit(help=either_way),
     }
-    options = _opens_arrow("table", clicked)
+    options = _opens_arrow("table", clicked, "single-row")
     show.table(
         edges_table(graph),
         "The graph's arrows",
         column_config=formats,
-        selection_mode="single-row",
         **options,
     )
 
 
-def _opens_arrow(place: str, clicked: Callable[[Any], Edges]) -> dict[str, Any]:
+def _opens_arrow(place: str, clicked: Callable[[Any], Edges], mode: str) -> dict[str, Any]:
     """The key and callback of a selectable element. A new key clears it, so the same click works again."""
     clicks = st.session_state.get("arrow_clicks", 0)
     key = f"causes-{place}-{clicks}"
@@ -133,7 +123,7 @@ def _opens_arrow(place: str, clicked: Callable[[Any], Edges]) -> dict[str, Any]:
         st.session_state.open_arrow = clicked(st.session_state[key]["selection"])
         st.session_state.arrow_clicks = clicks + 1
 
-    return {"key": key, "on_select": note}
+    return {"key": key, "on_select": note, "selection_mode": mode}
 
 
 def opened_arrow(graph: Graph, settings: CausalSettings) -> None:

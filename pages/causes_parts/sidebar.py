@@ -30,7 +30,7 @@ _METHOD_HELP = """\
 **PC** and **GES** also work with bell-shaped noise, but leave some edges without a direction."""
 
 
-def fitted_to(frame: pd.DataFrame, settings: CausalSettings) -> CausalSettings:
+def _fitted_to(frame: pd.DataFrame, settings: CausalSettings) -> CausalSettings:
     """The settings without the columns that the table no longer has."""
     columns = settings.columns and tuple(name for name in settings.columns if name in frame)
     known = settings.knowledge and settings.knowledge.about(frame.columns)
@@ -39,7 +39,7 @@ def fitted_to(frame: pd.DataFrame, settings: CausalSettings) -> CausalSettings:
 
 def search_settings(work: state.Workspace, search: Search) -> CausalSettings:
     """The page stops here, with all its controls drawn, while what the user knows contradicts itself."""
-    start = fitted_to(search.frame, search.settings)
+    start = _fitted_to(search.frame, search.settings)
     offered = jobs.run("Listing the columns", offered_columns, search.frame, search.roles, plain=start.plain)
     usual = tuple(_usual(search))
     with st.sidebar:

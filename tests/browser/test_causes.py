@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from core.causal.simulation import simulate
 
-from .driver import go, settle, upload, visit
+from .driver import go, pick, settle, upload, visit
 
 
 def test_an_uploaded_table_gives_a_graph_to_click_correct_and_question(page, url, tmp_path):
@@ -13,7 +13,7 @@ def test_an_uploaded_table_gives_a_graph_to_click_correct_and_question(page, url
     go(upload(visit(page, url), tmp_path / "shop.csv"), "Find causes")
     expect(page.get_by_text("“visits” raises “sales”. “price” acts through “visits”.")).to_be_visible()
 
-    page.locator(".st-key-graph-page .textpoint").filter(has_text="+").hover(force=True)
+    page.locator(".st-key-page-drawing-graph .textpoint").filter(has_text="+").hover(force=True)
     expect(page.locator(".hovertext")).to_contain_text("Weight: ")
     page.mouse.down()
     page.mouse.up()
@@ -23,8 +23,18 @@ def test_an_uploaded_table_gives_a_graph_to_click_correct_and_question(page, url
     dialog.get_by_role("button", name="Require", exact=True).first.click()
     expect(page.get_by_text("You required 1 arrow")).to_be_visible()
 
-    go(settle(page), "What if")
-    expect(page.get_by_text("Raising “price” by 1 lowers “sales” by")).to_be_visible()
+    pick(settle(page), "Focus on", "price")
+    go(go(page, "Data"), "Find causes")
+    expect(page.get_by_role("combobox", name="Focus on")).to_have_value("price")
+
+    page.set_viewport_size({"width": 390, "height": 800})
+    for name in ("price", "visits", "sales"):
+        label = page.locator(".st-key-phone-drawing-graph .textpoint").filter(has_text=name)
+        label.scroll_into_view_if_needed()
+        expect(label).to_be_in_viewport(ratio=0.9)
+
+    page.get_by_role("button", name="changed?").first.dispatch_event("click")
+    expect(page).to_have_title("What if · Whycast")
 
 
 def test_the_graph_can_be_stepped_through_and_played(page, url):

@@ -229,3 +229,9 @@ def test_the_comparison_shows_agreement_and_the_truth(frame):
         "forward",
     ]
     assert [comparison.scores[method].wrong for method in METHODS] == [0, 0, 0, 1, 1]
+
+
+def test_one_code_for_missing_erases_no_arrow(frame):
+    graph = discover(frame.assign(c=frame["c"].mask(frame.index == 7, 3.4e38)), resamples=0)
+    assert arrows(graph) == set(TRUTH)
+    assert [note.columns for note in graph.notes if note.kind == "wild"] == [("c",)]

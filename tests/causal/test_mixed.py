@@ -166,3 +166,14 @@ def test_the_determinants_follow_plain_least_squares():
     )
     rises = log_det_rises(gram, np.arange(4), outputs, np.array([1, 4]), 0.0)
     assert rises == pytest.approx([log_det(rest) - log_det([0, 1, 2, 3]) for rest in ([1, 2, 3], [0])])
+
+
+def test_a_total_that_stands_in_for_its_parts_is_not_a_confident_cause():
+    rng = np.random.default_rng(0)
+    months, fee = np.exp(rng.normal(2, 0.6, (2, 1500)))
+    total = months * fee * rng.uniform(0.98, 1.02, 1500)
+    left = rng.random(1500) < 1 / (1 + (total / 50) ** 2)
+    frame = pd.DataFrame({"months": months, "fee": fee, "total": total, "left": left})
+    edges = discover(frame, roles=Roles("left"), resamples=20).edges.query("effect == 'left'")
+    assert len(edges)
+    assert "confident" not in set(edges["verdict"])

@@ -83,6 +83,7 @@ def test_a_grouped_dated_table_needs_no_click_and_says_what_it_assumed():
     app = open_page("causes", panel_problem(2), causes=QUICK)
     assert "“ads” raises “sales” 2 weeks later, and “price” lowers it." in words(app)
     assert "Searched within each “shop” and over delays of up to 4 weeks." in words(app)
+    assert "Taken alone, “price” goes the opposite way" in words(app)
     assert "2 weeks later" in app.get("plotly_chart")[0].proto.spec
     for name in ("Checks", "Watch it form", "Compare methods"):
         assert not view(app, name).error
