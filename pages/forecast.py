@@ -2,21 +2,35 @@
 
 import streamlit as st
 
+from core.answers.forecast import asked_of
 from core.forecasting.inputs import propose_forecast
 from core.forecasting.models.methods import METHODS
 from core.forecasting.models.neural.support import install_command, outlook
 from core.forecasting.settings import METHOD_NAMES
-from pages.forecast_parts import evidence
+from pages.forecast_parts import evidence, planning
 from pages.forecast_parts.outlook import show_outlook
+from pages.forecast_parts.planning_scenarios import scenarios
+from pages.forecast_parts.planning_sidebar import plan_controls
 from pages.forecast_parts.sidebar import forecast_controls, starting_point
-from pages.widgets import controls, show, state
+from pages.widgets import controls, jobs, show, state
 from pages.widgets.panel_controls import panel_controls
+
+VIEWS = {
+    "Why this number": planning.why,
+    "Plans": planning.plans,
+    "Scenarios": scenarios,
+    "Accuracy": evidence.accuracy,
+    "Patterns": evidence.patterns,
+    "Gaps and oddities": evidence.gaps,
+}
 
 st.title("Forecast")
 work = state.workspace("pedestrians")
-main, dates, advanced = st.sidebar.container(), st.sidebar.container(), st.sidebar.container()
+main, plans, dates, advanced = (st.sidebar.container() for _ in range(4))
 with dates:
     panel_settings, panel = panel_controls(work)
+with plans:
+    plan = plan_controls(work.table, panel_settings)
 start = starting_point(work.choices.forecast, propose_forecast(panel), panel.unit)
 settings = forecast_controls(start, panel.unit, main, advanced)
 state.remember(forecast=settings)
@@ -30,10 +44,10 @@ if METHODS[settings.method].slow:
     with notice:
         show.info(outlook(len(panel.frame)))
 
-view = controls.view(["Forecast", *evidence.VIEWS], key="forecast-view")
+view = controls.view(["Forecast", *VIEWS], key="forecast-view")
+asked = asked_of(work.project.choose(panel=panel_settings, plan=plan, forecast=settings), jobs.run)
 if view == "Forecast":
-    show_outlook(work.project.choose(panel=panel_settings, forecast=settings), work.table, panel)
+    show_outlook(asked)
     notice.empty()  # It stands beside the answer from here on.
 else:
-    notes = evidence.VIEWS[view](work.table, panel, settings)
-    show.notes(dict.fromkeys((*work.notes, *notes)))
+    show.notes(dict.fromkeys((*work.notes, *VIEWS[view](asked))))

@@ -1,6 +1,7 @@
 """The holidays, drivers and events of a project, as the keywords that `forecast` takes."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from ..errors import InputError
@@ -8,6 +9,7 @@ from ..forecasting.regressors.columns import driver_columns, filled_ahead
 from ..forecasting.regressors.events import events_within
 from ..forecasting.regressors.settings import AUTO, PlanSettings
 from ..forecasting.regressors.table_drivers import to_drivers
+from ..notes import Note, Weight
 from ..tables.time.panels.measures import has_total
 from ..tables.time.panels.proposal import value_columns
 from ..tables.time.settings import PanelSettings
@@ -73,11 +75,18 @@ def ready_plan(table: ReadyTable, ready: ReadyPanel, settings: PlanSettings, hor
     if not (names := settings.drivers):
         return ReadyPlan(keywords, settings, notes, (), script)
     layout = ready.settings
-    planned = tuple(each for each in settings.planned if each.driver in names)
-    options = {"time": layout.time, "series": layout.series} | ({"planned": planned} if planned else {})
-    keywords["drivers"] = table.run(
-        "Reading the drivers", to_drivers, table.frame, names, ready.panel, **options
-    )
+    options: dict[str, Any] = {"time": layout.time, "series": layout.series}
+    read = partial(table.run, "Reading the drivers", to_drivers, table.frame, names, ready.panel)
+    typed = options | {"planned": tuple(each for each in settings.planned if each.driver in names)}
+    try:
+        keywords["drivers"] = read(**typed)
+        options = typed if typed["planned"] else options
+    except InputError as problem:
+        # If the fault is the table's own, it is raised again here.
+        keywords["drivers"] = read(**options)
+        notes += (
+            Note(f"{problem} The values that were typed in are left out.", "unusable_plan", Weight.CAVEAT),
+        )
     call = Call("drivers", "to_drivers", [FRAME, names, PANEL], options)
     return ReadyPlan(
         keywords, settings, (*notes, *table.notes_on(names)), (call,), script | {"drivers": Code("drivers")}

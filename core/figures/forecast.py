@@ -123,13 +123,19 @@ def forecast_figure(
         )
     if outcome is not None:
         traces.append(line(outcome_of(result, outcome, series), "What happened", GREEN, "dot"))
-    title = result.quantity.name if result.quantity else "Total of all series" if series is None else series
-    if unit := measure_of(result, series).variable.unit:
-        title = title if unit in str(title) else f"{title} ({unit})"
+    title = value_title(result, series)
     figure = canvas(
         time_title(result.history.index), title, height=340, hovermode="x unified", shapes=[_cutoff(result)]
     )
     return figure.add_traces(traces).update_layout(legend_traceorder="normal")
+
+
+def value_title(result: Forecast, series: Hashable | None) -> str:
+    title = str(
+        result.quantity.name if result.quantity else "Total of all series" if series is None else series
+    )
+    unit = measure_of(result, series).variable.unit
+    return title if unit in title else f"{title} ({unit})"
 
 
 def small_figure(result: Forecast, series: Hashable) -> go.Figure:

@@ -1,7 +1,7 @@
 """`backtest`: each method's forecasts from past cut-offs, against what then happened.
 
-Everything is done afresh at each cut-off, from the earlier rows alone: seasons, oddities, tuning, weights and
-bands. So these windows play no part in any choice.
+Everything is done afresh at each cut-off, from the earlier rows alone: the country, the effects, seasons,
+oddities, tuning, weights and bands. So these windows play no part in any choice.
 """
 
 from dataclasses import dataclass
@@ -21,6 +21,13 @@ from .engine.running import outcomes, run
 from .history.past import predict
 from .inputs import FEWEST_STEPS, task_for, usable_values
 from .models.methods import LEADERBOARD, METHODS
+from .regressors.adjusted_run import put_back
+from .regressors.adjustment import Adjustment, adjust
+from .regressors.events import Events
+from .regressors.notes import foresight_note
+from .regressors.plan import Drivers, Plan, read_plan
+from .regressors.settings import AUTO
+from .regressors.trial import verdict_table
 from .settings import MAX_WINDOWS, METHOD_NAMES, ForecastSettings
 
 
@@ -44,6 +51,10 @@ class Backtest:
     upper: pd.DataFrame
     coverage: float
     """The share of the outcomes that fell inside that band."""
+    unadjusted: float
+    """The error of the method in `settings` without holidays, drivers or events."""
+    effects: pd.DataFrame
+    """Each effect's kind, the number of windows in which it was kept, and its mean gain in their trials."""
     unit: str
     settings: ForecastSettings
     notes: tuple[str, ...]
@@ -63,6 +74,10 @@ def backtest(
     lambda_f: float | None = None,
     lambda_x: float | None = None,
     lambda_w: float | None = None,
+    drivers: Drivers = None,
+    holidays: str | None = AUTO,
+    calendar: bool = True,
+    events: Events = None,
     progress: Progress = silent,
 ) -> Backtest:
     """Forecast each of the last `windows` stretches of `horizon` periods from the rows before it.
@@ -72,37 +87,32 @@ def backtest(
     settings = ForecastSettings(
         horizon, method, level, seed, seasons, rank, lags, lambda_f, lambda_x, lambda_w
     )
-    return backtest_panel(as_panel(panel), settings, windows, progress)
+    arranged = as_panel(panel)
+    plan = read_plan(arranged, horizon, drivers, holidays, calendar, events)
+    return backtest_panel(arranged, settings, plan, windows, progress)
 
 
 @one_blas_thread()
 def backtest_panel(
-    panel: Panel, settings: ForecastSettings, windows: int | None = None, progress: Progress = silent
+    panel: Panel,
+    settings: ForecastSettings,
+    plan: Plan,
+    windows: int | None = None,
+    progress: Progress = silent,
 ) -> Backtest:
     values = usable_values(panel)
     horizon = settings.horizon
     method = settings.method
     origins = _origins(values, settings, windows, panel.unit)
     methods = list(dict.fromkeys([*LEADERBOARD, method]))
-    actual = outcomes(values, origins, horizon)
-    means = np.empty((len(methods), *actual.shape))
-    bounds = np.empty((2, *actual.shape))
+    actual = outcomes(plan.without_events(values), origins, horizon)
+    tested = []
     for window, origin in enumerate(origins):
-        known = values[:origin]
-        task = task_for(known, panel.calendar.seasons, settings)
-        tuned = None
-        for position, name in enumerate(methods):
-            if tuned and name != method and not METHODS[name].raw:
-                # The blend came first, and has already found the oddities and TRMF's settings.
-                means[position, window] = predict((METHODS[name].members[name], tuned), known).mean
-                continue
-            first = (window + position / len(methods)) / len(origins)
-            stretch = part(progress, first, first + 1 / len(methods) / len(origins))
-            title = f"Window {window + 1} of {len(origins)}: {METHOD_NAMES[name]}"
-            done = run(known, task, METHODS[name], _titled(stretch, title), tried=name == method)
-            means[position, window], tuned = done.mean, tuned or done.past
-            if name == method:
-                bounds[:, window] = done.band(known, settings.level)
+        stretch = part(progress, window / len(origins), (window + 1) / len(origins))
+        title = f"Window {window + 1} of {len(origins)}"
+        tested.append(_window(values[:origin], panel, plan, settings, methods, stretch, title))
+    means = np.stack([each.means for each in tested], axis=1)
+    bounds = np.stack([each.band for each in tested], axis=1)
 
     index = panel.frame.index
     names = panel.frame.columns
@@ -110,6 +120,9 @@ def backtest_panel(
     errors = means - actual
     scored = np.where(np.isnan(errors).any(axis=0), np.nan, actual)
     inside = np.where(np.isnan(scored), np.nan, (bounds[0] <= actual) & (actual <= bounds[1]))
+
+    effects = _effects([each.adjustment for each in tested])
+    foreseen = list(effects["effect"][(effects["kind"] == "driver") & (effects["kept"] > 0)])
 
     def table(axes: tuple[int, ...], rows: pd.Index) -> pd.DataFrame:
         return pd.DataFrame([relative_error(each, scored, axes) for each in errors], methods, rows).T
@@ -129,10 +142,69 @@ def backtest_panel(
         frame(bounds[0]),
         frame(bounds[1]),
         float(average(inside, None)),
+        float(relative_error(np.array([each.unadjusted for each in tested]) - actual, scored)),
+        effects,
         panel.unit,
         settings,
-        panel.notes,
+        (*panel.notes, *plan.notes, *([foresight_note(foreseen)] if foreseen else [])),
     )
+
+
+@dataclass(frozen=True, eq=False)
+class _Window:
+    means: list[np.ndarray]
+    """Each method's forecast."""
+    band: tuple[np.ndarray, np.ndarray]
+    unadjusted: np.ndarray
+    adjustment: Adjustment
+
+
+def _window(
+    known: np.ndarray,
+    panel: Panel,
+    plan: Plan,
+    settings: ForecastSettings,
+    methods: list[str],
+    progress: Progress,
+    title: str,
+) -> _Window:
+    seasons = panel.calendar.seasons
+    adjustment = adjust(known, plan, settings.horizon, seasons)
+    unadjusted = adjust(known, Plan(plan.index), settings.horizon, seasons)
+    rest = adjustment.removed(known)
+    task = task_for(rest, seasons, settings)
+    plain_task = task_for(known, seasons, settings) if adjustment.changes_anything else task
+    means = []
+    tuned = None
+    for position, name in enumerate(methods):
+        method = METHODS[name]
+        chosen = name == settings.method
+        if tuned and not chosen and not method.raw:
+            # The blend came first, and has already found the oddities and TRMF's settings.
+            means.append(adjustment.restored(predict((method.members[name], tuned), rest).mean))
+            continue
+        stretch = _titled(
+            part(progress, position / len(methods), (position + 1) / len(methods)),
+            f"{title}: {METHOD_NAMES[name]}",
+        )
+        if plan.for_method(method) is plan:
+            adjusted = put_back(run(rest, task, method, stretch, tried=chosen), adjustment)
+        else:
+            adjusted = put_back(run(known, plain_task, method, stretch, tried=chosen), unadjusted)
+        means.append(adjusted.mean)
+        tuned = tuned or adjusted.run.past
+        if chosen:
+            band = adjusted.band(known, settings.level)
+            without = adjusted.mean
+            if adjusted.adjustment.changes_anything:
+                without = run(known, plain_task, method, stretch, tried=False).mean
+    return _Window(means, band, without, adjustment)
+
+
+def _effects(adjustments: list[Adjustment]) -> pd.DataFrame:
+    verdicts = verdict_table(verdict for each in adjustments for verdict in each.verdicts)
+    by_effect = verdicts.groupby(["effect", "kind"], sort=False, as_index=False)
+    return by_effect.agg({"kept": "sum", "gain": "mean"})
 
 
 def _origins(values: np.ndarray, settings: ForecastSettings, windows: int | None, unit: str) -> list[int]:

@@ -71,8 +71,11 @@ class ForecastSettings:
 class ForecastView:
     """Which series the answer is about."""
 
-    series: tuple[str, ...] | None = None
-    """Its keys, such as a shop and a product. An empty tuple is the total, and None leaves it to Whycast."""
+    series: tuple[str | None, ...] | None = None
+    """Its keys, such as a shop and a product. A key of None stands for any, which makes a subtotal.
+
+    An empty tuple is the total, and None leaves it to Whycast.
+    """
 
 
 def _periods(name: str, values: Any, shortest: int, fewest: int, most: int) -> tuple[int, ...]:

@@ -9,7 +9,7 @@ from ..forecasting.comparison import Comparison, Part, compare
 from ..forecasting.result import Forecast
 from ..forecasting.settings import METHOD_NAMES
 from ..tables.time.panels.measures import is_amount
-from ..tables.time.panels.panel import Measure
+from ..tables.time.panels.panel import Measure, Subtotal, is_sum
 from ..tables.time.timeline import when
 from ..words import amount, counted, difference, listed, named, number, percent, quoted
 
@@ -39,7 +39,7 @@ def headline(result: Forecast, series: Hashable | None = None) -> str:
     mean = result.path(series)["mean"]
     size = amount(mean.mean(), measure.variable.unit)
     expected = f"be {size}" if len(mean) == 1 else f"average {size} per {result.unit}"
-    in_all = len(mean) > 1 and _sums_over_time(result, measure)
+    in_all = len(mean) > 1 and sums_over_time(result, measure)
     if in_all:
         expected += f" ({amount(mean.sum(), measure.variable.unit)} in all)"
     start = f"Over the next {ahead(len(mean), result.unit)}, {subject} is expected to {expected}"
@@ -47,7 +47,7 @@ def headline(result: Forecast, series: Hashable | None = None) -> str:
     if compared is None:
         return f"{start}."
     change = _change(compared.before, compared.now, measure)
-    parts = _parts(compared, measure, result.unit) if series is None else ""
+    parts = _parts(compared, measure, result.unit) if is_sum(series) else ""
     return f"{start}, {change} in {_stretch(result, compared, measure, in_all=in_all)}. {parts}".strip()
 
 
@@ -64,6 +64,12 @@ def advice(result: Forecast, series: Hashable | None) -> str:
 def subject_of(result: Forecast, series: Hashable | None) -> str:
     """What is forecast, as a sentence or a chart names it."""
     quantity = result.quantity
+    if isinstance(series, Subtotal):
+        return (
+            f"the total {quoted(quantity.name)} for {quoted(series)}"
+            if quantity
+            else f"the total for {quoted(series)}"
+        )
     if series is not None:
         return f"{quoted(quantity.name)} for {quoted(series)}" if quantity else quoted(series)
     total = f"the {counted(len(result.totalled), 'series', 'series')}"
@@ -80,7 +86,7 @@ def ahead(count: int, unit: str) -> str:
     return unit if count == 1 else counted(count, unit)
 
 
-def _sums_over_time(result: Forecast, measure: Measure) -> bool:
+def sums_over_time(result: Forecast, measure: Measure) -> bool:
     return is_amount(measure) or bool(result.quantity and measure.adds_up)
 
 

@@ -12,6 +12,7 @@ from ..forecasting.result import Forecast
 from ..forecasting.trials import errors_of_sum
 from ..notes import Note, Weight
 from ..tables.time.panels.measures import has_total
+from ..tables.time.panels.panel import is_sum
 from ..tables.time.timeline import when
 from ..words import counted, named, percent
 from .story import Finding, Grade
@@ -89,7 +90,7 @@ def answer_notes(result: Forecast, series: Hashable | None) -> list[Note]:
     notes = []
     for note in series_notes(panel, result.run, members):
         notable = sizes[list(note.columns)].sum() >= _NOTABLE_SHARE * sizes.sum()
-        if notable and note.kind in _SERIES_WEIGHTS and (series is None or note.kind != "closed"):
+        if notable and note.kind in _SERIES_WEIGHTS and (is_sum(series) or note.kind != "closed"):
             notes.append(Note(note, note.kind, _SERIES_WEIGHTS[note.kind], note.columns))
     if not (members & panel.running).any():
         return notes

@@ -12,11 +12,13 @@ from ..forecasting.models.methods import BASELINES
 from ..forecasting.patterns import Patterns
 from ..forecasting.result import Forecast
 from ..forecasting.settings import METHOD_NAMES
-from ..tables.time.panels.panel import Panel
+from ..notes import Weight, weighing
+from ..tables.time.panels.panel import Panel, is_sum
 from ..tables.time.timeline import when
 from ..words import counted, named, number, percent, quoted
 from .forecast import ahead
 from .forecast_checks import off
+from .planning import adjustment_finding
 from .story import Finding, Story
 
 ERROR_MEANING = "An error is the sum of the misses as a share of the sum of the real values (ND)."
@@ -46,7 +48,9 @@ def accuracy_story(test: Backtest) -> Story:
             f"A baseline wins here: {quoted(METHOD_NAMES[baseline])} was off by {off(board[baseline])}, "
             f"and did better in {wins} of {counted(len(test.by_window), 'window')}."
         )
-    return Story(answer, tuple(caveats), (_coverage(test),))
+    caveats += [note for note in weighing(Weight.CAVEAT, test.notes) if note.kind == "real_future_values"]
+    checks = (adjustment_finding(test), _coverage(test))
+    return Story(answer, tuple(caveats), tuple(filter(None, checks)))
 
 
 def _coverage(test: Backtest) -> Finding:
@@ -67,18 +71,18 @@ def replay_sentence(past: Forecast, panel: Panel, series: Hashable | None = None
     """How a forecast from an earlier cut-off fared, in the cells and by the measure of a backtest."""
     members = past.panel.members(series)
     actual = panel.frame.reindex(past.mean.index).to_numpy()[:, members]
-    errors = past.run.mean[:, members] - actual
+    errors = past.adjusted.mean[:, members] - actual
     start = f"Knowing only the rows up to {when(past.history.index[-1])}"
     if np.isnan(errors).all():
         return f"{start}, there is nothing to compare the forecast with."
     error = float(relative_error(errors, actual))
     miss = off(error) if error >= 0 else number(float(average(np.abs(errors), None)))
-    sentence = f"{start}, the {'series’ forecasts were' if series is None else 'forecast was'} off by {miss}."
+    sentence = f"{start}, the {'series’ forecasts were' if is_sum(series) else 'forecast was'} off by {miss}."
     happened = outcome_of(past, panel, series).to_numpy()
     _, lower, upper = past.path(series).to_numpy().T
     if count := int((~np.isnan(happened)).sum()):
         inside = int(((lower <= happened) & (happened <= upper)).sum())
-        sentence += f" The band held {inside} of {count} real {'totals' if series is None else 'values'}."
+        sentence += f" The band held {inside} of {count} real {'totals' if is_sum(series) else 'values'}."
     later = (
         members & ~past.panel.running & ~np.isnan(panel.frame.reindex(past.mean.index).to_numpy()).all(axis=0)
     )

@@ -9,8 +9,10 @@ from ..forecasting.gaps.filling import Gaps
 from ..forecasting.patterns import Patterns
 from ..forecasting.result import Forecast
 from ..forecasting.settings import METHOD_NAMES
+from ..forecasting.trials import errors_of_sum
 from ..tables.time.panels.measures import has_total
 from ..tables.time.panels.panel import Panel
+from ..tables.time.panels.subtotals import levels, subtotals
 from .forecast_checks import series_grades
 
 
@@ -52,6 +54,30 @@ def long_table(result: Forecast) -> pd.DataFrame:
 
 def total_table(result: Forecast) -> pd.DataFrame:
     return dated(result.total.set_axis(_bound_titles(result), axis="columns"))
+
+
+def subtotals_table(result: Forecast) -> pd.DataFrame:
+    """A row for each period and each subtotal of every level. A key that is summed over is blank."""
+    tables = [result.subtotals(by).reset_index(list(by)) for by in levels(result.panel)]
+    table = pd.concat(tables).rename(
+        columns=dict(zip(result.total.columns, _bound_titles(result), strict=True))
+    )
+    keys = [name for name in result.panel.key_names if name in table]
+    return dated(table[[*keys, *_bound_titles(result)]])
+
+
+def level_table(result: Forecast, by: tuple[str, ...]) -> pd.DataFrame:
+    """A row for each subtotal, with the averages of its forecast and its band."""
+    panel = result.panel
+    groups = subtotals(panel, by)
+    _, lower, upper = _bound_titles(result)
+    means = pd.DataFrame([result.path(each).mean() for each in groups])
+    errors = [
+        errors_of_sum(panel.values, result.run, panel.members(each) & panel.running)[0] for each in groups
+    ]
+    table = means.set_axis(["Average forecast", lower, upper], axis="columns")
+    table.insert(0, " | ".join(by), [str(each) for each in groups])
+    return table.assign(**{"Past error (%)": 100 * np.array(errors)})
 
 
 def series_table(result: Forecast) -> pd.DataFrame:
@@ -119,4 +145,6 @@ def forecast_tables(result: Forecast) -> dict[str, pd.DataFrame]:
         "Forecast": wide_table(result),
         "Forecast with bands": long_table(result),
     }
+    if levels(result.panel):
+        tables["Subtotals"] = subtotals_table(result)
     return tables | {"Total": total_table(result)} if has_total(result.panel) else tables

@@ -7,16 +7,17 @@ import pandas as pd
 import streamlit as st
 
 from core.tables.time.panels.measures import has_total
-from core.tables.time.panels.panel import Panel
+from core.tables.time.panels.panel import Panel, is_sum
+from core.tables.time.panels.subtotals import levels
 from pages.widgets import controls, jobs, show
 
 
-def pick(labels: Sequence[str], key: str, start: int = 0) -> int:
+def pick(labels: Sequence[str], key: str, start: int = 0, label: str = "Show") -> int:
     """The position of one of `labels`. Another list gets a fresh box: its positions mean other things."""
     if len(labels) == 1:
         return 0
     return controls.choose(
-        "Show",
+        label,
         range(len(labels)),
         start,
         key=f"{key}-{hash(tuple(labels))}",
@@ -28,12 +29,16 @@ def pick(labels: Sequence[str], key: str, start: int = 0) -> int:
 
 
 def pick_series(panel: Panel, key: str, start: Hashable | None) -> Hashable | None:
-    """One series or, for None, the total, where there is one."""
+    """One series or, for None, the total; or a subtotal."""
     names = list(panel.frame.columns)
     if jobs.run("Comparing the series", has_total, panel):
-        names.insert(0, None)
-    labels = ["Total of all series" if name is None else str(name) for name in names]
-    return names[pick(labels, key, names.index(start))]
+        every = jobs.run("Looking for subtotals", levels, panel).values()
+        names = [None, *(subtotal for level in every for subtotal in level), *names]
+    return names[pick([_label(name) for name in names], key, names.index(start))]
+
+
+def _label(series: Hashable | None) -> str:
+    return f"Total of {series or 'all series'}" if is_sum(series) else str(series)
 
 
 def number_table(table: pd.DataFrame, alt: str, **columns: Any) -> None:

@@ -5,19 +5,15 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.answers.forecast import shown_series
-from core.answers.table import ReadyTable
+from core.answers.forecast import Asked, shown_series
 from core.figures import forecast_evidence as charts
 from core.figures.forecast import forecast_figure
-from core.forecasting.backtesting import backtest_panel
-from core.forecasting.forecast import forecast_panel, staged_forecast
+from core.forecasting.forecast import forecast_panel
 from core.forecasting.gaps.filling import inspect_panel
 from core.forecasting.inputs import FEWEST_STEPS
-from core.forecasting.settings import ForecastSettings
 from core.narration import forecast_evidence as words
 from core.narration import forecast_tables as tables
 from core.narration.forecast import recipe_sentence
-from core.tables.time.panels.panel import Panel
 from core.tables.time.timeline import when
 from pages.widgets import jobs, show, state
 
@@ -26,8 +22,8 @@ from .common import amount_column, number_table, pick, pick_series
 _MOST_CUTOFFS = 120
 
 
-def accuracy(table: ReadyTable, panel: Panel, settings: ForecastSettings) -> tuple[str, ...]:
-    test = jobs.run("Testing the methods on the past", backtest_panel, panel, settings)
+def accuracy(asked: Asked) -> tuple[str, ...]:
+    test = asked.backtest()
     story = words.accuracy_story(test)
     show.story(story)
     left, right = st.columns(2)
@@ -43,12 +39,14 @@ def accuracy(table: ReadyTable, panel: Panel, settings: ForecastSettings) -> tup
     with st.expander("Error by series (%)", icon=":material/table:"):
         number_table(tables.series_error_table(test), "Each method's error for each series")
         show.download("Errors by method, window and series", test.errors, "forecast-errors")
-    _replay(table, panel, settings)
+    _replay(asked)
     return test.notes
 
 
-def _replay(table: ReadyTable, panel: Panel, settings: ForecastSettings) -> None:
+def _replay(asked: Asked) -> None:
     st.subheader("Go back in time", anchor=False)
+    panel = asked.panel
+    settings = asked.settings
     steps = len(panel.frame)
     earliest = max(FEWEST_STEPS, min(steps // 3, steps - settings.horizon))
     usual = steps - settings.horizon
@@ -64,16 +62,22 @@ def _replay(table: ReadyTable, panel: Panel, settings: ForecastSettings) -> None
             key=state.key(f"forecast-cut-{steps}-{usual}"),
             help="Everything after this is hidden from the forecast, and then drawn over it.",
         )
-    past = jobs.run("Forecasting from the past", forecast_panel, panel.until(cut), settings)
-    series = pick_series(panel, "forecast-replay", shown_series(table, panel))
+    past = jobs.run("Forecasting from the past", forecast_panel, panel.until(cut), settings, asked.plan)
+    series = pick_series(panel, "forecast-replay", shown_series(asked.table, panel))
     show.text(words.replay_sentence(past, panel, series))
     show.chart(forecast_figure(past, series, outcome=panel), "An earlier forecast, and what then happened")
 
 
-def patterns(table: ReadyTable, panel: Panel, settings: ForecastSettings) -> tuple[str, ...]:
-    result = staged_forecast(jobs.run, panel, settings)
+def patterns(asked: Asked) -> tuple[str, ...]:
+    result = asked.forecast()
     if result.patterns is None:
-        result = jobs.run("Finding patterns", forecast_panel, panel, replace(settings, method="trmf"))
+        result = jobs.run(
+            "Finding patterns",
+            forecast_panel,
+            asked.panel,
+            replace(asked.settings, method="trmf"),
+            asked.plan,
+        )
         show.caption("The chosen method has no shared patterns, so these are TRMF’s.")
     found = result.patterns
     if found is None:
@@ -106,8 +110,8 @@ def patterns(table: ReadyTable, panel: Panel, settings: ForecastSettings) -> tup
     return result.notes
 
 
-def gaps(table: ReadyTable, panel: Panel, settings: ForecastSettings) -> tuple[str, ...]:
-    found = jobs.run("Filling the gaps", inspect_panel, panel, settings.seed)
+def gaps(asked: Asked) -> tuple[str, ...]:
+    found = jobs.run("Filling the gaps", inspect_panel, asked.panel, asked.settings.seed)
     story = words.gaps_story(found)
     show.story(story)
     empty = (found.filled.count() - found.observed.count()).sort_values(ascending=False, kind="stable")
@@ -121,7 +125,7 @@ def gaps(table: ReadyTable, panel: Panel, settings: ForecastSettings) -> tuple[s
             show.download("Filled table", lambda: tables.dated(found.filled), "filled-wide")
             show.download(
                 "A row per value, filled ones marked",
-                lambda: tables.filled_table(panel, found),
+                lambda: tables.filled_table(asked.panel, found),
                 "filled-long",
             )
     if len(found.oddities):
@@ -129,6 +133,3 @@ def gaps(table: ReadyTable, panel: Panel, settings: ForecastSettings) -> tuple[s
         amount = amount_column(found.oddities["expected"])
         number_table(tables.oddities_table(found), "The oddest values", Value=amount, Expected=amount)
     return found.notes
-
-
-VIEWS = {"Accuracy": accuracy, "Patterns": patterns, "Gaps and oddities": gaps}

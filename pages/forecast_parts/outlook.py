@@ -4,15 +4,14 @@ from collections.abc import Hashable
 
 import streamlit as st
 
-from core.answers.forecast import forecast_answer, shown_series, view_of
-from core.answers.table import ReadyTable
+from core.answers.forecast import Asked, forecast_answer, shown_series, view_of
 from core.figures.forecast import MOST_PANELS, forecast_figure, recent_steps, small_figure
 from core.forecasting.result import Forecast
 from core.narration import forecast_tables as tables
 from core.narration.forecast import method_sentence
-from core.project import Project
 from core.tables.time.panels.measures import has_total
-from core.tables.time.panels.panel import Panel
+from core.tables.time.panels.subtotals import levels
+from core.words import listed
 from pages.widgets import answers, jobs, show, state
 
 from .common import amount_column, number_table, pick, pick_series
@@ -20,7 +19,9 @@ from .common import amount_column, number_table, pick, pick_series
 _CHARTS_ABREAST = 3
 
 
-def show_outlook(project: Project, table: ReadyTable, panel: Panel) -> None:
+def show_outlook(asked: Asked) -> None:
+    table = asked.table
+    panel = asked.panel
     row = st.container(horizontal=True, vertical_alignment="center")
     with row:
         series = pick_series(panel, "forecast-series", shown_series(table, panel))
@@ -28,7 +29,7 @@ def show_outlook(project: Project, table: ReadyTable, panel: Panel) -> None:
     # Only a choice is kept, so that what Whycast proposes can follow the table.
     if series != shown_series(table, panel):
         state.remember(forecast_view=view)
-    answer = forecast_answer(project.choose(forecast_view=view), jobs.run)
+    answer = forecast_answer(table.project.choose(forecast_view=view), jobs.run)
     result = answer.result
     longer = len(result.history) > recent_steps(result)
     whole = longer and row.toggle("More history", key="forecast-whole", help="Draw further back in time.")
@@ -48,9 +49,23 @@ def _whole_history(result: Forecast, series: Hashable | None) -> None:
 
 def _all_series(result: Forecast) -> None:
     several = result.mean.shape[1] > 1
+    groupings = list(jobs.run("Looking for subtotals", levels, result.panel))
     if several:
         st.subheader("All series", anchor=False)
-        if st.toggle("Side by side", key="forecast-side-by-side", help="Draw a small chart for each series."):
+        row = st.container(horizontal=True, vertical_alignment="center")
+        with row:
+            by = [(), *groupings][
+                pick(
+                    ["Each series", *(f"By {listed(each)}" for each in groupings)],
+                    "forecast-by",
+                    label="Level",
+                )
+            ]
+        if by:
+            _level_table(result, by)
+        elif row.toggle(
+            "Side by side", key="forecast-side-by-side", help="Draw a small chart for each series."
+        ):
             _side_by_side(result)
         else:
             _series_table(result)
@@ -61,6 +76,17 @@ def _all_series(result: Forecast) -> None:
         )
         if jobs.run("Comparing the series", has_total, result.panel):
             show.download("Total with its band", lambda: tables.total_table(result), "forecast-total")
+        if groupings:
+            show.download(
+                "Subtotals with their bands", lambda: tables.subtotals_table(result), "forecast-subtotals"
+            )
+
+
+def _level_table(result: Forecast, by: tuple[str, ...]) -> None:
+    table = jobs.run("Adding up the series", tables.level_table, result, by)
+    amounts = dict.fromkeys(table.columns[1:4], amount_column(table["Average forecast"]))
+    number_table(table, "Each subtotal's forecast, band and past error", **amounts)
+    show.caption("The forecasts add up to the total. The bands do not, since errors partly cancel.")
 
 
 def _side_by_side(result: Forecast) -> None:

@@ -9,6 +9,7 @@ from core import Cancelled, InputError, forecast
 from core.forecasting.engine.blending import blend_weights
 from core.forecasting.forecast import forecast_panel, staged_forecast
 from core.forecasting.models.methods import LEADERBOARD
+from core.forecasting.regressors.plan import read_plan
 from core.forecasting.settings import ForecastSettings
 from core.jobs import Runner
 from core.tables.time.panels.frames import as_panel
@@ -181,6 +182,7 @@ def test_bad_input_is_named(panel, options, message):
 
 def test_another_level_fits_nothing_again_and_gives_the_same_bands():
     panel, runner, fits = monthly(), Runner(), set()
+    plan = read_plan(as_panel(panel), 6)
 
     def call(label, function, *args, **kwargs):
         job = runner.submit(function, *args, **kwargs)
@@ -191,7 +193,7 @@ def test_another_level_fits_nothing_again_and_gives_the_same_bands():
 
     for level in (0.8, 0.95):
         staged, direct = (
-            staged_forecast(call, as_panel(panel), ForecastSettings(6, level=level)),
+            staged_forecast(call, as_panel(panel), ForecastSettings(6, level=level), plan),
             forecast(panel, 6, level=level),
         )
         assert staged.settings == direct.settings

@@ -46,7 +46,10 @@ def test_the_series_shown_does_not_outlive_its_keys():
     names = pd.MultiIndex.from_product([["North", "South"], ["Bread", "Milk"]], names=["shop", "product"])
     long = monthly().set_axis(names, axis=1).rename_axis("month").stack(names.names).reset_index(name="sales")
     app = open_page("forecast", long)
-    assert "for “South | Bread”" in words(checked(widget(app.selectbox, "Show").set_value(3).run()))
+    shown = widget(app.selectbox, "Show")
+    assert "for “South | Bread”" in words(
+        checked(shown.set_value(shown.options.index("South | Bread")).run())
+    )
     checked(widget(app.multiselect, "One series for each").set_value(["shop"]).run())
     assert widget(app.selectbox, "Show").value == 0
     assert "total “sales” of the 2 series" in words(app)

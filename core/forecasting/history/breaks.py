@@ -92,7 +92,7 @@ def _steps(rest: np.ndarray, side: int, usual: float) -> dict[int, float]:
     changes = np.diff(rest, prepend=rest[0])
     sudden = np.where(changes * jumps >= _SUDDEN_SHARE * jumps**2, np.abs(jumps), 0)
     others = np.abs(jumps)
-    steps = []
+    steps: list[int] = []
     while len(steps) < _MOST_SHIFTS and sudden.max() > _JUMP_OVER_USUAL * usual:
         step = int(sudden.argmax())
         steps.append(step)

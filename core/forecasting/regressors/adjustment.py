@@ -47,6 +47,10 @@ class Adjustment:
         return [effect for effect in self.effects.drivers if effect.name in self.futures.unknown]
 
     @property
+    def ahead(self) -> np.ndarray:
+        return self.steps + np.arange(self.horizon)
+
+    @property
     def changes_anything(self) -> bool:
         return self.effects is not None or any(not event.is_learnt for event in self.plan.events)
 
@@ -59,13 +63,16 @@ class Adjustment:
         rest = ratio(values - offset, np.where(factor < _CLOSED, 0, factor))
         return np.maximum(rest, floor(values))
 
-    def restored(self, rest: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
-        """Values without the effects, with them again. `rows` are their periods: by default, those ahead."""
-        rows = self.steps + np.arange(self.horizon) if rows is None else rows
-        if self.effects is not None:
-            factor, offset = self.effects.at(rows)
-            rest = np.maximum(rest * factor + offset, self.effects.lowest)
-        return rest * self.stated(rows)
+    def restored(self, rest: np.ndarray) -> np.ndarray:
+        """A forecast of what `removed` left, with the effects put back."""
+        return self.with_effects(rest, self.ahead) * self.stated(self.ahead)
+
+    def with_effects(self, rest: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Values of these periods with the fitted effects."""
+        if self.effects is None:
+            return rest
+        factor, offset = self.effects.at(rows)
+        return np.maximum(rest * factor + offset, self.effects.lowest)
 
     def stated(self, rows: np.ndarray) -> np.ndarray | float:
         """The factor of the events whose effect the user has stated."""

@@ -19,6 +19,7 @@ _DAYS_FOR_HOLIDAYS = 180
 _YEARS_FOR_SEASON = 1.3
 _YEARS_OF_MONTHS = 3
 """The least history for each kind of effect that is tried unasked."""
+_AROUND_YEAR_END = 21
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,7 @@ def calendar_candidates(
         columns = HolidayColumns(spans, place, rest_gap(index, measured, place) if spans.daily else None)
         effects += columns.public(likely=plan.holidays != AUTO) if place else []
         effects += [columns.feast(feast) for feast in feasts]
-        if not spans.monthly and days >= _DAYS_FOR_HOLIDAYS:
+        if not spans.monthly and _has_seen_a_year_end(spans, steps):
             effects.append(columns.year_end())
     if plan.calendar and spans.length > 7 and long_enough:
         effects.append(working_days(spans))
@@ -58,3 +59,11 @@ def calendar_candidates(
         kind: Kind = "season" if spans.daily and plan.calendar else "trend"
         effects.append(CalendarEffect("Time of year", kind, waves(year_turns(spans), YEAR / spans.length)))
     return CalendarCandidates(effects, place)
+
+
+def _has_seen_a_year_end(spans: Spans, steps: int) -> bool:
+    """With weeks before and after it. At the very start or end, a dip cannot be told from a new level."""
+    first, last = pd.DatetimeIndex(
+        [spans.first[0] + _AROUND_YEAR_END, spans.stop[steps - 1] - _AROUND_YEAR_END]
+    ).year
+    return last > first

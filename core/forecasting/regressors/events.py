@@ -17,6 +17,7 @@ from .spans import Spans, spans_of
 
 Events = Iterable[Event | Mapping[str, Any]] | Mapping[str, Any] | Event | None
 """`Event`s, or their fields as dicts; or each name's date, or list of dates."""
+_YEARLY = 360
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,15 +58,14 @@ def place_events(events: Events, panel: Panel, index: pd.Index, spans: Spans | N
     listed = as_events(events)
     require_at_most("events", len(listed), MAX_EVENTS)
     placed = []
-    for name in dict.fromkeys(event.name for event in listed):
-        same = [event for event in listed if event.name == name]
+    for same in _by_name(listed):
         covers = _covers(same, panel, index, spans)
         if not covers:
             raise InputError(f"{_outside(same[0], index)}. Change its date, look further ahead or remove it.")
         cover = np.max(np.broadcast_arrays(*covers), axis=0)
         percent = next((event.percent for event in same if event.percent is not None), None)
         is_one_off = len(covers) == 1 and not cover[len(panel.frame) :].any()
-        placed.append(Occurrences(name, cover, percent, is_one_off))
+        placed.append(Occurrences(same[0].name, cover, percent, is_one_off))
     return placed
 
 
@@ -75,19 +75,29 @@ def events_within(
     """The events that bear on a forecast so far ahead, and a note on each that does not."""
     index = panel.frame.index.append(panel.future(horizon))
     spans = spans_of(index)
-    inside = {event.name for event in events if _covers([event], panel, index, spans)}
-    outside = {event.name: event for event in events if event.name not in inside}
-    notes = (
-        Note(f"{_outside(event, index)}.", "event_outside", Weight.CONTEXT) for event in outside.values()
-    )
-    return tuple(event for event in events if event.name in inside), tuple(notes)
+    usable: list[Event] = []
+    notes = []
+    for same in _by_name(events):
+        try:
+            if _covers(same, panel, index, spans):
+                usable += same
+            else:
+                notes.append(Note(f"{_outside(same[0], index)}.", "event_outside", Weight.CONTEXT))
+        except InputError as problem:
+            notes.append(Note(str(problem), "event_outside", Weight.CAVEAT))
+    return tuple(usable), tuple(notes)
+
+
+def _by_name(events: Sequence[Event]) -> list[list[Event]]:
+    names = dict.fromkeys(event.name for event in events)
+    return [[event for event in events if event.name == name] for name in names]
 
 
 def _covers(events: Sequence[Event], panel: Panel, index: pd.Index, spans: Spans | None) -> list[np.ndarray]:
     """One for each occurrence that falls on `index`."""
     subject = f"The event {quoted(events[0].name)}"
     covers = (
-        cover_of(start, end, index, spans, subject)[:, None] * series_mask(event.series, panel, subject)
+        _event_cover(start, end, index, spans, subject)[:, None] * series_mask(event.series, panel, subject)
         for event in events
         for start, end in _repeats(event, spans)
     )
@@ -114,29 +124,38 @@ def _repeats(event: Event, spans: Spans | None) -> list[tuple[Any, Any]]:
 
 
 def cover_of(
+    start: Moment | None, end: Moment | None, index: pd.Index, spans: Spans | None, subject: str
+) -> np.ndarray:
+    """Each period's share from `start` to `end`, both included. None leaves that side open."""
+    given = [each for each in (start, end) if each is not None]
+    if spans is None:
+        if any(isinstance(each, str) for each in given):
+            raise InputError(f"{subject} has a date, but the table has numbered steps. Give a step's number.")
+        low, high = -np.inf if start is None else start, np.inf if end is None else end
+        return np.asarray((index >= low) & (index <= high), np.float32)
+    if spans.length < _YEARLY and not all(isinstance(each, str) for each in given):
+        raise InputError(
+            f"{subject} has {given[0]} for a date, but the table has dates. Write it as 2025-12-31."
+        )
+    # A year, a day and a second are each a period, which counts in full.
+    first = spans.days[0] if start is None else pd.Period(str(start)).start_time
+    last = spans.days[-1] if end is None else pd.Period(str(end)).end_time
+    if spans.length < 1:
+        stamps = index.tz_localize(None)
+        return np.asarray((stamps + pd.Timedelta(days=spans.length) > first) & (stamps <= last), np.float32)
+    inside = (spans.days >= first.normalize()) & (spans.days <= last)
+    return (spans.counted(inside) / (spans.stop - spans.first).astype(int)).astype(np.float32)
+
+
+def _event_cover(
     start: Moment, end: Moment | None, index: pd.Index, spans: Spans | None, subject: str
 ) -> np.ndarray:
-    """Each period's share from `start` to `end`, both included. A period's own stamp means all of it."""
-    last = start if end is None else end
-    if spans is None:
-        if isinstance(start, str):
-            raise InputError(f"{subject} has a date, but the table has numbered steps. Give a step's number.")
-        return np.asarray((index >= start) & (index <= last), np.float32)
-    if not isinstance(start, str):
-        if spans.length < 360:
-            raise InputError(
-                f"{subject} starts at {start}, but the table has dates. Write one as 2025-12-31."
-            )
-        start, last = f"{start:.0f}-01-01", f"{last:.0f}-12-31"
-    stamps = index.tz_localize(None)
-    first = pd.Timestamp(start)
-    if spans.length < 1:
-        step = pd.Timedelta(days=spans.length)
-        return np.asarray((stamps + step > first) & (stamps <= pd.Period(last).end_time), np.float32)
-    if end is None and first in stamps:
-        return np.asarray(stamps == first, np.float32)
-    inside = (spans.days >= first.normalize()) & (spans.days <= pd.Timestamp(last))
-    return (spans.counted(inside) / (spans.stop - spans.first).astype(int)).astype(np.float32)
+    """Without an end, a week's or a month's own date stands for all of it."""
+    if spans is not None and not spans.daily and end is None and isinstance(start, str):
+        dated = index.tz_localize(None) == pd.Timestamp(start)
+        if dated.any():
+            return dated.astype(np.float32)
+    return cover_of(start, start if end is None else end, index, spans, subject)
 
 
 def series_mask(names: Sequence[str], panel: Panel, subject: str) -> np.ndarray:

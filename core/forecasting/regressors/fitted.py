@@ -43,27 +43,48 @@ class FittedEffects:
         total = self.total[np.maximum(rows - self.start, 0)] * (rows >= self.start)[:, None]
         return self.scale.factor(total), self.scale.offset(total)
 
-    def columns_of(self, effect: Effect) -> np.ndarray:
-        places = [(each.name, each.kind) for each in self.design.effects]
-        return np.flatnonzero(self.design.owners == places.index((effect.name, effect.kind)))
-
     def size(self, effect: Effect, rows: slice) -> np.ndarray:
-        """One effect in these of the panel's rows x series, on `scale`."""
-        own = slice(max(0, rows.start - self.start), rows.stop - self.start)
-        columns = self.columns_of(effect)
-        design = replace(self.design[columns], effects=[effect])
-        each = enumerate(self.coefficients[:, columns])
-        sizes = np.column_stack([design.matrix(series, own) @ coefficients for series, coefficients in each])
-        return np.pad(sizes, ((max(0, self.start - rows.start), 0), (0, 0)))
+        """One effect in these of the panel's rows x series, on `scale`. It may have other inputs."""
+        design = self._alone(effect)
+        each = enumerate(self.coefficients[:, self._columns_of(effect)])
+        sizes = [design.matrix(series, self._own(rows)) @ coefficients for series, coefficients in each]
+        return np.pad(np.column_stack(sizes), ((max(0, self.start - rows.start), 0), (0, 0)))
 
     def given(self, drivers: Sequence[DriverEffect], rows: slice) -> "FittedEffects":
         """With other inputs for some of the drivers, in these of the panel's rows."""
         total = self.total.copy()
-        before = {effect.name: effect for effect in self.drivers}
         for effect in drivers:
-            change = self.size(effect, rows) - self.size(before[effect.name], rows)
-            total[rows.start - self.start : rows.stop - self.start] += change
+            total[self._own(rows)] += self.size(effect, rows) - self.size(self._as_fitted(effect), rows)
         return replace(self, total=total)
+
+    def change_draws(self, drivers: Sequence[DriverEffect], series: int, rows: slice) -> np.ndarray:
+        """Rows x draws: the error in what other inputs change in one series."""
+        of_drivers = np.concatenate([self._columns_of(effect) for effect in self.drivers])
+        errors = 0.0
+        for effect in drivers:
+            after, before = (
+                self._alone(each).matrix(series, self._own(rows))
+                for each in (effect, self._as_fitted(effect))
+            )
+            errors = (
+                errors + (after - before) @ self.draws[series, np.isin(of_drivers, self._columns_of(effect))]
+            )
+        return np.asarray(errors)
+
+    def _own(self, rows: slice) -> slice:
+        return slice(max(0, rows.start - self.start), rows.stop - self.start)
+
+    def _place(self, effect: Effect) -> int:
+        return [(each.name, each.kind) for each in self.design.effects].index((effect.name, effect.kind))
+
+    def _as_fitted(self, effect: Effect) -> Effect:
+        return self.design.effects[self._place(effect)]
+
+    def _columns_of(self, effect: Effect) -> np.ndarray:
+        return np.flatnonzero(self.design.owners == self._place(effect))
+
+    def _alone(self, effect: Effect) -> Design:
+        return replace(self.design[self._columns_of(effect)], effects=[effect])
 
 
 def fitted_effects(fit: Fit, start: int, steps: int, lowest: np.ndarray) -> FittedEffects:

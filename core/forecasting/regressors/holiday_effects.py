@@ -18,10 +18,11 @@ from .spans import Spans
 
 PUBLIC_HOLIDAYS = "Public holidays"
 NEIGHBOURS = "Days around holidays"
+YEAR_END = "Year’s end"
 FEAST_DAYS = range(-3, 3)
 """The days of a feast that each have their own effect: for Easter, Thursday to Tuesday."""
 _FEAST_WEEKS = (range(-9, -3), range(3, 9))
-_YEAR_END = range(-14, 7)
+_YEAR_END_DAYS = range(-14, 7)
 """18 December to 7 January, counted from New Year's Day."""
 _YEAR_END_STRETCHES = (range(-14, -8), range(-8, 1), range(-5, 0), range(1, 7))
 """Before Christmas, the whole break, the days between the holidays, and after them."""
@@ -63,9 +64,9 @@ class HolidayColumns:
     def year_end(self) -> CalendarEffect:
         years = self.spans.years
         new_years = [date(year, 1, 1) for year in range(years.start, years.stop + 1)]
-        marks = [self.spans.marked(new_years, [offset]) for offset in _YEAR_END]
+        marks = [self.spans.marked(new_years, [offset]) for offset in _YEAR_END_DAYS]
         stretches = [self.spans.marked(new_years, days) for days in _YEAR_END_STRETCHES]
-        return self._effect("Year's end", [stretches, marks], [stretches, marks[5:-5]], likely=True)
+        return self._effect(YEAR_END, [stretches, marks], [stretches, marks[5:-5]], likely=True)
 
     def feast(self, name: str) -> CalendarEffect:
         dates = feast_days(name, self.spans.years)

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from ..arrays import ratio
+from ..arrays import interpolated, ratio
+from ..models.profiles import trend
+from .adjusted_run import AdjustedRun
 from .adjustment import Adjustment
 
 LEVEL = ("level", "Level")
@@ -15,6 +17,16 @@ Part = tuple[str, str]
 """A kind and a name. A driver may be called Season, too."""
 
 
+def forecast_parts(adjusted: AdjustedRun, values: np.ndarray) -> dict[Part, np.ndarray]:
+    """The level is the mean, over the longest season, of the history and the forecast without the effects."""
+    adjustment = adjusted.adjustment
+    level = adjusted.rest
+    if seasons := adjusted.run.past.task.seasons:
+        past = adjusted.run.past.recent(adjustment.removed(values))[-seasons[-1] :]
+        level = trend(interpolated(np.vstack([past, level])), seasons[-1])[len(past) :]
+    return split(adjustment, level, adjusted.rest, slice(adjustment.steps, adjustment.steps + len(level)))
+
+
 def split(adjustment: Adjustment, level: np.ndarray, rest: np.ndarray, rows: slice) -> dict[Part, np.ndarray]:
     """Parts that add up to `rest`, the values in `rows` without the effects, with the effects put back.
 
@@ -22,11 +34,8 @@ def split(adjustment: Adjustment, level: np.ndarray, rest: np.ndarray, rows: sli
     depends on the order in which they are taken.
     """
     parts = {LEVEL: level, SEASON: rest - level}
-    periods = np.arange(rows.start, rows.stop)
-    whole = rest
+    whole = adjustment.with_effects(rest, np.arange(rows.start, rows.stop))
     if effects := adjustment.effects:
-        factor, offset = effects.at(periods)
-        whole = np.maximum(rest * factor + offset, effects.lowest)
         sizes = [effects.size(effect, rows) for effect in effects.design.effects]
         total = np.sum(sizes, axis=0)
         # Where effects cancel, each is worth what it would be if it were small.

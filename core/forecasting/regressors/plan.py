@@ -12,6 +12,7 @@ from ...tables.time.panels.panel import Cell, Panel
 from ...tables.time.timeline import as_stamps, when
 from ...tables.variables import Variable, variable_of
 from ...words import counted, named, quoted
+from ..models.methods import Method
 from .drivers import Driver, series_agree
 from .events import Events, Occurrences, place_events
 from .settings import AUTO, MAX_DRIVERS, holidays_setting, require_at_most
@@ -39,6 +40,10 @@ class Plan:
     def is_told(self) -> bool:
         """Whether the user gave anything, as against leaving Whycast to look for itself."""
         return bool(self.drivers or self.events) or self.holidays not in (None, AUTO)
+
+    def for_method(self, method: Method) -> "Plan":
+        """A baseline is a yardstick, so it stays as plain as its name unless it is told something."""
+        return Plan(self.index) if method.raw and not self.is_told else self
 
     def without_events(self, values: np.ndarray) -> np.ndarray:
         """The values, with gaps in the periods that are kept out of the pattern."""

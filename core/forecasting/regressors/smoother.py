@@ -12,7 +12,7 @@ import numpy as np
 from ...kernels import kernel
 
 _RATES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
-_SEASON_RATE = 0.08
+_SEASON_RATES = (0.08, 0.3, 0.8)
 _HUBER = 1.8
 """Errors beyond so many usual deviations count for less."""
 _NORMAL_75 = 1.15
@@ -25,11 +25,12 @@ class Smoother:
     season: int
     rate: float = 0.1
     """The share of each error that the level takes up."""
+    season_rate: float = _SEASON_RATES[0]
 
     def errors(self, columns: np.ndarray, weights: np.ndarray, horizon: int = 1) -> np.ndarray:
         """Each column less its forecast, made afresh every `horizon` steps. A weight of 0 is a gap."""
         table = np.ascontiguousarray(columns).reshape(len(columns), -1)
-        errors = _errors(table, weights, self.season, self.rate, _SEASON_RATE, horizon)
+        errors = _errors(table, weights, self.season, self.rate, self.season_rate, horizon)
         return errors.reshape(columns.shape)
 
     def certainty(self, seen: np.ndarray, *, in_gaps: bool = False) -> np.ndarray:
@@ -49,18 +50,21 @@ class Smoother:
         return weights
 
     def tuned(self, values: np.ndarray, seen: np.ndarray, horizon: int) -> "Smoother":
-        """With the rate that best forecasts `values` (steps x series) up to `horizon` steps ahead."""
-        candidates = [replace(self, rate=rate) for rate in _RATES]
-        costs = np.zeros(len(candidates))
-        for column, known in zip(values.T, seen.T, strict=True):
-            weights = self.robust_weights(column, known)
-            certainty = self.certainty(known)
+        """With the rates that best forecast `values` (steps x series) up to `horizon` steps ahead."""
+        each = [
+            (column, self.robust_weights(column, known), self.certainty(known))
+            for column, known in zip(values.T, seen.T, strict=True)
+        ]
+
+        def cost(smoother: Smoother) -> float:
             misses = [
-                sum(np.abs(each.errors(column, weights, reach)) @ certainty for reach in (1, horizon))
-                for each in candidates
+                sum(np.abs(smoother.errors(column, weights, reach)) @ certainty for reach in (1, horizon))
+                for column, weights, certainty in each
             ]
-            costs += np.log(np.add(misses, _LEAST_DEVIATION))
-        return candidates[int(np.argmin(costs))]
+            return float(np.log(np.add(misses, _LEAST_DEVIATION)).sum())
+
+        best = min((replace(self, rate=rate) for rate in _RATES), key=cost)
+        return min((replace(best, season_rate=rate) for rate in _SEASON_RATES), key=cost)
 
 
 def deviation(errors: np.ndarray) -> float:

@@ -5,21 +5,25 @@ alone. A moving level and season stands in for the method, so that hundreds of f
 The effect that helps least goes, and so on until every one that is left has earned its place.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass, fields
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import ratio
-from .effects import Kind
+from .effects import Design, Kind
 from .fitting import Fit
 from .pooling import solve
 
 _REFITS = 4
 _LEAST_GAIN = 0.003
 _STANDARD_ERRORS = 1.5
-"""What an effect that was not likely beforehand must gain, beyond the least."""
-_CLEAR = 16.0
-"""The squared size, in standard errors, of an effect that is plain to see."""
+"""What an effect must gain in the trial: this share of the error, and so many standard errors more."""
+_CLEAR = 10.0
+"""An effect is plain if its squared size, in standard errors, is this much over its columns' number."""
+_FAINT = 0.4
+"""The share of that which will do for an effect that is likely beforehand, and wins its trial."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,10 @@ class Verdict:
     kept: bool
     gain: float = 0.0
     """The share of the trial's error that goes when the effect is added to the others that were kept."""
+
+
+def verdict_table(verdicts: Iterable[Verdict]) -> pd.DataFrame:
+    return pd.DataFrame(map(astuple, verdicts), columns=[field.name for field in fields(Verdict)])
 
 
 class Trial:
@@ -80,13 +88,13 @@ class Trial:
         doubtful = list(left)
         while doubtful:
             with_all = self.misses(columns)
-            margins = {}
+            earned = {}
             for number in doubtful:
                 gains[number], doubt = self._gain(
                     with_all, self.misses(columns[design.owners[columns] != number])
                 )
-                margins[number] = self._margin(number, gains[number], doubt)
-            doubtful = sorted((number for number in doubtful if margins[number] < 0), key=gains.__getitem__)
+                earned[number] = self._has_earned_its_place(number, gains[number], doubt)
+            doubtful = sorted((number for number in doubtful if not earned[number]), key=gains.__getitem__)
             if doubtful:
                 worst = doubtful.pop(0)
                 left.remove(worst)
@@ -106,17 +114,22 @@ class Trial:
         runs = np.add.reduceat(by_period, np.arange(0, len(by_period), -(-self.fit.data.horizon // 4)))
         return gains.sum() / whole, np.sqrt(((runs - runs.mean()) ** 2).sum()) / whole
 
-    def _margin(self, number: int, gain: float, doubt: float) -> float:
+    def _has_earned_its_place(self, number: int, gain: float, doubt: float) -> bool:
+        wins = gain > _LEAST_GAIN + _STANDARD_ERRORS * doubt
+        clarity = self._clarity(number)
         if not self.fit.design.effects[number].likely:
-            return gain - _LEAST_GAIN - _STANDARD_ERRORS * doubt
+            return wins and clarity > 1
         # A promotion that has run only lately, or only long ago, cannot win a trial. It must not lose one.
-        return gain + doubt if self._is_clear(number) else gain - _LEAST_GAIN - doubt
+        return gain >= -doubt if clarity > 1 else wins and clarity > _FAINT
 
-    def _is_clear(self, number: int) -> bool:
-        columns = np.flatnonzero(self.fit.design.owners == number)
-        coefficients = self.fit.posterior.coefficients[:, columns]
+    def _clarity(self, number: int) -> float:
+        """Over 1 if the effect is larger than the best that so many columns would find in noise."""
+        fit = self.fit
+        columns = np.flatnonzero(fit.design.owners == number)
+        coefficients = fit.posterior.coefficients[:, columns]
         explained = sum(
             ((each.rows[:, columns] @ own) ** 2).sum()
-            for each, own in zip(self.fit.whitened, coefficients, strict=True)
+            for each, own in zip(fit.whitened, coefficients, strict=True)
         )
-        return bool(explained > _CLEAR + len(coefficients) / self.fit.independent)
+        tried = len(Design.of([fit.design.effects[number]]).chosen)
+        return float(explained * fit.independent / (_CLEAR + tried + len(coefficients) / 2))

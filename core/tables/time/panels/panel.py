@@ -57,6 +57,24 @@ class Measure:
         return self.combine == "sum" and "log" not in self.variable.transforms
 
 
+@dataclass(frozen=True)
+class Subtotal:
+    """The sum of the series that have these keys. None stands for any: ("North", None)."""
+
+    keys: tuple[str | None, ...]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "keys", tuple(self.keys))
+
+    def __str__(self) -> str:
+        return " | ".join(part for part in self.keys if part is not None)
+
+
+def is_sum(series: Hashable | None) -> bool:
+    """Whether this stands for the total or a subtotal, and not for one series."""
+    return series is None or isinstance(series, Subtotal)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Panel:
     frame: pd.DataFrame
@@ -88,9 +106,12 @@ class Panel:
         return self.calendar.unit
 
     def members(self, series: Hashable | None = None) -> np.ndarray:
-        """A mask of one series or, for None, of those that make the total, closed ones included."""
+        """A mask of one series, of a `Subtotal`'s or, for None, of the total's, closed ones included."""
         if series is None:
             return np.array([not measure.is_total for measure in self.measures])
+        if isinstance(series, Subtotal):
+            fixed = [(place, part) for place, part in enumerate(series.keys) if part is not None]
+            return np.array([all(key[place] == part for place, part in fixed) for key in self.keys])
         return np.arange(len(self.keys)) == self.frame.columns.get_loc(series)
 
     @property

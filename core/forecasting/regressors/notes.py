@@ -1,0 +1,130 @@
+"""What a forecast allowed for, what it left out, and where it had to guess."""
+
+import numpy as np
+import pandas as pd
+
+from ...notes import Note, Weight
+from ...tables.time.holiday_calendars import place_name
+from ...tables.time.timeline import when
+from ...words import listed, named, number, quoted
+from .adjustment import Adjustment
+from .drivers import Driver
+from .holiday_effects import NEIGHBOURS, PUBLIC_HOLIDAYS, YEAR_END
+from .settings import AUTO
+from .trial import Verdict
+
+_BEYOND = 0.1
+"""A value is new if it lies outside the past's range by this share of it."""
+
+
+def adjustment_notes(adjustment: Adjustment) -> list[Note]:
+    return [
+        *_allowed_for(adjustment),
+        *_left_out(adjustment),
+        *_guessed(adjustment),
+        *_events(adjustment),
+        *(note for driver in kept_drivers(adjustment) for note in new_values(driver, adjustment.steps)),
+        *adjustment.plan.notes,
+    ]
+
+
+def kept_drivers(adjustment: Adjustment) -> list[Driver]:
+    kept = [verdict.effect for verdict in adjustment.verdicts if verdict.kept and verdict.kind == "driver"]
+    return [driver for driver in adjustment.plan.drivers if driver.name in kept]
+
+
+def effect_words(verdict: Verdict, place: str | None) -> str:
+    """An effect, as a sentence names it."""
+    if verdict.kind in ("driver", "event"):
+        return quoted(verdict.effect)
+    if verdict.effect in (PUBLIC_HOLIDAYS, NEIGHBOURS):
+        return f"holidays in {place_name(place)}" if place else "public holidays"
+    is_feast = verdict.kind == "holidays" and verdict.effect != YEAR_END
+    return verdict.effect if is_feast else f"the {verdict.effect.lower()}"
+
+
+def _allowed_for(adjustment: Adjustment) -> list[Note]:
+    kept = dict.fromkeys(effect_words(each, adjustment.place) for each in adjustment.verdicts if each.kept)
+    if not kept:
+        return []
+    text = f"It allows for {listed(kept, most=8)}."
+    if adjustment.place and adjustment.plan.holidays == AUTO:
+        text += " That country’s holidays fit the history best."
+    return [Note(text, "effects", Weight.CONTEXT)]
+
+
+def _left_out(adjustment: Adjustment) -> list[Note]:
+    plan = adjustment.plan
+    kept = {effect_words(each, adjustment.place) for each in adjustment.verdicts if each.kept}
+    told = [quoted(driver.name) for driver in plan.drivers]
+    told += [quoted(each.effect) for each in adjustment.verdicts if each.kind == "event"]
+    if plan.holidays not in (None, AUTO):
+        told.append(effect_words(Verdict(PUBLIC_HOLIDAYS, "holidays", False), plan.holidays))
+    if not (dropped := [each for each in told if each not in kept]):
+        return []
+    text = f"Left out, for want of a clear gain in past trials: {listed(dropped)}."
+    return [Note(text, "effects_left_out", Weight.CONTEXT)]
+
+
+def _guessed(adjustment: Adjustment) -> list[Note]:
+    if adjustment.futures is None:
+        return []
+    by_start: dict[int, list[str]] = {}
+    for effect in adjustment.guessed:
+        first = int(adjustment.futures.unknown[effect.name].any(axis=(1, 2)).argmax())
+        by_start.setdefault(first, []).append(effect.name)
+    notes = []
+    for first, names in by_start.items():
+        since = f" from {when(adjustment.plan.index[adjustment.steps + first])}" if first else " ahead"
+        itself = "they are themselves" if len(names) > 1 else "it is itself"
+        text = f"With no values of {named(names)}{since}, {itself} forecast, which widens the band."
+        notes.append(Note(text, "driver_forecast", Weight.CONTEXT, names))
+    return notes
+
+
+def _events(adjustment: Adjustment) -> list[Note]:
+    steps = adjustment.steps
+    events = adjustment.plan.events
+    notes = []
+    if kept_out := [each.name for each in events if not each.is_learnt and each.cover[:steps].any()]:
+        notes.append(Note(f"Kept out of the pattern: {named(kept_out)}.", "one_off", Weight.CONTEXT))
+    for event in events:
+        if event.percent is not None and event.cover[steps:].any():
+            text = (
+                f"{quoted(event.name)} is taken to make a difference of {number(event.percent)}%, as stated."
+            )
+            notes.append(Note(text, "stated_event", Weight.CONTEXT))
+    if unseen := [each.name for each in events if each.is_learnt and not each.cover[:steps].any()]:
+        text = (
+            f"The history has nothing like {named(unseen)}, so the forecast does not allow for it. Add its "
+            "earlier dates, or the change that you expect."
+        )
+        notes.append(Note(text, "unseen_event", Weight.CAVEAT))
+    return notes
+
+
+def new_values(driver: Driver, steps: int) -> list[Note]:
+    """A caveat, if a driver's future is unlike anything in its past."""
+    past, future = driver.values[:steps], driver.values[steps:]
+    future = future[~np.isnan(future)]
+    if driver.is_number:
+        low, high = np.nanmin(past), np.nanmax(past)
+        outside = np.maximum(low - future, future - high)
+        if not (outside > _BEYOND * (high - low)).any():
+            return []
+        value = f"{number(future[outside.argmax()])}, but has only been {number(low)} to {number(high)}"
+    elif len(new := np.setdiff1d(future, pd.unique(past.ravel()))):
+        value = f"{quoted(driver.variable.levels[int(new[0])])}, which it has never been"
+    else:
+        return []
+    text = f"{quoted(driver.name)} is to be {value}. Its effect there is a guess."
+    return [Note(text, "new_driver_value", Weight.CAVEAT, [driver.name])]
+
+
+def foresight_note(names: list[str]) -> Note:
+    """For errors that were measured with these drivers' real values."""
+    text = (
+        f"The test was given the real values of {named(names)} for the periods that it forecast. Where those "
+        "cannot be known beforehand, as the weather cannot, the real error will be larger."
+    )
+    return Note(text, "real_future_values", Weight.CAVEAT, names)

@@ -1,0 +1,134 @@
+"""Scenarios: other plans, beside the forecast."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from core.answers.forecast import Asked, shown_series
+from core.answers.planning_scenarios import scenarios_of
+from core.causal.effects.settings import EffectSettings
+from core.errors import InputError
+from core.figures.planning import difference_figure, with_scenarios
+from core.forecasting.regressors.drivers import Driver
+from core.forecasting.regressors.scenarios import Scenario, scenario
+from core.forecasting.regressors.settings import Change
+from core.forecasting.result import Forecast
+from core.narration import planning as words
+from core.narration.forecast import measure_of
+from core.narration.forecast_tables import dated
+from core.notes import Weight, weighing
+from pages.widgets import controls, jobs, show, state
+
+from .common import pick, pick_series
+from .planning_forms import moment, removable, save, some_series
+
+_HOW = {"percent": "Change by (%)", "add": "Change by an amount", "set": "Set to"}
+
+
+def scenarios(asked: Asked) -> tuple[str, ...]:
+    changes = asked.ready.settings.scenarios
+    if not asked.plan.drivers and not changes:
+        show.info("A scenario changes a driver, such as a price. Choose Drivers in the sidebar first.")
+        return ()
+    result = asked.forecast()
+    if changes:
+        _compared(asked, result)
+    else:
+        show.headline("What would another plan bring? Change a driver, and see it beside the forecast.")
+    if (left := removable(changes, _described, key="scenario-remove")) is not None:
+        save(asked, scenarios=left)
+    if asked.plan.drivers:
+        with st.expander(
+            "Add a scenario", not changes, icon=":material/add:", key=state.key("scenario-open")
+        ):
+            _form(asked, result)
+    return result.notes
+
+
+def _described(change: Change) -> str:
+    what = words.change_words(change)
+    return what if what == change.scenario else f"{change.scenario}: {what}"
+
+
+def _compared(asked: Asked, result: Forecast) -> None:
+    row = st.container(horizontal=True)
+    with row:
+        series = pick_series(asked.panel, "scenario-series", shown_series(asked.table, asked.panel))
+    found, problems = jobs.run(
+        "Trying the scenarios", scenarios_of, result, asked.ready.settings.scenarios, series
+    )
+    for problem in problems:
+        show.warning(problem)
+    if not found:
+        return
+    with row:
+        place = pick([each.name for each in found], "scenario-shown", len(found) - 1, "Scenario")
+    other = found[place]
+    show.headline(words.scenario_sentence(result, other, series), weighing(Weight.CAVEAT, other.notes))
+    show.caption(" ".join(weighing(Weight.CONTEXT, other.notes)))
+    left, right = st.columns([3, 2], vertical_alignment="bottom")
+    with left:
+        show.chart(with_scenarios(result, series, found), "The forecast, and each scenario")
+    with right:
+        show.chart(difference_figure(result, other, place), "The scenario's difference, with its band")
+    with st.container(horizontal=True):
+        show.download(
+            "The scenarios, period by period",
+            lambda: dated(words.scenarios_table(result, found)),
+            "forecast-scenarios",
+        )
+        _what_if_buttons(asked, result, other, series)
+
+
+def _what_if_buttons(asked: Asked, result: Forecast, other: Scenario, series: Hashable | None) -> None:
+    outcome = measure_of(result, series).name
+    if outcome not in asked.table.frame:
+        return
+    for driver in (name for note in other.notes if note.kind == "association" for name in note.columns):
+        label = show.plain(f"What if: is {driver} the cause?")
+        if st.button(label, key=f"what-if-{driver}", icon=":material/arrow_forward:", type="tertiary"):
+            state.load(asked.table.project.choose(effect=EffectSettings(driver, outcome)))
+            st.switch_page(show.page("what_if"))
+
+
+def _form(asked: Asked, result: Forecast) -> None:
+    drivers = {driver.name: driver for driver in asked.plan.drivers}
+    first, second, third = st.columns(3)
+    with first:
+        name = controls.choose("Driver", list(drivers), None, key="scenario-driver", help="What to change.")
+    with second:
+        ways = ["set"] if drivers[name].variable.levels else list(_HOW)
+        hint = "Against the values in the forecast."
+        how = controls.choose(
+            "How", ways, None, key=f"scenario-how-{name}", names=_HOW.__getitem__, help=hint
+        )
+    with third:
+        amount = _amount(drivers[name], how)
+    with first:
+        start = moment("From", asked.panel, key="scenario-start", help="Leave it empty to start at once.")
+    with second:
+        end = moment("Until", asked.panel, key="scenario-end", help="Leave it empty to go on to the end.")
+    with third:
+        series = some_series(asked.panel, key="scenario-where")
+    hint = "Changes with the same name are made together, as one scenario."
+    title = st.text_input("Name", key=state.key("scenario-name"), placeholder="Optional", help=hint).strip()
+    if st.button("Add scenario", key="scenario-add"):
+        try:
+            change = Change(title or name, name, amount, how, start, end, series)
+            change = replace(change, scenario=title or words.change_words(change))
+            scenario(result, change)  # It is refused here, while the form still holds it.
+            save(asked, scenarios=tuple(dict.fromkeys((*asked.ready.settings.scenarios, change))))
+        except InputError as problem:
+            show.error(str(problem))
+
+
+def _amount(driver: Driver, how: str) -> Any:
+    key = f"scenario-amount-{driver.name}-{how}"
+    if levels := [str(level) for level in driver.variable.levels]:
+        return controls.choose("Value", levels, levels[-1], key=key, help="The value in every period chosen.")
+    start = 5.0 if how == "percent" else 0.0
+    return st.number_input(
+        "Value", value=start, step=1.0, format="%g", key=state.key(key), help="A fall has a minus."
+    )
