@@ -67,6 +67,7 @@ def effect_figure(fit: Fit, frame: pd.DataFrame, name: Any) -> go.Figure:
         traces = [*points, *_level_marks(curve, chance)]
         ticks = {"tickvals": np.arange(len(term.levels)), "ticktext": list(map(literal, term.levels))}
         figure.update_layout(xaxis=ticks | {"zeroline": False, "showticklabels": term.size < _MOST_TICKS})
+        figure.update_layout(xaxis_range=[-0.5, term.size + 0.5])
     else:
         places = np.where(np.isnan(x), term.decode(np.zeros(1)), term.decode(np.nan_to_num(x)))
         y = np.where(np.isnan(x), np.nan, y)
@@ -116,7 +117,13 @@ def effect_figures(fit: Fit, frame: pd.DataFrame, most: int = 12) -> dict[Any, g
     figures = {term.name: effect_figure(fit, frame, term.name) for term in ranked_inputs(fit)[:most]}
     if len(figures) > 1:
         traces = [trace for each in figures.values() for trace in each.data]
-        heights = np.concatenate([trace.y for trace in traces if trace.mode == "markers"])
+        heights = np.concatenate(
+            [
+                trace.y
+                for trace in traces
+                if trace.mode == "markers" or (fit.target.is_chance and trace.name == "Fit")
+            ]
+        )
         low, high = np.nanmin(heights), np.nanmax(heights)
         low = 0.0 if fit.target.is_chance else low - 0.1 * (high - low)
         for figure in figures.values():

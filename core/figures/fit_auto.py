@@ -27,11 +27,12 @@ def why_figure(fit: Fit, values: np.ndarray) -> go.Figure:
     """What each input adds to, or takes from, the prediction for one encoded row."""
     shares = fit.shares(values)[:, 0]
     order = np.argsort(-np.abs(shares), kind="stable")
-    labels = [row_value(fit, k, values[k, 0]).replace("“", "").replace("”", "") for k in order[:_MOST_BARS]]
-    sizes = list(shares[order[:_MOST_BARS]])
-    if len(order) > _MOST_BARS:
-        labels.append(f"The other {len(order) - _MOST_BARS}")
-        sizes.append(shares[order[_MOST_BARS:]].sum())
+    shown, rest = np.split(order, [_MOST_BARS if len(order) > _MOST_BARS + 1 else len(order)])
+    labels = [row_value(fit, k, values[k, 0]).replace("“", "").replace("”", "") for k in shown]
+    sizes = list(shares[shown])
+    if len(rest):
+        labels.append(f"The other {len(rest)}")
+        sizes.append(shares[rest].sum())
     chance = fit.target.is_chance
     bars = {
         "type": "bar",
@@ -115,6 +116,11 @@ def best_figure(best: BestSetting) -> go.Figure:
         "Input",
         height=130 + 28 * len(terms),
         traces=traces,
-        xaxis={"tickvals": [0, 0.5, 1], "ticktext": ["Lowest", "Middle", "Highest"], "zeroline": False},
+        xaxis={
+            "tickvals": [0, 0.5, 1],
+            "ticktext": ["Lowest", "Middle", "Highest"],
+            "zeroline": False,
+            "autorangeoptions": {"include": [0, 1]},
+        },
         yaxis=_by_row([f"{term.name}: {setting_words(best, term.name).strip('“”')}" for term in terms]),
     )

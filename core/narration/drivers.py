@@ -71,7 +71,7 @@ def drivers_reason(found: Drivers, story: Story) -> str:
             f"On held-out rows, no column goes with more than {percent(max(reach, 0.01))} of the variation."
         )
     clear = counted(len(found.leaders), "driver holds", "drivers hold")
-    return f"{clear} up on rows that the fit had not seen. {accuracy_sentence(found.fit)}"
+    return f"On rows that the fit had not seen, {clear} up. {accuracy_sentence(found.fit)}"
 
 
 def drivers_advice(found: Drivers, story: Story) -> str:
@@ -134,8 +134,8 @@ def segment_sentences(found: Drivers) -> list[str]:
         return outcome_value(fit.target, value, fit.observed)
 
     return [
-        f"Where {line.rule} ({counted(line.rows, 'row')}), {_average(found, say(line.average))}, against "
-        f"{say(float(np.mean(fit.observed)))} overall."
+        f"Where {line.rule} ({counted(line.rows, 'row')}), {_average(found, say(line.average))} "
+        f"({say(line.held_out_average)} in the held-out ones), against {say(fit.observed.mean())} overall."
         for line in found.segments.itertuples()
     ]
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..regression.base import Fit
 from ..regression.target import Target
-from ..regression.terms import Curve, Term, unit_of
+from ..regression.terms import Curve, Term, unit_of, unit_to_add
 from ..words import amount, difference, percent, quoted
 
 
@@ -24,8 +24,8 @@ def axis_title(target: Target) -> str:
     name = str(target.variable.name)
     if target.is_chance:
         return f"{name}: chance of {target.yes}"
-    unit = unit_of(target.variable)
-    return f"{name} ({unit})" if unit and unit not in name else name
+    unit = unit_to_add(target.variable)
+    return f"{name} ({unit})" if unit else name
 
 
 def scale_note(target: Target) -> str:
@@ -65,7 +65,7 @@ def input_value(term: Term, value: float, values: np.ndarray, *, exactly: bool =
         return quoted(decoded)
     if term.epoch is not None:
         return pd.Timestamp(decoded).strftime("%Y-%m-%d" if np.ptp(values) > 3 else "%Y-%m-%d %H:%M")
-    unit = unit_of(term.variable)
+    unit = unit_to_add(term.variable)
     if not unit and 1500 < values.min() < values.max() < 2200 and (values % 1 == 0).all():
         return f"{value:.10g}"  # A year.
     return amount(value, unit, 12) if exactly else among(value, values, unit)

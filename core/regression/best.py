@@ -85,8 +85,7 @@ def best_setting(
     )
     unusual = bool(neighbours.unusual(best)[0])
     rows = neighbours.closest(best[:, 0], _NEAREST_ROWS)
-    nearest = pd.DataFrame(_decoded(fit, fit.values[:, rows])).set_axis(fit.positions[rows])
-    nearest[fit.settings.target] = fit.observed[rows]
+    nearest = pd.DataFrame({**_decoded(fit, fit.values[:, rows]), fit.settings.target: fit.observed[rows]})
     return BestSetting(
         fit=fit,
         settings=settings,
@@ -97,7 +96,7 @@ def best_setting(
         upper=float(upper),
         optimism=float(means[0] - estimate),
         unusual=unusual,
-        nearest=nearest,
+        nearest=nearest.set_axis(fit.positions[rows]),
         notes=_notes(settings, unusual),
     )
 

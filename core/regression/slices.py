@@ -47,7 +47,7 @@ def slices(fit: AutoFit) -> list[Slice]:
 
 _CYCLES = {
     "time of year": ("month", dict(enumerate(calendar.month_abbr))),
-    "day of the week": ("dayofweek", dict(enumerate(calendar.day_abbr))),
+    "day of the week": ("day_of_week", dict(enumerate(calendar.day_abbr))),
     "time of day": ("hour", {hour: f"{hour}:00" for hour in range(24)}),
 }
 

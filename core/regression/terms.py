@@ -80,6 +80,12 @@ def unit_of(variable: Variable) -> str:
     return "days" if variable.kind == "duration" else variable.unit
 
 
+def unit_to_add(variable: Variable) -> str:
+    """The unit of a value beside its name: none if the name ends with it, as in "Age (years)"."""
+    unit = unit_of(variable)
+    return "" if str(variable.name).endswith((f"({unit})", f"[{unit}]")) else unit
+
+
 def folded(text: object) -> str:
     """Text as it is compared with a fit's: whatever its case and spacing."""
     return " ".join(str(text).casefold().split())

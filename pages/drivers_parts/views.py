@@ -66,9 +66,7 @@ def segments(found: Drivers) -> None:
         return
     show.bullets(sentences)
     show.caption("Each rule was found on half the rows, and held up on the other half. Segments can overlap.")
-    table = words.segment_table(found)
-    _table(table, "The segments")
-    show.download("Download the segments", table, "segments")
+    show.download("Download the segments", words.segment_table(found), "segments")
 
 
 def one_row(found: Drivers, frame: pd.DataFrame) -> None:
@@ -96,14 +94,9 @@ def one_row(found: Drivers, frame: pd.DataFrame) -> None:
 
 def all_columns(found: Drivers) -> None:
     table = words.driver_table(found)
-    _table(table, "Every column's importance")
+    rounded = dict.fromkeys(table.select_dtypes(float), st.column_config.NumberColumn(format="%,.1f"))
+    show.table(table, "Every column's importance", column_config=rounded)
     show.download("Download the ranking", table, "drivers")
-
-
-def _table(table: pd.DataFrame, alt: str) -> None:
-    rounded = st.column_config.NumberColumn(format="%,.1f")
-    small = [name for name, column in table.select_dtypes(float).items() if column.abs().max() >= 1]
-    show.table(table, alt, column_config=dict.fromkeys(small, rounded))
 
 
 def next_steps(found: Drivers, frame: pd.DataFrame) -> None:

@@ -22,16 +22,22 @@ class Scatter:
 
 
 def learn_scatter(sums: np.ndarray, misses: np.ndarray) -> Scatter:
-    """The mean miss in equally filled stretches, shrunk toward one width as far as chance explains them."""
+    """The root mean square miss in equally filled stretches, as far as chance does not explain it."""
     count = min(len(sums) // _ROWS_A_STRETCH, _MOST_STRETCHES)
     if count < 2 or sums.std() <= _FLAT * np.abs(misses).mean() or not misses.any():
         return Scatter()
     stretch = np.searchsorted(np.quantile(sums, np.arange(1, count) / count), sums)
     stretch = np.unique(stretch, return_inverse=True)[1]
     rows = np.bincount(stretch)
-    sizes = np.abs(misses) / np.abs(misses).mean()
-    means = np.maximum(np.bincount(stretch, sizes) / rows, _NARROWEST)
-    logs = np.log(means) - np.average(np.log(means), weights=rows)
-    by_chance = len(rows) * np.var(sizes - means[stretch]) / np.average(means**2, weights=rows)
-    trust = max(0.0, 1 - by_chance / max(rows @ logs**2, 1e-12))  # James and Stein's factor.
-    return Scatter(np.bincount(stretch, sums) / rows, np.maximum(np.exp(trust * logs), _NARROWEST))
+    variances = np.bincount(stretch, misses**2) / rows / np.mean(misses**2)
+    # A stretch that happens to lack a rare large miss is not for that reason precise.
+    variances = np.convolve(np.pad(variances, 1, mode="edge"), [0.15, 0.7, 0.15], mode="valid")
+    widths = np.maximum(np.sqrt(variances), _NARROWEST)
+    return Scatter(np.bincount(stretch, sums) / rows, widths ** _trust(np.abs(misses), stretch))
+
+
+def _trust(sizes: np.ndarray, stretch: np.ndarray) -> float:
+    """James and Stein's factor: the share of the differences between the stretches that is real."""
+    means = (np.bincount(stretch, sizes) / np.bincount(stretch))[stretch]
+    by_chance = (stretch.max() + 1) / len(sizes) * np.var(sizes - means)
+    return max(0.0, 1 - by_chance / max(float(np.var(means)), 1e-12 * by_chance, 1e-300))

@@ -9,7 +9,7 @@ import pandas as pd
 from ...sampling import some_rows
 from ...tables.bands import banded, round_edges
 from ..auto.result import AutoFit
-from ..terms import Curve, Term, label, moment, unit_of
+from ..terms import Curve, Term, label, moment, unit_to_add
 from .design import ALL_BUT_CONSTANT
 from .importance import Fold, swapped
 
@@ -63,7 +63,7 @@ def classes_of(term: Term, x: np.ndarray) -> pd.Categorical:
     elif len(distinct) <= _FEW_VALUES:
         classes = pd.Categorical(x).rename_categories([label(each) for each in distinct.tolist()])
     else:
-        classes = banded(x, round_edges(x, int(np.clip(len(x) // 8, 2, 5))), unit_of(term.variable))
+        classes = banded(x, round_edges(x, int(np.clip(len(x) // 8, 2, 5))), unit_to_add(term.variable))
     if classes.isna().any() and BLANK not in classes.categories:
         classes = classes.add_categories(BLANK)
     return classes.fillna(BLANK) if classes.isna().any() else classes

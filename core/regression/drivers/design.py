@@ -23,6 +23,21 @@ _MANY_GROUPS = 20
 
 
 @dataclass(frozen=True, eq=False)
+class Drift:
+    """Short stretches of each group's rows, along which anything that drifts is about a straight line."""
+
+    stretches: np.ndarray
+    periods: np.ndarray
+
+    def removed(self, x: np.ndarray) -> np.ndarray:
+        x, time = within(np.column_stack([x, self.periods]), self.stretches).T
+        slopes = np.bincount(self.stretches, x * time) / np.maximum(
+            np.bincount(self.stretches, time**2), 1e-9
+        )
+        return x - slopes[self.stretches] * time
+
+
+@dataclass(frozen=True, eq=False)
 class Design:
     """Each array numbers the rows' classes from 0."""
 
@@ -31,9 +46,12 @@ class Design:
     """A column is shuffled among the rows of one stratum."""
     units: Sequence[np.ndarray] = ()
     """The ways in which rows hang together. The doubt is that of the least favourable."""
-    stretches: np.ndarray | None = None
-    """Finer strata, within which a clear driver must also matter, so that a shared drift does not count."""
+    drift: Drift | None = None
     testable: bool = True
+
+    def steadied(self, columns: np.ndarray) -> np.ndarray:
+        """The columns without their drift, if the rows have an order in time."""
+        return np.column_stack([self.drift.removed(x) for x in columns.T]) if self.drift else columns
 
 
 def codes_of(*keys: np.ndarray) -> np.ndarray:
@@ -91,7 +109,5 @@ def _over_time(design: Design, periods: np.ndarray) -> Design:
     wanted = np.clip(count(periods) // _PERIODS_A_STRETCH, FEWEST_UNITS, _MOST_STRETCHES)
     stretches = periods * wanted // count(periods)
     local = codes_of(design.strata, stretches)
-    can_shuffle = count(local) * _ROWS_TO_SHUFFLE <= len(periods)
-    return Design(
-        stretches % FOLDS, design.strata, [*design.units, stretches], local if can_shuffle else None
-    )
+    drift = Drift(local, periods) if count(local) * _ROWS_TO_SHUFFLE <= len(periods) else None
+    return Design(stretches % FOLDS, design.strata, [*design.units, stretches], drift)

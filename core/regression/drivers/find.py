@@ -146,7 +146,7 @@ def _judge(
         folds = spread(
             fit_fold, held_out, *shared, progress=part(stretch, 0.0, 0.8), message="Holding rows out"
         )
-        sets = twin_sets([columns[k] for k in members], design.strata)
+        sets = twin_sets([design.steadied(columns[k]) for k in members], design.strata)
         for number, found in enumerate(sets):
             stretch(Step(0.8 + 0.2 * number / len(sets), "Shuffling each column"))
             twins = [members[k] for k in found]

@@ -105,19 +105,24 @@ def importance(
         ends = np.array([y.min(), y.max()])
     y = np.clip(y, *ends)
 
-    def shuffled_within(strata: np.ndarray) -> Estimate:
-        donors = _donors(strata)
-        rises = np.zeros(len(y))
+    def predicted(donors: np.ndarray) -> np.ndarray:
+        means = np.empty(donors.shape)
         for fold in folds:
-            before = np.clip(fold.model.link.mean(fold.sums), *ends)
-            after = np.clip(swapped(fold, values, positions, donors[:, fold.rows]), *ends)
-            rises[fold.rows] = np.square(y[fold.rows] - after).mean(axis=0) - np.square(y[fold.rows] - before)
-        return estimate_mean(rises / (2 * y.var()), design.units)
+            means[:, fold.rows] = swapped(fold, values, positions, donors[:, fold.rows])
+        return np.clip(means, *ends)
 
-    found = shuffled_within(design.strata)
+    donors = _donors(design.strata)
+    (intact,) = predicted(np.arange(len(y))[None])
+    shuffled = predicted(donors)
+    rises = np.square(y - shuffled).mean(axis=0) - np.square(y - intact)
+    found = estimate_mean(rises / (2 * y.var()), design.units)
     p_value = found.p_value if design.testable else 1.0
-    if design.stretches is not None and p_value <= FALSE_ALARMS:
-        p_value = max(p_value, shuffled_within(design.stretches).p_value)
+    if drift := design.drift:
+        # Any two things that drift go together. What the inputs add must also follow the outcome's wiggles.
+        first_in_stretch = np.unique(drift.stretches, return_index=True)[1][drift.stretches]
+        without = predicted(donors[:, first_in_stretch]).mean(axis=0)  # Held still along each stretch.
+        agreement = drift.removed(intact - without) * drift.removed(y - without)
+        p_value = max(p_value, estimate_mean(agreement, design.units).p_value)
     return Verdict(found, p_value, design.testable)
 
 

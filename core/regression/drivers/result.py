@@ -9,7 +9,7 @@ import pandas as pd
 from ...tables.roles import Roles
 from ...words import amount, listed, named, quoted
 from ..auto.result import AutoFit
-from ..terms import Curve, Term, moment, unit_of
+from ..terms import Curve, Term, moment, unit_to_add
 from .contrasts import Contrast
 from .importance import Verdict
 from .segments import Condition, Segment
@@ -122,7 +122,7 @@ def _in_words(condition: Condition, term: Term) -> str:
 
     def say(value: float) -> str:
         if term.epoch is None:
-            return amount(value, unit_of(term.variable), 12)
+            return amount(value, unit_to_add(term.variable), 12)
         return moment(term.decode(np.array([value]))[0])
 
     under, more = ("under", "more") if term.epoch is None else ("before", "later")

@@ -16,6 +16,7 @@ _BEAM = 8
 _FEWEST_ROWS = 10
 _SMALLEST_SHARE = 0.03
 _LARGEST_SHARE = 0.6
+_COMMONEST = 0.75
 _SIZE_WEIGHT = 0.4  # A rule's quality is its gap from the average times its size to this power.
 _WORTH_A_CONDITION = 1.12
 _MOST_LEVELS = 20
@@ -69,7 +70,11 @@ def find_segments(
     """Rules on the inputs at `positions`: the high ones first, each covering mostly rows of its own."""
     conditions = [each for k in positions for each in _conditions(k, terms[k], values[k])]
     finding = design.folds < FOLDS // 2
-    if not conditions or min(finding.sum(), (~finding).sum()) < 2 * _FEWEST_ROWS:
+    if min(finding.sum(), (~finding).sum()) < 2 * _FEWEST_ROWS:
+        return []
+    # A condition that most rows meet would add words, and little else.
+    conditions = [each for each in conditions if each.holds(values).mean() <= _COMMONEST]
+    if not conditions:
         return []
     holds = np.array([each.holds(values[:, finding]) for each in conditions])
     gaps = y[finding] - y[finding].mean()
