@@ -14,6 +14,7 @@ from .forecasting.forecast import forecast as forecast
 from .forecasting.gaps.filling import fill_gaps as fill_gaps
 from .forecasting.gaps.filling import inspect_gaps as inspect_gaps
 from .forecasting.impact.impact import impact as impact
+from .forecasting.regressors.scenarios import scenario as scenario
 from .forecasting.regressors.settings import Change as Change
 from .forecasting.regressors.settings import Event as Event
 from .forecasting.regressors.settings import Planned as Planned
@@ -31,3 +32,4 @@ from .tables.settings import ColumnKind as ColumnKind
 from .tables.settings import Filter as Filter
 from .tables.summary import summarise as summarise
 from .tables.time.panels.building import to_panel as to_panel
+from .tables.time.panels.panel import Subtotal as Subtotal

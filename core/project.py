@@ -150,6 +150,12 @@ def _following_preparation(choices: Choices, dataset: Dataset) -> Choices:
     renames = _renames(named, steps, dict.fromkeys((*dataset.table.frame.columns, *steps.added)))
     if not renames:
         return choices
+    # A value that was set for a column, such as a price of 11, would mean something else for its log.
+    if choices.effect and choices.effect.lever in renames:
+        analyses["effect"] = replace(choices.effect, move=None)
+    if choices.what_if:
+        kept = tuple(pair for pair in choices.what_if.values if pair[0] not in renames)
+        analyses["what_if"] = replace(choices.what_if, values=kept)
     followed: dict[str, Any] = {name: with_columns_renamed(each, renames) for name, each in analyses.items()}
     return replace(choices, **followed)
 

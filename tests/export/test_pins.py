@@ -7,6 +7,7 @@ import pytest
 from core.answers.answer import directly
 from core.answers.pins import answer_pin, pin_of, pins_of, reopened, with_pins
 from core.answers.questions import ask
+from core.causal.effects.settings import EffectSettings, WhatIfSettings
 from core.export.project_file import open_project, save_project
 from core.project import Choices, Dataset, Project
 from core.regression.settings import FitSettings
@@ -54,6 +55,17 @@ def test_settings_follow_a_column_into_its_log_and_back(regions):
     assert logged.choices.fit.target == "log of y"
     assert answer_pin(logged, *pins_of(logged.choices), directly).answer.result.size == 1
     assert logged.choose(preparation=Preparation()).choices.fit == FIT
+
+
+def test_a_value_set_for_a_column_is_not_carried_into_its_log(regions):
+    asked = regions.choose(
+        effect=EffectSettings("x", "y", move=(2.0, 4.0)), what_if=WhatIfSettings("x", "y", (("x", 4.0),))
+    )
+    logged = asked.choose(preparation=Preparation(logs=("x",))).choices
+    assert (logged.effect, logged.what_if) == (
+        EffectSettings("log of x", "y"),
+        WhatIfSettings("log of x", "y"),
+    )
 
 
 def test_an_option_is_not_renamed_with_a_column_of_its_name():
