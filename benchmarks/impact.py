@@ -52,6 +52,12 @@ HELD_BACK = (
     Case("electricity, hourly", "forecast/electricity_321_hourly_35d", (600,), 400, 48, 16),
     Case("orange_juice, weekly", "planning/orange_juice", (76, 84, 92, 100, 108, None), 104, 8),
 )
+ALONE = (
+    Case("aus_retail, monthly", "forecast/aus_retail", (300, None), 72, 6, 12),
+    Case(
+        "chicago_rail, daily", "planning/chicago_rail_daily", (900, 1100, 1300, 1500, 1700, None), 400, 21, 3
+    ),
+)
 
 
 @one_blas_thread()
@@ -89,6 +95,17 @@ def measure(case: Case, data: Path) -> dict[str, object]:
     }
 
 
+def alone(data: Path) -> list[dict[str, object]]:
+    """With no untreated series, and no event: how often the interval holds zero."""
+    rows = []
+    for case in ALONE:
+        found = [impact(panel[[name]], panel.index[-case.after]) for panel, name in case.trials(data)]
+        error = 100 * np.sqrt(np.mean([(each.estimate / each.actual.mean()) ** 2 for each in found]))
+        covered = round(100 * float(np.mean([not each.clear for each in found])))
+        rows.append({"Panel": case.name, "Trials": len(found), "Error, %": error, "Covered, %": covered})
+    return rows
+
+
 def known_events(data: Path) -> list[dict[str, object]]:
     states = to_panel(pd.read_csv(data / f"{CIGARETTES}.csv"))
     seats = to_panel(pd.read_csv(data / "effects/seat_belts.csv"), "month", value=["front", "rear"])
@@ -111,6 +128,7 @@ def main() -> None:
         ratio = np.exp(np.log(table["Whycast, %"] / table["Synthetic DiD, %"]).mean())
         covered = np.average(table["Covered, %"], weights=table["Trials"])
         print(f"Geometric mean of the ratios {ratio:.2f}; covered {covered:.0f}%\n")
+    print_table(alone(data))
 
 
 if __name__ == "__main__":

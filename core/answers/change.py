@@ -156,7 +156,7 @@ def _by_cause(change: ExplainedChange) -> list[Chart]:
     elif "rate" in change.effects and len(change.parts) > 1:
         caption = "Mix is what the average would have done if only the groups' shares had changed."
         charts.append(Chart("Rate and mix", waterfall(change, effect_bars(change)), caption))
-    if words.explained_parts(change):
+    if words.explains_much(change):
         caption = "Estimated from how the values went with these in the past. That is no proof of a cause."
         title = "What the calendar and the drivers explain"
         charts.append(Chart(title, waterfall(change, explained_bars(change)), caption))

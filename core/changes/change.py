@@ -82,6 +82,8 @@ def _layout(
     require_columns(frame, as_names(time))
     if series is None and not across:
         series = find_groups(frame.drop(columns=list(settings.value), errors="ignore"), as_names(time))
+        if not series and frame.duplicated(list(as_names(time))).any():
+            series = settings.by
     return PanelSettings(as_names(time), as_names(series), across=across)
 
 

@@ -36,8 +36,9 @@ def lengths(panel: Panel) -> list[Length]:
 def chosen_spans(panel: Panel, settings: ChangeSettings) -> tuple[Span, Span, list[Note]]:
     if settings.after is not None:
         after = _given(settings.after, panel)
-        before = _given(settings.before, panel) if settings.before else _like(after, panel, settings.against)
-        if before is None:
+        if settings.before is not None:
+            return _given(settings.before, panel), after, []
+        if (before := _like(after, panel, settings.against)) is None:
             raise InputError(f"The table has no span before {span_name(after, panel)} to compare it with.")
         return before, after, []
     if settings.before is not None:
@@ -52,8 +53,8 @@ def chosen_spans(panel: Panel, settings: ChangeSettings) -> tuple[Span, Span, li
     period = (settings.period or panel.unit).replace("_", " ")
     wanted = "a year apart" if settings.against == "year" else "one after the other"
     raise InputError(
-        f"The table has {counted(len(panel.frame), panel.unit)}, which is too few to compare one whole "
-        f"{period} with another, {wanted}. Choose a shorter period, or add earlier rows."
+        f"The table has {counted(len(panel.frame), panel.unit)}, with too few values to compare the latest "
+        f"whole {period} with another, {wanted}. Choose another period or your own spans, or add rows."
     )
 
 
@@ -138,7 +139,7 @@ def _like(after: Span, panel: Panel, against: Against | None, yearly: bool = Fal
     if not yearly and against != "year":
         options.append(_just_before(after, panel))
     fitting = (span for span in options if span.last < after.first and covered(span, panel) >= COVERED)
-    return next(fitting, None)
+    return next((span for span in fitting if not np.isnan(panel.recorded[span.rows(panel)]).all()), None)
 
 
 def _months_in(span: Span, panel: Panel) -> pd.PeriodIndex | None:

@@ -12,6 +12,7 @@ from ..forecasting.arrays import average, interpolated, ratio
 from ..forecasting.impact.spans import Span
 from ..forecasting.regressors.events import events_within
 from ..forecasting.regressors.explaining import explain_history
+from ..tables.time.calendars import period_days
 from ..tables.time.panels.frames import as_panel
 from ..tables.time.panels.panel import Cell, Panel, is_gap
 from .ledger import Ledger
@@ -21,6 +22,7 @@ USUAL = 0.9
 _FEWEST_PERIODS = 12
 _FEWEST_CHANGES = 5
 _MOST_CHANGES = 36
+_LONGEST_NEIGHBOUR = 31
 _MOSTLY_OPEN = 0.98
 _MOST_CELLS = 100_000
 
@@ -72,7 +74,7 @@ def context(
     total = whole(interpolated(values.to_numpy()))
     total[values.isna().all(axis=1)] = np.nan
     if np.isfinite(total).sum() < _FEWEST_PERIODS:
-        return Context({}, {}, _usual(total, before, after))
+        return Context({}, {}, _usual(total, before, after, ledger))
     # A driver or an event may differ from series to series. The calendar is learnt best from their total.
     apart = bool(plan.get("drivers") or plan.get("events")) and values.size <= _MOST_CELLS
     history = as_panel(values if apart else pd.DataFrame({"total": total}, values.index), as_it_stands=True)
@@ -92,12 +94,12 @@ def context(
         return {name: scale * _moved(part, level, before, after) for name, part in parts.items()}
 
     rest = total - sum((*calendar.values(), *drivers.values()))
-    usual = _usual(rest, before, after)
+    usual = _usual(rest, before, after, ledger)
     cycle = max(ledger.panel.calendar.seasons, default=0)
     if cycle and len(before) == len(after) and (after[0] - before[0]) % cycle == 0:
         # Whole cycles apart, the spans have one season, and its estimates differ only by their noise.
         season = calendar.pop("season")
-        usual = _usual(rest + season, before, after) if usual and usual.alike else usual
+        usual = _usual(rest + season, before, after, ledger) if usual and usual.alike else usual
     return Context(moved(calendar), moved(drivers), usual, found.place)
 
 
@@ -149,16 +151,18 @@ def _moved(part: np.ndarray, level: np.ndarray, before: np.ndarray, after: np.nd
     return float((part[after].mean() / level1 - part[before].mean() / level0) * (level0 + level1) / 2)
 
 
-def _usual(total: np.ndarray, before: np.ndarray, after: np.ndarray) -> Usual | None:
+def _usual(total: np.ndarray, before: np.ndarray, after: np.ndarray, ledger: Ledger) -> Usual | None:
     """A prediction interval from the same comparison at earlier dates, or else from neighbouring spans."""
     means, separate = _earlier_means(total, before, after)
-    if not (alike := separate >= _FEWEST_CHANGES):
+    alike = separate >= _FEWEST_CHANGES
+    # Longer neighbours differ by their season, which a short history cannot take out.
+    if not alike and len(after) * period_days(ledger.panel.calendar) <= _LONGEST_NEIGHBOUR:
         means, separate = _earlier_means(total, after - len(after), after)
     latest = np.array([_mean(total[before]), _mean(total[after])])
     if separate < _FEWEST_CHANGES or np.isnan(latest).any():
         return None
     means = np.vstack([latest, means])
-    relative = bool((means > 0).all())
+    relative = not ledger.averaged and bool((means > 0).all())
     changes = np.diff(np.log(means) if relative else means)[:, 0]
     now, past = changes[0], changes[1:]
     centre = past.mean() if alike else 0.0

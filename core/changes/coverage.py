@@ -7,6 +7,7 @@ import numpy as np
 from ..forecasting.arrays import average, ratio
 from ..forecasting.impact.spans import Span, span_name
 from ..notes import Note, Weight
+from ..tables.time.panels.lifetimes import cell_states
 from ..tables.time.panels.panel import Cell, Panel, is_gap
 from ..words import counted, difference, named, percent
 from .choosing import COVERED, covered
@@ -31,9 +32,17 @@ class Coverage:
 
 def statuses(panel: Panel, before: Span, after: Span) -> np.ndarray:
     """A series is continuing if it ran throughout both spans."""
-    states = panel.states[np.r_[before.rows(panel), after.rows(panel)]]
-    unopened, closed = ((states == state).sum(axis=0) for state in (Cell.UNOPENED, Cell.CLOSED))
-    return np.select([closed > unopened, unopened > 0], [CLOSED, NEW], CONTINUING)
+    rows = np.r_[before.rows(panel), after.rows(panel)]
+    states = panel.states
+    if panel.measures[0].adds_up:
+        # Many tables write zeros for a shop that is not open.
+        states = np.maximum(states, cell_states(np.nan_to_num(panel.recorded) != 0, panel.calendar))
+    unopened, closed = ((states[rows] == state).sum(axis=0) for state in (Cell.UNOPENED, Cell.CLOSED))
+    # In a table of a few periods, a series that has been silent for as long as it ran has closed too.
+    seen = ~np.isnan(panel.recorded)
+    silence = np.argmax(seen[::-1], axis=0)
+    gone = (silence >= seen.sum(axis=0)) & ~seen[after.rows(panel)].any(axis=0)
+    return np.select([(closed > unopened) | gone, unopened > 0], [CLOSED, NEW], CONTINUING)
 
 
 def coverage(ledger: Ledger, spans: tuple[Span, Span], totals: tuple[float, float], unit: str) -> Coverage:
@@ -44,6 +53,11 @@ def coverage(ledger: Ledger, spans: tuple[Span, Span], totals: tuple[float, floa
     if spans[0].first <= spans[1].last and spans[1].first <= spans[0].last:
         notes.append(Note("The two spans overlap, so some rows count in both.", "overlap", Weight.CAVEAT))
     from_length = 0.0
+    listed = np.isnan(panel.recorded).all(axis=1).mean() > 0.5
+    if listed:
+        # A few scattered entries do not show where the table begins or ends.
+        first, second = (len(span.positions(panel)) for span in spans)
+        notes = [note for note in notes if note.kind != "part_span"]
     if first != second and first and second:
         text = f"There are {counted(second, panel.unit)} in {names[1]}, and {first:,} in {names[0]}."
         uneven = min(first, second) < COVERED * max(first, second) and not ledger.averaged
@@ -78,7 +92,9 @@ def _part_note(span: Span, panel: Panel) -> Note:
 def _lost(ledger: Ledger, spans: tuple[Span, Span]) -> list[np.ndarray]:
     """For each span, about what each series' missing values would have come to."""
     panel = ledger.panel
-    gaps = is_gap(panel.states) & ledger.members
+    gaps = is_gap(panel.states)
+    # A series with more gaps than values only has rows where something happened.
+    gaps &= ledger.members & (gaps.sum(axis=0) < (~np.isnan(panel.recorded)).sum(axis=0))
     if ledger.averaged and ledger.entries.duplicated(["period", "series"]).mean() > 0.1:
         gaps[:] = False  # A list of events has no value where there was no event.
     values = np.where(gaps, np.nan, panel.values)

@@ -33,6 +33,12 @@ class Subject:
     weight: str | None = None
     quantity: str | None = None
 
+    @property
+    def has_percent(self) -> bool:
+        """A per cent of a percentage, or of a temperature, misleads."""
+        heat = "°" in self.unit or not {"temp", "temperature"}.isdisjoint(name_words(self.name).split())
+        return not (heat or self.unit == "%" or self.yes is not None)
+
 
 def measured(frame: pd.DataFrame, layout: PanelSettings, settings: ChangeSettings) -> tuple[Subject, Ledger]:
     require_columns(frame, (*settings.value, *filter(None, (settings.price, settings.quantity))))

@@ -67,9 +67,8 @@ def headline(change: ExplainedChange) -> str:
     opening = f"{_subject(change)} was {size(change, change.after)} in {after}"
     if _unchanged(change):
         return f"{opening}, the same as in {before}."
-    # A per cent of a percentage, or of a temperature, misleads.
-    plain = scale_of(change)[1] != "%" and "°" not in change.subject.unit and change.before > 0
-    share = f" ({percent(abs(change.relative))})" if plain and change.after >= 0 else ""
+    plain = change.subject.has_percent and change.before > 0 and change.after >= 0
+    share = f" ({percent(abs(change.relative))})" if plain else ""
     moved = f"{'up' if change.total > 0 else 'down'} {gap(change, abs(change.total), signed=False)}{share}"
     return f"{opening}, {moved} on {before}. {_why(change)}".strip()
 
@@ -77,7 +76,7 @@ def headline(change: ExplainedChange) -> str:
 def _why(change: ExplainedChange) -> str:
     """The one thing that a reader most needs to know next."""
     if _warned(change, "gaps") and _mostly(change.coverage.from_gaps, change):
-        return f"About {gap(change, _rough(change.coverage.from_gaps))} of that is only from missing values."
+        return f"Missing values alone account for about {gap(change, _rough(change.coverage.from_gaps))}."
     if change.reversed:
         return (
             f"Yet it {'fell' if change.total > 0 else 'rose'} in every {_kind(change)}: the average moved "
@@ -119,6 +118,8 @@ def _turnover_matters(change: ExplainedChange) -> bool:
 
 
 def _like_for_like(change: ExplainedChange) -> str:
+    if change.within and not change.base and not (change.new and change.closed):
+        return f"It did not run throughout: it {'opened' if change.new else 'closed'}."
     clauses = []
     for status, names in (("new", change.new), ("closed", change.closed)):
         if names and (moved := change.effects[status]):
@@ -161,8 +162,8 @@ def context_notes(change: ExplainedChange) -> list[Note]:
     notes = []
     if "price" in (effects := change.effects):
         shown = listed(f"{name} {gap(change, effects[name])}" for name in ("price", "volume", "mix"))
-        opening = "Like for like" if change.new or change.closed else "By cause"
-        notes.append(Note(f"{opening}: {shown}.", "price_volume_mix", Weight.CONTEXT))
+        opening = "Like for like, it splits into" if change.new or change.closed else "It splits into"
+        notes.append(Note(f"{opening} {shown}.", "price_volume_mix", Weight.CONTEXT))
     if text := explained_sentence(change):
         notes.append(Note(text, "explained", Weight.CONTEXT, change.context.drivers))
     elif change.context.calendar and change.panel.calendar.seasons and not _warned(change, "gaps"):
@@ -191,13 +192,20 @@ def _context_parts(change: ExplainedChange) -> dict[str, float]:
     return parts | {quoted(name): part for name, part in change.context.drivers.items()}
 
 
+def _least_worth_saying(change: ExplainedChange) -> float:
+    return max(_WORTH_SAYING * abs(change.total), _NOTICEABLE * abs(change.before))
+
+
+def explains_much(change: ExplainedChange) -> bool:
+    return any(abs(part) >= _least_worth_saying(change) for part in explained_parts(change).values())
+
+
 def explained_sentence(change: ExplainedChange) -> str:
-    least = max(_WORTH_SAYING * abs(change.total), _NOTICEABLE * abs(change.before))
     parts = sorted(_context_parts(change).items(), key=lambda part: -abs(part[1]))
     said = [
         f"{gap(change, _rough(part))} {'' if place else 'goes '}with {name}"
         for place, (name, part) in enumerate(parts[:3])
-        if abs(part) >= least
+        if abs(part) >= _least_worth_saying(change)
     ]
     return f"About {listed(said)}." if said else ""
 
@@ -206,19 +214,35 @@ def usual_sentence(change: ExplainedChange) -> str:
     usual = change.usual
     if usual is None:
         return "There is too little history to say whether such a change is usual."
-    relative = usual.relative and scale_of(change)[1] != "%"
-    if usual.relative and not relative:
-        now, low, high = (gap(change, end * change.base) for end in (usual.change, usual.lower, usual.upper))
-    elif relative:
+    if usual.relative:
         now, low, high = map(signed_percent, (usual.change, usual.lower, usual.upper))
     else:
         periods = 1 if change.subject.averaged else change.coverage.periods[1]
         now, low, high = (gap(change, periods * end) for end in (usual.change, usual.lower, usual.upper))
-    between = "" if usual.alike else " from one such span to the next"
-    verdict = f"{'beyond' if usual.beyond else 'within'} the usual ups and downs{between} ({low} to {high})"
-    if explained_parts(change) or change.new or change.closed:
-        return f"The underlying change, {now}, is {verdict}."
-    return f"The change is {verdict}."
+    if usual.lower <= 0 <= usual.upper:
+        between = "" if usual.alike else " from one such span to the next"
+        verdict = f"{'beyond' if usual.beyond else 'within'} the usual ups and downs{between}"
+    else:
+        side = "in line with" if not usual.beyond else "above" if usual.change > usual.upper else "below"
+        verdict = f"{side} the {'growth' if usual.lower > 0 else 'decline'} of earlier periods"
+    if aside := _left_aside(change):
+        return f"Leaving out {listed(aside)}, the change is {now}: {verdict} ({low} to {high})."
+    return f"The change is {verdict} ({low} to {high})."
+
+
+def _left_aside(change: ExplainedChange) -> list[str]:
+    """What the change that is held against earlier ones does not include."""
+    least = 1e-3 * abs(change.total)
+    context, coverage = change.context, change.coverage
+    amounts = {
+        "openings and closures": change.effects[["new", "closed"]].tolist(),
+        "missing values": [coverage.from_gaps],
+        "the calendar": [coverage.from_length, *context.calendar.values()],
+        named(context.drivers) if len(context.drivers) == 1 else "the drivers": list(
+            context.drivers.values()
+        ),
+    }
+    return [name for name, parts in amounts.items() if any(abs(part) > least for part in parts)]
 
 
 def graded(change: ExplainedChange) -> tuple[Grade, str, Finding]:
@@ -244,7 +268,7 @@ def advice(change: ExplainedChange, grade: Grade) -> str:
     if _turnover_matters(change):
         return "Judge the underlying trend by the like-for-like change, not by the whole."
     if change.usual and not change.usual.beyond:
-        return "A change of this size is ordinary here, and by itself calls for no action."
+        return "The change is in line with earlier ones, so there is no sign that something new has happened."
     if len(change.parts) > 1:
         return f"Look first at what happened in {quoted(change.parts['part'].iloc[0])}."
     return "Look for what was different between the two spans."

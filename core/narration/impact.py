@@ -35,7 +35,9 @@ def unit_of(result: Impact) -> str:
 def subject_of(result: Impact) -> str:
     count, quantity = len(result.treated), result.panel.quantity
     together = "average" if result.averaged else "total"
-    if count > 3:
+    if count > 1 and (key := _common_key(result)):
+        who = quoted(key)
+    elif count > 2:
         who = f"{'all ' if count == len(result.panel.keys) else 'the '}{count:,} series"
     else:
         who = named(result.treated)
@@ -46,6 +48,14 @@ def subject_of(result: Impact) -> str:
             else f"{together} {quoted(quantity.name)} for {who}"
         )
     return who if count == 1 else f"the {together} of {who}"
+
+
+def _common_key(result: Impact) -> str | None:
+    """A key, such as a region, that the treated series have and no other."""
+    panel = result.panel
+    treated = panel.frame.columns.isin(result.treated)
+    own = panel.keys[treated.argmax()]
+    return next((name for name in own if [name in key for key in panel.keys] == treated.tolist()), None)
 
 
 def _rounded(result: Impact, value: float, *, signed: bool = False) -> str:
@@ -64,13 +74,13 @@ def interval_words(result: Impact, periods: int = 1) -> str:
 
 
 def headline(result: Impact) -> str:
-    rows = result.panel.rows(result.actual.index[[0, -1]])
+    rows = result.panel.rows(result.actual.dropna().index[[0, -1]])
     during = span_name(span_of_rows(result.panel, *rows), result.panel)
     each = "on average" if result.averaged else f"per {result.panel.unit}"
     interval = f"{percent(result.level)} range {interval_words(result)}"
     share = f"{percent(abs(result.relative))}; " if _has_percent(result) else ""
     if not result.clear:
-        share = share and f"{'+' if result.estimate > 0 else '−'}{share}"
+        share = share and f"{'+' if result.estimate >= 0 else '−'}{share}"
         return (
             f"In {during}, the event had no clear effect on {subject_of(result)}. The best estimate is "
             f"{_rounded(result, result.estimate, signed=True)} {each} ({share}{interval})."
@@ -130,7 +140,9 @@ def _miss(result: Impact, miss: float) -> str:
 
 def _fit(result: Impact) -> Finding:
     title, noise = "It tracked the affected series before the event", result.counterfactual.noise
-    text = f"Before the event, it predicted a {result.panel.unit} to within about {_miss(result, noise[0])}."
+    text = (
+        f"Before the event, each {result.panel.unit} was predicted to within about {_miss(result, noise[0])}."
+    )
     if result.start < _SHORT_HISTORY:
         text = f"There are only {counted(result.start, result.panel.unit)} before the event to learn from."
         return Finding("caution", title, text, "Add earlier rows.")
@@ -174,7 +186,7 @@ def _comparison(result: Impact) -> Finding:
     if count < _FEW_CONTROLS:
         text = (
             f"It rests on only {counted(count, 'unaffected series', 'unaffected series')}, so anything else "
-            f"that moved {'that' if count == 1 else 'those'} at the time counts as the event's effect."
+            f"that moved {'it' if count == 1 else 'them'} at the time counts as the event's effect."
         )
         return Finding("caution", title, text, remedy)
     return Finding("passed", title, placebo_sentence(result))

@@ -25,6 +25,7 @@ def up_or_down_view(work: state.Workspace, panel: Panel, sidebar: DeltaGenerator
     _way_back(settings)
     answer = change_answer(work.project.choose(change=settings), jobs.run)
     answers.present(answer, lambda: _waterfall(answer, settings))
+    st.page_link(show.page("forecast"), label="What comes next?", icon=":material/trending_up:")
     for chart in further_charts(answer.result):
         st.subheader(chart.title, anchor=False)
         show.chart(chart.figure, chart.title)

@@ -23,6 +23,7 @@ from .members import MEMBERS
 from .own_past import from_own_past
 from .result import Impact
 from .settings import ImpactSettings
+from .spans import span_name, span_of_rows
 
 _LONGEST_SEASON = 168
 
@@ -57,6 +58,11 @@ def panel_impact(panel: Panel, settings: ImpactSettings, progress: Progress = si
     averaged = not panel.measures[int(treated.argmax())].adds_up
     actual, bridged, notes = _treated_path(panel, treated, rows, settings.start, averaged)
 
+    if not bridged.iloc[: start - first].any():
+        raise InputError(
+            "The affected series are zero until the event, so nothing shows what they would have been. Choose "
+            "series that ran before it."
+        )
     names, before = panel.frame.columns, start - first
     if controls.any():
         donors = _filled(panel.values[first:stop, controls], panel)
@@ -100,10 +106,8 @@ def _treated_path(
     history = panel.values[first:start, treated]
     if straddled(panel, start, moment):
         history[-1] = np.nan
-        text = (
-            f"The {panel.unit} of {when(panel.frame.index[start - 1])} may hold the event's first days, "
-            "so it counts as neither before nor after."
-        )
+        name = span_name(span_of_rows(panel, start - 1, start - 1), panel)
+        text = f"The event may have begun within {name}, which counts as neither before nor after."
         notes.append(Note(text, "straddled", Weight.CONTEXT))
     lacking = np.isnan(values[start:stop])
     names = named(panel.frame.columns[treated][lacking.any(axis=0)], most=3)

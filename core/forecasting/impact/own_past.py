@@ -6,6 +6,7 @@ import pandas as pd
 from ...parallel import spread
 from ...progress import Progress, silent
 from ..forecast import forecast
+from ..inputs import FEWEST_STEPS
 from .placebos import Counterfactual, Gauge, earlier_windows, judged
 
 _WINDOWS = 8
@@ -14,7 +15,7 @@ _WINDOWS = 8
 def from_own_past(treated: pd.Series, start: int, progress: Progress = silent) -> Counterfactual:
     """The placebos are the same forecast from earlier dates."""
     horizon = len(treated) - start
-    windows = earlier_windows(start, horizon, _WINDOWS)
+    windows = [each for each in earlier_windows(start, horizon, _WINDOWS) if each.start >= FEWEST_STEPS]
     stretches = [slice(start, len(treated)), *windows]
     paths = spread(_forecast, stretches, treated, progress=progress, message="Forecasting from earlier dates")
     values = treated.to_numpy(float)[:, None]
