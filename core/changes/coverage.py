@@ -7,7 +7,7 @@ import numpy as np
 from ..forecasting.arrays import average, ratio
 from ..forecasting.impact.spans import Span, span_name
 from ..notes import Note, Weight
-from ..tables.time.panels.lifetimes import cell_states
+from ..tables.time.panels.lifetimes import between_values, cell_states
 from ..tables.time.panels.panel import Cell, Panel, is_gap
 from ..words import counted, difference, named, percent
 from .choosing import COVERED, covered
@@ -17,6 +17,8 @@ from .splitting import CLOSED, CONTINUING, NEW
 _MATTERS = 0.2
 """The share of the change that missing values must be worth, to be warned of."""
 _NEGLIGIBLE = 0.005
+_STEADY = 0.8
+_FEWEST_ACTIVE = 4
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,10 @@ def statuses(panel: Panel, before: Span, after: Span) -> np.ndarray:
     rows = np.r_[before.rows(panel), after.rows(panel)]
     states = panel.states
     if panel.measures[0].adds_up:
-        # Many tables write zeros for a shop that is not open.
-        states = np.maximum(states, cell_states(np.nan_to_num(panel.recorded) != 0, panel.calendar))
+        # Many tables write zeros for a shop that is not open. For a slow seller, they are ordinary.
+        active = np.nan_to_num(panel.recorded) != 0
+        steady = active.sum(axis=0) >= np.maximum(_STEADY * between_values(active).sum(axis=0), _FEWEST_ACTIVE)
+        states = np.where(steady, np.maximum(states, cell_states(active, panel.calendar)), states)
     unopened, closed = ((states[rows] == state).sum(axis=0) for state in (Cell.UNOPENED, Cell.CLOSED))
     # In a table of a few periods, a series that has been silent for as long as it ran has closed too.
     seen = ~np.isnan(panel.recorded)

@@ -235,7 +235,7 @@ def _left_aside(change: ExplainedChange) -> list[str]:
     least = 1e-3 * abs(change.total)
     context, coverage = change.context, change.coverage
     amounts = {
-        "openings and closures": change.effects[["new", "closed"]].tolist(),
+        "new or closed series": change.effects[["new", "closed"]].tolist(),
         "missing values": [coverage.from_gaps],
         "the calendar": [coverage.from_length, *context.calendar.values()],
         named(context.drivers) if len(context.drivers) == 1 else "the drivers": list(

@@ -60,8 +60,8 @@ def panel_impact(panel: Panel, settings: ImpactSettings, progress: Progress = si
 
     if not bridged.iloc[: start - first].any():
         raise InputError(
-            "The affected series are zero until the event, so nothing shows what they would have been. Choose "
-            "series that ran before it."
+            "The affected series are zero until the event, so nothing shows what they would have been. "
+            "Choose series that ran before it."
         )
     names, before = panel.frame.columns, start - first
     if controls.any():
