@@ -53,7 +53,7 @@ HELD_BACK = (
     Case("orange_juice, weekly", "planning/orange_juice", (76, 84, 92, 100, 108, None), 104, 8),
 )
 ALONE = (
-    Case("aus_retail, monthly", "forecast/aus_retail", (300, None), 72, 6, 12),
+    Case("aus_retail, monthly", "forecast/aus_retail", (300, None), 72, 6, 16),
     Case(
         "chicago_rail, daily", "planning/chicago_rail_daily", (900, 1100, 1300, 1500, 1700, None), 400, 21, 3
     ),

@@ -6,6 +6,7 @@ from ..figures.impact import difference_figure, impact_figure, placebo_figure
 from ..forecasting.impact.impact import panel_impact
 from ..forecasting.impact.result import Impact
 from ..forecasting.impact.settings import ImpactSettings
+from ..forecasting.regressors.settings import PlanSettings
 from ..narration import impact as words
 from ..narration.impact_tables import control_table, method_table, period_table
 from ..project import Project
@@ -22,7 +23,8 @@ def impact_answer(project: Project, run: Run) -> Answer[Impact]:
     table = ready_table(project, run)
     ready = ready_panel(table, dated_layout(table))
     settings = completed(project.choices.impact or ImpactSettings(), ready.panel, table.roles.outcome)
-    result = run("Working out what would have happened", panel_impact, ready.panel, settings)
+    holidays = (project.choices.plan or PlanSettings()).holidays
+    result = run("Working out what would have happened", panel_impact, ready.panel, settings, holidays)
     story = words.impact_story(result)
 
     def details() -> Details:
@@ -39,7 +41,8 @@ def impact_answer(project: Project, run: Run) -> Answer[Impact]:
             tables |= {"Compared with": control_table(result), "Methods blended": method_table(result)}
         return Details(charts, tables)
 
-    keywords = given(settings) | ({"controls": ()} if settings.controls == () else {})
+    keywords = given(settings) | {"holidays": holidays}
+    keywords |= {"controls": ()} if settings.controls == () else {}
     return Answer(
         question="Did that event matter?",
         headline=story.answer,
@@ -50,7 +53,7 @@ def impact_answer(project: Project, run: Run) -> Answer[Impact]:
         checks=story.checks,
         advice=words.advice(result, story.grade),
         result=result,
-        settings={"panel": ready.settings, "impact": settings},
+        settings={"panel": ready.settings, "plan": project.choices.plan, "impact": settings},
         calls=(*ready.calls, Call("event", "impact", [PANEL], keywords)),
         printed=("event.estimate, event.lower, event.upper", "event.relative", "event.expected"),
         elaborate=details,

@@ -39,7 +39,8 @@ def statuses(panel: Panel, before: Span, after: Span) -> np.ndarray:
     if panel.measures[0].adds_up:
         # Many tables write zeros for a shop that is not open. For a slow seller, they are ordinary.
         active = np.nan_to_num(panel.recorded) != 0
-        steady = active.sum(axis=0) >= np.maximum(_STEADY * between_values(active).sum(axis=0), _FEWEST_ACTIVE)
+        life = between_values(active).sum(axis=0)
+        steady = active.sum(axis=0) >= np.maximum(_STEADY * life, _FEWEST_ACTIVE)
         states = np.where(steady, np.maximum(states, cell_states(active, panel.calendar)), states)
     unopened, closed = ((states[rows] == state).sum(axis=0) for state in (Cell.UNOPENED, Cell.CLOSED))
     # In a table of a few periods, a series that has been silent for as long as it ran has closed too.

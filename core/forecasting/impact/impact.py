@@ -17,6 +17,7 @@ from ...tables.time.timeline import when
 from ...words import counted, named
 from ..gaps.imputation import imputed
 from ..inputs import usable_values
+from ..regressors.settings import AUTO
 from .comparison import MOST_DONORS, compared
 from .groups import control_series, event_rows, straddled, treated_series, without_totals
 from .members import MEMBERS
@@ -36,20 +37,23 @@ def impact(
     *,
     end: Any = None,
     controls: Hashable | Sequence[Hashable] | None = None,
+    holidays: str | None = AUTO,
     progress: Progress = silent,
 ) -> Impact:
     """What an event did to the `treated` columns of `panel`, from `start` to `end` or the last row.
 
     They are compared with `controls`, by default all the others, which the event must not have touched.
-    With none, they are compared with a forecast from before the event.
+    With none, they are compared with a forecast from before the event, which knows the `holidays`.
     """
     others = None if controls is None else as_names(controls)
     settings = ImpactSettings(start, as_names(treated), level, end, others)
-    return panel_impact(as_panel(panel), settings, progress)
+    return panel_impact(as_panel(panel), settings, holidays, progress)
 
 
 @one_blas_thread()
-def panel_impact(panel: Panel, settings: ImpactSettings, progress: Progress = silent) -> Impact:
+def panel_impact(
+    panel: Panel, settings: ImpactSettings, holidays: str | None = AUTO, progress: Progress = silent
+) -> Impact:
     usable_values(panel, fewest=1)
     treated = treated_series(panel, settings.treated)
     rows = first, start, stop = event_rows(panel, treated, settings)
@@ -68,7 +72,7 @@ def panel_impact(panel: Panel, settings: ImpactSettings, progress: Progress = si
         donors = _filled(panel.values[first:stop, controls], panel)
         found = compared(bridged.to_numpy(), donors, before, _season(panel, before), progress)
     else:
-        found = from_own_past(bridged, before, progress)
+        found = from_own_past(bridged, before, holidays, progress)
     if controls.sum() > MOST_DONORS:
         text = f"Of {controls.sum():,} unaffected series, the {MOST_DONORS} most like the affected were used."
         notes.append(Note(text, "closest_controls"))
