@@ -26,10 +26,13 @@ class Sample:
 
 SAMPLES = msgspec.toml.decode((FOLDER / "samples.toml").read_bytes(), type=dict[str, Sample])
 EXAMPLES = {
+    "staff": "Why do people leave?",
     "factory": "What causes defects on a factory line?",
     "shops": "Do price and advertising move sales?",
     "cars": "What sets a car's fuel economy?",
     "pedestrians": "How busy will Auckland be next week?",
+    "cafes": "How many cups will the cafés sell over Christmas?",
+    "campaign": "Did the campaign work?",
 }
 _RESTS_ON = {"forecast": "panel", "forecast_view": "panel", "plan": "panel", "impact": "panel", "best": "fit"}
 """Settings that may name no column, and belong with the settings that do."""

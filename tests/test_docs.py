@@ -22,6 +22,8 @@ def test_the_api_examples_run(monkeypatch):
     names = {}
     exec("".join(blocks("api.md", "python")).replace("whycast.core", "core"), names)
     assert names["result"].mean.shape == (12, 8)
+    assert names["event"].lower > 0 > names["dearer"].upper
+    assert names["change"].parts["contribution"].sum() == pytest.approx(names["change"].total)
 
 
 def test_the_example_template_opens():

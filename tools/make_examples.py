@@ -1,6 +1,6 @@
 """Write the example projects in `data/`: `python -m tools.make_examples`."""
 
-from core.causal.effects.settings import WhatIfSettings
+from core.causal.effects.settings import EffectSettings, WhatIfSettings
 from core.causal.settings import CausalSettings
 from core.export.project_file import save_project
 from core.forecasting.settings import ForecastSettings
@@ -10,16 +10,15 @@ from core.samples import EXAMPLES, SAMPLES, example_files, open_sample
 from core.tables.time.settings import PanelSettings
 
 CHOICES: dict[str, dict[str, object]] = {
+    "staff": {"effect": EffectSettings("Overtime", "Left")},
     "factory": {
         "what_if": WhatIfSettings("Line speed (m/min)", "Defects per 1,000", (("Line speed (m/min)", 25.0),)),
     },
-    "shops": {
-        "fit": FitSettings("Sales", ("Price", "Visitors", "Shop")),
-        "causes": CausalSettings(),
-        "what_if": WhatIfSettings("Price", "Sales"),
-    },
-    "cars": {"fit": FitSettings("Miles per gallon", ("Weight (lb)", "Year", "Origin"))},
+    "shops": {"fit": None, "causes": CausalSettings(), "effect": EffectSettings("Price", "Sales")},
+    "cars": {"fit": FitSettings("Miles per gallon", ("Weight (lb)", "Year", "Origin"), "auto")},
     "pedestrians": {"panel": PanelSettings(("Hour",)), "forecast": ForecastSettings(168)},
+    "cafes": {},
+    "campaign": {},
 }
 
 if __name__ == "__main__":
