@@ -11,6 +11,7 @@ _MOST_ROWS = 500
 _PROBE_ROWS = 7
 _LONGEST_RUN = 120
 _MOST_SCATTERED = 60
+_WINDOW = 40
 # A typing error in a row or two does not stop a column from being the total.
 _LEAST_AGREEING = 0.95
 # Rounding excuses a difference only if it is small beside the total's own changes.
@@ -84,7 +85,13 @@ def _runs(values: np.ndarray, slack: np.ndarray, average: bool) -> Iterator[tupl
 def _scattered(values: np.ndarray, slack: np.ndarray, average: bool) -> Iterator[tuple[int, np.ndarray]]:
     """Columns whose regression on all the others, with no negative weight, has weights of only 0 and 1."""
     rows, width = values.shape
-    if width > _MOST_SCATTERED or rows < width + 3:
+    if width > _MOST_SCATTERED:  # In a wide table, a subtotal stands near its parts.
+        for first in range(0, width - _WINDOW // 2, _WINDOW // 2):
+            near = slice(first, first + _WINDOW)
+            for total, parts in _scattered(values[:, near], slack[near], average):
+                yield first + total, first + parts
+        return
+    if rows < width + 3:
         return
     filled = np.nan_to_num(values)
     sizes = np.linalg.norm(filled, axis=0).clip(min=1e-300)

@@ -43,6 +43,12 @@ def test_the_total_of_a_wide_table():
     assert total_columns(pd.concat([frame, frame.sum(axis=1).rename("z")], axis=1)) == {"z": tuple(frame)}
 
 
+def test_a_subtotal_near_its_parts_in_a_wide_table():
+    frame = pd.DataFrame(np.random.default_rng(0).uniform(10, 99, (80, 150)).round(1))
+    frame[100] = frame[93] + frame[97] + frame[108]
+    assert total_columns(frame) == {100: (93, 97, 108)}
+
+
 def test_an_average_is_not_a_total():
     frame = parts("abc")
     frame = frame.assign(z=frame.mean(axis=1)).round(1)
