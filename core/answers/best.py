@@ -9,10 +9,10 @@ from ..narration.fit_predictions import best_notes, best_story, setting_words
 from ..project import Project
 from ..regression.base import Fit
 from ..regression.best import BestSetting, best_setting
+from ..regression.cells import moment
 from ..regression.predictions import typical_values
 from ..regression.settings import BestSettings
 from ..regression.tables import beside, row_numbers
-from ..regression.terms import moment
 from ..settings import arguments, given
 from ..tables.roles import Roles
 from ..words import quoted

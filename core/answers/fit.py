@@ -30,6 +30,9 @@ def fit_answer(project: Project, run: Run) -> Answer[Fit]:
         for position, (name, curve) in enumerate(curves.items())
     )
     notes = [*story.notes, *table.notes_on(settings.columns_used), method_summary(fit), *fit.notes]
+    if settings.target == table.roles.outcome:
+        warnings = (note for note in table.roles.notes if note.kind == "restatement")
+        notes += [note for note in warnings if set(note.columns) <= set(settings.inputs)]
     if steps := scale_note(fit.target):
         notes.append(Note(steps, "scale", Weight.CONTEXT, [settings.target]))
 

@@ -3,8 +3,9 @@
 import numpy as np
 
 from ..regression.base import Fit
+from ..regression.cells import unit_of
 from ..regression.tables import effect_curve
-from ..regression.terms import Curve, Levels, unit_of
+from ..regression.terms import Curve, Levels
 from ..words import difference, quoted
 from .fit_words import input_value, outcome_value, outcome_words
 

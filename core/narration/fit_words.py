@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ..regression.base import Fit
+from ..regression.cells import unit_of, unit_to_add
 from ..regression.target import Target
-from ..regression.terms import Curve, Term, unit_of, unit_to_add
+from ..regression.terms import Curve, Term
 from ..words import amount, difference, percent, quoted
 
 

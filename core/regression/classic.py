@@ -10,12 +10,13 @@ from ..sampling import some_rows
 from ..tables.tidy import complete_rows
 from ..tables.variables import variable_of
 from ..words import counted, named, quoted
+from .cells import numbers
 from .model import Model, count_weights, train
 from .result import CurveFit
 from .settings import BASES, MAX_CATEGORIES, MAX_CELLS, MAX_WEIGHTS, MIN_ROWS, Basis, FitSettings, Method
 from .sizes import try_sizes
 from .target import Target, require_variation
-from .terms import Curve, learn_term, numbers
+from .terms import Curve, learn_term
 
 
 def fit_classic(frame: pd.DataFrame, settings: FitSettings, basis: Basis, progress: Progress) -> CurveFit:

@@ -11,9 +11,10 @@ import pandas as pd
 from ..tables.tidy import require_columns
 from ..tables.variables import Variable
 from .base import Fit
+from .cells import folded, numbers
 from .result import CurveFit
 from .tables import beside
-from .terms import Curve, Term, folded, numbers
+from .terms import Curve, Term
 
 
 def is_logged(variable: Variable) -> bool:

@@ -4,7 +4,6 @@ import pandas as pd
 
 from ..errors import InputError
 from ..tables.roles import Roles
-from ..tables.variables import variable_of
 from .settings import MAX_AUTO_INPUTS, FitSettings
 
 
@@ -15,9 +14,9 @@ def propose_fit(frame: pd.DataFrame, roles: Roles) -> FitSettings:
             "A curve needs a column of numbers, or of yes and no, to predict, and this table has none that "
             "varies. If a column should hold numbers, set its type on the Data page."
         )
-    # A group's code would be taken for an amount.
-    groups = [name for name in roles.groups if variable_of(frame[name]).levels]
-    wanted = {*roles.inputs(frame), *roles.time_columns, *groups} or set(frame.columns) - {roles.outcome}
+    wanted = {*roles.inputs(frame), *roles.time_columns, *roles.groups} or set(frame.columns) - {
+        roles.outcome
+    }
     if not wanted:
         raise InputError(
             "A curve needs two columns, a target and an input, and this table has one. Add another."

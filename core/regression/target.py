@@ -9,7 +9,8 @@ import pandas as pd
 from ..errors import InputError
 from ..tables.variables import LEVELLED, Variable, variable_of
 from ..words import named, quoted
-from .terms import Levels, label, numbers
+from .cells import label, numbers
+from .terms import Levels
 
 _MOST_CHOICES = 50
 _SMALLEST = 1e-100  # Sums of squares vanish below this.

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core.regression.terms import Levels, Term, moment
+from core.regression.cells import moment
+from core.regression.terms import Levels, Term
 from pages.widgets import show
 
 _CENTURY = pd.DateOffset(years=100)

@@ -19,6 +19,9 @@ def test_an_upload_gives_a_curve_and_predictions_for_another(page, url, tmp_path
     page.get_by_test_id("stMain").locator("button", has_text="Predict").click()
     page.get_by_text("An uploaded table").click()
     upload(settle(page), new)
+    for view in ("Shapes", "Predict"):
+        page.get_by_test_id("stMain").locator("button", has_text=view).first.click()
+        settle(page)
     with page.expect_download() as saved:
         page.get_by_role("button", name="Download the predictions").click()
     assert list(pd.read_csv(saved.value.path())["Predicted growth"]) == pytest.approx([103, 19], abs=0.5)

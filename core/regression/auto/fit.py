@@ -10,9 +10,10 @@ from ...notes import Note, Weight
 from ...progress import Progress, part
 from ...tables.variables import LEVELLED, variable_of
 from ...words import counted, listed, named, quoted
+from ..cells import label, numbers
 from ..settings import MAX_AUTO_CELLS, MIN_ROWS, FitSettings
 from ..target import read_target, require_variation
-from ..terms import Levels, Term, label, learn_curve, numbers
+from ..terms import Levels, Term, learn_curve
 from .links import left_out, row_weights
 from .model import SEARCH_ROWS, levels_allowed, train
 from .result import AutoFit

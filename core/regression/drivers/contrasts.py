@@ -9,7 +9,8 @@ import pandas as pd
 from ...sampling import some_rows
 from ...tables.bands import banded, round_edges
 from ..auto.result import AutoFit
-from ..terms import Curve, Term, label, moment, unit_to_add
+from ..cells import label, moment, unit_to_add
+from ..terms import Curve, Term
 from .design import ALL_BUT_CONSTANT
 from .importance import Fold, swapped
 

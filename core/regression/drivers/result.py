@@ -9,7 +9,8 @@ import pandas as pd
 from ...tables.roles import Roles
 from ...words import amount, listed, named, quoted
 from ..auto.result import AutoFit
-from ..terms import Curve, Term, moment, unit_to_add
+from ..cells import moment, unit_to_add
+from ..terms import Curve, Term
 from .contrasts import Contrast
 from .importance import Verdict
 from .segments import Condition, Segment
