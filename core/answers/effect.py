@@ -190,17 +190,10 @@ def _details(result: EffectEstimate, move: words.Move) -> Details:
     if len(move.delays) > 1:
         tables["Delays"] = checks.delays_table(result, move)
         charts.append(Chart("When it arrives", intervals_figure(result, tables["Delays"])))
-    if result.adjusted_for:
+    if result.adjusted_for and result.shape != "turning" and words.differs_from_raw(result, move):
         tables["Raw to adjusted"] = checks.gap_table(result, move)
-        charts.append(
-            Chart(
-                "From the raw figure to the effect",
-                gap_figure(result, move),
-                words.raw_sentence(result, move),
-            )
-        )
+        charts.append(Chart("From the raw figure to the effect", gap_figure(result, move)))
     if result.segments:
         tables["For whom"] = checks.segments_table(result, move)
-        caption = words.segments_sentence(result, move)
-        charts.append(Chart("For whom it is larger", intervals_figure(result, tables["For whom"]), caption))
+        charts.append(Chart("For whom it is larger", intervals_figure(result, tables["For whom"])))
     return Details(charts, tables)

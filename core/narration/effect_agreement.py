@@ -91,6 +91,8 @@ def why_different(result: EffectEstimate, graph: Graph, effect: Effect) -> str:
     if not disagree(result.change, Change(middle, middle - margin, middle + margin)):
         return ""
     lever = result.lever.name
+    if effect.lower == effect.upper == 0:
+        return "the roles, or what you know, rule one out"
     between = {name for arrow in effect.arrows for name in arrow}
     if held := [name for name in result.adjusted_for if name in between]:
         return f"it lets {quoted(lever)} act through {named(held, most=3)}, which the comparison holds fixed"

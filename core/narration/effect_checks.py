@@ -9,6 +9,7 @@ from .effect_estimate import Move
 from .effect_words import capitalised, later_words, rows_words, shown_scale
 from .story import Finding, Story
 
+TOO_WIDE = "The interval is wide: there may be no effect, or one that matters."
 _MANY_TIMES = 10
 
 
@@ -114,7 +115,7 @@ def _width(result: EffectEstimate, check: Check) -> str:
         return "The interval is wide: it tells the direction of the effect, but hardly its size."
     if check.status == "passed":
         return f"Any effect is small beside the usual variation in {quoted(result.outcome.name)}."
-    return "The interval is wide: there may be no effect, or one that matters."
+    return TOO_WIDE
 
 
 def _hidden(result: EffectEstimate, check: Check) -> str:

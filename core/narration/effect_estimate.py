@@ -42,16 +42,18 @@ class Move:
     delays: pd.DataFrame
 
 
-def rounded(value: float, deviation: float) -> float:
+def _rounded(value: float, deviation: float) -> float:
     return round(value, -math.floor(math.log10(deviation / 2)))
 
 
-def typical_move(result: EffectEstimate) -> tuple[Value, Value]:
-    """Across the middle half of the lever's values or, where the response turns, up from the turn."""
+def _typical_move(result: EffectEstimate) -> tuple[Value, Value]:
+    """Across the middle half of the lever's usual values or, where the response turns, up from the turn."""
     if result.compared:
         return result.compared
     doses = result.seen[0]
-    ends = np.quantile(doses, [0.25, 0.75], method="nearest")
+    distinct = np.unique(doses)
+    quartiles = np.quantile(result.usual, [0.25, 0.75], method="nearest")
+    ends = distinct[np.abs(distinct[:, None] - quartiles).argmin(axis=0)]
     if result.shape == "turning":
         ends = np.array([_turn(result)[0], np.quantile(doses, 0.975, method="nearest")])
     if ends[0] >= ends[1]:
@@ -60,7 +62,7 @@ def typical_move(result: EffectEstimate) -> tuple[Value, Value]:
     if result.lever.levels:
         return result.lever.levels[int(ends[0])], result.lever.levels[int(ends[1])]
     start, end = np.clip(
-        [rounded(each, np.ptp(ends) / 2) for each in ends], doses.min(), doses.max()
+        [_rounded(each, np.ptp(ends) / 2) for each in ends], doses.min(), doses.max()
     ).tolist()
     return start, end
 
@@ -75,7 +77,7 @@ def _turn(result: EffectEstimate) -> tuple[float, bool]:
 
 
 def move_of(result: EffectEstimate, wanted: tuple[Value, Value] | None) -> Move:
-    start, end = wanted or typical_move(result)
+    start, end = wanted or _typical_move(result)
     delays = result.delays(start, end)
     if result.compared:
         return Move(start, end, None, result.between(start, end), 1.0, delays)
@@ -83,7 +85,7 @@ def move_of(result: EffectEstimate, wanted: tuple[Value, Value] | None) -> Move:
         units = result.position(end) - result.position(start)
         return Move(start, end, None, result.between(start, end), units, delays)
     gaps = np.diff(np.unique(result.seen[0]))
-    step = 1.0 if result.lever.levels or gaps.min() == 1 == gaps.max() else unit_step(result.seen[0].std())
+    step = 1.0 if result.lever.levels or gaps.min() == 1 == gaps.max() else unit_step(result.usual.std())
     return Move(
         start, end, step, Change(*(step * end for end in result.change)), step, step * result.delays()
     )
@@ -122,7 +124,7 @@ def _shape(result: EffectEstimate) -> str:
         return ""
     place, peak = _turn(result)
     lever = result.lever
-    value = lever.levels[int(place)] if lever.levels else rounded(place, result.seen[0].std())
+    value = lever.levels[int(place)] if lever.levels else _rounded(place, result.seen[0].std())
     extreme = "highest" if peak else "lowest"
     return (
         f"{capitalised(subject(result.outcome))} is {extreme} with "
@@ -137,10 +139,12 @@ def _effect(result: EffectEstimate, move: Move) -> str:
     if change.clear:
         return f"{capitalised(doing)} {moves_words(outcome, change, result.level)}{_timing(result, move)}."
     likeliest = size(outcome, change.estimate, signed=True).split(" ")[0]
-    return (
-        f"No clear effect: {doing} changes {subject(outcome)} by between "
+    sentence = (
+        f"{doing} changes {subject(outcome)} by between "
         f"{span(outcome, change.lower, change.upper, 'and')} (best estimate {likeliest})."
     )
+    # A response that bends is an effect, whatever this one move does.
+    return f"No clear effect: {sentence}" if result.shape == "straight" else capitalised(sentence)
 
 
 def _among(result: EffectEstimate) -> str:
@@ -201,7 +205,7 @@ def raw_sentence(result: EffectEstimate, move: Move) -> str:
     return f"{seen}, as it compares rows that are unlike in several ways."
 
 
-def segments_sentence(result: EffectEstimate, move: Move) -> str:
+def _segments_sentence(result: EffectEstimate, move: Move) -> str:
     effects = [each.change.estimate * move.units for each in result.segments]
     larger, smaller = (size(result.outcome, each, signed=True) for each in effects)
     how = "is larger" if effects[0] * effects[1] >= 0 else "differs"
@@ -226,7 +230,7 @@ def move_notes(result: EffectEstimate, move: Move) -> list[Note]:
             )
         )
     if result.segments:
-        notes.append(Note(segments_sentence(result, move), "segments", Weight.CONTEXT))
+        notes.append(Note(_segments_sentence(result, move), "segments", Weight.CONTEXT))
     doses = result.seen[0]
     if outside := [
         each for each in (move.start, move.end) if not doses.min() <= result.position(each) <= doses.max()
@@ -239,6 +243,19 @@ def move_notes(result: EffectEstimate, move: Move) -> list[Note]:
             "The table cannot show what happens there."
         )
         notes.append(Note(text, "outside", Weight.CAVEAT, [result.lever.name]))
+    results = result.seen[1]
+    if (
+        move.change.clear
+        and not result.outcome.levels
+        and results.min() >= 0
+        and -move.change.estimate > results.mean()
+    ):
+        text = (
+            f"That fall is more than the average of {quoted(result.outcome.name)}, "
+            "so it can hold only where that "
+            "is high. Its log would give the effect as a share."
+        )
+        notes.append(Note(text, "exceeds_average", Weight.CAVEAT, [result.outcome.name]))
     return notes
 
 
@@ -249,10 +266,9 @@ def advice(result: EffectEstimate, move: Move) -> str:
             f"Do not decide on this. To learn what {lever} does, change it for some cases chosen at random."
         )
     if not move.change.clear:
-        return (
-            f"Do not count on {lever} to move {quoted(result.outcome.name)}: the table shows no clear effect."
-        )
-    expected = f"{size(result.outcome, move.change.estimate, signed=True)} in {subject(result.outcome)}"
+        return f"Do not count on {action(result, move)} to move {quoted(result.outcome.name)}."
+    roughly = _rounded(move.change.estimate, 2 * max(move.change.margin, abs(move.change.estimate) / 100))
+    expected = f"{size(result.outcome, roughly, signed=True)} in {subject(result.outcome)}"
     if result.grade == "good":
         return f"Plan on about {expected} from {action(result, move)}."
     return f"Try {action(result, move)} on a small scale first, expecting about {expected}."

@@ -9,10 +9,14 @@ from ..causal.effects.values import is_yes_no
 from ..tables.variables import Variable
 from ..words import amount, counted, difference, percent, quoted
 
+_SMALL, _LARGE = 0.5, 100
+
 
 def unit_step(deviation: float) -> float:
     """The change to speak of: one unit, unless that is far too small or too large for the column."""
-    return 1.0 if 0.2 <= deviation < 100 else 10.0 ** round(math.log10(deviation))
+    if deviation < _SMALL:
+        return 10.0 ** math.floor(math.log10(2 * deviation))
+    return 1.0 if deviation < _LARGE else 10.0 ** round(math.log10(deviation))
 
 
 def _unit(variable: Variable) -> str:
@@ -70,7 +74,7 @@ def moves_words(outcome: Variable, change: Change, level: float) -> str:
 
 
 def later_words(delay: int, period: str) -> str:
-    return f"{counted(delay, period)} later" if delay else f"in the same {period}"
+    return f"{counted(delay, period)} later" if delay else f"the same {period}"
 
 
 def rows_words(split: Split) -> str:

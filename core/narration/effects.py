@@ -4,6 +4,7 @@ import math
 
 import pandas as pd
 
+from ..causal.effects.grading import check_width
 from ..causal.effects.paths import Effect
 from ..causal.effects.response import Change
 from ..causal.effects.values import is_yes_no
@@ -12,6 +13,7 @@ from ..causal.graph import Graph
 from ..causal.knowledge import arrow_name
 from ..notes import Note, Weight
 from ..words import listed, named, number, percent, quoted
+from .effect_checks import TOO_WIDE
 from .effect_words import later_words, moves_words, size, span, step_words, subject, unit_step, value_words
 from .story import Finding, Grade, Story
 
@@ -44,7 +46,11 @@ def _action(graph: Graph, name: str) -> str:
 
 
 def what_if_story(graph: Graph, result: WhatIf) -> Story:
-    checks = [_arrows(graph, result.effect), *_regression(graph, result.effect)]
+    checks = [
+        _arrows(graph, result.effect),
+        *_regression(graph, result.effect),
+        *_precision(graph, result.effect),
+    ]
     notes = [note for note in result.effect.notes if note.kind != "doubtful_arrows"]
     if given := [arrow_name(*arrow) for arrow in result.effect.arrows if arrow in graph.knowledge.required]:
         notes.append(Note(f"It takes your word for {listed(given)}.", "required", Weight.CONTEXT))
@@ -130,6 +136,15 @@ def _regression(graph: Graph, effect: Effect) -> list[Finding]:
     ]
 
 
+def _precision(graph: Graph, effect: Effect) -> list[Finding]:
+    """Of an effect that is not clear: no path is an answer only if the interval is narrow."""
+    rise = 1.0 if is_yes_no(graph.variables[effect.cause]) else graph.model.deviation(effect.cause)
+    change = Change(rise * effect.estimate, rise * effect.lower, rise * effect.upper)
+    if change.clear or check_width(change, graph.model.deviation(effect.outcome)).status == "passed":
+        return []
+    return [Finding("caution", "Precision", TOO_WIDE)]
+
+
 def advice(result: WhatIf, grade: Grade) -> str:
     effect = result.effect
     if grade == "poor" or effect.lower <= 0 <= effect.upper:
@@ -167,7 +182,7 @@ def scenario_story(graph: Graph, result: WhatIf) -> Story:
         f"{quoted(name)} at {_set_words(graph, str(name), value)}"
         for name, value in scenario["after"][scenario["set"]].items()
     )
-    caveats: list[str] = list(result.notes)
+    caveats: list[str] = [*result.notes, *(note for note in result.effect.notes if note.kind == "swamped")]
     if moved["in_doubt"].any():
         caveats.append(
             f"The change in {named(moved.index[moved['in_doubt']])} rests on uncertain or weak arrows."

@@ -10,7 +10,7 @@ from core.causal.effects.proposal import levers_in, outcomes_in, propose_effect
 from core.causal.effects.result import EffectEstimate
 from core.causal.effects.settings import EffectSettings
 from core.causal.effects.values import has_levels, is_yes_no, measured
-from core.narration.effect_estimate import typical_move
+from core.narration.effect_estimate import move_of
 from core.narration.effect_words import unit_step
 from core.words import quoted
 from pages.widgets import answers, controls, jobs, show, state
@@ -22,13 +22,19 @@ def view(work: state.Workspace) -> None:
     with st.sidebar:
         settings = _pair(work)
         moving = st.container()
+        undoing = st.container()
         settings = holding.questions(question_of(work.project.choose(effect=settings), jobs.run))
         with st.expander("Advanced"):
             settings = _advanced(work, settings)
     state.remember(effect=settings)
     if settings.move is not None:
-        with moving:
-            st.button("Use a typical change", on_click=_forget_move, args=(settings,), type="tertiary")
+        undoing.button(
+            "Use a typical change",
+            on_click=_forget_move,
+            args=(settings,),
+            type="tertiary",
+            icon=":material/undo:",
+        )
 
     answer = effect_answer(work.project.choose(effect=settings), jobs.run)
     with moving:
@@ -36,8 +42,6 @@ def view(work: state.Workspace) -> None:
     answers.present(answer)
     for chart in answer.details.charts:
         st.subheader(chart.title, anchor=False)
-        if chart.caption:
-            show.text(chart.caption)
         show.chart(chart.figure, chart.title)
     with st.expander(f"The checks ({len(answer.checks)})", icon=":material/fact_check:"):
         for check in answer.checks:
@@ -50,7 +54,7 @@ def _pair(work: state.Workspace) -> EffectSettings:
     """The lever and the outcome. The other settings are kept while those stay the same."""
     frame = work.frame
     start = starting_settings(work.table, work.choices)
-    outcomes = outcomes_in(frame)
+    outcomes = outcomes_in(frame, work.roles)
     if start.outcome not in outcomes or start.lever not in frame:
         start = propose_effect(frame, work.roles)
     first = st.container()
@@ -93,11 +97,13 @@ def _move(result: EffectEstimate, settings: EffectSettings) -> None:
     lever = result.lever
     if is_yes_no(lever):
         return
-    ends = settings.move or typical_move(result)
+    move = move_of(result, settings.move)
+    ends = move.start, move.end
     keys = [state.key(f"what-if-{end}-{settings.lever}-{settings.outcome}-{ends}") for end in ("from", "to")]
 
     def store() -> None:
-        start, end = (st.session_state[key] for key in keys)
+        typed = [st.session_state[key] for key in keys]
+        start, end = (usual if own is None else own for own, usual in zip(typed, ends, strict=True))
         if start == end:  # Choosing the other end's value swaps the two.
             start, end = ends[::-1]
         state.load(state.project().choose(effect=replace(settings, move=(start, end))))
@@ -108,9 +114,12 @@ def _move(result: EffectEstimate, settings: EffectSettings) -> None:
             "on_change": store,
             "help": f"The effect is that of moving {show.plain(lever.name)} from one value to the other.",
         }
+        options["placeholder"] = "Any"  # An answer per unit holds wherever the lever starts.
         if lever.levels:
             levels = list(result.curve.index)
-            column.selectbox(label, levels, levels.index(value), str, **options)
+            column.selectbox(label, levels, None if move.step else levels.index(value), str, **options)
         else:
             step = unit_step(result.seen[0].std())
-            column.number_input(label, value=float(value), step=step, format="%.10g", **options)
+            column.number_input(
+                label, value=None if move.step else float(value), step=step, format="%.10g", **options
+            )

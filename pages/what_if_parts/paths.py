@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.answers.effect import asked_pair, starting_settings
 from core.answers.what_if import what_if_answer
-from core.causal.effects.settings import EffectSettings, WhatIfSettings
+from core.causal.effects.settings import WhatIfSettings
 from core.causal.effects.what_if import WhatIf, propose_what_if, sloped_columns, usual_high
 from core.causal.graph import Graph
 from core.causal.settings import METHOD_NAMES
@@ -33,7 +33,7 @@ def view(work: state.Workspace, name: str) -> None:
         settings = _set_values(graph, settings)
     state.remember(what_if=settings)
     if work.choices.effect and (settings.cause, settings.outcome) != (start.cause, start.outcome):
-        state.remember(effect=None)  # The first view then takes up this pair.
+        state.remember(effect=asked_pair(replace(work.choices, what_if=settings), work.frame))
 
     answer = what_if_answer(work.project.choose(what_if=settings), jobs.run)
     result = answer.result
@@ -46,8 +46,10 @@ def view(work: state.Workspace, name: str) -> None:
             show.table(
                 table.map(lambda cell: number(cell) if isinstance(cell, float) else cell), "Each path's part"
             )
+    elif name == "Set values":
+        _scenario(graph, result)
     else:
-        (_scenario if name == "Set values" else _drivers)(graph, result)
+        _drivers(result)
     for check in answer.checks:
         show.finding(check)
     answers.footnotes(answer)
@@ -58,7 +60,7 @@ def _start(work: state.Workspace, graph: Graph) -> WhatIfSettings:
     names = set(sloped_columns(graph))
     saved = work.choices.what_if
     saved = saved if saved and {saved.cause, saved.outcome} <= names else None
-    first: EffectSettings = starting_settings(work.table, work.choices)
+    first = starting_settings(work.table, work.choices)
     same = asked_pair(work.choices, work.frame)
     if saved and same and (same.lever, same.outcome) == (first.lever, first.outcome):
         return saved
@@ -130,7 +132,7 @@ def _scenario(graph: Graph, result: WhatIf) -> None:
     show.download("Download these values", lambda: effects.scenario_table(result), "scenario")
 
 
-def _drivers(graph: Graph, result: WhatIf) -> None:
+def _drivers(result: WhatIf) -> None:
     show.headline(effects.drivers_sentence(result))
     if len(result.drivers.dropna()):
         show.chart(drivers_figure(result), "The effect of a typical rise in each driver")

@@ -18,6 +18,7 @@ from .result import EffectEstimate, Shape, shape_of
 from .segments import Segment, among_whom, for_whom
 from .settings import Among
 from .study import Study
+from .terms import within
 
 _ONE_ERROR = 0.6827  # The level at which a margin is one standard error.
 _NOTABLE_SWING = 0.25
@@ -69,6 +70,7 @@ class Appraisal:
             response=response,
             contrast=self.contrast,
             seen=study.seen,
+            usual=self._usual(),
         )
 
     @cached_property
@@ -131,6 +133,11 @@ class Appraisal:
             return float(results[doses == self.pair[1]].mean() - results[doses == self.pair[0]].mean())
         centred = doses - doses.mean()
         return float(centred @ results / (centred @ centred))
+
+    def _usual(self) -> np.ndarray:
+        lever = self.study.lever
+        groups = {names: codes for names, codes in self.study.grouping.absorbed.items() if names != self.time}
+        return within(lever, groups) + lever.mean() if groups else lever
 
     def _adjusted_for(self) -> tuple[str, ...]:
         absorbed = sum(self.study.grouping.absorbed, ())

@@ -61,7 +61,7 @@ def estimate_effect(
     roles = _roles_for(frame, settings, roles)
     held, doubtful, notes = _held_fixed(frame, settings, roles, graph)
     wanted = np.array([position_of(cause, value) for value in settings.move or ()])
-    study = pose(frame, cause, target, held, roles.without([lever]), wanted)
+    study = pose(frame, cause, target, held, _besides(frame, roles, lever), wanted)
     pair = _pair(study, cause, wanted) if has_levels(cause) else None
     asked = study.lever == pair[1] if pair and among == "treated" else np.ones(study.rows, bool)
     weighted = not (pair is None or study.timeline or study.grouping.absorbed)
@@ -86,6 +86,13 @@ def _roles_for(frame: pd.DataFrame, settings: EffectSettings, given: Roles | Non
         return propose_roles(frame, settings.outcome)
     proposed = propose_roles(frame[[*settings.columns_used]], settings.outcome)
     return Roles(settings.outcome, proposed.time, proposed.groups)
+
+
+def _besides(frame: pd.DataFrame, roles: Roles, lever: str) -> Roles:
+    """If the lever is itself a group, such as the shop, a wider group such as its region goes with it."""
+    groups = roles.groups if lever in roles.groups else ()
+    wider = [name for name in groups if frame[name].groupby(frame[lever]).nunique().max() == 1]
+    return roles.without([lever, *wider])
 
 
 def _held_fixed(

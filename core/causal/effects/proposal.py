@@ -14,8 +14,9 @@ from .values import can_be_lever, can_be_outcome
 _MOST_ROWS = 5000
 
 
-def outcomes_in(frame: pd.DataFrame) -> list[str]:
-    return [name for name in frame if can_be_outcome(variable_of(frame[name]))]
+def outcomes_in(frame: pd.DataFrame, roles: Roles) -> list[str]:
+    apart = {*roles.time_columns, *roles.groups, *roles.ignored}
+    return [name for name in frame if name not in apart and can_be_outcome(variable_of(frame[name]))]
 
 
 def levers_in(frame: pd.DataFrame, roles: Roles, outcome: str) -> list[str]:
@@ -38,7 +39,7 @@ def by_closeness(frame: pd.DataFrame, names: Sequence[str], to: str) -> list[str
 
 def propose_effect(frame: pd.DataFrame, roles: Roles) -> EffectSettings:
     """The outcome of the roles, and the lever that goes most with it."""
-    outcomes = outcomes_in(frame)
+    outcomes = outcomes_in(frame, roles)
     outcome = roles.outcome if roles.outcome in outcomes else next(reversed(outcomes), None)
     if outcome is None or not (levers := levers_in(frame, roles, outcome)):
         raise InputError(

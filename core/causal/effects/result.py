@@ -105,6 +105,8 @@ class EffectEstimate:
     """`estimate`, as a weighted sum of the response's basis."""
     seen: tuple[np.ndarray, np.ndarray]
     """The lever and the outcome, row by row, as numbers."""
+    usual: np.ndarray
+    """The lever's values as they would be in an average group: what a feasible move stays within."""
 
     @property
     def grade(self) -> Literal["good", "fair", "poor"]:

@@ -72,7 +72,11 @@ def for_whom(study: Study, response: Response, offset: float, level: float) -> t
     candidates = [
         (split, sides)
         for split, *sides in _splits(study.covariates, [0.25, 0.5, 0.75])
-        if all(_effective_rows(response.tilt * side) >= _FEWEST_ROWS for side in sides)
+        if all(
+            _effective_rows(each * side) >= _FEWEST_ROWS
+            for side in sides
+            for each in (response.tilt, response.scores[1])
+        )
     ]
     best: tuple[Segment, ...] = ()
     clearest = 1.0
