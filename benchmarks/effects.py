@@ -5,8 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from core import read_table
-from core.causal.effects.estimate import estimate_effect
+from core import estimate_effect, read_table
 from core.words import number
 
 from .common import ask_peer, parser, print_table, timed

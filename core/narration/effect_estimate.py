@@ -196,13 +196,16 @@ def raw_sentence(result: EffectEstimate, move: Move) -> str:
         return f"{seen}." if result.adjusted_for else ""
     shares = result.gap * move.units / (result.naive * move.units - move.change.estimate)
     columns = shares.index[shares > _EXPLAINS]
-    if len(move.delays) > 1 and shares.sum() < _NEARLY_ALL:
-        return f"{seen}, as it misses the delay."
+    unlike = f"those rows also differ in {named(columns, most=3)}"
+    if len(move.delays) > 1 and shares.sum() < 1 - _EXPLAINS:
+        return (
+            f"{seen}, as it misses the delay, and {unlike}."
+            if len(columns)
+            else f"{seen}, as it misses the delay."
+        )
     if not result.compared and shares.sum() < _MOSTLY:
         return f"{seen}, but one straight line fits them badly."
-    if len(columns):
-        return f"{seen}, as those rows also differ in {named(columns, most=3)}."
-    return f"{seen}, as it compares rows that are unlike in several ways."
+    return f"{seen}, as {unlike if len(columns) else 'those rows are unlike in several ways'}."
 
 
 def _segments_sentence(result: EffectEstimate, move: Move) -> str:

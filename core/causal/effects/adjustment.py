@@ -67,7 +67,7 @@ def propose_adjustment(
 def _by_roles(frame: pd.DataFrame, name: str, lever: str, outcome: str, roles: Roles) -> Reason:
     variable = variable_of(frame[name])
     origins = {variable_of(frame[each]).source or each for each in (lever, outcome)}
-    if (variable.source or name) in origins:
+    if (variable.source or name) in origins or (lever in roles.groups and goes_with(frame, name, lever)):
         return "restates"
     if name in roles.consequences:
         return "follows_outcome"
@@ -76,6 +76,11 @@ def _by_roles(frame: pd.DataFrame, name: str, lever: str, outcome: str, roles: R
     if variable.delay:
         return "earlier"
     return "after_background" if lever in roles.background else "doubtful"
+
+
+def goes_with(frame: pd.DataFrame, name: str, group: str) -> bool:
+    """Whether each group has one value of the column, as a shop has one region."""
+    return bool(frame[name].groupby(frame[group]).nunique().max() == 1)
 
 
 def quick_graph(frame: pd.DataFrame, roles: Roles) -> Graph | None:

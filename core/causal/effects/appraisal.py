@@ -58,7 +58,7 @@ class Appraisal:
             rows_asked=int(self.asked.sum()),
             holds_among=among_whom(study, response.compared, self.asked) if self.trimmed else None,
             shape=self.shape,
-            gap=self.additive.gap((study.outcome - response.explained)[self.paired]),
+            gap=self.additive.gap(self._dose(0), (study.outcome - response.explained)[self.paired]),
             swings=swings,
             segments=() if grading.grade_of(checks) == "poor" else self.segments,
             sensitivity=sensitivity,
@@ -122,10 +122,11 @@ class Appraisal:
     def additive(self) -> Additive:
         """Of the lever at the delay at which it does most."""
         by_delay = self.response.by_delay(self.contrast) @ self.response.estimates.values
-        lever = self.study.lever_history[np.abs(by_delay).argmax()][self.paired]
-        return Additive(
-            self.study, (lever == self.pair[1]) * 1.0 if self.pair else lever, self.paired, self.time
-        )
+        return Additive(self.study, self._dose(int(np.abs(by_delay).argmax())), self.paired, self.time)
+
+    def _dose(self, delay: int) -> np.ndarray:
+        lever = self.study.lever_history[delay][self.paired]
+        return (lever == self.pair[1]).astype(float) if self.pair else lever
 
     def _naive(self) -> float:
         doses, results = self.study.seen

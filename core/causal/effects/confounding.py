@@ -46,7 +46,6 @@ class Additive:
             self.blocks[time] = joined([*study.timeline.calendar().values()], study.rows)[rows]
         self.owners = [names for names, block in self.blocks.items() for _ in block.T]
         self.design = self._centred(joined([*self.blocks.values()], len(dose)))
-        self.dose = dose
         self.pair = self._centred(np.column_stack([dose, study.outcome[rows]]))
         self.inverse = np.linalg.inv(self.design.T @ self.design + _PENALTY * np.eye(len(self.owners)))
         cross = self.design.T @ self.pair
@@ -76,9 +75,9 @@ class Additive:
             (name for name in gains if gains[name] > self.left[0, 0]), key=gains.__getitem__, default=None
         )
 
-    def gap(self, rest: np.ndarray) -> pd.Series:
-        """Each column's part of the raw slope. `rest` is the outcome less the lever's own part."""
-        centred = self.dose - self.dose.mean()
+    def gap(self, dose: np.ndarray, rest: np.ndarray) -> pd.Series:
+        """Each column's part of the raw slope on `dose`. `rest` is the outcome less the lever's own part."""
+        centred = dose - dose.mean()
         raw_slope = centred / (centred @ centred)
         weights = self.inverse @ (self.design.T @ self._centred(rest))
         ends = np.cumsum([0, *(block.shape[1] for block in self.blocks.values())])
@@ -96,7 +95,7 @@ class Additive:
 
     def sensitivity(self, t_value: float, names: Iterable[str]) -> Sensitivity:
         """`names` are the columns that may serve as the benchmark."""
-        freedom = max(len(self.dose) - len(self.owners) / 2, 1)
+        freedom = max(len(self.pair) - len(self.owners) / 2, 1)
         strength = t_value**2 / freedom
         robustness = 2 / (1 + np.sqrt(1 + 4 / strength)) if strength else 0.0
         partial = {}

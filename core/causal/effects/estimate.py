@@ -16,7 +16,7 @@ from ...tables.tidy import require_columns, require_unique_names
 from ...tables.variables import Variable
 from ...words import named, quoted
 from ..graph import Graph
-from .adjustment import propose_adjustment
+from .adjustment import goes_with, propose_adjustment
 from .appraisal import Appraisal
 from .result import EffectEstimate, position_of
 from .second_stage import partialled_response
@@ -91,7 +91,7 @@ def _roles_for(frame: pd.DataFrame, settings: EffectSettings, given: Roles | Non
 def _besides(frame: pd.DataFrame, roles: Roles, lever: str) -> Roles:
     """If the lever is itself a group, such as the shop, a wider group such as its region goes with it."""
     groups = roles.groups if lever in roles.groups else ()
-    wider = [name for name in groups if frame[name].groupby(frame[lever]).nunique().max() == 1]
+    wider = [name for name in groups if goes_with(frame, name, lever)]
     return roles.without([lever, *wider])
 
 

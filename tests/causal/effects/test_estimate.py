@@ -3,8 +3,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from core import InputError, Roles, prepare
-from core.causal.effects.estimate import estimate_effect
+from core import InputError, Roles, estimate_effect, prepare
 
 from .tables import WEEKLY, chain, doses, shops, staff
 
@@ -93,6 +92,13 @@ def test_a_delayed_effect_is_found_within_groups_and_totalled(delay):
     assert price.naive > 0
     assert holds(price, -25, 3.5)
     assert (price.gap.index[0], len(price.delays()), price.period) == ("shop", 1, "week")
+
+
+def test_a_group_can_be_the_lever_and_its_region_goes_with_it():
+    frame = shops().assign(region=lambda rows: rows["shop"] > "Shop C")
+    effect = estimate_effect(frame, "shop", "sales", roles=WEEKLY, compare=("Shop A", "Shop F"))
+    assert "region" not in effect.adjusted_for
+    assert effect.estimate == pytest.approx(600 if "price" in effect.adjusted_for else 525, abs=30)
 
 
 def test_a_centred_lever_keeps_its_own_units():

@@ -5,7 +5,7 @@ from scipy import stats
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from core.causal.effects.estimate import estimate_effect
+from core import estimate_effect
 from core.causal.effects.learners import boost, cross_fit, fit_ridge
 from core.causal.effects.response import Curve, Estimates
 from core.causal.effects.terms import within
