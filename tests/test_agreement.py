@@ -11,7 +11,8 @@ from core.answers.table import ready_table
 from core.causal.effects.settings import EffectSettings, WhatIfSettings
 from core.causal.settings import CausalSettings
 from core.jobs import call_key
-from core.narration.effect_estimate import move_of, raw_sentence
+from core.narration.effect_estimate import raw_sentence
+from core.narration.effect_move import move_of
 from core.project import Dataset, Project
 from core.regression.settings import DriverSettings, FitSettings
 from core.samples import open_sample

@@ -17,6 +17,7 @@ from ..figures.effect_estimate import gap_figure, intervals_figure, response_fig
 from ..narration import effect_checks as checks
 from ..narration import effect_estimate as words
 from ..narration.effect_agreement import direct_note, graph_note
+from ..narration.effect_move import Move, move_of
 from ..notes import Note
 from ..project import Choices, Project
 from ..tables.roles import Roles
@@ -121,10 +122,12 @@ def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
     question = question_of(project, run)
     settings = question.settings
     result = estimate_of(question, run)
-    move = words.move_of(result, settings.move)
+    move = move_of(result, settings.move)
     used = (settings.lever, settings.outcome, *result.adjusted_for)
+    on_move = words.move_notes(result, move)
+    story = checks.checked(result, on_move)
     notes = (
-        *words.move_notes(result, move),
+        *on_move,
         *(note for note in result.notes if note.kind not in _SAID_AS_REASON),
         *_other_views(question, result, move, run),
         *(
@@ -147,11 +150,11 @@ def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
         question=f"What would changing {quoted(settings.lever)} do?",
         headline=words.headline(result, move),
         chart=Chart("The effect, beside the raw rows", response_figure(result, move)),
-        grade=result.grade,
-        reason=checks.reason(result),
+        grade=story.grade,
+        reason=checks.reason(story),
         notes=notes,
-        checks=checks.findings(result),
-        advice=words.advice(result, move),
+        checks=story.checks,
+        advice=words.advice(result, move, story.grade),
         result=result,
         settings=question.choices | {"effect": replace(settings, among=result.among)},
         calls=(
@@ -163,7 +166,7 @@ def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
     )
 
 
-def _other_views(question: Question, result: EffectEstimate, move: words.Move, run: Run) -> list[Note]:
+def _other_views(question: Question, result: EffectEstimate, move: Move, run: Run) -> list[Note]:
     """Why a fit on all the columns, or the graph, says otherwise."""
     notes = []
     frame = question.table.frame
@@ -184,7 +187,7 @@ def _other_views(question: Question, result: EffectEstimate, move: words.Move, r
     return [note for note in notes if note]
 
 
-def _details(result: EffectEstimate, move: words.Move) -> Details:
+def _details(result: EffectEstimate, move: Move) -> Details:
     charts = []
     tables = {"Response": checks.response_table(result)}
     if len(move.delays) > 1:

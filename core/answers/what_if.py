@@ -9,8 +9,9 @@ from ..errors import InputError
 from ..figures.effects import drivers_figure, paths_figure, scenario_figure
 from ..narration import effects
 from ..narration.effect_agreement import comparison
+from ..narration.effect_scenario import scenario_story
 from ..narration.story import Finding
-from ..notes import Note, Weight
+from ..notes import Note, Weight, as_note
 from ..project import Project
 from ..settings import arguments, given
 from .answer import Answer, Call, Chart, Code, Details, Run
@@ -35,7 +36,7 @@ def what_if_answer(project: Project, run: Run) -> Answer[WhatIf]:
         if len(result.drivers.dropna()):
             charts.append(Chart("The drivers", drivers_figure(result), effects.drivers_sentence(result)))
         if settings.values:
-            scenario = effects.scenario_story(graph, result)
+            scenario = scenario_story(graph, result)
             caption = " ".join((scenario.answer, *scenario.caveats))
             charts.append(Chart("With the values that were set", scenario_figure(result), caption))
         tables = {
@@ -55,6 +56,7 @@ def what_if_answer(project: Project, run: Run) -> Answer[WhatIf]:
             *story.caveats,
             *(Note(text, "adjusted", Weight.CAVEAT) for text in unsaid),
             effects.ASSUMPTIONS,
+            *(note for note in graph.notes if as_note(note).kind == "wild"),
             *found.notes,
         ),
         checks=story.checks,

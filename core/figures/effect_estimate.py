@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from ..causal.effects.result import EffectEstimate
 from ..causal.effects.values import is_yes_no
 from ..narration.effect_checks import gap_table
-from ..narration.effect_estimate import Move
+from ..narration.effect_move import Move
 from ..narration.effect_words import shown_scale
 from ..words import amount, percent
 from .style import BLUE, GREY, ORANGE, Trace, band, canvas, faded, literal

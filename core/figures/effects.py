@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from ..causal.effects.what_if import WhatIf
 from ..causal.graph import Graph
-from ..narration.effects import value_of
+from ..narration.effect_scenario import value_of
 from ..words import number
 from .graph import PAGE_WIDTH, graph_figure, neighbourhood
 from .style import BLUE, GREY, ORANGE, RED, canvas, faded, literal

@@ -10,7 +10,7 @@ from ..causal.graph import Graph
 from ..errors import InputError
 from ..notes import Note, Weight
 from ..words import named, quoted
-from .effect_estimate import Move, action, move_of
+from .effect_move import Move, action, move_of
 from .effect_words import size, span
 from .story import Finding
 

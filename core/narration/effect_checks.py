@@ -1,11 +1,14 @@
 """The checks behind an estimated effect, in words, and its tables for people."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
 from ..causal.effects.grading import UNEVEN, Check
 from ..causal.effects.result import EffectEstimate
+from ..notes import Note, Weight, weighing
 from ..words import counted, named, number, percent, quoted
-from .effect_estimate import Move
+from .effect_move import Move
 from .effect_words import capitalised, later_words, rows_words, shown_scale
 from .story import Finding, Story
 
@@ -13,15 +16,17 @@ TOO_WIDE = "The interval is wide: there may be no effect, or one that matters."
 _MANY_TIMES = 10
 
 
-def findings(result: EffectEstimate) -> tuple[Finding, ...]:
-    return tuple(Finding(check.status, *_words(result, check)) for check in result.checks)
+def checked(result: EffectEstimate, on_move: Iterable[Note]) -> Story:
+    """The estimate's checks, after that of the move if there is a caveat about it."""
+    findings = [Finding(check.status, *_words(result, check)) for check in result.checks]
+    if weighing(Weight.CAVEAT, on_move):
+        findings.insert(0, Finding("caution", "This move", "The table cannot vouch for a move this large."))
+    return Story("", checks=tuple(findings))
 
 
-def reason(result: EffectEstimate) -> str:
-    checks = findings(result)
-    if result.grade != "good":
-        return Story("", checks=checks).reason
-    return checks[-1].text
+def reason(story: Story) -> str:
+    """If all checks pass, the last says most: that of hidden causes or, with no clear effect, of width."""
+    return story.checks[-1].text if story.grade == "good" else story.reason
 
 
 def _words(result: EffectEstimate, check: Check) -> tuple[str, str, str]:

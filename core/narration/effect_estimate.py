@@ -1,16 +1,9 @@
-"""An estimated effect in words: the move that is spoken of, the headline, and what goes beside it."""
+"""An estimated effect in words: the headline, and what goes beside it."""
 
-import math
-from dataclasses import dataclass
-
-import numpy as np
-import pandas as pd
-
-from ..causal.effects.response import Change
 from ..causal.effects.result import EffectEstimate
-from ..causal.effects.settings import Value
 from ..notes import Note, Weight
 from ..words import counted, named, quoted
+from .effect_move import Move, action, rounded, turn_of
 from .effect_words import (
     capitalised,
     later_words,
@@ -18,88 +11,13 @@ from .effect_words import (
     rows_words,
     size,
     span,
-    step_words,
     subject,
-    unit_step,
     value_words,
 )
+from .story import Grade
 
 _NEARLY_ALL, _MOSTLY = 0.9, 0.5
 _EXPLAINS = 0.2  # A column is named if it makes up this share of the gap between raw and adjusted.
-
-
-@dataclass(frozen=True, eq=False)
-class Move:
-    """The change of the lever that an answer speaks of, and what it does."""
-
-    start: Value
-    end: Value
-    step: float | None
-    """If given, the answer is the average slope times this, wherever the lever starts."""
-    change: Change
-    units: float
-    """What turns a figure of the result, such as `naive`, into one for this move."""
-    delays: pd.DataFrame
-
-
-def _rounded(value: float, deviation: float) -> float:
-    return round(value, -math.floor(math.log10(deviation / 2)))
-
-
-def _typical_move(result: EffectEstimate) -> tuple[Value, Value]:
-    """Across the middle half of the lever's usual values or, where the response turns, up from the turn."""
-    if result.compared:
-        return result.compared
-    doses = result.seen[0]
-    distinct = np.unique(doses)
-    quartiles = np.quantile(result.usual, [0.25, 0.75], method="nearest")
-    ends = distinct[np.abs(distinct[:, None] - quartiles).argmin(axis=0)]
-    if result.shape == "turning":
-        ends = np.array([_turn(result)[0], np.quantile(doses, 0.975, method="nearest")])
-    if ends[0] >= ends[1]:
-        others = doses[doses != ends[0]]
-        ends = np.sort([ends[0], np.quantile(others, 0.5, method="nearest")])
-    if result.lever.levels:
-        return result.lever.levels[int(ends[0])], result.lever.levels[int(ends[1])]
-    start, end = np.clip(
-        [_rounded(each, np.ptp(ends) / 2) for each in ends], doses.min(), doses.max()
-    ).tolist()
-    return start, end
-
-
-def _turn(result: EffectEstimate) -> tuple[float, bool]:
-    """Where the response turns, and whether that is its peak."""
-    heights = result.curve["estimate"].to_numpy()
-    ends = heights[[0, -1]]
-    peak = heights.max() - ends.max() > ends.min() - heights.min()
-    place = result.curve.index[heights.argmax() if peak else heights.argmin()]
-    return result.position(place), bool(peak)
-
-
-def move_of(result: EffectEstimate, wanted: tuple[Value, Value] | None) -> Move:
-    start, end = wanted or _typical_move(result)
-    delays = result.delays(start, end)
-    if result.compared:
-        return Move(start, end, None, result.between(start, end), 1.0, delays)
-    if wanted or result.shape != "straight":
-        units = result.position(end) - result.position(start)
-        return Move(start, end, None, result.between(start, end), units, delays)
-    gaps = np.diff(np.unique(result.seen[0]))
-    step = 1.0 if result.lever.levels or gaps.min() == 1 == gaps.max() else unit_step(result.usual.std())
-    return Move(
-        start, end, step, Change(*(step * end for end in result.change)), step, step * result.delays()
-    )
-
-
-def action(result: EffectEstimate, move: Move) -> str:
-    """ "raising “Price” from 10 to 12"."""
-    lever = result.lever
-    if move.step:
-        return f"raising {quoted(lever.name)} by {step_words(lever, move.step)}"
-    verb = "changing" if result.compared else "raising" if move.units > 0 else "lowering"
-    return (
-        f"{verb} {quoted(lever.name)} from {value_words(lever, move.start)} to {value_words(lever, move.end)}"
-    )
 
 
 def headline(result: EffectEstimate, move: Move) -> str:
@@ -122,9 +40,9 @@ def headline(result: EffectEstimate, move: Move) -> str:
 def _shape(result: EffectEstimate) -> str:
     if result.shape != "turning":
         return ""
-    place, peak = _turn(result)
+    place, peak = turn_of(result)
     lever = result.lever
-    value = lever.levels[int(place)] if lever.levels else _rounded(place, result.seen[0].std())
+    value = lever.levels[int(place)] if lever.levels else rounded(place, result.seen[0].std())
     extreme = "highest" if peak else "lowest"
     return (
         f"{capitalised(subject(result.outcome))} is {extreme} with "
@@ -262,16 +180,16 @@ def move_notes(result: EffectEstimate, move: Move) -> list[Note]:
     return notes
 
 
-def advice(result: EffectEstimate, move: Move) -> str:
+def advice(result: EffectEstimate, move: Move, grade: Grade) -> str:
     lever = quoted(result.lever.name)
-    if result.grade == "poor":
+    if grade == "poor":
         return (
             f"Do not decide on this. To learn what {lever} does, change it for some cases chosen at random."
         )
     if not move.change.clear:
         return f"Do not count on {action(result, move)} to move {quoted(result.outcome.name)}."
-    roughly = _rounded(move.change.estimate, 2 * max(move.change.margin, abs(move.change.estimate) / 100))
+    roughly = rounded(move.change.estimate, 2 * max(move.change.margin, abs(move.change.estimate) / 100))
     expected = f"{size(result.outcome, roughly, signed=True)} in {subject(result.outcome)}"
-    if result.grade == "good":
+    if grade == "good":
         return f"Plan on about {expected} from {action(result, move)}."
     return f"Try {action(result, move)} on a small scale first, expecting about {expected}."

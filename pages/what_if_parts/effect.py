@@ -10,7 +10,7 @@ from core.causal.effects.proposal import levers_in, outcomes_in, propose_effect
 from core.causal.effects.result import EffectEstimate
 from core.causal.effects.settings import EffectSettings
 from core.causal.effects.values import has_levels, is_yes_no, measured
-from core.narration.effect_estimate import move_of
+from core.narration.effect_move import move_of
 from core.narration.effect_words import unit_step
 from core.words import quoted
 from pages.widgets import answers, controls, jobs, show, state

@@ -11,8 +11,9 @@ from core.causal.effects.settings import WhatIfSettings
 from core.causal.effects.what_if import WhatIf, propose_what_if, sloped_columns, usual_high
 from core.causal.graph import Graph
 from core.causal.settings import METHOD_NAMES
-from core.figures.effects import drivers_figure, scenario_figure
+from core.figures.effects import drivers_figure, paths_figure, scenario_figure
 from core.narration import effects
+from core.narration.effect_scenario import scenario_story
 from core.words import number
 from pages.widgets import answers, causal_graph, controls, jobs, show, state
 
@@ -37,10 +38,9 @@ def view(work: state.Workspace, name: str) -> None:
 
     answer = what_if_answer(work.project.choose(what_if=settings), jobs.run)
     result = answer.result
-    if name == "Paths" and (chart := answer.chart):
-        answers.present(
-            answer, lambda: causal_graph.graph_chart(chart.figure, "The graph, with the paths lit")
-        )
+    if name == "Paths":
+        alt = "The graph, with the paths from the lever to the outcome lit"
+        answers.present(answer, lambda: causal_graph.fitted_chart("paths", alt, paths_figure, graph, result))
         if len(result.effect.paths) > 1:
             table = effects.paths_table(graph, result)
             show.table(
@@ -127,7 +127,7 @@ def _value(graph: Graph, name: str, earlier: dict[str, float]) -> float:
 
 
 def _scenario(graph: Graph, result: WhatIf) -> None:
-    show.story(effects.scenario_story(graph, result))
+    show.story(scenario_story(graph, result))
     show.chart(scenario_figure(result), "How far each column downstream moves")
     show.download("Download these values", lambda: effects.scenario_table(result), "scenario")
 

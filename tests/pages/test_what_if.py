@@ -23,7 +23,8 @@ def test_it_opens_on_an_effect_whose_pair_the_graphs_views_share():
     app = open_page("what_if")
     assert "Raising “Line speed (m/min)” by 1 m/min raises “Defects per 1,000” by 0.5" in words(app)
     checked(widget(app.number_input, "To").set_value(80.0).run())
-    assert "80 is outside the observed range" in words(app)
+    assert "80 m/min is outside the observed range" in words(app)
+    assert "Use with care" in words(app)
     assert "The graph agrees." in words(view(app, "Paths"))
     assert len(app.dataframe[0].value) == 3
     assert "The strongest driver" in words(view(app, "Drivers"))

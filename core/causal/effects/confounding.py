@@ -13,7 +13,7 @@ from scipy.optimize import brentq
 
 from .response import Response
 from .study import Study
-from .terms import Terms, joined, within
+from .terms import joined, within
 
 _PENALTY = 1.0
 _NOISE_ALLOWED = 2.0  # In standard errors: chance alone leaves some imbalance.
@@ -39,7 +39,7 @@ class Additive:
             names: np.unique(codes[rows], return_inverse=True)[1]
             for names, codes in study.grouping.absorbed.items()
         }
-        self.blocks: Terms = {
+        self.blocks: dict[tuple[str, ...], np.ndarray] = {
             (each.name,): np.hstack([each.straight, each.curved])[rows] for each in study.covariates
         }
         if study.timeline and time not in self.factors:
@@ -90,7 +90,7 @@ class Additive:
             own = rest - within(rest, {names: codes})
             parts[names] = raw_slope @ own
             rest = rest - own
-        labels = [names[0] if len(names) == 1 else " and ".join(map(str, names)) for names in parts]  # type: ignore[arg-type,index,call-overload]
+        labels = [names[0] if len(names) == 1 else " and ".join(map(str, names)) for names in parts]
         return pd.Series([*parts.values()], labels, float).sort_values(key=abs, ascending=False)
 
     def sensitivity(self, t_value: float, names: Iterable[str]) -> Sensitivity:
@@ -110,7 +110,9 @@ class Additive:
         benchmark = max(partial, key=lambda name: partial[name].prod(), default=None)
         if benchmark is None or not partial[benchmark].prod() or not strength:
             return Sensitivity(float(robustness), None, np.inf)
-        return Sensitivity(float(robustness), benchmark, _erasing_multiple(strength, *partial[benchmark]))
+        return Sensitivity(
+            float(robustness), benchmark, float(_erasing_multiple(strength, *partial[benchmark]))
+        )
 
 
 def _erasing_multiple(strength: float, lever: float, outcome: float) -> float:

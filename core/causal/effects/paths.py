@@ -78,10 +78,10 @@ def total_effect(
     cause: str,
     outcome: str,
     level: float,
-    variables: Mapping[str, Variable] | None = None,
+    variables: Mapping[str, Variable],
 ) -> Effect:
     require_range("level", level, 0.5, 0.999)
-    routes = Routes(model, [(variables or {}).get(name, Variable(name)) for name in model.names], outcome)
+    routes = Routes(model, [variables[name] for name in model.names], outcome)
     x = routes.position(cause)
     y = routes.position(outcome)
     if x == y:

@@ -10,7 +10,7 @@ from ...errors import InputError
 from ...notes import Note, Weight
 from ...words import named, number, quoted
 from ..graph import Graph
-from .paths import Effect, doubtful_edges, total_effect
+from .paths import Effect, doubtful_edges
 from .routes import Routes, has_slope, leads_to
 from .settings import WhatIfSettings
 
@@ -75,7 +75,7 @@ def what_if(
     With `uncentred`, a column that `prepare` centred is set, and shown, as it was before that.
     """
     settings = WhatIfSettings(cause, outcome, tuple(dict(values).items()), level, uncentred)
-    effect = total_effect(graph.model, graph.edges, cause, outcome, level, graph.variables)
+    effect = graph.effect(cause, outcome, level)
     origins = np.array([graph.variables[name].origin if uncentred else 0 for name in graph.model.names])
     chosen = dict(settings.values) or {
         cause: usual_high(graph, cause, origins[graph.model.names.index(cause)])
@@ -124,7 +124,7 @@ def _scenario(
         # No path leads to the outcome, yet the table leaves room for an effect of each column that is set.
         room = np.zeros(2)
         for name, rise in zip(values, rises[held], strict=True):
-            effect = total_effect(model, graph.edges, name, outcome, level, graph.variables)
+            effect = graph.effect(name, outcome, level)
             if not effect.paths:
                 room += np.sort([effect.lower * rise, effect.upper * rise])
         after[1, y] = min(after[1, y], before[y] + room[0])

@@ -83,13 +83,13 @@ def test_with_nothing_held_fixed_it_is_the_difference_of_two_averages():
 def test_a_hidden_cause_of_the_stated_strength_would_erase_the_effect():
     rng = np.random.default_rng(0)
     known, hidden, own, noise = rng.normal(size=(4, 4000))
-    # There is no effect. The hidden cause has twice the known one's variance in both columns.
+    # There is no effect. The hidden cause is twice as strong for the dose and, given that, 2.4 times for y.
     shared = 0.5 * known + 0.5 * np.sqrt(2) * hidden
     frame = pd.DataFrame({"known": known, "dose": shared + own, "y": shared + noise})
     sensitivity = estimate_effect(frame, "dose", "y", ["known"]).sensitivity
     assert sensitivity.benchmark == "known"
     assert sensitivity.robustness == pytest.approx(0.3, abs=0.04)
-    assert sensitivity.multiple == pytest.approx(2, abs=0.4)
+    assert sensitivity.multiple == pytest.approx(2.2, abs=0.45)
 
 
 @pytest.mark.parametrize("lever", ["yes/no", "U"])

@@ -7,7 +7,8 @@ from core import InputError, Knowledge, discover, prepare
 from core.causal.effects.what_if import propose_what_if, what_if
 from core.causal.simulation import simulate
 from core.causal.trust import bootstrap
-from core.narration.effects import drivers_sentence, paths_table, scenario_story, what_if_story
+from core.narration.effect_scenario import scenario_story
+from core.narration.effects import drivers_sentence, paths_table, what_if_story
 
 from .tables import WEEKLY, shops, staff
 
@@ -110,7 +111,9 @@ def test_a_wild_value_is_named(frame):
 @pytest.mark.parametrize("resamples", [0, 40])
 def test_intervals_cover_the_truth_about_as_often_as_they_claim(resamples):
     tables = (simulate(NAMES, TRUTH, 500, noise="exponential", seed=seed) for seed in range(60))
-    effects = [discover(table, resamples=resamples).effect("price", "sales", 0.8) for table in tables]
+    effects = [
+        discover(table, resamples=resamples, plain=True).effect("price", "sales", 0.8) for table in tables
+    ]
     assert 0.68 <= np.mean([effect.lower <= -1 <= effect.upper for effect in effects]) <= 0.95
     warned = {"no_resamples" in [note.kind for note in effect.notes] for effect in effects}
     assert warned == {resamples == 0}
