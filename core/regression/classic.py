@@ -20,6 +20,13 @@ from .terms import Curve, learn_term
 
 
 def fit_classic(frame: pd.DataFrame, settings: FitSettings, basis: Basis, progress: Progress) -> CurveFit:
+    column = frame[settings.target]
+    worded = column.dtype.kind not in "biuf" and variable_of(column).kind in ("yes_no", "scale")
+    if settings.yes is not None or (worded and pd.to_numeric(column, errors="coerce").isna().all()):
+        raise InputError(
+            f"The classic bases predict numbers. To predict {quoted(settings.target)}, choose the "
+            "basis “auto”."
+        )
     size = 1 if settings.size is None else settings.size
     _refuse_at_once(frame, settings, size)
     data, notes = _tidy(frame, settings)

@@ -200,6 +200,7 @@ def test_more_weights_than_rows_needs_a_penalty():
         ({"y": "tall"}, {}, "“y” holds text"),
         ({"y": pd.Timestamp("2020")}, {}, "“y” holds dates"),
         ({"y": np.linspace(1e-300, 2e-300, 80)}, {}, "“y” differ by less than"),
+        ({"y": ["Yes", "No"] * 40}, {}, "choose the basis “auto”"),
         ({"y": 4}, {}, "“y” is constant"),
         ({"x": 4}, {}, "“x”: constant"),
         ({"y": [1, 2] + [None] * 78}, {}, "at least 3 rows"),
@@ -234,6 +235,13 @@ def test_predictions_name_what_cannot_be_relied_on():
     assert list(table["Predicted sales"].notna()) == [True, True, False, False]
     assert [remark[:7] for remark in table.iloc[:, -1]] == ["", "Outside", "Missing", "A categ"]
     assert set(table["Remark"]) == {"mine"}
+
+
+def test_new_rows_are_matched_whatever_their_case():
+    fit = fit_curve(shops(), "sales", ["price", "region"])
+    expected = fit.predict(pd.DataFrame({"price": [2], "region": ["south"]}))["mean"]
+    found = prediction_table(fit, pd.DataFrame({"PRICE": [2], "Region ": [" South"]}))
+    assert list(found["Predicted sales"]) == list(expected)
 
 
 def test_an_odd_row_keeps_its_number_and_its_other_columns():

@@ -75,6 +75,11 @@ def test_overfitting_and_a_two_valued_target_stand_beside_the_answer():
     assert "only two values" in story(X + NOISE > 5).caveats[-1]
 
 
+def test_a_constant_alone_has_no_penalty_to_tell():
+    assert "Penalty" not in method_summary(fit_curve(wave(), "y", ["x"], size=0))
+    assert "Penalty" in method_summary(fit_curve(wave(), "y", ["x"], size=1))
+
+
 def test_overlapping_inputs_are_named():
     frame = shops().assign(twin=lambda f: f.price + NOISE[:300] / 10)
     assert (

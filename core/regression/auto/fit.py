@@ -15,7 +15,7 @@ from ..settings import MAX_AUTO_CELLS, MIN_ROWS, FitSettings
 from ..target import read_target, require_variation
 from ..terms import Levels, Term, learn_curve
 from .links import left_out, row_weights
-from .model import SEARCH_ROWS, levels_allowed, train
+from .model import levels_allowed, rows_to_search, train
 from .result import AutoFit
 
 _MANY_ROWS_LOST = 0.1
@@ -52,7 +52,11 @@ def fit_auto(frame: pd.DataFrame, settings: FitSettings, progress: Progress) -> 
         observed=y,
         fitted=np.maximum(model.link.mean(sums), AutoFit.floor_of(y, model.link)),
         leverage=leverage,
-        notes=(*_row_notes(settings, len(y), len(frame)), *notes, *_input_notes(terms, values)),
+        notes=(
+            *_row_notes(settings, len(y), len(frame), rows_to_search(terms)),
+            *notes,
+            *_input_notes(terms, values),
+        ),
         model=model,
         sums=sums,
         held_out_sums=left_out(model.link, y, sums, leverage),
@@ -98,7 +102,7 @@ def _learn_term(column: pd.Series) -> Term | str:
     return term if np.ptp(term.range) > 0 or column.hasnans else constant
 
 
-def _row_notes(settings: FitSettings, used: int, rows: int) -> list[Note]:
+def _row_notes(settings: FitSettings, used: int, rows: int, searched: int) -> list[Note]:
     notes = []
     if used < rows:
         text = (
@@ -106,8 +110,8 @@ def _row_notes(settings: FitSettings, used: int, rows: int) -> list[Note]:
         )
         weight = Weight.CONTEXT if used < (1 - _MANY_ROWS_LOST) * rows else Weight.DETAIL
         notes.append(Note(text, "rows", weight, [settings.target]))
-    if used > SEARCH_ROWS:
-        text = f"Shapes were chosen on {SEARCH_ROWS:,} rows drawn at random. The fit uses all {used:,}."
+    if used > searched:
+        text = f"Shapes were chosen on {searched:,} rows drawn at random. The fit uses all {used:,}."
         notes.append(Note(text, "sampled"))
     if settings != FitSettings(settings.target, settings.inputs, "auto", yes=settings.yes):
         text = "The size, method, width and penalty apply only to the classic bases."

@@ -17,8 +17,8 @@ from .pieces import Piece, aspects_of
 from .scatter import Scatter
 from .search import Search
 
-SEARCH_ROWS = 12_000
-"""The shapes are chosen on so many rows at most. Their weights are found from all."""
+_SEARCH_ROWS = 12_000
+_SEARCH_CELLS = 400_000  # Rows times inputs. Each cell is expanded into some fifty columns.
 MOST_LEVELS = 400
 """Over all categories with many levels."""
 _LOGS_MUST_GAIN = 2.0  # In log probability, on held-out rows.
@@ -96,11 +96,17 @@ def levels_allowed(terms: Sequence[Term]) -> int:
     )
 
 
+def rows_to_search(terms: Sequence[Term]) -> int:
+    """The shapes are chosen on so many rows at most. Their weights are found from all."""
+    return min(_SEARCH_ROWS, _SEARCH_CELLS // len(terms))
+
+
 def _search_rows(terms: Sequence[Term], values: np.ndarray, y: np.ndarray) -> np.ndarray:
     """A random sample, with a row for each column's least and greatest value, each level, and a gap."""
-    rows = [some_rows(len(y), SEARCH_ROWS), np.array([y.argmin(), y.argmax()])]
+    most = rows_to_search(terms)
+    rows = [some_rows(len(y), most), np.array([y.argmin(), y.argmax()])]
     for term, x in zip(terms, values, strict=True):
-        if len(y) > SEARCH_ROWS and not np.isnan(x).all():
+        if len(y) > most and not np.isnan(x).all():
             rows.append(np.array([np.nanargmin(x), np.nanargmax(x), np.isnan(x).argmax()]))
             if 1 < term.size < MOST_LEVELS:
                 rows.append(np.unique(x, return_index=True)[1])
