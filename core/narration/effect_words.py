@@ -9,14 +9,12 @@ from ..causal.effects.values import is_yes_no
 from ..tables.variables import Variable
 from ..words import amount, counted, difference, percent, quoted
 
-_SMALL, _LARGE = 0.5, 100
+_SMALL, _LARGE = 0.2, 100
 
 
 def unit_step(deviation: float) -> float:
     """The change to speak of: one unit, unless that is far too small or too large for the column."""
-    if deviation < _SMALL:
-        return 10.0 ** math.floor(math.log10(2 * deviation))
-    return 1.0 if deviation < _LARGE else 10.0 ** round(math.log10(deviation))
+    return 1.0 if _SMALL <= deviation < _LARGE else 10.0 ** round(math.log10(deviation))
 
 
 def _unit(variable: Variable) -> str:

@@ -38,7 +38,8 @@ def weighted_response(study: Study, pair: tuple[int, int], among: Among, progres
     least = np.minimum(_LEAST_CHANCE, _LEAST_OF_SHARE * taken.mean(axis=0))
     wanted = taken[:, after] > 0 if among == "treated" else np.ones(study.rows, bool)
     needed = [before] if among == "treated" else [before, after]
-    matched = (chances >= least)[:, needed].all(axis=1)
+    possible = chances >= least
+    matched = possible[:, needed].all(axis=1)
     overlap = float(matched[wanted].mean())
     counterparts = taken[matched].sum(axis=0)
     of_level = (counterparts / taken.sum(axis=0))[[after] if among == "treated" else [before, after]]
@@ -62,6 +63,10 @@ def weighted_response(study: Study, pair: tuple[int, int], among: Among, progres
     # Residuals show nothing of a level with no counterparts, and too little of a rare yes that never came.
     unsupported = ~present | (not overlap)
     unseen = np.where(unsupported, study.outcome.var(), residuals.var() * weights.max(axis=0) ** 2)
+    # Rows were kept for the pair's sake, so at a third level many of them may have no counterparts.
+    guessed = shares @ ~possible
+    guessed[[before, after]] = 0
+    unseen += np.where(guessed > _TOLERATED, guessed**2 * study.outcome.var(), 0)
     tilt = weights[:, after] - weights[:, before]
     effects = shares * (expected[:, after] - expected[:, before]) + tilt * residuals
     means = plain + corrections

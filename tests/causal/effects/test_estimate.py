@@ -159,6 +159,15 @@ def test_it_says_among_whom_the_answer_holds_or_that_there_is_none():
     )
 
 
+def test_a_third_level_that_most_rows_never_take_has_a_wide_interval():
+    rng = np.random.default_rng(0)
+    member = rng.random(900) < 0.4
+    plan = np.where(member & (rng.random(900) < 0.5), "gold", rng.choice(["basic", "plus"], 900))
+    frame = pd.DataFrame({"member": member, "plan": plan, "y": rng.normal(size=900)})
+    effect = estimate_effect(frame, "plan", "y", ["member"])
+    assert effect.between("basic", "plus").margin < 0.2 < 1 < effect.between("basic", "gold").margin
+
+
 def test_a_narrow_interval_around_zero_is_an_answer_and_a_wide_one_is_not():
     many, few = (estimate_effect(staff(rows, effect=0), "Trained", "Pay", ["Age"]) for rows in (2000, 40))
     assert not many.change.clear
