@@ -55,7 +55,7 @@ HELD_BACK = (
 ALONE = (
     Case("aus_retail, monthly", "forecast/aus_retail", (300, None), 72, 6, 16),
     Case(
-        "chicago_rail, daily", "planning/chicago_rail_daily", (900, 1100, 1300, 1500, 1700, None), 400, 21, 3
+        "chicago_rail, daily", "planning/chicago_rail_daily", (900, 1100, 1300, 1500, 1700, None), 400, 21, 4
     ),
 )
 

@@ -41,7 +41,7 @@ def impact_answer(project: Project, run: Run) -> Answer[Impact]:
             tables |= {"Compared with": control_table(result), "Methods blended": method_table(result)}
         return Details(charts, tables)
 
-    keywords = given(settings) | {"holidays": holidays}
+    keywords = given(settings) | {"combine": "mean" if result.averaged else "sum", "holidays": holidays}
     keywords |= {"controls": ()} if settings.controls == () else {}
     return Answer(
         question="Did that event matter?",

@@ -107,14 +107,14 @@ def waterfall(change: ExplainedChange, bars: list[Bar]) -> go.Figure:
         "hoverinfo": "skip",
     }
     ticks = [literal(_shortened(label)) for label in labels]
-    ticks[0], ticks[-1] = f"<b>{ticks[0]}</b>", f"<b>{ticks[-1]}</b>"
+    ticks[0], ticks[-1] = (f"<b>{ticks[end].replace(' from ', '<br>from ')}</b>" for end in (0, -1))
     return canvas(
         f"{measure_name(change)} ({unit})" if unit else measure_name(change),
         " | ".join(change.by) if any(bar.part for bar in bars) else "Part of the change",
         height=max(240, 90 + 28 * len(labels)),
         traces=[steps, thread, totals],
         showlegend=False,
-        margin={"t": 10},
+        margin={"t": 10, "r": 40},
         xaxis={"range": [float(ends.min() - room), float(ends.max() + room)], "zeroline": False},
         yaxis={
             "tickvals": list(range(len(labels))),

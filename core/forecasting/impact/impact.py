@@ -13,6 +13,7 @@ from ...progress import Progress, silent
 from ...tables.tidy import as_names
 from ...tables.time.panels.frames import as_panel
 from ...tables.time.panels.panel import Panel, is_whole
+from ...tables.time.settings import Combine
 from ...tables.time.timeline import when
 from ...words import counted, named
 from ..gaps.imputation import imputed
@@ -37,6 +38,7 @@ def impact(
     *,
     end: Any = None,
     controls: Hashable | Sequence[Hashable] | None = None,
+    combine: Combine | None = "sum",
     holidays: str | None = AUTO,
     progress: Progress = silent,
 ) -> Impact:
@@ -44,9 +46,10 @@ def impact(
 
     They are compared with `controls`, by default all the others, which the event must not have touched.
     With none, they are compared with a forecast from before the event, which knows the `holidays`.
+    The treated series are summed. For levels, such as prices, give `combine="mean"`.
     """
     others = None if controls is None else as_names(controls)
-    settings = ImpactSettings(start, as_names(treated), level, end, others)
+    settings = ImpactSettings(start, as_names(treated), level, end, others, combine)
     return panel_impact(as_panel(panel), settings, holidays, progress)
 
 
@@ -59,7 +62,8 @@ def panel_impact(
     rows = first, start, stop = event_rows(panel, treated, settings)
     treated, apart = without_totals(panel, treated, slice(first, start))
     controls, unfit_notes = control_series(panel, treated, apart, settings.controls, rows)
-    averaged = not panel.measures[int(treated.argmax())].adds_up
+    adds_up = panel.measures[int(treated.argmax())].adds_up
+    averaged = settings.combine == "mean" if settings.combine else not adds_up
     actual, bridged, notes = _treated_path(panel, treated, rows, settings.start, averaged)
 
     if not bridged.iloc[: start - first].any():

@@ -15,7 +15,7 @@ from .placebos import Counterfactual
 class Impact:
     estimate: float
     """What happened less what would have, in an average period from the start on. The treated series are
-    summed or, if they are levels such as a price, averaged.
+    summed, unless they are `averaged`.
     """
     lower: float
     upper: float

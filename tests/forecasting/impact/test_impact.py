@@ -48,7 +48,7 @@ def test_amounts_are_summed_and_levels_averaged_and_a_key_names_its_series():
     rows["Region"] = np.where(rows["Shop"] < "Shop 2", "North", "South")
     rows["Price"] = rows["Sales"]
     sales, price = (
-        impact(to_panel(rows, "Month", ["Region", "Shop"], value), "2024", "North")
+        impact(to_panel(rows, "Month", ["Region", "Shop"], value), "2024", "North", combine=None)
         for value in ("Sales", "Price")
     )
     assert sales.actual.to_numpy() == pytest.approx(shops(lift=0.1).iloc[START:, :2].sum(axis=1))
