@@ -14,7 +14,8 @@ from ..changes.settings import ChangeSettings
 from ..errors import InputError
 from ..figures.change import effect_bars, explained_bars, part_bars, waterfall
 from ..forecasting.regressors.settings import PlanSettings
-from ..narration import change as words
+from ..narration import change_context as words
+from ..narration.change import headline
 from ..narration.change_tables import odd_table, parts_table
 from ..project import Project
 from ..settings import given
@@ -67,7 +68,7 @@ def change_answer(project: Project, run: Run) -> Answer[ExplainedChange]:
     used = (*layout.columns_used, *settings.columns_used, *change.by)
     return Answer(
         question="Why is it up or down?",
-        headline=words.headline(change),
+        headline=headline(change),
         chart=first_chart(change),
         grade=grade,
         reason=reason,

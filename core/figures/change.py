@@ -6,7 +6,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ..changes.result import ExplainedChange
-from ..narration.change import explained_parts, gap, measure_name, scale_of, size
+from ..narration.change import gap, measure_name, scale_of, size
+from ..narration.change_context import explained_parts
 from ..words import counted
 from .style import BLUE, GREY, RED, canvas, faded, literal
 

@@ -4,7 +4,8 @@ import pytest
 
 from core import InputError, explain_change
 from core.figures.change import effect_bars, explained_bars, part_bars
-from core.narration.change import graded, headline
+from core.narration.change import headline
+from core.narration.change_context import graded
 from core.words import number
 
 from .tables import daily, two_months

@@ -32,13 +32,13 @@ def test_a_planted_lift_is_found_and_cannot_reach_the_counterfactual():
     story = impact_story(lifted)
     assert story.grade == "good"
     assert "In January to August 2024, “Shop 0” was" in story.answer
-    assert "no clear effect" in impact_story(plain).answer
     assert f"“{lifted.controls.index[0]}”" in basis_note(lifted)
 
 
 def test_intervals_cover_about_as_often_as_they_say():
     found = [impact(shops(seed, 5), "2024-01-01", "Shop 0", level=0.8) for seed in range(30)]
     assert 19 <= sum(not each.clear for each in found) <= 28
+    assert all(("no clear effect" in impact_story(each).answer) != each.clear for each in found)
 
 
 def test_amounts_are_summed_and_levels_averaged_and_a_key_names_its_series():
