@@ -23,6 +23,8 @@ def value_control(term: Term, label: str, value: Any, key: str) -> Any:
         return st.selectbox(label, term.levels, start, help="One of the fitted categories.", **shared)
     if term.epoch is None:
         step = 10.0 ** round(math.log10(term.functions.reach or 10) - 1)
+        if term.most is not None and np.ptp(term.range) == term.most:  # A count, or a scale's steps.
+            step = max(step, 1.0)
         return st.number_input(
             label, value=float(value), step=step, format="%.10g", help="Any number.", **shared
         )
