@@ -10,7 +10,7 @@ from ..narration.causes import outcome_of
 from .graph import PAGE_WIDTH, graph_figure, neighbourhood
 
 _READABLE_COLUMNS = 24
-_READABLE_EDGES = 36
+_READABLE_EDGES = 24
 _NEAR_COLUMNS = 14
 
 
@@ -28,9 +28,13 @@ def visible_part(
 ) -> tuple[list[str], pd.DataFrame]:
     """The nodes and edges left once the verdicts `hidden` are filtered out, and `focus` is closed in on."""
     edges = graph.edges[~graph.edges["verdict"].isin(hidden)]
-    return (
-        (graph.order, edges) if focus is None else neighbourhood(graph.order, edges, [focus], _NEAR_COLUMNS)
-    )
+    if focus is None:
+        return graph.order, edges
+    names, near = neighbourhood(graph.order, edges, [focus], _NEAR_COLUMNS)
+    if len(near) <= _READABLE_EDGES:
+        return names, near
+    own = near[(near["cause"] == focus) | (near["effect"] == focus)]
+    return [name for name in names if name in {*own["cause"], *own["effect"]}], own
 
 
 def result_figure(

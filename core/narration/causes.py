@@ -68,10 +68,7 @@ def _into_outcome(graph: Graph, leading: pd.DataFrame, outcome: str) -> list[str
     parts = [_as_causes(graph, told[confident]), _as_company(graph, told[~confident], also=confident.any())]
     first = " ".join(filter(None, parts))
     if rest := strongest["cause"].tolist()[_MOST_NAMED:]:
-        return [
-            first,
-            f"It also has {'solid links' if len(rest) > 1 else 'a solid link'} from {named(rest, most=3)}.",
-        ]
+        return [first, f"Other solid {'links' if len(rest) > 1 else 'link'}: {named(rest, most=3)}."]
     direct = set(graph.edges["cause"][graph.edges["effect"] == outcome])
     behind = _news(graph).query("verdict == 'confident'").sort_values("strength", key=abs, ascending=False)
     behind = behind[behind["effect"].isin(strongest["cause"]) & ~behind["cause"].isin(direct)]
@@ -140,8 +137,8 @@ def _as_company(graph: Graph, edges: pd.DataFrame, *, also: bool = False) -> str
         + (f" of {counted(delay, graph.period)} before" if delay else "")
         for (moves, delay), causes in _alike(edges, verb).items()
     ]
-    subject = effect_words(graph, edges["effect"].iloc[0])
-    return f"{subject[0].upper()}{subject[1:]}{' also' if also else ''} {_joined(clauses)}"
+    subject = "it also" if also else effect_words(graph, edges["effect"].iloc[0])
+    return f"{subject[0].upper()}{subject[1:]} {_joined(clauses)}"
 
 
 def tally(graph: Graph) -> str:

@@ -13,7 +13,7 @@ from core.figures.causes import arrow_figure
 from core.figures.graph_files import to_dot, to_graphml, to_svg
 from core.figures.graph_parts import first_focus, result_figure, visible_part
 from core.narration.causal_arrows import arrow_story, edges_table
-from core.narration.causes import leading_edges, outcome_of, tally
+from core.narration.causes import outcome_of, tally
 from core.project import Project
 from pages.widgets import causal_graph, controls, show, state
 
@@ -75,7 +75,9 @@ def onward(graph: Graph, project: Project) -> None:
     """The next questions."""
     outcome = outcome_of(graph)
     background = graph.roles.background if graph.roles else ()
-    levers = [name for name in leading_edges(graph)["cause"] if name not in background]
+    into = graph.edges[(graph.edges["effect"] == outcome) & (graph.edges["link"] != "weak")]
+    strongest_first = into.sort_values("strength", key=abs, ascending=False)["cause"]
+    levers = [name for name in strongest_first if name not in background]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.page_link(show.page("drivers"), label="Rank the drivers", icon=":material/leaderboard:")
         if outcome is not None and levers:

@@ -33,7 +33,8 @@ def test_an_uploaded_table_gives_a_graph_to_click_correct_and_question(page, url
         label.scroll_into_view_if_needed()
         expect(label).to_be_in_viewport(ratio=0.9)
 
-    page.get_by_role("button", name="changed?").first.dispatch_event("click")
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.get_by_role("button", name="changed?").first.click()
     expect(page).to_have_title("What if · Whycast")
 
 
