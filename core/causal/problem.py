@@ -95,7 +95,7 @@ def _require_table(frame: pd.DataFrame, roles: Roles | None) -> None:
 
 
 def _numbers(column: pd.Series, variable: Variable) -> np.ndarray:
-    if column.dtype.kind in "biuf" and variable.kind != "scale":
+    if column.dtype.kind in "biuf" and not variable.levels:
         return column.to_numpy(float, na_value=np.nan)
     return variable.numbers(column)
 
