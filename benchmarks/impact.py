@@ -53,10 +53,8 @@ HELD_BACK = (
     Case("orange_juice, weekly", "planning/orange_juice", (76, 84, 92, 100, 108, None), 104, 8),
 )
 ALONE = (
-    Case("aus_retail, monthly", "forecast/aus_retail", (300, None), 72, 6, 16),
-    Case(
-        "chicago_rail, daily", "planning/chicago_rail_daily", (900, 1100, 1300, 1500, 1700, None), 400, 21, 4
-    ),
+    Case("aus_retail, monthly", "forecast/aus_retail", (300, None), 72, 6, 25),
+    Case("chicago_rail, daily", "planning/chicago_rail_daily", tuple(range(900, 2000, 140)), 400, 21, 8),
 )
 
 
@@ -99,10 +97,16 @@ def alone(data: Path) -> list[dict[str, object]]:
     """With no untreated series, and no event: how often the interval holds zero."""
     rows = []
     for case in ALONE:
-        found = [impact(panel[[name]], panel.index[-case.after]) for panel, name in case.trials(data)]
-        error = 100 * np.sqrt(np.mean([(each.estimate / each.actual.mean()) ** 2 for each in found]))
-        covered = round(100 * float(np.mean([not each.clear for each in found])))
-        rows.append({"Panel": case.name, "Trials": len(found), "Error, %": error, "Covered, %": covered})
+        runs = [timed(impact, panel[[name]], panel.index[-case.after]) for panel, name in case.trials(data)]
+        misses = [run.result.estimate / run.result.actual.mean() for run in runs]
+        row = {
+            "Panel": case.name,
+            "Trials": len(runs),
+            "Error, %": round(100 * float(np.sqrt(np.mean(np.square(misses)))), 1),
+            "Covered": sum(not run.result.clear for run in runs),
+            "CPU seconds": round(float(np.median([run.cpu for run in runs])), 1),
+        }
+        rows.append(row)
     return rows
 
 
