@@ -20,7 +20,7 @@ from ..tables.time.panels.panel import Panel
 from ..tables.time.settings import PanelSettings
 from ..tables.time.times import row_times
 from ..tables.variables import LEVELLED, variable_of
-from ..words import named, quoted
+from ..words import quoted
 from .settings import COLUMNS, Within
 
 _FEWEST_DAYS = 3
@@ -101,7 +101,10 @@ def ledger_of(
         entries["amount"] *= entries["weight"]
     elif totals := _totals(panel):
         entries = entries[~entries["series"].isin(panel.frame.columns.get_indexer(totals))]
-        text = f"Left out {named(totals, most=3)}, which only adds up other series."
+        which = f"{quoted(totals[0])}, which only adds"
+        if len(totals) > 1:
+            which = f"{len(totals):,} series, such as {quoted(totals[0])}, that only add"
+        text = f"Left out {which} up other series."
         notes.append(Note(text, "total_series", Weight.CONTEXT))
     if entries.empty:
         raise InputError("No row has both a time and a value. Choose other columns.")
