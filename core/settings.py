@@ -6,7 +6,7 @@ comes from a page, a URL, a project file or a program.
 """
 
 from collections.abc import Collection, Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from numbers import Integral, Real
 from typing import Any
 
@@ -53,9 +53,9 @@ def with_columns_renamed(settings: Any, renames: Mapping[str, str]) -> Any:
         return tuple(with_columns_renamed(each, renames) for each in settings)
     if isinstance(settings, dict):
         return {renames.get(name, name): value for name, value in settings.items()}
-    if is_dataclass(settings):
+    if is_dataclass(settings) and not isinstance(settings, type):
         # A field that defaults to a word holds an option, such as "sum", even if a column has that name too.
         columns = (field.name for field in fields(settings) if not isinstance(field.default, str))
         renamed = {name: with_columns_renamed(getattr(settings, name), renames) for name in columns}
-        return type(settings)(**arguments(settings) | renamed)
+        return replace(settings, **renamed)
     return settings

@@ -100,7 +100,8 @@ def table(frame: pd.DataFrame, alt: str, *, rounded: bool = False, **options: An
     """
     formats = {name: look for name, column in frame.items() if (look := _column_format(column, rounded))}
     formats |= options.pop("column_config", None) or {}
-    options = {"hide_index": True, "placeholder": ""} | options
+    options.setdefault("hide_index", True)
+    options.setdefault("placeholder", "")
     # Streamlit would round 1:30:00 to "2 hours".
     if len(durations := frame.select_dtypes("timedelta").columns):
         frame = frame.astype(dict.fromkeys(durations, "str"))

@@ -88,8 +88,8 @@ def _scattered(values: np.ndarray, slack: np.ndarray, average: bool) -> Iterator
     if width > _MOST_SCATTERED:  # In a wide table, a subtotal stands near its parts.
         for first in range(0, width - _WINDOW // 2, _WINDOW // 2):
             near = slice(first, first + _WINDOW)
-            for total, parts in _scattered(values[:, near], slack[near], average):
-                yield first + total, first + parts
+            for column, parts in _scattered(values[:, near], slack[near], average):
+                yield first + column, first + parts
         return
     if rows < width + 3:
         return
