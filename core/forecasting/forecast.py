@@ -22,7 +22,7 @@ from .regressors.events import Events
 from .regressors.notes import adjustment_notes
 from .regressors.plan import Drivers, Plan, read_plan
 from .regressors.settings import AUTO
-from .result import Forecast, total_path
+from .result import Forecast, is_over, total_path
 from .settings import ForecastSettings
 from .trials import measure_trials
 
@@ -112,10 +112,8 @@ def _rebanded(result: Forecast, settings: ForecastSettings) -> Forecast:
 def _paths(panel: Panel, adjusted: AdjustedRun, level: float) -> dict[str, Any]:
     """The fields `mean`, `lower`, `upper` and `total`."""
     future = panel.future(len(adjusted.mean))
-    # A closed shop sells nothing. Of a price or a reading, all that can be said is how it would have gone on.
-    nothing = panel.ended & bool(panel.quantity and panel.quantity.adds_up)
     paths = {
-        name: pd.DataFrame(np.where(nothing, 0.0, path), future, panel.frame.columns)
+        name: pd.DataFrame(np.where(is_over(panel), 0.0, path), future, panel.frame.columns)
         for name, path in zip(
             ("mean", "lower", "upper"), (adjusted.mean, *adjusted.band(panel.values, level)), strict=True
         )

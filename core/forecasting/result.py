@@ -15,7 +15,7 @@ from .engine.running import Run
 from .models.task import TrmfSettings
 from .patterns import Patterns
 from .regressors.adjusted_run import AdjustedRun
-from .regressors.parts import forecast_parts
+from .regressors.parts import Part, forecast_parts
 from .regressors.trial import verdict_table
 from .settings import ForecastSettings
 from .trials import Trials
@@ -59,14 +59,12 @@ class Forecast:
         return verdict_table(self.adjusted.adjustment.verdicts)
 
     @cached_property
-    def parts(self) -> pd.DataFrame:
-        """`mean` split into the level, the season and each effect. The columns are (kind, name, series)."""
-        parts = forecast_parts(self.adjusted, self.panel.values)
-        frames = {
-            part: pd.DataFrame(each * ~self.panel.ended, self.mean.index, self.mean.columns)
-            for part, each in parts.items()
+    def parts(self) -> dict[Part, pd.DataFrame]:
+        """Frames that add up to `mean`, by kind and name: ("level", "Level"), ("driver", "Price")."""
+        return {
+            part: pd.DataFrame(np.where(is_over(self.panel), 0.0, each), self.mean.index, self.mean.columns)
+            for part, each in forecast_parts(self.adjusted, self.panel.values).items()
         }
-        return pd.concat(frames, axis="columns", names=["kind", "name", "series"])
 
     @property
     def history(self) -> pd.DataFrame:
@@ -106,6 +104,11 @@ class Forecast:
     def ongoing(self, frame: pd.DataFrame) -> pd.DataFrame:
         """`mean`, `lower` or `upper`, blank for the series that have closed."""
         return frame.mask(np.broadcast_to(self.panel.ended, frame.shape))
+
+
+def is_over(panel: Panel) -> np.ndarray:
+    """A closed shop sells nothing. Of a price or a reading, one can only say how it would have gone on."""
+    return panel.ended & bool(panel.quantity and panel.quantity.adds_up)
 
 
 def total_path(panel: Panel, adjusted: AdjustedRun, members: np.ndarray, level: float) -> pd.DataFrame:

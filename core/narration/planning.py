@@ -29,9 +29,12 @@ _TIE = 0.02
 
 def parts_of(result: Forecast, series: Hashable | None) -> pd.DataFrame:
     """Future periods x parts, for one series or a total."""
-    members = result.mean.columns[result.panel.members(series) & result.panel.running]
-    chosen = result.parts.loc[:, result.parts.columns.get_level_values("series").isin(members)]
-    return chosen.T.groupby(["kind", "name"], sort=False).sum().T
+    members = result.panel.members(series) & result.panel.running
+    if not members.any():
+        return pd.DataFrame()
+    return pd.DataFrame(
+        {part: each.loc[:, members].sum(axis="columns") for part, each in result.parts.items()}
+    )
 
 
 def parts_table(result: Forecast, series: Hashable | None) -> pd.DataFrame:

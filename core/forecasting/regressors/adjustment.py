@@ -106,7 +106,7 @@ def adjust(values: np.ndarray, plan: Plan, horizon: int, seasons: tuple[int, ...
 
     brief = bool(plan.events) or not all(driver.is_number for driver in plan.drivers)
     rows = fitted_rows(len(past), spans, season, thinned=not brief)
-    smoother = Smoother(season // rows.step)
+    smoother = nothing.smoother
     scale = scale_of(past[rows.start :], multiplying=True)
     trial_horizon = np.clip(horizon // rows.step, 1, max(1, len(past[rows]) // 8))
     data = Data(past[rows], rows, scale, int(trial_horizon))
@@ -127,7 +127,7 @@ def adjust(values: np.ndarray, plan: Plan, horizon: int, seasons: tuple[int, ...
     if fit is None:
         return tried
     effects = fitted_effects(fit, start, len(past), floor(values))
-    return replace(tried, smoother=replace(fit.smoother, season=season), effects=effects, futures=futures)
+    return replace(tried, smoother=fit.smoother, effects=effects, futures=futures)
 
 
 def _driver_effects(plan: Plan, rows: slice, steps: int, spans: Spans | None) -> list[DriverEffect]:

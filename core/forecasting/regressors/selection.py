@@ -1,5 +1,6 @@
 """From candidate effects to those that stay, on the scale that suits them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,7 +16,7 @@ from .trial import Trial, Verdict
 
 _MOST_YEARS = 6
 _MOST_LONG_PERIODS = 240
-_MOST_ROWS = 4_500
+_MOST_ROWS = 7_000
 _SAMPLE_CELLS = 12_000
 _SAMPLE_SIZES = (3, 40)
 _TOLD_SAMPLE = 200
@@ -36,7 +37,10 @@ def fitted_rows(steps: int, spans: Spans | None, season: int, *, thinned: bool) 
     if spans is None:
         return slice(max(0, steps - _MOST_ROWS), steps, 1)
     start = max(0, steps - max(round(_MOST_YEARS * YEAR / spans.length), _MOST_LONG_PERIODS))
-    strides = [each for each in range(1, 1 + int(0.25 / spans.length)) if season % each == 0 and thinned]
+    # A stride that shares no factor with the season comes to every hour of the week in turn.
+    strides = [
+        each for each in range(1, 1 + int(0.25 / spans.length)) if thinned and math.gcd(season, each) == 1
+    ]
     enough = (each for each in strides if steps - start <= each * _MOST_ROWS)
     return slice(start, steps, next(enough, max(strides, default=1)))
 

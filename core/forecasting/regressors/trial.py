@@ -23,7 +23,8 @@ _STANDARD_ERRORS = 1.5
 _CLEAR = 10.0
 """An effect is plain if its squared size, in standard errors, is this much over its columns' number."""
 _FAINT = 0.4
-"""The share of that which will do for an effect that is likely beforehand, and wins its trial."""
+_STRIKING = 1.5
+"""The share of that which the winner of a trial needs: if it was likely beforehand, and if it was not."""
 
 
 @dataclass(frozen=True)
@@ -111,14 +112,14 @@ class Trial:
         whole = max(ratio(without, usual, 0.0).sum(), 1.0)
         # A rare day that is far better forecast is no reason for doubt.
         by_period = gains.clip(max=2).sum(axis=1)
-        runs = np.add.reduceat(by_period, np.arange(0, len(by_period), -(-self.fit.data.horizon // 4)))
-        return gains.sum() / whole, np.sqrt(((runs - runs.mean()) ** 2).sum()) / whole
+        windows = np.add.reduceat(by_period, np.arange(0, len(by_period), self.fit.data.horizon))
+        return gains.sum() / whole, np.sqrt(((windows - windows.mean()) ** 2).sum()) / whole
 
     def _has_earned_its_place(self, number: int, gain: float, doubt: float) -> bool:
         wins = gain > _LEAST_GAIN + _STANDARD_ERRORS * doubt
         clarity = self._clarity(number)
         if not self.fit.design.effects[number].likely:
-            return wins and clarity > 1
+            return wins and clarity > _STRIKING
         # A promotion that has run only lately, or only long ago, cannot win a trial. It must not lose one.
         return gain >= -doubt if clarity > 1 else wins and clarity > _FAINT
 

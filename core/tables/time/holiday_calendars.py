@@ -1,6 +1,7 @@
 """Public holidays by place, and the feasts that move through the year, from the `holidays` package."""
 
 import re
+import warnings
 from collections.abc import Iterable
 from datetime import date
 from difflib import get_close_matches
@@ -87,7 +88,9 @@ def place_name(place: str) -> str:
 
 def _calendar(place: str, years: Iterable[int] = ()) -> holidays.HolidayBase:
     country, _, region = place.partition("-")
-    return holidays.country_holidays(country, subdiv=region or None, years=years, language="en_US")
+    # It warns of years for which it lacks a lunar calendar, and gives the holidays that it does know.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        return holidays.country_holidays(country, subdiv=region or None, years=years, language="en_US")
 
 
 def weekend(place: str | None) -> tuple[int, ...]:
