@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -63,8 +64,6 @@ def chronos(dates: pd.DatetimeIndex, days_off: dict) -> Forecaster:
 
 def cpu_seconds() -> float:
     """Prophet fits in a process of its own."""
-    import os
-
     return time.process_time() + os.times().children_user + os.times().children_system
 
 

@@ -23,7 +23,7 @@ def event_controls(asked: Asked) -> None:
     panel = asked.panel
     with (
         st.expander("Add an event", icon=":material/add:", key=state.key("event-open")),
-        st.form(state.key("event"), border=False),
+        st.form(state.key("event"), border=False, enter_to_submit=False),
     ):
         naming, starting, ending = st.columns([2, 1, 1])
         name = naming.text_input("Name", key=state.key("event-name"), help="Such as Refit, or Summer fair.")

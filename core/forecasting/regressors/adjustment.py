@@ -100,7 +100,8 @@ def adjust(values: np.ndarray, plan: Plan, horizon: int, seasons: tuple[int, ...
     if spans is None and plan.is_told:
         seasons = find_seasons(past)
     season = smoothed_season(seasons, spans, len(past))
-    nothing = Adjustment(plan, steps, horizon, Smoother(season))
+    given = None if plan.holidays == AUTO else plan.holidays
+    nothing = Adjustment(plan, steps, horizon, Smoother(season), place=given)
     if not plan.is_told and (spans is None or not (plan.holidays or plan.calendar)):
         return nothing
 
@@ -122,7 +123,7 @@ def adjust(values: np.ndarray, plan: Plan, horizon: int, seasons: tuple[int, ...
     events = _event_effects(plan, known, len(past))
     fit, verdicts = select(data, [*calendar.effects, *drivers, *events], smoother, sample)
     kept = {verdict.effect for verdict in verdicts if verdict.kept and verdict.kind == "holidays"}
-    place = calendar.place if kept & {PUBLIC_HOLIDAYS, NEIGHBOURS} or plan.holidays != AUTO else None
+    place = calendar.place if kept & {PUBLIC_HOLIDAYS, NEIGHBOURS} else given
     tried = replace(nothing, verdicts=verdicts, place=place)
     if fit is None:
         return tried

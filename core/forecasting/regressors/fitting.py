@@ -12,7 +12,7 @@ from .smoother import Smoother, deviation
 
 _FIRST_VARIANCE = 0.15**2
 _TURNS = (4, 4)
-"""Updates of the prior, before and after the odd values are weighted down."""
+"""Updates of the prior, with odd values weighted down as they look without the effects, and then with."""
 _NEGLIGIBLE = 0.1
 """A column goes when its prior variance is this share of what the data could resolve."""
 _MOST_OWN = 40
@@ -91,8 +91,8 @@ class Fit:
         if not posterior.prior.own.any() or (self.smoother.certainty(seen) > 0).sum() < FEWEST_ERRORS:
             return posterior
         table = self.data.table(self.design, series)
-        for robust in (False, True):
-            whitened = _whitened(table, seen, self.smoother, posterior.coefficients[0], robust)
+        for restarting in (False, True):
+            whitened = _whitened(table, seen, self.smoother, posterior.coefficients[0], restarting)
             posterior = solve_beside(whitened.gram()[None], self.posterior)
         return posterior
 
@@ -107,14 +107,14 @@ def fit_effects(
     prior = start or Prior(variances, variances / 2 * (len(series) > 1))
     coefficients = np.zeros((len(series), len(variances)))
     columns = np.arange(len(variances))
-    for robust, turns in enumerate(_TURNS if start is None else (1, 1)):
-        if robust:
+    for is_second, turns in enumerate(_TURNS if start is None else (1, 1)):
+        if is_second:
             residuals = [
                 table @ np.append(-each, 1) for table, each in zip(tables, coefficients, strict=True)
             ]
             smoother = smoother.tuned(np.column_stack(residuals)[:, :12], seen[:, :12], data.horizon)
         whitened = [
-            _whitened(table, known, smoother, each, bool(robust))
+            _whitened(table, known, smoother, each, bool(is_second))
             for table, known, each in zip(tables, seen.T, coefficients, strict=True)
         ]
         independent = _independent(np.array([each.residual for each in whitened]))
@@ -149,13 +149,14 @@ def _learnt(
 
 
 def _whitened(
-    table: np.ndarray, seen: np.ndarray, smoother: Smoother, coefficients: np.ndarray, robust: bool
+    table: np.ndarray, seen: np.ndarray, smoother: Smoother, coefficients: np.ndarray, restarting: bool
 ) -> Whitened:
+    """The level may restart at jumps only once the effects, which jump too, are roughly known."""
     contrast = np.append(-coefficients, 1)
-    weights = smoother.robust_weights(table @ contrast, seen) if robust else seen.astype(float)
+    weights = smoother.robust_weights(table @ contrast, seen, restarting=restarting)
     certainty = smoother.certainty(seen)
     rows = smoother.errors(table, weights)
-    emphasis = np.sqrt(weights * certainty)
+    emphasis = np.sqrt(np.maximum(weights, 0) * certainty)
     residual = rows @ contrast * emphasis
     noise = deviation(residual[certainty > 0])
     # Errors that follow each other say less than their number suggests.

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ...tables.time.holiday_calendars import feast_days, public_holidays, weekend
-from ..arrays import average
+from ..arrays import quantile
 from .effects import CalendarEffect
 from .spans import Spans
 
@@ -109,7 +109,7 @@ def rest_gap(index: pd.Index, measured: np.ndarray, place: str | None) -> np.nda
     past = hours[: len(measured)]
     usual = np.full((7 * 24, measured.shape[1]), np.nan)
     for hour in np.unique(past):
-        usual[hour] = average(measured[past == hour])
+        usual[hour] = quantile(measured[past == hour], 0.5)
     week = usual.reshape(7, 24, -1)
     gaps = np.nan_to_num(week[weekend(place)[-1]] - week).reshape(usual.shape)
     return gaps[hours] if gaps.any() else None

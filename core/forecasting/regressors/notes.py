@@ -33,33 +33,34 @@ def kept_drivers(adjustment: Adjustment) -> list[Driver]:
     return [driver for driver in adjustment.plan.drivers if driver.name in kept]
 
 
-def effect_words(verdict: Verdict, place: str | None) -> str:
+def _effect_words(verdict: Verdict, adjustment: Adjustment) -> str:
     """An effect, as a sentence names it."""
     if verdict.kind in ("driver", "event"):
         return quoted(verdict.effect)
-    if verdict.effect in (PUBLIC_HOLIDAYS, NEIGHBOURS):
-        return f"holidays in {place_name(place)}" if place else "public holidays"
+    if verdict.effect in (PUBLIC_HOLIDAYS, NEIGHBOURS) and adjustment.place:
+        found = " fits the history best" if adjustment.plan.holidays == AUTO else ""
+        return f"public holidays ({place_name(adjustment.place)}{found})"
     is_feast = verdict.kind == "holidays" and verdict.effect != YEAR_END
     return verdict.effect if is_feast else f"the {verdict.effect.lower()}"
 
 
+def _kept(adjustment: Adjustment) -> list[str]:
+    return list(dict.fromkeys(_effect_words(each, adjustment) for each in adjustment.verdicts if each.kept))
+
+
 def _allowed_for(adjustment: Adjustment) -> list[Note]:
-    kept = dict.fromkeys(effect_words(each, adjustment.place) for each in adjustment.verdicts if each.kept)
-    if not kept:
+    if not (kept := _kept(adjustment)):
         return []
-    text = f"It allows for {listed(kept, most=8)}."
-    if adjustment.place and adjustment.plan.holidays == AUTO:
-        text += " That country’s holidays fit the history best."
-    return [Note(text, "effects", Weight.CONTEXT)]
+    return [Note(f"The forecast allows for {listed(kept, most=8)}.", "effects", Weight.CONTEXT)]
 
 
 def _left_out(adjustment: Adjustment) -> list[Note]:
     plan = adjustment.plan
-    kept = {effect_words(each, adjustment.place) for each in adjustment.verdicts if each.kept}
+    kept = _kept(adjustment)
     told = [quoted(driver.name) for driver in plan.drivers]
     told += [quoted(each.effect) for each in adjustment.verdicts if each.kind == "event"]
     if plan.holidays not in (None, AUTO):
-        told.append(effect_words(Verdict(PUBLIC_HOLIDAYS, "holidays", False), plan.holidays))
+        told.append(_effect_words(Verdict(PUBLIC_HOLIDAYS, "holidays", False), adjustment))
     if not (dropped := [each for each in told if each not in kept]):
         return []
     text = f"Left out, for want of a clear gain in past trials: {listed(dropped)}."

@@ -21,8 +21,9 @@ _SAMPLE_CELLS = 12_000
 _SAMPLE_SIZES = (3, 40)
 _TOLD_SAMPLE = 200
 """A driver may be known for a few periods only in each of many series."""
-_SCALE_SAMPLE = 4
-_SCALE_MARGIN = 0.9
+_SCALE_SAMPLE_CELLS = 4_000
+_SCALE_MARGINS = {True: 0.97, False: 0.9}
+"""The most error that amounts may have beside factors, by whether the whole sample was tried."""
 
 
 def smoothed_season(seasons: Sequence[int], spans: Spans | None, steps: int) -> int:
@@ -79,12 +80,14 @@ def _adding(fit: Fit, misses: np.ndarray) -> Fit | None:
     if not fit.data.scale.logged.any():
         return None
     data = replace(fit.data, scale=scale_of(fit.data.values, multiplying=False))
-    some = np.arange(len(fit.series))[:: -(-len(fit.series) * len(data.values) // (_SCALE_SAMPLE * 1000))]
+    some = np.arange(0, len(fit.series), math.ceil(len(fit.series) * len(data.values) / _SCALE_SAMPLE_CELLS))
     rival = fit_effects(data, fit.design, fit.smoother, fit.series[some], fit.posterior.prior)
     if rival is None:
         return None
     errors = Trial(rival).misses(np.arange(len(rival.design.chosen))).sum(axis=0)
-    if np.mean(np.log((errors + 1e-300) / (misses.sum(axis=0)[some] + 1e-300))) > np.log(_SCALE_MARGIN):
-        return None
     whole = len(some) == len(fit.series)
+    if np.mean(np.log((errors + 1e-300) / (misses.sum(axis=0)[some] + 1e-300))) > np.log(
+        _SCALE_MARGINS[whole]
+    ):
+        return None
     return rival if whole else fit_effects(data, fit.design, fit.smoother, fit.series, fit.posterior.prior)

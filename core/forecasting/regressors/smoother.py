@@ -8,6 +8,7 @@ wander: generalised least squares in the innovations form of a state space model
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import ndimage
 
 from ...kernels import kernel
 
@@ -15,6 +16,11 @@ _RATES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 _SEASON_RATES = (0.08, 0.3, 0.8)
 _HUBER = 1.8
 """Errors beyond so many usual deviations count for less."""
+_JUMP = 5.0
+_LASTING = 7
+"""A jump is of so many usual deviations, in the median of so many steps."""
+RESTART = -1.0
+"""In place of a weight: the level becomes this period's, whose error says nothing."""
 _NORMAL_75 = 1.15
 """Three quarters of a normal variable lie within so many standard deviations."""
 _LEAST_DEVIATION = 1e-4
@@ -39,20 +45,28 @@ class Smoother:
         earlier = (np.cumsum(padded, axis=0) - padded).ravel()[: len(seen)]
         return (seen | in_gaps) * earlier / (earlier + 1)
 
-    def robust_weights(self, values: np.ndarray, seen: np.ndarray) -> np.ndarray:
-        """Weights that keep odd values from pulling the level, or the effects."""
+    def robust_weights(self, values: np.ndarray, seen: np.ndarray, *, restarting: bool = False) -> np.ndarray:
+        """Weights that keep odd values from pulling the level, or the effects.
+
+        With `restarting`, the level starts afresh at each jump that lasts, such as a closure's two ends.
+        """
         weights = seen.astype(float)
         judged = self.certainty(seen) > 0
-        for _ in range(2 if judged.any() else 0):
-            misses = np.abs(self.errors(values, weights)) * judged
-            bound = _HUBER * deviation(misses[judged])
-            weights = seen * bound / np.maximum(misses, bound)
+        jumps = np.zeros(len(seen), bool)
+        for turn in range(2 + restarting if judged.any() else 0):
+            errors = self.errors(values, weights) * judged
+            usual = deviation(errors[judged])
+            if restarting and turn == 1:
+                lasting = ndimage.median_filter(errors[judged], _LASTING, mode="nearest")
+                jumps[judged] = np.abs(np.diff(lasting, prepend=lasting[0])) > _JUMP * usual
+            bound = _HUBER * usual
+            weights = np.where(jumps, RESTART, seen * bound / np.maximum(np.abs(errors), bound))
         return weights
 
     def tuned(self, values: np.ndarray, seen: np.ndarray, horizon: int) -> "Smoother":
         """With the rates that best forecast `values` (steps x series) up to `horizon` steps ahead."""
         each = [
-            (column, self.robust_weights(column, known), self.certainty(known))
+            (column, self.robust_weights(column, known, restarting=True), self.certainty(known))
             for column, known in zip(values.T, seen.T, strict=True)
         ]
 
@@ -98,11 +112,14 @@ def _errors(
         # At first both are running means, so that neither needs a starting value.
         if visits[phase] == 0:
             level_gain, shape_gain = 0.0, 1.0
+        elif weight == RESTART:
+            updates = 0.0
+            level_gain, shape_gain = 1.0, 0.0
         else:
             updates += weight
             level_gain = weight * max(rate, 1 / (updates + 1))
             shape_gain = weight * (1 - level_gain) * max(season_rate, 1 / (visits[phase] + 1)) * (season > 1)
-        visits[phase] += weight
+        visits[phase] += max(weight, 0.0)
         for column in range(width):
             error = values[step, column] - level[column] - shape[phase, column]
             level[column] += level_gain * error

@@ -81,9 +81,9 @@ def _country_spellings() -> dict[str, str]:
 
 
 def place_name(place: str) -> str:
-    """ "United States (Illinois)" for "US-IL"."""
+    """ "Illinois, United States" for "US-IL"."""
     country, _, region = place.partition("-")
-    return f"{countries()[country]} ({regions(country)[region]})" if region else countries()[country]
+    return f"{regions(country)[region]}, {countries()[country]}" if region else countries()[country]
 
 
 def _calendar(place: str, years: Iterable[int] = ()) -> holidays.HolidayBase:

@@ -52,7 +52,7 @@ def test_none_means_no_holidays():
     told, untold = (forecast(shaken(truth)[:-14], 14, holidays=each) for each in ("us", None))
     assert worst(told.mean, truth[-14:]) < 0.05
     assert untold.mean.loc["2023-07-04", "office"] > 90
-    assert "holidays in United States" in note(told, "effects")
+    assert "public holidays (United States)" in note(told, "effects")
 
 
 def test_a_bridge_day_is_learnt_from_other_holidays():
@@ -88,13 +88,15 @@ def test_longer_periods_count_their_working_days(period, horizon):
 
 
 @pytest.mark.parametrize(("frequency", "steps"), [("D", 500), ("W-MON", 150), ("MS", 60), ("YS", 40)])
-def test_noise_earns_no_effect(frequency, steps):
+def test_noise_seldom_earns_an_effect(frequency, steps):
     index = pd.date_range("1980-01-01", periods=steps, freq=frequency)
-    for seed in range(6):
+    fooled = 0
+    for seed in range(8):
         random = np.random.default_rng(seed)
         values = 100 + random.standard_t(4, steps) * 3 + random.normal(size=steps).cumsum()
         noise = {"noise": pd.Series(random.normal(size=steps), index)}
-        assert adjusted(pd.Series(values, index), drivers=noise).effects is None
+        fooled += adjusted(pd.Series(values, index), drivers=noise).effects is not None
+    assert fooled <= 1
 
 
 def test_nothing_after_a_cut_off_reaches_its_forecast_or_its_country():

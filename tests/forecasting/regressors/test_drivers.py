@@ -180,3 +180,19 @@ def test_bad_input_is_named(options, message):
 def test_a_bad_scenario_is_named(result, change, message):
     with pytest.raises(InputError, match=message):
         scenario(result, change)
+
+
+@pytest.mark.parametrize(
+    ("stretch", "factor"), [(slice(200, 214), 0.0), (slice(207, None), 0.5)], ids=["closure", "new level"]
+)
+def test_a_jump_that_nobody_declared_is_not_put_down_to_the_price(stretch, factor):
+    index = days(420)
+    price = pd.Series(np.random.default_rng(0).uniform(3.5, 4.5, 21).repeat(20), index)
+    price.iloc[200:220] = 4.6
+    sales = shaken(2000 / price, 0.03)
+    sales.iloc[stretch] *= factor
+    result = forecast(sales[:400], 20, QUICK, drivers={"Price": price})
+    assert (
+        worst(scenario(result, Change("", "Price", 4.5, "set")).mean / result.mean, price.iloc[-1] / 4.5)
+        < 0.025
+    )

@@ -9,7 +9,7 @@ from core.tables.time.holiday_calendars import FEASTS, feast_days, place_code, p
 @pytest.mark.parametrize("spelling", ["US-IL", " us-il", "USA-IL", "United States-Illinois"])
 def test_a_place_is_known_by_its_code_or_its_name(spelling):
     assert place_code(spelling) == "US-IL"
-    assert place_name("US-IL") == "United States (Illinois)"
+    assert place_name("US-IL") == "Illinois, United States"
 
 
 def test_a_slip_gets_a_suggestion():
