@@ -121,9 +121,8 @@ def main() -> None:
         rows = [row_of(name, case, args, with_peers=True) for name, case in cases.items()]
         print_table(rows)
         for each in PEERS if args.peer_python else ():
-            print(
-                f"Over {each}, geometric mean: {np.exp(np.mean([np.log(row['ND'] / row[each]) for row in rows])):.3f}\n"
-            )
+            logs = [np.log(row["ND"] / row[each]) for row in rows]
+            print(f"Over {each}, geometric mean: {np.exp(np.mean(logs)):.3f}\n")
     if args.only in (None, "unknown"):
         guessed = {name: own(case, drivers_known=False) for name, case in cases.items() if case.drivers}
         print_table(
