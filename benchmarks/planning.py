@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -116,7 +117,7 @@ def main() -> None:
     options.add_argument("--only", choices=["planning", "unknown", "others"])
     args = options.parse_args()
     cases = planning_cases(args.data)
-    forecast(cases["bikes_daily"].panel, holidays="US")  # Compiling is not timed.
+    own(replace(cases["bikes_daily"], windows=2))  # Compiling is not timed.
     if args.only in (None, "planning"):
         rows = [row_of(name, case, args, with_peers=True) for name, case in cases.items()]
         print_table(rows)

@@ -11,7 +11,7 @@ from ..forecasting.comparison import history_of, outcome_of
 from ..forecasting.result import Forecast
 from ..narration.forecast import measure_of
 from ..narration.forecast_tables import time_title
-from ..tables.time.panels.panel import Panel
+from ..tables.time.panels.panel import Panel, is_sum
 from .style import BLUE, GREEN, GREY, MAX_POINTS, ORANGE, PURPLE, band, canvas, literal
 
 MOST_PANELS = 12
@@ -112,7 +112,10 @@ def forecast_figure(
     steps = MAX_POINTS if whole else recent_steps(result)
     traces = _traces(result, series, steps)
     odd = result.set_aside
-    odd = odd[(odd["series"] == series) & odd["time"].isin(result.history.index[-steps:])]
+    odd = odd[
+        odd["series"].isin([] if is_sum(series) else [series])
+        & odd["time"].isin(result.history.index[-steps:])
+    ]
     if len(odd):
         marker = {"symbol": "x", "color": ORANGE, "size": 9}
         name = "Unusual: set aside"

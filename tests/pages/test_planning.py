@@ -13,7 +13,7 @@ from core.export.script import script
 from core.forecasting.regressors.grid import future_grid, with_edits
 from core.forecasting.regressors.settings import PlanSettings
 from core.forecasting.settings import ForecastSettings, ForecastView
-from core.project import Choices, Project, read_dataset
+from core.project import Choices, Pin, Project, read_dataset
 from core.tables.time.settings import PanelSettings
 from tests.forecasting.regressors.tables import priced, shaken
 
@@ -51,7 +51,9 @@ def test_future_rows_make_a_driver_and_every_view_speaks_of_it():
     assert widget(app.multiselect, "Drivers").value == ["Price"]
     assert "The forecast allows for “Price”." in words(app)
     shown = widget(app.selectbox, "Show")
-    assert "the total “Sales” for “North”" in words(checked(shown.set_value(shown.options.index("Total of North")).run()))
+    assert "the total “Sales” for “North”" in words(
+        checked(shown.set_value(shown.options.index("Total of North")).run())
+    )
     checked(widget(app.selectbox, "Level").set_value(1).run())
     assert app.dataframe[0].value["Region"].tolist() == ["North", "South"]
     assert "for “Price”" in words(view(app, "Why this number"))
@@ -123,7 +125,9 @@ def test_the_script_rebuilds_the_drivers_the_events_and_the_scenarios(tmp_path, 
     monkeypatch.chdir(tmp_path)
     (tmp_path / "shops.csv").write_bytes(shops())
     names = {}
-    exec(script(saved, [PinnedAnswer(None, answer)]), names)
+    exec(script(saved, [PinnedAnswer(Pin("forecast", saved.choices), answer)]), names)
     pd.testing.assert_frame_equal(names["result"].upper, answer.result.upper)
-    assert names["scenario_1"].difference == pytest.approx(answer.details.tables["Scenarios"]["Difference"].sum())
+    assert names["scenario_1"].difference == pytest.approx(
+        answer.details.tables["Scenarios"]["Difference"].sum()
+    )
     assert names["subtotal"] == core.Subtotal(("North", None))
