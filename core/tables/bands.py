@@ -8,11 +8,15 @@ import pandas as pd
 
 from ..words import amount
 
+# The significant digits that a band's name may have. The last tells any two floats apart.
+_DIGITS = range(12, 18)
+_EXACT_WHOLES = 2**53
+
 
 def round_edges(values: np.ndarray, count: int = 5) -> tuple[float, ...]:
     """Round numbers that cut the values into about `count` bands of like size."""
     values = values[np.isfinite(values)]
-    if not len(values) or np.ptp(values) == 0:
+    if not len(values) or values.min() == values.max():
         return ()
     lowest = values.min()
     # Where many rows share the lowest value, such as zero, it is a band of its own.
@@ -29,11 +33,14 @@ def banded(values: np.ndarray, edges: Sequence[float], unit: str = "") -> pd.Cat
     """Each value's band, in order. A band starts at its edge, and stops short of the next."""
     edges = sorted(set(edges))
     known = values[np.isfinite(values)]
-    whole = (known % 1 == 0).all() and all(edge % 1 == 0 for edge in edges)
+    whole = (known % 1 == 0).all() and all(edge % 1 == 0 and abs(edge) < _EXACT_WHOLES for edge in edges)
+    ends = {*edges, *(edge - 1 for edge in edges[1:] if whole)}
+    telling_apart = (n for n in _DIGITS if len({amount(end, unit, n) for end in ends}) == len(ends))
+    digits = next(telling_apart, _DIGITS[-1])
 
     def say(value: float) -> str:
         # Four digits go without a comma, since they may be a year.
-        text = amount(value, unit, 12)
+        text = amount(value, unit, digits)
         return text.replace(",", "") if abs(value) < 10_000 and not unit else text
 
     def between(low: float, high: float) -> str:

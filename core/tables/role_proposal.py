@@ -25,6 +25,8 @@ _MOST_ROWS = 5000
 # With fewer other columns than this, one that matches the outcome is the subject of the table.
 _FEWEST_OTHERS = 2
 _MOST_WARNINGS = 3
+# Up to this size, and down to its inverse, the products and squares of numbers stay within a float's range.
+_LARGEST = 1e50
 
 
 def propose_roles(frame: pd.DataFrame, outcome: str | None = None) -> Roles:
@@ -72,7 +74,20 @@ def roles_about(frame: pd.DataFrame, roles: Roles, outcome: str | None) -> Roles
 
 def _narrowed(frame: pd.DataFrame, outcome: str | None) -> pd.DataFrame:
     kept = {*frame.columns[: MOST_COLUMNS - 1], frame.columns[-1], outcome}
-    return frame.loc[:, frame.columns.isin(kept)].reset_index(drop=True)
+    frame = frame.loc[:, frame.columns.isin(kept)].reset_index(drop=True)
+    for name in frame.select_dtypes("float64"):
+        sizes = frame[name].abs().to_numpy(float, na_value=np.nan)
+        sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
+        if len(sizes) and (sizes.min() < 1 / _LARGEST or sizes.max() > _LARGEST):
+            frame[name] = _tamed(frame[name], float(np.quantile(sizes, 0.5, method="lower")))
+    return frame
+
+
+def _tamed(column: pd.Series, usual: float) -> pd.Series:
+    """Extreme numbers at an ordinary size. A column's role does not depend on its unit."""
+    unit = 1.0 if 1 / _LARGEST < usual < _LARGEST else usual
+    scaled = column.clip(-unit * _LARGEST, unit * _LARGEST) / unit
+    return scaled.mask(scaled.abs() < 1 / _LARGEST, 0.0)
 
 
 def _says_nothing(column: pd.Series, variable: Variable) -> bool:

@@ -71,7 +71,7 @@ def fitting(choices: Choices, dataset: Dataset) -> Choices:
     columns = list(dataset.table.frame.columns)
     steps = choices.preparation.within(columns)
     names = {*columns, *steps.added}
-    roles = choices.roles and choices.roles.renamed({name: name for name in names})
+    roles = choices.roles and _roles_among(choices.roles, names)
     names |= {*map(steps.name_of, names), *steps.copies}
     remedies = choices.remedies.within(names)
     names |= {*map(remedies.name_of, names), *remedies.copies}
@@ -81,12 +81,15 @@ def fitting(choices: Choices, dataset: Dataset) -> Choices:
         if each.default is None
         and not names.issuperset(getattr(getattr(choices, each.name), "columns_used", ()))
     }
-    changes |= {
-        "preparation": steps,
-        "remedies": remedies,
-        "roles": roles if roles and roles.outcome else None,
-    }
+    changes |= {"preparation": steps, "remedies": remedies, "roles": roles}
     return replace(choices, **changes)
+
+
+def _roles_among(saved: Roles, names: set[str]) -> Roles | None:
+    """None, for a new proposal, if the outcome is gone or all the roles are."""
+    roles = saved.renamed({name: name for name in names})
+    lost = roles.outcome != saved.outcome or roles == Roles() != saved
+    return None if lost else roles
 
 
 def with_roles(project: Project, roles: Roles | None) -> Project:

@@ -2,7 +2,9 @@ import json
 
 import pandas as pd
 
-from core.project import Choices
+from core.causal.knowledge import Knowledge
+from core.causal.settings import CausalSettings
+from core.project import Choices, Pin, ReportSettings
 from core.regression.settings import FitSettings
 from core.tables.roles import Roles
 from core.tables.settings import Filter, Preparation
@@ -109,6 +111,20 @@ def test_roles_are_confirmed_changed_and_kept_for_the_next_file():
     paste(press(app, "Undo"), "date,shop,sales\n2024-03-01,A,6\n2024-03-01,B,60\n")
     assert project(app).choices.roles == changed and "Kept the roles and settings" in words(app)
     assert list(app.dataframe[0].value["sales"]) == [6, 60]
+
+
+def test_roles_without_an_outcome_knowledge_and_pins_outlast_a_new_file_and_a_new_reading():
+    causes = CausalSettings(knowledge=Knowledge(tiers=[["shop"], ["sales"]], required=[("shop", "sales")]))
+    kept = {
+        "roles": Roles(time="date", groups=["shop"]),
+        "causes": causes,
+        "report": ReportSettings(pins=(Pin("causes", Choices(causes=causes), comment="For Monday"),)),
+    }
+    app = paste(open_page("data", SALES, **kept), "date,shop,sales\n2024-03-01,A,6\n2024-03-01,B,60\n")
+    assert list(app.dataframe[0].value["sales"]) == [6, 60]
+    assert {name: getattr(project(app).choices, name) for name in kept} == kept
+    choose(app, "Header row", 1)
+    assert {name: getattr(project(app).choices, name) for name in kept} == kept
 
 
 def test_a_new_outcome_reaches_the_pages_that_were_only_looked_at():

@@ -102,3 +102,13 @@ def test_refusals(step, words):
 def test_a_filter_finds_a_number_however_it_is_written(value):
     for values in ([1.0, 2.5, None], [1, 2, 3], pd.array([1, None, 3], "Int64")):
         assert list(prepare(pd.DataFrame({"x": values}), filters=[Filter("x", [value])]).frame.index) == [0]
+
+
+@pytest.mark.parametrize(
+    ("start", "step"), [(1e15, 1), (-1e15, 0.5), (1e17, 16), (1, 1e-15), (0, 1e300), (0, 1e-300)]
+)
+def test_bands_of_extreme_numbers_are_told_apart(start, step):
+    values = start + step * np.arange(50.0)
+    edges = round_edges(values)
+    assert len(edges) == 4
+    assert list(banded(values, edges).codes) == [sum(value >= edge for edge in edges) for value in values]

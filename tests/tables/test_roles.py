@@ -227,3 +227,14 @@ def test_refusals():
 )
 def test_odd_tables(columns, outcome):
     assert propose_roles(pd.DataFrame(columns)).outcome == outcome
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["price", "sales"])
+@pytest.mark.parametrize("factor", [1e-200, 1e-20, 1e300])
+def test_roles_do_not_depend_on_a_columns_size(name, factor):
+    frame = shops(count=3, weeks=20)
+    expected = propose_roles(frame)
+    assert propose_roles(frame.assign(**{name: frame[name] * factor})) == expected
+    frame.loc[7, name] *= factor
+    assert propose_roles(frame) == expected

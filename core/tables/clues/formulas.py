@@ -61,9 +61,10 @@ def _is_exact(target: _Term, terms: list[_Term]) -> bool:
     if not terms:
         return False
     values = np.column_stack([term.values for term in terms])
-    spread = values.std(axis=0)
+    # A term can be constant to a float: one less a rate of 1e-20, or the log of 1e15 and a little.
+    spread = np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), np.inf)
     design, centred = (values - values.mean(axis=0)) / spread, target.values - target.values.mean()
     weights = np.linalg.lstsq(design, centred, rcond=1e-9)[0]
     misses = centred - design @ weights
     slack = target.slack + np.column_stack([term.slack for term in terms]) @ np.abs(weights / spread)
-    return bool(misses.std() <= min(np.sqrt(np.mean(slack**2)), _LEFT_OVER * centred.std()))
+    return bool(misses.std() < min(np.sqrt(np.mean(slack**2)), _LEFT_OVER * centred.std()))

@@ -4,14 +4,29 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeVar
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from ...words import quoted
-from ..numerals import DecimalMark
+from ..numerals import DecimalMark, all_normal, matching
 from ..time.dates import ORDER_WORDS
 from .cells import Cells, Typed
 from .columns import type_column
 from .settings import ReadSettings
 
 T = TypeVar("T")
+
+# Currencies by the mark that parts their thousands. None has a subunit of a thousandth.
+_WITH_COMMA = "(?:^|[^R])[$]|[£¥₹₩₪฿₱₦円元\\\\]|USD|GBP|JPY|CAD|AUD|NZD|CNY|INR|MXN|Rs"
+_WITH_POINT = "R[$]|[₺₫]|BRL|DKK|[kK]r"
+# The euro has both. Its place tells which, and only a small price, as of fuel, is given in thousandths.
+_EURO = "(?:€|EUR)"
+_MONEY_IN_THOUSANDS: dict[DecimalMark, str] = {
+    ".": f"(?:{_WITH_COMMA}).*,|,.*(?:{_WITH_COMMA})|€[0-9],|{_EURO} ?[0-9]{{2,}},|[0-9]{{2}},.*{_EURO}",
+    ",": f"(?:{_WITH_POINT}).*[0-9][.]|[0-9][.].*(?:{_WITH_POINT}|{_EURO})|{_EURO} ?[0-9]{{2,}}[.]",
+}
+"""By the decimal mark that they imply."""
+_FEWEST_ALIKE = 8
 
 
 def settle(typed: dict[str, Typed], open_cells: dict[str, Cells], found: ReadSettings) -> ReadSettings:
@@ -22,7 +37,9 @@ def settle(typed: dict[str, Typed], open_cells: dict[str, Cells], found: ReadSet
         column = typed[name]
         kind = dict(found.types).get(name)
         if column.open_number:
-            mark, sure = (proved_mark, True) if proved_mark else _likely_mark(column, found.separator)
+            texts = all_normal(pc.unique(cells.text).drop_null())
+            known = proved_mark or _mark_of_money(texts)
+            mark, sure = (known, True) if known else _likely_mark(column, texts, found.separator)
             typed[name] = column if mark == "." else type_column(cells, kind, mark, None)
             _describe_mark(typed[name], column.open_number, mark, sure=sure)
         elif proved_order and proved_order in (column.order, column.rival):
@@ -47,11 +64,19 @@ def _agreed(choices: Iterable[T | None]) -> T | None:
     return made.pop() if len(made) == 1 else None
 
 
-def _likely_mark(column: Typed, separator: str | None) -> tuple[DecimalMark, bool]:
+def _mark_of_money(texts: pa.Array) -> DecimalMark | None:
+    return _agreed(mark for mark, pattern in _MONEY_IN_THOUSANDS.items() if matching(texts, pattern).any())
+
+
+def _likely_mark(column: Typed, texts: pa.Array, separator: str | None) -> tuple[DecimalMark, bool]:
     """The decimal mark for a column of numbers such as 1.234, and whether there is little doubt of it."""
     point = "." in (column.open_number or "")
+    # Measurements seldom all have five or six digits, three of them after a comma.
+    grouped = matching(texts, "[0-9]{2},[0-9]{3}").sum() >= _FEWEST_ALIKE
     if separator == ",":
-        return ".", point or column.bare
+        return ".", point or column.bare or len(texts) >= _FEWEST_ALIKE
+    if grouped and separator != ";":
+        return ".", True
     if column.bare:
         # Beside 980, the value 1.234 is more likely a thousand and more than a little over one.
         return "," if point else ".", False

@@ -17,7 +17,6 @@ from ...errors import InputError
 from ...words import quoted
 from ..numerals import is_numeral
 from ..time.dates import is_date
-from .encodings import ENCODINGS as ENCODINGS
 from .encodings import as_utf8
 from .grid import Grid, require_size
 from .remarks import Notes

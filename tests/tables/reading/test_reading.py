@@ -1,6 +1,7 @@
 """Files as people save them. Each case is a file's text and the table that a person would see in it."""
 
 import io
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -199,6 +200,35 @@ def test_an_ambiguous_column_says_so_until_the_user_decides(cells, option, expec
     assert "“v”" in doubt and "ambiguous" in doubt
     values, table = column(cells, **option)
     assert values == expected and not table.doubts
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+@pytest.mark.parametrize(
+    "form",
+    ["${},200", "£{},200", "{},200円", "USD {},200", "€{},200", "{}.200\xa0€", "R$ {}.200", "kr. {}.200"],
+)
+def test_money_is_in_thousands_where_its_currency_is_written_so(form, separator):
+    table = read(f'k{separator}v\na{separator}"{form.format(6)}"\nb{separator}"{form.format(4)}"\n')
+    assert seen(table)["v"] == [6200, 4200] and not table.doubts
+
+
+def test_a_whole_column_in_thousands_raises_no_doubt():
+    pay = [41_250 + 3_107 * row * row for row in range(10)]
+    for separator in ",\t":
+        table = read(f"k{separator}v\n" + "".join(f'k{each}{separator}"{each:,}"\n' for each in pay))
+        assert seen(table)["v"] == pay and not table.doubts
+
+
+@pytest.mark.parametrize("form", ["1,{} €", "€1.{}", "$3.{}", "R$ 5,{}", "1,{}", "12.{}"])
+def test_what_may_be_a_price_of_fuel_or_a_measurement_stays_open(form):
+    assert "ambiguous" in column([form.format(409 + 7 * row * row) for row in range(9)])[1].doubts[0]
+
+
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).parents[3].glob("data/*.csv")), ids=lambda path: path.name
+)
+def test_no_sample_raises_a_doubt(path):
+    assert not read_table(path).doubts
 
 
 @pytest.mark.parametrize(
