@@ -15,7 +15,7 @@ from .filters import among, comparable, labels
 from .roles import Roles
 from .settings import ARITHMETIC, CONDITIONS, DATE_PARTS, Calculation
 from .tidy import require_columns
-from .variables import Variable, declare, declare_units, variable_of
+from .variables import Variable, declare, declare_cut, declare_units, variable_of
 
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "plus": operator.add,
@@ -70,6 +70,8 @@ def with_calculation(frame: pd.DataFrame, step: Calculation) -> tuple[pd.DataFra
         frame[step.name] = _date_part(frame[step.column], step.operation)
     else:
         frame[step.name] = _bands(frame[step.column], step)
+    if step.operation in (*CONDITIONS, "bands"):
+        frame = declare_cut(frame, step.name, step.column)
     return frame, Note(text, "calculated", columns=[step.name])
 
 

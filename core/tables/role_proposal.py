@@ -17,7 +17,7 @@ from .clues.rows import labels_rows, row_structure
 from .lags import row_groups
 from .roles import Roles
 from .tidy import as_names, require_columns, require_unique_names
-from .variables import Variable, variable_of
+from .variables import Variable, declared_cuts, variable_of
 
 MOST_COLUMNS = 120
 """A wider table is judged by its first columns and its last."""
@@ -68,7 +68,7 @@ def roles_about(frame: pd.DataFrame, roles: Roles, outcome: str | None) -> Roles
     found = _restatements(_narrowed(frame, outcome), roles, outcome)
     if changed:
         sure = (each.columns[0] for each in found if each.sure)
-        roles = replace(roles, consequences=tuple(dict.fromkeys(sure)))
+        roles = roles.assigned("consequences", tuple(dict.fromkeys(sure)))
     return roles.noted(_restatement_notes(found, roles))
 
 
@@ -124,6 +124,31 @@ def _likely_outcome(
 
 
 def _restatements(frame: pd.DataFrame, roles: Roles, outcome: str) -> list[Restatement]:
+    known = _by_calculation(frame, roles, outcome)
+    rest = frame.drop(columns=list({each.columns[0] for each in known}))
+    return [*known, *_by_values(rest, roles, outcome)]
+
+
+def _by_calculation(frame: pd.DataFrame, roles: Roles, outcome: str) -> list[Restatement]:
+    """For "Sales above 500": the sales, as they are or transformed, and what restates or follows them."""
+    cuts = declared_cuts(frame)
+    if (source := cuts.get(outcome)) is None:
+        return []
+    suspects = {*roles.inputs(frame), *roles.consequences}
+    found = []
+    for name in [name for name in frame if name in suspects]:
+        variable = variable_of(frame[name])
+        if name == source or (variable.source == source and not variable.delay):
+            found.append(Restatement((name,), f"{quoted(name)} is what {quoted(outcome)} is made of", True))
+            further = _restatements(frame.drop(columns=outcome), roles.assigned("outcome", name), name)
+            found += [each for each in further if each.sure]
+        elif cuts.get(name) == source:
+            reason = f"{quoted(name)} is made of {quoted(source)}, as {quoted(outcome)} is"
+            found.append(Restatement((name,), reason, True))
+    return list({each.columns: each for each in found}.values())
+
+
+def _by_values(frame: pd.DataFrame, roles: Roles, outcome: str) -> list[Restatement]:
     suspects = {*roles.levers(frame), *roles.consequences}
     names = [name for name in frame if name in suspects]
     if len(roles.inputs(frame)) + len(roles.consequences) < _FEWEST_OTHERS:

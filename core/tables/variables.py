@@ -100,6 +100,15 @@ def declare_units(frame: pd.DataFrame, units: Mapping[str, str]) -> pd.DataFrame
     return _carrying(frame, "units", {**declared_units(frame), **units})
 
 
+def declare_cut(frame: pd.DataFrame, name: str, source: str) -> pd.DataFrame:
+    """The frame, carrying that one column only sorts the values of another into classes."""
+    return _carrying(frame, "cuts", {**declared_cuts(frame), name: source})
+
+
+def declared_cuts(frame: pd.DataFrame) -> Mapping[str, str]:
+    return msgspec.json.decode(frame.attrs.get("whycast.cuts", "{}"))
+
+
 def declared(table: pd.DataFrame | pd.Series) -> Mapping[str, Variable]:
     """The variables that a frame, or a column taken from it, carries."""
     return _variables(str(table.attrs.get("whycast.variables", "[]")))

@@ -11,6 +11,7 @@ from core.errors import InputError
 from core.narration.roles import roles_sentence
 from core.notes import Weight
 from core.project import Choices, Dataset, Project
+from core.tables.preparing import prepare
 from core.tables.reading.reader import Table
 from core.tables.role_proposal import propose_roles, roles_about
 from core.tables.roles import Roles
@@ -238,3 +239,23 @@ def test_roles_do_not_depend_on_a_columns_size(name, factor):
     assert propose_roles(frame.assign(**{name: frame[name] * factor})) == expected
     frame.loc[7, name] *= factor
     assert propose_roles(frame) == expected
+
+
+@pytest.mark.parametrize("logs", [(), ("sales",)])
+def test_what_a_calculated_outcome_is_made_of_is_no_lever(logs):
+    steps = (
+        Calculation("good", "sales", "above", values=2000),
+        Calculation("poor", "sales", "below", values=1200),
+    )
+    frame = prepare(shops(), calculated=steps, logs=logs).frame
+    for roles in (propose_roles(frame, "good"), roles_about(frame, propose_roles(frame, "ads"), "good")):
+        assert set(roles.consequences) == {"log of sales" if logs else "sales", "poor"}
+        assert roles.levers(frame) == ["price", "ads"] and not warned(roles)
+
+
+def test_a_profit_follows_from_sales_if_the_values_agree():
+    frame = shops()
+    noise = np.random.default_rng(1).normal(0, 100, len(frame))
+    assert propose_roles(frame.assign(profit=frame["sales"] / 4 + noise), "sales").consequences == ("profit",)
+    assert propose_roles(frame.assign(profit=noise), "sales").consequences == ()
+    assert propose_roles(frame.assign(profit=frame["sales"] / 4 + noise), "profit").consequences == ()

@@ -30,6 +30,11 @@ _WORDS = {
     # What is worked out by taking one amount from another, or dividing it.
     "remainder": """profit, margin, net, balance, per, rate, ratio, share, average, avg, gewinn, marge,
         netto, saldo, quote, pro, bénéfice, taux, beneficio, margen, lucro, 利益, 粗利, 率, 利润, 이익""",
+    # What is sold, and what is left of it after the costs.
+    "sold": """sales, revenue, turnover, units, sold, umsatz, absatz, erlös, ventes, chiffre d affaires,
+        ventas, vendas, vendite, fatturato, omzet, 売上, 販売数, 销售额, 销量, 매출""",
+    "profit": """profit, gross profit, net profit, operating profit, gewinn, bénéfice, beneficio, lucro,
+        utile, winst, 利益, 粗利, 利润, 이익""",
     "total": """total, sum, gesamt, summe, totale, 合計, 総, 总, 合计, 합계""",
     "unit": """subject, participant, patient, respondent, customer, client, user, person, employee,
         student, shop, store, branch, site, machine, station, school, filiale, kunde, proband, magasin,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from ...words import named, quoted
 from ..variables import Variable
 from .formulas import formula_columns
 from .identities import Identity, find_identities, rounding
-from .names import mentions
+from .names import means, mentions
 
 _FEWEST_ROWS = 30
 _FEWEST_CASES = 10
@@ -22,6 +23,8 @@ _STRAYS = 0.02
 _ALL_BUT = 0.97
 # A cause that is cut at a threshold explains 64% of a yes/no outcome if normal, and 75% if uniform.
 _TWO_HEAPS = 0.85
+# The share of its variance that a profit has in common with the sales that earned it, at the least.
+_EARNED = 0.1
 
 
 @dataclass(frozen=True)
@@ -47,9 +50,11 @@ def find_restatements(
     explained = {name for each in found for name in each.columns}
     search = _of_yes_no if len(outcome.levels) == 2 else _of_number
     for name, variable in others.items():
-        if name not in explained and (
-            clue := next(search(frame[name][known], variable, target[known]), None)
-        ):
+        column = frame[name][known]
+        clues = chain(
+            _earned(column, variable, outcome, target[known]), search(column, variable, target[known])
+        )
+        if name not in explained and (clue := next(clues, None)):
             relation, sure = clue
             found.append(Restatement((name,), f"{quoted(name)} {relation} {quoted(outcome.name)}", sure))
     return found
@@ -90,6 +95,16 @@ def _of_identity(identity: Identity, outcome: str) -> Restatement:
         sign = {"sum": "minus", "product": "divided by"}[identity.operation]
     reason = f"{quoted(subject)} is {quoted(left)} {sign} {quoted(right)}"
     return Restatement((str(subject),) if follows else (left, right), reason, follows)
+
+
+def _earned(
+    column: pd.Series, variable: Variable, outcome: Variable, target: np.ndarray
+) -> Iterator[tuple[str, bool]]:
+    """A profit follows from sales, even if the costs that would complete the sum are not in the table."""
+    named_so = means(variable.name, "profit") and means(outcome.name, "sold")
+    amounts = variable.kind == outcome.kind == "number" and not variable.delay
+    if named_so and amounts and _explained_by_line(variable.numbers(column), target) >= _EARNED:
+        yield "is earned from", True
 
 
 def _of_yes_no(column: pd.Series, variable: Variable, target: np.ndarray) -> Iterator[tuple[str, bool]]:

@@ -10,9 +10,10 @@ import pandas as pd
 from ...notes import Note, as_note
 from .month_names import month_of
 from .period_labels import YearLabel, are_seasons, year_label
+from .period_parts import PER_YEAR
 from .spellings import period_of
 from .time_columns import find_time
-from .times import as_dates, row_times
+from .times import as_dates, part_of, row_times
 
 _QUARTER = re.compile(r"[Qq][1-4]")
 
@@ -72,26 +73,39 @@ def _year_of(name: object) -> YearLabel | None:
     return year_label(text)
 
 
-def cell_times(frame: pd.DataFrame, year: Sequence[str], headers: Sequence[str]) -> pd.Index:
-    """The time of each cell under `headers`, row by row. With a `year` column, they name parts of a year."""
-    if year:
-        return _dated_cells(frame, year, headers)[0]
+def side_time(frame: pd.DataFrame, headers: Sequence[str]) -> tuple[str, ...]:
+    """The column that completes the headers' dates: years beside months across the top, or the reverse."""
+    if _within_years(list(headers)):
+        return ()
+    wanted = ("year",) if is_part_of_year(headers[0]) else PER_YEAR
+    others = frame.drop(columns=list(headers))
+    return tuple(name for name, column in others.items() if part_of(column) in wanted)[:1]
+
+
+def cell_times(frame: pd.DataFrame, side: Sequence[str], headers: Sequence[str]) -> pd.Index:
+    """The time of each cell under `headers`, row by row. A `side` column holds the rest of the date."""
+    if side:
+        return _dated_cells(frame, side, headers)[0]
     return _header_dates(headers)[np.tile(np.arange(len(headers)), len(frame))].rename("date")
 
 
-def fiscal_notes(frame: pd.DataFrame, year: Sequence[str], headers: Sequence[str]) -> list[Note]:
-    """A note if the months under `headers` run on into the next calendar year."""
-    notes = _dated_cells(frame.iloc[:1], year, headers)[1] if year else []
+def fiscal_notes(frame: pd.DataFrame, side: Sequence[str], headers: Sequence[str]) -> list[Note]:
+    """A note if a year's months run on into the next calendar year."""
+    notes = _dated_cells(frame, side, headers)[1] if side else []
     return [note for note in map(as_note, notes) if note.kind == "fiscal_year"]
 
 
 def _dated_cells(
-    frame: pd.DataFrame, year: Sequence[str], headers: Sequence[str]
+    frame: pd.DataFrame, side: Sequence[str], headers: Sequence[str]
 ) -> tuple[pd.Index, list[str]]:
     rows, columns = np.divmod(np.arange(len(frame) * len(headers)), len(headers))
-    part = "quarter" if _QUARTER.fullmatch(str(headers[0])) else "month"
-    parts = frame[list(year)].iloc[rows].assign(**{part: pd.Categorical.from_codes(columns, headers)})
-    return row_times(parts, [*year, part])
+    if is_part_of_year(headers[0]):
+        part = "quarter" if _QUARTER.fullmatch(str(headers[0])) else "month"
+        values = pd.Categorical.from_codes(columns, headers)
+    else:
+        part, values = "year", _header_dates(headers).year[columns]
+    parts = frame[list(side)].iloc[rows].assign(**{part: values})
+    return row_times(parts, [*side, part])
 
 
 def _header_dates(headers: Sequence[str]) -> pd.DatetimeIndex:

@@ -16,7 +16,7 @@ from ..numerals import all_normal, normal
 from .calendars import month_numbers
 from .period_codes import from_serials
 from .period_labels import are_seasons
-from .spellings import DateOrder, Parts, Readings, date_readings, time_of_day
+from .spellings import DateOrder, Parts, Readings, date_readings, period_number, time_of_day
 
 ORDER_WORDS: dict[DateOrder, str] = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
@@ -106,8 +106,9 @@ def _micros(counts: np.ndarray) -> np.ndarray:
 
 
 def _only_looks_dated(spelled: list[str]) -> bool:
-    """Seasons such as 2010-11 and 2011-12, or days without a year, such as Jan 11 and Jan 12."""
-    if are_seasons(spelled[:200]):
+    """Seasons such as 2010-11 and 2011-12, days without a year, or periods that may be 13 a year."""
+    numbers = [number for number in map(period_number, spelled[:1000]) if number]
+    if are_seasons(spelled[:200]) or max(numbers, default=12) != 12:
         return True
     short = [text for text in spelled if re.fullmatch(r"\D{3,}\d\d?|\d\d?\D{3,}", text)]
     months = [re.sub(r"\d", "", text) for text in short]

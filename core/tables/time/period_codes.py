@@ -20,6 +20,7 @@ _DATE_NAME = re.compile(
 )
 # "Cost to date" and "Stock at due date" are amounts.
 _AMOUNT_AT_DATE = re.compile(rf"\w (?:to|at|on|by|per|this|since|until|as of|bis|zum|a la)\b.* {_DATE_WORD}")
+_AMOUNT_WORD = re.compile(r"\b(?:amount|total|balance|importe|monto|saldo|betrag|summe|montant)\b")
 _PERIOD_NAME = re.compile(
     rf"\b{_DATE_WORD}\b|日付|日時|年月"
     r"|^(?:hour|day|week|month|quarter|period|time|dt|ds|data|tag|monat|jour|mois|yyyymm|year ?month)$"
@@ -29,11 +30,12 @@ _SERIALS = (10_000, 80_000)  # 1927 to 2119
 _RECENT_SERIALS = (30_000, 55_000)  # 1982 to 2050
 _UNIX_SECONDS = (6e8, 4e9)  # 1989 to 2096
 _LAST_SERIAL = 2_958_465
-_CALENDAR_GAPS = (1, 2, 3, 4, 7, 14, 28, 29, 30, 31, 35, 89, 90, 91, 92, 365, 366)
+_PERIOD_GAPS = ((1,), (7,), (14,), (28, 29, 30, 31, 35), (89, 90, 91, 92), (365, 366))
+_CALENDAR_GAPS = (2, 3, 4, *(gap for period in _PERIOD_GAPS for gap in period))
 _FEWEST_UNNAMED = 6
 
-Hint = Literal["none", "period", "date", "forced"]
-"""What is known besides the values: nothing, a name such as Month, a name such as Order date, or the type."""
+Hint = Literal["none", "amount", "period", "date", "forced"]
+"""What else is known: nothing, a name such as Paid to date, Month or Order date, or the type."""
 
 
 class Decoded(NamedTuple):
@@ -88,9 +90,12 @@ def dates_from_numbers(values: np.ndarray, name: str, *, forced: bool) -> Decode
 
 def _hint(name: str) -> Hint:
     words = name_words(name)
-    if _DATE_NAME.search(words) and not _AMOUNT_AT_DATE.search(words):
-        return "date"
-    return "period" if _PERIOD_NAME.search(words) else "none"
+    dated = _DATE_NAME.search(words)
+    if not (dated or _PERIOD_NAME.search(words)):
+        return "none"
+    if _AMOUNT_AT_DATE.search(words) or _AMOUNT_WORD.search(words):
+        return "amount"
+    return "date" if dated else "period"
 
 
 def _year_first(values: np.ndarray) -> np.ndarray | None:
@@ -186,8 +191,11 @@ def _counted_time(values: np.ndarray, hint: Hint, name: str) -> Decoded | None:
             micros = np.rint(seconds * 1e6).astype("timedelta64[us]")
             return Decoded(pd.DatetimeIndex(micros + np.datetime64(0, "us")), "Unix times, in UTC")
     by_name = named and _within(values, _SERIALS)
-    by_values = _within(values, _RECENT_SERIALS) and _on_a_calendar(values)
-    if hint == "forced" or by_name or by_values:
+    regular = _in_step if hint == "amount" else _on_a_calendar
+    by_values = _within(values, _RECENT_SERIALS) and regular(values)
+    # Times of day are seldom hundredths of a day, unless they are whole minutes too, as noon is.
+    in_cents = _whole(values * 100) and not _whole(values * 24 * 60)
+    if hint == "forced" or ((by_name or by_values) and not in_cents):
         return Decoded(from_serials(values), "Excel's day numbers")
     return None
 
@@ -196,3 +204,9 @@ def _on_a_calendar(days: np.ndarray) -> bool:
     """Whether sorted day numbers mostly lie hours, days, weeks or months apart."""
     gaps = np.diff(days)
     return not len(gaps) or bool(np.mean(np.isin(gaps, _CALENDAR_GAPS) | (gaps < 1)) >= 0.8)
+
+
+def _in_step(days: np.ndarray) -> bool:
+    """Whether nearly all gaps are one and the same period. Amounts that crowd together lie days apart too."""
+    gaps = np.diff(days)
+    return len(gaps) > 1 and any(np.mean(np.isin(gaps, period)) >= 0.95 for period in _PERIOD_GAPS)

@@ -21,9 +21,12 @@ _WEEK = "(?:w|wk|week|kw|cw)"
 _YEAR = r"(?P<y>\d{4})"
 _GAP = "[-/ .,:]*"
 _SHORT_YEAR = r"'?(?P<y>\d{4}|\d\d)"
+# Accounting periods, which are months only if a year has twelve of them.
+_NUMBERED = (rf"{_YEAR}{_GAP}p(?P<m>\d\d?)", rf"p(?P<m>\d\d?)[-/ .,]+{_YEAR}")
 _PERIODS = [
     re.compile(pattern)
     for pattern in (
+        *_NUMBERED,
         rf"{_YEAR}(?:年 ?(?:(?P<m>\d\d?)月 ?(?:(?P<d>\d\d?)日)?)?)",
         rf"{_YEAR}{_GAP}m(?P<m>\d\d?)",
         rf"{_YEAR}[-/](?P<m>\d\d?)",
@@ -157,6 +160,12 @@ def period_of(text: str) -> Parts | None:
     """The start and length of the year, quarter or month that a label names. A day has length 0."""
     readings = date_readings(f"{text}年" if re.fullmatch(r"\d{4}", text) else text)
     return next(iter(readings.values()), None)
+
+
+def period_number(text: str) -> int | None:
+    """13 for 2020-P13."""
+    matches = (re.fullmatch(pattern, text.strip(), re.IGNORECASE) for pattern in _NUMBERED)
+    return next((int(match["m"]) for match in matches if match), None)
 
 
 def time_of_day(text: str) -> tuple[int, int | None] | None:

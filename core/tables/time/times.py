@@ -16,6 +16,7 @@ from .dates import read_dates
 from .month_names import folded, month_of
 from .period_codes import dates_from_numbers
 from .period_labels import are_seasons, year_label
+from .period_parts import PER_YEAR, come_in_turn, part_reached
 from .period_weeks import week_starts
 from .spellings import time_of_day
 from .timeline import as_stamps
@@ -33,21 +34,63 @@ _PART_NAMES = {
 _RANGES = {"year": (1000, 2500), "quarter": (1, 4), "month": (1, 12), "week": (0, 53), "day": (1, 31)}
 _MOST_DISTINCT = 86_400
 _FEWEST_YEARS = 5
+_YEARS = (1800, 2100)
+# Fewer could be people: April, May and June.
+_FEWEST_MONTHS = 6
+_CALENDAR_WORDS = ("fiscal", "financial", "calendar", "iso")
 
 
 def part_of(column: pd.Series) -> str | None:
     """Which part of a date a column holds, by its name and its values, if any."""
-    words = re.sub(r" (?:no|nr|num|number|name|of year)$", "", folded(name_words(column.name)))
+    part = possible_part(column)
+    *qualifier, _ = _words(column).split() or [""]
+    if part in PER_YEAR and qualifier and qualifier[0] not in _CALENDAR_WORDS and column.dtype.kind != "O":
+        # "Sales week" may hold a week's sales.
+        return part if come_in_turn(part_values(column, part), part) else None
+    return part
+
+
+def possible_part(column: pd.Series) -> str | None:
+    """The part of a date that a column's labels show, or that its name says and its values allow."""
+    words = _words(column)
     part = next((part for part, pattern in _PART_NAMES.items() if re.fullmatch(pattern, words)), None)
-    if column.dtype.kind == "O" and _holds_year_labels(column):
-        part = "year"
+    if column.dtype.kind == "O":
+        part = "year" if _holds_year_labels(column) else _labelled_part(column) or part
     if part is None or column.dtype.kind == "M":
         return None
-    values = _part_values(column, part).dropna()
+    values = part_values(column, part).dropna()
     if part == "year" and " " in words:
         # "Sales year" may hold sales of about 2,000.
-        values = values[values.between(1800, 2100)]
+        values = values[values.between(*_YEARS)]
     return part if len(values) >= 0.9 * max(column.count(), 1) else None
+
+
+def counted_part(column: pd.Series) -> str | None:
+    """The part of a date that a column's whole numbers could count, whatever it is called."""
+    if column.dtype.kind not in "iuf" or not column.count():
+        return None
+    low, high = float(column.min()), float(column.max())
+    part = "year" if _YEARS[0] <= low and high <= _YEARS[1] else part_reached(high) if low >= 0 else None
+    return part if part and part_values(column, part).count() == column.count() else None
+
+
+def _words(column: pd.Series) -> str:
+    return re.sub(r" (?:no|nr|num|number|name|of year)$", "", folded(name_words(column.name)))
+
+
+def _labelled_part(column: pd.Series) -> str | None:
+    """Whether the values are the names of months, or Q1 to Q4."""
+    first = str(column.iloc[0]) if len(column) else ""
+    if not (_month_named(first) or re.fullmatch("Q[1-4]", first)):
+        return None
+    texts = set(map(str, column.dropna().unique()))
+    if texts == {"Q1", "Q2", "Q3", "Q4"}:
+        return "quarter"
+    return "month" if len(texts) >= _FEWEST_MONTHS and all(map(_month_named, texts)) else None
+
+
+def _month_named(text: str) -> bool:
+    return bool(re.fullmatch(r"\d\d?月", text) or month_of(text))
 
 
 def _holds_year_labels(column: pd.Series) -> bool:
@@ -65,7 +108,7 @@ def _holds_year_labels(column: pd.Series) -> bool:
     return len(years) >= _FEWEST_YEARS and years[-1] - years[0] < len(years) == len(texts)
 
 
-def _part_values(column: pd.Series, part: str) -> pd.Series:
+def part_values(column: pd.Series, part: str) -> pd.Series:
     """The number of the year, month and so on, or microseconds for a time of day. NaN where it is not one."""
     codes, distinct = column.factorize()
     if len(distinct) > _MOST_DISTINCT:
@@ -103,9 +146,13 @@ def row_times(frame: pd.DataFrame, time: Sequence[str]) -> tuple[pd.Index, list[
         return pd.RangeIndex(1, len(frame) + 1, name="step"), []
     if len(time) == 1:
         return _single(frame[time[0]]).rename(time[0]), []
-    parts = {part_of(frame[name]) or "date": frame[name] for name in time}
-    values = {part: _part_values(column, part) for part, column in parts.items() if part != "date"}
+    parts = {possible_part(frame[name]) or counted_part(frame[name]) or "date": frame[name] for name in time}
+    values = {part: part_values(column, part) for part, column in parts.items() if part != "date"}
     notes: list[str] = [Note(f"Made the dates from {named(time)}.", "date_parts", columns=time)]
+    for part, column in parts.items():
+        if part != "date" and not possible_part(column):
+            text = f"{quoted(column.name)} was taken for the {part}, by its values."
+            notes.append(Note(text, "date_part_by_values", Weight.CONTEXT, [column.name]))
     match sorted(set(parts) - {"hour"}) if len(parts) == len(time) else None:
         case ["date"]:
             dates = as_dates(parts["date"])
@@ -123,7 +170,7 @@ def row_times(frame: pd.DataFrame, time: Sequence[str]) -> tuple[pd.Index, list[
         case _:
             raise InputError(
                 f"{named(time)} do not make a date together. Choose one column of dates, a date and a time "
-                "of day, or columns named like Year with Quarter, Month or Week."
+                "of day, or a year with its quarter, month or week."
             )
     if "hour" in values:
         dates = dates + values["hour"].to_numpy().astype("timedelta64[us]")
@@ -157,7 +204,7 @@ def _fiscal_note(column: str, first: int) -> Note:
 
 def _single(column: pd.Series) -> pd.Index:
     if part_of(column) == "year":
-        return _dates(_part_values(column, "year"), 1, 1)
+        return _dates(part_values(column, "year"), 1, 1)
     if column.dtype.kind in "iuf" and len(column):
         found = dates_from_numbers(column.to_numpy(float, na_value=np.nan), str(column.name), forced=False)
         return found.dates if found else as_stamps(pd.Index(column))

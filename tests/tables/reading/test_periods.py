@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.tables.time.across import fiscal_notes
+from core.tables.time.across import cell_times, fiscal_notes, side_time
 from core.tables.time.panels.building import to_panel
+from core.tables.time.time_columns import find_time
 
 from .files import column, kinds, read
 
@@ -138,3 +139,79 @@ def test_quarters_and_years_among_months_are_subtotals(combine):
 def test_a_series_that_has_only_quarters_is_kept_with_a_doubt():
     table = read("k,t,v\na,2021-01,5\na,2021-02,7\na,2021-03,4\nb,2021-Q1,90\nb,2021-Q2,95\n")
     assert len(table.frame) == 5 and "mixed_periods" in kinds(table) and table.doubts
+
+
+@pytest.mark.parametrize("name", ["Paid to date", "Fecha importe"])
+@pytest.mark.parametrize(("spread", "decimals"), [(3000, 0), (100, 0), (100, 2)])
+def test_amounts_near_45000_stay_numbers(name, spread, decimals):
+    cells = np.random.default_rng(0).normal(45_000, spread, 300).round(decimals).tolist()
+    assert column(cells, name)[0] == cells
+
+
+def test_the_values_outvote_a_name_either_way():
+    assert column([45296.37, 41037.12, 43111.9], "Hire date")[0][0] == 45296.37
+    assert column([45292, 45323, 45352, 45383], "Paid to date")[0][1] == "2024-02-01"
+
+
+def test_a_weeks_sales_are_no_part_of_the_date():
+    sales = np.random.default_rng(0).permutation(53) + 1
+    frame = pd.DataFrame({"Day": starts("2024", 53, "W"), "Sales week": sales, "Order week": range(1, 54)})
+    assert list(to_panel(frame)) == ["Sales week"]
+    yearly = pd.DataFrame({"Year": range(1970, 2023), "Sales week": sales})
+    assert to_panel(yearly)["Sales week"].tolist() == sales.tolist()
+
+
+@pytest.mark.parametrize(
+    ("step", "count", "parts"),
+    [
+        ("MS", 36, lambda day: (day.year, day.month)),
+        ("MS", 17, lambda day: (day.year, day.month)),
+        ("MS", 30, lambda day: (day.year, f"{day:%b}")),
+        ("W-MON", 120, lambda day: day.isocalendar()[:2]),
+    ],
+)
+def test_a_year_and_its_periods_are_joined_whatever_their_names(step, count, parts):
+    days = starts("2019", count, step)
+    found = panel([["Vuosi", "Jakso", "v"], *([*parts(day), 100 + 3 * n] for n, day in enumerate(days))])
+    assert list(found.index) == days and list(found) == ["v"]
+
+
+def test_shuffled_orders_keep_their_year_and_month():
+    rng = np.random.default_rng(0)
+    orders = {"Order year": rng.integers(2020, 2023, 300), "Order month": rng.integers(1, 13, 300)}
+    assert find_time(pd.DataFrame(orders)) == ("Order year", "Order month")
+
+
+def test_twelve_plants_or_grades_are_no_months():
+    rng = np.random.default_rng(0)
+    year, code = np.divmod(np.arange(72), 12)
+    made = rng.uniform(100, 900, 12)[code] + rng.normal(0, 20, 72)
+    assert find_time(pd.DataFrame({"Year": 2015 + year, "Plant": code + 1, "Made": made})) == ("Year",)
+    assert find_time(pd.DataFrame({"Year": 2015 + year, "Grade": rng.permutation(code) + 1})) == ("Year",)
+
+
+@pytest.mark.parametrize("form", ["{}-P{:02}", "{}P{}", "P{1:02} {0}"])
+def test_numbered_periods_are_months_if_a_year_has_twelve(form):
+    def codes(per_year, count):
+        return [form.format(2020 + n // per_year, 1 + n % per_year) for n in range(count)]
+
+    assert list(column(codes(12, 30))[1].frame["v"]) == starts("2020", 30, "MS")
+    for cells in (codes(13, 30), codes(12, 9), codes(4, 12)):
+        assert column(cells)[0] == cells
+
+
+@pytest.mark.parametrize(
+    ("name", "side", "first", "step"),
+    [
+        ("Month", range(1, 13), "2019-01", "MS"),
+        ("Kuu", calendar.month_abbr[1:], "2019-01", "MS"),
+        ("Month", FISCAL, "2019-04", "MS"),
+        ("Part", ["Q1", "Q2", "Q3", "Q4"], "2019-01", "QS"),
+    ],
+)
+def test_months_down_the_side_and_years_across_the_top(name, side, first, step):
+    years = ["2019", "2020", "2021"]
+    frame = pd.DataFrame({name: side, **dict.fromkeys(years, 1.0)})
+    assert side_time(frame, years) == (name,)
+    times = cell_times(frame, [name], years).to_numpy().reshape(len(side), 3)
+    assert list(times.T.ravel()) == starts(first, 3 * len(side), step)
