@@ -194,7 +194,7 @@ def _first_month(year: pd.Series, month: pd.Series, step: int) -> int:
 
 def _fiscal_note(column: str, first: int) -> Note:
     return Note(
-        f"Each year in {quoted(column)} runs from {calendar.month_name[first]}, so its January was put in "
+        f"Each year of the table runs from {calendar.month_name[first]}, so its January was put in "
         "the next calendar year. If a year is named by its end instead, every date is one year late.",
         "fiscal_year",
         Weight.CONTEXT,
