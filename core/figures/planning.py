@@ -18,15 +18,13 @@ _SCENARIO_COLOURS = (RED, GREEN, ORANGE, PURPLE, SKY)
 _MOST_BARS = 100
 
 
-def with_scenarios(
-    result: Forecast, series: Hashable | None, scenarios: Sequence[Scenario], *, whole: bool = False
-) -> go.Figure:
+def with_scenarios(result: Forecast, series: Hashable | None, scenarios: Sequence[Scenario]) -> go.Figure:
     """The forecast, and a dashed line for each scenario."""
     lines = [
         line(each.path["scenario"], literal(each.name), colour, "dash", hovertemplate="%{y:,.4~r}")
         for each, colour in zip(scenarios, cycle(_SCENARIO_COLOURS))
     ]
-    return forecast_figure(result, series, whole=whole).add_traces(lines)
+    return forecast_figure(result, series).add_traces(lines)
 
 
 def difference_figure(result: Forecast, other: Scenario, place: int) -> go.Figure:

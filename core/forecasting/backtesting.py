@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..notes import Weight
 from ..parallel import one_blas_thread
 from ..progress import Progress, Step, part, silent
 from ..settings import require_range
@@ -146,7 +147,7 @@ def backtest_panel(
         effects,
         panel.unit,
         settings,
-        (*panel.notes, *plan.notes, *([foresight_note(foreseen)] if foreseen else [])),
+        (*panel.notes, *plan.notes, *([foresight_note(foreseen, Weight.CAVEAT)] if foreseen else [])),
     )
 
 

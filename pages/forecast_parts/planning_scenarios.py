@@ -106,6 +106,7 @@ def _form(asked: Asked, result: Forecast) -> None:
         )
     with third:
         amount = _amount(drivers[name], how)
+    first, second, third = st.columns(3)
     with first:
         start = moment("From", asked.panel, key="scenario-start", help="Leave it empty to start at once.")
     with second:

@@ -18,6 +18,8 @@ _BEYOND = 0.1
 
 
 def adjustment_notes(adjustment: Adjustment) -> list[Note]:
+    guessed = {effect.name for effect in adjustment.guessed}
+    given = [driver.name for driver in kept_drivers(adjustment) if driver.name not in guessed]
     return [
         *_allowed_for(adjustment),
         *_left_out(adjustment),
@@ -25,6 +27,7 @@ def adjustment_notes(adjustment: Adjustment) -> list[Note]:
         *_events(adjustment),
         *(note for driver in kept_drivers(adjustment) for note in new_values(driver, adjustment.steps)),
         *adjustment.plan.notes,
+        *([foresight_note(given, Weight.DETAIL)] if given else []),
     ]
 
 
@@ -122,10 +125,10 @@ def new_values(driver: Driver, steps: int) -> list[Note]:
     return [Note(text, "new_driver_value", Weight.CAVEAT, [driver.name])]
 
 
-def foresight_note(names: list[str]) -> Note:
+def foresight_note(names: list[str], weight: Weight) -> Note:
     """For errors that were measured with these drivers' real values."""
     text = (
-        f"The test was given the real values of {named(names)} for the periods that it forecast. Where those "
+        f"Past trials were given the real values of {named(names)} for the periods forecast. Where those "
         "cannot be known beforehand, as the weather cannot, the real error will be larger."
     )
-    return Note(text, "real_future_values", Weight.CAVEAT, names)
+    return Note(text, "real_future_values", weight, names)
