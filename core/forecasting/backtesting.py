@@ -12,24 +12,23 @@ import pandas as pd
 from ..errors import InputError
 from ..notes import Weight
 from ..parallel import one_blas_thread
-from ..progress import Progress, Step, part, silent
+from ..progress import Progress, part, silent
 from ..settings import require_range
 from ..tables.time.panels.frames import as_panel
 from ..tables.time.panels.panel import Panel
 from ..words import counted
 from .arrays import average, relative_error
-from .engine.running import outcomes, run
-from .history.past import predict
-from .inputs import FEWEST_STEPS, task_for, usable_values
+from .backtest_window import forecast_window
+from .engine.running import outcomes
+from .inputs import FEWEST_STEPS, usable_values
 from .models.methods import LEADERBOARD, METHODS
-from .regressors.adjusted_run import put_back
-from .regressors.adjustment import Adjustment, adjust
+from .regressors.adjustment import Adjustment
 from .regressors.events import Events
 from .regressors.notes import foresight_note
 from .regressors.plan import Drivers, Plan, read_plan
 from .regressors.settings import AUTO
 from .regressors.trial import verdict_table
-from .settings import MAX_WINDOWS, METHOD_NAMES, ForecastSettings
+from .settings import MAX_WINDOWS, ForecastSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +110,7 @@ def backtest_panel(
     for window, origin in enumerate(origins):
         stretch = part(progress, window / len(origins), (window + 1) / len(origins))
         title = f"Window {window + 1} of {len(origins)}"
-        tested.append(_window(values[:origin], panel, plan, settings, methods, stretch, title))
+        tested.append(forecast_window(values[:origin], panel, plan, settings, methods, stretch, title))
     means = np.stack([each.means for each in tested], axis=1)
     bounds = np.stack([each.band for each in tested], axis=1)
 
@@ -151,57 +150,6 @@ def backtest_panel(
     )
 
 
-@dataclass(frozen=True, eq=False)
-class _Window:
-    means: list[np.ndarray]
-    """Each method's forecast."""
-    band: tuple[np.ndarray, np.ndarray]
-    unadjusted: np.ndarray
-    adjustment: Adjustment
-
-
-def _window(
-    known: np.ndarray,
-    panel: Panel,
-    plan: Plan,
-    settings: ForecastSettings,
-    methods: list[str],
-    progress: Progress,
-    title: str,
-) -> _Window:
-    seasons = panel.calendar.seasons
-    adjustment = adjust(known, plan, settings.horizon, seasons)
-    unadjusted = adjust(known, Plan(plan.index), settings.horizon, seasons)
-    rest = adjustment.removed(known)
-    task = task_for(rest, seasons, settings)
-    plain_task = task_for(known, seasons, settings) if adjustment.changes_anything else task
-    means = []
-    tuned = None
-    for position, name in enumerate(methods):
-        method = METHODS[name]
-        chosen = name == settings.method
-        if tuned and not chosen and not method.raw:
-            # The blend came first, and has already found the oddities and TRMF's settings.
-            means.append(adjustment.restored(predict((method.members[name], tuned), rest).mean))
-            continue
-        stretch = _titled(
-            part(progress, position / len(methods), (position + 1) / len(methods)),
-            f"{title}: {METHOD_NAMES[name]}",
-        )
-        if plan.for_method(method) is plan:
-            adjusted = put_back(run(rest, task, method, stretch, tried=chosen), adjustment)
-        else:
-            adjusted = put_back(run(known, plain_task, method, stretch, tried=chosen), unadjusted)
-        means.append(adjusted.mean)
-        tuned = tuned or adjusted.run.past
-        if chosen:
-            band = adjusted.band(known, settings.level)
-            without = adjusted.mean
-            if adjusted.adjustment.changes_anything:
-                without = run(known, plain_task, method, stretch, tried=False).mean
-    return _Window(means, band, without, adjustment)
-
-
 def _effects(adjustments: list[Adjustment]) -> pd.DataFrame:
     verdicts = verdict_table(verdict for each in adjustments for verdict in each.verdicts)
     by_effect = verdicts.groupby(["effect", "kind"], sort=False, as_index=False)
@@ -223,10 +171,6 @@ def _origins(values: np.ndarray, settings: ForecastSettings, windows: int | None
         windows = max(1, min(affordable, steps // 3 // horizon))
     require_range("windows", windows, 1, min(room, MAX_WINDOWS))
     return list(range(steps - windows * horizon, steps, horizon))
-
-
-def _titled(progress: Progress, title: str) -> Progress:
-    return lambda step: progress(Step(step.fraction, title, step.curves))
 
 
 def _long(
