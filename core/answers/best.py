@@ -1,20 +1,25 @@
 """Which setting is best?"""
 
+import math
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
+from ..errors import InputError
 from ..figures.fit_auto import best_figure
+from ..narration.best import best_advice, best_notes, best_story, setting_words
 from ..narration.fit import NOT_A_CAUSE, fit_story, ranked_inputs
-from ..narration.fit_predictions import best_notes, best_story, setting_words
 from ..project import Project
 from ..regression.base import Fit
 from ..regression.best import BestSetting, best_setting
 from ..regression.cells import moment
-from ..regression.predictions import typical_values
+from ..regression.predictions import is_logged, own_name, own_value, typical_values, unlogged
 from ..regression.settings import BestSettings
 from ..regression.tables import beside, row_numbers
 from ..settings import arguments, given
 from ..tables.roles import Roles
+from ..tables.variables import Variable
 from ..words import quoted
 from .answer import Answer, Call, Chart, Code, Details, Run
 from .fit import fit_answer
@@ -22,15 +27,55 @@ from .table import ready_table
 
 
 def propose_best(fit: Fit, roles: Roles) -> BestSettings:
-    """The highest prediction, with the time and the background at typical values: nobody can set those."""
-    given_inputs = {*roles.background, *roles.time_columns}
+    """What nobody can set is held at a typical value, unless that would leave nothing to vary."""
+    goal = "min" if fit.target.is_chance and fit.observed.mean() < 0.5 else "max"
+    labels = {*roles.time_columns, *roles.groups}
+    held = next(names for names in ({*labels, *roles.background}, labels, set()) if set(fit.inputs) - names)
     fixed: dict[str, float | str] = {}
     for term, typical in zip(fit.terms, typical_values(fit), strict=True):
-        if term.name in given_inputs and len(fixed) < len(fit.terms) - 1:
-            (value,) = term.decode(np.array([typical]))
+        if term.name in held:
+            value = own_value(term, typical)
             is_date = isinstance(value, np.datetime64)
             fixed[term.name] = moment(value) if is_date else value if isinstance(value, str) else float(value)
-    return BestSettings(fixed=fixed)
+    return BestSettings(goal, fixed)
+
+
+def _as_fitted(settings: BestSettings, fit: Fit) -> BestSettings:
+    """A project's values are in the file's own units, and so stay true when a column's log is taken."""
+    variables = {term.name: term.variable for term in fit.terms}
+
+    def fitted(variable: Variable, value: Any) -> Any:
+        if not is_logged(variable) or value is None or isinstance(value, str):
+            return value
+        if value <= 0:
+            raise InputError(f"{quoted(own_name(variable))} must be above 0, since its log is fitted.")
+        return math.log(value)
+
+    return BestSettings(
+        fitted(fit.target.variable, settings.goal),
+        {name: fitted(variables[name], value) for name, value in settings.fixed.items()},
+        {
+            name: (fitted(variables[name], low), fitted(variables[name], high))
+            for name, (low, high) in settings.limits.items()
+        },
+    )
+
+
+def _details(best: BestSetting, frame: pd.DataFrame) -> Details:
+    fit = best.fit
+    terms = ranked_inputs(fit)
+    setting = pd.DataFrame(
+        {
+            "Input": [str(own_name(term.variable)) for term in terms],
+            "Best setting": [setting_words(best, term.name).strip("“”") for term in terms],
+        }
+    )
+    rows = frame.iloc[best.nearest.index]
+    variables = (fit.target.variable, *(term.variable for term in terms))
+    nearest = pd.DataFrame({own_name(each): unlogged(each, rows[each.name]) for each in variables})
+    numbers = row_numbers(fit, frame)[pd.Index(fit.positions).get_indexer(best.nearest.index)]
+    tables = {"Best setting": setting, "Nearest rows": beside(nearest, {"Row": numbers}, first=True)}
+    return Details(tables=tables, brief=setting)
 
 
 def best_answer(project: Project, run: Run) -> Answer[BestSetting]:
@@ -38,34 +83,25 @@ def best_answer(project: Project, run: Run) -> Answer[BestSetting]:
     fit = fitted.result
     table = ready_table(project, run)
     settings = (project.choices.best or propose_best(fit, table.roles)).among(fit.inputs)
-    best = run("Looking for the best setting", best_setting, fit, **arguments(settings))
+    asked = _as_fitted(settings, fit)
+    best = run("Looking for the best setting", best_setting, fit, **arguments(asked))
     story = run("Judging the setting", best_story, best, run("Checking the fit", fit_story, fit))
-    advice = (
-        "Try this setting on a small scale first: the fit shows what went together, not what a change does."
-    )
-
-    def details() -> Details:
-        frame = table.frame
-        names = [term.name for term in ranked_inputs(fit)]
-        values = [setting_words(best, name).strip("“”") for name in names]
-        setting = pd.DataFrame({"Input": list(map(str, names)), "Best setting": values})
-        numbers = row_numbers(fit, frame)[pd.Index(fit.positions).get_indexer(best.nearest.index)]
-        nearest = frame.iloc[best.nearest.index][[fit.settings.target, *names]]
-        tables = {"Best setting": setting, "Nearest rows": beside(nearest, {"Row": numbers}, first=True)}
-        return Details(tables=tables, brief=setting)
-
+    variables = (fit.target.variable, *(term.variable for term in fit.terms))
+    printed = ["best.setting", "best.estimate, best.lower, best.upper"]
+    if any(map(is_logged, variables)):
+        printed.append("best.without_logs")
     return Answer(
-        question=f"Which setting is best for {quoted(fit.settings.target)}?",
+        question=f"Which setting is best for {quoted(own_name(fit.target.variable))}?",
         headline=story.answer,
         chart=Chart("The best setting", run("Drawing the setting", best_figure, best), NOT_A_CAUSE),
         grade=story.grade,
         reason=story.checks[0].text if story.grade == "good" else story.reason,
         notes=(*best_notes(best), *fitted.notes),
         checks=story.checks,
-        advice="Do not act on this setting." if story.grade == "poor" else advice,
+        advice=best_advice(best, story, table.roles),
         result=best,
         settings={**fitted.settings, "best": settings},
-        calls=(*fitted.calls, Call("best", "best_setting", [Code("fit")], given(settings))),
-        printed=("best.setting", "best.estimate, best.lower, best.upper"),
-        elaborate=details,
+        calls=(*fitted.calls, Call("best", "best_setting", [Code("fit")], given(asked))),
+        printed=printed,
+        elaborate=lambda: _details(best, table.frame),
     )

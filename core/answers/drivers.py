@@ -7,6 +7,7 @@ from ..project import Project
 from ..regression.drivers.find import find_drivers
 from ..regression.drivers.result import Drivers
 from ..regression.settings import DriverSettings
+from ..regression.target import proposed_yes
 from ..settings import arguments, given
 from ..words import quoted
 from .answer import Answer, Call, Chart, Details, Run
@@ -21,7 +22,7 @@ def propose_drivers(table: ReadyTable) -> DriverSettings:
             "Drivers need an outcome that varies, such as a column of numbers or of yes and no. Choose one "
             "on the Data page."
         )
-    return DriverSettings(table.roles.outcome)
+    return DriverSettings(table.roles.outcome, proposed_yes(table.frame, table.roles.outcome))
 
 
 def drivers_answer(project: Project, run: Run) -> Answer[Drivers]:

@@ -10,18 +10,20 @@ from ..causal.effects.estimate import estimate_effect
 from ..causal.effects.proposal import propose_effect
 from ..causal.effects.result import EffectEstimate
 from ..causal.effects.settings import Among, EffectSettings
-from ..causal.effects.values import has_levels, measured
+from ..causal.effects.values import can_be_outcome, has_levels, measured
 from ..causal.graph import Graph
 from ..errors import InputError
 from ..figures.effect_estimate import gap_figure, intervals_figure, response_figure
 from ..narration import effect_checks as checks
 from ..narration import effect_estimate as words
 from ..narration.effect_agreement import direct_note, graph_note
+from ..narration.effect_logs import log_notes
 from ..narration.effect_move import Move, move_of
-from ..notes import Note
+from ..notes import Note, Weight
 from ..project import Choices, Project
 from ..tables.roles import Roles
 from ..tables.tidy import require_columns
+from ..tables.variables import variable_of
 from ..words import quoted
 from .answer import Answer, Call, Chart, Details, Run
 from .causes import found_graph
@@ -127,8 +129,10 @@ def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
     on_move = words.move_notes(result, move)
     story = checks.checked(result, on_move)
     notes = (
+        *log_notes(result, move),
         *on_move,
         *(note for note in result.notes if note.kind not in _SAID_AS_REASON),
+        *_stand_in_notes(question),
         *_other_views(question, result, move, run),
         *(
             note
@@ -154,7 +158,9 @@ def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
         reason=checks.reason(story),
         notes=notes,
         checks=story.checks,
-        advice=words.advice(result, move, story.grade),
+        advice=words.advice(
+            result, move, story.grade, settable=settings.lever not in question.roles.background
+        ),
         result=result,
         settings=question.choices | {"effect": replace(settings, among=result.among)},
         calls=(
@@ -164,6 +170,17 @@ def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
         printed=printed,
         elaborate=lambda: _details(result, move),
     )
+
+
+def _stand_in_notes(question: Question) -> list[Note]:
+    """Why the answer is not about the table's outcome, if no effect on that can be asked for."""
+    outcome = question.table.roles.outcome
+    if outcome in (None, question.settings.lever) or can_be_outcome(
+        variable_of(question.table.frame[outcome])
+    ):
+        return []
+    text = f"This is not about {quoted(outcome)}: an effect is measured on a number or on two values."
+    return [Note(text, "other_outcome", Weight.CONTEXT)]
 
 
 def _other_views(question: Question, result: EffectEstimate, move: Move, run: Run) -> list[Note]:

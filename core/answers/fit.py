@@ -1,5 +1,7 @@
 """What curve fits?"""
 
+from dataclasses import replace
+
 from ..figures import fit as charts
 from ..narration.fit import NOT_A_CAUSE, bands_sentence, fit_advice, fit_story, method_summary
 from ..narration.fit_words import scale_note
@@ -9,19 +11,30 @@ from ..regression.auto.result import AutoFit
 from ..regression.base import Fit
 from ..regression.fit import fit_curve
 from ..regression.proposal import propose_fit
+from ..regression.settings import FitSettings
 from ..regression.tables import odd_rows, shape_table, weight_table
 from ..settings import arguments, given
 from ..words import quoted
 from .answer import Answer, Call, Chart, Details, Run
-from .table import FRAME, ready_table
+from .table import FRAME, ReadyTable, ready_table
 
 MOST_CURVES = 4
+
+
+def _with_codes(settings: FitSettings, table: ReadyTable) -> FitSettings:
+    """A group's numbers are labels, as are those of a column that the user has called a category."""
+    labels = settings.categories
+    if labels is None:
+        kinds = table.project.choices.preparation.kinds
+        labels = (*table.roles.groups, *(said.column for said in kinds if said.kind == "category"))
+    return replace(settings, categories=tuple(name for name in settings.inputs if name in labels) or None)
 
 
 def fit_answer(project: Project, run: Run) -> Answer[Fit]:
     table = ready_table(project, run)
     settings = project.choices.fit or propose_fit(table.frame, table.roles)
-    fit = run("Fitting the curve", fit_curve, table.frame, **arguments(settings))
+    asked = _with_codes(settings, table)
+    fit = run("Fitting the curve", fit_curve, table.frame, **arguments(asked))
     story = run("Checking the fit", fit_story, fit)
     curves = run("Drawing the curve", charts.effect_figures, fit, table.frame, most=MOST_CURVES)
     caption = f"{bands_sentence(fit)} {NOT_A_CAUSE}"
@@ -56,7 +69,7 @@ def fit_answer(project: Project, run: Run) -> Answer[Fit]:
         advice=fit_advice(fit, story),
         result=fit,
         settings={"fit": settings},
-        calls=(*table.calls, Call("fit", "fit_curve", [FRAME], given(settings))),
+        calls=(*table.calls, Call("fit", "fit_curve", [FRAME], given(asked))),
         printed=("fit.weights", "fit.noise_variance"),
         elaborate=details,
     )

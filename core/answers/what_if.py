@@ -1,9 +1,10 @@
 """What would a change do, by the paths of the graph?"""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from ..causal.effects.settings import EffectSettings, WhatIfSettings
-from ..causal.effects.what_if import WhatIf, propose_what_if, what_if
+from ..causal.effects.what_if import WhatIf, propose_what_if, sloped_columns, what_if
 from ..causal.graph import Graph
 from ..errors import InputError
 from ..figures.effects import drivers_figure, paths_figure, scenario_figure
@@ -16,13 +17,23 @@ from ..project import Project
 from ..settings import arguments, given
 from .answer import Answer, Call, Chart, Code, Details, Run
 from .causes import found_graph
-from .effect import estimate_of, question_of
+from .effect import estimate_of, question_of, starting_settings
+from .table import ready_table
+
+
+def proposed_question(project: Project, graph: Graph, run: Run) -> WhatIfSettings:
+    """The question that is asked without the graph, if the graph can answer it too."""
+    with suppress(InputError):
+        first = starting_settings(ready_table(project, run), project.choices)
+        if {first.lever, first.outcome} <= set(sloped_columns(graph)):
+            return WhatIfSettings(first.lever, first.outcome, level=first.level)
+    return run("Looking for drivers", propose_what_if, graph)
 
 
 def what_if_answer(project: Project, run: Run) -> Answer[WhatIf]:
     found = found_graph(project, run)
     graph = found.graph
-    settings = project.choices.what_if or run("Looking for drivers", propose_what_if, graph)
+    settings = project.choices.what_if or proposed_question(project, graph, run)
     result = run("Following the arrows", what_if, graph, **arguments(settings))
     story = effects.what_if_story(graph, result)
     own = _same_question(project, settings)
@@ -33,7 +44,7 @@ def what_if_answer(project: Project, run: Run) -> Answer[WhatIf]:
 
     def details() -> Details:
         charts = []
-        if len(result.drivers.dropna()):
+        if len(result.distinct_drivers.dropna()):
             charts.append(Chart("The drivers", drivers_figure(result), effects.drivers_sentence(result)))
         if settings.values:
             scenario = scenario_story(graph, result)

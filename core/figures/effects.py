@@ -70,7 +70,7 @@ def _bars(table: pd.DataFrame, labels: list[str], colours: list[str], x_title: s
 
 
 def drivers_figure(result: WhatIf) -> go.Figure:
-    drivers = result.drivers.dropna().head(_MOST_BARS)
+    drivers = result.distinct_drivers.dropna().head(_MOST_BARS)
     labels = [f"{literal(name)}, if {number(step)} higher" for name, step in drivers["step"].items()]
     colours = [BLUE if estimate > 0 else RED for estimate in drivers["estimate"]]
     return _bars(drivers, labels, colours, f"Change in {result.effect.outcome}")

@@ -4,13 +4,15 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from ..narration.best import setting_words
 from ..narration.fit import ranked_inputs
-from ..narration.fit_predictions import row_value, setting_words
+from ..narration.fit_predictions import row_value
 from ..narration.fit_words import axis_title
 from ..regression.auto.result import AutoFit
 from ..regression.base import Fit
 from ..regression.best import BestSetting
 from ..regression.checks import calibration
+from ..regression.predictions import own_name
 from ..regression.slices import Slice
 from .style import BLUE, GREY, ORANGE, PALETTE, RED, canvas, faded, literal
 
@@ -122,5 +124,7 @@ def best_figure(best: BestSetting) -> go.Figure:
             "zeroline": False,
             "autorangeoptions": {"include": [0, 1]},
         },
-        yaxis=_by_row([f"{term.name}: {setting_words(best, term.name).strip('“”')}" for term in terms]),
+        yaxis=_by_row(
+            [f"{own_name(term.variable)}: {setting_words(best, term.name).strip('“”')}" for term in terms]
+        ),
     )

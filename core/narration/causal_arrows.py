@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..causal.graph import Graph
 from ..words import counted, difference, named, number, quoted
+from .fit_words import is_plain_yes
 from .story import Story
 
 DIRECTION_WORDS = {
@@ -19,7 +20,6 @@ DIRECTION_WORDS = {
     "none": "Nowhere: it is unknown",
 }
 _SHAPE_WORDS = {"straight": "Straight", "curved": "Curved", "turning": "Up and down", "levels": "By category"}
-_PLAIN_YES = {"yes", "y", "true", "1", "1.0"}
 
 
 def delay_words(period: str, delay: int) -> str:
@@ -37,7 +37,7 @@ def verb_of(edge: Mapping[Any, Any]) -> str:
 def _second_level(graph: Graph, name: str) -> str | None:
     """What a column of two levels is when it counts as 1, unless that is a plain yes."""
     levels = graph.variables[name].levels
-    return quoted(levels[1]) if len(levels) == 2 and str(levels[1]).lower() not in _PLAIN_YES else None
+    return quoted(levels[1]) if len(levels) == 2 and not is_plain_yes(levels[1]) else None
 
 
 def cause_words(graph: Graph, name: str) -> str:

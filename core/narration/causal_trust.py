@@ -15,10 +15,11 @@ from .story import Grade
 _MOSTLY = 0.75
 _CLEARLY = 0.1
 _TRY_IT = "Try a change on a small scale first: a cause outside the table can look just like these."
+_ANTICIPATE = "These causes cannot be changed: use them to anticipate what follows."
 _SOURCES = {
     "time": "time",
-    "roles": "the roles",
-    "knowledge": "what you know",
+    "roles": "the columns' roles",
+    "knowledge": "what was stated beforehand",
     "noise": "the shape of the noise",
     "collider": "how the links meet",
 }
@@ -51,7 +52,8 @@ def judgement(graph: Graph) -> Judgement:
         )
         return Judgement("fair", reason, "Look for causes that the table does not record.")
     if confident.mean() >= (1 if outcome is not None else _MOSTLY):
-        return Judgement("good", _why_trusted(leading[confident]), _TRY_IT)
+        given = graph.roles is not None and leading["cause"].isin(graph.roles.background).all()
+        return Judgement("good", _why_trusted(leading[confident]), _ANTICIPATE if given else _TRY_IT)
     doubted = leading[~confident].iloc[0]
     why = doubted["reason"]
     reason = f"Between {named([doubted['cause'], doubted['effect']])}, {why[0].lower()}{why[1:]}"

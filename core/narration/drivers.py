@@ -8,7 +8,7 @@ from ..regression.drivers.contrasts import BLANK
 from ..regression.drivers.result import Driver, Drivers
 from ..words import counted, listed, named, percent, quoted
 from .fit_auto_checks import extremes_check, rows_check
-from .fit_words import accuracy_sentence, capitalised, outcome_value, outcome_words, scale_note
+from .fit_words import accuracy_sentence, capitalised, is_plain_yes, outcome_value, scale_note
 from .story import Finding, Story
 
 HOW_TO_READ = (
@@ -35,7 +35,8 @@ def drivers_story(found: Drivers) -> Story:
         )
         then = f", then {named(others)}" if others else ""
         most = "most " if len(found.drivers) > 1 else ""
-        answer = f"{outcome} goes {most}with {quoted(first)}{then}. {driver_sentence(found, leaders[0])}"
+        contrast = driver_sentence(found, leaders[0], outcome_named=True)
+        answer = f"{outcome} goes {most}with {quoted(first)}{then}. {contrast}"
     return Story(answer, (), _checks(found))
 
 
@@ -71,7 +72,7 @@ def drivers_reason(found: Drivers, story: Story) -> str:
             f"On held-out rows, no column goes with more than {percent(max(reach, 0.01))} of the variation."
         )
     clear = counted(len(found.leaders), "driver holds", "drivers hold")
-    return f"On rows that the fit had not seen, {clear} up. {accuracy_sentence(found.fit)}"
+    return f"{clear} up when checked on other rows. {accuracy_sentence(found.fit)}"
 
 
 def drivers_advice(found: Drivers, story: Story) -> str:
@@ -93,7 +94,7 @@ def drivers_notes(found: Drivers) -> list[Note]:
     return notes
 
 
-def driver_sentence(found: Drivers, driver: Driver) -> str:
+def driver_sentence(found: Drivers, driver: Driver, *, outcome_named: bool = False) -> str:
     """Its highest class against its lowest: by the rows' own averages, unless those mislead."""
     contrast = driver.contrast
     target = found.fit.target
@@ -102,22 +103,38 @@ def driver_sentence(found: Drivers, driver: Driver) -> str:
     top, bottom = (
         outcome_value(target, value, found.fit.observed) for value in contrast.classes[column][[high, low]]
     )
-    high, low = (name if contrast.is_banded or name == BLANK else quoted(name) for name in (high, low))
-    scope = f" for its {listed(map(quoted, found.held))}" if contrast.is_relative else ""
-    where = f"where {quoted(driver.column)} is {high}{scope}"
+    here, there = _places(found, driver, high, low)
+    measure = _measure(found, outcome_named)
     if contrast.is_misleading:
         return (
-            f"With the other columns held fixed, {outcome_words(target)} is about {top} {where}, and "
-            f"{bottom} where it is {low}; the plain averages hide this."
+            f"With the other columns held fixed, {measure} is about {top} {here}, and {bottom} {there}; "
+            "the plain averages hide this."
         )
-    return f"{_average(found, top)} {where}, and {bottom} where it is {low}."
+    return f"{capitalised(measure)} is {top} {here}, and {bottom} {there}."
 
 
-def _average(found: Drivers, value: str) -> str:
+def _places(found: Drivers, driver: Driver, high: str, low: str) -> tuple[str, str]:
+    """The rows of two of a driver's classes. The second phrase leans on the first."""
+    contrast = driver.contrast
+    name = quoted(driver.column)
+    if found.fit.terms[driver.position].variable.kind == "yes_no" and BLANK not in (high, low):
+        if is_plain_yes(high):
+            return f"with {name}", "without"
+        if is_plain_yes(low):
+            return f"without {name}", "with it"
+    high, low = (each if contrast.is_banded or each == BLANK else quoted(each) for each in (high, low))
+    scope = f" for its {listed(map(quoted, found.held))}" if contrast.is_relative else ""
+    return f"where {name} is {high}{scope}", f"where it is {low}"
+
+
+def _measure(found: Drivers, outcome_named: bool = False) -> str:
+    """What is averaged. The outcome's name is left out if it has just been said."""
     target = found.fit.target
-    if target.is_chance:
-        return f"{quoted(found.outcome)} is {quoted(target.yes)} in {value} of rows"
-    return f"{quoted(found.outcome)} averages {value}"
+    name = quoted(found.outcome)
+    if target.is_chance and not is_plain_yes(target.yes):
+        return f"the share of {quoted(target.yes)}" + ("" if outcome_named else f" in {name}")
+    measure = "the rate" if target.is_chance else "the average"
+    return measure if outcome_named else f"{measure} of {name}"
 
 
 def twins_sentence(driver: Driver) -> str:
@@ -134,7 +151,7 @@ def segment_sentences(found: Drivers) -> list[str]:
         return outcome_value(fit.target, value, fit.observed)
 
     return [
-        f"Where {line.rule} ({counted(line.rows, 'row')}), {_average(found, say(line.average))} "
+        f"Where {line.rule} ({counted(line.rows, 'row')}), {_measure(found)} is {say(line.average)} "
         f"({say(line.held_out_average)} in the held-out ones), against {say(fit.observed.mean())} overall."
         for line in found.segments.itertuples()
     ]

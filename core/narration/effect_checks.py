@@ -10,6 +10,7 @@ from ..notes import Note, Weight, weighing
 from ..words import counted, named, number, percent, quoted
 from .effect_move import Move
 from .effect_words import capitalised, later_words, rows_words, shown_scale
+from .fit_words import few_cases_sentence
 from .story import Finding, Story
 
 TOO_WIDE = "The interval is wide: there may be no effect, or one that matters."
@@ -55,6 +56,8 @@ def _words(result: EffectEstimate, check: Check) -> tuple[str, str, str]:
         case "overlap":
             remedy = "Hold fewer columns fixed, or change the lever for some cases at random."
             return "Overlap", _overlap(result, check), remedy if check.status == "failed" else ""
+        case "cases":
+            return "Few cases", few_cases_sentence(result.outcome.name, int(check.value)), "Add rows."
         case "size":
             units = f"groups of {named(check.columns)}" if check.columns else "rows of equal weight"
             text = (

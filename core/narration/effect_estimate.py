@@ -31,6 +31,8 @@ def headline(result: EffectEstimate, move: Move) -> str:
             f"This table cannot tell what {lever} does to {outcome}: no "
             "rows differ in it and are otherwise alike."
         )
+    if "cases" in failed:
+        return f"This table cannot tell what {lever} does to {outcome}: the outcome hardly ever varies."
     if "size" in failed:
         return f"This table cannot tell what {lever} does to {outcome}: too few cases differ in it."
     sentences = [_shape(result), _effect(result, move), _doubt(result, move) or _raw(result, move)]
@@ -180,16 +182,22 @@ def move_notes(result: EffectEstimate, move: Move) -> list[Note]:
     return notes
 
 
-def advice(result: EffectEstimate, move: Move, grade: Grade) -> str:
+def advice(result: EffectEstimate, move: Move, grade: Grade, *, settable: bool) -> str:
+    """A lever that is not `settable`, such as the weather, can only be planned for."""
     lever = quoted(result.lever.name)
+    if grade == "poor" and not settable:
+        return "Do not decide on this."
     if grade == "poor":
         return (
             f"Do not decide on this. To learn what {lever} does, change it for some cases chosen at random."
         )
     if not move.change.clear:
-        return f"Do not count on {action(result, move)} to move {quoted(result.outcome.name)}."
+        still = "" if grade == "good" else ", but do not rule it out"
+        return f"Do not count on {action(result, move)} to move {quoted(result.outcome.name)}{still}."
     roughly = rounded(move.change.estimate, 2 * max(move.change.margin, abs(move.change.estimate) / 100))
     expected = f"{size(result.outcome, roughly, signed=True)} in {subject(result.outcome)}"
+    if not settable:
+        return f"{lever} cannot be set: when it changes by this much, expect about {expected}."
     if grade == "good":
         return f"Plan on about {expected} from {action(result, move)}."
     return f"Try {action(result, move)} on a small scale first, expecting about {expected}."

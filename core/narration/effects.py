@@ -72,9 +72,20 @@ def _headline(graph: Graph, effect: Effect) -> str:
     later = f", mostly {later_words(effect.delay, graph.period or 'step')}" if effect.delay else ""
     if change.clear:
         return f"By the graph, {doing} {moves_words(outcome, change, effect.level)}{later}."
+    if _turning(graph, effect):
+        return (
+            f"No one figure says what {quoted(effect.cause)} does to {quoted(effect.outcome)}: "
+            "it can go either way."
+        )
     return (
         f"No clear effect: its paths give {size(outcome, change.estimate, signed=True)}{later}, but {within}."
     )
+
+
+def _turning(graph: Graph, effect: Effect) -> list[str]:
+    turns = graph.edges[graph.edges["shape"] == "turning"]
+    pairs = dict.fromkeys(zip(turns["cause"], turns["effect"], strict=True))
+    return [arrow_name(*pair) for pair in pairs if pair in effect.arrows]
 
 
 def _arrows(graph: Graph, effect: Effect) -> Finding:
@@ -90,10 +101,8 @@ def _arrows(graph: Graph, effect: Effect) -> Finding:
         )
     if math.isnan(effect.estimate):
         return Finding("failed", title, "An edge on the way has no direction.", remedy)
-    turns = graph.edges[graph.edges["shape"] == "turning"]
-    pairs = zip(turns["cause"], turns["effect"], strict=True)
-    if turning := [arrow_name(*pair) for pair in pairs if pair in effect.arrows]:
-        text = f"{listed(turning, most=2)} rises and falls, so one slope says little of it."
+    if turning := _turning(graph, effect):
+        text = f"The response rises and falls along {listed(turning, most=2)}, so one slope says little."
         return Finding("failed", title, text, "See its curve under Effect.")
     if effect.doubtful:
         return Finding("caution", title, kinds["doubtful_arrows"], remedy)
@@ -142,22 +151,21 @@ def _precision(graph: Graph, effect: Effect) -> list[Finding]:
 
 def advice(result: WhatIf, grade: Grade) -> str:
     effect = result.effect
-    if grade == "poor" or effect.lower <= 0 <= effect.upper:
-        return (
-            f"The graph gives no ground to expect that {quoted(effect.cause)} moves {quoted(effect.outcome)}."
-        )
+    if grade == "poor":
+        return "Do not decide on this."
+    if effect.lower <= 0 <= effect.upper:
+        return f"The graph alone does not show that {quoted(effect.cause)} moves {quoted(effect.outcome)}."
     if through := dict.fromkeys(name for path, _ in effect.paths for name in path[1:-1]):
         return (
-            f"When you change {quoted(effect.cause)}, watch "
-            f"{named(through, most=3)}: the effect passes there."
+            f"When {quoted(effect.cause)} changes, watch {named(through, most=3)}: the effect passes there."
         )
-    return f"When you change {quoted(effect.cause)}, expect it to reach {quoted(effect.outcome)} directly."
+    return f"When {quoted(effect.cause)} changes, expect it to reach {quoted(effect.outcome)} directly."
 
 
 def drivers_sentence(result: WhatIf) -> str:
     outcome = result.effect.outcome
-    known = result.drivers.dropna()
-    unknown = result.drivers.index.difference(known.index, sort=False)
+    known = result.distinct_drivers.dropna()
+    unknown = result.distinct_drivers.index.difference(known.index, sort=False)
     rest = f" The effect of {named(unknown)} depends on an undirected edge." if len(unknown) else ""
     if known.empty:
         return f"The graph shows no {'definite cause' if rest else 'cause'} of {quoted(outcome)}.{rest}"
@@ -197,7 +205,9 @@ def drivers_table(result: WhatIf) -> pd.DataFrame:
         "upper": "Upper end",
         "in_doubt": "Rests on a doubtful arrow",
     }
-    return result.drivers[list(headings)].rename(columns=headings).rename_axis("Driver").reset_index()
+    return (
+        result.distinct_drivers[list(headings)].rename(columns=headings).rename_axis("Driver").reset_index()
+    )
 
 
 def scenario_table(result: WhatIf) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from ..regression.auto.result import AutoFit
 from ..regression.base import Fit
 from ..words import counted, number, percent, quoted
 from .fit_checks import REAL, dependence_check
+from .fit_words import few_cases_sentence
 from .story import Finding
 
 _FEW_ROWS = 30
@@ -28,8 +29,15 @@ def predicts(fit: Fit) -> bool:
     """
     if fit.explained < 0.01 or not isinstance(fit, AutoFit):
         return fit.explained >= 0.01
+    if fit.target.is_chance and _cases(fit) < _TOO_FEW_CASES:  # One lucky row would make up all the gain.
+        return False
     gain = -0.5 * len(fit.observed) * np.log(max(1 - fit.explained, 1e-12))
     return bool(gain > 1 + 0.5 * np.log(len(fit.terms)))
+
+
+def _cases(fit: Fit) -> int:
+    """The rows that have the rarer of yes and no."""
+    return int(min(fit.observed.sum(), (1 - fit.observed).sum()))
 
 
 def auto_checks(fit: AutoFit, first: Any) -> tuple[Finding, ...]:
@@ -48,13 +56,9 @@ def auto_checks(fit: AutoFit, first: Any) -> tuple[Finding, ...]:
 
 def rows_check(fit: Fit) -> Finding:
     rows = len(fit.observed)
-    if fit.target.is_chance:
-        cases = int(min(fit.observed.sum(), rows - fit.observed.sum()))
-        if cases < _FEW_CASES:
-            text = (
-                f"The rarer answer to {quoted(fit.settings.target)} occurs in only {counted(cases, 'row')}."
-            )
-            return Finding("failed" if cases < _TOO_FEW_CASES else "caution", "Few cases", text, "Add rows.")
+    if fit.target.is_chance and (cases := _cases(fit)) < _FEW_CASES:
+        text = few_cases_sentence(fit.settings.target, cases)
+        return Finding("failed" if cases < _TOO_FEW_CASES else "caution", "Few cases", text, "Add rows.")
     if rows < _FEW_ROWS and not (fit.exact and fit.freedom > 2):
         text = f"With only {counted(rows, 'row')}, a faint pattern is missed, and chance can pass for one."
         return Finding("failed" if rows < _TOO_FEW_ROWS else "caution", "Few rows", text, "Add rows.")

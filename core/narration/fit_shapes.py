@@ -2,12 +2,17 @@
 
 import numpy as np
 
+from ..regression.auto.result import AutoFit
 from ..regression.base import Fit
 from ..regression.cells import unit_of
 from ..regression.tables import effect_curve
 from ..regression.terms import Curve, Levels
-from ..words import difference, quoted
+from ..sampling import some_rows
+from ..words import difference, named, quoted
 from .fit_words import input_value, outcome_value, outcome_words
+
+_ROWS_TO_JUDGE = 1000
+_LITTLE_OF_IT = 0.4
 
 
 def shape_sentence(fit: Fit, position: int) -> str:
@@ -15,7 +20,25 @@ def shape_sentence(fit: Fit, position: int) -> str:
     term = fit.terms[position]
     if not np.ptp(term.range):
         return f"{outcome_words(fit.target)} differs by whether {quoted(term.name)} is blank"
+    if partners := _masked_by(fit, position):
+        return (
+            f"what {quoted(term.name)} does to {outcome_words(fit.target)} depends mostly on "
+            f"{named(partners, most=2)}"
+        )
     return _compare_levels(fit, term) if isinstance(term, Levels) else _follow_curve(fit, term)
+
+
+def _masked_by(fit: Fit, position: int) -> list[object]:
+    """The inputs that this one interacts with, if its own curve shows little of what it does."""
+    if not isinstance(fit, AutoFit):
+        return []
+    paired = {k for piece in fit.model.pieces if position in piece.positions for k in piece.positions}
+    if not (partners := sorted(paired - {position})):
+        return []
+    values = fit.values[:, some_rows(len(fit.observed), _ROWS_TO_JUDGE)]
+    alone = fit.interval(values[[position]], noise=False, only=position)["mean"].std()
+    is_masked = alone < _LITTLE_OF_IT * fit.shares(values)[position].std()
+    return [fit.inputs[k] for k in partners] if is_masked else []
 
 
 def _compare_levels(fit: Fit, term: Levels) -> str:

@@ -9,11 +9,16 @@ from ..regression.base import Fit
 from ..regression.cells import unit_of, unit_to_add
 from ..regression.target import Target
 from ..regression.terms import Curve, Term
-from ..words import amount, difference, percent, quoted
+from ..words import amount, counted, difference, percent, quoted
 
 
 def capitalised(sentence: str) -> str:
     return sentence[:1].upper() + sentence[1:]
+
+
+def is_plain_yes(level: object) -> bool:
+    """Whether a level says no more than that its column's name applies."""
+    return str(level).lower() in ("yes", "y", "true", "1", "1.0")
 
 
 def outcome_words(target: Target) -> str:
@@ -72,6 +77,10 @@ def input_value(term: Term, value: float, values: np.ndarray, *, exactly: bool =
     return amount(value, unit, 12) if exactly else among(value, values, unit)
 
 
+def few_cases_sentence(outcome: object, cases: int) -> str:
+    return f"The rarer answer to {quoted(outcome)} occurs in only {counted(cases, 'row')}."
+
+
 def accuracy_sentence(fit: Fit) -> str:
     """How well a fit that predicts does so."""
     if fit.exact:
@@ -90,6 +99,7 @@ def accuracy_sentence(fit: Fit) -> str:
 
 def _concordance(fit: Fit) -> float:
     """The area under the ROC curve, by Mann and Whitney's ranks."""
-    ranks = pd.Series(fit.held_out).rank().to_numpy()
+    # Holding out a yes lowers its own chance, which would rank it below every no that has the same inputs.
+    ranks = pd.Series(fit.held_out).groupby(fit.fitted).transform("mean").rank().to_numpy()
     yes = fit.observed == 1
     return float((ranks[yes].mean() - (yes.sum() + 1) / 2) / (~yes).sum())

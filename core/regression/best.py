@@ -16,7 +16,7 @@ from ..words import named
 from .base import Fit
 from .best_space import Space, space_of
 from .neighbours import Neighbours
-from .predictions import typical_values
+from .predictions import own_name, typical_values, unlogged
 from .settings import BestSettings
 
 _STARTS = 1500
@@ -26,6 +26,8 @@ _PARENTS = 30
 _DRAWS = 200
 _FAMILIAR = 0.75  # A setting lies as near to a fitted row as this share of them lie to another.
 _NEAREST_ROWS = 5
+_ALTERNATIVES = 200
+_CLEAR = 2  # Standard deviations.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -41,6 +43,8 @@ class BestSetting:
     lower: float
     upper: float
     """The 95% interval of that average."""
+    deciding: tuple[Any, ...]
+    """The free inputs whose values clearly matter there."""
     optimism: float
     """How much of the prediction is likely to be the luck of having been picked as the best."""
     unusual: bool
@@ -57,6 +61,15 @@ class BestSetting:
     def row(self) -> pd.DataFrame:
         """`setting`, as `fit.predict` and `fit.unusual` take it."""
         return pd.DataFrame([self.setting])
+
+    @property
+    def without_logs(self) -> dict[Any, Any]:
+        """`setting`, and the target's estimate and interval, with the logs that `prepare` took undone."""
+        target = self.fit.target.variable
+        expected = tuple(float(unlogged(target, each)) for each in (self.estimate, self.lower, self.upper))
+        variables = (term.variable for term in self.fit.terms)
+        setting = {own_name(each): unlogged(each, self.setting[each.name]) for each in variables}
+        return setting | {own_name(target): expected}
 
 
 @one_blas_thread()
@@ -94,6 +107,7 @@ def best_setting(
         estimate=float(estimate),
         lower=float(lower),
         upper=float(upper),
+        deciding=_deciding(fit, best, settings),
         optimism=float(means[0] - estimate),
         unusual=unusual,
         nearest=nearest.set_axis(fit.positions[rows]),
@@ -161,6 +175,24 @@ def _optimism(fit: Fit, candidates: np.ndarray, means: np.ndarray, doubts: np.nd
     draws += means - draws.mean(axis=0)
     favourites = _merit(draws, doubts, goal).argmax(axis=1)
     return float(np.mean(draws[np.arange(_DRAWS), favourites] - means[favourites]))
+
+
+def _deciding(fit: Fit, best: np.ndarray, settings: BestSettings) -> tuple[Any, ...]:
+    """Inputs that repeat one another can matter together, though none does so clearly alone."""
+    seen = fit.values[:, some_rows(len(fit.observed), _ALTERNATIVES)]
+
+    def matter(positions: list[int]) -> bool:
+        """Whether the value seen that would change the prediction most does so beyond doubt."""
+        others = np.repeat(best, seen.shape[1], axis=1)
+        others[positions] = np.where(np.isnan(seen), best, seen)[positions]
+        draws = fit.draws(np.hstack([best, others]), _DRAWS)
+        gaps = draws[:, 1:] - draws[:, :1]
+        widest = gaps[:, np.abs(gaps.mean(axis=0)).argmax()]
+        return bool(abs(widest.mean()) > max(_CLEAR * widest.std(), 1e-9 * fit.observed.std()))
+
+    free = [k for k, name in enumerate(fit.inputs) if name not in settings.fixed]
+    deciding = [k for k in free if matter([k])] or (free if matter(free) else [])
+    return tuple(fit.inputs[k] for k in deciding)
 
 
 def _decoded(fit: Fit, values: np.ndarray) -> dict[Any, pd.Series]:

@@ -9,6 +9,7 @@ import pandas as pd
 from ..errors import InputError
 from ..words import named, quoted
 from .base import Fit
+from .predictions import is_logged, own_name, unlogged
 from .settings import BestSettings
 from .terms import Curve, Levels, Term
 
@@ -23,11 +24,15 @@ class Span:
     high: float
     decimals: int = 0
     choices: np.ndarray | None = None
+    logged: bool = False
+    """Whether the values are logs, and the decimals those of the numbers behind them."""
 
     def nearest(self, x: np.ndarray) -> np.ndarray:
-        if self.choices is None:
-            return np.clip(x.round(self.decimals), self.low, self.high)
-        return self.choices[np.searchsorted((self.choices[1:] + self.choices[:-1]) / 2, x)]
+        if self.choices is not None:
+            return self.choices[np.searchsorted((self.choices[1:] + self.choices[:-1]) / 2, x)]
+        with np.errstate(divide="ignore", over="ignore"):
+            rounded = np.log(np.exp(x).round(self.decimals)) if self.logged else x.round(self.decimals)
+        return np.clip(rounded, self.low, self.high)
 
 
 @dataclass(frozen=True)
@@ -63,9 +68,15 @@ def _span(term: Term, x: np.ndarray, settings: BestSettings) -> Span:
     low, high = np.clip(term.range, least, most)
     distinct = np.unique(x)
     choices = distinct[(distinct >= low) & (distinct <= high)]
-    repeated = len(distinct) <= min(_FEW_VALUES, len(x) / 2) and (len(distinct) <= 2 or (x % 1 == 0).all())
+    own = unlogged(term.variable, distinct)
+    whole = np.allclose(own, own.round(), rtol=1e-12, atol=0)
+    repeated = len(distinct) <= min(_FEW_VALUES, len(x) / 2) and (len(distinct) <= 2 or whole)
     if isinstance(term, Levels) or (repeated and len(choices)):
         return Span(low, high, choices=choices)
+    return Span(low, high, _decimals(own), logged=is_logged(term.variable))
+
+
+def _decimals(distinct: np.ndarray) -> int:
     fine = 2 - int(np.floor(np.log10(np.subtract(*np.quantile(distinct, [0.75, 0.25])) or 1.0)))
     # No finer than the table's own numbers are written.
     written = (
@@ -73,7 +84,7 @@ def _span(term: Term, x: np.ndarray, settings: BestSettings) -> Span:
         for places in range(max(fine, 0))
         if np.allclose(distinct.round(places), distinct, rtol=0, atol=10.0 ** (-fine - 3))
     )
-    return Span(low, high, next(written, fine))
+    return next(written, fine)
 
 
 def _limits(term: Term, ends: Any) -> tuple[float, float]:
@@ -85,7 +96,7 @@ def _limits(term: Term, ends: Any) -> tuple[float, float]:
     least = -np.inf if low is None else _encoded(term, low)
     most = np.inf if high is None else _encoded(term, high)
     if least > most:
-        raise InputError(f"The lower limit of {quoted(term.name)}, {low}, is above its upper limit, {high}.")
+        raise InputError(f"The lower limit of {quoted(own_name(term.variable))} is above its upper limit.")
     return least, most
 
 

@@ -31,6 +31,7 @@ def fit_classic(frame: pd.DataFrame, settings: FitSettings, basis: Basis, progre
     _refuse_at_once(frame, settings, size)
     data, notes = _tidy(frame, settings)
     y = numbers(data[settings.target])
+    data = data.astype({name: "category" for name in settings.categories or () if name in data})
     terms = [learn_term(data[name], settings.width) for name in data.columns if name != settings.target]
     _require_room(count_weights([term.resized(basis, size) for term in terms]), len(y), settings.method)
     values = np.array([term.encode(data[term.name]) for term in terms])

@@ -8,6 +8,7 @@ import pandas as pd
 from ..parallel import one_blas_thread
 from ..progress import Progress, silent
 from ..tables.tidy import as_names, require_columns
+from ..tables.variables import Variable, declare
 from .auto.fit import fit_auto
 from .base import Fit
 from .classic import fit_classic
@@ -26,20 +27,24 @@ def fit_curve(
     width: float = 1.0,
     penalty: float | None = None,
     yes: Any = None,
+    categories: Iterable[Any] | None = None,
     progress: Progress = silent,
 ) -> Fit:
     """Fit target = constant + a curve for each number or date + an offset for each category + noise.
 
     With `basis="auto"` each input earns its own shape, pairs can interact, and the target can be yes/no, or
-    the one category that `yes` names. The other options are for the classic bases.
+    the one category that `yes` names. `categories` are the inputs whose numbers are only codes, such as a
+    shop's. The other options are for the classic bases.
 
     `size` is the number of basis functions per input; None has it chosen, by evidence for "bayes" and by
     leave-one-out error for "ml" and "ridge". `width` is that of a Gaussian or sigmoid function, in multiples
     of the distance between centres. `penalty` is ridge's; None has it chosen by leave-one-out error.
     """
     names = tuple(dict.fromkeys(as_names(inputs)))
-    settings = FitSettings(target, names, basis, size, method, width, penalty, yes)
-    require_columns(frame, settings.columns_used)
+    codes = as_names(categories)
+    settings = FitSettings(target, names, basis, size, method, width, penalty, yes, codes or None)
+    require_columns(frame, (*settings.columns_used, *codes))
+    frame = declare(frame, [Variable(name, "category") for name in codes if name in names])
     if basis == "auto":
         return fit_auto(frame, settings, progress)
     return fit_classic(frame, settings, basis, progress)

@@ -3,6 +3,7 @@
 A column whose log was taken on the Data page is asked for, and answered, without the log.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,21 @@ def is_logged(variable: Variable) -> bool:
 
 def own_name(variable: Variable) -> Any:
     return variable.source if is_logged(variable) else variable.name
+
+
+def own_variable(variable: Variable) -> Variable:
+    return replace(variable, name=own_name(variable), transforms=()) if is_logged(variable) else variable
+
+
+def unlogged(variable: Variable, value: Any) -> Any:
+    """A value of the fitted column, as the user's file has it."""
+    return np.exp(value) if is_logged(variable) else value
+
+
+def own_value(term: Term, encoded: float) -> Any:
+    """One encoded value as the user would type it."""
+    (value,) = term.decode(np.array([encoded]))
+    return float(f"{np.exp(value):.12g}") if is_logged(term.variable) else value
 
 
 def typical_values(fit: Fit) -> np.ndarray:

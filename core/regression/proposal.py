@@ -5,6 +5,7 @@ import pandas as pd
 from ..errors import InputError
 from ..tables.roles import Roles
 from .settings import MAX_AUTO_INPUTS, FitSettings
+from .target import proposed_yes
 
 
 def propose_fit(frame: pd.DataFrame, roles: Roles) -> FitSettings:
@@ -22,4 +23,6 @@ def propose_fit(frame: pd.DataFrame, roles: Roles) -> FitSettings:
             "A curve needs two columns, a target and an input, and this table has one. Add another."
         )
     inputs = tuple(name for name in frame.columns if name in wanted)
-    return FitSettings(roles.outcome, inputs[:MAX_AUTO_INPUTS], "auto")
+    return FitSettings(
+        roles.outcome, inputs[:MAX_AUTO_INPUTS], "auto", yes=proposed_yes(frame, roles.outcome)
+    )

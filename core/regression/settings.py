@@ -46,6 +46,8 @@ class FitSettings:
     """The strength of the ridge penalty. None has it chosen by cross-validation."""
     yes: str | None = None
     """For a target of categories, with "auto": the one whose chance is predicted."""
+    categories: tuple[str, ...] | None = None
+    """The inputs whose numbers are only codes. In a project, None stands for what the roles and kinds say."""
 
     def __post_init__(self) -> None:
         require_choice("basis", self.basis, ("auto", *BASES))

@@ -69,6 +69,12 @@ def choices_of_yes(frame: pd.DataFrame, name: Any) -> list[str]:
     return levels[::-1] if len(levels) == 2 else levels
 
 
+def proposed_yes(frame: pd.DataFrame, name: Any) -> str | None:
+    """The category to start on, where there are several and so one must be named."""
+    levels = choices_of_yes(frame, name)
+    return levels[0] if len(levels) > 2 else None
+
+
 def require_variation(name: Any, y: np.ndarray) -> None:
     if not len(y) or np.ptp(y) == 0:
         raise InputError(f"{quoted(name)} is constant: the same in every row. Choose a target that varies.")

@@ -1,15 +1,15 @@
 """The best setting of a fit's inputs."""
 
+from functools import partial
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from core.answers.best import best_answer, propose_best
 from core.errors import InputError
 from core.project import Project
 from core.regression.base import Fit
-from core.regression.predictions import typical_values
+from core.regression.predictions import own_name, own_value, typical_values, unlogged
 from core.regression.settings import BestSettings
 from core.regression.terms import Curve
 from core.tables.roles import Roles
@@ -59,7 +59,7 @@ def _goal(fit: Fit, start: BestSettings) -> str | float:
         )
         if kind != "aim":
             return kind
-        usual = float(f"{fit.observed.mean():.3g}")
+        usual = float(f"{unlogged(fit.target.variable, fit.observed.mean()):.3g}")
         return st.number_input(
             "Aim for",
             value=usual if isinstance(start.goal, str) else float(start.goal),
@@ -70,9 +70,18 @@ def _goal(fit: Fit, start: BestSettings) -> str | float:
         )
 
 
+def _label(fit: Fit, name: Any) -> str:
+    return str(own_name(fit.terms[fit.inputs.index(name)].variable))
+
+
 def _fixed(fit: Fit, start: BestSettings) -> dict[str, Any]:
     names = controls.choose_many(
-        "Hold fixed", fit.inputs, start.fixed, key="best-fixed", help="The inputs that you cannot change."
+        "Hold fixed",
+        fit.inputs,
+        start.fixed,
+        key="best-fixed",
+        names=partial(_label, fit),
+        help="The inputs that you cannot change.",
     )
     typical = jobs.run("Finding typical values", typical_values, fit)
     fixed = {}
@@ -80,8 +89,8 @@ def _fixed(fit: Fit, start: BestSettings) -> dict[str, Any]:
         for name in names:
             position = fit.inputs.index(name)
             term = fit.terms[position]
-            value = start.fixed.get(name, term.decode(typical[[position]])[0])
-            fixed[name] = value_control(term, f"{name} at", value, state.key(f"best-at-{name}"))
+            value = start.fixed.get(name, own_value(term, typical[position]))
+            fixed[name] = value_control(term, f"{_label(fit, name)} at", value, state.key(f"best-at-{name}"))
     return fixed
 
 
@@ -92,6 +101,7 @@ def _limits(fit: Fit, start: BestSettings, fixed: dict[str, Any]) -> dict[str, A
         [name for name in terms if name not in fixed],
         start.limits,
         key="best-limited",
+        names=partial(_label, fit),
         help="The inputs that may only go so low or so high. All stay within the range that was seen.",
     )
     limits = {}
@@ -100,13 +110,16 @@ def _limits(fit: Fit, start: BestSettings, fixed: dict[str, Any]) -> dict[str, A
         ends = zip(
             ("from", "to"),
             start.limits.get(name, (None, None)),
-            term.decode(np.array(term.range)),
+            (own_value(term, end) for end in term.range),
             strict=True,
         )
         with st.container(horizontal=True):
             limits[name] = tuple(
                 value_control(
-                    term, f"{name} {word}", seen if saved is None else saved, state.key(f"best-{word}-{name}")
+                    term,
+                    f"{_label(fit, name)} {word}",
+                    seen if saved is None else saved,
+                    state.key(f"best-{word}-{name}"),
                 )
                 for word, saved, seen in ends
             )

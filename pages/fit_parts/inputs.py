@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from core.regression.cells import moment
+from core.regression.predictions import is_logged, unlogged
 from core.regression.terms import Levels, Term
 from pages.widgets import show
 
@@ -22,7 +23,9 @@ def value_control(term: Term, label: str, value: Any, key: str) -> Any:
         start = max(int(np.nan_to_num(term.encode(pd.Series([value]))[0])), 0)
         return st.selectbox(label, term.levels, start, help="One of the fitted categories.", **shared)
     if term.epoch is None:
-        step = 10.0 ** round(math.log10(term.functions.reach or 10) - 1)
+        middle = term.functions.middle
+        reach = unlogged(term.variable, middle) if is_logged(term.variable) else term.functions.reach
+        step = 10.0 ** round(math.log10(reach or 10) - 1)
         if term.most is not None and np.ptp(term.range) == term.most:  # A count, or a scale's steps.
             step = max(step, 1.0)
         return st.number_input(

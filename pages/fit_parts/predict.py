@@ -15,6 +15,7 @@ from core.regression.predictions import (
     encode_new,
     is_logged,
     own_name,
+    own_value,
     prediction_table,
     predictions,
     typical_values,
@@ -75,9 +76,7 @@ def _typed(fit: Fit, dataset: Dataset) -> pd.DataFrame:
     row = {}
     for rank, term in enumerate(ranked):
         name = own_name(term.variable)
-        (value,) = term.decode(np.array([typical[term.name]]))
-        if is_logged(term.variable):
-            value = float(f"{np.exp(value):.6g}")
+        value = own_value(term, typical[term.name])
         key = f"fit-value-{dataset.name}-{type(term).__name__}-{term.variable.kind}-{name}"
         with places[rank >= _INPUTS_SHOWN]:
             row[name] = value_control(term, name, value, key)

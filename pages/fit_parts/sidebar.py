@@ -126,4 +126,6 @@ def _classic_controls(chosen: FitSettings, basis: Basis, start: FitSettings, lat
                 help="What the squared weights cost, on standardised columns. Leave it empty to "
                 "have it chosen.",
             )
-    return FitSettings(chosen.target, chosen.inputs, basis, size, method, width, penalty)
+    return FitSettings(
+        chosen.target, chosen.inputs, basis, size, method, width, penalty, categories=start.categories
+    )

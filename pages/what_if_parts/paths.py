@@ -6,9 +6,9 @@ from dataclasses import replace
 import streamlit as st
 
 from core.answers.effect import asked_pair, starting_settings
-from core.answers.what_if import what_if_answer
+from core.answers.what_if import proposed_question, what_if_answer
 from core.causal.effects.settings import WhatIfSettings
-from core.causal.effects.what_if import WhatIf, propose_what_if, sloped_columns, usual_high
+from core.causal.effects.what_if import WhatIf, sloped_columns, usual_high
 from core.causal.graph import Graph
 from core.causal.settings import METHOD_NAMES
 from core.figures.effects import drivers_figure, paths_figure, scenario_figure
@@ -64,9 +64,9 @@ def _start(work: state.Workspace, graph: Graph) -> WhatIfSettings:
     same = asked_pair(work.choices, work.frame)
     if saved and same and (same.lever, same.outcome) == (first.lever, first.outcome):
         return saved
-    if {first.lever, first.outcome} <= names:
-        return WhatIfSettings(first.lever, first.outcome, level=first.level)
-    return saved or jobs.run("Looking for drivers", propose_what_if, graph)
+    if saved and not {first.lever, first.outcome} <= names:
+        return saved
+    return proposed_question(work.project, graph, jobs.run)
 
 
 def _controls(graph: Graph, start: WhatIfSettings) -> WhatIfSettings:
@@ -134,6 +134,6 @@ def _scenario(graph: Graph, result: WhatIf) -> None:
 
 def _drivers(result: WhatIf) -> None:
     show.headline(effects.drivers_sentence(result))
-    if len(result.drivers.dropna()):
+    if len(result.distinct_drivers.dropna()):
         show.chart(drivers_figure(result), "The effect of a typical rise in each driver")
         show.download("Download the drivers", lambda: effects.drivers_table(result), "drivers")

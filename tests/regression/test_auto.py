@@ -13,8 +13,9 @@ from scipy.special import expit
 from core import InputError, best_setting, fit_curve
 from core.figures import fit as draw
 from core.figures.fit_auto import best_figure, slice_figure, why_figure
+from core.narration.best import best_story
 from core.narration.fit import fit_story
-from core.narration.fit_predictions import best_story, why_sentence
+from core.narration.fit_predictions import why_sentence
 from core.regression.base import root_mean_square
 from core.regression.predictions import prediction_table
 from core.regression.slices import slices

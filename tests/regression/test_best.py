@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from core import InputError, best_setting, fit_curve
+from core.narration.best import best_story
 from core.narration.fit import fit_story
-from core.narration.fit_predictions import best_story
 from core.regression.predictions import predictions
 
 from .test_auto import auto

@@ -37,8 +37,7 @@ def test_the_headline_and_the_segments_can_be_recomputed_from_the_rows(staff):
     left = frame["Left"] == "Yes"
     without, with_overtime = left.groupby(frame["Overtime"]).mean()
     assert drivers_story(found).answer.endswith(
-        f"“Left” is “Yes” in {with_overtime:.0%} of rows where “Overtime” is “Yes”, "
-        f"and {without:.0%} where it is “No”."
+        f"The rate is {with_overtime:.0%} with “Overtime”, and {without:.0%} without."
     )
     first = found.segments.iloc[0]
     assert first["rule"] == "“Overtime” is “Yes” and “Satisfaction” is “Low” or “Medium”"

@@ -172,6 +172,8 @@ class Appraisal:
         checks.append(grading.check_overlap(response.overlap, weighted=self.weighted, trimmed=self.trimmed))
         if "held_consequence" in kinds:
             checks.append(Check("consequence", "failed", columns=kinds["held_consequence"].columns))
+        if study.yes_no:
+            checks += grading.check_cases(study.outcome)
         checks.append(grading.check_size(self._effective_size(), study.grouping.assigned))
         if swings:
             checks.append(Check("held", "caution", columns=sum(swings, ())))

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from .confounding import Sensitivity
 from .response import Change
 
-Kind = Literal["direction", "overlap", "consequence", "size", "held", "balance", "width", "hidden"]
+Kind = Literal["direction", "overlap", "consequence", "cases", "size", "held", "balance", "width", "hidden"]
 Status = Literal["passed", "caution", "failed"]
 
 _ENOUGH_ROWS, _TOO_FEW_ROWS = 30, 5
@@ -49,6 +50,12 @@ def check_size(effective: float, groups: Sequence[str]) -> Check:
     """`effective` counts the rows, or the groups, that carry the answer."""
     status = _status(caution=effective < _ENOUGH_ROWS, failed=effective < _TOO_FEW_ROWS)
     return Check("size", status, effective, tuple(groups))
+
+
+def check_cases(outcomes: np.ndarray) -> list[Check]:
+    """For a yes/no outcome. Only a failure is worth telling: the width says the rest."""
+    cases = min(outcomes.sum(), (1 - outcomes).sum())
+    return [Check("cases", "failed", float(cases))] if cases < _TOO_FEW_ROWS else []
 
 
 def check_balance(imbalance: pd.Series, *, weighted: bool, varies: bool) -> Check:

@@ -28,6 +28,13 @@ class WhatIf:
     and its `spread` (standard deviation)."""
     notes: tuple[Note, ...]
     """Warnings about the scenario. The effect has its own."""
+    copies: tuple[str, ...] = ()
+    """The lagged copies whose effect is already part of their own column's."""
+
+    @property
+    def distinct_drivers(self) -> pd.DataFrame:
+        """`drivers`, with each column once."""
+        return self.drivers.drop(list(self.copies), errors="ignore")
 
 
 def sloped_columns(graph: Graph) -> list[str]:
@@ -39,13 +46,19 @@ def _routes(graph: Graph, outcome: str) -> Routes:
     return Routes(graph.model, [graph.variables[name] for name in graph.model.names], outcome)
 
 
+def _copies(graph: Graph, outcome: str) -> tuple[str, ...]:
+    return tuple(graph.model.summary.index[_routes(graph, outcome).copies.any(axis=0)])
+
+
 def propose_what_if(graph: Graph) -> WhatIfSettings:
-    """The outcome with the most causes, and its strongest driver: if possible, a firm root cause."""
+    """The roles' outcome or that with the most causes, and its strongest driver: at best, a firm root."""
     names = sloped_columns(graph)
     if len(names) < 2:
         raise InputError("Paths need two columns in the graph that are not categories. Choose other columns.")
     behind = dict(zip(graph.model.names, leads_to(graph.model.links).sum(axis=0), strict=True))
     outcome = max(reversed(names), key=behind.__getitem__)
+    if graph.roles and graph.roles.outcome in names:
+        outcome = graph.roles.outcome
     drivers = _drivers(graph, outcome, 0.95)
     drivers["caused"] = drivers.index.isin(graph.edges["effect"])
     drivers = drivers.sort_values(["in_doubt", "caused"])
@@ -81,7 +94,7 @@ def what_if(
         cause: usual_high(graph, cause, origins[graph.model.names.index(cause)])
     }
     scenario, notes = _scenario(graph, outcome, chosen, origins, level)
-    return WhatIf(effect, _drivers(graph, outcome, level), scenario, tuple(notes))
+    return WhatIf(effect, _drivers(graph, outcome, level), scenario, tuple(notes), _copies(graph, outcome))
 
 
 def _drivers(graph: Graph, outcome: str, level: float) -> pd.DataFrame:

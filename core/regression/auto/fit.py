@@ -1,6 +1,7 @@
 """From a table to a fit with `basis="auto"`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -113,7 +114,7 @@ def _row_notes(settings: FitSettings, used: int, rows: int, searched: int) -> li
     if used > searched:
         text = f"Shapes were chosen on {searched:,} rows drawn at random. The fit uses all {used:,}."
         notes.append(Note(text, "sampled"))
-    if settings != FitSettings(settings.target, settings.inputs, "auto", yes=settings.yes):
+    if replace(settings, yes=None, categories=None) != FitSettings(settings.target, settings.inputs, "auto"):
         text = "The size, method, width and penalty apply only to the classic bases."
         notes.append(Note(text, "unused settings"))
     return notes

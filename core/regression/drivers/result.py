@@ -66,11 +66,14 @@ class Drivers:
 
     @property
     def levers(self) -> list[Any]:
-        """The clear drivers that could be changed and are not suspected of restating the outcome."""
+        """The clear drivers that could be changed and are not suspected of restating the outcome.
+
+        Those that only share a twin's importance come last.
+        """
         suspect = {name for note in self.roles.notes if note.kind == "restatement" for name in note.columns}
         return [
             each.column
-            for each in self.drivers
+            for each in sorted(self.drivers, key=lambda driver: not driver.leads)
             if each.clear
             and each.column not in {*self.roles.background, *suspect}
             and self.fit.terms[each.position].variable.kind != "date"

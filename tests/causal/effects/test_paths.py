@@ -8,7 +8,7 @@ from core.causal.effects.what_if import propose_what_if, what_if
 from core.causal.simulation import simulate
 from core.causal.trust import bootstrap
 from core.narration.effect_scenario import scenario_story
-from core.narration.effects import drivers_sentence, paths_table, what_if_story
+from core.narration.effects import drivers_sentence, drivers_table, paths_table, what_if_story
 
 from .tables import WEEKLY, shops, staff
 
@@ -92,6 +92,7 @@ def test_a_delayed_arrow_is_followed(by):
     rise = result.scenario["after"] - result.scenario["before"]
     assert rise["sales"] == pytest.approx(result.effect.estimate * rise["ads"])
     assert "later" in what_if_story(graph, result).answer
+    assert [name for name in drivers_table(result)["Driver"] if name.startswith("ads")] == ["ads"]
 
 
 def test_a_yes_no_column_starts_at_yes_and_a_category_is_refused():
