@@ -27,7 +27,7 @@ _DRAWS = 200
 _FAMILIAR = 0.75  # A setting lies as near to a fitted row as this share of them lie to another.
 _NEAREST_ROWS = 5
 _ALTERNATIVES = 200
-_CLEAR = 2  # Standard deviations.
+_CLEAR = 0.975  # The share of the draws that agree on which of two settings gives more.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -188,7 +188,8 @@ def _deciding(fit: Fit, best: np.ndarray, settings: BestSettings) -> tuple[Any, 
         draws = fit.draws(np.hstack([best, others]), _DRAWS)
         gaps = draws[:, 1:] - draws[:, :1]
         widest = gaps[:, np.abs(gaps.mean(axis=0)).argmax()]
-        return bool(abs(widest.mean()) > max(_CLEAR * widest.std(), 1e-9 * fit.observed.std()))
+        rounding = 1e-12 * fit.observed.std()
+        return bool(max(np.mean(widest > rounding), np.mean(widest < -rounding)) >= _CLEAR)
 
     free = [k for k, name in enumerate(fit.inputs) if name not in settings.fixed]
     deciding = [k for k in free if matter([k])] or (free if matter(free) else [])

@@ -64,6 +64,11 @@ def test_typed_values_are_in_the_files_own_units_and_outlast_another_view():
     checked(widget(app.number_input, "Size").set_value(25.0).run())
     view(view(app, "Shapes"), "Predict")
     assert app.dataframe[0].value["Predicted Cost"][0] == pytest.approx(5000, rel=0.01)
+    view(app, "Best setting")
+    checked(widget(app.multiselect, "Keep within limits").set_value(["log of Size"]).run())
+    assert widget(app.number_input, "Size to").value == 100
+    checked(widget(app.number_input, "Size to").set_value(25.0).run())
+    assert "“Cost” is highest with “Size” at 25." in words(app)
 
 
 def test_the_best_setting_follows_its_controls():
