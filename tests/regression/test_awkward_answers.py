@@ -15,8 +15,7 @@ from core.narration.fit import fit_story
 from core.regression.settings import BestSettings, FitSettings
 from core.tables.settings import Preparation
 from core.tables.variables import declare_units
-
-from .test_agreement import remembering, simulated
+from tests.test_agreement import remembering, simulated
 
 run = remembering()
 SALES = Roles("Sales")
