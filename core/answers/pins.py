@@ -5,7 +5,6 @@ from typing import Any
 
 from ..errors import InputError
 from ..project import ANALYSES, Choices, Pin, Project
-from ..settings import given
 from .answer import Answer, Run
 from .questions import ask
 from .table import stated_roles
@@ -61,7 +60,7 @@ def answer_pin(project: Project, pin: Pin, run: Run) -> PinnedAnswer:
     return PinnedAnswer(replace(pin, choices=pin_of(asked, answer, run).choices), answer, before)
 
 
-def reopened(project: Project, pin: Pin) -> Project:
-    """The project with the pin's settings on their page."""
-    own = {name: value for name, value in given(pin.choices).items() if value != getattr(Choices(), name)}
-    return project.choose(**own | {"preparation": pin.choices.preparation})
+def reopened(project: Project, pinned: PinnedAnswer) -> Project:
+    """The project with the pin's settings on their pages."""
+    own = pinned.pin.choices
+    return project.choose(preparation=own.preparation, roles=own.roles, **pinned.answer.settings)

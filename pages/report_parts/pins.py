@@ -11,8 +11,16 @@ from core.errors import InputError
 from core.project import ANALYSES, Pin, Project
 from pages.widgets import answers, jobs, show, state
 
-_PAGE_OF = {"summary": "data", "best": "fit", "effect": "what_if", "change": "changed", "impact": "changed"}
-"""The questions whose page has another name."""
+_PLACES = {
+    "summary": ("data", {"data-view": "Summarise"}),
+    "best": ("fit", {"fit-view": "Best setting"}),
+    "effect": ("what_if", {"what-if-view": "Effect"}),
+    "what_if": ("what_if", {"what-if-view": "Paths"}),
+    "forecast": ("forecast", {"forecast-view": "Forecast"}),
+    "change": ("changed", {"changed-view": "Up or down"}),
+    "impact": ("changed", {"changed-view": "An event's impact"}),
+}
+"""The page and the view of each question that is not simply the page of its name."""
 
 
 def answered(project: Project, pins: Sequence[Pin]) -> list[PinnedAnswer | InputError]:
@@ -47,7 +55,7 @@ def cards(project: Project, pins: Sequence[Pin], results: Sequence[PinnedAnswer 
                 name = exact[position].title or ANALYSES[exact[position].question]
                 show.warning(f"{name} is left out of the report. {result}")
             with st.container(horizontal=True):
-                _buttons(project, exact, position)
+                _buttons(project, exact, position, result if isinstance(result, PinnedAnswer) else None)
 
 
 def _finding(pinned: PinnedAnswer, position: int) -> None:
@@ -60,7 +68,7 @@ def _finding(pinned: PinnedAnswer, position: int) -> None:
         show.text(pinned.pin.comment)
 
 
-def _buttons(project: Project, pins: list[Pin], position: int) -> None:
+def _buttons(project: Project, pins: list[Pin], position: int, pinned: PinnedAnswer | None) -> None:
     pin, others = pins[position], pins[:position] + pins[position + 1 :]
 
     def pressed(label: str, icon: str, help: str, *, disabled: bool = False) -> bool:
@@ -76,9 +84,11 @@ def _buttons(project: Project, pins: list[Pin], position: int) -> None:
         put(pin, position + 1)
     if edited := _edited(pin, position):
         put(edited, position)
-    if pressed("Reopen", "open_in_new", "Go to its page, with its settings, filters and roles."):
-        state.load(reopened(with_pins(project, tuple(pins)), pin))
-        st.switch_page(show.page(_PAGE_OF.get(pin.question, pin.question)))
+    if pinned and pressed("Reopen", "open_in_new", "Go to its page, with its settings, filters and roles."):
+        page, view = _PLACES.get(pin.question, (pin.question, {}))
+        state.load(reopened(with_pins(project, tuple(pins)), pinned))
+        st.session_state.update(view)
+        st.switch_page(show.page(page))
     if pressed("Remove", "delete", "Take it out of the report."):
         _store(project, others)
 

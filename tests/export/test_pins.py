@@ -45,7 +45,7 @@ def test_pins_keep_their_own_settings_through_later_changes_and_a_saved_file(reg
         SLOPES, abs=0.01
     )
 
-    back = reopened(opened, pins[1])
+    back = reopened(opened, answers[1])
     assert ask("fit", back, directly).headline == answers[1].answer.headline
     assert back.choices.report.pins == pins
 

@@ -1,5 +1,5 @@
 from core.project import Choices, Pin, ReportSettings
-from core.regression.settings import FitSettings
+from core.regression.settings import BestSettings, FitSettings
 from core.samples import open_sample
 
 from .driver import checked, open_page, widget, words
@@ -44,6 +44,13 @@ def test_pins_are_ordered_retitled_removed_and_reopened():
     assert titles(press(press(app, "Down"), "Remove")) == ["Horsepower"]
     assert press(app, "Reopen").title[0].value == "Fit a curve"
     assert app.session_state["project"].choices.fit == POWER
+
+
+def test_a_pin_reopens_on_its_own_view():
+    pin = Pin("best", Choices(fit=WEIGHT, best=BestSettings("min")))
+    app = press(open_page("report", open_sample("cars"), report=ReportSettings(pins=(pin,))), "Reopen")
+    assert app.session_state["fit-view"] == "Best setting"
+    assert app.session_state["project"].choices.best == BestSettings("min")
 
 
 def test_a_pin_that_cannot_run_is_named_and_the_rest_stays():
