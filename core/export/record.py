@@ -6,7 +6,7 @@ from dataclasses import is_dataclass
 from ..answers.pins import PinnedAnswer
 from ..project import PARTS, Choices, Dataset, Project
 from ..settings import given
-from ..words import counted, named, quoted
+from ..words import counted, listed, named, quoted
 
 
 def title_of(project: Project) -> str:
@@ -49,8 +49,9 @@ def rerun_notes(project: Project, pinned: Sequence[PinnedAnswer]) -> list[str]:
         notes.append(f"New in this table: {named(added)}.")
     if len(dropped := then.columns.difference(now.columns, sort=False)):
         notes.append(f"No longer in the table: {named(dropped)}.")
-    if changed := [each.title for each in pinned if each.changed]:
-        notes.append(f"Different from the saved answers: {named(changed)}")
+    if changed := [number for number, each in enumerate(pinned, 1) if each.changed]:
+        findings = "finding" if len(changed) == 1 else "findings"
+        notes.append(f"Different from the saved answers: {findings} {listed(changed, most=len(changed))}.")
     elif any(each.before for each in pinned):
         notes.append("Every answer is the same as the saved one.")
     return notes
