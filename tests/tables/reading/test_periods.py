@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.tables.time.across import cell_times, fiscal_notes, side_time
+from core.tables.time.across import fiscal_notes
 from core.tables.time.panels.building import to_panel
 from core.tables.time.time_columns import find_time
 
@@ -210,8 +210,8 @@ def test_numbered_periods_are_months_if_a_year_has_twelve(form):
     ],
 )
 def test_months_down_the_side_and_years_across_the_top(name, side, first, step):
-    years = ["2019", "2020", "2021"]
-    frame = pd.DataFrame({name: side, **dict.fromkeys(years, 1.0)})
-    assert side_time(frame, years) == (name,)
-    times = cell_times(frame, [name], years).to_numpy().reshape(len(side), 3)
-    assert list(times.T.ravel()) == starts(first, 3 * len(side), step)
+    count = len(side)
+    rows = [[label, *(100 + n + count * year for year in range(3))] for n, label in enumerate(side)]
+    found = panel([[name, 2019, 2020, 2021], *rows])
+    assert list(found.index) == starts(first, 3 * count, step)
+    assert found.squeeze().tolist() == list(range(100, 100 + 3 * count))

@@ -6,7 +6,7 @@ import pandas as pd
 
 from ...roles import Roles
 from ...tidy import is_identifier, number_columns
-from ..across import dated_columns, is_part_of_year
+from ..across import dated_columns, is_part_of_year, side_time
 from ..settings import PanelSettings
 from ..structure import find_groups
 from ..time_columns import find_time
@@ -51,13 +51,12 @@ def _across(frame: pd.DataFrame) -> PanelSettings | None:
     headers = dated_columns(frame)
     if len(headers) < max(2, len(number_columns(frame)) / 2):
         return None
-    if not is_part_of_year(headers[0]):
-        return PanelSettings((), _row_names(frame.drop(columns=headers)), across=True)
-    year = tuple(name for name in frame.columns if part_of(frame[name]) == "year")[:1]
-    if not year:
+    side = side_time(frame, headers)
+    if not side and is_part_of_year(headers[0]):
         return None
-    series = () if frame[year[0]].is_unique else _row_names(frame.drop(columns=[*headers, *year]))
-    return PanelSettings(year, series, across=True)
+    one_series = side and frame[side[0]].is_unique
+    series = () if one_series else _row_names(frame.drop(columns=[*headers, *side]))
+    return PanelSettings(side, series, across=True)
 
 
 def _row_names(others: pd.DataFrame) -> tuple[str, ...]:
