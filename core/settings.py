@@ -6,9 +6,9 @@ comes from a page, a URL, a project file or a program.
 """
 
 from collections.abc import Collection, Mapping
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import Field, fields, is_dataclass, replace
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
 from .errors import InputError
 from .words import named, quoted
@@ -54,8 +54,13 @@ def with_columns_renamed(settings: Any, renames: Mapping[str, str]) -> Any:
     if isinstance(settings, dict):
         return {renames.get(name, name): value for name, value in settings.items()}
     if is_dataclass(settings) and not isinstance(settings, type):
-        # A field that defaults to a word holds an option, such as "sum", even if a column has that name too.
-        columns = (field.name for field in fields(settings) if not isinstance(field.default, str))
+        columns = (field.name for field in fields(settings) if not _is_option(field))
         renamed = {name: with_columns_renamed(getattr(settings, name), renames) for name in columns}
         return replace(settings, **renamed)
     return settings
+
+
+def _is_option(field: Field[Any]) -> bool:
+    """Whether it holds one of a few words, such as "sum", which may be a column's name too."""
+    kinds = (field.type, *get_args(field.type))
+    return isinstance(field.default, str) or any(get_origin(kind) is Literal for kind in kinds)

@@ -12,7 +12,7 @@ _DEFAULTS_1: dict[str, Json] = {
     "reading": {"keep_all_rows": False, "merge_spellings": False},
     "preparation": {"lags": [1]},
     "remedies": {"lags": [1]},
-    "fit": {"basis": "polynomial", "method": "bayes", "width": 1.0},
+    "fit": {"basis": "polynomial", "method": "bayes", "width": 1.0, "categories": []},
     "causes": {"method": "auto", "resamples": 200, "seed": 0},
     "what_if": {"level": 0.95},
     "panel": {"across": False, "combine": "sum", "absent": "missing"},

@@ -73,7 +73,7 @@ def test_a_saved_project_gives_a_colleague_the_same_numbers(browser, page, url, 
     (tmp_path / "broken.whycast").write_bytes(project.read_bytes()[:-40])
     open_project(go(colleague, "Data"), tmp_path / "broken.whycast")
     expect(colleague.get_by_text("damaged")).to_be_visible()
-    expect(colleague.get_by_text("Table: mine.csv")).to_be_visible()
+    expect(colleague.get_by_text("mine.csv: 150 rows")).to_be_visible()
     colleague.context.close()
 
     reader = new_page(browser, offline=True)

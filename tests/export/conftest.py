@@ -42,7 +42,7 @@ def project():
         preparation=Preparation(
             filters=(Filter("Datum", low="2019-03-01"),), lagged=(PRICE,), time=("Datum",), groups=(SHOP,)
         ),
-        fit=FitSettings(SALES, (COST, SHOP), "gaussian", 3, "ridge", penalty=0.5),
+        fit=FitSettings(SALES, (COST, SHOP), "gaussian", 3, "ridge", penalty=0.5, categories=()),
         remedies=Preparation(centre=(COST,), groups=(SHOP,)),
         causes=CausalSettings(
             (PRICE, COST, SALES), "direct", Knowledge(forbidden=[(SALES, PRICE)]), 30, 7, plain=True

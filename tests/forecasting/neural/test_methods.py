@@ -22,12 +22,26 @@ def test_awkward_series_get_forecasts_and_bands(method):
     result = forecast(panel, 6, method)
     assert result.mean["blank"].isna().all()
     assert (result.mean["constant"] == 7).all()
-    assert result.mean["new"].between(4, 6).all()
+    # The new series borrows the others' season, so it stays the share of them that it has been.
+    season = 50 + 10 * np.sin(np.arange(93, 102) * np.pi / 6)
+    shares = np.array([4, 5, 6]) / season[:3]
+    assert (result.mean["new"] / season[3:]).between(shares.min(), shares.max()).all()
     assert (
         ((result.lower <= result.mean) & (result.mean <= result.upper)).drop(columns="blank").all(axis=None)
     )
     assert (result.lower < result.upper).filter(like="shop").all(axis=None)
     assert (result.patterns is not None) == (method == "deepglo")
+
+
+def test_a_network_gets_the_drivers_effects(method):
+    promotion = pd.Series(np.random.default_rng(1).random(102) < 0.3, monthly(102).index, float)
+    promotion.iloc[-6:] = [0, 1, 0, 0, 1, 0]
+    panel = monthly().add(20 * promotion.iloc[:96], axis="index")
+    planned, none = (
+        forecast(panel, 6, method, drivers={"Promotion": each}, holidays=None).mean
+        for each in (promotion, promotion.mask(promotion.index > panel.index[-1], 0))
+    )
+    assert list((planned - none).mean(axis=1)) == pytest.approx([0, 20, 0, 0, 20, 0], abs=4)
 
 
 def test_a_single_series_with_the_least_history(method):
