@@ -63,7 +63,7 @@ def judgement(graph: Graph) -> Judgement:
 def _why_trusted(edges: pd.DataFrame) -> str:
     sources = listed(words for source, words in _SOURCES.items() if source in set(edges["direction"]))
     least = edges["link_support"].min()
-    often = "every resample" if least == 1 else f"at least {least:.0%} of resamples"
+    often = "every resample" if least == 1 else f"at least {int(100 * least)}% of resamples"
     subject = "The link recurs" if len(edges) == 1 else "These links recur"
     return f"{subject} in {often}, with direction from {sources}. That is evidence, and not proof."
 
