@@ -24,7 +24,7 @@ from .table import FRAME, ready_table
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class SearchedTable:
     """What a project's graph is sought in."""
 
     frame: pd.DataFrame
@@ -44,19 +44,21 @@ class FoundGraph:
     """The lines of a script that make `graph`."""
 
 
-def planned_search(project: Project, run: Run) -> Search:
+def planned_search(project: Project, run: Run) -> SearchedTable:
     """A project of format 1 may hold a second preparation, which only the graph sees."""
     table = ready_table(project, run)
     settings = project.choices.causes
     further = project.choices.remedies
     roles = None if settings and settings.plain else table.roles
     if further == Preparation():
-        return Search(table.frame, roles, settings or propose_causes(table.frame, roles), (), table.calls)
+        return SearchedTable(
+            table.frame, roles, settings or propose_causes(table.frame, roles), (), table.calls
+        )
     prepared = run("Preparing the table for causes", prepare, table.frame, **arguments(further))
     kept = {name: further.name_of(name) for name in table.frame if further.name_of(name) in prepared.frame}
     roles = roles and roles.renamed(kept)
     calls = (*table.calls, Call("frame", "prepare", [FRAME], given(further), "frame"))
-    return Search(
+    return SearchedTable(
         prepared.frame, roles, settings or propose_causes(prepared.frame, roles), prepared.notes, calls
     )
 

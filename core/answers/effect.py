@@ -18,7 +18,7 @@ from ..narration import effect_checks as checks
 from ..narration import effect_estimate as words
 from ..narration.effect_agreement import direct_note, graph_note
 from ..narration.effect_logs import log_notes
-from ..narration.effect_move import Move, move_of
+from ..narration.effect_move import LeverMove, move_of
 from ..notes import Note, Weight
 from ..project import Choices, Project
 from ..tables.roles import Roles
@@ -183,7 +183,7 @@ def _stand_in_notes(question: Question) -> list[Note]:
     return [Note(text, "other_outcome", Weight.CONTEXT)]
 
 
-def _other_views(question: Question, result: EffectEstimate, move: Move, run: Run) -> list[Note]:
+def _other_views(question: Question, result: EffectEstimate, move: LeverMove, run: Run) -> list[Note]:
     """Why a fit on all the columns, or the graph, says otherwise."""
     notes = []
     frame = question.table.frame
@@ -204,7 +204,7 @@ def _other_views(question: Question, result: EffectEstimate, move: Move, run: Ru
     return [note for note in notes if note]
 
 
-def _details(result: EffectEstimate, move: Move) -> Details:
+def _details(result: EffectEstimate, move: LeverMove) -> Details:
     charts = []
     tables = {"Response": checks.response_table(result)}
     if len(move.delays) > 1:

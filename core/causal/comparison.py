@@ -18,7 +18,7 @@ from .simulation import Score, score
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class MethodComparison:
     marks: pd.DataFrame
     """A row for each linked pair (first, second), and a column for each method and any "truth".
 
@@ -40,7 +40,7 @@ def compare_methods(
     plain: bool = False,
     truth: Iterable[Arrow] = (),
     progress: Progress = silent,
-) -> Comparison:
+) -> MethodComparison:
     """`truth` is the known arrows. Leaving out one of its columns would change it, so it is then ignored."""
     found: dict[str, pd.DataFrame] = {}
     names: list[str] = []
@@ -95,4 +95,4 @@ def compare_methods(
     sources = [*found, *["truth"] * bool(true)]
     cells = [[*pair, *(marks[pair].get(source, "none") for source in sources)] for pair in pairs]
     table = pd.DataFrame(cells, columns=["first", "second", *sources]).set_index(["first", "second"])
-    return Comparison(table, scores, tuple(Note(text, "comparison", Weight.CONTEXT) for text in notes))
+    return MethodComparison(table, scores, tuple(Note(text, "comparison", Weight.CONTEXT) for text in notes))

@@ -14,7 +14,7 @@ _RIDGE = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
-class Response:
+class EffectForm:
     """One form in which a column can be an effect: as it stands, in logs, or as a choice among levels."""
 
     outputs: np.ndarray
@@ -29,7 +29,7 @@ class Response:
     log_shares: np.ndarray | None = None
     """[row, level]: how common each level is in the row's group."""
 
-    def take(self, rows: np.ndarray) -> "Response":
+    def take(self, rows: np.ndarray) -> "EffectForm":
         by_row = {name: getattr(self, name) for name in ("log_slopes", "blur", "levels", "log_shares")}
         return replace(self, **{name: each[rows] for name, each in by_row.items() if each is not None})
 
@@ -48,7 +48,7 @@ class Design:
     """The term of each feature."""
     pieces: tuple[np.ndarray, ...] = ()
     """The sets of features that are taken or left together. Empty if all links are straight."""
-    responses: tuple[tuple[Response, ...], ...] = ()
+    responses: tuple[tuple[EffectForm, ...], ...] = ()
 
     @property
     def mixed(self) -> bool:

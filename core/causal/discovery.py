@@ -19,7 +19,7 @@ from .methods.ges import ges_parents
 from .methods.ica import MOST_ITERATIONS
 from .methods.pc import pc_depth
 from .methods.search import reach_for
-from .model import Model
+from .model import GraphModel
 from .problem import Problem, pose
 from .selection import default_columns
 from .settings import MAX_COLUMNS, CausalSettings, Method
@@ -69,7 +69,7 @@ def discover(
     rows = len(problem.rows.positions)
     shown = some_rows(rows, _SAMPLE_ROWS)
     draws = refits.slopes if refits else None
-    model = Model(
+    model = GraphModel(
         names, problem.summary, problem.design.take(shown), rows, fit, draws, problem.rules.ruled_out
     )
     set_aside = [name for note in problem.notes if note.kind == "set_aside" for name in note.columns]
@@ -102,7 +102,7 @@ def _named(outcome: Outcome, problem: Problem) -> Check:
     return Check(outcome.kind, outcome.status, subjects, doubted, outcome.by)
 
 
-def _on_the_past(problem: Problem, model: Model) -> list[Note]:
+def _on_the_past(problem: Problem, model: GraphModel) -> list[Note]:
     """What was held fixed, but is not drawn."""
     count = len(model.names)
     names = np.array(model.names, object)
@@ -124,7 +124,7 @@ def _on_the_past(problem: Problem, model: Model) -> list[Note]:
     return notes
 
 
-def _cautions(settings: CausalSettings, model: Model, refits: Resamples | None) -> list[Note]:
+def _cautions(settings: CausalSettings, model: GraphModel, refits: Resamples | None) -> list[Note]:
     method = settings.method
     count = len(model.names)
     rows = model.rows
@@ -156,7 +156,7 @@ def _cautions(settings: CausalSettings, model: Model, refits: Resamples | None) 
     ]
 
 
-def _shortcuts(settings: CausalSettings, model: Model, refits: Resamples | None) -> list[str]:
+def _shortcuts(settings: CausalSettings, model: GraphModel, refits: Resamples | None) -> list[str]:
     count = len(model.names)
     taken = []
     if settings.method == "auto" and reach_for(count) < count - 1:

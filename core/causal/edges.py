@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .model import Model
+from .model import GraphModel
 from .problem import Problem
 from .trust.bootstrap import Resamples
 from .trust.checks import Outcome
@@ -38,7 +38,7 @@ _ECHO_TOLERANCE = 3.0
 
 
 def edge_table(
-    problem: Problem, model: Model, method: str, resamples: Resamples | None, checks: Sequence[Outcome]
+    problem: Problem, model: GraphModel, method: str, resamples: Resamples | None, checks: Sequence[Outcome]
 ) -> pd.DataFrame:
     """A row for each edge, causes first. Without resamples, only a required arrow has a verdict."""
     facts = {edge: _facts(problem, model, edge) for edge in _edges(model)}
@@ -51,7 +51,7 @@ def edge_table(
     return table.astype({name: kind for name, kind in COLUMNS.items() if kind})
 
 
-def _edges(model: Model) -> list[Edge]:
+def _edges(model: GraphModel) -> list[Edge]:
     count = len(model.names)
     weights = np.array([model.fit.weights, *model.delayed]) * ~np.eye(count, dtype=bool)
     edges = [
@@ -63,7 +63,7 @@ def _edges(model: Model) -> list[Edge]:
     return sorted(real, key=lambda edge: (place[edge.cause], place[edge.effect], edge.delay))
 
 
-def _is_echo(model: Model, edge: Edge) -> bool:
+def _is_echo(model: GraphModel, edge: Edge) -> bool:
     """Whether a delayed weight only cancels what the effect's own past carries over from the same cause.
 
     If y = b x + noise, and the noise lingers by r, then y(t) = b x(t) + r y(t - 1) - r b x(t - 1).
@@ -80,7 +80,7 @@ def _is_echo(model: Model, edge: Edge) -> bool:
     return bool(abs(of_cause[-1]) < _ECHO_TOLERANCE * abs(echo) + 3 * error)
 
 
-def _facts(problem: Problem, model: Model, edge: Edge) -> dict[str, Any]:
+def _facts(problem: Problem, model: GraphModel, edge: Edge) -> dict[str, Any]:
     slope = model.fit.slopes[edge.term, edge.effect]
     unit = model.deviations[edge.effect] / model.deviations[edge.cause]
     strength = slope
@@ -108,7 +108,7 @@ def _facts(problem: Problem, model: Model, edge: Edge) -> dict[str, Any]:
     }
 
 
-def _size_and_shape(model: Model, edge: Edge) -> tuple[float, str]:
+def _size_and_shape(model: GraphModel, edge: Edge) -> tuple[float, str]:
     """The standard deviation of what the cause adds to the effect, signed by its slope, and its course."""
     design = model.design
     equation = model.fit.equation(edge.effect)

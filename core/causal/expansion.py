@@ -7,7 +7,7 @@ import numpy as np
 from ..tables.variables import Variable
 from .arrangement import Arrangement, group_means
 from .bases import Basis, basis_of, straight_basis
-from .design import Design, Response, correlate, standardise
+from .design import Design, EffectForm, correlate, standardise
 
 _MOST_CURVED_TERMS = 50
 """With more terms than this, earlier values act along straight lines only."""
@@ -69,7 +69,7 @@ def _bases(values: np.ndarray, variables: Sequence[Variable], mixed: bool) -> li
 
 def _responses(
     basis: Basis, numbering: np.ndarray, at: np.ndarray, rows: Arrangement, variable: Variable, seed: int
-) -> tuple[Response, ...]:
+) -> tuple[EffectForm, ...]:
     features = basis.features[:, at]
     within = features.copy()
     rows.centre(within)
@@ -80,17 +80,17 @@ def _responses(
         return (_choice(basis.levels[at], standard[:outputs], numbering[:outputs], rows),)
     rounding = np.random.default_rng(seed).uniform(-0.5, 0.5, len(at))
     rounding *= np.median(np.diff(np.unique(standard[0])))
-    plain = Response(numbering[:1], blur=None if basis.piled else rounding)
+    plain = EffectForm(numbering[:1], blur=None if basis.piled else rounding)
     if not basis.logged:
         return (plain,)
     # The second feature is log(a + b x) of the first, x, whose slope is b / (a + b x).
     amounts = np.exp(features[1])
     slopes = amounts.std() / standard[0].std() / amounts / deviations[1]
     blur = None if basis.piled else rounding * slopes
-    return plain, Response(numbering[1:2], np.log(slopes), blur)
+    return plain, EffectForm(numbering[1:2], np.log(slopes), blur)
 
 
-def _choice(levels: np.ndarray, features: np.ndarray, outputs: np.ndarray, rows: Arrangement) -> Response:
+def _choice(levels: np.ndarray, features: np.ndarray, outputs: np.ndarray, rows: Arrangement) -> EffectForm:
     _, first, levels = np.unique(levels, return_index=True, return_inverse=True)
     indicators = np.eye(len(first))[levels].T
     overall = indicators.mean(axis=1, keepdims=True)
@@ -98,4 +98,4 @@ def _choice(levels: np.ndarray, features: np.ndarray, outputs: np.ndarray, rows:
     sizes = np.bincount(groups)[groups]
     shares = (group_means(indicators, groups) * sizes + overall) / (sizes + 1)
     log_shares = np.ascontiguousarray(np.log(shares).T)
-    return Response(outputs, levels=levels, level_values=features[:, first].T, log_shares=log_shares)
+    return EffectForm(outputs, levels=levels, level_values=features[:, first].T, log_shares=log_shares)

@@ -12,7 +12,7 @@ from ..tables.roles import Roles
 from ..tables.variables import Variable
 from .effects.paths import Effect, total_effect
 from .knowledge import Knowledge
-from .model import Model
+from .model import GraphModel
 from .settings import Method
 from .trust.checks import Kind
 
@@ -50,7 +50,7 @@ class Graph:
     knowledge: Knowledge
     sample: pd.DataFrame
     """A few thousand rows for pictures, by position, with any columns of dates and groups."""
-    model: Model
+    model: GraphModel
     variables: Mapping[str, Variable]
     notes: tuple[Note, ...]
     roles: Roles | None = None

@@ -12,7 +12,7 @@ from scipy.special import chdtrc, stdtrit
 
 from .design import Design
 from .knowledge import reachable
-from .methods.fitting import Fit
+from .methods.fitting import GraphFit
 
 HORIZON = 16
 """A total effect is what has arrived within this many periods of the longest delay."""
@@ -20,7 +20,7 @@ _MOST_PARENT_SETS = 256
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class GraphModel:
     """Everything is standardised, and indexed by position in `names`."""
 
     names: list[str]
@@ -28,7 +28,7 @@ class Model:
     design: Design
     """Its Gram matrix is of all the rows, and its data of a few thousand."""
     rows: int
-    fit: Fit
+    fit: GraphFit
     slope_draws: np.ndarray | None
     """The slopes [resample, term, column] of the graph refitted on each resample."""
     ruled_out: np.ndarray

@@ -17,7 +17,7 @@ _FEWEST_ROWS_AN_ITEM = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class SpanCells:
     ledger: Ledger
     """Of the entries in either span."""
     sums: pd.DataFrame
@@ -77,7 +77,7 @@ class Cells:
 
 def cells_of(
     ledger: Ledger, spans: tuple[Span, Span], status: np.ndarray, columns: Iterable[str], subject: Subject
-) -> Cells:
+) -> SpanCells:
     """`status` is that of each series."""
     before, after = (span.holds(ledger.entries["time"]) for span in spans)
     for span, held in zip(spans, (before, after), strict=True):
@@ -93,7 +93,9 @@ def cells_of(
         "weight_after": weight * after[either],
     }
     labels = {name: ledger.labels(name) for name in dict.fromkeys(columns)}
-    return Cells(ledger, pd.DataFrame(sums), pd.Categorical(status)[series], labels, bool(subject.quantity))
+    return SpanCells(
+        ledger, pd.DataFrame(sums), pd.Categorical(status)[series], labels, bool(subject.quantity)
+    )
 
 
 def _status_of(cells: pd.DataFrame, by: Sequence[str]) -> np.ndarray:

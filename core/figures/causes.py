@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..causal.comparison import Comparison
+from ..causal.comparison import MethodComparison
 from ..causal.graph import Check, Graph
 from ..causal.pair import Direction
 from ..causal.settings import METHOD_NAMES
@@ -158,7 +158,7 @@ def direction_figures(direction: Direction) -> tuple[go.Figure, go.Figure]:
     )
 
 
-def comparison_figure(comparison: Comparison, most: int = 60) -> go.Figure:
+def comparison_figure(comparison: MethodComparison, most: int = 60) -> go.Figure:
     """A grid of the `most` agreed links by method."""
     marks = comparison.marks.head(most)
     kinds = {

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from ..causal.effects.result import EffectEstimate
 from ..causal.effects.values import is_yes_no
 from ..narration.effect_checks import gap_table
-from ..narration.effect_move import Move
+from ..narration.effect_move import LeverMove
 from ..narration.effect_words import shown_scale
 from ..words import amount, percent
 from .style import BLUE, GREY, ORANGE, Trace, band, canvas, faded, literal
@@ -42,7 +42,7 @@ def _named_rows(labels: list[str]) -> Trace:
     return ticks | {"range": [len(labels) - 0.5, -0.5], "showgrid": False, "zeroline": False}
 
 
-def response_figure(result: EffectEstimate, move: Move) -> go.Figure:
+def response_figure(result: EffectEstimate, move: LeverMove) -> go.Figure:
     return _levels_figure(result) if result.compared else _curve_figure(result, move)
 
 
@@ -80,7 +80,7 @@ def _levels_figure(result: EffectEstimate) -> go.Figure:
     )
 
 
-def _curve_figure(result: EffectEstimate, move: Move) -> go.Figure:
+def _curve_figure(result: EffectEstimate, move: LeverMove) -> go.Figure:
     scale = shown_scale(result.outcome)
     curve = result.curve * scale
     places = np.array([result.position(value) for value in curve.index])
@@ -123,7 +123,7 @@ def _curve_figure(result: EffectEstimate, move: Move) -> go.Figure:
     return figure.add_traces([interval, *(go.Scatter(trace) for trace in traces)])
 
 
-def gap_figure(result: EffectEstimate, move: Move) -> go.Figure:
+def gap_figure(result: EffectEstimate, move: LeverMove) -> go.Figure:
     table = gap_table(result, move)
     trace = {
         "type": "waterfall",

@@ -9,7 +9,18 @@ import plotly.graph_objects as go
 
 from ..causal.knowledge import Arrow
 from ..lessons import causation
-from ..lessons.causation import FAME, MOOD, RHO, WEALTH, Adjustment, Experiment, Intervention, Worlds, X, Y
+from ..lessons.causation import (
+    FAME,
+    MOOD,
+    RHO,
+    WEALTH,
+    AdjustedSlopes,
+    Experiment,
+    Intervention,
+    Worlds,
+    X,
+    Y,
+)
 from ..words import number
 from .fit import size_mark
 from .lesson import Link, board, cloud, diagram, dots, line
@@ -84,7 +95,7 @@ def experiment_figures(result: Experiment) -> list[go.Figure]:
     ]
 
 
-def adjust_figures(result: Adjustment) -> list[go.Figure]:
+def adjust_figures(result: AdjustedSlopes) -> list[go.Figure]:
     bars = [
         dots(
             [slope.estimate],

@@ -5,7 +5,18 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from ..lessons.fitting import GRID, NOISE, NUDGES, SIZES, Fitted, Posterior, Repeated, Tilted, Weighed, truth
+from ..lessons.fitting import (
+    GRID,
+    NOISE,
+    NUDGES,
+    SIZES,
+    CurveBelief,
+    Fitted,
+    Repeated,
+    Tilted,
+    Weighed,
+    truth,
+)
 from .fit import size_mark
 from .lesson import board, dots, line, lines
 from .style import BLUE, GREEN, GREY, ORANGE, RED, band, faded
@@ -64,7 +75,7 @@ def repeat_figures(result: Repeated) -> list[go.Figure]:
     ]
 
 
-def update_figures(result: Posterior) -> list[go.Figure]:
+def update_figures(result: CurveBelief) -> list[go.Figure]:
     margin = 1.96 * result.deviation
     return [
         _curves(

@@ -2,7 +2,7 @@
 
 import plotly.graph_objects as go
 
-from ..lessons.limits import COOLING, HEAT, LOAD, SEASON, SUN, WEAR, Comparison
+from ..lessons.limits import COOLING, HEAT, LOAD, SEASON, SUN, WEAR, Discoveries
 from .lesson import Link, diagram
 from .style import BLUE, GREY, RED
 
@@ -14,7 +14,7 @@ _PLACES = {SUN: (0.4, 0.76), COOLING: (0.12, 0.52), HEAT: (0.46, 0.3), LOAD: (0.
 _HEIGHT = 350
 
 
-def _found(result: Comparison, method: str) -> list[Link]:
+def _found(result: Discoveries, method: str) -> list[Link]:
     links, joined = [], set()
     for edge in result.graphs[method].edges.itertuples():
         arrow = edge.cause, edge.effect
@@ -26,7 +26,7 @@ def _found(result: Comparison, method: str) -> list[Link]:
     return links + [Link(*arrow, "", RED, directed=False, dash="2px,6px") for arrow in missed]
 
 
-def limits_figures(result: Comparison) -> list[go.Figure]:
+def limits_figures(result: Discoveries) -> list[go.Figure]:
     places = _PLACES | ({SEASON: (0.75, 0.95)} if (SEASON, SUN) in result.truth else {})
     true = [Link(*arrow, colour=GREY) for arrow in result.truth]
     found = [diagram(_PLACES, _found(result, method), method, height=_HEIGHT) for method in result.graphs]

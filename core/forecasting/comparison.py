@@ -27,7 +27,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class PastComparison:
     """Averages per period. `now - before` is the three parts and the like-for-like change together."""
 
     lag: int
@@ -59,7 +59,7 @@ def compared_rows(result: Forecast) -> np.ndarray:
     return np.arange(first, min(first + len(result.mean), len(result.history)))
 
 
-def compare(result: Forecast, members: np.ndarray) -> Comparison | None:
+def compare(result: Forecast, members: np.ndarray) -> PastComparison | None:
     """For the sum of `members`, a mask of the series. None if nothing was recorded in that stretch."""
     panel = result.panel
     rows = compared_rows(result)
@@ -82,7 +82,7 @@ def compare(result: Forecast, members: np.ndarray) -> Comparison | None:
     closed = panel.ended[members]
     new = (states == Cell.UNOPENED).any(axis=0) & ~closed
     alike = is_whole(states) & ~new & ~closed
-    return Comparison(
+    return PastComparison(
         lag=comparable_lag(result),
         periods=len(before),
         before=per_period(before),

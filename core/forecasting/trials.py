@@ -20,7 +20,6 @@ class Trials:
     """The better in the same windows of seasonal_naive and naive."""
     baseline_error: float
     by_series: pd.Series
-    total_error: float
 
 
 def measure_trials(panel: Panel, done: Run) -> Trials:
@@ -38,7 +37,6 @@ def measure_trials(panel: Panel, done: Run) -> Trials:
         baseline=baseline,
         baseline_error=rivals[baseline],
         by_series=pd.Series(relative_error(errors, seen, (0, 1)), panel.frame.columns),
-        total_error=errors_of_sum(values, done, panel.members() & panel.running)[0],
     )
 
 

@@ -131,7 +131,7 @@ def experiment(effect: float, rows: int, seed: int) -> Experiment:
 
 
 @dataclass(frozen=True, eq=False)
-class Adjustment:
+class AdjustedSlopes:
     chosen: tuple[str, ...]
     table: pd.DataFrame
     slopes: Mapping[tuple[str, ...], Slope]
@@ -156,8 +156,8 @@ class Adjustment:
         )
 
 
-def adjust(chosen: Sequence[str], seed: int) -> Adjustment:
+def adjust(chosen: Sequence[str], seed: int) -> AdjustedSlopes:
     table = simulate([X, Y, *ROLES], WIDER, ROWS, noise="gaussian", seed=seed)
     own = tuple(name for name in ROLES if name in chosen)
     sets = dict.fromkeys([(), (WEALTH,), (WEALTH, MOOD), (WEALTH, FAME), own])
-    return Adjustment(own, table, {each: slope(table, X, Y, each) for each in sets})
+    return AdjustedSlopes(own, table, {each: slope(table, X, Y, each) for each in sets})

@@ -177,7 +177,7 @@ def repeat(basis: Basis, size: int, penalty: float, points: int, seed: int) -> R
 
 
 @dataclass(frozen=True, eq=False)
-class Posterior:
+class CurveBelief:
     x: np.ndarray
     y: np.ndarray
     mean: np.ndarray
@@ -194,7 +194,7 @@ class Posterior:
         )
 
 
-def update(arrived: int, seed: int) -> Posterior:
+def update(arrived: int, seed: int) -> CurveBelief:
     """Nine Gaussian bumps under a fixed prior, with the noise known, after the first `arrived` points."""
     rng, functions = np.random.default_rng(seed), _functions("gaussian", 9)
     x = rng.uniform(size=MOST_POINTS)[:arrived]
@@ -209,7 +209,7 @@ def update(arrived: int, seed: int) -> Posterior:
             np.full(len(GRID), arrived**-0.5), scores * np.sqrt(spectrum.inverse(penalty)) @ spectrum.axes.T
         ]
     )
-    return Posterior(x, y, mean, np.linalg.norm(root, axis=1), mean + rng.normal(size=(8, 10)) @ root.T)
+    return CurveBelief(x, y, mean, np.linalg.norm(root, axis=1), mean + rng.normal(size=(8, 10)) @ root.T)
 
 
 @dataclass(frozen=True, eq=False)

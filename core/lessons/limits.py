@@ -57,7 +57,7 @@ def machine(fault: Fault, severity: float, seed: int) -> tuple[pd.DataFrame, dic
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class Discoveries:
     table: pd.DataFrame
     truth: Mapping[Arrow, float]
     graphs: Mapping[str, Graph]
@@ -103,7 +103,7 @@ class Comparison:
         return f"{first} {checks}."
 
 
-def compare(fault: Fault, severity: float, seed: int) -> Comparison:
+def compare(fault: Fault, severity: float, seed: int) -> Discoveries:
     table, truth = machine(fault, severity, seed)
     graphs = {"PC": discover(table, "pc", resamples=0), "GES": discover(table, "ges", resamples=0)}
-    return Comparison(table, truth, graphs | {"LiNGAM": discover(table, resamples=40, plain=True)})
+    return Discoveries(table, truth, graphs | {"LiNGAM": discover(table, resamples=40, plain=True)})

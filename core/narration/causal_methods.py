@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..causal.comparison import Comparison
+from ..causal.comparison import MethodComparison
 from ..causal.formation import Formation, Stage
 from ..causal.pair import CLEAR_PATTERN, NO_PATTERN, Direction, PairResult
 from ..causal.settings import METHOD_NAMES
@@ -48,7 +48,7 @@ def stage_caption(formation: Formation, stage: Stage) -> str:
     return f"Done. {search}Pruning leaves {arrows}, with weights fitted afresh.{delayed}"
 
 
-def comparison_story(comparison: Comparison) -> Story:
+def comparison_story(comparison: MethodComparison) -> Story:
     marks = comparison.marks.drop(columns="truth", errors="ignore")
     linked = marks != "none"
     shared = linked.all(axis="columns")

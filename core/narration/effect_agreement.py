@@ -4,13 +4,13 @@ import math
 from collections.abc import Sequence
 
 from ..causal.effects.paths import Effect
-from ..causal.effects.response import Change
+from ..causal.effects.response import OutcomeChange
 from ..causal.effects.result import EffectEstimate
 from ..causal.graph import Graph
 from ..errors import InputError
 from ..notes import Note, Weight
 from ..words import named, quoted
-from .effect_move import Move, action, move_of
+from .effect_move import LeverMove, action, move_of
 from .effect_words import size, span
 from .story import Finding
 
@@ -18,19 +18,19 @@ _SAME_SIZE = 0.15
 _NOTABLE = 0.25
 
 
-def disagree(one: Change, other: Change) -> bool:
+def disagree(one: OutcomeChange, other: OutcomeChange) -> bool:
     """By more than chance, and by enough to matter."""
     gap = abs(one.estimate - other.estimate)
     return gap > max(math.hypot(one.margin, other.margin), _SAME_SIZE * abs(one.estimate))
 
 
 def direct_note(
-    result: EffectEstimate, direct: EffectEstimate, move: Move, free: Sequence[str]
+    result: EffectEstimate, direct: EffectEstimate, move: LeverMove, free: Sequence[str]
 ) -> Note | None:
     """`direct` also holds the `free` columns fixed."""
     change = direct.between(move.start, move.end)
     if move.step:
-        change = Change(*(move.step * end for end in direct.change))
+        change = OutcomeChange(*(move.step * end for end in direct.change))
     if not disagree(move.change, change) and not (
         change.clear and change.estimate * move.change.estimate < 0
     ):
@@ -88,7 +88,7 @@ def why_different(result: EffectEstimate, graph: Graph, effect: Effect) -> str:
     # The longer side of the graph's interval is doubt about its arrows, within which anything would agree.
     middle = effect.estimate * units
     margin = min(high - middle, middle - low)
-    if not disagree(result.change, Change(middle, middle - margin, middle + margin)):
+    if not disagree(result.change, OutcomeChange(middle, middle - margin, middle + margin)):
         return ""
     lever = result.lever.name
     if effect.lower == effect.upper == 0:

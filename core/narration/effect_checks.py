@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from ..causal.effects.grading import UNEVEN, Check
+from ..causal.effects.grading import UNEVEN, EffectCheck
 from ..causal.effects.result import EffectEstimate
 from ..notes import Note, Weight, weighing
 from ..words import counted, named, number, percent, quoted
-from .effect_move import Move
+from .effect_move import LeverMove
 from .effect_words import capitalised, later_words, rows_words, shown_scale
 from .fit_words import few_cases_sentence
 from .story import Finding, Story
@@ -30,7 +30,7 @@ def reason(story: Story) -> str:
     return story.checks[-1].text if story.grade == "good" else story.reason
 
 
-def _words(result: EffectEstimate, check: Check) -> tuple[str, str, str]:
+def _words(result: EffectEstimate, check: EffectCheck) -> tuple[str, str, str]:
     """The title, what was seen, and what to try."""
     lever = quoted(result.lever.name)
     outcome = quoted(result.outcome.name)
@@ -73,7 +73,7 @@ def _words(result: EffectEstimate, check: Check) -> tuple[str, str, str]:
             return "Hidden causes", _hidden(result, check), "" if fine else remedy
 
 
-def _overlap(result: EffectEstimate, check: Check) -> str:
+def _overlap(result: EffectEstimate, check: EffectCheck) -> str:
     lever = quoted(result.lever.name)
     if check.status == "failed":
         culprit = f", above all {quoted(result.decider)}," if result.decider else ""
@@ -96,7 +96,7 @@ def _overlap(result: EffectEstimate, check: Check) -> str:
     )
 
 
-def _balance(result: EffectEstimate, check: Check) -> str:
+def _balance(result: EffectEstimate, check: EffectCheck) -> str:
     column = named(check.columns)
     if result.method == "partialling" and check.value > UNEVEN:
         harm = (
@@ -116,7 +116,7 @@ def _balance(result: EffectEstimate, check: Check) -> str:
     )
 
 
-def _width(result: EffectEstimate, check: Check) -> str:
+def _width(result: EffectEstimate, check: EffectCheck) -> str:
     if any(each.kind == "hidden" for each in result.checks):
         if check.status == "passed":
             return f"The interval reaches {percent(check.value)} either side of the estimate."
@@ -126,7 +126,7 @@ def _width(result: EffectEstimate, check: Check) -> str:
     return TOO_WIDE
 
 
-def _hidden(result: EffectEstimate, check: Check) -> str:
+def _hidden(result: EffectEstimate, check: EffectCheck) -> str:
     if not result.adjusted_for:
         return (
             "Nothing is held fixed, so this is right only if "
@@ -158,13 +158,13 @@ def response_table(result: EffectEstimate) -> pd.DataFrame:
     return _intervals(result, result.curve, "Average outcome", "Value of the lever")
 
 
-def delays_table(result: EffectEstimate, move: Move) -> pd.DataFrame:
+def delays_table(result: EffectEstimate, move: LeverMove) -> pd.DataFrame:
     table = move.delays.rename(index=lambda delay: capitalised(later_words(delay, result.period or "")))
     table.loc["In total"] = list(move.change)
     return _intervals(result, table, "Effect", "When")
 
 
-def segments_table(result: EffectEstimate, move: Move) -> pd.DataFrame:
+def segments_table(result: EffectEstimate, move: LeverMove) -> pd.DataFrame:
     table = pd.DataFrame(
         [each.change for each in result.segments], [rows_words(each.split) for each in result.segments]
     )
@@ -174,7 +174,7 @@ def segments_table(result: EffectEstimate, move: Move) -> pd.DataFrame:
     return _intervals(result, table, "Effect", "Where").assign(Rows=[each.rows for each in result.segments])
 
 
-def gap_table(result: EffectEstimate, move: Move, most: int = 5) -> pd.DataFrame:
+def gap_table(result: EffectEstimate, move: LeverMove, most: int = 5) -> pd.DataFrame:
     """From the raw figure to the effect. The rows between them add up to the gap."""
     raw = result.naive * move.units
     parts = -result.gap.head(most) * move.units

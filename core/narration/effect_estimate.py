@@ -3,7 +3,7 @@
 from ..causal.effects.result import EffectEstimate
 from ..notes import Note, Weight
 from ..words import counted, named, quoted
-from .effect_move import Move, action, rounded, turn_of
+from .effect_move import LeverMove, action, rounded, turn_of
 from .effect_words import (
     capitalised,
     later_words,
@@ -20,7 +20,7 @@ _NEARLY_ALL, _MOSTLY = 0.9, 0.5
 _EXPLAINS = 0.2  # A column is named if it makes up this share of the gap between raw and adjusted.
 
 
-def headline(result: EffectEstimate, move: Move) -> str:
+def headline(result: EffectEstimate, move: LeverMove) -> str:
     lever = quoted(result.lever.name)
     outcome = quoted(result.outcome.name)
     failed = {check.kind for check in result.checks if check.status == "failed"}
@@ -52,7 +52,7 @@ def _shape(result: EffectEstimate) -> str:
     )
 
 
-def _effect(result: EffectEstimate, move: Move) -> str:
+def _effect(result: EffectEstimate, move: LeverMove) -> str:
     outcome = result.outcome
     change = move.change
     doing = _among(result) + action(result, move)
@@ -78,7 +78,7 @@ def _among(result: EffectEstimate) -> str:
     return ""
 
 
-def _timing(result: EffectEstimate, move: Move) -> str:
+def _timing(result: EffectEstimate, move: LeverMove) -> str:
     if not result.period or len(move.delays) < 2:
         return ""
     parts = move.delays["estimate"].abs()
@@ -89,7 +89,7 @@ def _timing(result: EffectEstimate, move: Move) -> str:
     )
 
 
-def _doubt(result: EffectEstimate, move: Move) -> str:
+def _doubt(result: EffectEstimate, move: LeverMove) -> str:
     """The doubtful column that matters most, if the answer hangs on one."""
     if not result.swings or result.shape == "turning":
         return ""
@@ -101,15 +101,15 @@ def _doubt(result: EffectEstimate, move: Move) -> str:
     )
 
 
-def differs_from_raw(result: EffectEstimate, move: Move) -> bool:
+def differs_from_raw(result: EffectEstimate, move: LeverMove) -> bool:
     return abs(result.naive * move.units - move.change.estimate) > move.change.margin
 
 
-def _raw(result: EffectEstimate, move: Move) -> str:
+def _raw(result: EffectEstimate, move: LeverMove) -> str:
     return "" if result.shape == "turning" else raw_sentence(result, move)
 
 
-def raw_sentence(result: EffectEstimate, move: Move) -> str:
+def raw_sentence(result: EffectEstimate, move: LeverMove) -> str:
     raw = size(result.outcome, result.naive * move.units, signed=True)
     seen = f"The raw difference is {raw}" if result.compared else f"A line through the raw rows gives {raw}"
     if not differs_from_raw(result, move):
@@ -128,7 +128,7 @@ def raw_sentence(result: EffectEstimate, move: Move) -> str:
     return f"{seen}, as {unlike if len(columns) else 'those rows are unlike in several ways'}."
 
 
-def _segments_sentence(result: EffectEstimate, move: Move) -> str:
+def _segments_sentence(result: EffectEstimate, move: LeverMove) -> str:
     effects = [each.change.estimate * move.units for each in result.segments]
     larger, smaller = (size(result.outcome, each, signed=True) for each in effects)
     how = "is larger" if effects[0] * effects[1] >= 0 else "differs"
@@ -138,7 +138,7 @@ def _segments_sentence(result: EffectEstimate, move: Move) -> str:
     )
 
 
-def move_notes(result: EffectEstimate, move: Move) -> list[Note]:
+def move_notes(result: EffectEstimate, move: LeverMove) -> list[Note]:
     """What is held fixed, for whom the effect is larger, and what to know of this very move."""
     held = named(result.adjusted_for, most=5) or "nothing"
     notes = [Note(f"Held fixed: {held}.", "held", Weight.CONTEXT, result.adjusted_for)]
@@ -182,7 +182,7 @@ def move_notes(result: EffectEstimate, move: Move) -> list[Note]:
     return notes
 
 
-def advice(result: EffectEstimate, move: Move, grade: Grade, *, settable: bool) -> str:
+def advice(result: EffectEstimate, move: LeverMove, grade: Grade, *, settable: bool) -> str:
     """A lever that is not `settable`, such as the weather, can only be planned for."""
     lever = quoted(result.lever.name)
     if grade == "poor" and not settable:

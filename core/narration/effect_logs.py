@@ -6,13 +6,13 @@ from ..causal.effects.result import EffectEstimate
 from ..notes import Note, Weight
 from ..regression.predictions import is_logged, own_name
 from ..words import amount, percent, quoted
-from .effect_move import Move, action
+from .effect_move import LeverMove, action
 from .effect_words import size, subject
 
 _RISE = 0.1
 
 
-def log_notes(result: EffectEstimate, move: Move) -> list[Note]:
+def log_notes(result: EffectEstimate, move: LeverMove) -> list[Note]:
     lever = result.lever
     outcome = result.outcome
     if not (is_logged(lever) or is_logged(outcome)) or not move.change.clear or result.grade == "poor":
@@ -24,7 +24,7 @@ def log_notes(result: EffectEstimate, move: Move) -> list[Note]:
     return [Note(text, "logs", Weight.CONTEXT, [lever.name, outcome.name])]
 
 
-def _own_move(result: EffectEstimate, move: Move) -> tuple[str, float]:
+def _own_move(result: EffectEstimate, move: LeverMove) -> tuple[str, float]:
     """The move in words, and what it adds to the outcome as that was fitted."""
     lever = result.lever
     if not is_logged(lever):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..causal.effects.response import Change
+from ..causal.effects.response import OutcomeChange
 from ..causal.effects.result import EffectEstimate
 from ..causal.effects.settings import Value
 from ..words import quoted
@@ -18,14 +18,14 @@ from .effect_words import (
 
 
 @dataclass(frozen=True, eq=False)
-class Move:
+class LeverMove:
     """The change of the lever that an answer speaks of, and what it does."""
 
     start: Value
     end: Value
     step: float | None
     """If given, the answer is the average slope times this, wherever the lever starts."""
-    change: Change
+    change: OutcomeChange
     units: float
     """What turns a figure of the result, such as `naive`, into one for this move."""
     delays: pd.DataFrame
@@ -65,22 +65,22 @@ def turn_of(result: EffectEstimate) -> tuple[float, bool]:
     return result.position(place), bool(peak)
 
 
-def move_of(result: EffectEstimate, wanted: tuple[Value, Value] | None) -> Move:
+def move_of(result: EffectEstimate, wanted: tuple[Value, Value] | None) -> LeverMove:
     start, end = wanted or _typical_move(result)
     delays = result.delays(start, end)
     if result.compared:
-        return Move(start, end, None, result.between(start, end), 1.0, delays)
+        return LeverMove(start, end, None, result.between(start, end), 1.0, delays)
     if wanted or result.shape != "straight":
         units = result.position(end) - result.position(start)
-        return Move(start, end, None, result.between(start, end), units, delays)
+        return LeverMove(start, end, None, result.between(start, end), units, delays)
     gaps = np.diff(np.unique(result.seen[0]))
     step = 1.0 if result.lever.levels or gaps.min() == 1 == gaps.max() else unit_step(result.usual.std())
-    return Move(
-        start, end, step, Change(*(step * end for end in result.change)), step, step * result.delays()
+    return LeverMove(
+        start, end, step, OutcomeChange(*(step * end for end in result.change)), step, step * result.delays()
     )
 
 
-def action(result: EffectEstimate, move: Move) -> str:
+def action(result: EffectEstimate, move: LeverMove) -> str:
     """ "raising “Price” from 10 to 12"."""
     lever = result.lever
     if move.step:

@@ -2,7 +2,7 @@
 
 import math
 
-from ..causal.effects.response import Change
+from ..causal.effects.response import OutcomeChange
 from ..causal.effects.segments import Split
 from ..causal.effects.settings import Value
 from ..causal.effects.values import is_yes_no
@@ -58,7 +58,7 @@ def span(outcome: Variable, lower: float, upper: float, joiner: str = "to", *, s
     return f"{first.split(' ')[0]} {joiner} {last}"
 
 
-def moves_words(outcome: Variable, change: Change, level: float) -> str:
+def moves_words(outcome: Variable, change: OutcomeChange, level: float) -> str:
     """ "lowers “Sales” by 25 (95% interval: 22 to 28)"."""
     if change.estimate < 0:
         verb, ends = "lowers", (-change.upper, -change.lower)

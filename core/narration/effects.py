@@ -6,7 +6,7 @@ import pandas as pd
 
 from ..causal.effects.grading import check_width
 from ..causal.effects.paths import Effect
-from ..causal.effects.response import Change
+from ..causal.effects.response import OutcomeChange
 from ..causal.effects.values import is_yes_no
 from ..causal.effects.what_if import WhatIf
 from ..causal.graph import Graph
@@ -54,7 +54,7 @@ def what_if_story(graph: Graph, result: WhatIf) -> Story:
 
 def _headline(graph: Graph, effect: Effect) -> str:
     step = step_of(graph, effect.cause)
-    change = Change(step * effect.estimate, step * effect.lower, step * effect.upper)
+    change = OutcomeChange(step * effect.estimate, step * effect.lower, step * effect.upper)
     outcome = graph.variables[effect.outcome]
     doing = _action(graph, effect.cause)
     within = (
@@ -143,7 +143,7 @@ def _regression(graph: Graph, effect: Effect) -> list[Finding]:
 def _precision(graph: Graph, effect: Effect) -> list[Finding]:
     """Of an effect that is not clear: no path is an answer only if the interval is narrow."""
     rise = 1.0 if is_yes_no(graph.variables[effect.cause]) else graph.model.deviation(effect.cause)
-    change = Change(rise * effect.estimate, rise * effect.lower, rise * effect.upper)
+    change = OutcomeChange(rise * effect.estimate, rise * effect.lower, rise * effect.upper)
     if change.clear or check_width(change, graph.model.deviation(effect.outcome)).status == "passed":
         return []
     return [Finding("caution", "Precision", TOO_WIDE)]

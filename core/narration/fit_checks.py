@@ -52,7 +52,7 @@ def size_check(fit: CurveFit) -> Finding:
     return Finding("passed", "Size", f"{errors}. No sign of overfitting or underfitting.")
 
 
-def _along(contrast: checks.Contrast) -> str:
+def _along(contrast: checks.ResidualContrast) -> str:
     return "the prediction" if contrast.name is None else quoted(contrast.name)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
-from ..forecasting.comparison import Comparison, Part, compare
+from ..forecasting.comparison import Part, PastComparison, compare
 from ..forecasting.result import Forecast
 from ..forecasting.settings import METHOD_NAMES
 from ..tables.time.panels.measures import is_amount
@@ -100,7 +100,7 @@ def _change(before: float, now: float, measure: Measure) -> str:
     return f"{size} {'more' if now > before else 'less'} than"
 
 
-def _stretch(result: Forecast, compared: Comparison, measure: Measure, *, in_all: bool) -> str:
+def _stretch(result: Forecast, compared: PastComparison, measure: Measure, *, in_all: bool) -> str:
     """The stretch that the forecast is compared with, and what was recorded in it."""
     horizon = len(result.mean)
     unit = result.unit
@@ -115,7 +115,7 @@ def _stretch(result: Forecast, compared: Comparison, measure: Measure, *, in_all
     return f"{stretch}, going by the {counted(compared.periods, unit)} on record ({now} against {before})"
 
 
-def _parts(compared: Comparison, measure: Measure, unit: str) -> str:
+def _parts(compared: PastComparison, measure: Measure, unit: str) -> str:
     """How much of a total's change is only its series coming and going."""
 
     def size(value: float) -> str:

@@ -17,7 +17,7 @@ _FEW_VALUES = 8  # An input with no more than this many is set only to one of th
 
 
 @dataclass(frozen=True, eq=False)
-class Span:
+class InputRange:
     """Encoded values from `low` to `high`: any of `choices` or, without those, any with so many decimals."""
 
     low: float
@@ -37,7 +37,7 @@ class Span:
 
 @dataclass(frozen=True)
 class Space:
-    spans: tuple[Span, ...]
+    spans: tuple[InputRange, ...]
 
     @property
     def continuous(self) -> np.ndarray:
@@ -59,10 +59,10 @@ def space_of(fit: Fit, settings: BestSettings) -> Space:
     )
 
 
-def _span(term: Term, x: np.ndarray, settings: BestSettings) -> Span:
+def _span(term: Term, x: np.ndarray, settings: BestSettings) -> InputRange:
     if term.name in settings.fixed:
         value = _encoded(term, settings.fixed[term.name])
-        return Span(value, value)
+        return InputRange(value, value)
     least, most = _limits(term, settings.limits.get(term.name, (None, None)))
     # Limits that miss the fitted range leave only their end that is nearest to it.
     low, high = np.clip(term.range, least, most)
@@ -72,8 +72,8 @@ def _span(term: Term, x: np.ndarray, settings: BestSettings) -> Span:
     whole = np.allclose(own, own.round(), rtol=1e-12, atol=0)
     repeated = len(distinct) <= min(_FEW_VALUES, len(x) / 2) and (len(distinct) <= 2 or whole)
     if isinstance(term, Levels) or (repeated and len(choices)):
-        return Span(low, high, choices=choices)
-    return Span(low, high, _decimals(own), logged=is_logged(term.variable))
+        return InputRange(low, high, choices=choices)
+    return InputRange(low, high, _decimals(own), logged=is_logged(term.variable))
 
 
 def _decimals(distinct: np.ndarray) -> int:

@@ -21,7 +21,7 @@ _MOST_LEVELS = 200
 
 
 @dataclass(frozen=True)
-class Contrast:
+class ResidualContrast:
     """How the residuals differ along one input, or along the fitted values when `name` is None."""
 
     name: Any
@@ -47,10 +47,10 @@ def _between_groups(values: np.ndarray, codes: np.ndarray) -> tuple[float, float
     return float(f_oneway(*groups).pvalue), float(between / values.var()), means
 
 
-def _clearest(contrasts: list[Contrast]) -> Contrast:
+def _clearest(contrasts: list[ResidualContrast]) -> ResidualContrast:
     """The strongest contrast, its p-value raised for the number that were looked at (Bonferroni)."""
     found = min(contrasts, key=lambda each: (each.p_value, -each.size))
-    return Contrast(found.name, min(1.0, found.p_value * len(contrasts)), found.size)
+    return ResidualContrast(found.name, min(1.0, found.p_value * len(contrasts)), found.size)
 
 
 def _along(fit: Fit, rows: np.ndarray, count: int) -> list[tuple[Any, np.ndarray]]:
@@ -64,17 +64,20 @@ def _along(fit: Fit, rows: np.ndarray, count: int) -> list[tuple[Any, np.ndarray
     return groupings if len(groupings) == 1 else [*groupings, (None, _groups(fit.fitted[rows], count))]
 
 
-def missed_pattern(fit: Fit) -> Contrast:
+def missed_pattern(fit: Fit) -> ResidualContrast:
     """Where the residuals' mean strays most from 0. The size is the share of their variance that this is."""
     rows = some_rows(len(fit.observed), _MOST_ROWS)
     residuals = fit.residuals[rows]
     count = int(np.clip(len(rows) // 8, 4, 40))
     return _clearest(
-        [Contrast(name, *_between_groups(residuals, codes)[:2]) for name, codes in _along(fit, rows, count)]
+        [
+            ResidualContrast(name, *_between_groups(residuals, codes)[:2])
+            for name, codes in _along(fit, rows, count)
+        ]
     )
 
 
-def uneven_scatter(fit: Fit) -> Contrast:
+def uneven_scatter(fit: Fit) -> ResidualContrast:
     """Levene's test. The size is the mean absolute residual of the widest group over the narrowest's."""
     rows = some_rows(len(fit.observed), _MOST_ROWS)
     misses = np.abs(fit.studentised[rows])
@@ -83,8 +86,8 @@ def uneven_scatter(fit: Fit) -> Contrast:
         enough = np.bincount(codes)[codes] >= 5
         if enough.any():
             p_value, _, means = _between_groups(misses[enough], codes[enough])
-            contrasts.append(Contrast(name, p_value, float(means.max() / max(means.min(), 1e-3))))
-    return _clearest(contrasts or [Contrast(None, 1.0, 1.0)])
+            contrasts.append(ResidualContrast(name, p_value, float(means.max() / max(means.min(), 1e-3))))
+    return _clearest(contrasts or [ResidualContrast(None, 1.0, 1.0)])
 
 
 def shape(fit: Fit) -> tuple[float, float, float]:
@@ -95,7 +98,7 @@ def shape(fit: Fit) -> tuple[float, float, float]:
     return float(skew(z)), float(kurtosis(z)), float(jarque_bera(z).pvalue)
 
 
-def dependence(fit: Fit) -> Contrast:
+def dependence(fit: Fit) -> ResidualContrast:
     """The correlation of each residual with the next: in the table's order, and in that of each date."""
     orders: list[tuple[Any, Any]] = [
         (term.name, np.argsort(x, kind="stable"))
@@ -110,8 +113,10 @@ def dependence(fit: Fit) -> Contrast:
     for name, order in orders:
         residuals = fit.residuals[order]
         correlation = float(residuals[1:] @ residuals[:-1] / (residuals @ residuals))
-        contrasts.append(Contrast(name, float(ndtr(-correlation * np.sqrt(len(residuals)))), correlation))
-    return _clearest(contrasts or [Contrast(None, 1.0, 0.0)])
+        contrasts.append(
+            ResidualContrast(name, float(ndtr(-correlation * np.sqrt(len(residuals)))), correlation)
+        )
+    return _clearest(contrasts or [ResidualContrast(None, 1.0, 0.0)])
 
 
 def oddities(fit: Fit) -> tuple[np.ndarray, np.ndarray]:
@@ -153,12 +158,12 @@ def calibration(chances: np.ndarray, outcomes: np.ndarray) -> pd.DataFrame:
     return rows.mean().assign(rows=rows.size())
 
 
-def miscalibration(table: pd.DataFrame) -> Contrast:
+def miscalibration(table: pd.DataFrame) -> ResidualContrast:
     """Hosmer and Lemeshow's test of a `calibration`. The size is the mean gap between chance and share."""
     gaps = table["share"] - table["chance"]
     variances = (table["chance"] * (1 - table["chance"]) + 1 / table["rows"]) / table["rows"]
     p_value = chdtrc(len(table), (gaps**2 / variances).sum())
-    return Contrast(None, float(p_value), float(np.average(gaps.abs(), weights=table["rows"])))
+    return ResidualContrast(None, float(p_value), float(np.average(gaps.abs(), weights=table["rows"])))
 
 
 def overlap(fit: Fit) -> dict[Any, float]:

@@ -11,7 +11,7 @@ from ..words import named, quoted
 from .base import Fit, require_level
 from .linear import EXACT, left_out_errors
 from .model import Model, blocks
-from .sizes import Trials
+from .sizes import SizeTrials
 from .terms import Curve, Levels
 
 
@@ -22,7 +22,7 @@ class CurveFit(Fit):
     model: Model
     plausible: tuple[tuple[float, Model], ...]
     """When the size was chosen: the models whose disagreement the bands allow for, each with its share."""
-    trials: Trials
+    trials: SizeTrials
 
     @property
     def freedom(self) -> float:

@@ -24,7 +24,7 @@ _TIE = 1.0  # Scores are log probabilities. A smaller size within this of the be
 
 
 @dataclass(frozen=True, eq=False)
-class Trials:
+class SizeTrials:
     """The fits of one basis at several sizes."""
 
     table: pd.DataFrame
@@ -81,7 +81,7 @@ def try_sizes(
     basis: Basis,
     settings: FitSettings,
     progress: Progress = silent,
-) -> Trials:
+) -> SizeTrials:
     designs = _designs(terms, len(y), basis, settings.size)
     work = sum(count_weights(each) ** 2 for each in designs.values())
     most = _ROWS_TO_CHOOSE if settings.size is None else _ROWS_TO_CHECK
@@ -103,4 +103,4 @@ def try_sizes(
             "predictive": -len(y) * np.log(max(held_out, EXACT * y.std())),
         }
     criterion = "log_evidence" if settings.method == "bayes" else "predictive"
-    return Trials(pd.DataFrame(lines.values(), pd.Index(lines, name="size")), models, criterion, len(y))
+    return SizeTrials(pd.DataFrame(lines.values(), pd.Index(lines, name="size")), models, criterion, len(y))

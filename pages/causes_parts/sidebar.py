@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from core.answers.causes import Search
+from core.answers.causes import SearchedTable
 from core.causal.discovery import first_columns
 from core.causal.selection import default_columns, offered_columns
 from core.causal.settings import (
@@ -37,7 +37,7 @@ def _fitted_to(frame: pd.DataFrame, settings: CausalSettings) -> CausalSettings:
     return replace(settings, columns=columns or None, knowledge=known or None)
 
 
-def search_settings(work: state.Workspace, search: Search) -> CausalSettings:
+def search_settings(work: state.Workspace, search: SearchedTable) -> CausalSettings:
     """The page stops here, with all its controls drawn, while what the user knows contradicts itself."""
     start = _fitted_to(search.frame, search.settings)
     offered = jobs.run("Listing the columns", offered_columns, search.frame, search.roles, plain=start.plain)
@@ -70,12 +70,12 @@ def search_settings(work: state.Workspace, search: Search) -> CausalSettings:
     return settings
 
 
-def _usual(search: Search) -> list[str]:
+def _usual(search: SearchedTable) -> list[str]:
     plain = search.settings.plain
     return jobs.run("Choosing the columns", default_columns, search.frame, search.roles, plain=plain)
 
 
-def _advanced(start: CausalSettings, search: Search) -> CausalSettings:
+def _advanced(start: CausalSettings, search: SearchedTable) -> CausalSettings:
     box = st.expander("Advanced")
     longest = start.longest_delay
     if search.roles and search.roles.time:
@@ -105,7 +105,7 @@ def _advanced(start: CausalSettings, search: Search) -> CausalSettings:
     return settings
 
 
-def require_few_enough(search: Search) -> None:
+def require_few_enough(search: SearchedTable) -> None:
     """Where the method cannot take so many columns, offer both ways on, and end the page."""
     settings = search.settings
     most = MAX_COLUMNS_OF.get(settings.method, MAX_COLUMNS)

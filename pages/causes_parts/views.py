@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from core.answers.causes import Search
+from core.answers.causes import SearchedTable
 from core.causal.comparison import compare_methods
 from core.causal.formation import watch_formation
 from core.causal.graph import Graph
@@ -34,7 +34,7 @@ def checks(graph: Graph) -> None:
             show.chart(figure, f"The evidence for the check: {finding.title}", key=f"check-{check.kind}")
 
 
-def formation(search: Search) -> None:
+def formation(search: SearchedTable) -> None:
     try:
         steps = jobs.run("Recording the steps", watch_formation, search.frame, search.settings, search.roles)
     except InputError as limit:
@@ -45,7 +45,7 @@ def formation(search: Search) -> None:
     )
 
 
-def comparison(search: Search, sample: str | None) -> None:
+def comparison(search: SearchedTable, sample: str | None) -> None:
     settings = search.settings
     truth = SAMPLES[sample].truth if sample in SAMPLES else ()
     result = jobs.run(

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from core.answers.forecast import Asked
-from core.forecasting.regressors.drivers import Driver
+from core.forecasting.regressors.drivers import PlannedDriver
 from core.forecasting.regressors.grid import future_grid, with_edits
 from core.narration.forecast_tables import time_title
 from core.tables.time.timeline import when
@@ -59,7 +59,7 @@ def grid_controls(asked: Asked) -> None:
                 save(asked, planned=())
 
 
-def _column(driver: Driver) -> Any:
+def _column(driver: PlannedDriver) -> Any:
     if driver.variable.levels:
         return st.column_config.SelectboxColumn(options=[str(level) for level in driver.variable.levels])
     return st.column_config.NumberColumn(format="localized")

@@ -11,7 +11,7 @@ from core.answers.planning_scenarios import scenarios_of
 from core.causal.effects.settings import EffectSettings
 from core.errors import InputError
 from core.figures.planning import difference_figure, with_scenarios
-from core.forecasting.regressors.drivers import Driver
+from core.forecasting.regressors.drivers import PlannedDriver
 from core.forecasting.regressors.scenarios import Scenario, scenario
 from core.forecasting.regressors.settings import Change
 from core.forecasting.result import Forecast
@@ -125,7 +125,7 @@ def _form(asked: Asked, result: Forecast) -> None:
             show.error(str(problem))
 
 
-def _amount(driver: Driver, how: str) -> Any:
+def _amount(driver: PlannedDriver, how: str) -> Any:
     key = f"scenario-amount-{driver.name}-{how}"
     if levels := [str(level) for level in driver.variable.levels]:
         return controls.choose("Value", levels, levels[-1], key=key, help="The value in every period chosen.")

@@ -24,7 +24,14 @@ MIDDLEWARE = [Middleware(memory.VisitorCookie)]
 
 _UPKEEP_SECONDS = 30
 _FIRST_VISIT_SECONDS, _FIRST_CHART_SECONDS = 15, 4
-_OPENING_SAMPLES = {"drivers": "staff", "fit": "cars", "what_if": "factory", "forecast": "pedestrians"}
+_OPENING_SAMPLES = {
+    "drivers": "staff",
+    "fit": "cars",
+    "causes": "factory",
+    "effect": "factory",
+    "forecast": "pedestrians",
+    "change": "campaign",
+}
 
 _first_page_drawn = threading.Event()
 

@@ -14,7 +14,7 @@ from core.project import Choices, Dataset, Project
 from core.tables.roles import Roles
 
 from . import jobs, memory, show
-from .undo_history import History
+from .undo_history import UndoHistory
 
 
 def project() -> Project:
@@ -33,8 +33,8 @@ def shown(fallback: str | None = None) -> Project:
     return current
 
 
-def history() -> History:
-    return st.session_state.setdefault("history", History())
+def history() -> UndoHistory:
+    return st.session_state.setdefault("history", UndoHistory())
 
 
 def _store(new: Project) -> None:

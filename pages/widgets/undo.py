@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from . import state
-from .undo_history import History
+from .undo_history import UndoHistory
 
 
 @contextmanager
@@ -21,7 +21,7 @@ def offered(page: str) -> Iterator[None]:
         _buttons(slot, history)
 
 
-def _buttons(slot: st.delta_generator.DeltaGenerator, history: History) -> tuple[bool, bool]:
+def _buttons(slot: st.delta_generator.DeltaGenerator, history: UndoHistory) -> tuple[bool, bool]:
     """Draws the buttons, and says which of the two can be pressed."""
     able = bool(history.past), bool(history.future)
     with slot.container(horizontal=True, gap="medium"):

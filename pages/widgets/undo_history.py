@@ -11,7 +11,7 @@ MOST_TABLES = 4
 
 
 @dataclass
-class History:
+class UndoHistory:
     past: list[Project] = field(default_factory=list)
     future: list[Project] = field(default_factory=list)
     proposals: dict[str, object] = field(default_factory=dict)

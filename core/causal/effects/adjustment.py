@@ -25,7 +25,7 @@ _MOST_SEARCHED = 12
 
 
 @dataclass(frozen=True)
-class Adjustment:
+class AdjustmentSet:
     reasons: dict[str, Reason]
     """For each column that could be held fixed, why it is or is not."""
     notes: tuple[Note, ...]
@@ -40,7 +40,7 @@ class Adjustment:
 
 def propose_adjustment(
     frame: pd.DataFrame, lever: str, outcome: str, roles: Roles, graph: Graph | None = None
-) -> Adjustment:
+) -> AdjustmentSet:
     """By the roles, then by the graph's confident arrows. With no graph, a small table gets a quick one."""
     apart = {lever, outcome, *roles.ignored, *roles.groups, *roles.time_columns}
     names = [name for name in frame if name not in apart and can_be_lever(variable_of(frame[name]))]
@@ -61,7 +61,7 @@ def propose_adjustment(
             f"If that is right, changing {quoted(lever)} would do nothing."
         )
         notes.append(Note(text, "reversed", Weight.CAVEAT, [lever, outcome]))
-    return Adjustment(reasons, tuple(notes))
+    return AdjustmentSet(reasons, tuple(notes))
 
 
 def _by_roles(frame: pd.DataFrame, name: str, lever: str, outcome: str, roles: Roles) -> Reason:

@@ -12,10 +12,10 @@ from ...tables.variables import Variable
 from ...words import named, quoted
 from . import grading
 from .confounding import Additive, Sensitivity, balance
-from .grading import Check
-from .response import Change, Curve, Response
+from .grading import EffectCheck
+from .response import OutcomeChange, Response, SplineBasis
 from .result import EffectEstimate, Shape, shape_of
-from .segments import Segment, among_whom, for_whom
+from .segments import EffectSegment, among_whom, for_whom
 from .settings import Among
 from .study import Study
 from .terms import within
@@ -77,12 +77,12 @@ class Appraisal:
     def contrast(self) -> np.ndarray:
         """The one number, as a weighted sum of the basis."""
         basis = self.response.basis
-        if isinstance(basis, Curve):
+        if isinstance(basis, SplineBasis):
             return basis.slopes(self.study.lever).mean(axis=0)
         return np.diff(basis(np.array(self.pair)), axis=0)[0]
 
     @cached_property
-    def change(self) -> Change:
+    def change(self) -> OutcomeChange:
         return self.response.estimates.change(self.response.total(self.contrast), self.level)
 
     @cached_property
@@ -90,7 +90,7 @@ class Appraisal:
         return shape_of(self.response, self.study.lever)
 
     @cached_property
-    def segments(self) -> tuple[Segment, ...]:
+    def segments(self) -> tuple[EffectSegment, ...]:
         """Sought only where one number sums the effect up."""
         if self.shape != "straight" or self.response.delays:
             return ()
@@ -161,22 +161,22 @@ class Appraisal:
 
     def _checks(
         self, sensitivity: Sensitivity, swings: dict[tuple[str, ...], float], notes: Sequence[Note]
-    ) -> tuple[Check, ...]:
+    ) -> tuple[EffectCheck, ...]:
         """In the order in which they would be given as the reason for a grade."""
         study, response = self.study, self.response
         change = response.estimates.change(self.telling, self.level)
         kinds = {note.kind: note for note in notes}
         checks = []
         if "reversed" in kinds:
-            checks.append(Check("direction", "failed"))
+            checks.append(EffectCheck("direction", "failed"))
         checks.append(grading.check_overlap(response.overlap, weighted=self.weighted, trimmed=self.trimmed))
         if "held_consequence" in kinds:
-            checks.append(Check("consequence", "failed", columns=kinds["held_consequence"].columns))
+            checks.append(EffectCheck("consequence", "failed", columns=kinds["held_consequence"].columns))
         if study.yes_no:
             checks += grading.check_cases(study.outcome)
         checks.append(grading.check_size(self._effective_size(), study.grouping.assigned))
         if swings:
-            checks.append(Check("held", "caution", columns=sum(swings, ())))
+            checks.append(EffectCheck("held", "caution", columns=sum(swings, ())))
         if study.covariates:
             checks.append(
                 grading.check_balance(

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .confounding import Sensitivity
-from .response import Change
+from .response import OutcomeChange
 
 Kind = Literal["direction", "overlap", "consequence", "cases", "size", "held", "balance", "width", "hidden"]
 Status = Literal["passed", "caution", "failed"]
@@ -23,14 +23,14 @@ _ROBUST = 0.1
 
 
 @dataclass(frozen=True)
-class Check:
+class EffectCheck:
     kind: Kind
     status: Status
     value: float = 0.0
     columns: tuple[str, ...] = ()
 
 
-def grade_of(checks: Iterable[Check]) -> Literal["good", "fair", "poor"]:
+def grade_of(checks: Iterable[EffectCheck]) -> Literal["good", "fair", "poor"]:
     statuses = {check.status for check in checks}
     return "poor" if "failed" in statuses else "fair" if "caution" in statuses else "good"
 
@@ -39,46 +39,48 @@ def _status(*, caution: bool, failed: bool = False) -> Status:
     return "failed" if failed else "caution" if caution else "passed"
 
 
-def check_overlap(share: float, *, weighted: bool, trimmed: bool) -> Check:
+def check_overlap(share: float, *, weighted: bool, trimmed: bool) -> EffectCheck:
     """`share` is of the rows that have counterparts or, unless `weighted`, of the lever's variance left."""
     if weighted:
-        return Check("overlap", _status(caution=trimmed, failed=not share), share)
-    return Check("overlap", _status(caution=share < _LITTLE_VARIATION, failed=share < _NO_VARIATION), share)
+        return EffectCheck("overlap", _status(caution=trimmed, failed=not share), share)
+    return EffectCheck(
+        "overlap", _status(caution=share < _LITTLE_VARIATION, failed=share < _NO_VARIATION), share
+    )
 
 
-def check_size(effective: float, groups: Sequence[str]) -> Check:
+def check_size(effective: float, groups: Sequence[str]) -> EffectCheck:
     """`effective` counts the rows, or the groups, that carry the answer."""
     status = _status(caution=effective < _ENOUGH_ROWS, failed=effective < _TOO_FEW_ROWS)
-    return Check("size", status, effective, tuple(groups))
+    return EffectCheck("size", status, effective, tuple(groups))
 
 
-def check_cases(outcomes: np.ndarray) -> list[Check]:
+def check_cases(outcomes: np.ndarray) -> list[EffectCheck]:
     """For a yes/no outcome. Only a failure is worth telling: the width says the rest."""
     cases = min(outcomes.sum(), (1 - outcomes).sum())
-    return [Check("cases", "failed", float(cases))] if cases < _TOO_FEW_ROWS else []
+    return [EffectCheck("cases", "failed", float(cases))] if cases < _TOO_FEW_ROWS else []
 
 
-def check_balance(imbalance: pd.Series, *, weighted: bool, varies: bool) -> Check:
+def check_balance(imbalance: pd.Series, *, weighted: bool, varies: bool) -> EffectCheck:
     """Partialling out may lean on some kinds of row, which matters if the effect `varies` between them."""
     worst = float(imbalance.iloc[0])
     if weighted:
         status = _status(caution=worst > _UNBALANCED, failed=worst > _VERY_UNBALANCED)
     else:
         status = _status(caution=varies and worst > UNEVEN)
-    return Check("balance", status, worst, (imbalance.index[0],))
+    return EffectCheck("balance", status, worst, (imbalance.index[0],))
 
 
-def check_width(change: Change, outcome_deviation: float) -> Check:
+def check_width(change: OutcomeChange, outcome_deviation: float) -> EffectCheck:
     """A narrow interval around zero is an answer. A wide one is not."""
     if change.clear:
         share = change.margin / abs(change.estimate)
-        return Check("width", _status(caution=share > _ROUGH), share)
+        return EffectCheck("width", _status(caution=share > _ROUGH), share)
     reach = max(-change.lower, change.upper) / outcome_deviation
-    return Check("width", _status(caution=reach > _SMALL_EFFECT, failed=reach > _HUGE_EFFECT), reach)
+    return EffectCheck("width", _status(caution=reach > _SMALL_EFFECT, failed=reach > _HUGE_EFFECT), reach)
 
 
-def check_hidden(sensitivity: Sensitivity, held: Sequence[str]) -> Check:
+def check_hidden(sensitivity: Sensitivity, held: Sequence[str]) -> EffectCheck:
     """An effect is fragile if a weak hidden cause would erase it, unless the known ones are weaker still."""
     outdoes_known = sensitivity.benchmark is not None and sensitivity.multiple >= 1
     fragile = sensitivity.robustness < _ROBUST and not outdoes_known
-    return Check("hidden", _status(caution=fragile or not held), sensitivity.robustness)
+    return EffectCheck("hidden", _status(caution=fragile or not held), sensitivity.robustness)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .learners import Ridge, boost, cross_fit, design_of, fit_ridge, held_out, held_out_weights, tree_features
-from .response import Curve, Levels
+from .response import LevelBasis, SplineBasis
 from .study import Study
 from .terms import Terms, bends, flexible_terms, joined, standardised, within
 
@@ -44,7 +44,9 @@ def free_terms(terms: Terms) -> list[tuple[int, str]]:
     return [key for key in terms if isinstance(key, tuple) and key[1] == "free"]
 
 
-def partial_out(study: Study, basis: Levels | Curve, dose: np.ndarray, wanted: np.ndarray) -> Partialled:
+def partial_out(
+    study: Study, basis: LevelBasis | SplineBasis, dose: np.ndarray, wanted: np.ndarray
+) -> Partialled:
     """`dose` is the lever as one standardised number. The effect is averaged over the `wanted` rows."""
     folds = study.grouping.folds
     absorbed = study.grouping.absorbed
@@ -64,7 +66,7 @@ def partial_out(study: Study, basis: Levels | Curve, dose: np.ndarray, wanted: n
     modifiers = (modifiers - modifiers[wanted].mean(axis=0))[:, :most]
     lever["modifiers"] = dose[:, None] * modifiers
     # The expected value of a bend of the lever is no sum over the columns, but a curve in their sum.
-    held["index"] = bends(index.sum(axis=1), _INDEX_KNOTS if isinstance(basis, Curve) else 0)
+    held["index"] = bends(index.sum(axis=1), _INDEX_KNOTS if isinstance(basis, SplineBasis) else 0)
     joint = fit_ridge(clean(held | trends | lever), outcome, free=free_terms(lever))
     width = joint.blocks[0, "free"].start
     design, columns = np.hsplit(joint.design, [width])
@@ -87,12 +89,12 @@ def partial_out(study: Study, basis: Levels | Curve, dose: np.ndarray, wanted: n
     )
 
 
-def _lever_terms(study: Study, basis: Levels | Curve) -> Terms:
+def _lever_terms(study: Study, basis: LevelBasis | SplineBasis) -> Terms:
     terms: Terms = {}
     for delay, values in enumerate(study.lever_history):
         columns = basis(values)
         columns -= columns.mean(axis=0)
-        free = columns.shape[1] if isinstance(basis, Levels) else 1 if delay else basis.degree
+        free = columns.shape[1] if isinstance(basis, LevelBasis) else 1 if delay else basis.degree
         terms[delay, "free"], terms[delay, "bends"] = np.hsplit(columns, [free])
     return terms
 

@@ -13,7 +13,7 @@ from ...settings import require_range
 from ...tables.variables import Variable
 from ...words import counted, listed, named, number, quoted
 from ..knowledge import Arrow, arrow_name
-from ..model import Model
+from ..model import GraphModel
 from .routes import Routes, leads_to
 
 _SWAMPED = 0.5  # One row holds this share of a column's sum of squares.
@@ -60,7 +60,7 @@ class Effect:
     notes: tuple[Note, ...]
 
 
-def doubtful_edges(model: Model, edges: pd.DataFrame) -> np.ndarray:
+def doubtful_edges(model: GraphModel, edges: pd.DataFrame) -> np.ndarray:
     """The uncertain and weak edges, as a matrix. An arrow that is sure at any delay is not in doubt."""
 
     def marked(which: pd.DataFrame) -> np.ndarray:
@@ -73,7 +73,7 @@ def doubtful_edges(model: Model, edges: pd.DataFrame) -> np.ndarray:
 
 
 def total_effect(
-    model: Model,
+    model: GraphModel,
     edges: pd.DataFrame,
     cause: str,
     outcome: str,
@@ -139,20 +139,20 @@ def total_effect(
     )
 
 
-def _slope(model: Model, x: int, y: int, given: list[int]) -> tuple[float, float]:
+def _slope(model: GraphModel, x: int, y: int, given: list[int]) -> tuple[float, float]:
     """The slope of y on x with other columns held fixed, and its standard error."""
     coefficients, covariance = model.regress(y, [x, *given])
     return float(coefficients[0]), float(covariance[0, 0]) ** 0.5
 
 
-def _span(model: Model, slopes: list[tuple[float, float]], level: float) -> tuple[float, float]:
+def _span(model: GraphModel, slopes: list[tuple[float, float]], level: float) -> tuple[float, float]:
     """The least interval that holds the intervals of all these slopes."""
     middles, errors = np.transpose(slopes)
     margins = stdtrit(max(1, model.rows - 3), (1 + level) / 2) * errors
     return float(np.min(middles - margins)), float(np.max(middles + margins))
 
 
-def _arrows_in_the_way(model: Model, x: int, y: int) -> np.ndarray:
+def _arrows_in_the_way(model: GraphModel, x: int, y: int) -> np.ndarray:
     """That there is no effect rests on arrows too: on those that would open a route if they were turned."""
     leads = leads_to(model.fit.weights != 0)
     on_route_back = np.outer(leads[y], leads[:, x])
@@ -160,11 +160,11 @@ def _arrows_in_the_way(model: Model, x: int, y: int) -> np.ndarray:
     return model.fit.arrows & (on_route_back | one_turn_from_a_route) & ~model.ruled_out[x, y]
 
 
-def _named_arrows(model: Model, marks: np.ndarray) -> tuple[Arrow, ...]:
+def _named_arrows(model: GraphModel, marks: np.ndarray) -> tuple[Arrow, ...]:
     return tuple((model.names[a], model.names[b]) for a, b in np.argwhere(marks))
 
 
-def _swamped_notes(model: Model, columns: list[int]) -> list[Note]:
+def _swamped_notes(model: GraphModel, columns: list[int]) -> list[Note]:
     notes = []
     for at in columns if model.rows >= _FEWEST_TO_TELL else ():
         name = model.names[at]
@@ -179,7 +179,7 @@ def _swamped_notes(model: Model, columns: list[int]) -> list[Note]:
     return notes
 
 
-def _undetermined(model: Model, edge: tuple[int, int], effects: list[float]) -> Note:
+def _undetermined(model: GraphModel, edge: tuple[int, int], effects: list[float]) -> Note:
     ends = [model.names[end] for end in edge]
     text = (
         f"This method cannot tell which way the edge between {named(ends)} points, and the effect depends on "

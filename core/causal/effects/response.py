@@ -14,7 +14,7 @@ _ROWS_A_KNOT = 30
 _FEWEST_TO_BEND = 20
 
 
-class Change(NamedTuple):
+class OutcomeChange(NamedTuple):
     """A change in the outcome, with its interval."""
 
     estimate: float
@@ -31,7 +31,7 @@ class Change(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Levels:
+class LevelBasis:
     """The basis for a lever with levels: one indicator for each of these positions."""
 
     positions: np.ndarray
@@ -41,7 +41,7 @@ class Levels:
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class SplineBasis:
     """The basis for a number: t, t^2 and (t - knot)^2 beyond each knot (Ruppert, Wand and Carroll 2003).
 
     Outside the observed range it goes straight on.
@@ -105,7 +105,7 @@ class Estimates:
     unseen: np.ndarray
     """The covariance that the residuals cannot show, such as the bias of smoothing."""
 
-    def changes(self, contrasts: np.ndarray, level: float) -> list[Change]:
+    def changes(self, contrasts: np.ndarray, level: float) -> list[OutcomeChange]:
         """The estimate and interval for each row of `contrasts`, a weighted sum of the coefficients."""
         errors = self.influence @ contrasts.T
         squares = (self.weights @ contrasts.T) ** 2
@@ -122,10 +122,11 @@ class Estimates:
             freedom = np.maximum((1 - 1 / len(leverage)) / (np.sum(leverage**2, axis=0) + 1e-12), 1)
             margins = np.maximum(margins, stdtrit(freedom, (1 + level) / 2) * np.sqrt(variance + unseen))
         return [
-            Change(*ends) for ends in np.transpose([middles, middles - margins, middles + margins]).tolist()
+            OutcomeChange(*ends)
+            for ends in np.transpose([middles, middles - margins, middles + margins]).tolist()
         ]
 
-    def change(self, contrast: np.ndarray, level: float) -> Change:
+    def change(self, contrast: np.ndarray, level: float) -> OutcomeChange:
         return self.changes(contrast[None], level)[0]
 
 
@@ -133,7 +134,7 @@ class Estimates:
 class Response:
     """What an estimator finds. The coefficients are those of `basis`, for each delay from 0 up in turn."""
 
-    basis: Levels | Curve
+    basis: LevelBasis | SplineBasis
     estimates: Estimates
     delays: int
     """The longest delay that counts."""

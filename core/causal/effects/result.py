@@ -13,9 +13,9 @@ from ...notes import Note
 from ...tables.variables import Variable
 from ...words import named, quoted
 from .confounding import Sensitivity
-from .grading import Check, grade_of
-from .response import Change, Curve, Response
-from .segments import Segment, Split
+from .grading import EffectCheck, grade_of
+from .response import OutcomeChange, Response, SplineBasis
+from .segments import EffectSegment, Split
 from .settings import Among, Value
 from .values import is_yes_no
 
@@ -47,7 +47,7 @@ def position_of(lever: Variable, value: Value) -> float:
 def shape_of(response: Response, values: np.ndarray) -> Shape:
     """Whether the response clearly leaves the line between its ends, and whether it then turns back."""
     places = np.unique(np.quantile(values, np.linspace(0.025, 0.975, 9), method="nearest"))
-    if not isinstance(response.basis, Curve) or len(places) < 3:
+    if not isinstance(response.basis, SplineBasis) or len(places) < 3:
         return "straight"
     points = response.total(response.basis(places))
     heights = points @ response.estimates.values
@@ -90,12 +90,12 @@ class EffectEstimate:
     """Each held-fixed column's part of `naive - estimate`, the largest first."""
     swings: dict[tuple[str, ...], float]
     """Roughly how far the estimate would move if these doubtful columns were not held fixed."""
-    segments: tuple[Segment, ...]
+    segments: tuple[EffectSegment, ...]
     """Two sets of rows, the one with the larger effect first. Empty unless the difference holds up."""
     sensitivity: Sensitivity
     period: str | None
     """What delays are counted in. None if there was no search for them."""
-    checks: tuple[Check, ...]
+    checks: tuple[EffectCheck, ...]
     notes: tuple[Note, ...]
     method: Literal["weighting", "partialling"]
     decider: str | None
@@ -113,10 +113,10 @@ class EffectEstimate:
         return grade_of(self.checks)
 
     @property
-    def change(self) -> Change:
-        return Change(self.estimate, self.lower, self.upper)
+    def change(self) -> OutcomeChange:
+        return OutcomeChange(self.estimate, self.lower, self.upper)
 
-    def between(self, start: Value, end: Value) -> Change:
+    def between(self, start: Value, end: Value) -> OutcomeChange:
         """The change in the outcome's average for a move of the lever, all delays together."""
         return self.response.estimates.change(self.response.total(self._move(start, end)), self.level)
 

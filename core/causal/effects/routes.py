@@ -11,7 +11,7 @@ from ...errors import InputError
 from ...tables.variables import Variable
 from ...words import named, quoted
 from ..knowledge import reachable
-from ..model import Model
+from ..model import GraphModel
 
 _MOST_PATHS = 8
 _CARRIED_PERIODS = 8
@@ -26,7 +26,7 @@ def leads_to(edges: np.ndarray) -> np.ndarray:
 class Routes:
     """The graph as it bears on one outcome. A lagged copy that `prepare` made follows its own column."""
 
-    model: Model
+    model: GraphModel
     variables: Sequence[Variable]
     outcome: str
 

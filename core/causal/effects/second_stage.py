@@ -7,7 +7,7 @@ import numpy as np
 from ...progress import Progress, Step
 from .learners import fit_ridge
 from .partialling import Partialled, free_terms, partial_out
-from .response import Curve, Estimates, Levels, Response
+from .response import Estimates, LevelBasis, Response, SplineBasis
 from .study import Study
 from .terms import joined
 
@@ -27,7 +27,7 @@ def partialled_response(
 ) -> Response:
     """`pair` holds the positions of two levels, from and to, and is None for a number."""
     units = study.rows / study.grouping.copies
-    basis = Levels(np.setdiff1d(study.lever, pair[:1])) if pair else Curve.over(study.lever, units)
+    basis = LevelBasis(np.setdiff1d(study.lever, pair[:1])) if pair else SplineBasis.over(study.lever, units)
     dose = (study.lever == pair[1]).astype(float) if pair else study.lever
     progress(Step(0.1, "Taking out what the other columns explain"))
     partialled = partial_out(study, basis, (dose - dose.mean()) / dose.std(), wanted)
@@ -72,12 +72,12 @@ def _regress(study: Study, partialled: Partialled, delays: int) -> _Regression:
     return _Regression(estimates, residuals, partialled.modifiers @ ridge.weights[modifiers])
 
 
-def _longest_delay(study: Study, basis: Levels | Curve, partialled: Partialled) -> int:
+def _longest_delay(study: Study, basis: LevelBasis | SplineBasis, partialled: Partialled) -> int:
     """The last delay that has a clear effect, alone or together with the later ones."""
     most = len(study.lever_history) - 1
     if not most:
         return 0
-    if isinstance(basis, Levels):
+    if isinstance(basis, LevelBasis):
         moves = np.eye(len(basis.positions))
     else:
         low, middle, high = basis(np.quantile(study.lever, [0.05, 0.5, 0.95]))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...tables.variables import Variable
-from .response import Change, Estimates, Response
+from .response import Estimates, OutcomeChange, Response
 from .study import Study
 from .terms import Covariate
 
@@ -29,10 +29,10 @@ class Split:
 
 
 @dataclass(frozen=True)
-class Segment:
+class EffectSegment:
     split: Split
     rows: int
-    change: Change
+    change: OutcomeChange
 
 
 def _splits(
@@ -64,7 +64,7 @@ def among_whom(study: Study, compared: np.ndarray, wanted: np.ndarray) -> Split 
     return max(fits, key=fits.__getitem__, default=None)
 
 
-def for_whom(study: Study, response: Response, offset: float, level: float) -> tuple[Segment, ...]:
+def for_whom(study: Study, response: Response, offset: float, level: float) -> tuple[EffectSegment, ...]:
     """The two sides of the split that changes the effect most, if that survives the search: the larger first.
 
     `offset` is what the response's scores leave out of each row's effect.
@@ -78,7 +78,7 @@ def for_whom(study: Study, response: Response, offset: float, level: float) -> t
             for each in (response.tilt, response.scores[1])
         )
     ]
-    best: tuple[Segment, ...] = ()
+    best: tuple[EffectSegment, ...] = ()
     clearest = 1.0
     for split, sides in candidates:
         means = _side_means(study, response, np.column_stack(sides), offset)
@@ -87,7 +87,8 @@ def for_whom(study: Study, response: Response, offset: float, level: float) -> t
             clearest = abs(difference.estimate) / (difference.margin + 1e-300)
             found = zip((split, split.others), sides, means.changes(np.eye(2), level), strict=True)
             best = tuple(
-                Segment(own, int(np.sum(side & response.compared)), change) for own, side, change in found
+                EffectSegment(own, int(np.sum(side & response.compared)), change)
+                for own, side, change in found
             )
     return tuple(sorted(best, key=lambda segment: -abs(segment.change.estimate)))
 

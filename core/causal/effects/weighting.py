@@ -10,7 +10,7 @@ import numpy as np
 
 from ...progress import Progress, Step
 from .learners import cross_fit, fit_ridge, tree_features
-from .response import Estimates, Levels, Response
+from .response import Estimates, LevelBasis, Response
 from .settings import Among
 from .study import Study
 from .terms import Terms, flexible_terms, joined
@@ -26,7 +26,7 @@ _MOST_PRODUCTS = 250
 
 def weighted_response(study: Study, pair: tuple[int, int], among: Among, progress: Progress) -> Response:
     """`pair` holds the positions of the two levels that matter most: from, and to."""
-    basis = Levels(np.unique(study.lever))
+    basis = LevelBasis(np.unique(study.lever))
     taken = basis(study.lever)
     before, after = np.searchsorted(basis.positions, pair)
     progress(Step(0.1, "Finding rows that are alike"))

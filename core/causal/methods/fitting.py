@@ -32,7 +32,7 @@ class Equation:
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class GraphFit:
     order: np.ndarray
     slopes: np.ndarray
     """[term, column]. That of a curve is the slope of the straight line nearest to it."""
@@ -59,7 +59,7 @@ class Fit:
         return Equation(np.array([column]), np.flatnonzero(self.slopes[:, column]))
 
 
-def fit_graph(method: Method, design: Design, rules: Rules, progress: Progress = silent) -> Fit:
+def fit_graph(method: Method, design: Design, rules: Rules, progress: Progress = silent) -> GraphFit:
     if not design.mixed:
         return fit_straight(method, design, design.gram, rules, progress)
     score = mixed_score(design, rules)
@@ -74,7 +74,7 @@ def fit_graph(method: Method, design: Design, rules: Rules, progress: Progress =
 
 def fit_straight(
     method: Method, design: Design, correlation: np.ndarray, rules: Rules, progress: Progress = silent
-) -> Fit:
+) -> GraphFit:
     """`correlation` is that of `design.data`, which may be only some of the Gram matrix's rows."""
     data, correlation = innovations(design, correlation)
     if method in ("pc", "ges"):
@@ -82,7 +82,7 @@ def fit_straight(
         # The class leaves some directions open. Weights and checks need one graph: take the likeliest.
         likeliest = direct_order(data, correlation, rules.before)[0]
         order, links, undirected = find_class(method, tested, design.rows, rules, likeliest, progress)
-        return Fit(order, _pruned(design, rules, links, links, lasso=False), undirected)
+        return GraphFit(order, _pruned(design, rules, links, links, lasso=False), undirected)
     converged = True
     if method == "ica":
         unmixing = ica_order(data, correlation, rules.before, progress)
@@ -91,7 +91,7 @@ def fit_straight(
         order, _ = direct_order(data, correlation, rules.before, progress=part(progress, 0, 0.7))
     if method == "auto":
         order, _ = search_order(data, correlation, order, rules, part(progress, 0.7, 1))
-    return Fit(order, weigh(method, design, order, rules), np.zeros(rules.before.shape, bool), converged)
+    return GraphFit(order, weigh(method, design, order, rules), np.zeros(rules.before.shape, bool), converged)
 
 
 def innovations(design: Design, correlation: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -135,7 +135,7 @@ def search_mixed(score: MixedScore, rules: Rules, progress: Progress) -> tuple[l
     return best_order(score, rules.before, starts, np.random.default_rng(0), progress)
 
 
-def mixed_fit(design: Design, score: MixedScore, order: list[int]) -> Fit:
+def mixed_fit(design: Design, score: MixedScore, order: list[int]) -> GraphFit:
     slopes = np.zeros((design.term_count, design.count))
     equations = []
     for column, choice in sorted(choices(score, order).items()):
@@ -145,7 +145,7 @@ def mixed_fit(design: Design, score: MixedScore, order: list[int]) -> Fit:
         slopes[terms, column] = design.averaging(features, terms) @ coefficients
         slopes[terms[slopes[terms, column] == 0], column] = 1e-12  # An even U is still a link.
         equations.append(Equation(choice.response.outputs, features))
-    return Fit(np.array(order), slopes, np.zeros((design.count,) * 2, bool), equations=tuple(equations))
+    return GraphFit(np.array(order), slopes, np.zeros((design.count,) * 2, bool), equations=tuple(equations))
 
 
 def shows_a_curve(design: Design, rules: Rules) -> bool:

@@ -6,7 +6,7 @@ curves both tell a direction. For levels it is the log loss of a logistic model.
 
 import numpy as np
 
-from ..design import Design, Response
+from ..design import Design, EffectForm
 from .entropy import compiled
 
 _BINS = 32
@@ -18,7 +18,7 @@ LEVEL_RIDGE = 0.01
 """Keeps the score finite where one column's level settles another's."""
 
 
-def loss(design: Design, response: Response, features: np.ndarray) -> float:
+def loss(design: Design, response: EffectForm, features: np.ndarray) -> float:
     coefficients, left = design.solve(features, response.outputs)
     fitted = design.data[features].T @ coefficients
     if response.levels is not None:
@@ -55,7 +55,7 @@ def histogram_entropy(values: np.ndarray) -> float:
     return entropy
 
 
-def _log_loss(response: Response, fitted: np.ndarray, left: np.ndarray) -> float:
+def _log_loss(response: EffectForm, fitted: np.ndarray, left: np.ndarray) -> float:
     """Linear discriminant analysis gives each level's logit from the least-squares fit (Hastie et al. 1994).
 
     Newton's method then tunes only their common scale and the intercepts: far less work than a full fit.

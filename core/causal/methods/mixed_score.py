@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..design import Design, Response
+from ..design import Design, EffectForm
 from .determinants import log_det_falls, log_det_rises
 from .likelihood import LEVEL_RIDGE, loss
 
@@ -21,7 +21,7 @@ _TINY = 1e-7
 @dataclass(frozen=True, eq=False)
 class Choice:
     cost: float
-    response: Response
+    response: EffectForm
     features: np.ndarray
 
 
@@ -54,7 +54,7 @@ class Pieces:
 class Selector:
     """Grow-shrink for one response."""
 
-    def __init__(self, design: Design, pieces: Pieces, response: Response, required: np.ndarray) -> None:
+    def __init__(self, design: Design, pieces: Pieces, response: EffectForm, required: np.ndarray) -> None:
         self.design = design
         self.pieces = pieces
         self.response = response

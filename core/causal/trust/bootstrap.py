@@ -8,7 +8,7 @@ import numpy as np
 from ...parallel import spread
 from ...progress import Progress
 from ..design import Design, correlate, standardise
-from ..methods.fitting import Fit, fit_straight, mixed_fit, mixed_score
+from ..methods.fitting import GraphFit, fit_straight, mixed_fit, mixed_score
 from ..methods.mixed_search import best_order
 from ..problem import Problem
 from ..rules import Rules
@@ -34,7 +34,7 @@ class Resamples:
     rows: int
 
 
-def _seconds(method: Method, design: Design, rows: int, fit: Fit) -> float:
+def _seconds(method: Method, design: Design, rows: int, fit: GraphFit) -> float:
     """Roughly what one fit costs. A formula, not a clock, so that every machine gives the same result."""
     count = design.count
     links = int(np.count_nonzero(fit.weights))
@@ -51,7 +51,7 @@ def _seconds(method: Method, design: Design, rows: int, fit: Fit) -> float:
     return pruning + 6e-9 * count**2 * (rows + 1000)
 
 
-def resample(problem: Problem, fit: Fit, settings: CausalSettings, progress: Progress) -> Resamples:
+def resample(problem: Problem, fit: GraphFit, settings: CausalSettings, progress: Progress) -> Resamples:
     """As many of the resamples asked for as stay interactive: the more are asked for, the longer that is."""
     design = problem.design
     most = _MOST_MIXED_ROWS if design.mixed else min(_MOST_ROWS, _MOST_CELLS // design.count)
@@ -107,7 +107,7 @@ def _refit_mixed(
     blocks: np.ndarray | None,
     rows: int,
     rng: np.random.Generator,
-) -> Fit:
+) -> GraphFit:
     """From a random order, lest a resample merely stay where the whole table's search ended."""
     drawn = _draw(design, blocks, rows, rng)
     score = mixed_score(drawn, rules)
@@ -121,7 +121,7 @@ def _refit_straight(
     blocks: np.ndarray | None,
     rows: int,
     rng: np.random.Generator,
-) -> Fit:
+) -> GraphFit:
     """Columns are shuffled too, so that a tie which their order breaks does not pass for a finding."""
     count = design.count
     shuffle = rng.permutation(count)
@@ -137,6 +137,6 @@ def _refit_straight(
     fit = fit_straight(method, replace(drawn, data=data, gram=gram), correlate(data), rules.shuffled(shuffle))
     back = np.argsort(shuffle)
     slopes = fit.slopes * scale[:count] / scale[:, None]
-    return Fit(
+    return GraphFit(
         shuffle[fit.order], slopes[np.ix_(np.argsort(terms), back)], fit.undirected[np.ix_(back, back)]
     )

@@ -9,7 +9,7 @@ from scipy.special import chdtrc
 
 from ..knowledge import reachable
 from ..methods.entropy import entropies
-from ..methods.fitting import Fit
+from ..methods.fitting import GraphFit
 from .independence import independence_test, pairwise_dependence, rank_features
 
 Kind = Literal["size", "time", "groups", "discrete", "linearity", "independence", "noise"]
@@ -45,7 +45,7 @@ class Evidence:
 
     data: np.ndarray
     errors: np.ndarray
-    fit: Fit
+    fit: GraphFit
     open: np.ndarray
     """The edges whose direction came from the data, not from the user's knowledge."""
     given: np.ndarray

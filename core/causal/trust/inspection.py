@@ -7,7 +7,7 @@ import numpy as np
 from ...progress import Progress, Step
 from ...sampling import some_rows
 from ..design import standardise
-from ..model import Model
+from ..model import GraphModel
 from ..problem import Problem
 from . import checks
 from .rows import RowStructure, check_groups, check_time
@@ -17,7 +17,7 @@ _MOST_CELLS = 600_000
 
 
 def run_checks(
-    problem: Problem, model: Model, structure: RowStructure, method: str, progress: Progress
+    problem: Problem, model: GraphModel, structure: RowStructure, method: str, progress: Progress
 ) -> list[checks.Outcome]:
     design = problem.design
     data = design.data[: design.count]

@@ -8,12 +8,11 @@ import numpy as np
 
 from ...words import counted, named
 from ..methods.meek import colliders, propagate
-from ..model import Model
+from ..model import GraphModel
 from ..problem import Problem
 from .bootstrap import FEWEST, Resamples
 from .checks import Outcome
 
-VERDICTS = ("confident", "uncertain", "weak", "required")
 RECURS = 0.85
 """The share of resamples from which a link, or its direction, counts as recurring."""
 _FLUKES = 0.01
@@ -64,7 +63,7 @@ class _Case:
 def judge(
     sizes: Mapping[Edge, tuple[float, float]],
     problem: Problem,
-    model: Model,
+    model: GraphModel,
     method: str,
     resamples: Resamples | None,
     checks: Sequence[Outcome],
@@ -98,13 +97,13 @@ def judge(
     return judged
 
 
-def _is_faint(model: Model, edge: Edge, without: Sequence[int] = ()) -> bool:
+def _is_faint(model: GraphModel, edge: Edge, without: Sequence[int] = ()) -> bool:
     count = len(model.names)
     candidates = count * (count - 1) * (0.5 + model.design.delays)
     return model.chance(edge.term, edge.effect, without) * candidates > _FLUKES
 
 
-def _case(edge: Edge, model: Model, resamples: Resamples | None, checks: Sequence[Outcome]) -> _Case:
+def _case(edge: Edge, model: GraphModel, resamples: Resamples | None, checks: Sequence[Outcome]) -> _Case:
     if resamples is None:
         return _Case(1.0, 1.0, False, [])
     # A delayed arrow cannot be turned round, but what is wrong with the rows bears on it too.
@@ -117,7 +116,9 @@ def _case(edge: Edge, model: Model, resamples: Resamples | None, checks: Sequenc
     return _Case(resamples.links[place], resamples.arrows[place], _is_faint(model, edge), objections)
 
 
-def _find_directions(cases: Mapping[Edge, _Case], problem: Problem, model: Model, *, by_noise: bool) -> None:
+def _find_directions(
+    cases: Mapping[Edge, _Case], problem: Problem, model: GraphModel, *, by_noise: bool
+) -> None:
     rules = problem.rules
     links = (model.fit.weights != 0) | (model.fit.weights != 0).T
     fixed = ~rules.allowed.T
@@ -152,7 +153,7 @@ def _direction_doubts(case: _Case, undirected: bool) -> list[str]:
 
 
 def _borrowed_doubts(
-    edge: Edge, size: tuple[float, float], cases: Mapping[Edge, _Case], model: Model
+    edge: Edge, size: tuple[float, float], cases: Mapping[Edge, _Case], model: GraphModel
 ) -> list[str]:
     """Holding fixed what is really an effect links its causes to one another, and changes their weights."""
     low, high = size
@@ -171,7 +172,7 @@ def _borrowed_doubts(
     return []
 
 
-def _is_worked_out(model: Model, edge: Edge) -> bool:
+def _is_worked_out(model: GraphModel, edge: Edge) -> bool:
     """Whether the cause is an amount that follows from others, as a total does from a price and a count."""
     design = model.design
     others = np.flatnonzero((design.terms < design.count) & ~np.isin(design.terms, edge[:2]))

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...parallel import spread
 from ...progress import Progress, silent
-from .members import Donors, Scale, counterfactuals
+from .members import CommonUnits, Donors, counterfactuals
 from .placebos import Counterfactual, Gauge, earlier_windows, judged
 from .weights import simplex_weights
 
@@ -62,7 +62,7 @@ def compared(
 def _closest(treated: np.ndarray, donors: np.ndarray, logged: bool) -> np.ndarray:
     """The donors that ran most nearly parallel to the treated series, in their own order."""
     both = np.column_stack([treated, donors])
-    scaled = Scale.of(both, logged).apply(both)
+    scaled = CommonUnits.of(both, logged).apply(both)
     return np.sort(np.argsort((scaled[:, 1:] - scaled[:, :1]).var(axis=0))[:MOST_DONORS])
 
 

@@ -33,7 +33,7 @@ _ROUNDING = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
-class Scale:
+class CommonUnits:
     """What makes series of different sizes alike: logs or, where a value is negative, one common unit."""
 
     size: np.ndarray
@@ -68,7 +68,7 @@ class Donors:
     def of(cls, values: np.ndarray, logged: bool, season: int) -> Self:
         """No event touched the donors, so their patterns are found once, over all the periods."""
         steps, count = values.shape
-        scaled = Scale.of(values, logged).apply(values)
+        scaled = CommonUnits.of(values, logged).apply(values)
         rank = max(1, min(_MOST_RANK, count // 2, steps // 6))
         lags = sorted({1, season}) if 0 < 2 * season < steps else [1]
         return cls(values, scaled, fit_trmf(scaled, rank, lags, iterations=3), logged, season)
@@ -79,7 +79,7 @@ def counterfactuals(targets: np.ndarray, donors: Donors, stop: int) -> tuple[np.
     share each of them rises when a donor rises by a share (members x donors x targets).
     """
     start = len(targets)
-    scale = Scale.of(targets, donors.logged)
+    scale = CommonUnits.of(targets, donors.logged)
     y, x = scale.apply(targets), donors.scaled[:stop]
     # In levels, a synthetic control cannot outgrow its largest donor, as a sum of several series may.
     excess = np.maximum(ratio(scale.size, donors.values[:start].mean(axis=0).max(), 1.0), 1.0)

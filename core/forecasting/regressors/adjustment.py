@@ -19,7 +19,7 @@ from .selection import fitted_rows, sample_of, select, smoothed_season
 from .settings import AUTO
 from .smoother import Smoother
 from .spans import Spans, spans_of
-from .trial import Verdict
+from .trial import TrialVerdict
 
 _MOST_ROWS = 30_000
 """No method looks further back."""
@@ -33,7 +33,7 @@ class Adjustment:
     steps: int
     horizon: int
     smoother: Smoother
-    verdicts: tuple[Verdict, ...] = ()
+    verdicts: tuple[TrialVerdict, ...] = ()
     place: str | None = None
     """The holidays that were given, or else those that were proposed and stayed."""
     effects: FittedEffects | None = None

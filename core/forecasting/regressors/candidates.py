@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...tables.time.holiday_calendars import FEASTS
 from .calendar_effects import day_of_month, drift, waves, working_days, year_turns
-from .effects import CalendarEffect, Effect, Kind
+from .effects import CalendarEffect, Kind, Regressor
 from .holiday_effects import HolidayColumns, rest_gap
 from .plan import Plan
 from .proposal import likely_feasts, likely_place, surprises_of
@@ -24,7 +24,7 @@ _AROUND_YEAR_END = 21
 
 @dataclass(frozen=True, eq=False)
 class CalendarCandidates:
-    effects: list[Effect]
+    effects: list[Regressor]
     place: str | None
 
 
@@ -33,7 +33,7 @@ def calendar_candidates(
 ) -> CalendarCandidates:
     """`measured` is the past of `index`. `season` is the cycle that the smoother already follows."""
     steps = len(measured)
-    effects: list[Effect] = [drift(len(index), steps)]
+    effects: list[Regressor] = [drift(len(index), steps)]
     place = None if plan.holidays == AUTO else plan.holidays
     if spans is None or spans.length > YEAR / 3:
         return CalendarCandidates(effects, place)

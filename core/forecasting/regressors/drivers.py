@@ -16,7 +16,7 @@ _REACH = 0.5
 
 
 @dataclass(frozen=True, eq=False)
-class Driver:
+class PlannedDriver:
     variable: Variable
     values: np.ndarray
     """Past and future periods x (one or every series): numbers, or each level's place. NaN is unknown."""
@@ -31,8 +31,8 @@ class Driver:
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
-    """How a number is measured before it is bent: a price, against its own series' mean."""
+class DriverCurve:
+    """How a number is measured before it enters the curve: a price, against its own series' mean."""
 
     centre: np.ndarray
     spread: np.ndarray
@@ -43,7 +43,7 @@ class Curve:
     """The mean of each hinge in the past, so that the effect is measured from an average period."""
 
     @classmethod
-    def of(cls, past: np.ndarray) -> "Curve":
+    def of(cls, past: np.ndarray) -> "DriverCurve":
         means = np.nan_to_num(average(past))
         relative = bool((means > 0).all() and not (past <= 0).any())
         centre = means if relative else np.full(len(means), average(past, None))
@@ -77,7 +77,7 @@ class DriverEffect:
     name: str
     inputs: np.ndarray
     """Periods x (one or every series) x levels, a standard number, or each level's share."""
-    curve: Curve | None = None
+    curve: DriverCurve | None = None
     levels: tuple[int, ...] = ()
     """The places of the levels that have an indicator."""
     memory: int = 0
@@ -122,14 +122,14 @@ def series_agree(values: np.ndarray) -> bool:
     return np.array_equal(np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1), equal_nan=True)
 
 
-def driver_effect(driver: Driver, steps: int, memory: int) -> DriverEffect | None:
+def driver_effect(driver: PlannedDriver, steps: int, memory: int) -> DriverEffect | None:
     """With the gaps in its past bridged, and its unknown future still NaN. None if it has never varied."""
     past = driver.values[:steps]
     if not np.fmax.reduce(past, axis=None) > np.fmin.reduce(past, axis=None):
         return None
     effect = DriverEffect(driver.name, np.zeros((0, 1, 0)), memory=memory, has_rivals=not series_agree(past))
     if driver.is_number:
-        effect = replace(effect, curve=Curve.of(past))
+        effect = replace(effect, curve=DriverCurve.of(past))
     else:
         counts = np.bincount(past[~np.isnan(past)].astype(int))
         commonest = [int(level) for level in np.argsort(-counts, kind="stable") if counts[level]]

@@ -12,7 +12,7 @@ Kind = Literal["trend", "season", "holidays", "calendar", "driver", "event"]
 _NO_ROWS = slice(0)
 
 
-class Effect(Protocol):
+class Regressor(Protocol):
     @property
     def name(self) -> str: ...
 
@@ -46,25 +46,25 @@ class CalendarEffect:
 
 
 @dataclass(frozen=True, eq=False)
-class Design:
+class EffectColumns:
     """The columns of several effects, side by side."""
 
-    effects: Sequence[Effect]
+    effects: Sequence[Regressor]
     chosen: np.ndarray
     """Which of all their columns are in use."""
 
     @classmethod
-    def of(cls, effects: Sequence[Effect]) -> "Design":
+    def of(cls, effects: Sequence[Regressor]) -> "EffectColumns":
         width = sum(family.shape[1] for effect in effects for family in effect.families(0, _NO_ROWS))
         return cls(effects, np.arange(width))
 
-    def __getitem__(self, columns: np.ndarray) -> "Design":
+    def __getitem__(self, columns: np.ndarray) -> "EffectColumns":
         """Fewer columns, without the effects that have none left."""
         chosen = self.chosen[columns]
         owners = self._labels[0]
         left = np.unique(owners[chosen])
         renumbered = np.cumsum(np.isin(owners, left)) - 1
-        return Design([self.effects[number] for number in left], renumbered[chosen])
+        return EffectColumns([self.effects[number] for number in left], renumbered[chosen])
 
     def matrix(self, series: int, rows: slice = slice(None)) -> np.ndarray:
         whole = np.hstack([family for effect in self.effects for family in effect.families(series, rows)])

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .drivers import DriverEffect
-from .effects import Design, Effect
-from .fitting import Fit
-from .scales import Scale
+from .effects import EffectColumns, Regressor
+from .fitting import SampleFit
+from .scales import EffectScale
 
 _DRAWS = 200
 _DRAWN_CELLS = 20_000_000
@@ -20,10 +20,10 @@ _RECENT = 30
 class FittedEffects:
     start: int
     """The panel's row at which the effects begin."""
-    design: Design
+    design: EffectColumns
     coefficients: np.ndarray
     """Series x columns."""
-    scale: Scale
+    scale: EffectScale
     lowest: np.ndarray
     total: np.ndarray
     """Periods x series, on `scale`."""
@@ -43,7 +43,7 @@ class FittedEffects:
         total = self.total[np.maximum(rows - self.start, 0)] * (rows >= self.start)[:, None]
         return self.scale.factor(total), self.scale.offset(total)
 
-    def size(self, effect: Effect, rows: slice) -> np.ndarray:
+    def size(self, effect: Regressor, rows: slice) -> np.ndarray:
         """One effect in these of the panel's rows x series, on `scale`. It may have other inputs."""
         design = self._alone(effect)
         each = enumerate(self.coefficients[:, self._columns_of(effect)])
@@ -74,20 +74,20 @@ class FittedEffects:
     def _own(self, rows: slice) -> slice:
         return slice(max(0, rows.start - self.start), rows.stop - self.start)
 
-    def _place(self, effect: Effect) -> int:
+    def _place(self, effect: Regressor) -> int:
         return [(each.name, each.kind) for each in self.design.effects].index((effect.name, effect.kind))
 
-    def _as_fitted(self, effect: Effect) -> Effect:
+    def _as_fitted(self, effect: Regressor) -> Regressor:
         return self.design.effects[self._place(effect)]
 
-    def _columns_of(self, effect: Effect) -> np.ndarray:
+    def _columns_of(self, effect: Regressor) -> np.ndarray:
         return np.flatnonzero(self.design.owners == self._place(effect))
 
-    def _alone(self, effect: Effect) -> Design:
+    def _alone(self, effect: Regressor) -> EffectColumns:
         return replace(self.design[self._columns_of(effect)], effects=[effect])
 
 
-def fitted_effects(fit: Fit, start: int, steps: int, lowest: np.ndarray) -> FittedEffects:
+def fitted_effects(fit: SampleFit, start: int, steps: int, lowest: np.ndarray) -> FittedEffects:
     """`steps` of the effects' periods are the past."""
     kinds = np.array([effect.kind for effect in fit.design.effects])[fit.design.owners]
     columns = np.flatnonzero(kinds != "trend")

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from .effects import Design
-from .pooling import Posterior, Prior, solve, solve_beside, updated
-from .scales import Scale
+from .effects import EffectColumns
+from .pooling import PooledPosterior, Prior, solve, solve_beside, updated
+from .scales import EffectScale
 from .smoother import Smoother, deviation
 
 _FIRST_VARIANCE = 0.15**2
@@ -27,7 +27,7 @@ class Data:
     values: np.ndarray
     rows: slice
     """Which of the effects' periods they are."""
-    scale: Scale
+    scale: EffectScale
     horizon: int
 
     @cached_property
@@ -38,7 +38,7 @@ class Data:
     def seen(self) -> np.ndarray:
         return ~np.isnan(self.values)
 
-    def table(self, design: Design, series: int) -> np.ndarray:
+    def table(self, design: EffectColumns, series: int) -> np.ndarray:
         """[X y]."""
         return np.column_stack([design.matrix(series, self.rows), self.measured[:, series]])
 
@@ -56,31 +56,31 @@ class Whitened:
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class SampleFit:
     """The effects in a sample of the series."""
 
     data: Data
-    design: Design
+    design: EffectColumns
     smoother: Smoother
     series: np.ndarray
     tables: list[np.ndarray]
     whitened: list[Whitened]
     independent: float
     """Series that err together count as this share of their number."""
-    posterior: Posterior
+    posterior: PooledPosterior
 
     @property
     def grams(self) -> np.ndarray:
         return np.array([each.gram() for each in self.whitened])
 
-    def only(self, columns: np.ndarray) -> "Fit":
+    def only(self, columns: np.ndarray) -> "SampleFit":
         with_outcome = np.append(columns, -1)
         whitened = [replace(each, rows=each.rows.take(with_outcome, axis=1)) for each in self.whitened]
         tables = [table.take(with_outcome, axis=1) for table in self.tables]
         fewer = replace(self, design=self.design[columns], tables=tables, whitened=whitened)
         return replace(fewer, posterior=solve(fewer.grams, self.posterior.prior[columns], self.independent))
 
-    def of_series(self, series: int) -> Posterior:
+    def of_series(self, series: int) -> PooledPosterior:
         """Any series' own effects, drawn towards the sample's."""
         if len(sampled := np.flatnonzero(self.series == series)):
             pool = self.posterior
@@ -98,8 +98,8 @@ class Fit:
 
 
 def fit_effects(
-    data: Data, design: Design, smoother: Smoother, series: np.ndarray, start: Prior | None = None
-) -> Fit | None:
+    data: Data, design: EffectColumns, smoother: Smoother, series: np.ndarray, start: Prior | None = None
+) -> SampleFit | None:
     """None if no column earns a place. From a prior that is already about right, fewer updates do."""
     tables = [data.table(design, each) for each in series]
     seen = data.seen[:, series]
@@ -126,12 +126,12 @@ def fit_effects(
         tables = [table.take(with_outcome, axis=1) for table in tables]
         design, prior, coefficients = design[columns], posterior.prior, posterior.coefficients
     whitened = [replace(each, rows=each.rows.take(with_outcome, axis=1)) for each in whitened]
-    return Fit(data, design, smoother, series, tables, whitened, independent, posterior)
+    return SampleFit(data, design, smoother, series, tables, whitened, independent, posterior)
 
 
 def _learnt(
     grams: np.ndarray, prior: Prior, families: np.ndarray, independent: float, turns: int
-) -> tuple[np.ndarray, Posterior]:
+) -> tuple[np.ndarray, PooledPosterior]:
     """The columns that still matter after these updates of the prior, and the posterior on them."""
     columns = np.arange(len(families))
     for turn in range(turns):

@@ -8,10 +8,10 @@ from ...tables.time.holiday_calendars import place_name
 from ...tables.time.timeline import when
 from ...words import listed, named, number, quoted
 from .adjustment import Adjustment
-from .drivers import Driver
+from .drivers import PlannedDriver
 from .holiday_effects import NEIGHBOURS, PUBLIC_HOLIDAYS, YEAR_END
 from .settings import AUTO
-from .trial import Verdict
+from .trial import TrialVerdict
 
 _BEYOND = 0.1
 """A value is new if it lies outside the past's range by this share of it."""
@@ -31,12 +31,12 @@ def adjustment_notes(adjustment: Adjustment) -> list[Note]:
     ]
 
 
-def kept_drivers(adjustment: Adjustment) -> list[Driver]:
+def kept_drivers(adjustment: Adjustment) -> list[PlannedDriver]:
     kept = [verdict.effect for verdict in adjustment.verdicts if verdict.kept and verdict.kind == "driver"]
     return [driver for driver in adjustment.plan.drivers if driver.name in kept]
 
 
-def _effect_words(verdict: Verdict, adjustment: Adjustment) -> str:
+def _effect_words(verdict: TrialVerdict, adjustment: Adjustment) -> str:
     """An effect, as a sentence names it."""
     if verdict.kind in ("driver", "event"):
         return quoted(verdict.effect)
@@ -63,7 +63,7 @@ def _left_out(adjustment: Adjustment) -> list[Note]:
     told = [quoted(driver.name) for driver in plan.drivers]
     told += [quoted(each.effect) for each in adjustment.verdicts if each.kind == "event"]
     if plan.holidays not in (None, AUTO):
-        told.append(_effect_words(Verdict(PUBLIC_HOLIDAYS, "holidays", False), adjustment))
+        told.append(_effect_words(TrialVerdict(PUBLIC_HOLIDAYS, "holidays", False), adjustment))
     if not (dropped := [each for each in told if each not in kept]):
         return []
     text = f"Left out, for want of a clear gain in past trials: {listed(dropped)}."
@@ -107,7 +107,7 @@ def _events(adjustment: Adjustment) -> list[Note]:
     return notes
 
 
-def new_values(driver: Driver, steps: int) -> list[Note]:
+def new_values(driver: PlannedDriver, steps: int) -> list[Note]:
     """A caveat, if a driver's future is unlike anything in its past."""
     past, future = driver.values[:steps], driver.values[steps:]
     future = future[~np.isnan(future)]

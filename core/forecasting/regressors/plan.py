@@ -13,7 +13,7 @@ from ...tables.time.timeline import as_stamps, when
 from ...tables.variables import Variable, variable_of
 from ...words import counted, named, quoted
 from ..models.methods import Method
-from .drivers import Driver, series_agree
+from .drivers import PlannedDriver, series_agree
 from .events import Events, Occurrences, place_events
 from .settings import AUTO, MAX_DRIVERS, holidays_setting, require_at_most
 from .spans import spans_of
@@ -32,7 +32,7 @@ class Plan:
     """The panel's periods, and then those forecast."""
     holidays: str | None = None
     calendar: bool = False
-    drivers: tuple[Driver, ...] = ()
+    drivers: tuple[PlannedDriver, ...] = ()
     events: tuple[Occurrences, ...] = ()
     notes: tuple[Note, ...] = ()
 
@@ -78,7 +78,7 @@ def read_plan(
     return Plan(index, place, bool(calendar), read, tuple(place_events(events, panel, index, spans)), notes)
 
 
-def _driver(name: str, table: object, panel: Panel, count: int) -> Driver:
+def _driver(name: str, table: object, panel: Panel, count: int) -> PlannedDriver:
     subject = f"The driver {quoted(name)}"
     if not isinstance(table, pd.Series | pd.DataFrame):
         raise InputError(f"{subject} must be a Series, or a DataFrame with the panel's columns.")
@@ -107,7 +107,7 @@ def _driver(name: str, table: object, panel: Panel, count: int) -> Driver:
     ahead = values[steps:, panel.running] if values.shape[1] > 1 else values[steps:]
     if series_agree(values) and (np.isnan(ahead) == np.isnan(ahead[:, :1])).all():
         values = np.fmax.reduce(values, axis=1, keepdims=True)
-    return Driver(variable, values)
+    return PlannedDriver(variable, values)
 
 
 def require_driver_kind(variable: Variable) -> None:
@@ -184,7 +184,7 @@ def _with_blanks_as_none(
     return variable, np.where(blank, 0, values) if only_yes else values
 
 
-def _gap_note(driver: Driver, panel: Panel) -> Note | None:
+def _gap_note(driver: PlannedDriver, panel: Panel) -> Note | None:
     lacking = (np.isnan(driver.values[: len(panel.frame)]) & (panel.states == Cell.OBSERVED)).any(axis=1)
     if not lacking.any():
         return None

@@ -26,7 +26,7 @@ class Prior:
 
 
 @dataclass(frozen=True, eq=False)
-class Posterior:
+class PooledPosterior:
     common: np.ndarray
     common_covariance: np.ndarray
     coefficients: np.ndarray
@@ -40,7 +40,7 @@ class Posterior:
         return self.following * self.prior.own + inherited
 
 
-def solve(grams: np.ndarray, prior: Prior, independent: float = 1.0) -> Posterior:
+def solve(grams: np.ndarray, prior: Prior, independent: float = 1.0) -> PooledPosterior:
     """From each series' [X y]'[X y] over its noise variance. They count as this share of their number."""
     gram, moment = grams[:, :-1, :-1], grams[:, :-1, -1]
     following = _following(gram, prior)
@@ -50,14 +50,14 @@ def solve(grams: np.ndarray, prior: Prior, independent: float = 1.0) -> Posterio
     covariance = np.linalg.inv(precision + np.diag(1 / prior.common))
     common = covariance @ (independent * np.einsum("sji,sj->i", following, moment))
     coefficients = np.einsum("sij,sj->si", following, common + prior.own * moment)
-    return Posterior(common, covariance, coefficients, following, prior)
+    return PooledPosterior(common, covariance, coefficients, following, prior)
 
 
-def solve_beside(grams: np.ndarray, pool: Posterior) -> Posterior:
+def solve_beside(grams: np.ndarray, pool: PooledPosterior) -> PooledPosterior:
     """Any series, with the common coefficients as the pool found them."""
     following = _following(grams[:, :-1, :-1], pool.prior)
     coefficients = np.einsum("sij,sj->si", following, pool.common + pool.prior.own * grams[:, :-1, -1])
-    return Posterior(pool.common, pool.common_covariance, coefficients, following, pool.prior)
+    return PooledPosterior(pool.common, pool.common_covariance, coefficients, following, pool.prior)
 
 
 def _following(gram: np.ndarray, prior: Prior) -> np.ndarray:
@@ -74,7 +74,7 @@ def _following(gram: np.ndarray, prior: Prior) -> np.ndarray:
     return following
 
 
-def updated(posterior: Posterior, families: np.ndarray) -> Prior:
+def updated(posterior: PooledPosterior, families: np.ndarray) -> Prior:
     """The variances that this posterior suggests: squared size over how well it was determined."""
     prior = posterior.prior
     determined = 1 - np.diag(posterior.common_covariance) / prior.common

@@ -13,7 +13,7 @@ _DEVIATIONS = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Scale:
+class EffectScale:
     """Each series is measured so that 0.1 is about a tenth of its usual size, and effects can be pooled."""
 
     size: np.ndarray
@@ -21,8 +21,8 @@ class Scale:
     """What is added before taking logarithms, as a share of `size`, so that zeros do not dominate."""
     logged: np.ndarray
 
-    def __getitem__(self, series: np.ndarray) -> "Scale":
-        return Scale(self.size[series], self.shift[series], self.logged[series])
+    def __getitem__(self, series: np.ndarray) -> "EffectScale":
+        return EffectScale(self.size[series], self.shift[series], self.logged[series])
 
     def measured(self, values: np.ndarray) -> np.ndarray:
         relative = values / self.size
@@ -45,9 +45,9 @@ class Scale:
         return np.maximum(stretch * np.exp(np.minimum(logs / stretch, 20)) - self.shift, 0)
 
 
-def scale_of(values: np.ndarray, *, multiplying: bool) -> Scale:
+def scale_of(values: np.ndarray, *, multiplying: bool) -> EffectScale:
     signed = (values < 0).any(axis=0)
     size = np.where(signed, _DEVIATIONS * np.sqrt(variance(values)), average(values))
     size = np.where(size > 0, size, 1.0)
     small = ratio((values < _NEAR_ZERO * size).sum(axis=0), (~np.isnan(values)).sum(axis=0), 0.0)
-    return Scale(size, _LEAST_SHIFT + 2 * small, np.logical_and(multiplying, ~signed))
+    return EffectScale(size, _LEAST_SHIFT + 2 * small, np.logical_and(multiplying, ~signed))

@@ -14,7 +14,7 @@ from ...tables.time.timeline import when
 from ...words import named, quoted
 from ..result import Forecast
 from ..trials import errors_of_sum
-from .drivers import Driver, DriverEffect
+from .drivers import DriverEffect, PlannedDriver
 from .events import cover_of, series_mask
 from .notes import new_values
 from .settings import Change
@@ -120,7 +120,7 @@ def _cover(change: Change, result: Forecast, subject: str) -> np.ndarray:
 
 
 def _applied(
-    change: Change, driver: Driver, effect: DriverEffect, cover: np.ndarray, subject: str
+    change: Change, driver: PlannedDriver, effect: DriverEffect, cover: np.ndarray, subject: str
 ) -> tuple[DriverEffect, np.ndarray]:
     """The effect with its future changed, and the new values where they apply."""
     horizon, count = cover.shape

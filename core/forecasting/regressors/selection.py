@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import average
-from .effects import Design, Effect
-from .fitting import FEWEST_ERRORS, Data, Fit, fit_effects
+from .effects import EffectColumns, Regressor
+from .fitting import FEWEST_ERRORS, Data, SampleFit, fit_effects
 from .scales import scale_of
 from .smoother import Smoother
 from .spans import YEAR, Spans
-from .trial import Trial, Verdict
+from .trial import Trial, TrialVerdict
 
 _MOST_YEARS = 6
 _MOST_LONG_PERIODS = 240
@@ -58,12 +58,12 @@ def sample_of(values: np.ndarray, smoother: Smoother, *, told: bool) -> np.ndarr
 
 
 def select(
-    data: Data, effects: Sequence[Effect], smoother: Smoother, sample: np.ndarray
-) -> tuple[Fit | None, tuple[Verdict, ...]]:
+    data: Data, effects: Sequence[Regressor], smoother: Smoother, sample: np.ndarray
+) -> tuple[SampleFit | None, tuple[TrialVerdict, ...]]:
     """The fit of the effects that stay, if any do, and a verdict on each."""
     tried = [effect for effect in effects if effect.kind != "trend"]
-    verdicts = {(effect.name, effect.kind): Verdict(effect.name, effect.kind, False) for effect in tried}
-    fit = fit_effects(data, Design.of(effects), smoother, sample) if tried else None
+    verdicts = {(effect.name, effect.kind): TrialVerdict(effect.name, effect.kind, False) for effect in tried}
+    fit = fit_effects(data, EffectColumns.of(effects), smoother, sample) if tried else None
     if fit is None:
         return None, tuple(verdicts.values())
     trial = Trial(fit)
@@ -75,7 +75,7 @@ def select(
     return _adding(fit, trial.misses(columns)) or fit, tuple(verdicts.values())
 
 
-def _adding(fit: Fit, misses: np.ndarray) -> Fit | None:
+def _adding(fit: SampleFit, misses: np.ndarray) -> SampleFit | None:
     """The same effects as amounts that add, if they then forecast clearly better than as factors."""
     if not fit.data.scale.logged.any():
         return None

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import ratio
-from .effects import Design, Kind
-from .fitting import Fit
+from .effects import EffectColumns, Kind
+from .fitting import SampleFit
 from .pooling import solve
 
 _REFITS = 4
@@ -28,7 +28,7 @@ _STRIKING = 1.5
 
 
 @dataclass(frozen=True)
-class Verdict:
+class TrialVerdict:
     effect: str
     kind: Kind
     kept: bool
@@ -36,12 +36,12 @@ class Verdict:
     """The share of the trial's error that goes when the effect is added to the others that were kept."""
 
 
-def verdict_table(verdicts: Iterable[Verdict]) -> pd.DataFrame:
-    return pd.DataFrame(map(astuple, verdicts), columns=[field.name for field in fields(Verdict)])
+def verdict_table(verdicts: Iterable[TrialVerdict]) -> pd.DataFrame:
+    return pd.DataFrame(map(astuple, verdicts), columns=[field.name for field in fields(TrialVerdict)])
 
 
 class Trial:
-    def __init__(self, fit: Fit) -> None:
+    def __init__(self, fit: SampleFit) -> None:
         self.fit = fit
         data = fit.data
         steps = len(data.values)
@@ -80,7 +80,7 @@ class Trial:
             errors[first:stop] = (fold[..., -1] - (fold[..., :-1] @ coefficients)[..., 0]).T
         return np.abs(self.scale.restored(self.measured - errors) - self.actual) * self.judged
 
-    def verdicts(self) -> tuple[list[Verdict], np.ndarray]:
+    def verdicts(self) -> tuple[list[TrialVerdict], np.ndarray]:
         """On each effect but the trend; and the columns that stay."""
         design = self.fit.design
         columns = np.arange(len(design.owners))
@@ -101,7 +101,7 @@ class Trial:
                 left.remove(worst)
                 columns = columns[design.owners[columns] != worst]
         return [
-            Verdict(design.effects[number].name, design.effects[number].kind, number in left, gain)
+            TrialVerdict(design.effects[number].name, design.effects[number].kind, number in left, gain)
             for number, gain in gains.items()
         ], columns
 
@@ -132,5 +132,5 @@ class Trial:
             ((each.rows[:, columns] @ own) ** 2).sum()
             for each, own in zip(fit.whitened, coefficients, strict=True)
         )
-        tried = len(Design.of([fit.design.effects[number]]).chosen)
+        tried = len(EffectColumns.of([fit.design.effects[number]]).chosen)
         return float(explained * fit.independent / (_CLEAR + tried + len(coefficients) / 2))

@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 
 
 @dataclass(frozen=True)
-class Identity:
+class IdentityLink:
     """target = centre + scale * sum."""
 
     centre: float
@@ -59,7 +59,7 @@ class Logit:
         return np.maximum(expit(sums) * expit(-sums), 1e-5)
 
 
-Link = Identity | Log | Logit
+Link = IdentityLink | Log | Logit
 
 _LONGEST_STRIDE = 2.0
 
@@ -76,7 +76,7 @@ def row_weights(link: Link, sums: np.ndarray, widths: np.ndarray) -> np.ndarray:
 
 def stride(link: Link, change: np.ndarray) -> np.ndarray:
     """As much of a change in the sums as one of Newton's steps can be trusted with."""
-    return change if isinstance(link, Identity) else np.clip(change, -_LONGEST_STRIDE, _LONGEST_STRIDE)
+    return change if isinstance(link, IdentityLink) else np.clip(change, -_LONGEST_STRIDE, _LONGEST_STRIDE)
 
 
 def left_out(link: Link, y: np.ndarray, sums: np.ndarray, leverage: np.ndarray) -> np.ndarray:

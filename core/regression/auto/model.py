@@ -11,7 +11,7 @@ from ..base import root_mean_square
 from ..model import blocks
 from ..terms import Term
 from . import evidence
-from .links import Identity, Link, Log, Logit, misses, row_weights, stride
+from .links import IdentityLink, Link, Log, Logit, misses, row_weights, stride
 from .offers import FREE, Market
 from .pieces import Piece, aspects_of
 from .scatter import Scatter
@@ -26,7 +26,7 @@ _LUCK = 1.5  # What tuning one variance adds to the log probability of rows that
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class AutoModel:
     pieces: tuple[Piece, ...]
     link: Link
     groups: np.ndarray
@@ -73,7 +73,7 @@ def design(pieces: Sequence[Piece], values: np.ndarray) -> np.ndarray:
 
 def train(
     terms: Sequence[Term], values: np.ndarray, y: np.ndarray, is_chance: bool, progress: Progress = silent
-) -> Model:
+) -> AutoModel:
     rows = _search_rows(terms, values, y)
     sample = values[:, rows]
     most_levels = levels_allowed(terms)
@@ -116,7 +116,7 @@ def _search_rows(terms: Sequence[Term], values: np.ndarray, y: np.ndarray) -> np
 def _links(y: np.ndarray, is_chance: bool) -> list[Link]:
     if is_chance:
         return [Logit(float(np.clip(y.mean(), 1e-6, 1 - 1e-6)))]
-    plain = Identity(float(y.mean()), float(y.std()) or 1.0)
+    plain = IdentityLink(float(y.mean()), float(y.std()) or 1.0)
     if y.min() < 0 or y.std() <= 0.25 * y.mean():  # Over a narrow range, multiplying comes to adding.
         return [plain]
     return [plain, Log(plain.centre, ceiling=float(np.log(1.5 * y.max() / plain.centre)))]
@@ -132,7 +132,7 @@ def _logs_help(plain: Search, logged: Search) -> bool:
     return bool(0.5 * np.sum((squares[0] - squares[1]) / np.mean(variances, axis=0)) > _LOGS_MUST_GAIN)
 
 
-def _finish(search: Search, values: np.ndarray, y: np.ndarray, progress: Progress) -> Model:
+def _finish(search: Search, values: np.ndarray, y: np.ndarray, progress: Progress) -> AutoModel:
     """The weights of the chosen pieces, from all rows. Wild rows count in full, as they do in an average."""
     pieces = tuple(offer.piece for offer in search.taken)
     link = search.link
@@ -150,14 +150,14 @@ def _finish(search: Search, values: np.ndarray, y: np.ndarray, progress: Progres
         root = np.sqrt(row_weights(link, now, search.scatter(now)))
         return x * root[:, None], (now + misses(link, y[rows], now)) * root
 
-    for done in range(1 if isinstance(link, Identity) else 8):
+    for done in range(1 if isinstance(link, IdentityLink) else 8):
         moments = evidence.moments_of(map(weighted, blocks(len(y), progress, "Finding the weights")))
         noise = max(fit.noise, moments.least_noise)
         fit = evidence.posterior(moments, fit.groups, fit.variances, noise)
         fit = evidence.tuned(fit, search.pooled, 8, known_noise=isinstance(link, Logit))
         if done and root_mean_square(changes) < 0.1:
             break
-    return Model(
+    return AutoModel(
         pieces,
         link,
         fit.groups,

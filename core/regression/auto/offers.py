@@ -12,7 +12,7 @@ from itertools import combinations
 import numpy as np
 
 from .pieces import Aspect, Factor, Piece, Shape, factor
-from .shapes import Step
+from .shapes import Threshold
 
 FREE = -np.inf
 """The price of a piece that is never dropped, though it can shrink to nothing."""
@@ -48,7 +48,7 @@ class Market:
         """For each aspect, the shapes that compete. `pull` is each row's residual times its weight."""
         for aspect in self.aspects:
             offers = [Offer(Piece((each,)), _CURVE_PRICE) for each in aspect.extras]
-            if len(aspect.cuts) > 1 and isinstance(aspect.cuts[0], Step):
+            if len(aspect.cuts) > 1 and isinstance(aspect.cuts[0], Threshold):
                 offers += self._step(aspect, pull, weights)
             yield offers
 
@@ -99,7 +99,7 @@ class Market:
         weight = np.cumsum(weights[order])[ends] / weights[order].sum()
         end = ends[np.argmax(np.square(pulled - weight * pull[order].sum()) / (weight * (1 - weight)))]
         threshold = float(x[order[end : end + 2]].mean())
-        return [Offer(Piece((self._cut(aspect, Step(threshold)),)), _STEP_PRICE)]
+        return [Offer(Piece((self._cut(aspect, Threshold(threshold)),)), _STEP_PRICE)]
 
     def _corner(self, first: Aspect, second: Aspect, pull: np.ndarray) -> Piece | None:
         """The product of two cuts, where the residuals in the four corners differ most."""
@@ -113,7 +113,7 @@ class Market:
 
     def _cut(self, aspect: Aspect, shape: Shape) -> Factor:
         position = aspect.plain.position
-        kind = "step" if isinstance(shape, Step) else aspect.plain.kind
+        kind = "step" if isinstance(shape, Threshold) else aspect.plain.kind
         return factor(position, kind, shape, self.values[position], None)
 
     def _sides(self, aspect: Aspect) -> np.ndarray:

@@ -8,8 +8,8 @@ from scipy.special import ndtri, stdtrit
 
 from ...sampling import some_rows
 from ..base import Fit, require_level
-from .links import Identity, Link, Log, misses, row_weights
-from .model import Model, design
+from .links import IdentityLink, Link, Log, misses, row_weights
+from .model import AutoModel, design
 from .pieces import BLANK, Piece
 
 _ROWS_IN_A_TAIL = 4  # With fewer left-out errors beyond a band's edge, Student's t places it.
@@ -18,7 +18,7 @@ _DAYS_TO_SHOW = {"day of the week": 60, "time of day": 10}  # A cycle blurs on a
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class AutoFit(Fit):
-    model: Model
+    model: AutoModel
     sums: np.ndarray
     held_out_sums: np.ndarray
 
@@ -71,7 +71,7 @@ class AutoFit(Fit):
 
     def is_straight(self, position: int) -> bool:
         kinds = {piece.kind for piece in self._own_pieces(position)} - {BLANK}
-        return kinds == {"straight"} and isinstance(self.model.link, Identity)
+        return kinds == {"straight"} and isinstance(self.model.link, IdentityLink)
 
     def weight_intervals(self, level: float = 0.95, *, shifted: bool = False) -> pd.DataFrame:
         require_level(level)

@@ -8,7 +8,7 @@ import numpy as np
 from ...progress import Progress, Step
 from ..base import root_mean_square
 from . import evidence
-from .links import Identity, Link, Logit, left_out, misses, row_weights, stride
+from .links import IdentityLink, Link, Logit, left_out, misses, row_weights, stride
 from .offers import FREE, Market, Offer
 from .pieces import Piece, product
 from .scatter import Scatter, learn_scatter
@@ -112,7 +112,7 @@ class Search:
             self._linearise(self.sums, self._widths())
             fit = self.fit
             self.fit = evidence.posterior(self._moments(self.x), fit.groups, fit.variances, fit.noise)
-            if isinstance(self.link, Identity) or root_mean_square(change) < 0.1:
+            if isinstance(self.link, IdentityLink) or root_mean_square(change) < 0.1:
                 break
         self._tune(3)
 

@@ -35,7 +35,7 @@ class Logarithm:
 
 
 @dataclass(frozen=True)
-class Step:
+class Threshold:
     """1 above `threshold`."""
 
     threshold: float
@@ -83,12 +83,12 @@ def yearly(harmonics: int) -> Cycle:
     return Cycle(_DAYS_A_YEAR, harmonics)
 
 
-def steps(x: np.ndarray) -> list[Step]:
+def steps(x: np.ndarray) -> list[Threshold]:
     """Steps between neighbouring values of x, at evenly spaced quantiles."""
     distinct = np.unique(x)
     below = np.unique(np.searchsorted(distinct, np.quantile(x, np.linspace(0.03, 0.97, 48), method="lower")))
     below = np.unique(np.minimum(below, len(distinct) - 2))
-    return [Step(float(middle)) for middle in (distinct[below] + distinct[below + 1]) / 2]
+    return [Threshold(float(middle)) for middle in (distinct[below] + distinct[below + 1]) / 2]
 
 
 def waves(x: np.ndarray, count: int, decay: float) -> Any:

@@ -38,7 +38,7 @@ class Drift:
 
 
 @dataclass(frozen=True, eq=False)
-class Design:
+class RowClasses:
     """Each array numbers the rows' classes from 0."""
 
     folds: np.ndarray
@@ -67,11 +67,11 @@ def _folds(units: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Designs:
-    usual: Design
-    between: Sequence[tuple[np.ndarray, Design]]
+    usual: RowClasses
+    between: Sequence[tuple[np.ndarray, RowClasses]]
     """For a column that is constant within units of a kind: those, and a design that compares them."""
 
-    def for_column(self, columns: np.ndarray) -> Design:
+    def for_column(self, columns: np.ndarray) -> RowClasses:
         """`columns` are one input's standardised numbers or indicators."""
         for units, design in self.between:
             left = np.square(within(columns, units)).sum() / (len(units) - count(units))
@@ -89,7 +89,9 @@ def designs_for(
     for group in held:
         if count(finer := codes_of(strata, group)) * _ROWS_TO_SHUFFLE <= rows:
             strata = finer
-    usual = Design(_folds(np.arange(rows)), strata, [each for each in held if count(each) >= _MANY_GROUPS])
+    usual = RowClasses(
+        _folds(np.arange(rows)), strata, [each for each in held if count(each) >= _MANY_GROUPS]
+    )
     kinds = [*held, *loose, strata]
     if periods is not None and count(periods) < FEWEST_UNITS:
         kinds.append(periods)
@@ -98,16 +100,16 @@ def designs_for(
     if loose := [each for each in loose if count(each) >= FEWEST_UNITS]:
         usual = replace(usual, folds=_folds(loose[0]), units=[*usual.units, *loose])
     between = [
-        (units, Design(_folds(units), everyone, [units], testable=count(units) >= FEWEST_UNITS))
+        (units, RowClasses(_folds(units), everyone, [units], testable=count(units) >= FEWEST_UNITS))
         for units in sorted(kinds, key=count)
         if 1 < count(units) < rows
     ]
     return Designs(usual, between)
 
 
-def _over_time(design: Design, periods: np.ndarray) -> Design:
+def _over_time(design: RowClasses, periods: np.ndarray) -> RowClasses:
     wanted = np.clip(count(periods) // _PERIODS_A_STRETCH, FEWEST_UNITS, _MOST_STRETCHES)
     stretches = periods * wanted // count(periods)
     local = codes_of(design.strata, stretches)
     drift = Drift(local, periods) if count(local) * _ROWS_TO_SHUFFLE <= len(periods) else None
-    return Design(stretches % FOLDS, design.strata, [*design.units, stretches], drift)
+    return RowClasses(stretches % FOLDS, design.strata, [*design.units, stretches], drift)

@@ -25,7 +25,7 @@ from ..auto.result import AutoFit
 from ..settings import MAX_AUTO_INPUTS, FitSettings
 from ..twins import standard_columns, twin_sets
 from .contrasts import contrast
-from .design import Design, Designs, codes_of, designs_for
+from .design import Designs, RowClasses, codes_of, designs_for
 from .importance import Verdict, fit_fold, holm, importance
 from .result import Driver, Drivers
 from .segments import find_segments
@@ -134,7 +134,7 @@ def _judge(
     values = fit.values[:, rows]
     y = fit.observed[rows]
     columns = {k: standard_columns(fit.terms[k], values[k]) for k in positions}
-    by_design: dict[Design, list[int]] = {}
+    by_design: dict[RowClasses, list[int]] = {}
     for k in positions:
         by_design.setdefault(designs.for_column(columns[k]), []).append(k)
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from ..auto.model import Model, train
+from ..auto.model import AutoModel, train
 from ..terms import Term
-from .design import Design
+from .design import RowClasses
 
 _SHUFFLED_ROWS = 6000  # Over all repeats.
 _MOST_REPEATS = 20
@@ -69,7 +69,7 @@ class Fold:
     """A fit to all rows but `rows`, and its sums for those."""
 
     rows: np.ndarray
-    model: Model
+    model: AutoModel
     sums: np.ndarray
 
 
@@ -94,7 +94,7 @@ def swapped(fold: Fold, values: np.ndarray, positions: Sequence[int], donors: np
 
 
 def importance(
-    positions: Sequence[int], folds: Sequence[Fold], design: Design, values: np.ndarray, y: np.ndarray
+    positions: Sequence[int], folds: Sequence[Fold], design: RowClasses, values: np.ndarray, y: np.ndarray
 ) -> Verdict:
     """The share of the outcome's variance that goes with these inputs, and how sure it is to be above 0.
 

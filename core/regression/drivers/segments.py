@@ -7,7 +7,7 @@ import numpy as np
 
 from ...tables.bands import round_edges
 from ..terms import Curve, Term
-from .design import FOLDS, Design
+from .design import FOLDS, RowClasses
 from .importance import FALSE_ALARMS, estimate_mean
 
 _MOST = {1: 3, -1: 2}  # High segments, and low ones.
@@ -65,7 +65,7 @@ def _conditions(position: int, term: Term, x: np.ndarray) -> Iterator[Condition]
 
 
 def find_segments(
-    terms: Sequence[Term], positions: Sequence[int], values: np.ndarray, y: np.ndarray, design: Design
+    terms: Sequence[Term], positions: Sequence[int], values: np.ndarray, y: np.ndarray, design: RowClasses
 ) -> list[Segment]:
     """Rules on the inputs at `positions`: the high ones first, each covering mostly rows of its own."""
     conditions = [each for k in positions for each in _conditions(k, terms[k], values[k])]

@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 from core import estimate_effect
 from core.causal.effects.learners import boost, cross_fit, fit_ridge
-from core.causal.effects.response import Curve, Estimates
+from core.causal.effects.response import Estimates, SplineBasis
 from core.causal.effects.terms import within
 
 from .tables import doses, staff
@@ -52,7 +52,7 @@ def test_crossed_groups_are_taken_out_as_by_their_indicators():
 
 
 def test_a_curves_slopes_are_its_derivatives_and_it_goes_straight_on_outside_its_range():
-    curve = Curve.over(np.random.default_rng(0).exponential(size=500), 500)
+    curve = SplineBasis.over(np.random.default_rng(0).exponential(size=500), 500)
     places = np.array([-3, 0.4, 1.7, 30])
     assert curve.slopes(places) == pytest.approx(
         (curve(places + 1e-6) - curve(places - 1e-6)) / 2e-6, abs=1e-5

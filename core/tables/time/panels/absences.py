@@ -8,7 +8,7 @@ from ....words import counted
 from ..timeline import when
 from .lifetimes import between_values
 from .panel import Cell
-from .rows import Grid, Rows
+from .rows import CombinedRows, Rows
 
 _FEWEST_BREAKS = 5
 """One or two breaks in a series are outages. Many are its nature."""
@@ -19,7 +19,7 @@ _OVER_FULLEST = 5
 _OUTAGE_CHANCE = 0.001
 
 
-def lists_transactions(rows: Rows, grid: Grid, *, amounts: bool) -> bool:
+def lists_transactions(rows: Rows, grid: CombinedRows, *, amounts: bool) -> bool:
     """Whether the table has rows only where something happened. `amounts`: its names suggest sales.
 
     Such a table writes no zero and no blank, and its series break off again and again.
@@ -73,7 +73,7 @@ def zero_note(count: int, unit: str, *, proposed: bool) -> Note:
     return Note(text, "zeros", Weight.CONTEXT)
 
 
-def gap_notes(grid: Grid) -> list[Note]:
+def gap_notes(grid: CombinedRows) -> list[Note]:
     index = grid.index
     unit = grid.calendar.unit
     present = np.flatnonzero(grid.row_counts.any(axis=1))

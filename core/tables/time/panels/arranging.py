@@ -14,11 +14,11 @@ from ..calendars import DAY, Calendar, Clock, Steps, period_days
 from ..settings import Absent, Period
 from ..timeline import when
 from .absences import gap_notes, likely_zeros, lists_transactions, zero_note
-from .gathering import Cells, gathered
+from .gathering import PanelArrays, gathered
 from .lifetimes import cell_states
 from .measures import is_amount
 from .panel import Cell, Measure, Panel
-from .rows import Grid, Rows, usable_rows
+from .rows import CombinedRows, Rows, usable_rows
 
 _PERIOD_DAYS: dict[Period, float] = {
     "hour": 1 / 24,
@@ -67,7 +67,7 @@ def arrange(
         notes += part_notes
     else:
         values = np.where(states == Cell.ZERO, 0.0, grid.values) if zero_notes else grid.values
-        cells = Cells(grid.index, values, values, states)
+        cells = PanelArrays(grid.index, values, values, states)
     values = np.nan_to_num(cells.recorded) if absent == "zero" else cells.values
     return Panel(
         frame=pd.DataFrame(values, cells.index, labels, copy=False),
@@ -113,7 +113,7 @@ def _finer(rows: Rows, own: Calendar, calendar: Calendar, distinct: pd.Index) ->
 
 
 def _states(
-    rows: Rows, grid: Grid, measures: Sequence[Measure], absent: Absent | None
+    rows: Rows, grid: CombinedRows, measures: Sequence[Measure], absent: Absent | None
 ) -> tuple[np.ndarray, list[Note]]:
     """The state of each cell, and a note if any is taken for a zero."""
     empty = np.isnan(grid.values)
@@ -130,7 +130,7 @@ def _states(
     return states, [zero_note(count, grid.calendar.unit, proposed=absent is None)] if count else []
 
 
-def _combined(grid: Grid, measures: Sequence[Measure], *, gathered: bool) -> list[Note]:
+def _combined(grid: CombinedRows, measures: Sequence[Measure], *, gathered: bool) -> list[Note]:
     unit = grid.calendar.unit
     averaged = [measure.name for measure in measures if measure.combine == "mean"]
     verb = "mean (average)" if len(averaged) == len(measures) else "sum"
@@ -164,7 +164,7 @@ def _pauses(calendar: Calendar) -> list[Note]:
     return [Note(f"Like the table, the calendar {' and '.join(parts)}.", "pauses")] if parts else []
 
 
-def _moved(grid: Grid, stamps: pd.Index) -> list[Note]:
+def _moved(grid: CombinedRows, stamps: pd.Index) -> list[Note]:
     calendar = grid.calendar
     positions = calendar.positions(stamps)
     placed = grid.index[positions - positions.min()]

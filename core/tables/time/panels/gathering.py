@@ -15,7 +15,7 @@ from ....words import counted, named
 from ..calendars import period_days
 from ..timeline import when
 from .panel import Cell, is_whole
-from .rows import Grid
+from .rows import CombinedRows
 
 _WHOLE = 0.95
 _FILLABLE = 0.5
@@ -23,7 +23,7 @@ _FEWEST_CYCLES = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class PanelArrays:
     """The arrays of a panel, as `Panel` describes them."""
 
     index: pd.Index
@@ -33,8 +33,8 @@ class Cells:
 
 
 def gathered(
-    fine: Grid, fine_states: np.ndarray, coarse: Grid, summed: np.ndarray, labels: pd.Index
-) -> tuple[Cells, list[Note]]:
+    fine: CombinedRows, fine_states: np.ndarray, coarse: CombinedRows, summed: np.ndarray, labels: pd.Index
+) -> tuple[PanelArrays, list[Note]]:
     """`coarse`, with what its finer periods tell of each cell. `summed` is a mask of the series."""
     steps, periods = _fine_steps(fine, coarse)
     inside = (steps >= 0) & (steps < len(fine.index))
@@ -73,7 +73,7 @@ def gathered(
     filled = partial & (share > 0) & ((share >= _FILLABLE) | only_parts)
     values = np.divide(recorded, share, out=np.where(whole, recorded, np.nan), where=filled)
 
-    cells = Cells(coarse.index[keep], values[keep], recorded[keep], states[keep])
+    cells = PanelArrays(coarse.index[keep], values[keep], recorded[keep], states[keep])
     notes = [*_edge_notes(coarse, keep), *_part_notes(cells, labels, coarse.calendar.unit)]
     if short := int((whole & summed & any_of[Cell.MISSING] & (share < 1 - 1e-9))[keep].sum()):
         text = f"Some {fine.calendar.unit}s are missing from {counted(short, 'total')}, which may be too low."
@@ -81,7 +81,7 @@ def gathered(
     return cells, notes
 
 
-def _fine_steps(fine: Grid, coarse: Grid) -> tuple[np.ndarray, np.ndarray]:
+def _fine_steps(fine: CombinedRows, coarse: CombinedRows) -> tuple[np.ndarray, np.ndarray]:
     """Every fine step of the coarse periods, counted from the table's first, and the period of each."""
     margin = int(1.5 * period_days(coarse.calendar) / period_days(fine.calendar)) + 12
     steps = np.arange(-margin, len(fine.index) + margin)
@@ -91,7 +91,7 @@ def _fine_steps(fine: Grid, coarse: Grid) -> tuple[np.ndarray, np.ndarray]:
     return steps[inside], periods[inside]
 
 
-def _usual_sizes(fine: Grid, states: np.ndarray) -> np.ndarray:
+def _usual_sizes(fine: CombinedRows, states: np.ndarray) -> np.ndarray:
     """Phases of the shortest season x series. A missing Saturday may be more to lose than a Monday."""
     season = (*fine.calendar.seasons, 1)[0]
     sizes = pd.DataFrame(np.where(states == Cell.ZERO, 0.0, np.abs(fine.values)))
@@ -100,7 +100,7 @@ def _usual_sizes(fine: Grid, states: np.ndarray) -> np.ndarray:
     return np.where(known, usual, 1.0)
 
 
-def _covered_periods(fine: Grid, steps: np.ndarray, periods: np.ndarray) -> np.ndarray:
+def _covered_periods(fine: CombinedRows, steps: np.ndarray, periods: np.ndarray) -> np.ndarray:
     """The coarse periods that lie within the table. Rare events need not fall on its very ends."""
     gaps = np.diff(np.flatnonzero(fine.row_counts.any(axis=1)))
     slack = int(np.quantile(gaps, 0.9)) - 1 if len(gaps) else 0
@@ -108,7 +108,7 @@ def _covered_periods(fine: Grid, steps: np.ndarray, periods: np.ndarray) -> np.n
     return np.bincount(periods, inside) >= _WHOLE * np.bincount(periods)
 
 
-def _edge_notes(coarse: Grid, keep: np.ndarray) -> list[Note]:
+def _edge_notes(coarse: CombinedRows, keep: np.ndarray) -> list[Note]:
     return [
         Note(
             f"Left out the {coarse.calendar.unit} from {when(coarse.index[row])}, as the table covers only "
@@ -120,7 +120,7 @@ def _edge_notes(coarse: Grid, keep: np.ndarray) -> list[Note]:
     ]
 
 
-def _part_notes(cells: Cells, labels: pd.Index, unit: str) -> list[Note]:
+def _part_notes(cells: PanelArrays, labels: pd.Index, unit: str) -> list[Note]:
     left_out = np.isnan(cells.values) & ~np.isnan(cells.recorded)
     filled = (cells.states == Cell.PARTIAL) & ~left_out
     notes = []

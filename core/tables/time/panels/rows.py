@@ -21,7 +21,7 @@ _LONGEST_BREAK = 150 * DAY
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class CombinedRows:
     """Rows combined into periods x series."""
 
     calendar: Calendar
@@ -53,7 +53,7 @@ class Rows:
         ends = self.times[[self.times.argmin(), self.times.argmax()]]
         return int(np.ptp(calendar.positions(ends))) + 1
 
-    def on(self, calendar: Calendar, summed: np.ndarray) -> Grid:
+    def on(self, calendar: Calendar, summed: np.ndarray) -> CombinedRows:
         """The sum of the rows in each cell for the columns that are `summed`, and for others the mean."""
         which, distinct = self.times.factorize(sort=True)
         positions = calendar.positions(distinct)
@@ -70,7 +70,7 @@ class Rows:
             values[sums.index] = sums if summed.all() else np.where(summed, sums, by_cell.mean())
         index = like(calendar.stamps(first + np.arange(count)), self.times)
         index = self.times if index.equals(self.times) else index
-        return Grid(calendar, index, values.reshape(count, -1), row_counts.reshape(count, -1))
+        return CombinedRows(calendar, index, values.reshape(count, -1), row_counts.reshape(count, -1))
 
 
 def usable_rows(rows: Rows, *, trim: bool) -> tuple[Rows, list[Note]]:
