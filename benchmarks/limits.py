@@ -11,7 +11,17 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from core import InputError, discover, fit_curve, forecast
+from core import (
+    InputError,
+    Roles,
+    discover,
+    estimate_effect,
+    explain_change,
+    find_drivers,
+    fit_curve,
+    forecast,
+    impact,
+)
 from core.causal.simulation import random_problem
 
 from .common import parser, peak_megabytes, print_table, timed
@@ -33,10 +43,40 @@ def series(rows: int, columns: int) -> Callable[[], object]:
     return partial(forecast, simulated(rows, columns), 24)
 
 
+def _business(rows: int, columns: int) -> pd.DataFrame:
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(rows, columns))).add_prefix("x")
+    return frame.assign(y=np.sin(frame["x0"]) + frame["x1"] + rng.normal(size=rows))
+
+
+def drivers(rows: int, columns: int) -> Callable[[], object]:
+    return partial(find_drivers, _business(rows, columns), roles=Roles("y"))
+
+
+def effect(rows: int, columns: int) -> Callable[[], object]:
+    return partial(estimate_effect, _business(rows, columns), "x0", "y", [f"x{k}" for k in range(1, columns)])
+
+
+def change(rows: int, columns: int) -> Callable[[], object]:
+    rng = np.random.default_rng(0)
+    orders = pd.DataFrame(rng.choice(list("abcdefgh"), (rows, columns))).add_prefix("label ")
+    dates = pd.Timestamp("2022-01-01") + pd.to_timedelta(rng.integers(1096, size=rows), "D")
+    return partial(explain_change, orders.assign(date=dates, sales=rng.gamma(2, 9, rows)), "sales", "date")
+
+
+def event(rows: int, columns: int) -> Callable[[], object]:
+    panel = simulated(rows, columns)
+    return partial(impact, panel, panel.index[-24], panel.columns[0])
+
+
 SIZES = {
     curve: [(10_000, 5), (100_000, 5), (798_000, 50), (800_000, 50)],
     causes: [(2_000, 12), (20_000, 12), (150_000, 200), (151_000, 200)],
     series: [(1_000, 50), (1_000, 500), (1_000, 20_000), (1_001, 20_000)],
+    drivers: [(10_000, 10), (100_000, 10)],
+    effect: [(10_000, 10), (100_000, 10)],
+    change: [(100_000, 3), (1_000_000, 3)],
+    event: [(500, 100), (500, 1_000)],
 }
 
 
@@ -65,7 +105,13 @@ def measure(make: Callable[[int, int], Callable[[], object]], size: tuple[int, i
 if __name__ == "__main__":
     options = parser(__doc__)
     options.add_argument("--gigabytes", type=float, default=4)
-    cap = options.parse_args().gigabytes
+    options.add_argument("--quick", action="store_true", help="only the usual size and ten times that")
+    given = options.parse_args()
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as fresh:
         for make, sizes in SIZES.items():
-            print_table([fresh.apply(measure, (make, size, cap)) for size in sizes])
+            print_table(
+                [
+                    fresh.apply(measure, (make, size, given.gigabytes))
+                    for size in sizes[: 2 if given.quick else None]
+                ]
+            )

@@ -19,7 +19,7 @@ from tests.browser.driver import serving
 from .common import parser, print_table
 from .visitor import Visitor
 
-PAGES = ["", "fit", "causes", "what_if", "forecast", "learn", "learn", "learn", "learn", "learn"]
+PAGES = ["", "drivers", "fit", "causes", "what_if", "forecast", "changed", *["learn"] * 7]
 PAUSE_SECONDS = (3, 9)
 """How long a visitor looks at the screen between two interactions."""
 
@@ -29,7 +29,15 @@ async def touch(visitor: Visitor, dice: random.Random) -> float | None:
     sliders = [each for each in visitor.find("slider") if len(each.default) == 1]
     lists = [
         each
-        for label in ("Lesson", "Show", "If I change", "What happens to", "Predict")
+        for label in (
+            "Lesson",
+            "Show",
+            "If I change",
+            "What happens to",
+            "Predict",
+            "What goes with",
+            "Look at",
+        )
         for each in visitor.find("selectbox", label)
     ]
     if not (widgets := [*sliders, *sliders, *visitor.find("button_group"), *lists]):

@@ -1,13 +1,22 @@
 """In real Chromium: seconds from the command to the first chart, and for a control to redraw."""
 
+import sys
 import time
+from pathlib import Path
+from statistics import median
+from typing import Any
 
 from tests.browser.driver import chromium, new_page, serving, visit
 
 from .common import print_table
 
+BARE_APP = [sys.executable, str(Path(__file__).parent / "peers" / "bare_app.py")]
+PAGES = ("", "drivers", "fit", "causes", "what_if", "forecast", "changed")
+REPEATS = 3
+WARM_UP_SECONDS = 25
 # A page, a list on it, and an option that nobody has computed yet.
 CHANGES = [
+    ("drivers", "What goes with", "Salary"),
     ("fit", "Predict", "Horsepower"),
     ("causes", "Method", "ICA-LiNGAM"),
     ("what_if", "If I change", "Humidity (%)"),
@@ -15,35 +24,47 @@ CHANGES = [
     ("forecast", "Band holds", "95% of outcomes"),
 ]
 
+
+def first_chart(browser: Any, name: str, command: list[str] | None = None) -> float:
+    page, start = new_page(browser), time.perf_counter()
+    with serving(command) as url:
+        page.goto(f"{url}/{name}")
+        page.locator(".js-plotly-plot .main-svg").first.wait_for()
+        seconds = time.perf_counter() - start
+    page.context.close()
+    return seconds
+
+
+def redraw(browser: Any, url: str, label: str, option: str) -> float:
+    page = visit(new_page(browser), url)
+    page.get_by_role("combobox", name=label).first.click()
+    page.get_by_role("option", name=option, exact=True).click()
+    start = time.perf_counter()
+    for state in ("running", "notRunning"):
+        page.wait_for_function(f"document.querySelector('[data-test-script-state={state}]')")
+    seconds = time.perf_counter() - start
+    page.context.close()
+    return seconds
+
+
 if __name__ == "__main__":
-    rows = []
     with chromium() as browser:
-        for name in ("", "fit", "causes", "forecast"):
-            page, start = new_page(browser), time.perf_counter()
-            with serving() as url:
-                page.goto(f"{url}/{name}")
-                page.locator(".js-plotly-plot .main-svg").first.wait_for()
-                rows.append(
-                    {"From the command to a chart on": f"/{name}", "Seconds": time.perf_counter() - start}
-                )
-            page.context.close()
-        print_table(rows)
-        rows = []
-        with serving() as url:
-            time.sleep(20)  # Let it warm up.
-            for name, label, option in CHANGES:
-                page = visit(new_page(browser), f"{url}/{name}")
-                page.get_by_role("combobox", name=label).first.click()
-                page.get_by_role("option", name=option, exact=True).click()
-                start = time.perf_counter()
-                for state in ("running", "notRunning"):
-                    page.wait_for_function(f"document.querySelector('[data-test-script-state={state}]')")
-                rows.append(
-                    {
-                        "Page": f"/{name}",
-                        "Change": f"{label}: {option}",
-                        "Seconds": time.perf_counter() - start,
-                    }
-                )
-                page.context.close()
-        print_table(rows)
+        with serving() as url:  # This start also compiles whatever the later ones need.
+            time.sleep(WARM_UP_SECONDS)
+            redraws = [
+                {
+                    "Page": f"/{name}",
+                    "Change": f"{label}: {option}",
+                    "Seconds": redraw(browser, f"{url}/{name}", label, option),
+                }
+                for name, label, option in CHANGES
+            ]
+        bare = median(first_chart(browser, "", BARE_APP) for _ in range(REPEATS))
+        starts = {f"/{name}": median(first_chart(browser, name) for _ in range(REPEATS)) for name in PAGES}
+    print_table(
+        [
+            {"From the command to a chart on": name, "Seconds": seconds, "Over the bare app": seconds / bare}
+            for name, seconds in ({"A bare app": bare} | starts).items()
+        ]
+    )
+    print_table(redraws)
