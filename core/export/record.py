@@ -53,7 +53,8 @@ def rerun_notes(project: Project, pinned: Sequence[PinnedAnswer]) -> list[str]:
         findings = "finding" if len(changed) == 1 else "findings"
         notes.append(f"Different from the saved answers: {findings} {listed(changed, most=len(changed))}.")
     elif any(each.before for each in pinned):
-        notes.append("Every answer is the same as the saved one.")
+        which = "answer" if all(each.before for each in pinned) else "answer that the saved table can give"
+        notes.append(f"Every {which} is the same as the saved one.")
     return notes
 
 

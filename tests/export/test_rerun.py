@@ -12,7 +12,7 @@ from core.answers.pins import answer_pin, pins_of
 from core.export.project_file import open_project, save_project
 from core.export.record import rerun_notes
 from core.export.rerun import MissingColumns, rerun
-from core.project import Choices, Project, read_dataset
+from core.project import Choices, Pin, Project, read_dataset
 from core.regression.settings import FitSettings
 from core.tables.reading.settings import ReadSettings
 from core.tables.settings import Preparation
@@ -102,3 +102,11 @@ def test_a_rerun_says_what_is_different(slope, words):
     assert pinned.before.result.weights.iloc[1] == pytest.approx(2, abs=0.05)
     assert pinned.answer.result.weights.iloc[1] == pytest.approx(slope, abs=0.05)
     assert words in " ".join(rerun_notes(june, [pinned]))
+
+
+def test_an_answer_that_the_saved_table_cannot_give_is_not_called_the_same():
+    may = Project(read_dataset("may.csv", csv(month()), ReadSettings()), Choices(fit=FIT))
+    june = rerun(may, "june.csv", csv(month().assign(Rain=np.cos(np.arange(40)))))
+    pins = [Pin("fit", Choices(fit=fit)) for fit in (FIT, FitSettings("Sales", ("Rain",)))]
+    notes = rerun_notes(june, [answer_pin(june, pin, directly) for pin in pins])
+    assert notes[-1] == "Every answer that the saved table can give is the same as the saved one."
