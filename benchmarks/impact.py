@@ -9,7 +9,7 @@ import pandas as pd
 
 from core import impact, to_panel
 from core.forecasting.impact.weights import time_weights, unit_weights
-from core.parallel import one_blas_thread
+from core.workers import one_blas_thread
 
 from .common import parser, print_table, timed
 

@@ -10,7 +10,6 @@ import joblib
 from .cluster import spread_remotely
 from .progress import Progress, Step, silent
 from .workers import as_worker, is_worker
-from .workers import one_blas_thread as one_blas_thread
 
 T = TypeVar("T")
 

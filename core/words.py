@@ -13,6 +13,11 @@ def quoted(name: object) -> str:
     return f"“{name}”"
 
 
+def capitalised(text: str) -> str:
+    """Only the first letter changes, so a name inside keeps its case."""
+    return text[:1].upper() + text[1:]
+
+
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """`counted(1200, "row")` is "1,200 rows"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -24,6 +24,7 @@ from ..settings import given
 from ..tables.time.panels.measures import has_total, likeliest_amount
 from ..tables.time.panels.panel import Panel, Subtotal
 from ..tables.time.panels.subtotals import levels
+from ..words import capitalised
 from .answer import Answer, Call, Chart, Details, Run
 from .panel import PANEL, ReadyPanel
 from .planning import ReadyPlan, planned_panel, ready_plan
@@ -77,9 +78,7 @@ def forecast_answer(project: Project, run: Run) -> Answer[Forecast]:
     return Answer(
         question="What comes next?",
         headline=run("Summing up", headline, result, series),
-        chart=Chart(
-            subject[0].upper() + subject[1:], figure, planning.scenarios_caption(result, scenarios, series)
-        ),
+        chart=Chart(capitalised(subject), figure, planning.scenarios_caption(result, scenarios, series)),
         grade=grade,
         reason=reason,
         notes=(

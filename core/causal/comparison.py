@@ -7,10 +7,10 @@ import pandas as pd
 
 from ..errors import InputError
 from ..notes import Note, Weight
-from ..parallel import one_blas_thread
 from ..progress import Progress, part, silent
 from ..tables.roles import Roles
 from ..words import named
+from ..workers import one_blas_thread
 from .discovery import discover
 from .knowledge import Arrow, Knowledge
 from .settings import MAX_COLUMNS, MAX_COLUMNS_OF, METHOD_NAMES, METHODS

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from ..notes import Note, Weight
-from ..parallel import one_blas_thread
 from ..progress import Progress, part, silent
 from ..sampling import some_rows
 from ..tables.roles import Roles
 from ..words import counted, named, quoted
+from ..workers import one_blas_thread
 from .edges import edge_table
 from .graph import Check, Graph
 from .knowledge import Knowledge

@@ -14,9 +14,9 @@ from scipy.interpolate import BSpline
 
 from ..errors import InputError
 from ..notes import Note, as_note
-from ..parallel import one_blas_thread
 from ..tables.tidy import complete_rows
 from ..words import counted, named, quoted
+from ..workers import one_blas_thread
 from .trust.checks import MOST_LEVELS
 from .trust.independence import Dependence, independence_test
 

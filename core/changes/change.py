@@ -10,11 +10,11 @@ from ..errors import InputError
 from ..forecasting.regressors.settings import AUTO, Event
 from ..forecasting.regressors.table_drivers import to_drivers
 from ..notes import Note
-from ..parallel import one_blas_thread
 from ..tables.tidy import as_names, require_columns, require_unique_names
 from ..tables.time.panels.proposal import propose_panel
 from ..tables.time.settings import Absent, Combine, PanelSettings
 from ..tables.time.structure import find_groups
+from ..workers import one_blas_thread
 from .cells import cells_of
 from .choosing import chosen_spans, outside
 from .context import context

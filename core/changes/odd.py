@@ -12,10 +12,10 @@ from ..forecasting.inputs import usable_values
 from ..forecasting.regressors.explaining import explain_history
 from ..forecasting.regressors.settings import Event, as_moment
 from ..notes import Note
-from ..parallel import one_blas_thread
 from ..tables.time.panels.frames import as_panel
 from ..tables.time.panels.panel import Panel, is_whole
 from ..words import counted, listed, named
+from ..workers import one_blas_thread
 from .stretches import odd_stretches
 
 MOST_LISTED = 10

@@ -40,7 +40,7 @@ def odd_stretches(
     spreads = _in_spreads(values, expected, spread)
     # Series that are each a little off can be plainly odd together.
     jointly = ratio(np.nansum(spreads, axis=1), np.sqrt(seen.sum(axis=1)))[:, None]
-    jointly = _tamed(jointly, _OWN_TAIL)
+    jointly = _with_normal_tails(jointly, _OWN_TAIL)
     spreads, jointly = (_unless_recurring(np.nan_to_num(each), times) for each in (spreads, jointly))
     limit = -special.stdtrit(_TAIL_DOF, _FALSE_ALARMS / 2 / seen.sum())
 
@@ -64,14 +64,14 @@ def _in_spreads(values: np.ndarray, expected: np.ndarray, spread: np.ndarray) ->
     size = np.maximum(expected, 0) + spread
     amounts = ~(values < 0).any(axis=0)
     logged = ratio(size * np.log(np.fmax(ratio(values + spread, size), 1e-9)), spread)
-    spreads = _tamed(np.where(amounts & (spreads > 0), logged, spreads), _OWN_TAIL)
+    spreads = _with_normal_tails(np.where(amounts & (spreads > 0), logged, spreads), _OWN_TAIL)
     # One series has too few values to show how far its tail reaches, but many of a kind have enough.
     if np.isfinite(spreads).sum() * (1 - _POOLED_TAIL) >= _FEWEST_IN_TAIL:
-        return _tamed(spreads.reshape(-1, 1), _POOLED_TAIL).reshape(spreads.shape)
+        return _with_normal_tails(spreads.reshape(-1, 1), _POOLED_TAIL).reshape(spreads.shape)
     return spreads
 
 
-def _tamed(spreads: np.ndarray, tail: float) -> np.ndarray:
+def _with_normal_tails(spreads: np.ndarray, tail: float) -> np.ndarray:
     """Each side of each column, narrowed until its `tail` quantile is no further out than a normal one."""
     # The few largest misses must not set the measure by which they are judged.
     tail = max(min(tail, 1 - _MOST_ODD / len(spreads)), 0.75)

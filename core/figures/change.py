@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from ..changes.result import ExplainedChange
 from ..narration.change import gap, measure_name, scale_of, size
 from ..narration.change_context import explained_parts
-from ..words import counted
+from ..words import capitalised, counted
 from .style import BLUE, GREY, RED, canvas, faded, literal
 
 MOST_BARS = 8
@@ -58,7 +58,7 @@ def effect_bars(change: ExplainedChange) -> list[Bar]:
 
 
 def explained_bars(change: ExplainedChange) -> list[Bar]:
-    bars = [Bar(name[0].upper() + name[1:], part) for name, part in explained_parts(change).items()]
+    bars = [Bar(capitalised(name), part) for name, part in explained_parts(change).items()]
     bars += [
         Bar(_EFFECT_WORDS[name], part) for name, part in change.effects[["new", "closed"]].items() if part
     ]

@@ -12,7 +12,7 @@ from ..forecasting.patterns import Patterns
 from ..forecasting.result import Forecast
 from ..forecasting.settings import METHOD_NAMES
 from ..narration.forecast_tables import time_title
-from ..words import number, percent
+from ..words import capitalised, number, percent
 from .forecast import line, recent_steps, times
 from .style import BLUE, GREEN, GREY, MAX_POINTS, ORANGE, PALETTE, RED, canvas, literal
 
@@ -57,7 +57,7 @@ def horizon_figure(test: Backtest) -> go.Figure:
         line(100 * test.by_horizon[name], METHOD_NAMES[name], colour, dash)
         for name, colour, dash in zip(ordered, PALETTE, dashes, strict=False)
     ]
-    title = f"{test.unit[0].upper()}{test.unit[1:]}s ahead"
+    title = f"{capitalised(test.unit)}s ahead"
     return canvas(
         title, "Error (%)", height=300, hovermode="x unified", yaxis={"rangemode": "tozero"}
     ).add_traces(traces)
@@ -96,7 +96,7 @@ def loadings_figure(patterns: Patterns, pattern: int = 1) -> go.Figure:
 def lag_figure(lag_weights: pd.DataFrame, unit: str, pattern: int = 1) -> go.Figure:
     weights = lag_weights[pattern]
     bar = go.Bar(x=weights.index.map(str), y=weights, marker_color=[BLUE if w > 0 else RED for w in weights])
-    title = f"{unit[0].upper()}{unit[1:]}s earlier (lag)"
+    title = f"{capitalised(unit)}s earlier (lag)"
     return canvas(title, "Weight in the pattern’s next value", xaxis={"type": "category"}).add_trace(bar)
 
 

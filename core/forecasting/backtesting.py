@@ -11,12 +11,12 @@ import pandas as pd
 
 from ..errors import InputError
 from ..notes import Weight
-from ..parallel import one_blas_thread
 from ..progress import Progress, part, silent
 from ..settings import require_range
 from ..tables.time.panels.frames import as_panel
 from ..tables.time.panels.panel import Panel
 from ..words import counted
+from ..workers import one_blas_thread
 from .arrays import average, relative_error
 from .backtest_window import forecast_window
 from .engine.running import outcomes

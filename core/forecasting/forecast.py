@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..parallel import one_blas_thread
 from ..progress import Progress, Step, silent
 from ..tables.time.panels.frames import as_panel
 from ..tables.time.panels.panel import Panel
+from ..workers import one_blas_thread
 from .engine.running import run
 from .inputs import task_for, usable_values
 from .models.methods import METHODS

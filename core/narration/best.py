@@ -11,10 +11,10 @@ from ..regression.predictions import is_logged, own_name, own_variable, unlogged
 from ..regression.target import Target
 from ..regression.terms import Term
 from ..tables.roles import Roles
-from ..words import amount, counted, listed, named, percent, quoted
+from ..words import amount, capitalised, counted, listed, named, percent, quoted
 from .fit import ranked_inputs
 from .fit_auto_checks import predicts
-from .fit_words import capitalised, error_value, input_value, outcome_value, outcome_words
+from .fit_words import error_value, input_value, outcome_value, outcome_words
 from .story import Finding, Story
 
 _NAMED_INPUTS = 4

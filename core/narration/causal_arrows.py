@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from ..causal.graph import Graph
-from ..words import counted, difference, named, number, quoted
+from ..words import capitalised, counted, difference, named, number, quoted
 from .fit_words import is_plain_yes
 from .story import Story
 
@@ -64,7 +64,7 @@ def arrow_story(graph: Graph, edge: Mapping[Any, Any]) -> Story:
         )
         return Story(opening + _size(graph, edge), tuple(caveats[:1]))
     told = _size(graph, edge)
-    return Story(told[0].upper() + told[1:], tuple(caveats))
+    return Story(capitalised(told), tuple(caveats))
 
 
 def _size(graph: Graph, edge: Mapping[Any, Any]) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ..causal.graph import Graph
-from ..words import counted, listed, named, quoted
+from ..words import capitalised, counted, listed, named, quoted
 from .causal_arrows import cause_words, delay_words, effect_words, verb_of
 
 _MOST_NAMED = 3
@@ -138,7 +138,7 @@ def _as_company(graph: Graph, edges: pd.DataFrame, *, also: bool = False) -> str
         for (moves, delay), causes in _alike(edges, verb).items()
     ]
     subject = "it also" if also else effect_words(graph, edges["effect"].iloc[0])
-    return f"{subject[0].upper()}{subject[1:]} {_joined(clauses)}"
+    return f"{capitalised(subject)} {_joined(clauses)}"
 
 
 def tally(graph: Graph) -> str:

@@ -4,7 +4,7 @@ import pandas as pd
 
 from ..changes.odd import OddPeriods
 from ..changes.result import ExplainedChange
-from ..words import amount, difference
+from ..words import amount, capitalised, difference
 from .change import scale_of
 
 _AMOUNTS = {
@@ -65,7 +65,7 @@ def odd_headline(found: OddPeriods) -> str:
 def odd_line(found: OddPeriods, row: int) -> str:
     odd = found.table.iloc[row]
     unit = found.panel.measures[0].variable.unit
-    when = odd["when"][0].upper() + odd["when"][1:]
+    when = capitalised(odd["when"])
     return (
         f"{when}, {found.who(odd['series'], quote=True)}: {amount(odd['actual'], unit)} against about "
         f"{amount(float(f'{odd.expected:.3g}'), unit)} expected."

@@ -6,9 +6,9 @@ import pandas as pd
 from ..notes import Note, Weight
 from ..regression.drivers.contrasts import BLANK
 from ..regression.drivers.result import Driver, Drivers
-from ..words import counted, listed, named, percent, quoted
+from ..words import capitalised, counted, listed, named, percent, quoted
 from .fit_auto_checks import extremes_check, rows_check
-from .fit_words import accuracy_sentence, capitalised, is_plain_yes, outcome_value, scale_note
+from .fit_words import accuracy_sentence, is_plain_yes, outcome_value, scale_note
 from .story import Finding, Story
 
 HOW_TO_READ = (

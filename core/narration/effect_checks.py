@@ -7,9 +7,9 @@ import pandas as pd
 from ..causal.effects.grading import UNEVEN, EffectCheck
 from ..causal.effects.result import EffectEstimate
 from ..notes import Note, Weight, weighing
-from ..words import counted, named, number, percent, quoted
+from ..words import capitalised, counted, named, number, percent, quoted
 from .effect_move import LeverMove
-from .effect_words import capitalised, later_words, rows_words, shown_scale
+from .effect_words import later_words, rows_words, shown_scale
 from .fit_words import few_cases_sentence
 from .story import Finding, Story
 

@@ -2,10 +2,9 @@
 
 from ..causal.effects.result import EffectEstimate
 from ..notes import Note, Weight
-from ..words import counted, named, quoted
+from ..words import capitalised, counted, named, quoted
 from .effect_move import LeverMove, action, rounded, turn_of
 from .effect_words import (
-    capitalised,
     later_words,
     moves_words,
     rows_words,

@@ -86,7 +86,3 @@ def rows_words(split: Split) -> str:
         return f"{name} is {value_words(variable, variable.levels[position ^ split.beyond])}"
     relations = ("is up to", "is above") if variable.kind == "scale" else ("is", "is not")
     return f"{name} {relations[split.beyond]} {value_words(variable, variable.levels[position])}"
-
-
-def capitalised(sentence: str) -> str:
-    return sentence[:1].upper() + sentence[1:]

@@ -9,11 +9,11 @@ from ..regression.base import Fit
 from ..regression.checks import ranking
 from ..regression.result import CurveFit
 from ..regression.terms import Term
-from ..words import counted, named, number, quoted
+from ..words import capitalised, counted, named, number, quoted
 from .fit_auto_checks import auto_checks, predicts
 from .fit_checks import fit_checks
 from .fit_shapes import shape_sentence
-from .fit_words import accuracy_sentence, capitalised, error_value
+from .fit_words import accuracy_sentence, error_value
 from .story import Story
 
 NOT_A_CAUSE = (

@@ -9,8 +9,8 @@ from ..regression.base import Fit
 from ..regression.predictions import is_logged, own_variable
 from ..regression.target import Target
 from ..regression.terms import Curve
-from ..words import counted, listed, named, quoted
-from .fit_words import capitalised, input_value, outcome_value, outcome_words
+from ..words import capitalised, counted, listed, named, quoted
+from .fit_words import input_value, outcome_value, outcome_words
 from .story import Story
 
 

@@ -12,10 +12,6 @@ from ..regression.terms import Curve, Term
 from ..words import amount, counted, difference, percent, quoted
 
 
-def capitalised(sentence: str) -> str:
-    return sentence[:1].upper() + sentence[1:]
-
-
 def is_plain_yes(level: object) -> bool:
     """Whether a level says no more than that its column's name applies."""
     return str(level).lower() in ("yes", "y", "true", "1", "1.0")

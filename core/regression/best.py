@@ -9,10 +9,10 @@ import pandas as pd
 
 from ..errors import InputError
 from ..notes import Note, Weight
-from ..parallel import one_blas_thread
 from ..progress import Progress, Step, silent
 from ..sampling import some_rows
 from ..words import named
+from ..workers import one_blas_thread
 from .base import Fit
 from .best_space import Space, space_of
 from .neighbours import Neighbours

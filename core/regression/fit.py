@@ -5,10 +5,10 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from ..parallel import one_blas_thread
 from ..progress import Progress, silent
 from ..tables.tidy import as_names, require_columns
 from ..tables.variables import Variable, declare
+from ..workers import one_blas_thread
 from .auto.fit import fit_auto
 from .base import Fit
 from .classic import fit_classic

@@ -79,11 +79,11 @@ def _narrowed(frame: pd.DataFrame, outcome: str | None) -> pd.DataFrame:
         sizes = frame[name].abs().to_numpy(float, na_value=np.nan)
         sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
         if len(sizes) and (sizes.min() < 1 / _LARGEST or sizes.max() > _LARGEST):
-            frame[name] = _tamed(frame[name], float(np.quantile(sizes, 0.5, method="lower")))
+            frame[name] = _at_ordinary_size(frame[name], float(np.quantile(sizes, 0.5, method="lower")))
     return frame
 
 
-def _tamed(column: pd.Series, usual: float) -> pd.Series:
+def _at_ordinary_size(column: pd.Series, usual: float) -> pd.Series:
     """Extreme numbers at an ordinary size. A column's role does not depend on its unit."""
     unit = 1.0 if 1 / _LARGEST < usual < _LARGEST else usual
     scaled = column.clip(-unit * _LARGEST, unit * _LARGEST) / unit

@@ -18,7 +18,7 @@ from core.forecasting.settings import (
     ForecastSettings,
 )
 from core.settings import MAX_SEED
-from core.words import quoted
+from core.words import capitalised, quoted
 from pages.widgets import controls, state
 
 _PENALTIES = {
@@ -46,7 +46,7 @@ def forecast_controls(
 ) -> ForecastSettings:
     with main:
         horizon = st.number_input(
-            f"{unit[0].upper()}{unit[1:]}s ahead",
+            f"{capitalised(unit)}s ahead",
             1,
             MAX_HORIZON,
             start.horizon,

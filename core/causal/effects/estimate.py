@@ -8,13 +8,13 @@ import pandas as pd
 
 from ...errors import InputError
 from ...notes import Note, Weight
-from ...parallel import one_blas_thread
 from ...progress import Progress, Step, silent
 from ...tables.role_proposal import propose_roles, roles_about
 from ...tables.roles import Roles
 from ...tables.tidy import require_columns, require_unique_names
 from ...tables.variables import Variable
 from ...words import named, quoted
+from ...workers import one_blas_thread
 from ..graph import Graph
 from .adjustment import goes_with, propose_adjustment
 from .appraisal import Appraisal

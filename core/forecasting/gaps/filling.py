@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from ...notes import Note
-from ...parallel import one_blas_thread
 from ...progress import Progress, part, silent
 from ...settings import MAX_SEED, require_range
 from ...tables.time.panels.frames import as_panel
 from ...tables.time.panels.lifetimes import between_values
 from ...tables.time.panels.panel import Panel
 from ...words import counted, named
+from ...workers import one_blas_thread
 from ..arrays import interpolated, relative_error
 from ..history.outliers import surprise
 from ..history.seasons import find_seasons

@@ -8,7 +8,6 @@ import pandas as pd
 
 from ...errors import InputError
 from ...notes import Note, Weight
-from ...parallel import one_blas_thread
 from ...progress import Progress, silent
 from ...tables.tidy import as_names
 from ...tables.time.panels.frames import as_panel
@@ -16,6 +15,7 @@ from ...tables.time.panels.panel import Panel, is_whole
 from ...tables.time.settings import Combine
 from ...tables.time.timeline import when
 from ...words import counted, named
+from ...workers import one_blas_thread
 from ..gaps.imputation import imputed
 from ..inputs import usable_values
 from ..regressors.settings import AUTO

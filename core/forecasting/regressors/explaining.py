@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ...notes import Note
-from ...parallel import one_blas_thread
 from ...tables.time.panels.frames import as_panel
 from ...tables.time.panels.panel import Panel
+from ...workers import one_blas_thread
 from ..arrays import interpolated, ratio
 from ..inputs import usable_values
 from ..models.profiles import trend

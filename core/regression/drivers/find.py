@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...errors import InputError
 from ...notes import Note, Weight
-from ...parallel import one_blas_thread, spread
+from ...parallel import spread
 from ...progress import Progress, Step, part, silent
 from ...sampling import some_rows
 from ...tables.lags import row_groups
@@ -19,6 +19,7 @@ from ...tables.tidy import as_names, is_identifier, require_columns, require_uni
 from ...tables.time.times import row_times
 from ...tables.variables import Variable, declare
 from ...words import counted, named, quoted
+from ...workers import one_blas_thread
 from ..auto.fit import fit_auto
 from ..auto.model import MOST_LEVELS
 from ..auto.result import AutoFit
