@@ -14,7 +14,7 @@ import weakref
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Generic, TypeVar
 
 import joblib
@@ -22,6 +22,7 @@ from cachetools import TTLCache
 
 from .errors import Cancelled
 from .progress import Progress, Step
+from .shelf import Shelf
 
 T = TypeVar("T")
 
@@ -69,6 +70,7 @@ class Job(Generic[T]):
         self.step = Step(0.0, "")
         self.waiting = True
         self.size = 0
+        self.from_shelf = False
         self.askers: set[Hashable] = set()
         """Whoever has asked for it, so that they can have it forgotten."""
         self._watchers: set[object] = set()
@@ -108,7 +110,10 @@ class Runner:
         most_jobs: int = 24,
         cache_bytes: int = 300 * 2**20,
         cache_seconds: float = 3600.0,
+        shelf: Shelf | None = None,
     ) -> None:
+        """The runner reads the `shelf`, and never writes to it."""
+        self._shelf = shelf
         self._turns, self._turn_seconds, self._patience = turns, turn_seconds, patience_seconds
         self._threads = ThreadPoolExecutor(most_jobs, thread_name_prefix="job")
         self._changed = threading.Condition()
@@ -148,7 +153,7 @@ class Runner:
         job.waiting, job.turn_ends_at = False, time.monotonic() + self._turn_seconds
         try:
             self._require_watcher(job)
-            result = call(function, args, kwargs, lambda step: self._report(job, step))
+            result = self._result(job, function, args, kwargs)
             job.size = _size(result) + 2**12
         except Exception as error:
             self._retire(job, keep=False)
@@ -156,6 +161,15 @@ class Runner:
         else:
             self._retire(job, keep=job.size <= self._finished.maxsize)
             job.future.set_result(result)
+
+    def _result(
+        self, job: Job[T], function: Callable[..., T], args: Sequence[Any], kwargs: dict[str, Any]
+    ) -> T:
+        if self._shelf is not None:
+            with suppress(KeyError):
+                result, job.from_shelf = self._shelf[job.key], True
+                return result
+        return call(function, args, kwargs, lambda step: self._report(job, step))
 
     def _retire(self, job: Job[Any], *, keep: bool) -> None:
         with self._changed:

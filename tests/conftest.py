@@ -1,4 +1,6 @@
 import os
+import shutil
+import tempfile
 
 import pytest
 from hypothesis import settings
@@ -8,6 +10,12 @@ from .browser.driver import chromium, find_chromium, new_page, serving
 # The same examples on every run, and no verdict that depends on the clock.
 settings.register_profile("whycast", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("whycast")
+
+
+def pytest_configure(config):
+    """The samples' results are shelved in a folder of the tests' own."""
+    folder = os.environ["WHYCAST_CACHE"] = tempfile.mkdtemp(prefix="whycast-tests-")
+    config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
 @pytest.fixture(scope="session")

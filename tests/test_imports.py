@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-HELPERS = "version errors words notes settings sampling progress kernels workers cluster parallel jobs"
+HELPERS = "version errors words notes settings sampling progress kernels workers cluster parallel shelf jobs"
 PACKAGES = (
     "tables regression causal forecasting changes lessons project samples narration figures answers export"
 )

@@ -1,20 +1,26 @@
 """Running slow work from a page, with progress and a Stop button."""
 
+import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import pandas as pd
+import platformdirs
 import streamlit as st
 
 from core.errors import Cancelled
 from core.jobs import Job, Runner, call_key
 from core.progress import COMPILING
+from core.shelf import Shelf
 
 from . import show
 
 T = TypeVar("T")
 
-RUNNER = Runner()
+_CACHE = os.environ.get("WHYCAST_CACHE") or platformdirs.user_cache_dir("whycast", appauthor=False)
+SHELF = Shelf(Path(_CACHE) / "whycast-samples")
+RUNNER = Runner(shelf=SHELF)
 _QUIET_SECONDS = 0.6
 _WAITING = "Waiting for a turn: the server is busy"
 _COMPILING = "Building the fast routines for this computer, which happens only on first use"

@@ -3,9 +3,8 @@
 import gc
 import os
 import threading
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib import import_module
 from typing import Any
 
 import streamlit as st
@@ -13,25 +12,15 @@ from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from threadpoolctl import threadpool_limits
 
-from core import samples
 from core.errors import InputError
-from core.project import Choices
 from core.tables.limits import MAX_BYTES
 
-from . import jobs, memory, show, undo
+from . import jobs, memory, show, undo, warming
 
 MIDDLEWARE = [Middleware(memory.VisitorCookie)]
 
 _UPKEEP_SECONDS = 30
 _FIRST_VISIT_SECONDS, _FIRST_CHART_SECONDS = 15, 4
-_OPENING_SAMPLES = {
-    "drivers": "staff",
-    "fit": "cars",
-    "causes": "factory",
-    "effect": "factory",
-    "forecast": "pedestrians",
-    "change": "campaign",
-}
 
 _first_page_drawn = threading.Event()
 
@@ -55,26 +44,11 @@ def _keep_house(stopping: threading.Event) -> None:
     # Warming up must not hold up the first chart, nor the scripts that the browser then fetches to draw it.
     if _first_page_drawn.wait(_FIRST_VISIT_SECONDS):
         stopping.wait(_FIRST_CHART_SECONDS)
-    _warm_up()
+    warming.warm_up()
     while not stopping.wait(_UPKEEP_SECONDS):
         memory.sweep()
         jobs.RUNNER.sweep()
         gc.collect()  # In place of Streamlit's collection after every rerun, which is costly.
-
-
-def _warm_up() -> None:
-    """Load the libraries, compile the kernels, and compute what the pages open on, once for everyone."""
-    from core.answers.questions import ask
-
-    def run(label: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        job = jobs.RUNNER.submit(function, *args, **kwargs)
-        job.askers.add("everyone")
-        with job.wanted():
-            return job.future.result()
-
-    for key, sample in _OPENING_SAMPLES.items():
-        ask(key, samples.overlay(Choices(), sample), run)
-    import_module("causallearn.search.ScoreBased.GES")  # Seconds that PC, GES and a lesson would wait for.
 
 
 def serve(page: Any) -> None:
