@@ -5,8 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.forecasting.arrays import average, interpolated
+from core.forecasting.models.autoregression import _fill_grams, _groups
+from core.forecasting.models.normal_equations import lag_weights
 from core.forecasting.models.recursion import rolled, stabilised, surprises
-from core.forecasting.models.trmf import Penalties, _lag_weights, fit_trmf
+from core.forecasting.models.trmf import Penalties, fit_trmf
 
 from .panels import miss, noisy, waves
 
@@ -40,7 +42,7 @@ def test_every_turn_lowers_the_objective():
     assert (np.diff(costs) < 0).all()
 
 
-@pytest.mark.parametrize("share", [0, 0.3])
+@pytest.mark.parametrize("share", [0, 0.3, np.array([0, 0, 0.2, 0.4, 0.6, 0.8])])
 def test_the_fit_is_a_stationary_point(share):
     y, fitted = parts(gappy(noisy(waves(48, 6)), share), 1500)
     rng = np.random.default_rng(0)
@@ -104,8 +106,8 @@ def test_kernels_agree_with_dense_matrices():
 
 @pytest.mark.parametrize("lags", [[1], [2, 5], [1, 2, 3, 4, 5, 12, 13, 14, 20]])
 def test_the_lag_weights_are_a_plain_ridge_regression(lags):
-    x = np.random.default_rng(0).normal(size=(2, 60)).cumsum(axis=1)
-    for row, weights in zip(x, _lag_weights(x, np.array(lags), 0.3), strict=True):
+    x = np.random.default_rng(0).normal(size=(67, 60)).cumsum(axis=1)
+    for row, weights in zip(x, lag_weights(x, np.array(lags), 0.3), strict=True):
         past = np.column_stack([row[lags[-1] - lag : -lag] for lag in lags])
         np.testing.assert_allclose(
             (past.T @ past + 0.3 * np.eye(len(lags))) @ weights, past.T @ row[lags[-1] :]
@@ -120,3 +122,28 @@ def test_bridges_and_means_match_pandas(seed):
     np.testing.assert_allclose(interpolated(values), frame.interpolate(limit_direction="both"))
     np.testing.assert_allclose(interpolated(values, ends=False), frame.interpolate(limit_area="inside"))
     np.testing.assert_allclose(average(values), frame.mean())
+
+
+def test_each_series_loadings_are_a_ridge_regression_on_its_own_values():
+    values = gappy(noisy(waves(48, 150)), np.linspace(0, 0.9, 150))
+    y, (loadings, patterns, _) = parts(values, 2)
+    for series, found in zip(y.T, loadings, strict=True):
+        seen = patterns[~np.isnan(series)]
+        system = seen.T @ seen + PENALTIES.lambda_f * np.eye(2)
+        np.testing.assert_allclose(found, np.linalg.solve(system, seen.T @ series[~np.isnan(series)]))
+
+
+def test_the_autoregressions_products_are_those_of_plain_means_of_lags():
+    rng = np.random.default_rng(0)
+    row, groups = rng.normal(size=120), _groups(120, (4, 12))
+    first = groups[:, 1].max()
+    emphasis = rng.random(120 - first)
+    level, *inputs = (
+        np.array([row[t - np.arange(near, far + 1, stride)].mean() for t in range(first, 120)])
+        for near, far, stride in groups
+    )
+    design = np.array([*(inputs - level), np.ones(120 - first), row[first:] - level]) * emphasis
+    grams = np.empty((1, len(design), len(design)))
+    _fill_grams(grams, row[None], emphasis[None], groups)
+    assert (groups[:, 2] > 1).any()
+    np.testing.assert_allclose(grams[0], design @ design.T, atol=1e-10)

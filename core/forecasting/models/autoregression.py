@@ -5,10 +5,9 @@ level and needs no differencing. The inputs are the last few steps, the same poi
 means over longer stretches.
 """
 
-from functools import reduce
-
 import numpy as np
 
+from ...kernels import kernel
 from ...progress import Progress, Step
 from ..arrays import average, blocks, cycles, interpolated, mostly_zero, ratio, repeated
 from .profiles import rescaled
@@ -35,16 +34,18 @@ def continued(values: np.ndarray, task: Task, progress: Progress) -> np.ndarray:
             seasonal += np.nan_to_num(repeated(average(cycles(values - seasonal, season)), -steps, 0))
         filled = interpolated(values - seasonal) + seasonal
     filled = np.ascontiguousarray(filled.T)
-    level, inputs = _inputs(steps, task.seasons)
-    first = len(level)
-    size = len(inputs) + 1
-    grams = np.empty((series, size + 1, size + 1))
+    groups = _groups(steps, task.seasons)
+    first = groups[:, 1].max()
+    means = np.zeros((len(groups), first))
+    for mean, (near, far, stride) in zip(means, groups, strict=True):
+        mean[near - 1 : far : stride] = 1 / ((far - near) // stride + 1)
+    level, inputs = means[0], means[1:]
+    grams = np.empty((series, len(groups) + 1, len(groups) + 1))
     usable = seen[:, first:] & seen[:, first - 1 : -1]
-    emphasis = usable * np.sqrt(np.linspace(0.3, 1, steps - first))
-    for block in blocks(series, 4 * size * steps):
+    emphasis = np.ascontiguousarray(usable) * np.sqrt(np.linspace(0.3, 1, steps - first))
+    for block in blocks(series, steps):
         progress(Step(block.start / series, "Fitting autoregressions"))
-        design = _design(filled[block], level, inputs) * emphasis[block, None]
-        grams[block] = design @ design.transpose(0, 2, 1)
+        _fill_grams(grams[block], filled[block], emphasis[block], groups)
     coefficients = _shrunk(grams, usable.sum(axis=1))
     weights = level + coefficients[:, :-1] @ (inputs - level)
     lags = np.arange(1, first + 1)
@@ -53,8 +54,11 @@ def continued(values: np.ndarray, task: Task, progress: Progress) -> np.ndarray:
     return rolled(filled, stabilised(weights, lags, max(steps, task.horizon)), lags, drive).T
 
 
-def _inputs(steps: int, seasons: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
-    """The level and each input, as weights on lags 1, 2, ... A third of the steps are left to fit."""
+def _groups(steps: int, seasons: tuple[int, ...]) -> np.ndarray:
+    """The nearest lag, the farthest and the stride of the level, and then of each input.
+
+    A third of the steps are left to fit.
+    """
     reach = max(1, 2 * steps // 3 - 1)
     seasons = tuple(season for season in seasons if season < reach)
     base = seasons[0] if seasons else min(reach, 4)
@@ -71,29 +75,43 @@ def _inputs(steps: int, seasons: tuple[int, ...]) -> tuple[np.ndarray, np.ndarra
         groups += [range(season + shift, whole + shift + 1, season) for shift in (-1, 0, 1, 2)]
         groups += [range(1, whole + 1), range(season + 1, season + base + 1)]
     groups = list(dict.fromkeys([range(1, base + 1), *(group for group in groups if group[-1] <= reach)]))
-    weights = np.zeros((len(groups), max(group[-1] for group in groups)))
-    for row, group in enumerate(groups):
-        weights[row, np.array(group) - 1] = 1 / len(group)
-    return weights[0], weights[1:]
+    return np.array([(group[0], group[-1], group.step) for group in groups])
 
 
-def _design(rows: np.ndarray, level: np.ndarray, inputs: np.ndarray) -> np.ndarray:
-    """Series x (the inputs, a constant, the value to predict) x steps."""
-    first = len(level)
-    steps = rows.shape[1]
-    sums = np.hstack([np.zeros((len(rows), 1)), np.cumsum(rows, axis=1)])
-
-    def mean(weights: np.ndarray) -> np.ndarray:
-        lags = np.flatnonzero(weights) + 1
-        if lags[-1] - lags[0] == len(lags) - 1:
-            near, far = lags[0] - 1, lags[-1]
-            return (sums[:, first - near : steps - near] - sums[:, first - far : steps - far]) / len(lags)
-        return reduce(np.add, (rows[:, first - lag : steps - lag] for lag in lags)) / len(lags)
-
-    base = mean(level)
-    return np.stack(
-        [*(mean(each) - base for each in inputs), np.ones_like(base), rows[:, first:] - base], axis=1
-    )
+@kernel(fastmath=True, error_model="numpy")
+def _fill_grams(grams: np.ndarray, rows: np.ndarray, emphasis: np.ndarray, groups: np.ndarray) -> None:
+    """For each series, the products of its inputs, a constant and the value to predict."""
+    count, (series, length) = len(groups), emphasis.shape
+    first = rows.shape[1] - length
+    sums = np.zeros(rows.shape[1] + 1)
+    level = np.empty(length)
+    design = np.empty((count + 1, length))
+    for each in range(series):
+        row, weight = rows[each], emphasis[each]
+        for step in range(len(row)):
+            sums[step + 1] = sums[step] + row[step]
+        for group in range(count):
+            near, far, stride = groups[group]
+            mean = design[group - 1] if group else level
+            share = 1 / ((far - near) // stride + 1)
+            if stride == 1:
+                later, earlier = sums[first - near + 1 :], sums[first - far :]
+                for step in range(length):
+                    mean[step] = share * (later[step] - earlier[step])
+            else:
+                for step in range(length):
+                    mean[step] = 0.0
+                for lag in range(near, far + 1, stride):
+                    earlier = row[first - lag :]
+                    for step in range(length):
+                        mean[step] += share * earlier[step]
+            for step in range(length if group else 0):
+                mean[step] = (mean[step] - level[step]) * weight[step]
+        target = row[first:]
+        for step in range(length):
+            design[count - 1, step] = weight[step]
+            design[count, step] = (target[step] - level[step]) * weight[step]
+        np.dot(design, design.T, grams[each])
 
 
 def _shrunk(grams: np.ndarray, counts: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...kernels import kernel
 from ...progress import Progress, Step
-from ..arrays import average, blocks, interpolated, mostly_zero, ratio
+from ..arrays import average, blocks, interpolated, mostly_zero
 from .profiles import rescaled, seasonal_part
 from .task import Prediction, Task
 
@@ -40,13 +40,13 @@ def exponential_smoothing(history: np.ndarray, task: Task, progress: Progress) -
     # Each step is scored on one lead time; multiples of the golden ratio visit them all evenly.
     leads = 1 + (np.arange(steps) * 0.6180339887 % 1 * min(horizon, max(1, steps // 4))).astype(np.int64)
     start = average(interpolated(rest)[: max(3, min(short, steps // 4))])
-    drifts, rows = (np.ascontiguousarray(each.T, dtype=np.float32) for each in (_drifts(rest), rest))
+    rows = np.ascontiguousarray(rest.T, dtype=np.float32)
     counts = (~np.isnan(rest)).sum(axis=0) / leads.mean() ** 0.5
     mean = np.empty((horizon, len(rows)))
     sparse = mostly_zero(history[-24:])
     for block in blocks(len(rows), horizon * grid.shape[1]):
         progress(Step(block.start / len(rows), "Smoothing"))
-        paths, losses = _smooth(rows[block], start[block], drifts[block], grid, short, long, leads, horizon)
+        paths, losses = _smooth(rows[block], start[block], grid, short, long, leads, horizon)
         losses[sparse[block, None] & (grid[1] + grid[2] > 0)] = np.inf  # A rare sale starts no trend.
         mean[:, block] = (paths @ _weights(losses, counts[block])[..., None])[..., 0].T
     return Prediction(scale.restore(mean + seasonal[steps:]))
@@ -63,24 +63,26 @@ def _weights(losses: np.ndarray, counts: np.ndarray) -> np.ndarray:
     return weights
 
 
-def _drifts(values: np.ndarray) -> np.ndarray:
+@kernel(inline="always")
+def _drifts(y: np.ndarray) -> np.ndarray:
     """At each step, the slope of a line through the steps so far, the recent ones counting most."""
-    time = np.arange(len(values))[:, None]
-    weight = ~np.isnan(values) * (time + 1.0)
-    values = np.nan_to_num(values)
-    total, sum_t, sum_y = (np.cumsum(weight * each, axis=0) for each in (1, time, values))
-    time_variance = total * np.cumsum(weight * time**2, axis=0) - sum_t**2
-    covariance = total * np.cumsum(weight * time * values, axis=0) - sum_t * sum_y
-    return ratio(
-        covariance, np.maximum(time_variance, 12 * total**2), 0.0
-    )  # A line through a few steps is shrunk.
+    slopes = np.zeros(len(y), np.float32)
+    total = sum_t = sum_y = sum_tt = sum_ty = 0.0
+    for step in range(len(y)):
+        if not np.isnan(y[step]):
+            weight = step + 1.0
+            total += weight
+            sum_t, sum_tt = sum_t + weight * step, sum_tt + weight * step * step
+            sum_y, sum_ty = sum_y + weight * y[step], sum_ty + weight * step * y[step]
+            # A line through a few steps is shrunk.
+            slopes[step] = (total * sum_ty - sum_t * sum_y) / max(total * sum_tt - sum_t**2, 12 * total**2)
+    return slopes
 
 
 @kernel(fastmath={"contract", "reassoc"}, error_model="numpy")
 def _smooth(
     rows: np.ndarray,
     starts: np.ndarray,
-    drifts: np.ndarray,
     grid: np.ndarray,
     short: int,
     long: int,
@@ -88,31 +90,27 @@ def _smooth(
     horizon: int,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Forecasts (series x horizon x grid) and past absolute errors. The inner loops run along the grid."""
-    alpha = grid[0]
-    beta = grid[1]
-    keep = grid[2]
-    gamma = grid[3]
-    delta = grid[4]
+    alpha, beta, keep, gamma, delta = grid[0], grid[1], grid[2], grid[3], grid[4]
     steps = rows.shape[1]
     size = len(alpha)
     damping = np.float32(_DAMPING)
+    reaches = np.empty(steps, np.float32)
+    for step in range(steps):
+        reaches[step] = (1 - _DAMPING ** leads[step]) / (1 - _DAMPING)
     paths = np.empty((len(rows), horizon, size), np.float32)
-    losses = np.zeros((len(rows), size), np.float32)
+    losses = np.empty((len(rows), size), np.float32)
     for series in range(len(rows)):
         y = rows[series]
-        loss = losses[series]
+        drifts = _drifts(y)
         drift = np.float32(0)
-        states = np.zeros((5 + short + long, size), np.float32)
-        level = states[0]
-        slope = states[1]
-        error = states[2]
-        square = states[3]
-        product = states[4]
+        # Arrays of their own, since the compiler cannot tell that the rows of one do not overlap.
+        level, slope = np.zeros(size, np.float32), np.zeros(size, np.float32)
+        error, loss = np.zeros(size, np.float32), np.zeros(size, np.float32)
+        square, product = np.zeros(size, np.float32), np.zeros(size, np.float32)
+        first, second = np.zeros((short, size), np.float32), np.zeros((long, size), np.float32)
         begun = False
         for step in range(steps):
             value = y[step]
-            first = states[5 + step % short]
-            second = states[5 + short + step % long]
             if np.isnan(value):
                 for k in range(size):
                     level[k] += slope[k] + keep[k] * drift
@@ -123,34 +121,33 @@ def _smooth(
                 begun = True
                 for k in range(size):
                     level[k] = starts[series]
+            i, j = step % short, step % long
             for k in range(size):
-                level[k] += slope[k] + keep[k] * drift
-                miss = value - level[k] - first[k] - second[k]
+                expected = level[k] + slope[k] + keep[k] * drift
+                miss = value - expected - first[i, k] - second[j, k]
                 square[k] += miss * miss
                 product[k] += miss * error[k]
                 error[k] = miss
-            for k in range(size):
-                level[k] += alpha[k] * error[k]
-                slope[k] = damping * slope[k] + beta[k] * error[k]
-            for k in range(size):
-                first[k] += gamma[k] * error[k]
-                second[k] += delta[k] * error[k]
-            lead = leads[step]
-            drift = drifts[series, step]
-            if step + lead < steps and not np.isnan(y[step + lead]):
-                value = y[step + lead]
-                climb = np.float32(lead * drift)
-                first, second = states[5 + (step + lead) % short], states[5 + short + (step + lead) % long]
-                reach = np.float32((1 - _DAMPING**lead) / (1 - _DAMPING))
+                level[k] = expected + alpha[k] * miss
+                slope[k] = damping * slope[k] + beta[k] * miss
+                first[i, k] += gamma[k] * miss
+                second[j, k] += delta[k] * miss
+            later = step + leads[step]
+            drift = drifts[step]
+            if later < steps and not np.isnan(y[later]):
+                value, reach, climb = y[later], reaches[step], np.float32(leads[step] * drift)
+                i, j = later % short, later % long
                 weight = np.float32(step / steps)
                 for k in range(size):
-                    guess = level[k] + reach * slope[k] + climb * keep[k] + first[k] + second[k]
+                    guess = level[k] + reach * slope[k] + climb * keep[k] + first[i, k] + second[j, k]
                     loss[k] += weight * abs(value - guess)
+        for k in range(size):
+            losses[series, k] = loss[k]
         for ahead in range(horizon):
-            first, second = states[5 + (steps + ahead) % short], states[5 + short + (steps + ahead) % long]
+            i, j = (steps + ahead) % short, (steps + ahead) % long
             for k in range(size):
                 level[k] += slope[k] + keep[k] * drift
                 slope[k] *= damping
                 error[k] *= max(product[k], 0) / (square[k] + 1e-12)
-                paths[series, ahead, k] = level[k] + first[k] + second[k] + error[k]
+                paths[series, ahead, k] = level[k] + first[i, k] + second[j, k] + error[k]
     return paths, losses

@@ -12,10 +12,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import scipy
 
 from ...kernels import kernel
 from ...progress import Progress, Step, silent
 from ..arrays import interpolated, standardised
+from .normal_equations import lag_weights, own_loadings
 from .recursion import conjugate_gradients, rolled, stabilised, surprises
 
 
@@ -96,11 +98,11 @@ def fit_trmf(
     for iteration in range(iterations):
         progress(Step(iteration / iterations, "Finding shared patterns"))
         f = data.loadings(x, penalties.lambda_f)
-        w = _lag_weights(x, lag_array, ridge) if weights is None else np.ascontiguousarray(weights, float)
+        w = lag_weights(x, lag_array, ridge) if weights is None else np.ascontiguousarray(weights, float)
         f, x = _balanced(f, x, w, lag_array, penalties)
         x = _patterns(data, f, x, w, lag_array, penalties)
     f = data.loadings(x, penalties.lambda_f)
-    w = _lag_weights(x, lag_array, ridge) if weights is None else np.ascontiguousarray(weights, float)
+    w = lag_weights(x, lag_array, ridge) if weights is None else np.ascontiguousarray(weights, float)
     model = Trmf(x.T, f, w, lag_array, centre, scale)
     return replace(model, patterns=np.vstack([x.T, model.future_patterns(blank)])) if blank else model
 
@@ -117,93 +119,49 @@ def leading_patterns(standard: np.ndarray, rank: int) -> np.ndarray:
 
 
 class _Observed:
-    """The data term. Complete series share one Gram matrix; only those with gaps need their own."""
+    """The data term. Complete series share one Gram matrix, and those with gaps correct it.
+
+    Each of these lists its gaps, with the sign -1 or, if they are the greater part, its values, with 1.
+    """
 
     def __init__(self, standard: np.ndarray) -> None:
-        seen = ~np.isnan(standard.T)
-        self.y = np.ascontiguousarray(np.where(seen, standard.T, 0.0))
-        self.gappy = ~seen.all(axis=1)
-        self.seen = np.ascontiguousarray(seen[self.gappy], dtype=float)
+        gaps = np.isnan(standard.T)
+        self.y = np.ascontiguousarray(np.where(gaps, 0.0, standard.T))
+        counts = gaps.sum(axis=1)
+        self.sparse = 2 * counts > len(standard)
+        self.gappy = counts > 0
+        series, steps = np.nonzero((gaps != self.sparse[:, None])[self.gappy])
+        bounds = np.searchsorted(series, np.arange(self.gappy.sum() + 1))
+        signs = np.where(self.sparse[self.gappy], 1.0, -1.0)
+        self.cells = (bounds, steps.copy(), signs)
+        self.listed = scipy.sparse.csr_array((signs[series], steps, bounds), (len(signs), len(standard)))
 
     def loadings(self, x: np.ndarray, ridge: float) -> np.ndarray:
         """A ridge regression for each series, on the steps at which it was observed."""
         moments = self.y @ x.T
-        gram = x @ x.T + ridge * np.eye(len(x))
-        f = moments @ np.linalg.inv(gram)
-        if len(self.seen):
-            f[self.gappy] = _ridges(self.seen, np.ascontiguousarray(x.T), gram, moments[self.gappy])
+        gram = x @ x.T
+        f = moments @ np.linalg.inv(gram + ridge * np.eye(len(x)))
+        if self.gappy.any():
+            f[self.gappy] = own_loadings(x.T.copy(), *self.cells, gram, ridge, moments[self.gappy])
         return f
 
 
 @kernel(fastmath=True, error_model="numpy")
-def _ridges(seen: np.ndarray, patterns: np.ndarray, gram: np.ndarray, moments: np.ndarray) -> np.ndarray:
-    """Solve each series' normal equations, with its missing steps taken out of `gram`."""
-    rank = len(gram)
-    solutions = np.empty_like(moments)
-    system = np.empty((rank, rank + 1))
-    for series in range(len(seen)):
-        for i in range(rank):
-            for j in range(rank):
-                system[i, j] = gram[i, j]
-            system[i, rank] = moments[series, i]
-        for step in range(seen.shape[1]):
-            if seen[series, step] == 0:
-                for i in range(rank):
-                    factor = patterns[step, i]
-                    for j in range(rank):
-                        system[i, j] -= factor * patterns[step, j]
-        _eliminate(system, solutions[series])
-    return solutions
-
-
-@kernel(inline="always")
-def _eliminate(system: np.ndarray, solution: np.ndarray) -> None:
-    """Solve positive definite equations whose right side is the last column. `system` is used up."""
-    size = len(solution)
-    for pivot in range(size):
-        source = system[pivot]
-        for i in range(pivot + 1, size):
-            factor = system[i, pivot] / source[pivot]
-            target = system[i]
-            for j in range(size + 1):
-                target[j] -= factor * source[j]
-    for i in range(size - 1, -1, -1):
-        rest = system[i, size]
-        for j in range(i + 1, size):
-            rest -= system[i, j] * solution[j]
-        solution[i] = rest / system[i, i]
-
-
-@kernel(fastmath=True, error_model="numpy")
-def _lag_weights(x: np.ndarray, lags: np.ndarray, ridge: float) -> np.ndarray:
-    """A ridge regression of each pattern on its own past."""
-    size = len(lags)
-    first = lags[-1]
-    steps = x.shape[1]
-    weights = np.empty((len(x), size))
-    system = np.empty((size, size + 1))
-    for row in range(len(x)):
-        past = x[row]
-        for i in range(size):
-            for j in range(i, size + 1):
-                near, far = lags[i], lags[j] if j < size else 0
-                if i > 0 and j < size and lags[i - 1] == near - 1 and lags[j - 1] == far - 1:
-                    # One step further back, the sum gains a term at one end and loses one at the other.
-                    total = system[i - 1, j - 1] + past[first - near] * past[first - far]
-                    total -= past[steps - near] * past[steps - far]
-                else:
-                    total = 0.0
-                    one = past[first - near :]
-                    other = past[first - far :]
-                    for step in range(steps - first):
-                        total += one[step] * other[step]
-                system[i, j] = total
-                if j < size:
-                    system[j, i] = total
-        for i in range(size):
-            system[i, i] += ridge
-        _eliminate(system, weights[row])
-    return weights
+def _listed_products(
+    f: np.ndarray, bounds: np.ndarray, steps: np.ndarray, signs: np.ndarray, direction: np.ndarray
+) -> np.ndarray:
+    """What the listed cells add to the Hessian's product with `direction`. Both are steps x rank."""
+    product = np.zeros_like(direction)
+    for series in range(len(f)):
+        for cell in range(bounds[series], bounds[series + 1]):
+            step = steps[cell]
+            fitted = 0.0
+            for i in range(f.shape[1]):
+                fitted += f[series, i] * direction[step, i]
+            fitted *= signs[series]
+            for i in range(f.shape[1]):
+                product[step, i] += fitted * f[series, i]
+    return product
 
 
 def _balanced(
@@ -224,13 +182,16 @@ def _patterns(
 ) -> np.ndarray:
     """A few steps of conjugate gradients on X, with the Hessian's diagonal as the preconditioner."""
     half = penalties.lambda_x / 2
-    complete = f[~data.gappy]
-    gappy = f[data.gappy]
-    shared = complete.T @ complete + half * penalties.eta * np.eye(len(x))
+    full, gappy = f[~data.sparse], np.ascontiguousarray(f[data.gappy])
+    shared = full.T @ full + half * penalties.eta * np.eye(len(x))
 
     def hessian(direction: np.ndarray) -> np.ndarray:
         product = shared @ direction + half * surprises(direction, w, lags)[1]
-        return product + gappy.T @ (data.seen * (gappy @ direction)) if len(gappy) else product
+        if len(gappy):
+            product += _listed_products(gappy, *data.cells, direction.T.copy()).T
+        return product
 
-    diagonal = (np.diag(shared) + half * (1 + (w**2).sum(axis=1)))[:, None] + (gappy**2).T @ data.seen
+    diagonal = (np.diag(shared) + half * (1 + (w**2).sum(axis=1)))[:, None]
+    if len(gappy):
+        diagonal = diagonal + (data.listed.T @ gappy**2).T
     return conjugate_gradients(hessian, f.T @ data.y, x, diagonal, most=10, tolerance=0.1)
