@@ -11,9 +11,11 @@ from tests.browser.driver import chromium, new_page, serving, visit
 from .common import print_table
 
 BARE_APP = [sys.executable, str(Path(__file__).parent / "peers" / "bare_app.py")]
-PAGES = ("", "drivers", "fit", "causes", "what_if", "forecast", "changed")
+PAGES = ("", "drivers", "fit", "causes", "what_if", "forecast", "changed", "report", "learn")
 REPEATS = 3
 WARM_UP_SECONDS = 25
+USUAL = {"PYTHONDONTWRITEBYTECODE": ""}
+"""Some build machines set this, and would compile the whole source at every start."""
 # A page, a list on it, and an option that nobody has computed yet.
 CHANGES = [
     ("drivers", "What goes with", "Salary"),
@@ -27,9 +29,10 @@ CHANGES = [
 
 def first_chart(browser: Any, name: str, command: list[str] | None = None) -> float:
     page, start = new_page(browser), time.perf_counter()
-    with serving(command) as url:
+    with serving(command, env=USUAL) as url:
         page.goto(f"{url}/{name}")
-        page.locator(".js-plotly-plot .main-svg").first.wait_for()
+        # Save and share lists its answers in words alone.
+        page.locator("h5" if name == "report" else ".js-plotly-plot .main-svg").first.wait_for()
         seconds = time.perf_counter() - start
     page.context.close()
     return seconds
@@ -49,7 +52,7 @@ def redraw(browser: Any, url: str, label: str, option: str) -> float:
 
 if __name__ == "__main__":
     with chromium() as browser:
-        with serving() as url:  # This start also compiles whatever the later ones need.
+        with serving(env=USUAL) as url:  # This start compiles and shelves what the later ones need.
             time.sleep(WARM_UP_SECONDS)
             redraws = [
                 {

@@ -34,8 +34,11 @@ def _digest(value: object) -> str:
     """A hash of the whole content. Tables and results are never changed, so each object is hashed once."""
     if id(value) in _digests:
         return _digests[id(value)]
-    digest = joblib.hash(value, hash_name="sha1")
-    if type(value).__weakrefoffset__:
+    return _known_as(value, joblib.hash(value, hash_name="sha1"))
+
+
+def _known_as(value: object, digest: str) -> str:
+    if type(value).__weakrefoffset__ and id(value) not in _digests:
         _digests[id(value)] = digest
         weakref.finalize(value, _digests.pop, id(value), None)
     return digest
@@ -155,6 +158,8 @@ class Runner:
             self._require_watcher(job)
             result = self._result(job, function, args, kwargs)
             job.size = _size(result) + 2**12
+            # A result that is passed on need not be hashed: the call that made it says as much.
+            _known_as(result, joblib.hash(job.key, hash_name="sha1"))
         except Exception as error:
             self._retire(job, keep=False)
             job.future.set_exception(error)

@@ -35,6 +35,16 @@ def endless(release):
     return work
 
 
+def test_a_result_is_known_by_its_call_in_every_runner():
+    def keys(rows):
+        table = finish(Runner().submit(pd.DataFrame, rows))
+        return call_key(len, [table], {}), call_key(len, [table.copy()], {})
+
+    (passed_on, by_content), (again, _), (other, _) = keys([1]), keys([1]), keys([2])
+    assert passed_on == again != other
+    assert passed_on != by_content
+
+
 def test_one_changed_cell_of_a_large_table_is_another_call():
     frame = pd.DataFrame(np.zeros((60_000, 3)))
     edited = frame.copy()

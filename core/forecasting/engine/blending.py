@@ -6,7 +6,7 @@ blend leans towards seasonal naive as far as the windows leave in doubt which of
 """
 
 import numpy as np
-from scipy.optimize import nnls
+import scipy
 from scipy.special import huber, ndtr
 
 from ..arrays import average, ratio
@@ -44,7 +44,7 @@ def _best_weights(cells: np.ndarray) -> np.ndarray:
         gram = cells.T @ (cells / np.maximum(np.abs(cells @ weights), 1)[:, None]) / len(cells)
         root = np.linalg.cholesky(gram + 1e-3 * (1 + 1e-6 * np.trace(gram)) * np.eye(size))
         # The least of w'Gw on the simplex is proportional to the least of w'Gw - 2 sum(w) over w >= 0.
-        weights = nnls(root.T, np.linalg.solve(root, np.ones(size)))[0]
+        weights = scipy.optimize.nnls(root.T, np.linalg.solve(root, np.ones(size)))[0]
         weights /= weights.sum()
     return weights
 
