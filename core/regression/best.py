@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ import pandas as pd
 
 from ..errors import InputError
 from ..notes import Note, Weight
-from ..progress import Progress, Step, silent
+from ..parallel import spread
+from ..progress import Progress, Step, part, silent
 from ..sampling import some_rows
 from ..words import named
 from ..workers import one_blas_thread
@@ -89,7 +91,9 @@ def best_setting(
     if fit.freedom <= 0:
         raise InputError("This fit passes through every row, and cannot tell what is best. Lower its size.")
     neighbours = fit.neighbours()
-    candidates, means, doubts = _explore(fit, space_of(fit, settings), neighbours, goal, progress)
+    candidates, means, doubts = _explore(
+        fit, space_of(fit, settings), neighbours, goal, part(progress, 0, 0.6)
+    )
     best = candidates[:, :1]
     optimism = _optimism(fit, candidates, means, doubts, goal)
     band = fit.interval(best, noise=False).iloc[0] - optimism
@@ -107,7 +111,7 @@ def best_setting(
         estimate=float(estimate),
         lower=float(lower),
         upper=float(upper),
-        deciding=_deciding(fit, best, settings),
+        deciding=_deciding(fit, best, settings, part(progress, 0.6, 1)),
         optimism=float(means[0] - estimate),
         unusual=unusual,
         nearest=nearest.set_axis(fit.positions[rows]),
@@ -177,23 +181,32 @@ def _optimism(fit: Fit, candidates: np.ndarray, means: np.ndarray, doubts: np.nd
     return float(np.mean(draws[np.arange(_DRAWS), favourites] - means[favourites]))
 
 
-def _deciding(fit: Fit, best: np.ndarray, settings: BestSettings) -> tuple[Any, ...]:
+def _deciding(fit: Fit, best: np.ndarray, settings: BestSettings, progress: Progress) -> tuple[Any, ...]:
     """Inputs that repeat one another can matter together, though none does so clearly alone."""
     seen = fit.values[:, some_rows(len(fit.observed), _ALTERNATIVES)]
-
-    def matter(positions: list[int]) -> bool:
-        """Whether the value seen that would change the prediction most does so beyond doubt."""
-        others = np.repeat(best, seen.shape[1], axis=1)
-        others[positions] = np.where(np.isnan(seen), best, seen)[positions]
-        draws = fit.draws(np.hstack([best, others]), _DRAWS)
-        gaps = draws[:, 1:] - draws[:, :1]
-        widest = gaps[:, np.abs(gaps.mean(axis=0)).argmax()]
-        rounding = 1e-12 * fit.observed.std()
-        return bool(max(np.mean(widest > rounding), np.mean(widest < -rounding)) >= _CLEAR)
-
     free = [k for k, name in enumerate(fit.inputs) if name not in settings.fixed]
-    deciding = [k for k in free if matter([k])] or (free if matter(free) else [])
+    *alone, together = spread(
+        _matter,
+        [*([k] for k in free), free],
+        fit,
+        best,
+        seen,
+        progress=progress,
+        message="Varying each input",
+    )
+    deciding = list(compress(free, alone)) or (free if together else [])
     return tuple(fit.inputs[k] for k in deciding)
+
+
+def _matter(positions: list[int], fit: Fit, best: np.ndarray, seen: np.ndarray) -> bool:
+    """Whether the value seen that would change the prediction most does so beyond doubt."""
+    others = np.repeat(best, seen.shape[1], axis=1)
+    others[positions] = np.where(np.isnan(seen), best, seen)[positions]
+    draws = fit.draws(np.hstack([best, others]), _DRAWS)
+    gaps = draws[:, 1:] - draws[:, :1]
+    widest = gaps[:, np.abs(gaps.mean(axis=0)).argmax()]
+    rounding = 1e-12 * fit.observed.std()
+    return bool(max(np.mean(widest > rounding), np.mean(widest < -rounding)) >= _CLEAR)
 
 
 def _decoded(fit: Fit, values: np.ndarray) -> dict[Any, pd.Series]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..tables.variables import Variable
+from ..tables.variables import Variable, local_dates
 from ..words import named, quoted
 
 _DAY = pd.Timedelta(days=1)
@@ -30,12 +30,11 @@ def numbers(column: pd.Series) -> np.ndarray:
     return values
 
 
-def local_dates(column: pd.Series, zone: tzinfo | None) -> pd.Series:
-    """The time on the local clock, which mornings and weekends follow: in `zone`, if both have one."""
-    if isinstance(column.dtype, pd.PeriodDtype):
-        return column.dt.start_time
-    if column.dtype.kind == "M":
-        return (column.dt.tz_convert(zone) if zone and column.dt.tz else column).dt.tz_localize(None)
+def dates(column: pd.Series, zone: tzinfo | None) -> pd.Series:
+    """The column's `local_dates`, in `zone` if both have one. Text is read as ISO dates."""
+    if column.dtype.kind == "M" or isinstance(column.dtype, pd.PeriodDtype):
+        is_zoned = zone and isinstance(column.dtype, pd.DatetimeTZDtype)
+        return local_dates(column.dt.tz_convert(zone) if is_zoned else column)
     if column.dtype.kind in "biuf" and column.notna().any():
         raise InputError(
             f"{quoted(column.name)} holds numbers, where dates are needed. Write them as 2024-01-31."

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc, ndtr, stdtrit
+from scipy.special import chdtrc, fdtrc, ndtr, stdtrit
 
 from ..sampling import some_rows
 from .base import Fit
@@ -37,14 +37,13 @@ def _groups(x: np.ndarray, count: int) -> np.ndarray:
 
 def _between_groups(values: np.ndarray, codes: np.ndarray) -> tuple[float, float, np.ndarray]:
     """One-way analysis of variance: the p-value, the share of variance between groups, and the means."""
-    from scipy.stats import f_oneway
-
-    groups = [values[codes == code] for code in np.unique(codes)]
-    means = np.array([group.mean() for group in groups])
-    if not 1 < len(groups) < len(values) or np.ptp(values) == 0:
+    groups = np.unique(codes, return_inverse=True)[1]
+    means = np.bincount(groups, values) / np.bincount(groups)
+    if not 1 < len(means) < len(values) or np.ptp(values) == 0:
         return 1.0, 0.0, means
-    between = np.average(np.square(means - values.mean()), weights=[len(group) for group in groups])
-    return float(f_oneway(*groups).pvalue), float(between / values.var()), means
+    share = min(float(means[groups].var() / values.var()), 1 - 1e-15)
+    between, within = len(means) - 1, len(values) - len(means)
+    return float(fdtrc(between, within, share / (1 - share) * within / between)), share, means
 
 
 def _clearest(contrasts: list[ResidualContrast]) -> ResidualContrast:
@@ -92,10 +91,9 @@ def uneven_scatter(fit: Fit) -> ResidualContrast:
 
 def shape(fit: Fit) -> tuple[float, float, float]:
     """The residuals' skewness and excess kurtosis, and Jarque and Bera's p-value for their being normal."""
-    from scipy.stats import jarque_bera, kurtosis, skew
-
-    z = fit.residuals / fit.training_error
-    return float(skew(z)), float(kurtosis(z)), float(jarque_bera(z).pvalue)
+    z = (fit.residuals - fit.residuals.mean()) / fit.residuals.std()
+    skew, kurtosis = float(np.mean(z**3)), float(np.mean(z**4) - 3)
+    return skew, kurtosis, float(chdtrc(2, len(z) * (skew**2 / 6 + kurtosis**2 / 24)))
 
 
 def dependence(fit: Fit) -> ResidualContrast:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..tables.tidy import is_identifier
 from ..tables.variables import LEVELLED, Variable, variable_of
 from ..words import named, quoted
 from .cells import label, numbers
@@ -56,7 +57,9 @@ def possible_targets(frame: pd.DataFrame) -> list[Any]:
     return [
         each.name
         for each in variables
-        if each.kind not in ("date", "text") and len(each.levels) <= _MOST_CHOICES
+        if each.kind not in ("date", "text")
+        and len(each.levels) <= _MOST_CHOICES
+        and (each.levels or not is_identifier(frame[each.name], by_name=True))
     ]
 
 

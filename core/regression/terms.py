@@ -15,7 +15,7 @@ from ..errors import InputError
 from ..tables.variables import Variable, variable_of
 from ..words import counted, named, quoted
 from .bases import Functions
-from .cells import folded, label, local_dates, numbers
+from .cells import dates, folded, label, numbers
 from .settings import MAX_CATEGORIES, Basis
 
 
@@ -75,7 +75,7 @@ class Curve:
         )
 
     def encode(self, column: pd.Series) -> np.ndarray:
-        return numbers(column if self.epoch is None else local_dates(column, self.zone) - self.epoch)
+        return numbers(column if self.epoch is None else dates(column, self.zone) - self.epoch)
 
     def decode(self, values: np.ndarray) -> np.ndarray:
         if self.epoch is None:
@@ -159,9 +159,9 @@ def learn_curve(column: pd.Series, variable: Variable, width: float = 1.0) -> Cu
     zone = getattr(column.dtype, "tz", None)
     epoch = None
     if column.dtype.kind == "M" or variable.kind == "date":
-        dates = local_dates(column, zone)
-        epoch = dates.min().normalize()
-        column = dates - epoch
+        moments = dates(column, zone)
+        epoch = moments.min().normalize()
+        column = moments - epoch
     x = numbers(column)
     x = x[~np.isnan(x)]
     distinct = len(pd.unique(x))

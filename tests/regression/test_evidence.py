@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
 
-from core.regression.auto.evidence import gain_of_adding, moments_of, posterior, tuned, worth_keeping
+from core.regression.auto.evidence import Remainder, moments_of, posterior, tuned, worth_keeping
 
 RANDOM = np.random.default_rng(0)
 X = np.c_[np.ones(60), RANDOM.normal(size=(60, 7))]
@@ -32,9 +32,9 @@ def test_the_posterior_and_the_evidence_are_the_textbooks():
 
 
 def test_the_gain_of_a_group_is_the_rise_in_the_density():
-    gain, variance = gain_of_adding(fitted(6), X[:, 6:].T @ X[:, :6], moments_of([(X[:, 6:], Z)]))
+    _, (gain, variance) = Remainder(fitted(6), X[:, :6], Z).gains([X[:, 7:], X[:, 6:]])
     without = density(np.append(VARIANCES[:3], 0))
-    assert gain == pytest.approx(density(np.append(VARIANCES[:3], variance)) - without)
+    assert gain == pytest.approx(density(np.append(VARIANCES[:3], variance)) - without, rel=1e-5)
     assert gain >= density(VARIANCES) - without > 0
 
 

@@ -10,7 +10,7 @@ from functools import cached_property, reduce
 from operator import add
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve, lapack
+from scipy.linalg import cho_solve, cholesky, lapack
 
 LEAST_VARIANCE = 1e-12
 MOST_VARIANCE = 100.0
@@ -19,6 +19,7 @@ _POOLING = 2.0  # How many weights' worth of pull a group's variance feels towar
 _SETTLED = 0.1  # A change in the log evidence that is not worth another step.
 _SETTLED_A_WEIGHT = 0.005
 _VARIANCES_TO_TRY = np.geomspace(1e-6, 10, 36)
+_SINGLE_ROUNDING = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,11 +89,13 @@ class Posterior:
 def posterior(moments: Moments, groups: np.ndarray, variances: np.ndarray, noise: float) -> Posterior:
     """Solved in units of each weight's prior deviation, where no eigenvalue of the precision is below 1."""
     deviations = np.sqrt(variances[groups])
-    precision = moments.gram * np.outer(deviations / noise, deviations)
-    precision[np.diag_indices_from(precision)] += 1
-    factor = cho_factor(precision.T, overwrite_a=True, check_finite=False)
-    weights = deviations * cho_solve(factor, deviations * moments.cross / noise, check_finite=False)
-    root = np.triu(lapack.dtrtri(factor[0], overwrite_c=True)[0]) * deviations[:, None]
+    precision = moments.gram * (deviations / noise)
+    precision *= deviations[:, None]
+    precision.flat[:: len(precision) + 1] += 1
+    factor = cholesky(precision.T, overwrite_a=True, check_finite=False)
+    weights = deviations * cho_solve((factor, False), deviations * moments.cross / noise, check_finite=False)
+    root = lapack.dtrtri(factor, overwrite_c=True)[0]
+    root *= deviations[:, None]
     return Posterior(moments, groups, variances, noise, weights, root)
 
 
@@ -119,18 +122,37 @@ def tuned(current: Posterior, pooled: np.ndarray, steps: int, *, known_noise: bo
     return current
 
 
-def gain_of_adding(current: Posterior, overlap: np.ndarray, new: Moments) -> tuple[float, float]:
-    """The most that a new group can add to the log evidence, and the prior variance at which it does.
+class Remainder:
+    """What a fit leaves for new columns to explain. Weighing them is most of a search's work.
 
-    `overlap` is its columns' X_new' X. This is Tipping and Faul's (2003) step, for a group of columns.
+    It only nominates them, and `worth_keeping` has the last word, so single precision will do.
     """
-    known = overlap @ current.root / current.noise
-    sparsity, axes = np.linalg.eigh(new.gram / current.noise - known @ known.T)
-    quality = (new.cross - overlap @ current.weights) @ axes / current.noise
-    relative = np.outer(_VARIANCES_TO_TRY, np.maximum(sparsity, 0.0))
-    gains = 0.5 * (_VARIANCES_TO_TRY[:, None] * quality**2 / (1 + relative) - np.log1p(relative)).sum(axis=1)
-    best = int(gains.argmax())
-    return float(gains[best]), float(_VARIANCES_TO_TRY[best])
+
+    def __init__(self, current: Posterior, x: np.ndarray, z: np.ndarray) -> None:
+        self.noise = current.noise
+        self.residuals = (z - x @ current.weights).astype(np.float32)
+        self.taken = (x @ (current.root / np.sqrt(current.noise))).astype(np.float32)
+
+    def gains(self, groups: Sequence[np.ndarray]) -> list[tuple[float, float]]:
+        """The most that each new group can add to the log evidence, and the prior variance at which it does.
+
+        This is Tipping and Faul's (2003) step, for a group of columns.
+        """
+        # One product for all the groups reads the fit's columns once.
+        columns = np.concatenate([new.T for new in groups], dtype=np.float32)
+        ends = np.cumsum([new.shape[1] for new in groups])[:-1]
+        parts = (np.split(each, ends) for each in (columns, columns @ self.taken, columns @ self.residuals))
+        return [self._gain(*each) for each in zip(*parts, strict=True)]
+
+    def _gain(self, new: np.ndarray, known: np.ndarray, along: np.ndarray) -> tuple[float, float]:
+        gram = new @ new.T
+        sparsity, axes = np.linalg.eigh((gram - known @ known.T).astype(float))
+        sparsity = np.maximum(sparsity, _SINGLE_ROUNDING * float(gram.max())) / self.noise
+        quality = along @ axes / self.noise
+        relative = _VARIANCES_TO_TRY[:, None] * sparsity
+        gains = (_VARIANCES_TO_TRY[:, None] * quality**2 / (1 + relative) - np.log1p(relative)).sum(axis=1)
+        best = int(gains.argmax())
+        return 0.5 * float(gains[best]), float(_VARIANCES_TO_TRY[best])
 
 
 def worth_keeping(current: Posterior, prices: Sequence[float]) -> np.ndarray:

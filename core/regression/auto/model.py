@@ -72,7 +72,13 @@ def design(pieces: Sequence[Piece], values: np.ndarray) -> np.ndarray:
 
 
 def train(
-    terms: Sequence[Term], values: np.ndarray, y: np.ndarray, is_chance: bool, progress: Progress = silent
+    terms: Sequence[Term],
+    values: np.ndarray,
+    y: np.ndarray,
+    is_chance: bool,
+    progress: Progress = silent,
+    *,
+    rounds_of_pairs: int = 6,
 ) -> AutoModel:
     rows = _search_rows(terms, values, y)
     sample = values[:, rows]
@@ -84,7 +90,7 @@ def train(
     for done, search in enumerate(searches):
         search.shape_inputs(part(progress, 0.3 * done / len(links), 0.3 * (done + 1) / len(links)))
     search = searches[-1] if len(links) == 1 or _logs_help(*searches) else searches[0]
-    search.add_pairs(part(progress, 0.3, 0.8))
+    search.add_pairs(rounds_of_pairs, part(progress, 0.3, 0.8))
     return _finish(search, values, y, part(progress, 0.8, 1.0))
 
 

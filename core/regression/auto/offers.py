@@ -40,8 +40,9 @@ class Market:
     _kept: dict[Factor | Aspect, np.ndarray] = field(default_factory=dict)
 
     def columns(self, each: Factor) -> np.ndarray:
+        """In single precision and stored by column, in which they are multiplied fastest."""
         if each not in self._kept:
-            self._kept[each] = each(self.values[each.position])
+            self._kept[each] = np.asfortranarray(each(self.values[each.position]), np.float32)
         return self._kept[each]
 
     def for_single_inputs(self, pull: np.ndarray, weights: np.ndarray) -> Iterator[list[Offer]]:
@@ -75,7 +76,7 @@ class Market:
             return {}
         parts = [self.columns(aspect.partners[:2][-1]) for aspect in aspects]
         starts = np.cumsum([0, *(part.shape[1] for part in parts[:-1])])
-        columns = np.hstack(parts)
+        columns = np.hstack(parts, dtype=float)
         squares = np.square(columns)
         noise = np.mean(pull**2 / weights) or 1.0
         by_chance = noise * (squares.T * weights) @ squares + 1e-300

@@ -80,7 +80,7 @@ def product(parts: Sequence[np.ndarray]) -> np.ndarray:
     if len(parts) == 1:
         return parts[0]
     first, second = parts
-    return (first[:, :, None] * second[:, None, :]).reshape(len(first), -1)
+    return (first.T[:, None] * second.T).reshape(-1, len(first)).T
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,6 @@ from .scatter import Scatter, learn_scatter
 
 _MOST_WEIGHTS = 560
 _ROUNDS_OF_SHAPES = 3
-_ROUNDS_OF_PAIRS = 6
 _PAIRS_A_ROUND = 8
 _WILD = 3.0  # No row's miss counts for more than this many typical ones, or it could buy a piece by itself.
 
@@ -58,10 +57,10 @@ class Search:
             if not self._grow(self.market.for_single_inputs(self._pull(), self.weights), len(plain)):
                 break
 
-    def add_pairs(self, progress: Progress) -> None:
+    def add_pairs(self, rounds: int, progress: Progress) -> None:
         idle = 0
-        for done in range(_ROUNDS_OF_PAIRS):
-            progress(Step(done / _ROUNDS_OF_PAIRS, "Looking for inputs that interact"))
+        for done in range(rounds):
+            progress(Step(done / rounds, "Looking for inputs that interact"))
             pairs = {offer.piece.positions for offer in self.taken if len(offer.piece.factors) == 2}
             lots = list(self.market.for_pairs(self._pull(), self.weights, len(pairs)))
             if done % 2:  # With less left unexplained, a fainter shape can show.
@@ -85,14 +84,11 @@ class Search:
         root = np.sqrt(self.weights)
         return evidence.moments_of([(x * root[:, None], self.z * root)])
 
-    def _columns(self, offer: Offer) -> np.ndarray:
-        return product([self.market.columns(each) for each in offer.piece.factors])
-
     def _pull(self) -> np.ndarray:
         return (self.z - self.x @ self.fit.weights) * self.weights
 
     def _take(self, offers: Sequence[Offer], variances: Sequence[float]) -> None:
-        parts = [self._columns(offer) for offer in offers]
+        parts = [offer.piece(self.market.values) for offer in offers]
         numbers = 1 + len(self.taken) + np.arange(len(offers))
         groups = np.append(self.fit.groups, np.repeat(numbers, [part.shape[1] for part in parts]))
         self.taken += offers
@@ -131,11 +127,10 @@ class Search:
         if self.fit.determined.sum() > len(self.y) / 2:
             return False
         owned = {offer.piece.factors for offer in self.taken}
-        weighted = self.x * self.weights[:, None]
-        bids = [
-            [self._bid(each, weighted) for each in lot if each.piece.factors not in owned] for lot in lots
-        ]
-        best = [max(lot, key=lambda bid: bid.surplus) for lot in bids if lot]
+        root = np.sqrt(self.weights)
+        remainder = evidence.Remainder(self.fit, self.x * root[:, None], self.z * root)
+        fresh = ([each for each in lot if each.piece.factors not in owned] for lot in lots)
+        best = [self._best_bid(lot, remainder, root.astype(np.float32)[:, None]) for lot in fresh if lot]
         room = _MOST_WEIGHTS - self.x.shape[1] + np.count_nonzero(self.pooled[self.fit.groups])
         chosen = []
         for bid in sorted(best, key=lambda bid: -bid.surplus)[:most]:
@@ -149,10 +144,14 @@ class Search:
             self._settle()
         return bool(chosen)
 
-    def _bid(self, offer: Offer, weighted: np.ndarray) -> _Bid:
-        new = self._columns(offer)
-        gain, variance = evidence.gain_of_adding(self.fit, new.T @ weighted, self._moments(new))
-        return _Bid(gain - offer.price, offer, variance, new.shape[1])
+    def _best_bid(self, lot: Sequence[Offer], remainder: evidence.Remainder, root: np.ndarray) -> _Bid:
+        factors = ([self.market.columns(each) for each in offer.piece.factors] for offer in lot)
+        groups = [product([first * root, *rest]) for first, *rest in factors]
+        bids = (
+            _Bid(gain - offer.price, offer, variance, new.shape[1])
+            for offer, new, (gain, variance) in zip(lot, groups, remainder.gains(groups), strict=True)
+        )
+        return max(bids, key=lambda bid: bid.surplus)
 
     def _prune(self) -> None:
         fit = self.fit

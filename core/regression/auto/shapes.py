@@ -4,7 +4,6 @@ A column's scale is its prior: the smaller it is, the less the fit leans on it.
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -52,6 +51,25 @@ class Indicators:
         return (x[:, None] == self.codes).astype(float)
 
 
+@dataclass(frozen=True, eq=False)
+class Spline:
+    """Polynomials between knots, as plain arrays: a kept fit is drawn without importing SciPy's splines."""
+
+    knots: np.ndarray
+    coefficients: np.ndarray
+    """By falling power of the place within a stretch (0 to 1), by stretch and by column."""
+
+    def __call__(self, x: np.ndarray) -> np.ndarray:
+        stretch = np.searchsorted(self.knots[1:-1], x, side="right")
+        start = self.knots[stretch]
+        place = ((x - start) / (self.knots[stretch + 1] - start))[:, None]
+        columns = self.coefficients[0].take(stretch, axis=0)
+        for each in self.coefficients[1:]:
+            columns *= place
+            columns += each.take(stretch, axis=0)
+        return columns
+
+
 @dataclass(frozen=True)
 class Blank:
     """1 where the value is missing. No other shape is asked about such a row."""
@@ -91,7 +109,7 @@ def steps(x: np.ndarray) -> list[Threshold]:
     return [Threshold(float(middle)) for middle in (distinct[below] + distinct[below + 1]) / 2]
 
 
-def waves(x: np.ndarray, count: int, decay: float) -> Any:
+def waves(x: np.ndarray, count: int, decay: float) -> Spline:
     """Up to `count` cosines over the ranks of x, the k-th of height k^-decay, as splines in x.
 
     They bend most where the rows are, whatever the input's skew. A decay of 1 is the prior of a random walk,
@@ -107,4 +125,7 @@ def waves(x: np.ndarray, count: int, decay: float) -> Any:
     middles = np.convolve(padded[1:-1], np.ones(degree) / degree, mode="valid")  # Greville's abscissae.
     ranks = np.interp(middles, knots, np.linspace(0, 1, len(knots)))
     order = np.arange(1, min(count, len(middles) - 1) + 1)
-    return BSpline(padded, np.cos(np.pi * np.outer(ranks, order)) / order**decay, degree)
+    spline = BSpline.construct_fast(padded, np.cos(np.pi * np.outer(ranks, order)) / order**decay, degree)
+    places = np.linspace(0, 1, degree + 1)
+    heights = spline(knots[:-1] + np.outer(places, np.diff(knots)))
+    return Spline(knots, np.tensordot(np.linalg.inv(np.vander(places)), heights, 1))

@@ -34,16 +34,18 @@ class Contrast:
 
     def ends(self, column: str) -> tuple[str, str]:
         """The classes that are highest and lowest by `column`, among those with enough rows to go by."""
-        rows = self.classes["rows"]
-        enough = rows >= min(max(0.02 * rows.sum(), 10), rows.nlargest(2).min())
-        ranked = self.classes[column][enough].sort_values(kind="stable").index
-        return ranked[-1], ranked[0]
+        rows = self.classes["rows"].to_numpy()
+        enough = np.flatnonzero(rows >= min(max(0.02 * rows.sum(), 10), np.sort(rows)[-2:][0]))
+        ranked = enough[np.argsort(self.classes[column].to_numpy()[enough], kind="stable")]
+        return self.classes.index[ranked[-1]], self.classes.index[ranked[0]]
 
     @property
     def is_misleading(self) -> bool:
         """Whether the plain averages tell another story than the fit does, as in Simpson's paradox."""
         adjusted = self.classes["adjusted"]
-        seen, whole = (np.subtract(*adjusted[list(self.ends(by))]) for by in ("average", "adjusted"))
+        seen, whole = (
+            adjusted[high] - adjusted[low] for high, low in map(self.ends, ("average", "adjusted"))
+        )
         return bool(seen < _FAITHFUL * whole)
 
     @property
@@ -72,6 +74,8 @@ def classes_of(term: Term, x: np.ndarray) -> pd.Categorical:
 
 def _differs_by_group(x: np.ndarray, groups: np.ndarray) -> bool:
     """Whether bands of x would mostly compare groups, though x also varies within them."""
+    if not groups.any():
+        return False
     ranks = pd.Series(x).rank()
     between = ranks.groupby(groups).transform("mean").var() / (ranks.var() or 1.0)
     return bool(_SOME_OF_IT < between < 1 - ALL_BUT_CONSTANT and len(np.unique(x)) > _FEW_VALUES)
@@ -89,21 +93,24 @@ def contrast(fit: AutoFit, position: int, twins: Sequence[int], groups: np.ndarr
     x = fit.values[position]
     relative = isinstance(term, Curve) and _differs_by_group(x, groups)
     classes = _classes_within(x, groups) if relative else classes_of(term, x)
-    table = pd.Series(fit.observed).groupby(classes, observed=True).agg(rows="size", average="mean")
-    table = table[table.index.isin(table["rows"].nlargest(_MOST_CLASSES).index)]
+    sizes = np.bincount(classes.codes)
+    shown = np.sort(np.argsort(-sizes, kind="stable")[: min(_MOST_CLASSES, np.count_nonzero(sizes))])
+    averages = np.bincount(classes.codes, fit.observed)[shown] / sizes[shown]
     rows = some_rows(len(fit.observed), _ROWS_TO_AVERAGE)
     sample = Fold(rows, fit.model, fit.sums[rows])
     among = groups if relative else np.zeros_like(groups)
-    donors = np.vstack([_donors(np.flatnonzero(classes == name), among, rows) for name in table.index])
-    means = swapped(sample, fit.values, twins, donors).reshape(len(table), -1).mean(axis=1)
+    donors = np.vstack([_donors(np.flatnonzero(classes.codes == code), among, rows) for code in shown])
+    means = swapped(sample, fit.values, twins, donors).reshape(len(shown), -1).mean(axis=1)
     # The sample's own average is off by chance, alike in every class.
     sample_mean = fit.fitted[rows].mean()
     if fit.observed.min() >= 0 and sample_mean > 0 and means.min() >= 0:
         means *= fit.fitted.mean() / sample_mean
     else:
         means += fit.fitted.mean() - sample_mean
-    table["adjusted"] = means.clip(0, 1) if fit.target.is_chance else means
-    return Contrast(table.set_axis(table.index.astype(str)), isinstance(term, Curve), relative)
+    adjusted = means.clip(0, 1) if fit.target.is_chance else means
+    table = {"rows": sizes[shown], "average": averages, "adjusted": adjusted}
+    names = [str(name) for name in classes.categories[shown]]
+    return Contrast(pd.DataFrame(table, names), isinstance(term, Curve), relative)
 
 
 def _donors(members: np.ndarray, groups: np.ndarray, rows: np.ndarray) -> np.ndarray:

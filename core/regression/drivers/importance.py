@@ -12,6 +12,7 @@ from .design import RowClasses
 
 _SHUFFLED_ROWS = 6000  # Over all repeats.
 _MOST_REPEATS = 20
+_ROUNDS_OF_PAIRS = 2  # Later rounds cost the most, and polish a fit without changing what it leans on.
 _TAIL = 0.005  # Outcomes beyond this quantile count as if at it, or a few rows would decide everything.
 FALSE_ALARMS = 0.05
 """The chance that any column which has nothing to do with the outcome is called clear."""
@@ -76,7 +77,7 @@ class Fold:
 def fit_fold(
     held: np.ndarray, terms: Sequence[Term], values: np.ndarray, y: np.ndarray, chance: bool
 ) -> Fold:
-    model = train(terms, values[:, ~held], y[~held], chance)
+    model = train(terms, values[:, ~held], y[~held], chance, rounds_of_pairs=_ROUNDS_OF_PAIRS)
     return Fold(np.flatnonzero(held), model, model.sums(values[:, held]))
 
 
