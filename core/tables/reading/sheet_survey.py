@@ -1,6 +1,7 @@
-"""What a sheet's XML tells before its cells are expanded: how large they will be, and what they will lack."""
+"""What a sheet tells before its cells are expanded: how large they will be, and what they will lack."""
 
 import re
+import struct
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -25,6 +26,9 @@ _SHARED_TEXT = re.compile(rb' t="s"[^>]*>\s*<%bv>(\d+)' % _TAG)
 _ROW = re.compile(rb'<%brow\b(?:[^>]*? r="(\d+)")?' % _TAG)
 _CELL = re.compile(rb"<%bc[ >/]" % _TAG)
 _LONG_TEXT = 100
+# The types of record in an xlsb file, from Microsoft's [MS-XLSB], section 2.3.
+_ROW_RECORD, _SHARED_CELL_RECORD, _SHARED_TEXT_RECORD, _SHEET_RECORD = 0, 7, 19, 156
+_FILLED_CELL_RECORDS = range(2, 12)
 
 
 @dataclass
@@ -66,7 +70,11 @@ def _sheet_path(archive: zipfile.ZipFile, sheet: str) -> str:
     entries = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
     entry = next(entry for entry in entries if entry.get("name") == sheet)
     key = next(value for name, value in entry.attrib.items() if name.endswith("}id"))
-    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    return _linked_path(archive, "xl/_rels/workbook.xml.rels", key)
+
+
+def _linked_path(archive: zipfile.ZipFile, index: str, key: str) -> str:
+    links = ElementTree.fromstring(archive.read(index))
     target = next(link.attrib["Target"] for link in links if link.get("Id") == key)
     return target[1:] if target.startswith("/") else f"xl/{target}"
 
@@ -107,6 +115,48 @@ def _require_little_text(size: int) -> None:
             f"The workbook's cells hold more than {MAX_SHEET_TEXT_BYTES // 2**20} MB of text, which is the "
             "limit. Remove the columns of long text."
         )
+
+
+def survey_xlsb(archive: zipfile.ZipFile, sheet: str) -> Survey:
+    """Excel's binary workbook has the parts of an xlsx file, with records in place of XML."""
+    keys = {}
+    for kind, body in _records(archive, "xl/workbook.bin"):
+        if kind == _SHEET_RECORD:
+            end = 12 + 2 * int.from_bytes(body[8:12], "little")
+            keys[body[end + 4 :].decode("utf-16-le")] = body[12:end].decode("utf-16-le")
+    shared = _records(archive, "xl/sharedStrings.bin") if "xl/sharedStrings.bin" in archive.namelist() else ()
+    lengths = [len(body) // 2 for kind, body in shared if kind == _SHARED_TEXT_RECORD]
+    row = rows = columns = text_bytes = 0
+    for kind, body in _records(archive, _linked_path(archive, "xl/_rels/workbook.bin.rels", keys[sheet])):
+        if kind == _ROW_RECORD:
+            (row,) = struct.unpack_from("<I", body)
+        elif kind in _FILLED_CELL_RECORDS:
+            rows, columns = max(rows, row + 1), max(columns, struct.unpack_from("<I", body)[0] + 1)
+            if kind == _SHARED_CELL_RECORD:
+                text_bytes += lengths[struct.unpack_from("<I", body, 8)[0]]
+    require_size(rows, columns, MAX_SHEET_CELLS)
+    _require_little_text(text_bytes)
+    return Survey()
+
+
+def _records(archive: zipfile.ZipFile, path: str) -> Iterator[tuple[int, bytes]]:
+    """Each has a type and a size, written seven bits to a byte, and then its body."""
+    data, at = archive.read(path), 0
+
+    def number() -> int:
+        nonlocal at
+        value = 0
+        for shift in (0, 7, 14, 21):
+            value |= (data[at] & 127) << shift
+            at += 1
+            if data[at - 1] < 128:
+                break
+        return value
+
+    while at < len(data):
+        kind, size = number(), number()
+        yield kind, data[at : at + size]
+        at += size
 
 
 def survey_ods(archive: zipfile.ZipFile) -> dict[str, Survey]:

@@ -1,4 +1,4 @@
-"""Opening an xlsx, xls or ods workbook, and finding the sheet that holds its data."""
+"""Opening an xlsx, xlsb, xls or ods workbook, and finding the sheet that holds its data."""
 
 import io
 import re
@@ -16,7 +16,7 @@ from ...words import counted, named, quoted
 from ..limits import MAX_UNPACKED_BYTES
 from .grid import Grid
 from .remarks import Notes
-from .sheet_survey import Place, Survey, survey_ods, survey_xlsx
+from .sheet_survey import Place, Survey, survey_ods, survey_xlsb, survey_xlsx
 from .sheets import sheet_grid
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -64,6 +64,8 @@ class Workbook:
         with _blaming_the_file():
             if self._archive and "xl/workbook.xml" in self._parts:
                 self._surveys[name] = survey_xlsx(self._archive, name)
+            elif self._archive and "xl/workbook.bin" in self._parts:
+                self._surveys[name] = survey_xlsb(self._archive, name)
             survey = self._surveys.get(name, Survey())
             return Sheet(name, sheet_grid(self._book.get_sheet_by_name(name), survey), survey.unsaved)
 

@@ -1,6 +1,7 @@
 """Making small files, and seeing what was read from them."""
 
 import io
+import struct
 import zipfile
 from datetime import datetime
 
@@ -41,6 +42,45 @@ def xlsx(sheets, corner=(0, 0), extra=None):
                 sheet.write_row(corner[0] + number, corner[1], row)
             if extra:
                 extra(book, sheet)
+    return file.getvalue()
+
+
+def xlsb(cells):
+    """Excel's binary workbook, with one sheet. `cells` has numbers and texts by their row and column."""
+
+    def record(kind, body=b""):
+        def number(value):
+            return bytes([value]) if value < 128 else bytes([value & 127 | 128]) + number(value >> 7)
+
+        return number(kind) + number(len(body)) + body
+
+    def wide(text):
+        return struct.pack("<I", len(text)) + text.encode("utf-16-le")
+
+    texts = list({value for value in cells.values() if isinstance(value, str)})
+    sheet = b"".join(
+        record(0, struct.pack("<I13x", row))
+        + (
+            record(7, struct.pack("<I4xI", place, texts.index(value)))
+            if isinstance(value, str)
+            else record(5, struct.pack("<I4xd", place, value))
+        )
+        for (row, place), value in cells.items()
+    )
+    parts = {
+        "_rels/.rels": '<Relationships><Relationship Id="rId1" Target="xl/workbook.bin" Type="http://schemas.'
+        'openxmlformats.org/officeDocument/2006/relationships/officeDocument"/></Relationships>',
+        "xl/workbook.bin": record(156, bytes(8) + wide("rId1") + wide("S")) + record(144) + record(132),
+        "xl/_rels/workbook.bin.rels": '<Relationships><Relationship Id="rId1" Target="worksheets/sheet1.bin" '
+        'Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/worksheet"/></Relationships>',
+        "xl/sharedStrings.bin": record(159, struct.pack("<II", len(texts), len(texts)))
+        + b"".join(record(19, b"\0" + wide(text)) for text in texts),
+        "xl/worksheets/sheet1.bin": record(148, bytes(16)) + record(145) + sheet + record(146),
+    }
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, part in parts.items():
+            archive.writestr(name, part)
     return file.getvalue()
 
 

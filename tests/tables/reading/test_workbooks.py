@@ -14,7 +14,7 @@ from core.errors import InputError
 from core.tables.reading import parquet, sheet_survey, workbooks
 from core.tables.reading.reader import read_table
 
-from .files import kinds, ods, ods_of, seen, xlsx
+from .files import kinds, ods, ods_of, seen, xlsb, xlsx
 
 ROWS = [
     ["Plant report"],
@@ -69,6 +69,17 @@ def test_a_stray_far_cell_is_refused_but_far_formatting_is_not():
         extra=lambda book, sheet: sheet.write_blank(9999, 3000, None, book.add_format({"bold": 1})),
     )
     assert seen(read_table(formatted)) == EXPECTED
+
+
+def test_a_binary_workbook_is_measured_before_it_is_expanded(monkeypatch):
+    cells = {(0, 0): "k", (0, 1): "v", (1, 0): "a" * 200, (1, 1): 1.5, (2, 0): "b", (2, 1): 4}
+    assert seen(read_table(xlsb(cells))) == {"k": ["a" * 200, "b"], "v": [1.5, 4]}
+    monkeypatch.setattr(workbooks, "sheet_grid", lambda *_: pytest.fail("the sheet was expanded"))
+    with pytest.raises(InputError, match=r"10,000 rows and 3,001 columns.*stray cells"):
+        read_table(xlsb(cells | {(9999, 3000): "oops"}))
+    monkeypatch.setattr(sheet_survey, "MAX_SHEET_TEXT_BYTES", 10**6)
+    with pytest.raises(InputError, match="of text"):
+        read_table(xlsb({(row, 0): "a" * 30_000 for row in range(50)}))
 
 
 def test_a_damaged_or_oversized_workbook_is_refused(monkeypatch):
