@@ -1,5 +1,6 @@
 """The built wheel, used from another folder."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -8,6 +9,16 @@ import zipfile
 
 import pandas as pd
 import pytest
+
+from core.answers.answer import directly
+from core.answers.pins import answer_pin, pins_of
+from core.changes.settings import ChangeSettings
+from core.export.project_file import save_project
+from core.export.script import script, table_file
+from core.project import Choices, Project
+from core.regression.settings import FitSettings
+from core.samples import open_sample
+from core.tables.summary_settings import SummarySettings
 
 from .browser.driver import ROOT, serving, visit
 from .cluster import cluster
@@ -69,6 +80,34 @@ def test_the_installed_command_uses_a_cluster_of_installed_workers(site, whycast
 def test_the_installed_api_imports_without_streamlit(env, tmp_path):
     code = "import sys; from whycast.core import *; assert forecast and 'streamlit' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=os.environ | env, check=True)
+
+
+def test_an_exported_script_and_the_installed_command_give_the_apps_numbers(whycast, env, tmp_path):
+    choices = Choices(
+        summary=SummarySettings("Sales", ("Region",), "sum"),
+        fit=FitSettings("Units", ("Price",), "polynomial", 2),
+        change=ChangeSettings(("Sales",), period="quarter", by=("Shop",)),
+    )
+    project = Project(open_sample("campaign").dataset, choices)
+    pinned = [answer_pin(project, pin, directly) for pin in pins_of(choices)]
+    summary, fit, change = (each.answer.result for each in pinned)
+    name, content = table_file(project.dataset)
+    (tmp_path / name).write_bytes(content())
+    (tmp_path / "saved.whycast").write_bytes(save_project(project))
+    numbers = "[summary.overall, fit.held_out_error, change.total]"
+    source = f"{script(project, pinned)}print(read_table.__module__)\nprint(list(map(float, {numbers})))"
+    (tmp_path / "whycast_script.py").write_text(source, encoding="utf-8")
+
+    def run(*command):
+        options = {"cwd": tmp_path, "env": os.environ | env | {"PYTHONUTF8": "1"}, "encoding": "utf-8"}
+        return subprocess.check_output(command, **options).splitlines()
+
+    *_, module, printed = run(sys.executable, "whycast_script.py")
+    assert module.startswith("whycast.core.")
+    assert json.loads(printed) == pytest.approx([summary.overall, fit.held_out_error, change.total])
+    run(whycast, "run", "saved.whycast", "--out", "results.xlsx")
+    lines = pd.read_excel(tmp_path / "results.xlsx", "Summary", engine="calamine")["Text"]
+    assert {each.answer.headline for each in pinned} <= set(lines)
 
 
 def test_the_installed_app_opens_a_deep_link_and_keeps_to_itself(whycast, env, tmp_path, page):

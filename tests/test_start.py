@@ -1,8 +1,10 @@
 """The launcher, `start.py`."""
 
 import os
+import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
@@ -24,6 +26,40 @@ def test_a_lost_connection_is_told_from_a_missing_build():
         "Retrying after connection broken by 'NewConnectionError'\nNo matching distribution found for numba"
     )
     assert "Check the connection" in start.why_it_failed(errors)
+
+
+def write_wheel(folder, name, version):
+    info = f"{name}-{version}.dist-info"
+    with zipfile.ZipFile(folder / f"{name}-{version}-py3-none-any.whl", "w") as wheel:
+        wheel.writestr(f"{name}.py", f"__version__ = {version!r}")
+        wheel.writestr(f"{info}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n")
+        wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+        wheel.writestr(f"{info}/RECORD", "")
+
+
+def test_adding_neural_makes_the_environment_and_installs_the_pinned_pytorch_once(tmp_path):
+    """In a copy of the launcher, whose pip sees only a folder of small wheels in place of the real ones."""
+    shutil.copy(start.__file__, tmp_path)
+    shutil.copytree(start.HOME / "requirements", tmp_path / "requirements")
+    (tmp_path / "requirements.txt").write_text("library==1.0\n")
+    (tmp_path / "s.py").write_text("import library, torch\nprint(torch.__version__)")
+    pinned = (tmp_path / "requirements/neural.txt").read_text().strip().removeprefix("torch==")
+    for name, version in (("library", "1.0"), ("torch", pinned), ("torch", "99.0")):
+        write_wheel(tmp_path, name, version)
+    env = os.environ | {"PIP_CONFIG_FILE": os.devnull, "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": "."}
+
+    def launch(*arguments):
+        command = [sys.executable, "start.py", *arguments]
+        return subprocess.check_output(command, cwd=tmp_path, env=env, text=True)
+
+    assert "Installing the neural extra" in launch("add", "neural")
+    assert launch("script", "s.py").strip() == pinned
+    assert launch("add", "neural") == ""
+
+
+def test_an_unknown_extra_is_refused():
+    with pytest.raises(SystemExit, match="neural or dask"):
+        start.main(["add", "torch"])
 
 
 @pytest.mark.skipif(
