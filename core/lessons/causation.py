@@ -60,9 +60,8 @@ class Worlds:
 
     @property
     def summary(self) -> str:
-        last = f"changes them by {number(self.effect, 2)}" + (
-            ", the opposite of what it seems" if self.effect < 0 else ""
-        )
+        last = f"changes them by {number(self.effect, 2)}" if self.effect else "does nothing either"
+        last += ", the opposite of what it seems" if self.effect < 0 else ""
         return (
             f"Four worlds, one correlation: {RHO}. One more unit of chocolate adds {RHO} to prizes in the "
             f"first, does nothing in the second and third, and in the fourth {last}."
@@ -109,6 +108,12 @@ def intervene(effect: float, amount: float, individual: bool, seed: int) -> Inte
     return Intervention(effect, amount, seen, countries(effect, seed, 300, amount), one)
 
 
+def _bad_luck(found: Slope, truth: float) -> str:
+    """For an estimate by a sound method. The ends count as they are shown."""
+    covers = round(found.lower, 2) <= round(truth, 2) <= round(found.upper, 2)
+    return "" if covers else " This interval misses the truth, as one in twenty does by chance."
+
+
 @dataclass(frozen=True, eq=False)
 class Experiment:
     effect: float
@@ -121,6 +126,7 @@ class Experiment:
         return (
             f"The true effect is {number(self.effect, 2)}. Watching gives a slope of {self.slopes[0]}. "
             f"Handing out chocolate by lottery gives {self.slopes[1]}."
+            + _bad_luck(self.slopes[1], self.effect)
         )
 
 
@@ -148,6 +154,7 @@ class AdjustedSlopes:
             f"Wrong: {listed(filter(None, faults))}."
             if any(faults)
             else "Right: wealth is chocolate's only parent."
+            + _bad_luck(self.slopes[self.chosen], WIDER_EFFECT)
         )
         return (
             f"In this wider world the true effect is {number(WIDER_EFFECT)}. Adjusting for "

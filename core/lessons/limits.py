@@ -17,6 +17,13 @@ from .direction import noise
 Fault = Literal["none", "gaussian", "hidden", "disguised", "curved", "cancelling", "few"]
 SEASON, SUN, COOLING, HEAT, LOAD, WEAR = "Season", "Sun", "Cooling", "Heat", "Load", "Wear"
 _ROWS, _FEWEST_ROWS = 1500, 25
+_DUE_ALARMS: dict[Fault, set[str]] = {
+    "gaussian": {"noise"},
+    "hidden": {"independence"},
+    "disguised": {"independence"},
+    "curved": {"linearity"},
+    "few": {"size", "noise"},  # In a few rows, no noise can be told from a bell.
+}
 _CHECK_NAMES = {
     "noise": "Gaussian noise",
     "independence": "a hidden cause",
@@ -58,6 +65,7 @@ def machine(fault: Fault, severity: float, seed: int) -> tuple[pd.DataFrame, dic
 
 @dataclass(frozen=True, eq=False)
 class Discoveries:
+    fault: Fault
     table: pd.DataFrame
     truth: Mapping[Arrow, float]
     graphs: Mapping[str, Graph]
@@ -83,6 +91,17 @@ class Discoveries:
         ]
 
     @property
+    def false_alarms(self) -> list[str]:
+        """A check can fail by chance, or because of a fault other than the one that it looks for."""
+        return [kind for kind in self.alarms if kind not in _DUE_ALARMS.get(self.fault, ())]
+
+    @property
+    def _extent(self) -> str:
+        if self.fault == "gaussian" and "noise" in self.alarms:
+            return "the whole graph, with some luck"
+        return "every arrow but the season's" if (SEASON, SUN) in self.truth else "the whole graph"
+
+    @property
     def summary(self) -> str:
         wrong = [
             f"{method} makes {counted(self.mistakes(method), 'mistake')}"
@@ -91,19 +110,37 @@ class Discoveries:
         ]
         first = f"{listed(wrong)}." if wrong else "No method makes a mistake."
         if not self.mistakes("LiNGAM"):
-            first += " LiNGAM finds the whole graph."
+            first += f" LiNGAM finds {self._extent}."
         if undirected := self.score("PC").undirected:
             first += f" PC leaves {counted(undirected, 'edge')} without a direction."
-        alarms = listed(_CHECK_NAMES.get(kind, "another fault") for kind in self.alarms)
-        checks = f"LiNGAM's checks warn of {alarms}" if alarms else "None of LiNGAM's checks objects"
+        doubted = any(check.status == "caution" for check in self.graphs["LiNGAM"].checks)
+        checks = "None of LiNGAM's checks " + ("fails" if doubted else "objects")
+        if self.alarms:
+            checks = f"LiNGAM's checks warn of {_in_words(self.alarms)}"
         if self.fooled:
-            return f"{first} {checks}, yet it is confident of the false arrow {' → '.join(self.fooled[0])}."
-        if self.mistakes("LiNGAM"):
-            return f"{first} {checks}, and it marks no false arrow as confident."
-        return f"{first} {checks}."
+            checks += f", yet it is confident of the false arrow {' → '.join(self.fooled[0])}"
+        elif self.mistakes("LiNGAM"):
+            checks += ", and it marks no false arrow as confident"
+        if not self.false_alarms:
+            return f"{first} {checks}."
+        wrongly = (
+            "That is"
+            if self.false_alarms == self.alarms
+            else f"The warning of {_in_words(self.false_alarms)} is"
+        )
+        return f"{first} {checks}. {wrongly} a false alarm."
+
+
+def _in_words(kinds: list[str]) -> str:
+    return listed(_CHECK_NAMES.get(kind, "another fault") for kind in kinds)
 
 
 def compare(fault: Fault, severity: float, seed: int) -> Discoveries:
     table, truth = machine(fault, severity, seed)
     graphs = {"PC": discover(table, "pc", resamples=0), "GES": discover(table, "ges", resamples=0)}
-    return Discoveries(table, truth, graphs | {"LiNGAM": discover(table, resamples=40, plain=True)})
+    return Discoveries(
+        fault if severity else "none",
+        table,
+        truth,
+        graphs | {"LiNGAM": discover(table, resamples=40, plain=True)},
+    )

@@ -16,6 +16,8 @@ SERIES, STEPS, HORIZON = 20, 72, 12
 NOISE = 0.2
 LAGS = (1, 12)
 PLAIN, SMOOTH, TRMF = "Plain factorisation", "Graph smoothing", "TRMF"
+_CLEARLY = 0.8
+"""A forecast that has found the patterns has at most this share of the others' error."""
 _PENALTIES = Penalties(lambda_f=0.5, lambda_x=4.0, lambda_w=0.2)
 
 
@@ -44,10 +46,11 @@ class Completed:
     def summary(self) -> str:
         (plain, _), (smooth, _), (trmf, future) = (self.errors(each) for each in (PLAIN, SMOOTH, TRMF))
         rival = min(self.errors(PLAIN)[1], self.errors(SMOOTH)[1])
+        misled = " From so few cells, TRMF has learned a wrong rhythm." if future > _CLEARLY * rival else ""
         return (
             f"In past months with no data, plain factorisation is off by {plain:.2f}, smoothing by "
             f"{smooth:.2f} and TRMF by {trmf:.2f}. In the future TRMF is off by {future:.2f}, and the "
-            f"better of the others by {rival:.2f}."
+            f"better of the others by {rival:.2f}.{misled}"
         )
 
 
@@ -64,7 +67,7 @@ def complete(hidden: float, zigzag: float, seed: int) -> Completed:
     fits = {
         PLAIN: fit_trmf(seen[:STEPS], 2, [1], _PENALTIES, weights=np.zeros((2, 1))),
         SMOOTH: fit_trmf(seen[:STEPS], 2, [1], _PENALTIES, weights=np.ones((2, 1))),
-        TRMF: fit_trmf(seen[:STEPS], 2, LAGS, _PENALTIES, iterations=40),
+        TRMF: fit_trmf(seen[:STEPS], 2, LAGS, _PENALTIES, iterations=200),
     }
     return Completed(
         truth, seen, {name: np.vstack([fit.fitted(), fit.forecast(HORIZON)]) for name, fit in fits.items()}

@@ -61,13 +61,19 @@ class Unmixed:
     def summary(self) -> str:
         match = np.abs(self.likeness).max(axis=1).min()
         record = (
-            f"It separated them cleanly, above {SEPARATED}, in {self.successes} of {_TRIALS} other "
+            f"It separated them cleanly (above {SEPARATED}) in {self.successes} of {_TRIALS} other "
             "recordings."
         )
         if all(self.gaussian):
+            guess = "This guess is lucky, and" if match > SEPARATED else "Its guess"
             return (
-                "Two Gaussian sources make a cloud with no corners to line up, so ICA can only guess. Its "
-                f"guess correlates {match:.2f} with them, and any guess gets at least 0.71. {record}"
+                "Two Gaussian sources make a cloud with no corners to line up, so ICA can only guess. "
+                f"{guess} correlates {match:.2f} with them; any guess gets at least 0.7. {record}"
+            )
+        if match <= SEPARATED:
+            return (
+                f"This time ICA started halfway between the two sounds, and stopped there (correlation "
+                f"{match:.2f}). Draw new noise to restart it. {record}"
             )
         order = (
             "in swapped order"

@@ -35,3 +35,22 @@ def test_only_adjusting_for_the_parent_is_right():
     assert estimates == pytest.approx([1.1, 0.4, 0, 0.4 - 1.4 * 1.25 / 2.25], abs=0.1)
     assert "Right" in result.summary
     assert "Wrong: holding fame" in causation.adjust([FAME, WEALTH], 1).summary
+
+
+def test_a_sound_estimate_that_misses_the_truth_says_so():
+    lotteries = [causation.experiment(-0.15, 100, seed) for seed in range(60)]
+    adjusted = [causation.adjust([WEALTH], seed) for seed in range(60)]
+    for results, misses in (
+        (lotteries, [abs(each.slopes[1].estimate + 0.15) / half(each.slopes[1]) for each in lotteries]),
+        (
+            adjusted,
+            [abs(each.slopes[WEALTH,].estimate - 0.4) / half(each.slopes[WEALTH,]) for each in adjusted],
+        ),
+    ):
+        said, misses = np.array(["misses the truth" in each.summary for each in results]), np.array(misses)
+        assert 0 < said.sum() <= 8
+        assert said[misses > 1.1].all() and not said[misses < 1].any()
+
+
+def half(slope):
+    return (slope.upper - slope.lower) / 2

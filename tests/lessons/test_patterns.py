@@ -21,3 +21,10 @@ def test_smoothing_is_worse_than_nothing_on_a_zigzag_which_trmf_follows(hidden):
     plain, smooth, trmf = errors(hidden, 1.0)
     assert smooth[0] > plain[0]
     assert (trmf < plain / 2).all()
+
+
+def test_the_summary_says_when_too_few_cells_have_misled_trmf():
+    for hidden, seed, misled in ((0.4, 0, False), (0.4, 37, False), (0.8, 0, False), (0.8, 37, True)):
+        result = complete(hidden, 1.0, seed)
+        assert (result.errors(TRMF)[1] > 0.9 * result.errors(PLAIN)[1]) == misled
+        assert ("wrong rhythm" in result.summary) == misled
