@@ -259,3 +259,15 @@ def test_a_profit_follows_from_sales_if_the_values_agree():
     assert propose_roles(frame.assign(profit=frame["sales"] / 4 + noise), "sales").consequences == ("profit",)
     assert propose_roles(frame.assign(profit=noise), "sales").consequences == ()
     assert propose_roles(frame.assign(profit=frame["sales"] / 4 + noise), "profit").consequences == ()
+
+
+def test_a_count_that_contains_the_outcome_gets_a_warning_and_a_count_that_drives_it_none():
+    rng = np.random.default_rng(0)
+    injured, staff = rng.integers(1000, 2500, (2, 200))
+    frame = pd.DataFrame({"injured": injured, "staff": staff, "killed": rng.binomial(injured, 0.07)})
+    roles = propose_roles(frame, "killed")
+    (warning,) = [note for note in roles.notes if note.kind == "restatement"]
+    assert warning.columns == ("injured",) and "a part of “injured” (about 7%)" in warning
+    assert not roles.consequences
+    for driven in (0.07 * staff + rng.normal(0, 25, 200), 400 + 0.1 * staff + rng.normal(0, 20, 200)):
+        assert not propose_roles(frame.assign(killed=driven.round()), "killed").notes

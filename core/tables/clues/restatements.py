@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from ...words import named, quoted
+from ...words import named, percent, quoted
 from ..variables import Variable
 from .formulas import formula_columns
 from .identities import Identity, find_identities, rounding
@@ -25,6 +25,8 @@ _ALL_BUT = 0.97
 _TWO_HEAPS = 0.85
 # The share of its variance that a profit has in common with the sales that earned it, at the least.
 _EARNED = 0.1
+# How many times more, or less, than a random draw a part may stray from its share of the whole.
+_NEAR_CHANCE = 2.0
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Restatement:
     """A sentence without its full stop."""
     sure: bool
     """Whether the first of the columns can only follow from the outcome."""
+    arithmetic: bool = False
+    """Whether the outcome is made of the columns."""
 
 
 def find_restatements(
@@ -54,9 +58,14 @@ def find_restatements(
         clues = chain(
             _earned(column, variable, outcome, target[known]), search(column, variable, target[known])
         )
-        if name not in explained and (clue := next(clues, None)):
+        if name in explained:
+            continue
+        if clue := next(clues, None):
             relation, sure = clue
             found.append(Restatement((name,), f"{quoted(name)} {relation} {quoted(outcome.name)}", sure))
+        elif variable.kind == outcome.kind == "number" and (share := _share_of(column, target[known])):
+            reason = f"{quoted(outcome.name)} looks like a part of {quoted(name)} (about {percent(share)})"
+            found.append(Restatement((name,), reason, False, arithmetic=True))
     return found
 
 
@@ -80,9 +89,8 @@ def _of_formula(columns: tuple[str, ...], outcome: str) -> Restatement:
     reason = (
         f"{quoted(subject)} can be worked out exactly from {named(name for name in names if name != subject)}"
     )
-    return (
-        Restatement(columns, reason, False) if subject == outcome else Restatement((subject,), reason, True)
-    )
+    follows = subject != outcome
+    return Restatement((subject,) if follows else columns, reason, follows, arithmetic=not follows)
 
 
 def _of_identity(identity: Identity, outcome: str) -> Restatement:
@@ -94,7 +102,7 @@ def _of_identity(identity: Identity, outcome: str) -> Restatement:
         left, right = identity.whole, next(part for part in identity.parts if part != subject)
         sign = {"sum": "minus", "product": "divided by"}[identity.operation]
     reason = f"{quoted(subject)} is {quoted(left)} {sign} {quoted(right)}"
-    return Restatement((str(subject),) if follows else (left, right), reason, follows)
+    return Restatement((str(subject),) if follows else (left, right), reason, follows, arithmetic=not follows)
 
 
 def _earned(
@@ -105,6 +113,21 @@ def _earned(
     amounts = variable.kind == outcome.kind == "number" and not variable.delay
     if named_so and amounts and _explained_by_line(variable.numbers(column), target) >= _EARNED:
         yield "is earned from", True
+
+
+def _share_of(column: pd.Series, target: np.ndarray) -> float | None:
+    """The outcome's share of the column, if it counts some of the same things: the dead among the injured."""
+    values = column.to_numpy(float, na_value=np.nan)
+    part, whole = target[values > 0], values[values > 0]
+    counts = not (part % 1).any() and not (whole % 1).any() and ((part >= 0) & (part <= whole)).all()
+    if not counts or len(part) < _FEWEST_ROWS or mentions(column.name, "lever"):
+        return None
+    share = float(part.sum() / whole.sum())
+    # A random draw from the whole strays from its share by just so much. An effect has no reason to.
+    chance = whole * share * (1 - share)
+    if not 0 < chance.mean() < np.var(share * whole):
+        return None
+    return share if 1 / _NEAR_CHANCE < np.mean((part - share * whole) ** 2 / chance) < _NEAR_CHANCE else None
 
 
 def _of_yes_no(column: pd.Series, variable: Variable, target: np.ndarray) -> Iterator[tuple[str, bool]]:
