@@ -9,12 +9,11 @@ from pages.widgets import controls, memory, rerun, show, state
 
 st.title("Save and share")
 work = state.workspace("factory")
-project = state.shown()
 
 with st.sidebar:
     st.subheader("The report", anchor=False)
-    latest = downloads.heading(project)
-project = state.shown()
+    latest = downloads.heading(work.project)
+project = state.shown()  # With the title and remarks that were just typed.
 
 share, keep = st.columns(2, border=True)
 with keep:

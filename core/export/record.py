@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import is_dataclass
 
 from ..answers.pins import PinnedAnswer
+from ..forecasting.settings import ForecastView
 from ..project import PARTS, Choices, Dataset, Project
 from ..settings import given
 from ..words import counted, listed, named, quoted
@@ -19,9 +20,20 @@ def advice(pinned: Sequence[PinnedAnswer]) -> list[tuple[int, str]]:
     for number, each in enumerate(pinned, 1):
         if each.answer.grade == "poor":
             sentences.append((number, "Do not act on this finding yet: the table cannot settle it."))
-        elif each.answer.advice:
+        elif each.answer.advice and not _followed_up(each, pinned):
             sentences.append((number, each.answer.advice))
     return sentences
+
+
+def _followed_up(finding: PinnedAnswer, pinned: Sequence[PinnedAnswer]) -> bool:
+    """Drivers advise estimating their strongest lever's effect, which the report may hold already."""
+    if finding.pin.question != "drivers":
+        return False
+    found = finding.answer.result
+    effects = (each.pin.choices.effect for each in pinned if each.pin.question == "effect")
+    return any(
+        each and (each.lever, each.outcome) == (found.strongest_lever, found.outcome) for each in effects
+    )
 
 
 def data_notes(project: Project) -> list[str]:
@@ -63,7 +75,9 @@ def settings_rows(choices: Choices) -> list[tuple[str, str, str]]:
     rows = []
     for field, part in PARTS.items():
         settings = getattr(choices, field)
-        if settings is not None and settings != getattr(Choices(), field):
+        if settings == ForecastView(()):
+            rows.append((part, "series", "the total"))
+        elif settings is not None and settings != getattr(Choices(), field):
             rows += [(part, name, _spell(value)) for name, value in _given(settings)]
     return rows
 

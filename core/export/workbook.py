@@ -5,7 +5,7 @@ import io
 import itertools
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from numbers import Real
 from typing import Any
 
@@ -17,10 +17,11 @@ from ..answers.pins import PinnedAnswer
 from ..narration.story import GRADE_WORDS
 from ..project import Choices, Project
 from ..version import VERSION
-from .record import data_notes, rerun_notes, settings_rows, title_of
+from .record import advice, data_notes, rerun_notes, settings_rows, title_of
 from .text import flat
 
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_NAME = 1_048_575, 16_384, 31
+_SMALLEST_FIXED = 1e-3
 
 
 def workbook(project: Project, pinned: Sequence[PinnedAnswer]) -> bytes:
@@ -29,14 +30,15 @@ def workbook(project: Project, pinned: Sequence[PinnedAnswer]) -> bytes:
     lines += [("Rerun", note) for note in rerun_notes(project, pinned)]
     sheets: dict[str, pd.DataFrame] = {}
     settings = []
-    for each in pinned:
+    follows = dict(advice(pinned))
+    for number, each in enumerate(pinned, 1):
         own = {
             _free_name(name, taken): piece
             for name, table in each.answer.details.tables.items()
             for piece in _pieces(flat(table))
         }
         sheets |= own
-        lines += [*_summary(each), ("Sheets", ", ".join(own))]
+        lines += [*_summary(each, follows.get(number, "")), ("Sheets", ", ".join(own))]
         settings += [(each.title, *row) for row in settings_rows(each.pin.choices)]
     lines += [("Data note", note) for note in data_notes(project)]
     settings += [("All", *row) for row in settings_rows(Choices(project.choices.reading))]
@@ -44,8 +46,10 @@ def workbook(project: Project, pinned: Sequence[PinnedAnswer]) -> bytes:
 
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
+        summary = pd.DataFrame([line for line in lines if line[1]], columns=["About", "Text"])
+        findings = np.flatnonzero(summary["Text"].isin([each.answer.headline for each in pinned]))
         _write_sheet(
-            book, "Summary", pd.DataFrame([line for line in lines if line[1]], columns=["About", "Text"])
+            book, "Summary", summary, bold_rows=set(findings[summary["About"][findings] != "Before"])
         )
         for name, table in sheets.items():
             _write_sheet(book, name, table)
@@ -54,7 +58,7 @@ def workbook(project: Project, pinned: Sequence[PinnedAnswer]) -> bytes:
     return buffer.getvalue()
 
 
-def _summary(pinned: PinnedAnswer) -> list[tuple[str, str]]:
+def _summary(pinned: PinnedAnswer, follows: str) -> list[tuple[str, str]]:
     answer = pinned.answer
     return [
         (pinned.title, answer.headline),
@@ -62,7 +66,7 @@ def _summary(pinned: PinnedAnswer) -> list[tuple[str, str]]:
         ("Grade", f"{GRADE_WORDS[answer.grade]}. {answer.reason}"),
         *(("Caveat", caveat) for caveat in answer.caveats),
         ("Comment", pinned.pin.comment),
-        ("What follows", "" if answer.grade == "poor" else answer.advice),
+        ("What follows", follows),
         *((f"Check: {check.status}", f"{check.title}. {check.text}") for check in answer.checks),
         *(("Note", note) for note in (*answer.context, *answer.folded)),
     ]
@@ -87,7 +91,9 @@ def _free_name(wanted: str, taken: set[str]) -> str:
     return name
 
 
-def _write_sheet(book: xlsxwriter.Workbook, title: str, table: pd.DataFrame) -> None:
+def _write_sheet(
+    book: xlsxwriter.Workbook, title: str, table: pd.DataFrame, bold_rows: Collection[int] = ()
+) -> None:
     sheet = book.add_worksheet(title)
     sheet.freeze_panes(1, 0)
     bold = book.add_format({"bold": True, "bottom": 1})
@@ -102,11 +108,20 @@ def _write_sheet(book: xlsxwriter.Workbook, title: str, table: pd.DataFrame) -> 
             style = {"text_wrap": True, "valign": "top"}
             width = min(100, max((len(str(value)) for value in column.head(200)), default=0))
         else:
-            style, width = {}, 12
-        look = book.add_format(style)
+            style, width = {"num_format": _number_format(column)}, 12
+        look, strong = book.add_format(style), book.add_format(style | {"bold": True, "top": 1})
         sheet.set_column(position, position, max(width, min(len(str(name)), 40)) + 2)
-        for row, value in enumerate(column, 1):
-            _write_cell(sheet, row, position, value, look)
+        for row, value in enumerate(column):
+            _write_cell(sheet, row + 1, position, value, strong if row in bold_rows else look)
+
+
+def _number_format(column: pd.Series) -> str:
+    """As many decimals as show three digits of the smallest fraction. The cells keep every digit."""
+    sizes = column.dropna().abs() if column.dtype.kind == "f" else pd.Series([], dtype=float)
+    fractions = sizes[sizes % 1 > 0]
+    if fractions.empty or fractions.min() < _SMALLEST_FIXED:
+        return "General"
+    return f"#,##0.{'0' * (2 - math.floor(math.log10(fractions.min())))}".rstrip(".")
 
 
 def _write_cell(sheet: Any, row: int, column: int, value: Any, look: Any) -> None:

@@ -9,7 +9,10 @@ ROLE_WORDS = {
     "outcome": ("Outcome", "What you want to explain, predict or change."),
     "time": ("Time", "A column of dates or steps, or the parts of a date, such as a year and a month."),
     "groups": ("Groups", "What is measured again and again, such as a shop or a person."),
-    "levers": ("Possible levers", "Every column without another role."),
+    "levers": (
+        "Possible levers",
+        "What could be changed to move the outcome: any column with no other role.",
+    ),
     "background": ("Background", "What nothing else in the table can change, such as age or the weather."),
     "consequences": ("Consequences", "What follows from the outcome, such as a closing fee. Never a driver."),
     "ignored": ("Ignored", "IDs, free text, and whatever else should play no part."),

@@ -117,7 +117,8 @@ def summary_caveats(summary: Summary) -> list[Note]:
     for key in summary.keys:
         if key.partial and _adds_up(summary):
             periods = listed(group_label(key, start) for start in key.partial)
-            text = f"The table covers only a part of {periods}, so it is not compared."
+            they = "they are" if len(key.partial) > 1 else "it is"
+            text = f"The table covers only a part of {periods}, so {they} not compared."
             notes.append(Note(text, "partial_period", Weight.CONTEXT, [key.name]))
     sizes = [summary.values.index.get_level_values(key.name).nunique() + key.empty for key in summary.keys]
     if _adds_up(summary) and (empty := math.prod(sizes) - len(summary.values)):

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from ..notes import Weight, weighing
+from ..tables.bands import edge_words
 from ..tables.profile import ColumnProfile, Correlations
 from ..tables.settings import Preparation
 from ..tables.time.timeline import when
 from ..tables.variables import KIND_WORDS, Variable
-from ..words import amount, counted, listed, named, number, percent, quoted
+from ..words import counted, listed, named, number, percent, quoted
 from .story import Story
 
 _MOST_CAVEATS = 3
@@ -59,10 +60,7 @@ def _range(column: ColumnProfile) -> str:
 def _end(value: Any, variable: Variable) -> str:
     if variable.kind == "date":
         return when(value) if isinstance(value, pd.Timestamp) else str(value)
-    unit = variable.unit_of_numbers
-    text = amount(value, unit, 4)
-    # Four digits go without a comma, since they may be a year.
-    return text.replace(",", "") if abs(value) < 10_000 and not unit else text
+    return edge_words(value, variable.unit_of_numbers, 4)
 
 
 def correlation_story(found: Correlations, rows: int) -> Story:

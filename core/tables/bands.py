@@ -29,6 +29,12 @@ def round_edges(values: np.ndarray, count: int = 5) -> tuple[float, ...]:
     return tuple(sorted({edge for edge in rounded if lowest < edge <= values.max()})) or (float(next_lowest),)
 
 
+def edge_words(value: float, unit: str, digits: int) -> str:
+    """One end of a range. Four digits go without a comma, since they may be a year."""
+    text = amount(value, unit, digits)
+    return text.replace(",", "") if abs(value) < 10_000 and not unit else text
+
+
 def banded(values: np.ndarray, edges: Sequence[float], unit: str = "") -> pd.Categorical:
     """Each value's band, in order. A band starts at its edge, and stops short of the next."""
     edges = sorted(set(edges))
@@ -39,9 +45,7 @@ def banded(values: np.ndarray, edges: Sequence[float], unit: str = "") -> pd.Cat
     digits = next(telling_apart, _DIGITS[-1])
 
     def say(value: float) -> str:
-        # Four digits go without a comma, since they may be a year.
-        text = amount(value, unit, digits)
-        return text.replace(",", "") if abs(value) < 10_000 and not unit else text
+        return edge_words(value, unit, digits)
 
     def between(low: float, high: float) -> str:
         if not whole:

@@ -19,10 +19,13 @@ _QUESTIONS = [
 
 def questions(heading: str, roles: Roles | None) -> None:
     """Without roles, all the questions."""
-    outcome = "my outcome" if roles is None or roles.outcome is None else quoted(roles.outcome)
+    outcome = "my outcome"
+    if roles is not None and roles.outcome is not None:
+        # A link does not wrap, so a long name would be cut off in it.
+        heading, outcome = f"{heading} about {quoted(roles.outcome)}", "it"
     with st.container(border=True, gap="xsmall"):
-        st.markdown(f"**{heading}**")
+        st.markdown(f"**{show.plain(heading)}**")
         for page, icon, question, needs_time in _QUESTIONS:
             if roles is None or roles.time or not needs_time:
-                label = show.plain(question.format(outcome=outcome))
+                label = question.format(outcome=outcome)
                 st.page_link(show.page(page), label=label, icon=f":material/{icon}:")

@@ -23,7 +23,8 @@ def by_role(frame: pd.DataFrame, roles: Roles) -> None:
             badges.append(f":small[and {len(names) - _MOST_NAMED:,} more]")
         if badges:
             lines.append(f":small[**{ROLE_WORDS[role][0]}**]&ensp;{' '.join(badges)}")
-    st.markdown("  \n".join(lines))
+    meanings = (f"**{name}:** {meaning}" for name, meaning in ROLE_WORDS.values())
+    st.markdown("  \n".join(lines), help="\n\n".join(meanings))
 
 
 def confirm_or_change(project: Project, roles: Roles) -> bool:

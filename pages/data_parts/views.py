@@ -10,12 +10,12 @@ from core.answers.table import ReadyTable
 from core.figures.tables import correlation_figure, glance_figure
 from core.narration.tables import correlation_story, profile_table
 from core.tables.profile import ColumnProfile, correlations
+from core.words import listed
 from pages.widgets import jobs, show
 
 HEIGHT = 330
 GLANCE = "A first look at the outcome"
 _PREVIEW_CELLS = 50_000
-# Streamlit's own format keeps four or five decimals, which would show 0.000012 as 0.00001.
 
 
 def glance(table: ReadyTable, height: int = HEIGHT) -> go.Figure | None:
@@ -27,8 +27,9 @@ def rows(frame: pd.DataFrame, figure: go.Figure | None) -> None:
     head = frame.iloc[: max(20, min(1000, _PREVIEW_CELLS // max(frame.shape[1], 1))), :500]
     with left:
         show.table(head, "The table's rows", height=HEIGHT if len(head) > 8 else "auto")
-        if head.shape != frame.shape:
-            show.caption(f"Showing the first {len(head):,} rows of {head.shape[1]:,} columns.")
+        sizes = zip(head.shape, frame.shape, ("rows", "columns"), strict=True)
+        if cut := [f"{shown:,} of {size:,} {what}" for shown, size, what in sizes if shown < size]:
+            show.caption(f"Showing the first {listed(cut)}.")
     if figure:
         with right:
             show.chart(figure, GLANCE)

@@ -112,3 +112,12 @@ def test_nothing_follows_from_a_poor_answer(pinned):
     ]
     first, second = advice(graded)
     assert first == (1, "Act.") and "Do not act" in second[1]
+
+
+def test_the_workbook_marks_each_finding_and_shows_no_more_decimals_than_tell(project, pinned):
+    table = pd.DataFrame({"long": [1234.56789, 12.3456], "year": [2024.0, 2025.0], "tiny": [1e-7, 0.5]})
+    answer = replace(pinned[0].answer, elaborate=lambda: Details(tables={"T": table}))
+    book = openpyxl.load_workbook(io.BytesIO(workbook(project, [replace(pinned[0], answer=answer)])))
+    assert [cell.number_format for cell in book["T"][2]] == ["#,##0.0", "General", "General"]
+    assert book["T"]["A2"].value == 1234.56789
+    assert [cell.value for cell in book["Summary"]["B"][1:] if cell.font.bold] == [answer.headline]

@@ -5,10 +5,12 @@ import pandas as pd
 import pytest
 
 from core.answers.answer import directly
+from core.answers.drafting import draft_pins
 from core.answers.pins import answer_pin, pin_of, pins_of, reopened, with_pins
 from core.answers.questions import ask
 from core.causal.effects.settings import EffectSettings, WhatIfSettings
 from core.export.project_file import open_project, save_project
+from core.export.record import advice
 from core.project import Choices, Dataset, Project
 from core.regression.settings import FitSettings
 from core.tables.reading.reader import Table
@@ -75,3 +77,26 @@ def test_an_option_is_not_renamed_with_a_column_of_its_name():
     )
     panel = Project(dataset, choices).choices.panel
     assert (panel.value, panel.combine) == (("log of sum",), "sum")
+
+
+def drafted(frame):
+    project = Project(Dataset("t.csv", Table(frame)))
+    return [answer_pin(project, pin, directly) for pin in draft_pins(project, directly)]
+
+
+def test_a_draft_does_not_advise_an_estimate_that_it_holds():
+    rng = np.random.default_rng(0)
+    price, noise = rng.normal(size=(2, 120))
+    drivers, effect = drafted(pd.DataFrame({"Price": price, "Sales": 50 - 3 * price + noise}))
+    assert effect.pin.choices.effect.lever == "Price"
+    assert [number for number, _ in advice([drivers, effect])] == [2]
+    assert advice([drivers]) == [(1, drivers.answer.advice)]
+
+
+def test_a_draft_does_not_take_the_whole_of_its_outcome_for_a_lever():
+    rng = np.random.default_rng(0)
+    injured = rng.integers(1000, 2500, 120)
+    frame = pd.DataFrame(
+        {"Injured": injured, "Kms": rng.normal(size=120), "Killed": rng.binomial(injured, 0.07)}
+    )
+    assert [each.pin.question for each in drafted(frame)] == ["drivers"]
