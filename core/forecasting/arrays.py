@@ -1,6 +1,6 @@
 """Small operations on arrays of steps x series in which NaN is a gap. None warns about an empty series."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -57,11 +57,17 @@ def relative_error(errors: np.ndarray, actual: np.ndarray, axis: Axes = None) ->
 
 def quantile(values: np.ndarray, share: float) -> np.ndarray:
     """A quantile of what is there, down the first axis. NumPy's own loops over the series in Python."""
-    ordered = np.sort(values, axis=0)
-    position = share * np.maximum((~np.isnan(values)).sum(axis=0, keepdims=True) - 1, 0)
-    below = np.take_along_axis(ordered, np.floor(position).astype(int), axis=0)
-    above = np.take_along_axis(ordered, np.ceil(position).astype(int), axis=0)
-    return (below + (above - below) * (position % 1))[0]
+    return quantiles(values, (share,))[0]
+
+
+def quantiles(values: np.ndarray, shares: Sequence[float]) -> np.ndarray:
+    """`quantile` for each of `shares`, from one sorting."""
+    ordered = np.array(values.reshape(len(values), -1).T, order="C")
+    ordered.sort()
+    position = np.multiply.outer(shares, np.maximum(len(values) - 1 - np.isnan(ordered).sum(axis=1), 0))
+    series = np.arange(len(ordered))
+    below, above = (ordered[series, side(position).astype(int)] for side in (np.floor, np.ceil))
+    return (below + (above - below) * (position % 1)).reshape(len(shares), *values.shape[1:])
 
 
 def standardised(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -88,10 +94,18 @@ def last_seen(values: np.ndarray) -> np.ndarray:
     return np.maximum.accumulate(np.where(np.isnan(values), -1, steps), axis=0)
 
 
+def last_step(values: np.ndarray) -> np.ndarray:
+    """For each series, the last step that holds a value, or -1."""
+    seen = ~np.isnan(values[::-1])
+    return np.where(seen.any(axis=0), len(values) - 1 - seen.argmax(axis=0), -1)
+
+
 def latest(values: np.ndarray) -> np.ndarray:
     """The last value of each series."""
-    position = len(values) - 1 - np.argmax(~np.isnan(values[::-1]), axis=0, keepdims=True)
-    return np.take_along_axis(values, position, axis=0)[0]
+    last = values[-1].copy()
+    lacking = np.isnan(last)
+    last[lacking] = values[last_step(values[:, lacking]), lacking]
+    return last
 
 
 def interpolated(values: np.ndarray, *, ends: bool = True) -> np.ndarray:

@@ -7,6 +7,7 @@ import pytest
 from core import forecast, to_panel
 from core.forecasting.engine.blending import lean
 from core.forecasting.history.breaks import level_shifts, outages
+from core.forecasting.history.outliers import _medians_of_five
 from core.forecasting.history.plateaus import plateaus
 from core.forecasting.models.task import Task
 
@@ -99,3 +100,11 @@ def test_the_lean_follows_the_evidence():
     assert lean(own, own + other) < 0.15
     assert lean(own + other, own) > 0.85
     assert lean(own, other) >= 0.4
+
+
+@pytest.mark.parametrize("count", [3, 12])
+def test_the_running_median_of_five_is_pandas(count):
+    rng = np.random.default_rng(0)
+    rows = np.where(rng.random((count, 400)) < 0.4, np.nan, rng.normal(size=(count, 400)))
+    expected = pd.DataFrame(rows).rolling(5, min_periods=1).median().iloc[min(count, 5) - 1 :].fillna(0)
+    np.testing.assert_allclose(_medians_of_five(rows), expected)

@@ -7,7 +7,7 @@ leans towards the seasonal mean as far as those cells cannot tell the two apart.
 """
 
 import numpy as np
-from scipy import fft
+import scipy
 
 from ...parallel import spread
 from ...progress import Progress, part
@@ -158,8 +158,8 @@ def _yule_walker(values: np.ndarray, lags: np.ndarray) -> np.ndarray:
     """Lag weights from each series' autocorrelation over its observed pairs, drawn towards the table's."""
 
     def lagged_sums(array: np.ndarray) -> np.ndarray:
-        size = fft.next_fast_len(len(array) + lags[-1], real=True)
-        return fft.irfft(np.abs(fft.rfft(array, size, axis=0)) ** 2, size, axis=0)[: lags[-1] + 1]
+        size = scipy.fft.next_fast_len(len(array) + lags[-1], real=True)
+        return scipy.fft.irfft(np.abs(scipy.fft.rfft(array, size, axis=0)) ** 2, size, axis=0)[: lags[-1] + 1]
 
     sums = lagged_sums(np.nan_to_num(values))
     pairs = np.rint(lagged_sums(1.0 * ~np.isnan(values)))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..arrays import average, last_seen, ratio, variance
+from ..arrays import average, last_step, ratio, variance
 from ..models.profiles import seasonal_part
 from ..models.task import Task
 
@@ -29,7 +29,7 @@ def borrowed_seasons(values: np.ndarray, task: Task) -> Borrowed:
     counts = (~np.isnan(values)).sum(axis=0)
     amounts = (np.fmin.reduce(values) >= 0) & (average(values) > 0)
     known_after = longest + max(3, longest // 4)
-    recent = last_seen(values)[-1] >= steps - longest
+    recent = last_step(values) >= steps - longest
     young = np.flatnonzero(amounts & recent & (ages < known_after))
     donors = amounts & (counts >= known_after)
     if not len(young) or not donors.any():

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy import ndimage
 
 from ..arrays import interpolated, logs_if_positive, quantile
 from ..models.task import Task
@@ -43,7 +43,7 @@ def outages(values: np.ndarray, task: Task) -> np.ndarray:
         if 2 * len(others) < len(column) or np.quantile(others, _SELDOM) <= _NEAR_ZERO * np.median(others):
             continue
         last = np.flatnonzero(column > 0).max(initial=0)
-        runs = [run for (run,) in ndimage.find_objects(ndimage.label(zero[:, series])[0])]
+        runs = [run for (run,) in scipy.ndimage.find_objects(scipy.ndimage.label(zero[:, series])[0])]
         zero_rate = len(runs) / (len(runs) + len(others))
         for run in runs:
             length = run.stop - run.start

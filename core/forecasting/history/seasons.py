@@ -1,7 +1,7 @@
 """Finding the cycles: those of the calendar that the data bear out, and any other that they show plainly."""
 
 import numpy as np
-from scipy import fft, special
+import scipy
 
 from ..arrays import average, cycles, ratio, repeated, standardised
 from ..models.task import Task
@@ -117,19 +117,18 @@ def _test(values: np.ndarray, season: int, removed: list[int]) -> tuple[float, f
     excess = float(np.mean((share - expected) / (1 - expected)))
     pooled = expected.mean() + excess * (1 - expected.mean())
     dof = count * between[keep].mean() / 2, count * within[keep].mean() / 2
-    return float(special.betaincc(*dof, np.clip(pooled, 0, 1))), excess
+    return float(scipy.special.betaincc(*dof, np.clip(pooled, 0, 1))), excess
 
 
 def _candidates(values: np.ndarray, fewest_cycles: int) -> list[int]:
     """The few periods, seen so many times over, at whose multiples the autocorrelation peaks."""
-    from scipy.signal import find_peaks
-
     periods = np.arange(2, min(len(values) // fewest_cycles, MAX_PERIOD) + 1)
     best = set[int]()
     for version in (values, _whitened(values, _persistence(values))) if len(periods) else ():
-        power = np.abs(fft.rfft(np.nan_to_num(standardised(version)[0]), 2 * len(values), axis=0)) ** 2
-        covariance = fft.irfft(power.mean(axis=1))[: len(values)]
+        power = np.abs(scipy.fft.rfft(np.nan_to_num(standardised(version)[0]), 2 * len(values), axis=0)) ** 2
+        covariance = scipy.fft.irfft(power.mean(axis=1))[: len(values)]
         scores = np.array([covariance[period::period].sum() * period**0.5 for period in periods])
-        peaks = find_peaks(np.pad(scores, 1, constant_values=-np.inf))[0] - 1
+        beside = np.pad(scores, 1, constant_values=-np.inf)
+        peaks = np.flatnonzero((scores > beside[:-2]) & (scores >= beside[2:]))
         best.update(periods[peaks[np.argsort(-scores[peaks])[:2]]].tolist())
     return sorted(best)
