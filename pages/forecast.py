@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.answers.forecast import asked_of
-from core.forecasting.inputs import propose_forecast
+from core.answers.planning import planned_panel, proposed_forecast
 from core.forecasting.models.methods import METHODS
 from core.forecasting.models.neural.support import install_command, outlook
 from core.forecasting.settings import METHOD_NAMES
@@ -31,7 +31,9 @@ with dates:
     panel_settings, panel = panel_controls(work)
 with plans:
     plan = plan_controls(work.table, panel_settings)
-start = starting_point(work.choices.forecast, propose_forecast(panel), panel.unit)
+table = state.Workspace(work.project.choose(panel=panel_settings, plan=plan)).table
+proposal = proposed_forecast(table, *planned_panel(table))
+start = starting_point(work.choices.forecast, proposal, panel.unit)
 settings = forecast_controls(start, panel.unit, main, advanced)
 state.remember(forecast=settings)
 
@@ -45,7 +47,7 @@ if METHODS[settings.method].slow:
         show.info(outlook(len(panel.frame)))
 
 view = controls.view(["Forecast", *VIEWS], key="forecast-view")
-asked = asked_of(work.project.choose(panel=panel_settings, plan=plan, forecast=settings), jobs.run)
+asked = asked_of(table.project.choose(forecast=settings), jobs.run)
 if view == "Forecast":
     show_outlook(asked)
     notice.empty()  # It stands beside the answer from here on.

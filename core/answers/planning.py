@@ -5,10 +5,12 @@ from functools import partial
 from typing import Any
 
 from ..errors import InputError
-from ..forecasting.regressors.columns import driver_columns, filled_ahead
+from ..forecasting.inputs import propose_forecast
+from ..forecasting.regressors.columns import driver_columns, filled_ahead, planned_periods
 from ..forecasting.regressors.events import events_within
 from ..forecasting.regressors.settings import AUTO, PlanSettings
 from ..forecasting.regressors.table_drivers import to_drivers
+from ..forecasting.settings import ForecastSettings
 from ..notes import Note, Weight
 from ..tables.time.panels.measures import has_total
 from ..tables.time.panels.proposal import value_columns
@@ -63,6 +65,16 @@ def planned_panel(table: ReadyTable, layout: PanelSettings | None = None) -> tup
             f"{named(values)} cannot be both what is forecast and a driver. Choose another driver."
         )
     return ready if left == values else ready_panel(table, replace(layout, value=left)), settings
+
+
+def proposed_forecast(table: ReadyTable, ready: ReadyPanel, settings: PlanSettings) -> ForecastSettings:
+    """For the panel and the settings of `planned_panel`. It looks as far ahead as the table's plans."""
+    planned = 0
+    if drivers := tuple(name for name in settings.drivers or () if name in table.frame):
+        planned = table.run(
+            "Measuring the plans", planned_periods, table.frame, ready.settings, ready.panel, drivers
+        )
+    return propose_forecast(ready.panel, planned)
 
 
 def ready_plan(table: ReadyTable, ready: ReadyPanel, settings: PlanSettings, horizon: int = 1) -> ReadyPlan:

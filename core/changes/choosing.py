@@ -6,12 +6,11 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..forecasting.arrays import average, last_seen
+from ..forecasting.arrays import average, last_step
 from ..forecasting.impact.spans import Span, read_moment, span_name, span_of_rows, stamps_at
 from ..notes import Note, Weight
 from ..tables.time.calendars import Months, period_days
 from ..tables.time.panels.panel import Cell, Panel, is_gap
-from ..tables.time.timeline import when
 from ..words import counted, named, quoted
 from .settings import Against, ChangeSettings, Length
 
@@ -69,10 +68,9 @@ def _given(ends: Any, panel: Panel) -> Span:
 
 
 def outside(span: Span, panel: Panel) -> InputError:
-    first, last = map(when, panel.frame.index[[0, -1]])
     return InputError(
-        f"There is no value from {' to '.join(span.ends)}. The table runs from {first} to {last}: choose "
-        "dates in which it has rows."
+        f"There is no value from {' to '.join(span.ends)}. The table runs from "
+        f"{panel.reach(panel.frame.index)}: choose dates in which it has rows."
     )
 
 
@@ -126,8 +124,10 @@ def _latest_whole(panel: Panel, length: Length | None) -> tuple[Span | None, lis
 def _late(span: Span, panel: Panel) -> np.ndarray:
     """The series that have not yet reported to the end of the span, if together they matter."""
     last, values = span.rows(panel)[-1], panel.values
-    late = is_gap(panel.states[last]) & (last_seen(np.where(is_gap(panel.states), np.nan, values))[-1] < last)
-    sizes = np.nan_to_num(average(np.abs(values))) * (panel.states[last] < Cell.UNOPENED)
+    counts = panel.members() & (panel.states[last] < Cell.UNOPENED)
+    gaps = is_gap(panel.states)
+    late = counts & gaps[last] & (last_step(np.where(gaps, np.nan, values)) < last)
+    sizes = np.nan_to_num(average(np.abs(values))) * counts
     return late & (sizes[late].sum() > _LATE_SHARE * sizes.sum())
 
 

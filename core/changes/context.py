@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy
 
 from ..forecasting.arrays import average, interpolated, ratio
 from ..forecasting.impact.spans import Span
@@ -167,7 +167,7 @@ def _usual(total: np.ndarray, before: np.ndarray, after: np.ndarray, ledger: Led
     now, past = changes[0], changes[1:]
     centre = past.mean() if alike else 0.0
     spread = np.sqrt(((past - centre) ** 2).sum() / (len(past) - 1) * (1 + 1 / separate))
-    reach = special.stdtrit(separate - 1, (1 + USUAL) / 2) * spread + 1e-12
+    reach = scipy.special.stdtrit(separate - 1, (1 + USUAL) / 2) * spread + 1e-12
     ends = np.array([now, centre - reach, centre + reach])
     change, lower, upper = map(float, np.expm1(ends) if relative else ends)
     return Usual(change, lower, upper, relative, alike, len(past))

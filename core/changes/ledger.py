@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..notes import Note, Weight
-from ..tables.reading.total_columns import total_columns
+from ..notes import Note
 from ..tables.tidy import require_columns
 from ..tables.time.calendars import period_days
 from ..tables.time.panels.building import build_panel, group_keys
+from ..tables.time.panels.overlaps import overlap_notes
 from ..tables.time.panels.panel import Panel
 from ..tables.time.settings import PanelSettings
 from ..tables.time.times import row_times
@@ -99,13 +99,9 @@ def ledger_of(
         if (entries["weight"] < 0).any():
             raise InputError(f"{quoted(weight)} has negative values, so it cannot weigh an average.")
         entries["amount"] *= entries["weight"]
-    elif totals := _totals(panel):
-        entries = entries[~entries["series"].isin(panel.frame.columns.get_indexer(totals))]
-        which = f"{quoted(totals[0])}, which only adds"
-        if len(totals) > 1:
-            which = f"{len(totals):,} series, such as {quoted(totals[0])}, that only add"
-        text = f"Left out {which} up other series."
-        notes.append(Note(text, "total_series", Weight.CONTEXT))
+    else:
+        entries = entries[panel.members()[entries["series"]]]
+        notes += overlap_notes(panel)
     if entries.empty:
         raise InputError("No row has both a time and a value. Choose other columns.")
     entries["period"] = panel.rows(pd.Index(entries["time"]))
@@ -140,8 +136,3 @@ def _weights(source: pd.DataFrame, name: str) -> np.ndarray:
     if not pd.api.types.is_numeric_dtype(source[name]):
         raise InputError(f"{quoted(name)} must hold numbers to be a weight or a quantity. Choose another.")
     return np.nan_to_num(source[name].to_numpy(float, na_value=np.nan), posinf=0, neginf=0)
-
-
-def _totals(panel: Panel) -> list[str]:
-    """The series that add up others: a wide table's columns, or rows such as "All shops"."""
-    return list(total_columns(panel.frame)) if len(panel.keys) > 2 else []

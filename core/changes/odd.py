@@ -10,8 +10,9 @@ import pandas as pd
 from ..forecasting.impact.spans import local, span_name, span_of_rows
 from ..forecasting.inputs import usable_values
 from ..forecasting.regressors.explaining import explain_history
-from ..forecasting.regressors.settings import Event, as_moment
+from ..forecasting.regressors.settings import AUTO, Event, as_moment
 from ..notes import Note
+from ..progress import Progress, silent
 from ..tables.time.panels.frames import as_panel
 from ..tables.time.panels.panel import Panel, is_whole
 from ..words import counted, listed, named
@@ -56,7 +57,7 @@ def odd_periods(
     panel: pd.DataFrame,
     *,
     drivers: Mapping[str, pd.Series | pd.DataFrame] | None = None,
-    holidays: str | None = "auto",
+    holidays: str | None = AUTO,
     events: Sequence[Event] | None = None,
 ) -> OddPeriods:
     """The stretches of `panel` that are furthest from what was expected. The options are `forecast`'s."""
@@ -64,10 +65,10 @@ def odd_periods(
 
 
 @one_blas_thread()
-def panel_oddities(panel: Panel, plan: Mapping[str, Any]) -> OddPeriods:
+def panel_oddities(panel: Panel, plan: Mapping[str, Any], progress: Progress = silent) -> OddPeriods:
     values = np.where(is_whole(panel.states) & panel.members(), usable_values(panel, _FEWEST_PERIODS), np.nan)
     index, names = panel.frame.index, panel.frame.columns
-    explained = explain_history(pd.DataFrame(values, index, names), **plan)
+    explained = explain_history(pd.DataFrame(values, index, names), **plan, progress=progress)
     expected = explained.expected.to_numpy()
     summed = all(measure.adds_up for measure in panel.measures)
     together = np.sum if summed else np.mean

@@ -1,6 +1,7 @@
 """What `explain_change` returns."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -53,7 +54,7 @@ class ExplainedChange:
         """The change in the series that ran throughout both spans."""
         return float(self.parts["like_for_like"].sum())
 
-    @property
+    @cached_property
     def effects(self) -> pd.Series:
         """The change as rate and mix, or as price, volume and mix, and then as new and closed series."""
         kinds = [name for name in ("rate", "price", "volume", "mix") if name in self.parts]
@@ -72,7 +73,7 @@ class ExplainedChange:
         """None if the history is too short to tell."""
         return self.context.usual
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, str]:
         """The two spans in words."""
         return span_name(self.spans[0], self.panel), span_name(self.spans[1], self.panel)

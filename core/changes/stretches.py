@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import ndimage, special
+import scipy
 
 from ..forecasting.arrays import quantile, ratio
 
@@ -42,7 +42,7 @@ def odd_stretches(
     jointly = ratio(np.nansum(spreads, axis=1), np.sqrt(seen.sum(axis=1)))[:, None]
     jointly = _with_normal_tails(jointly, _OWN_TAIL)
     spreads, jointly = (_unless_recurring(np.nan_to_num(each), times) for each in (spreads, jointly))
-    limit = -special.stdtrit(_TAIL_DOF, _FALSE_ALARMS / 2 / seen.sum())
+    limit = -scipy.special.stdtrit(_TAIL_DOF, _FALSE_ALARMS / 2 / seen.sum())
 
     found = []
     for side in (1, -1):
@@ -75,7 +75,9 @@ def _with_normal_tails(spreads: np.ndarray, tail: float) -> np.ndarray:
     """Each side of each column, narrowed until its `tail` quantile is no further out than a normal one."""
     # The few largest misses must not set the measure by which they are judged.
     tail = max(min(tail, 1 - _MOST_ODD / len(spreads)), 0.75)
-    above, below = (np.fmax(quantile(side * spreads, tail) / special.ndtri(tail), 1.0) for side in (1, -1))
+    above, below = (
+        np.fmax(quantile(side * spreads, tail) / scipy.special.ndtri(tail), 1.0) for side in (1, -1)
+    )
     return spreads / np.where(spreads > 0, above, below)
 
 
@@ -98,8 +100,8 @@ def _unless_recurring(spreads: np.ndarray, times: pd.Index) -> np.ndarray:
 
 def _runs(spreads: np.ndarray, limit: float) -> list[tuple[slice, int, float]]:
     """The rows, the column and the peak of each run of misses that reaches `limit`, highest first."""
-    runs, count = ndimage.label(spreads > _JOINS, [[0, 1, 0]] * 3)
-    boxes = ndimage.find_objects(runs)
+    runs, count = scipy.ndimage.label(spreads > _JOINS, [[0, 1, 0]] * 3)
+    boxes = scipy.ndimage.find_objects(runs)
     peaks = np.zeros(count + 1)
     np.maximum.at(peaks, runs[runs > 0], spreads[runs > 0])
     highest = np.argsort(-peaks)[: int((peaks > limit).sum())]
@@ -110,8 +112,8 @@ def _companions(spreads: np.ndarray, rows: slice, own: int, seen: np.ndarray) ->
     """The series that were off at the same time, if they are more than coincidence gives."""
     series = spreads[rows].mean(axis=0) > _JOINS
     others = int(seen[rows].any(axis=0).sum()) - 1
-    rate = max((spreads > _JOINS).sum() / seen.sum(), special.ndtr(-_JOINS))
+    rate = max((spreads > _JOINS).sum() / seen.sum(), scipy.special.ndtr(-_JOINS))
     few = others < 1 / rate / 10
-    if few or special.bdtrc(series.sum() - 2, others, rate) < _COINCIDENCE:
+    if few or scipy.special.bdtrc(series.sum() - 2, others, rate) < _COINCIDENCE:
         return series
     return np.arange(len(series)) == own

@@ -37,9 +37,11 @@ def usable_values(panel: Panel, fewest: int = FEWEST_STEPS) -> np.ndarray:
     return values
 
 
-def propose_forecast(panel: Panel) -> ForecastSettings:
-    """The calendar's usual horizon, if that is within a quarter of the history."""
-    return ForecastSettings(horizon=max(1, min(panel.calendar.horizon, len(panel.frame) // 4, MAX_HORIZON)))
+def propose_forecast(panel: Panel, planned: int = 0) -> ForecastSettings:
+    """The `planned` periods, within half of the history; or the calendar's usual ones, within a quarter."""
+    steps = len(panel.frame)
+    horizon = min(planned, steps // 2) if planned else min(panel.calendar.horizon, steps // 4)
+    return ForecastSettings(horizon=max(1, min(horizon, MAX_HORIZON, MAX_FORECAST_CELLS // len(panel.keys))))
 
 
 def task_for(values: np.ndarray, calendar: tuple[int, ...], settings: ForecastSettings) -> Task:

@@ -5,9 +5,8 @@ import pandas as pd
 
 from ..notes import Note
 from ..tables.time.panels.panel import Panel
-from ..tables.time.timeline import when
 from ..words import counted, named, quoted
-from .arrays import last_seen, mostly_zero
+from .arrays import last_step, mostly_zero
 from .engine.running import Run
 from .history.past import FEWEST_VALUES
 
@@ -17,7 +16,7 @@ def series_notes(panel: Panel, done: Run, among: np.ndarray | bool = True) -> li
     values = panel.values
     unit = panel.unit
     counts = (~np.isnan(values)).sum(axis=0)
-    silence = len(values) - 1 - last_seen(values)[-1]
+    silence = len(values) - 1 - last_step(values)
     flat = (np.fmin.reduce(values) == np.fmax.reduce(values)) & (counts >= FEWEST_VALUES)
     young = np.isin(np.arange(len(counts)), done.past.borrowed.series) & panel.running
     kinds = {
@@ -56,7 +55,7 @@ def model_notes(panel: Panel, done: Run, set_aside: pd.DataFrame) -> list[Note]:
     texts = {}
     if past.start:
         span = counted(past.origin - past.start, panel.unit)
-        texts["memory"] = f"The forecast rests on the latest {span}, from {when(index[past.start])} on."
+        texts["memory"] = f"The forecast rests on the latest {span}, from {panel.when(index[past.start])} on."
     if short := [season for season in (*task.seasons, *task.calendar[:1]) if past.origin < 2 * season]:
         texts["short_history"] = (
             f"The history is shorter than two seasons of {counted(short[0], panel.unit)}, so that pattern "
@@ -66,14 +65,14 @@ def model_notes(panel: Panel, done: Run, set_aside: pd.DataFrame) -> list[Note]:
         last = next(set_aside.tail(1).itertuples())
         texts["oddities"] = (
             f"Set aside {counted(len(set_aside), 'unusual value')}, so that the forecast does not follow a "
-            f"passing oddity. The latest is in {quoted(last.series)} at {when(last.time)}."
+            f"passing oddity. The latest is in {quoted(last.series)} at {panel.when(last.time)}."
         )
     if past.shifts:
         shift = max(past.shifts, key=lambda shift: shift.step)
         name = quoted(panel.frame.columns[shift.series])
         texts["level_shift"] = (
             f"Took {counted(len(past.shifts), 'lasting jump')} for a step to a new level, not for a trend. "
-            f"The latest is in {name} at {when(index[past.start + shift.step])}."
+            f"The latest is in {name} at {panel.when(index[past.start + shift.step])}."
         )
     if past.plateaus:
         names = named(panel.frame.columns[[plateau.series for plateau in past.plateaus]], most=3)

@@ -99,7 +99,7 @@ class Forecast:
             tuple(part for part in each.keys if part is not None): self.path(each)
             for each in subtotals(self.panel, names)
         }
-        return pd.concat(paths, names=[name for name in self.panel.key_names if name in names])
+        return pd.concat(paths, names=[name for name in self.panel.tags if name in names])
 
     def ongoing(self, frame: pd.DataFrame) -> pd.DataFrame:
         """`mean`, `lower` or `upper`, blank for the series that have closed."""

@@ -3,7 +3,8 @@
 from ..changes.result import ExplainedChange
 from ..notes import Note, Weight
 from ..tables.time.calendars import period_days
-from ..words import listed, named, quoted
+from ..tables.time.holiday_calendars import place_name
+from ..words import listed, quoted
 from .change import WORTH_SAYING, gap, mostly, rough, signed_percent, turnover_matters, warned
 from .story import Finding, Grade
 
@@ -21,11 +22,13 @@ def context_notes(change: ExplainedChange) -> list[Note]:
     if text := explained_sentence(change):
         notes.append(Note(text, "explained", Weight.CONTEXT, change.context.drivers))
     elif change.context.calendar and change.panel.calendar.seasons and not warned(change, "gaps"):
-        drivers = f" and {named(change.context.drivers, most=3)}" if change.context.drivers else ""
-        verb = "explain" if drivers else "explains"
-        notes.append(Note(f"The calendar{drivers} {verb} little of it.", "explained", Weight.CONTEXT))
+        tried = listed(["The calendar", *map(quoted, change.context.drivers)], most=5)
+        verb = "explain" if change.context.drivers else "explains"
+        notes.append(Note(f"{tried} {verb} little of it.", "explained", Weight.CONTEXT))
     if change.context.place:
-        notes.append(Note(f"The holidays are those of {change.context.place}.", "holidays"))
+        notes.append(
+            Note(f"Public holidays were allowed for ({place_name(change.context.place)}).", "holidays")
+        )
     return notes
 
 
@@ -80,7 +83,7 @@ def usual_sentence(change: ExplainedChange) -> str:
         side = "in line with" if not usual.beyond else "above" if usual.change > usual.upper else "below"
         verdict = f"{side} the {'growth' if usual.lower > 0 else 'decline'} of earlier periods"
     if aside := _left_aside(change):
-        return f"Leaving out {listed(aside)}, the change is {now}: {verdict} ({low} to {high})."
+        return f"Allowing for {listed(aside, most=5)}, the change is {now}: {verdict} ({low} to {high})."
     return f"The change is {verdict} ({low} to {high})."
 
 
@@ -92,10 +95,7 @@ def _left_aside(change: ExplainedChange) -> list[str]:
         "new or closed series": change.effects[["new", "closed"]].tolist(),
         "missing values": [coverage.from_gaps],
         "the calendar": [coverage.from_length, *context.calendar.values()],
-        named(context.drivers) if len(context.drivers) == 1 else "the drivers": list(
-            context.drivers.values()
-        ),
-    }
+    } | {quoted(name): [part] for name, part in context.drivers.items()}
     return [name for name, parts in amounts.items() if any(abs(part) > least for part in parts)]
 
 
@@ -104,7 +104,8 @@ def graded(change: ExplainedChange) -> tuple[Grade, str, Finding]:
     title = "The two spans can be compared"
     if not warned(change, "gaps", "part_span", "unequal_spans", "overlap"):
         passed = Finding("passed", title, "Both are whole, and no missing value matters.")
-        return "good", usual_sentence(change), passed
+        alike = "" if change.usual else "The sums are exact, and the two spans are alike. "
+        return "good", alike + usual_sentence(change), passed
     remedy = "Choose two whole spans of the same length, in which no values are missing."
     artefact = change.coverage.from_length + change.coverage.from_gaps
     if mostly(artefact, change):

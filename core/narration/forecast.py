@@ -10,7 +10,6 @@ from ..forecasting.result import Forecast
 from ..forecasting.settings import METHOD_NAMES
 from ..tables.time.panels.measures import is_amount
 from ..tables.time.panels.panel import Measure, Subtotal, is_sum
-from ..tables.time.timeline import when
 from ..words import amount, counted, difference, listed, named, number, percent, quoted
 
 _MEMBERS = {
@@ -33,7 +32,7 @@ def headline(result: Forecast, series: Hashable | None = None) -> str:
         known = np.flatnonzero(~np.isnan(panel.recorded[:, members]).all(axis=1))
         if not len(known):
             return f"{subject} has no values, so it has no forecast."
-        last = when(panel.frame.index[known[-1]])
+        last = panel.when(panel.frame.index[known[-1]])
         return f"{subject} has no value after {last}. It counts as closed, so nothing more is expected of it."
     measure = measure_of(result, series)
     mean = result.path(series)["mean"]

@@ -13,7 +13,6 @@ from ..forecasting.trials import errors_of_sum
 from ..notes import Note, Weight
 from ..tables.time.panels.measures import has_total
 from ..tables.time.panels.panel import is_sum
-from ..tables.time.timeline import when
 from ..words import counted, named, percent
 from .story import Finding, Grade
 
@@ -99,7 +98,7 @@ def answer_notes(result: Forecast, series: Hashable | None) -> list[Note]:
     last = odd["series"][odd["time"] == result.history.index[-1]]
     if len(last) and sizes[last].sum() >= _NOTABLE_SHARE * sizes.sum():
         caveats["odd_last"] = (
-            f"The latest value of {named(last, most=3)} ({when(result.history.index[-1])}) is unusual, "
+            f"The latest value of {named(last, most=3)} ({panel.when(result.history.index[-1])}) is unusual, "
             "and was taken for a passing oddity. If it marks a lasting change, the forecast misses that."
         )
     compared = result.history.index[compared_rows(result)]

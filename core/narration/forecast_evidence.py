@@ -72,7 +72,7 @@ def replay_sentence(past: Forecast, panel: Panel, series: Hashable | None = None
     members = past.panel.members(series)
     actual = panel.frame.reindex(past.mean.index).to_numpy()[:, members]
     errors = past.adjusted.mean[:, members] - actual
-    start = f"Knowing only the rows up to {when(past.history.index[-1])}"
+    start = f"Knowing only the rows up to {panel.when(past.history.index[-1])}"
     if np.isnan(errors).all():
         return f"{start}, there is nothing to compare the forecast with."
     error = float(relative_error(errors, actual))
@@ -136,8 +136,8 @@ def gaps_story(gaps: Gaps) -> Story:
     if len(gaps.oddities):
         top = next(gaps.oddities.itertuples())
         answer += (
-            f" The oddest value is {number(top.value)} in {quoted(top.series)} at {when(top.time)}, "
-            f"where about {number(top.expected)} was to be expected."
+            f" The oddest value is {number(top.value)} in {quoted(top.series)} at "
+            f"{when(top.time, gaps.unit)}, where about {number(top.expected)} was to be expected."
         )
     else:
         answer += " No value is far from expectation."

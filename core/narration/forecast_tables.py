@@ -62,7 +62,7 @@ def subtotals_table(result: Forecast) -> pd.DataFrame:
     table = pd.concat(tables).rename(
         columns=dict(zip(result.total.columns, _bound_titles(result), strict=True))
     )
-    keys = [name for name in result.panel.key_names if name in table]
+    keys = [name for name in result.panel.tags if name in table]
     return dated(table[[*keys, *_bound_titles(result)]])
 
 

@@ -3,9 +3,10 @@
 import numpy as np
 
 from ..forecasting.impact.result import Impact
-from ..forecasting.impact.spans import span_name, span_of_rows
+from ..forecasting.impact.spans import Span, span_name, span_of_rows
 from ..notes import Note, Weight
-from ..tables.time.timeline import when
+from ..tables.time.calendars import period_days
+from ..tables.time.panels.panel import Panel
 from ..words import amount, counted, difference, listed, named, percent, quoted
 from .story import Finding, Grade, Status, Story
 
@@ -73,20 +74,25 @@ def interval_words(result: Impact, periods: int = 1) -> str:
     return f"{low} to {high}"
 
 
+def _during(span: Span, panel: Panel) -> str:
+    name = span_name(span, panel)
+    return f"{'From' if ' to ' in name and period_days(panel.calendar) else 'In'} {name}"
+
+
 def headline(result: Impact) -> str:
     rows = result.panel.rows(result.actual.dropna().index[[0, -1]])
-    during = span_name(span_of_rows(result.panel, *rows), result.panel)
+    during = _during(span_of_rows(result.panel, *rows), result.panel)
     each = "on average" if result.averaged else f"per {result.panel.unit}"
     interval = f"{percent(result.level)} range {interval_words(result)}"
     share = f"{percent(abs(result.relative))}; " if _has_percent(result) else ""
     if not result.clear:
         share = share and f"{'+' if result.estimate >= 0 else '−'}{share}"
         return (
-            f"In {during}, the event had no clear effect on {subject_of(result)}. The best estimate is "
+            f"{during}, the event had no clear effect on {subject_of(result)}. The best estimate is "
             f"{_rounded(result, result.estimate, signed=True)} {each} ({share}{interval})."
         )
     text = (
-        f"In {during}, {subject_of(result)} was {_rounded(result, abs(result.estimate))} "
+        f"{during}, {subject_of(result)} was {_rounded(result, abs(result.estimate))} "
         f"{'higher' if result.estimate > 0 else 'lower'} {each} than expected without the event "
         f"({share}{interval})."
     )
@@ -159,7 +165,7 @@ def _drift(result: Impact) -> Finding:
     """The same question, asked of the stretch just before the event, should find nothing."""
     title, found = "Nothing was already happening", result.counterfactual
     miss, effect = found.earlier[0, 0], found.later[0]
-    since = when(result.path.index[found.windows[0].start])
+    since = result.panel.when(result.path.index[found.windows[0].start])
     if result.clear and miss * effect > 0 and abs(miss) > max(found.reach(0.9), abs(effect) / 2):
         text = (
             f"From {since}, before the event, it was already {_miss(result, miss)} "
@@ -211,6 +217,7 @@ def advice(result: Impact, grade: Grade) -> str:
     if not result.clear:
         return "Do not count on an effect. One within the range given is still possible."
     periods = 1 if result.averaged else result.periods
-    least = _rounded(result, periods * min(result.lower, result.upper, key=abs), signed=True)
+    least = _rounded(result, periods * min(abs(result.lower), abs(result.upper)))
+    move = "rise" if result.estimate > 0 else "fall"
     over = "on average" if result.averaged else "in all"
-    return f"To be careful, count on {least} {over}, the near end of the range."
+    return f"To be careful, count on a {move} of {least} {over}, the near end of the range."

@@ -75,7 +75,7 @@ def period_name(result: Forecast, period: int) -> str:
     """With the holiday's name, if it is one."""
     stamp = result.mean.index[period]
     if result.holidays is None or "day" not in result.unit:
-        return when(stamp)
+        return result.panel.when(stamp)
     holidays = public_holidays(result.holidays, range(stamp.year, stamp.year + 1))
     names = [name for day, name in holidays if day == stamp.date()]
     return f"{when(stamp)} ({names[0]})" if names else when(stamp)
@@ -113,26 +113,26 @@ def scenarios_table(result: Forecast, scenarios: Sequence[Scenario]) -> pd.DataF
     return pd.concat(paths, names=["Scenario"]).reset_index("Scenario")
 
 
-def change_words(change: Change) -> str:
+def change_words(change: Change, unit: str = "step") -> str:
     """ "Price +5% from 1 Mar 2026"."""
     if change.how == "set":
         what = f"set to {change.amount if isinstance(change.amount, str) else number(change.amount, 6)}"
     else:
         what = amount(float(change.amount), "%" if change.how == "percent" else "", 6, signed=True)
-    start = "" if change.start is None else f" from {_moment(change.start)}"
-    end = "" if change.end is None else f" to {_moment(change.end)}"
+    start = "" if change.start is None else f" from {_moment(change.start, unit)}"
+    end = "" if change.end is None else f" to {_moment(change.end, unit)}"
     return f"{change.driver} {what}{start}{end}{_among(change.series)}"
 
 
-def event_words(event: Event) -> str:
-    end = "" if event.end in (None, event.start) else f" to {_moment(event.end)}"
+def event_words(event: Event, unit: str = "step") -> str:
+    end = "" if event.end in (None, event.start) else f" to {_moment(event.end, unit)}"
     yearly = ", every year" if event.yearly else ""
     stated = "" if event.percent is None else f", {amount(event.percent, '%', signed=True)}"
-    return f"{event.name}: {_moment(event.start)}{end}{yearly}{_among(event.series)}{stated}"
+    return f"{event.name}: {_moment(event.start, unit)}{end}{yearly}{_among(event.series)}{stated}"
 
 
-def _moment(moment: Moment | None) -> str:
-    return when(pd.Timestamp(moment) if isinstance(moment, str) else moment)
+def _moment(moment: Moment | None, unit: str) -> str:
+    return when(pd.Timestamp(moment) if isinstance(moment, str) else moment, unit)
 
 
 def _among(series: tuple[str, ...]) -> str:

@@ -10,7 +10,6 @@ from core.errors import InputError
 from core.forecasting.impact.spans import Span, local, read_moment
 from core.tables.time.calendars import period_days
 from core.tables.time.panels.panel import Panel
-from core.tables.time.timeline import when
 from pages.widgets import state
 
 _MOST_LISTED = 2000
@@ -36,5 +35,5 @@ def moment(
         step = st.number_input(label, index[0], index[-1], start, key=key, help=help, placeholder=blank)
         return None if step is None else str(step)
     latest_first = None if row is None else len(index) - 1 - row
-    stamp = st.selectbox(label, index[::-1], latest_first, when, key=key, help=help, placeholder=blank)
+    stamp = st.selectbox(label, index[::-1], latest_first, panel.when, key=key, help=help, placeholder=blank)
     return None if stamp is None else Span(stamp, stamp).ends[0]

@@ -14,7 +14,6 @@ from core.forecasting.inputs import FEWEST_STEPS
 from core.narration import forecast_evidence as words
 from core.narration import forecast_tables as tables
 from core.narration.forecast import recipe_sentence
-from core.tables.time.timeline import when
 from pages.widgets import jobs, show, state
 
 from .common import amount_column, number_table, pick, pick_series
@@ -58,7 +57,7 @@ def _replay(asked: Asked) -> None:
             "Forecast as if the table ended at",
             cuts,
             usual,
-            lambda cut: when(panel.frame.index[cut - 1]),
+            lambda cut: panel.when(panel.frame.index[cut - 1]),
             key=state.key(f"forecast-cut-{steps}-{usual}"),
             help="Everything after this is hidden from the forecast, and then drawn over it.",
         )

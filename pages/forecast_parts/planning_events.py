@@ -1,5 +1,7 @@
 """The visitor's own events."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.answers.forecast import Asked
@@ -18,9 +20,11 @@ def event_controls(asked: Asked) -> None:
         "back, add each date under one name: its effect is learnt from the earlier ones."
     )
     settings = asked.table.project.choices.plan or PlanSettings()
-    if (left := removable(settings.events, event_words, key="event-remove")) is not None:
-        save(asked, events=left)
     panel = asked.panel
+    described = partial(event_words, unit=panel.unit)
+    if (left := removable(settings.events, described, key="event-remove")) is not None:
+        save(asked, events=left)
+    day = "day" if panel.frame.index.dtype.kind == "M" else panel.unit
     with (
         st.expander("Add an event", icon=":material/add:", key=state.key("event-open")),
         st.form(state.key("event"), border=False, enter_to_submit=False),
@@ -28,9 +32,9 @@ def event_controls(asked: Asked) -> None:
         naming, starting, ending = st.columns([2, 1, 1])
         name = naming.text_input("Name", key=state.key("event-name"), help="Such as Refit, or Summer fair.")
         with starting:
-            start = moment("First day", panel, key="event-start", help="When it began, or will.")
+            start = moment(f"First {day}", panel, key="event-start", help="When it began, or will.")
         with ending:
-            end = moment("Last day", panel, key="event-end", help="Leave it empty for a single one.")
+            end = moment(f"Last {day}", panel, key="event-end", help="Leave it empty for a single one.")
         where, size = st.columns(2)
         with where:
             series = some_series(panel, key="event-series")

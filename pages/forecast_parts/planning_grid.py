@@ -9,7 +9,6 @@ from core.answers.forecast import Asked
 from core.forecasting.regressors.drivers import PlannedDriver
 from core.forecasting.regressors.grid import future_grid, with_edits
 from core.narration.forecast_tables import time_title
-from core.tables.time.timeline import when
 from pages.widgets import show, state
 
 from .common import pick
@@ -36,7 +35,7 @@ def grid_controls(asked: Asked) -> None:
             "A cell in which the series differ is empty here. A value typed here holds for them all."
         )
     grid = future_grid(asked.plan, asked.panel, series)
-    shown = grid.set_axis(grid.index.map(when)).rename_axis(time_title(grid.index))
+    shown = grid.set_axis(grid.index.map(asked.panel.when)).rename_axis(time_title(grid.index))
     planned = asked.ready.settings.planned
     key = state.key(f"plan-grid-{hash((series, *shown.index, *shown.columns))}")
     with st.form(f"{key}-form", border=False):

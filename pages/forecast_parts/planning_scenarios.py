@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -37,7 +38,8 @@ def scenarios(asked: Asked) -> tuple[str, ...]:
         _compared(asked, result)
     else:
         show.headline("What would another plan bring? Change a driver, and see it beside the forecast.")
-    if (left := removable(changes, _described, key="scenario-remove")) is not None:
+    described = partial(_described, unit=result.unit)
+    if (left := removable(changes, described, key="scenario-remove")) is not None:
         save(asked, scenarios=left)
     if asked.plan.drivers:
         with st.expander(
@@ -47,8 +49,8 @@ def scenarios(asked: Asked) -> tuple[str, ...]:
     return result.notes
 
 
-def _described(change: Change) -> str:
-    what = words.change_words(change)
+def _described(change: Change, unit: str) -> str:
+    what = words.change_words(change, unit)
     return what if what == change.scenario else f"{change.scenario}: {what}"
 
 
@@ -118,7 +120,7 @@ def _form(asked: Asked, result: Forecast) -> None:
     if st.button("Add scenario", key="scenario-add"):
         try:
             change = Change(title or name, name, amount, how, start, end, series)
-            change = replace(change, scenario=title or words.change_words(change))
+            change = replace(change, scenario=title or words.change_words(change, result.unit))
             scenario(result, change)  # It is refused here, while the form still holds it.
             save(asked, scenarios=tuple(dict.fromkeys((*asked.ready.settings.scenarios, change))))
         except InputError as problem:

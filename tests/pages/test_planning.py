@@ -46,6 +46,11 @@ def press(app, label):
     return checked(widget(app.button, label).click().run())
 
 
+def test_a_forecast_first_looks_as_far_ahead_as_the_plans_go():
+    assert asked_of(project(forecast=None), directly).settings.horizon == 4
+    assert asked_of(project(forecast=None, plan=PlanSettings(drivers=())), directly).settings.horizon == 13
+
+
 def test_future_rows_make_a_driver_and_every_view_speaks_of_it():
     app = open_page("forecast", project())
     assert widget(app.multiselect, "Drivers").value == ["Price"]

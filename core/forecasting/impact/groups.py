@@ -12,7 +12,6 @@ from ...tables.reading.total_columns import average_columns, total_columns
 from ...tables.time.calendars import period_days
 from ...tables.time.panels.measures import has_total
 from ...tables.time.panels.panel import Cell, Panel
-from ...tables.time.timeline import when
 from ...words import counted, named, quoted
 from .placebos import FEWEST_BEFORE
 from .settings import ImpactSettings
@@ -70,11 +69,11 @@ def event_rows(panel: Panel, treated: np.ndarray, settings: ImpactSettings) -> t
     if settings.end is not None:
         stop = int(index.searchsorted(read_moment(settings.end, panel).last, side="right"))
     if start == len(index) or start == 0:
-        earliest = when(index[min(FEWEST_BEFORE, len(index) - 1)])
+        earliest = panel.when(index[min(FEWEST_BEFORE, len(index) - 1)])
         raise InputError(
-            f"The event starts on {settings.start}, but the table runs from {when(index[0])} to "
-            f"{when(index[-1])}. It must hold periods both before and after: choose a start from {earliest} "
-            f"to {when(index[-1])}."
+            f"The event starts on {settings.start}, but the table runs from {panel.when(index[0])} to "
+            f"{panel.when(index[-1])}. It must hold periods both before and after: choose a start from "
+            f"{earliest} to {panel.when(index[-1])}."
         )
     if stop <= start:
         raise InputError(f"No {panel.unit} lies from {settings.start} to {settings.end}. Choose a later end.")
@@ -83,7 +82,7 @@ def event_rows(panel: Panel, treated: np.ndarray, settings: ImpactSettings) -> t
     if (fewest := int(known[opened:].sum(axis=0).min())) < FEWEST_BEFORE:
         youngest = panel.frame.columns[treated][known.sum(axis=0).argmin()]
         raise InputError(
-            f"{quoted(youngest)} has only {counted(fewest, panel.unit)} before {when(index[start])}. "
+            f"{quoted(youngest)} has only {counted(fewest, panel.unit)} before {panel.when(index[start])}. "
             f"At least {FEWEST_BEFORE} are needed to learn what is usual, and two whole seasons are far "
             "better. Add earlier rows, or leave that series out."
         )
@@ -106,8 +105,10 @@ def without_totals(panel: Panel, treated: np.ndarray, rows: slice) -> tuple[np.n
     history = panel.frame.iloc[rows]
     treated, apart = treated.copy(), ~treated & panel.members()
     wholes = {**average_columns(history), **total_columns(history)} if history.shape[1] > 2 else {}
-    for whole, parts in wholes.items():
-        place, inside = history.columns.get_loc(whole), history.columns.isin(parts)
+    names = history.columns
+    known = [(names[each.whole], names[list(each.parts)]) for each in panel.overlaps]
+    for whole, parts in (*wholes.items(), *known):
+        place, inside = names.get_loc(whole), names.isin(parts)
         apart[place] = False
         if treated[place]:
             apart &= ~inside

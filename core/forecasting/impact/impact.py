@@ -13,7 +13,6 @@ from ...tables.tidy import as_names
 from ...tables.time.panels.frames import as_panel
 from ...tables.time.panels.panel import Panel, is_whole
 from ...tables.time.settings import Combine
-from ...tables.time.timeline import when
 from ...words import counted, named
 from ...workers import one_blas_thread
 from ..gaps.imputation import imputed
@@ -121,8 +120,8 @@ def _treated_path(
     names = named(panel.frame.columns[treated][lacking.any(axis=0)], most=3)
     if lacking.any(axis=1).all():
         raise InputError(
-            f"From {when(panel.frame.index[start])} on, every {panel.unit} lacks a value for {names}. Choose "
-            "other affected series, or an earlier start."
+            f"From {panel.when(panel.frame.index[start])} on, every {panel.unit} lacks a value for "
+            f"{names}. Choose other affected series, or an earlier start."
         )
     if left := int(lacking.any(axis=1).sum()):
         text = f"Left out {counted(left, panel.unit)} of the event without a whole value for {names}."

@@ -7,7 +7,7 @@ those of large and small series can be pooled (Abadie, Diamond and Hainmueller 2
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+import scipy
 
 FEWEST_BEFORE = 6
 """The periods before an event that are needed to fit a counterfactual, and to try it."""
@@ -100,7 +100,7 @@ class Counterfactual:
         # Windows that overlap count as the separate ones that would fit in their span.
         separate = (self.windows[0].stop - self.windows[-1].start) / self._length
         dof = len(misses) if self.ranked else separate * len(self.later)
-        student = special.stdtrit(dof, (1 + level) / 2) * np.sqrt(np.mean(misses**2))
+        student = scipy.special.stdtrit(dof, (1 + level) / 2) * np.sqrt(np.mean(misses**2))
         return float(max(student, misses[-1]) if self.ranked else student)
 
     def single_reach(self, level: float) -> float:

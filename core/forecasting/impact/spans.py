@@ -64,7 +64,7 @@ def read_moment(moment: Any, panel: Panel) -> Span:
     """All that a date stands for: "2024" is that year, and "2024-03-05" that whole day."""
     index = panel.frame.index
     if not isinstance(index, pd.DatetimeIndex):
-        return Span(step := _step(moment, index), step)
+        return Span(step := _step(moment, index, panel.unit), step)
     try:
         if isinstance(moment, datetime.date | np.datetime64):
             stamp = pd.Timestamp(moment)
@@ -79,7 +79,7 @@ def read_moment(moment: Any, panel: Panel) -> Span:
     raise InputError(f"{quoted(moment)} is not a date that can be read. Write it as 2025-12-31.")
 
 
-def _step(moment: Any, index: pd.Index) -> float:
+def _step(moment: Any, index: pd.Index, unit: str) -> float:
     try:
         return float(moment) if float(moment) % 1 else int(float(moment))
     except (TypeError, ValueError, OverflowError):
@@ -87,8 +87,8 @@ def _step(moment: Any, index: pd.Index) -> float:
     if pd.notna(stamp) and _YEARS[0] <= index[0] <= index[-1] <= _YEARS[1]:
         return int(stamp.year)
     raise InputError(
-        f"The table counts steps, from {index[0]} to {index[-1]}, and {quoted(moment)} is not one. "
-        "Give a step's number."
+        f"The table counts {unit}s, from {index[0]} to {index[-1]}, and {quoted(moment)} is not one. "
+        f"Give the {unit}'s number."
     )
 
 
@@ -107,10 +107,11 @@ def span_name(span: Span, panel: Panel) -> str:
     stamps = stamps_at(panel, span.positions(panel))
     calendar = panel.calendar
     if not len(stamps):
-        return f"{when(span.first)} to {when(span.last)}"
+        return f"{panel.when(span.first)} to {panel.when(span.last)}"
     if not isinstance(stamps, pd.DatetimeIndex):
-        noun = panel.frame.index.name or "step"
-        return f"{noun} {stamps[0]}" if len(stamps) == 1 else f"{noun} {stamps[0]} to {stamps[-1]}"
+        if len(stamps) == 1:
+            return panel.when(stamps[0])
+        return f"{panel.unit}s {stamps[0]} to {stamps[-1]}"
     if isinstance(calendar, Months) and len(calendar.days) == 1:
         code = {1: "M", 3: "Q", 12: "Y"}.get(calendar.step)
         # A quarter or a year is dated by its first month or its last. Any other is a financial one.

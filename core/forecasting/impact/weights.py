@@ -8,7 +8,7 @@ each period.
 """
 
 import numpy as np
-from scipy.optimize import nnls
+import scipy
 
 _TINY = 1e-150
 _TIME_RIDGE = 1e-12
@@ -27,7 +27,7 @@ def simplex_weights(errors: np.ndarray, ridge: float = 0.0) -> np.ndarray:
     if size < _TINY:
         return np.full(count, 1 / count)
     system = np.vstack([system / size, np.ones(count)])
-    weights = nnls(system, np.r_[np.zeros(len(system) - 1), 1.0], maxiter=50 * count)[0]
+    weights = scipy.optimize.nnls(system, np.r_[np.zeros(len(system) - 1), 1.0], maxiter=50 * count)[0]
     return weights / weights.sum()
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import special
+import scipy
 
 from ..arrays import ratio
 from ..engine.running import Run
@@ -70,5 +70,5 @@ def put_back(done: Run, adjustment: Adjustment) -> AdjustedRun:
 def _widened(band: Band, mean: np.ndarray, doubt: np.ndarray, level: float) -> Band:
     if not doubt.any():
         return band
-    reach = special.ndtri((1 + level) / 2) * doubt
+    reach = scipy.special.ndtri((1 + level) / 2) * doubt
     return mean - np.hypot(mean - band[0], reach), mean + np.hypot(band[1] - mean, reach)

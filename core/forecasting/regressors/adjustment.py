@@ -36,6 +36,8 @@ class Adjustment:
     verdicts: tuple[TrialVerdict, ...] = ()
     place: str | None = None
     """The holidays that were given, or else those that were proposed and stayed."""
+    tried_place: str | None = None
+    """Those that were given or proposed, whether or not they stayed."""
     effects: FittedEffects | None = None
     futures: DriverFutures | None = None
 
@@ -101,7 +103,7 @@ def adjust(values: np.ndarray, plan: Plan, horizon: int, seasons: tuple[int, ...
         seasons = find_seasons(past)
     season = smoothed_season(seasons, spans, len(past))
     given = None if plan.holidays == AUTO else plan.holidays
-    nothing = Adjustment(plan, steps, horizon, Smoother(season), place=given)
+    nothing = Adjustment(plan, steps, horizon, Smoother(season), place=given, tried_place=given)
     if not plan.is_told and (spans is None or not (plan.holidays or plan.calendar)):
         return nothing
 
@@ -124,7 +126,7 @@ def adjust(values: np.ndarray, plan: Plan, horizon: int, seasons: tuple[int, ...
     fit, verdicts = select(data, [*calendar.effects, *drivers, *events], smoother, sample)
     kept = {verdict.effect for verdict in verdicts if verdict.kept and verdict.kind == "holidays"}
     place = calendar.place if kept & {PUBLIC_HOLIDAYS, NEIGHBOURS} else given
-    tried = replace(nothing, verdicts=verdicts, place=place)
+    tried = replace(nothing, verdicts=verdicts, place=place, tried_place=calendar.place)
     if fit is None:
         return tried
     effects = fitted_effects(fit, start, len(past), floor(values))

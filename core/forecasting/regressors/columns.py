@@ -6,14 +6,17 @@ import numpy as np
 import pandas as pd
 
 from ...tables.roles import Roles
+from ...tables.time.panels.panel import Panel
 from ...tables.time.settings import PanelSettings
 from ...tables.time.timeline import as_stamps
 from ...tables.time.times import part_of, row_times
 from ...tables.variables import variable_of
 from .settings import MAX_DRIVERS
+from .table_drivers import panel_rows
 
 _MOST_COLUMNS = 200
 """A wider table holds series."""
+_MOSTLY_FILLED = 0.8
 
 
 def driver_columns(frame: pd.DataFrame, layout: PanelSettings, roles: Roles) -> tuple[str, ...]:
@@ -43,3 +46,15 @@ def filled_ahead(
     never = {*outcomes, *roles.consequences}
     names = (name for name in driver_columns(frame, layout, roles) if name not in never)
     return tuple(name for name in names if frame[name][ahead].notna().any())[:MAX_DRIVERS]
+
+
+def planned_periods(frame: pd.DataFrame, layout: PanelSettings, panel: Panel, drivers: Sequence[str]) -> int:
+    """How far past the panel's end the table's plans reach. A driver that has none does not count."""
+    ahead = panel_rows(panel, row_times(frame, layout.time or ())[0]) + 1 - len(panel.frame)
+    reaches = []
+    for name in drivers:
+        filled = frame[name].notna().to_numpy()
+        # A column such as Promotion is left blank when there is none.
+        known = filled if filled[ahead <= 0].mean() > _MOSTLY_FILLED else slice(None)
+        reaches.append(int(ahead[known].max(initial=0)))
+    return min(filter(None, reaches), default=0)

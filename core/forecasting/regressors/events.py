@@ -10,7 +10,6 @@ import pandas as pd
 from ...errors import InputError
 from ...notes import Note, Weight
 from ...tables.time.panels.panel import Panel
-from ...tables.time.timeline import when
 from ...words import named, quoted
 from .settings import MAX_EVENTS, Event, Moment, require_at_most
 from .spans import Spans, spans_of
@@ -61,7 +60,9 @@ def place_events(events: Events, panel: Panel, index: pd.Index, spans: Spans | N
     for same in _by_name(listed):
         covers = _covers(same, panel, index, spans)
         if not covers:
-            raise InputError(f"{_outside(same[0], index)}. Change its date, look further ahead or remove it.")
+            raise InputError(
+                f"{_outside(same[0], index, panel)}. Change its date, look further ahead or remove it."
+            )
         cover = np.max(np.broadcast_arrays(*covers), axis=0)
         percent = next((event.percent for event in same if event.percent is not None), None)
         is_one_off = len(covers) == 1 and not cover[len(panel.frame) :].any()
@@ -82,7 +83,7 @@ def events_within(
             if _covers(same, panel, index, spans):
                 usable += same
             else:
-                notes.append(Note(f"{_outside(same[0], index)}.", "event_outside", Weight.CONTEXT))
+                notes.append(Note(f"{_outside(same[0], index, panel)}.", "event_outside", Weight.CONTEXT))
         except InputError as problem:
             notes.append(Note(str(problem), "event_outside", Weight.CAVEAT))
     return tuple(usable), tuple(notes)
@@ -104,10 +105,10 @@ def _covers(events: Sequence[Event], panel: Panel, index: pd.Index, spans: Spans
     return [each for each in covers if each.any()]
 
 
-def _outside(event: Event, index: pd.Index) -> str:
+def _outside(event: Event, index: pd.Index, panel: Panel) -> str:
     return (
         f"The event {quoted(event.name)} ({event.start}) lies outside the history and the forecast, "
-        f"which run from {when(index[0])} to {when(index[-1])}"
+        f"which run from {panel.reach(index)}"
     )
 
 

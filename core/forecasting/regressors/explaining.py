@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from ...notes import Note
+from ...parallel import spread
+from ...progress import Progress, silent
 from ...tables.time.panels.frames import as_panel
 from ...tables.time.panels.panel import Panel
 from ...workers import one_blas_thread
-from ..arrays import interpolated, ratio
+from ..arrays import blocks, interpolated, ratio
 from ..inputs import usable_values
 from ..models.profiles import trend
 from .adjustment import adjust
@@ -21,6 +23,7 @@ from .settings import AUTO
 from .smoother import Smoother, deviation
 
 _TUNED_ON = 12
+_BLOCK_CELLS = 200_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -50,19 +53,20 @@ def explain_history(
     holidays: str | None = AUTO,
     calendar: bool = True,
     events: Events = None,
+    progress: Progress = silent,
 ) -> Explained:
     """The keywords are those of `forecast`."""
     panel = panel if isinstance(panel, Panel) else as_panel(panel)
     values = usable_values(panel)
     plan = read_plan(panel, 1, drivers, holidays, calendar, events)
     adjustment = adjust(values, plan, 1, panel.calendar.seasons)
-    rest, spread = _expected(adjustment.removed(values), adjustment.smoother)
+    rest, miss = _expected(adjustment.removed(values), adjustment.smoother, progress)
     level = trend(rest, adjustment.smoother.season) if adjustment.smoother.season > 1 else rest
     parts = split(adjustment, level, rest, slice(0, len(values)))
     expected = np.sum(list(parts.values()), axis=0)
     one_offs = np.where(np.isnan(plan.without_events(values)), np.nan_to_num(values - expected), 0)
     if adjustment.effects:
-        spread = spread * np.maximum(adjustment.effects.at(np.arange(len(values)))[0], 0.5)
+        miss = miss * np.maximum(adjustment.effects.at(np.arange(len(values)))[0], 0.5)
 
     def frame(cells: np.ndarray | float) -> pd.DataFrame:
         return pd.DataFrame(cells + np.zeros(values.shape), panel.frame.index, panel.frame.columns)
@@ -74,21 +78,34 @@ def explain_history(
         events=frame(sum((each for (kind, _), each in parts.items() if kind == "event"), one_offs)),
         drivers={each.name: frame(parts.get(("driver", each.name), 0)) for each in plan.drivers},
         expected=frame(expected + one_offs),
-        spread=frame(spread),
+        spread=frame(miss),
         place=adjustment.place,
         notes=plan.notes,
     )
 
 
-def _expected(values: np.ndarray, smoother: Smoother) -> tuple[np.ndarray, np.ndarray]:
+def _expected(values: np.ndarray, smoother: Smoother, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
     """The mean of the smoother's forecasts from before and from after; and the usual miss."""
     scale = scale_of(values, multiplying=True)
     measured = np.nan_to_num(scale.measured(values))
     seen = ~np.isnan(values)
     some = slice(None, None, -(-values.shape[1] // _TUNED_ON))
     smoother = smoother.tuned(measured[:, some], seen[:, some], 2)
-    expected = np.empty(values.shape)
-    usual_miss = np.zeros(values.shape[1])
+    groups = blocks(values.shape[1], len(values), _BLOCK_CELLS)
+    message = "Working out what was to be expected"
+    done = spread(_two_sided, groups, measured, seen, smoother, progress=progress, message=message)
+    expected, usual_miss = (np.hstack(each) for each in zip(*done, strict=True))
+    expected = np.nan_to_num(interpolated(np.where(np.isnan(expected) & seen, measured, expected)))
+    miss = (scale.restored(expected + usual_miss) - scale.restored(expected - usual_miss)) / 2
+    return scale.restored(expected), miss
+
+
+def _two_sided(
+    group: slice, measured: np.ndarray, seen: np.ndarray, smoother: Smoother
+) -> tuple[np.ndarray, np.ndarray]:
+    measured, seen = measured[:, group], seen[:, group]
+    expected = np.empty(measured.shape)
+    usual_miss = np.zeros(measured.shape[1])
     for series, (column, known) in enumerate(zip(measured.T, seen.T, strict=True)):
         before, early = _one_sided(column, known, smoother)
         after, late = (each[::-1] for each in _one_sided(column[::-1], known[::-1], smoother))
@@ -96,9 +113,7 @@ def _expected(values: np.ndarray, smoother: Smoother) -> tuple[np.ndarray, np.nd
         misses = (column - expected[:, series])[known]
         if len(misses := misses[~np.isnan(misses)]):
             usual_miss[series] = deviation(misses)
-    expected = np.nan_to_num(interpolated(np.where(np.isnan(expected) & seen, measured, expected)))
-    spread = (scale.restored(expected + usual_miss) - scale.restored(expected - usual_miss)) / 2
-    return scale.restored(expected), spread
+    return expected, usual_miss
 
 
 def _one_sided(column: np.ndarray, known: np.ndarray, smoother: Smoother) -> tuple[np.ndarray, np.ndarray]:

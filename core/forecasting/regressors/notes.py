@@ -5,7 +5,7 @@ import pandas as pd
 
 from ...notes import Note, Weight
 from ...tables.time.holiday_calendars import place_name
-from ...tables.time.timeline import when
+from ...tables.time.timeline import counted_unit, when
 from ...words import listed, named, number, quoted
 from .adjustment import Adjustment
 from .drivers import PlannedDriver
@@ -40,9 +40,9 @@ def _effect_words(verdict: TrialVerdict, adjustment: Adjustment) -> str:
     """An effect, as a sentence names it."""
     if verdict.kind in ("driver", "event"):
         return quoted(verdict.effect)
-    if verdict.effect in (PUBLIC_HOLIDAYS, NEIGHBOURS) and adjustment.place:
-        found = " fits the history best" if adjustment.plan.holidays == AUTO else ""
-        return f"public holidays ({place_name(adjustment.place)}{found})"
+    if verdict.effect in (PUBLIC_HOLIDAYS, NEIGHBOURS) and adjustment.tried_place:
+        found = ", going by the history" if adjustment.plan.holidays == AUTO else ""
+        return f"public holidays ({place_name(adjustment.tried_place)}{found})"
     is_feast = verdict.kind == "holidays" and verdict.effect != YEAR_END
     return verdict.effect if is_feast else f"the {verdict.effect.lower()}"
 
@@ -62,11 +62,11 @@ def _left_out(adjustment: Adjustment) -> list[Note]:
     kept = _kept(adjustment)
     told = [quoted(driver.name) for driver in plan.drivers]
     told += [quoted(each.effect) for each in adjustment.verdicts if each.kind == "event"]
-    if plan.holidays not in (None, AUTO):
+    if adjustment.tried_place:
         told.append(_effect_words(TrialVerdict(PUBLIC_HOLIDAYS, "holidays", False), adjustment))
     if not (dropped := [each for each in told if each not in kept]):
         return []
-    text = f"Left out, for want of a clear gain in past trials: {listed(dropped)}."
+    text = f"Tried, but left out because past forecasts were not clearly better: {listed(dropped)}."
     return [Note(text, "effects_left_out", Weight.CONTEXT)]
 
 
@@ -77,9 +77,10 @@ def _guessed(adjustment: Adjustment) -> list[Note]:
     for effect in adjustment.guessed:
         first = int(adjustment.futures.unknown[effect.name].any(axis=(1, 2)).argmax())
         by_start.setdefault(first, []).append(effect.name)
+    index = adjustment.plan.index
     notes = []
     for first, names in by_start.items():
-        since = f" from {when(adjustment.plan.index[adjustment.steps + first])}" if first else " ahead"
+        since = f" from {when(index[adjustment.steps + first], counted_unit(index))}" if first else " ahead"
         itself = "they are themselves" if len(names) > 1 else "it is itself"
         text = f"With no values of {named(names)}{since}, {itself} forecast, which widens the band."
         notes.append(Note(text, "driver_forecast", Weight.CONTEXT, names))

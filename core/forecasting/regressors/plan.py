@@ -9,7 +9,7 @@ import pandas as pd
 from ...errors import InputError
 from ...notes import Note, Weight
 from ...tables.time.panels.panel import Cell, Panel
-from ...tables.time.timeline import as_stamps, when
+from ...tables.time.timeline import as_stamps
 from ...tables.variables import Variable, variable_of
 from ...words import counted, named, quoted
 from ..models.methods import Method
@@ -102,7 +102,7 @@ def _driver(name: str, table: object, panel: Panel, count: int) -> PlannedDriver
     if (covered := (~np.isnan(values[:steps]))[needed].mean()) < _LEAST_COVER:
         raise InputError(
             f"{subject} has values for only {covered:.0%} of the history, which runs from "
-            f"{when(panel.frame.index[0])} to {when(panel.frame.index[-1])}. Fill it in, or leave it out."
+            f"{panel.reach(panel.frame.index)}. Fill it in, or leave it out."
         )
     ahead = values[steps:, panel.running] if values.shape[1] > 1 else values[steps:]
     if series_agree(values) and (np.isnan(ahead) == np.isnan(ahead[:, :1])).all():
@@ -159,8 +159,8 @@ def _rows(index: pd.Index, panel: Panel, subject: str) -> np.ndarray:
     if finer or stamps.has_duplicates or 2 * exact[in_history].sum() <= in_history.sum():
         raise InputError(
             f"{subject} has other dates than the panel: {counted(len(stamps), 'row')} from "
-            f"{when(stamps.min())} to {when(stamps.max())}, against {counted(len(own), panel.unit)} from "
-            f"{when(own[0])} to {when(own[-1])}. Give it one value for each {panel.unit}, dated alike."
+            f"{panel.reach(stamps)}, against {counted(len(own), panel.unit)} from {panel.reach(own)}. "
+            f"Give it one value for each {panel.unit}, dated alike."
         )
     # Of a Saturday and the Friday on which a calendar of working days puts it, Friday counts.
     on_calendar = stamps.isin(own.append(panel.future(max(1, min(rows.max() + 1 - len(own), 10_000)))))
@@ -190,6 +190,7 @@ def _gap_note(driver: PlannedDriver, panel: Panel) -> Note | None:
         return None
     text = (
         f"{quoted(driver.name)} has no value in {counted(int(lacking.sum()), f'past {panel.unit}')}, "
-        f"the first at {when(panel.frame.index[lacking][0])}. Those were estimated from its other values."
+        f"the first at {panel.when(panel.frame.index[lacking][0])}. Those were estimated from its other "
+        "values."
     )
     return Note(text, "driver_gaps", Weight.CONTEXT if lacking.mean() > 0.1 else Weight.DETAIL, [driver.name])

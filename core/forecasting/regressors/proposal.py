@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 import pandas as pd
-from scipy import ndimage
+import scipy
 
 from ...tables.time.holiday_calendars import FEASTS, countries, feast_days, public_holidays, regions
 from ..arrays import interpolated
@@ -79,7 +79,7 @@ def surprises_of(spans: Spans, measured: np.ndarray) -> Surprises:
     first = table.index.to_numpy().astype("datetime64[D]")
     for _ in range(2 if spans.daily else 1):
         bridged = np.nan_to_num(interpolated(table.to_numpy()))
-        rest = table - ndimage.median_filter(bridged, (15 if spans.daily else 7, 1), mode="mirror")
+        rest = table - scipy.ndimage.median_filter(bridged, (15 if spans.daily else 7, 1), mode="mirror")
         weekday = rest.groupby(table.index.day_of_week).transform("median")
         table = table - weekday
     rest -= weekday

@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy
 
 from ...errors import InputError
 from ...notes import Note, Weight
-from ...tables.time.timeline import when
 from ...words import named, quoted
 from ..result import Forecast
 from ..trials import errors_of_sum
@@ -54,7 +53,7 @@ def scenario(
     difference = (mean - base)[:, members].sum(axis=1)
 
     # An effect that multiplies is also as unsure as what it multiplies.
-    quantile = special.ndtri((1 + result.settings.level) / 2)
+    quantile = scipy.special.ndtri((1 + result.settings.level) / 2)
     misses = _DEVIATIONS_PER_MISS * np.nan_to_num(errors_of_sum(result.panel.values, result.run, members))
     effects = result.adjusted.adjustment.effects
     of_period, of_sum = misses if effects and effects.scale.logged[members].any() else (0.0, 0.0)
@@ -112,8 +111,8 @@ def _cover(change: Change, result: Forecast, subject: str) -> np.ndarray:
     share = cover_of(change.start, change.end, index, spans_of(index), subject)[len(result.history) :]
     if not share.any():
         raise InputError(
-            f"{subject} lies outside the forecast, which runs from {when(result.mean.index[0])} to "
-            f"{when(result.mean.index[-1])}. Change its dates, or look further ahead."
+            f"{subject} lies outside the forecast, which runs from {result.panel.reach(result.mean.index)}. "
+            "Change its dates, or look further ahead."
         )
     touched = series_mask(change.series, result.panel, subject)
     return np.broadcast_to(share[:, None] * touched, result.mean.shape)

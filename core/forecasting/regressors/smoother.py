@@ -8,7 +8,7 @@ wander: generalised least squares in the innovations form of a state space model
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from ...kernels import kernel
 
@@ -57,7 +57,7 @@ class Smoother:
             errors = self.errors(values, weights) * judged
             usual = deviation(errors[judged])
             if restarting and turn == 1:
-                lasting = ndimage.median_filter(errors[judged], _LASTING, mode="nearest")
+                lasting = scipy.ndimage.median_filter(errors[judged], _LASTING, mode="nearest")
                 jumps[judged] = np.abs(np.diff(lasting, prepend=lasting[0])) > _JUMP * usual
             bound = _HUBER * usual
             weights = np.where(jumps, RESTART, seen * bound / np.maximum(np.abs(errors), bound))

@@ -38,9 +38,9 @@ class Steps:
 
     start: float
     step: float
+    unit: str = "step"
 
     floor = False
-    unit = "step"
     seasons = ()
     horizon = 10
 

@@ -1,10 +1,15 @@
 """The stamps of a timeline, dates or step numbers: as an index, and in words."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 from ...errors import InputError
 from ...words import named
+from ..tidy import name_words
+
+_COUNTED = re.compile(r"(?:\w+ )?(hour|day|week|month|quarter|year|period)s?(?: no| nr| num| number| index)?")
 
 
 def as_stamps(index: pd.Index) -> pd.Index:
@@ -28,12 +33,18 @@ def as_stamps(index: pd.Index) -> pd.Index:
         ) from None
 
 
-def when(stamp: object) -> str:
-    """A date, with its time of day if it has one, or a step."""
+def counted_unit(index: pd.Index) -> str:
+    """What step numbers count, as far as their name says."""
+    found = _COUNTED.fullmatch(name_words(index.name))
+    return found[1] if found else "step"
+
+
+def when(stamp: object, unit: str = "step") -> str:
+    """A date, with its time of day if it has one, or a numbered `unit`."""
     if stamp is pd.NaT:
         return "no date"
     if not isinstance(stamp, pd.Timestamp):
-        return f"step {stamp}"
+        return f"{unit} {stamp}"
     day = f"{stamp.day} {stamp.month_name()[:3]} {stamp.year}"
     if stamp.second or stamp.microsecond:
         return f"{day} {stamp.time().isoformat('microseconds').rstrip('0').rstrip('.')}"

@@ -31,7 +31,7 @@ def test_a_planted_lift_is_found_and_cannot_reach_the_counterfactual():
     assert lifted.controls.sum() == pytest.approx(1)
     story = impact_story(lifted)
     assert story.grade == "good"
-    assert "In January to August 2024, “Shop 0” was" in story.answer
+    assert "From January to August 2024, “Shop 0” was" in story.answer
     assert f"“{lifted.controls.index[0]}”" in basis_note(lifted)
 
 

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import prepare, to_panel
+from core import InputError, prepare, to_panel
 from core.notes import Weight
 from core.tables.time.panels.building import build_panel
 from core.tables.time.panels.frames import as_panel
 from core.tables.time.panels.measures import has_total
 from core.tables.time.panels.panel import Cell
+from core.tables.time.panels.rows import Rows
 from core.tables.time.settings import PanelSettings
 
 DAYS = pd.date_range("2024-01-01", "2024-08-31")
@@ -177,3 +178,23 @@ def test_what_is_carried_follows_slices_new_units_and_edits():
     assert panel.ended.tolist() == [True, False, False]
     assert as_panel(frame.iloc[:100]).running.all()
     assert as_panel(frame["cake"]).quantity.name == "sales"
+
+
+@pytest.mark.parametrize(
+    ("each", "reason"), [(1, "“order” would make 60,000 series"), (2, "about 2 rows each")]
+)
+def test_keys_that_hardly_recur_are_refused_before_any_cell_is_made(each, reason, monkeypatch):
+    monkeypatch.delattr(Rows, "on")
+    rows = np.arange(60_000)
+    days = pd.date_range("2022-01-01", periods=300)[rows % 300]
+    orders = pd.DataFrame({"day": days, "order": rows // each, "sales": 1.0})
+    with pytest.raises(InputError, match=reason):
+        build_panel(orders, PanelSettings(("day",), ("order",), ("sales",)))
+
+
+@pytest.mark.parametrize(
+    ("name", "step", "unit"), [("WeekNo", 1, "week"), ("week", 4, "step"), ("t", 1, "step")]
+)
+def test_numbered_periods_are_called_what_their_column_counts(name, step, unit):
+    panel = build_panel(pd.DataFrame({name: step * np.arange(1, 90), "sales": 2.5}), PanelSettings((name,)))
+    assert (panel.unit, panel.when(8)) == (unit, f"{unit} 8")

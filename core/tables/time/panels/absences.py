@@ -1,7 +1,7 @@
 """What a period without a row means: in a list of transactions a zero, and otherwise a gap."""
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from ....notes import Note, Weight
 from ....words import counted
@@ -52,7 +52,7 @@ def likely_zeros(states: np.ndarray) -> np.ndarray:
     seen = states == Cell.OBSERVED
     zero = states == Cell.MISSING
     silent = ~seen.any(axis=1)
-    runs, run_count = ndimage.label(silent)
+    runs, run_count = scipy.ndimage.label(silent)
     lengths = np.bincount(runs)[runs]
     # As if each silence were one period long, so that an outage does not explain itself.
     silence_rate = (run_count + 1) / (run_count + 2 + (~silent).sum())
@@ -80,8 +80,8 @@ def gap_notes(grid: CombinedRows) -> list[Note]:
     texts = []
     if len(present) < len(index):
         widest = int(np.diff(present).argmax())
-        start = when(index[present[widest] + 1])
-        end = when(index[present[widest + 1] - 1])
+        start = when(index[present[widest] + 1], unit)
+        end = when(index[present[widest + 1] - 1], unit)
         longest = start if start == end else f"from {start} to {end}"
         texts.append(
             f"The table has no row for {len(index) - len(present):,} of its {counted(len(index), unit)} (the "

@@ -1,6 +1,7 @@
 """Putting rows on a calendar: sorted, with one row for every period and a state for every cell."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,17 +9,17 @@ import pandas as pd
 from ....errors import InputError
 from ....notes import Note, Weight
 from ....words import counted, named, quoted
-from ...limits import MAX_CELLS, MAX_PERIODS
 from ..calendar_inference import infer_calendar, period_calendar
 from ..calendars import DAY, Calendar, Clock, Steps, period_days
 from ..settings import Absent, Period
-from ..timeline import when
+from ..timeline import counted_unit, when
 from .absences import gap_notes, likely_zeros, lists_transactions, zero_note
 from .gathering import PanelArrays, gathered
 from .lifetimes import cell_states
 from .measures import is_amount
 from .panel import Cell, Measure, Panel
 from .rows import CombinedRows, Rows, usable_rows
+from .size import require_size
 
 _PERIOD_DAYS: dict[Period, float] = {
     "hour": 1 / 24,
@@ -47,12 +48,14 @@ def arrange(
         notes.append(Note("Sorted the rows by time.", "sorted"))
     distinct = rows.times.unique().sort_values()
     own = infer_calendar(distinct)
+    if isinstance(own, Steps) and own.step == 1:
+        own = replace(own, unit=counted_unit(rows.times))
     coarser = _coarser(own, distinct)
     if period is not None and period not in coarser and period != own.unit:
         remedy = f"Choose {named(coarser, joiner='or')}, or none" if coarser else "Leave the period unset"
         raise InputError(f"The table has a value per {own.unit}, so cannot give one per {period}. {remedy}.")
     calendar = period_calendar(period, distinct) if period and period in coarser else own
-    _require_size(rows, calendar)
+    require_size(rows, calendar)
 
     summed = np.array([measure.combine == "sum" for measure in measures])
     grid = rows.on(calendar, summed)
@@ -80,16 +83,6 @@ def arrange(
         notes=(*notes, *(zero_notes or gap_notes(grid))),
         coarser=coarser,
     )
-
-
-def _require_size(rows: Rows, calendar: Calendar) -> None:
-    count = rows.period_count(calendar)
-    if count > MAX_PERIODS or count * rows.series_count > MAX_CELLS:
-        raise InputError(
-            f"From {when(rows.times.min())} to {when(rows.times.max())} there are "
-            f"{counted(count, calendar.unit)}, which is too many for {rows.series_count:,} series. Check "
-            "those two dates, or choose a longer period or fewer series."
-        )
 
 
 def _coarser(own: Calendar, distinct: pd.Index) -> tuple[Period, ...]:
@@ -143,9 +136,10 @@ def _combined(grid: CombinedRows, measures: Sequence[Measure], *, gathered: bool
     if not repeated.any():
         return []
     same = unit if repeated.shape[1] == 1 else f"{unit} of one series"
+    first = when(grid.index[repeated.any(axis=1)][0], unit)
     text = (
         f"Rows that repeat the same {same} were combined by their {verb}, in "
-        f"{counted(int(repeated.sum()), 'place')}, first at {when(grid.index[repeated.any(axis=1)][0])}."
+        f"{counted(int(repeated.sum()), 'place')}, first at {first}."
     )
     return [Note(text, "combined", weight)]
 

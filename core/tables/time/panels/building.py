@@ -21,9 +21,12 @@ from ..times import row_times
 from .arranging import arrange
 from .frames import as_frame
 from .measures import proposed_combine, value_variables
+from .overlaps import find_overlaps, overlap_notes
 from .panel import Key, Measure, Panel
 from .proposal import propose_panel, value_columns
 from .rows import Rows
+from .size import require_recurring_keys
+from .subtotals import find_groupings
 
 _TOTAL_NAME = re.compile(r"total|\b(?:sum|summe|all|overall)\b|gesamt|合計|総計")
 """A sum of other columns under another name, such as revenue beside cost and profit, stays a series."""
@@ -94,14 +97,15 @@ def _from_columns(frame: pd.DataFrame, settings: PanelSettings) -> Panel:
     notes = [as_note(note) for note in time_notes]
     names = list(settings.value or value_columns(frame, (*time, *settings.series)))
     _require_numbers(frame, names)
-    totals = [] if settings.series else list(total_columns(frame[names]))
     if not settings.value:
         if len(unused := frame.columns.difference([*names, *time, *settings.series], sort=False)):
             notes.append(Note(f"Not used as series: {named(unused)}.", "unused", columns=unused))
-        names = [name for name in names if not (name in totals and _TOTAL_NAME.search(name_words(name)))]
-    if totals:
-        text = f"The total of the series does not count again what adds up other columns: {named(totals)}."
-        notes.append(Note(text, "total_column", Weight.CONTEXT, totals))
+        if not settings.series and (totals := _named_totals(frame[names])):
+            text = f"Left out {named(totals)}, for only adding up other columns."
+            notes.append(Note(text, "total_column", Weight.CONTEXT, totals))
+            names = [name for name in names if name not in totals]
+    if settings.series:
+        require_recurring_keys(frame, settings.series, times)
 
     numbers = frame[names].to_numpy(float, na_value=np.nan, copy=True)
     measures = []
@@ -112,19 +116,32 @@ def _from_columns(frame: pd.DataFrame, settings: PanelSettings) -> Panel:
             variable = replace(variable, name=variable.source, source=None, transforms=())
             text = f"{quoted(variable.name)} is given in its own units, not as a log."
             notes.append(Note(text, "log_undone", Weight.CONTEXT, [name]))
-        measures.append(Measure(variable, settings.combine or proposed_combine(variable), name in totals))
+        measures.append(Measure(variable, settings.combine or proposed_combine(variable)))
 
     if not settings.series:
         rows = Rows(times, numbers, np.zeros(len(frame), np.int64))
         labels = pd.Index([measure.name for measure in measures])
         panel = arrange(rows, labels, measures, period=settings.period, absent=settings.absent)
-        return replace(panel, notes=(*notes, *panel.notes))
+        return _with_overlaps(replace(panel, notes=(*notes, *panel.notes)), numbers)
     groups, keys = group_keys(frame, settings.series)
     rows = Rows(times, numbers, groups, len(keys))
     if len(measures) == 1:
-        return replace(_keyed(rows, keys, settings.series, measures, settings, notes), quantity=measures[0])
+        panel = _keyed(rows, keys, settings.series, measures, settings, notes)
+        others = frame.drop(columns=[*time, *settings.series, *names])
+        return replace(panel, quantity=measures[0], groupings=find_groupings(others, groups))
     keys = [(*key, str(measure.name)) for key in keys for measure in measures]
     return _keyed(rows, keys, (*settings.series, "Column"), measures, settings, notes)
+
+
+def _named_totals(numbers: pd.DataFrame) -> list[str]:
+    likely = [name for name in numbers if _TOTAL_NAME.search(name_words(name))]
+    return [name for name in total_columns(numbers) if name in likely] if likely else []
+
+
+def _with_overlaps(panel: Panel, values: np.ndarray) -> Panel:
+    labels = [str(label) for label in panel.frame.columns]
+    panel = replace(panel, overlaps=find_overlaps(values, labels, panel.keys))
+    return replace(panel, notes=(*overlap_notes(panel), *panel.notes))
 
 
 def _from_across(frame: pd.DataFrame, settings: PanelSettings) -> Panel:
@@ -167,9 +184,10 @@ def _keyed(
     notes: Sequence[Note],
 ) -> Panel:
     panel = arrange(rows, _labels(keys), measures, period=settings.period, absent=settings.absent)
-    return replace(
+    panel = replace(
         panel, keys=tuple(keys), key_names=tuple(map(str, key_names)), notes=(*notes, *panel.notes)
     )
+    return _with_overlaps(panel, panel.recorded) if all(each.adds_up for each in measures) else panel
 
 
 def _require_numbers(frame: pd.DataFrame, names: Sequence[str]) -> None:

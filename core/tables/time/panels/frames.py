@@ -5,7 +5,7 @@ on the way, so each fact is matched by label and date, and holds only while the 
 """
 
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import msgspec
 import numpy as np
@@ -17,7 +17,7 @@ from ....words import named
 from ..calendars import ticks
 from .arranging import arrange
 from .measures import proposed_combine, value_variables
-from .panel import Cell, Key, Measure, Panel, is_whole
+from .panel import Cell, Key, Measure, Overlap, Panel, is_whole
 from .rows import Rows
 
 _ATTRIBUTE = "whycast.panel"
@@ -40,6 +40,8 @@ class _Carried:
     """The row, the series and the recorded sum of each part period."""
     sizes: list[float]
     """Each series' sum of absolute values, which shows whether it was changed."""
+    groupings: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    overlaps: tuple[Overlap, ...] = ()
 
 
 def as_frame(panel: Panel, *, with_zeros: bool = True) -> pd.DataFrame:
@@ -59,6 +61,8 @@ def as_frame(panel: Panel, *, with_zeros: bool = True) -> pd.DataFrame:
         ended=np.flatnonzero(panel.ended).tolist(),
         parts=list(zip(rows.tolist(), series.tolist(), panel.recorded[rows, series].tolist(), strict=True)),
         sizes=_sizes(panel).tolist(),
+        groupings=panel.groupings,
+        overlaps=panel.overlaps,
     )
     # As JSON text, since pandas deep-copies `attrs` in every operation and writes them into Parquet files.
     frame.attrs = {_ATTRIBUTE: msgspec.json.encode(carried).decode(), "notes": tuple(map(str, panel.notes))}
@@ -100,15 +104,27 @@ def _restored(panel: Panel, carried: _Carried) -> Panel:
         carried.measures[place % len(carried.measures)] if place >= 0 else own
         for place, own in zip(series, panel.measures, strict=True)
     )
-    if not all(measure.is_total for measure in measures):
-        panel = replace(panel, measures=measures)
+    panel = replace(panel, measures=measures, overlaps=_renumbered(carried.overlaps, series))
     if (series >= 0).all():
         keys = tuple(carried.keys[place] for place in series)
-        panel = replace(panel, keys=keys, key_names=carried.key_names, quantity=carried.quantity)
+        groupings = {name: tuple(tags[place] for place in series) for name, tags in carried.groupings.items()}
+        panel = replace(
+            panel, keys=keys, key_names=carried.key_names, groupings=groupings, quantity=carried.quantity
+        )
     if carried.unit != panel.unit:
         return panel
     notes = [Note(*note) for note in carried.notes]
     return replace(_with_states(panel, carried, series), notes=tuple(dict.fromkeys([*notes, *panel.notes])))
+
+
+def _renumbered(overlaps: tuple[Overlap, ...], series: np.ndarray) -> tuple[Overlap, ...]:
+    """Those that are left among these series, which are given by their former places."""
+    places = {former: place for place, former in enumerate(series.tolist())}
+    return tuple(
+        Overlap(places[each.whole], parts, each.exact and len(parts) == len(each.parts))
+        for each in overlaps
+        if each.whole in places and (parts := tuple(places[part] for part in each.parts if part in places))
+    )
 
 
 def _with_states(panel: Panel, carried: _Carried, series: np.ndarray) -> Panel:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -75,7 +76,7 @@ def has_total(panel: Panel) -> bool:
         return False
     if panel.quantity:
         return panel.quantity.adds_up and not is_level(panel.quantity.name)
-    measures = {measure for measure in panel.measures if not measure.is_total}
+    measures = set(compress(panel.measures, members))
     if len(panel.key_names) > 1 or len({measure.variable.unit for measure in measures}) > 1:
         return False
     levels = sum(not measure.adds_up or is_level(measure.name) for measure in measures)

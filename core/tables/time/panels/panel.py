@@ -1,7 +1,7 @@
 """The panel: periods down, series across, and what is known of each cell."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 import numpy as np
@@ -11,7 +11,7 @@ from ....notes import Note
 from ...variables import Variable
 from ..calendars import Calendar
 from ..settings import Combine, Period
-from ..timeline import as_stamps, like
+from ..timeline import as_stamps, like, when
 
 Key = tuple[str, ...]
 
@@ -45,8 +45,6 @@ class Measure:
     variable: Variable
     combine: Combine
     """How its rows and periods combine."""
-    is_total: bool = False
-    """Whether it is the sum of other series of the panel."""
 
     @property
     def name(self) -> str:
@@ -58,8 +56,18 @@ class Measure:
 
 
 @dataclass(frozen=True)
+class Overlap:
+    """A series that contains others. Each is given by its place in the panel."""
+
+    whole: int
+    parts: tuple[int, ...]
+    exact: bool
+    """Whether the parts make up all of it."""
+
+
+@dataclass(frozen=True)
 class Subtotal:
-    """The sum of the series that have these keys. None stands for any: ("North", None)."""
+    """The sum of the series that have these tags. None stands for any: ("North", None)."""
 
     keys: tuple[str | None, ...]
 
@@ -89,6 +97,9 @@ class Panel:
     keys: tuple[Key, ...]
     """Each series' names: ("North", "Bread"), or in a wide table just its column's."""
     key_names: tuple[str, ...] = ("Series",)
+    groupings: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """Other columns that sort the series into groups, such as a region, with each series' value."""
+    overlaps: tuple[Overlap, ...] = ()
     measures: tuple[Measure, ...]
     quantity: Measure | None = None
     """What every series measures, if they were made from one column of values."""
@@ -105,14 +116,35 @@ class Panel:
         """One period, as a noun that takes an s in the plural."""
         return self.calendar.unit
 
+    def when(self, stamp: object) -> str:
+        return when(stamp, self.unit)
+
+    def reach(self, stamps: pd.Index) -> str:
+        """ "1 Jan 2024 to 31 Mar 2024"."""
+        return f"{self.when(stamps.min())} to {self.when(stamps.max())}"
+
+    @property
+    def tags(self) -> dict[str, tuple[str, ...]]:
+        """The keys and then the groupings, each with its value for every series."""
+        return dict(zip(self.key_names, zip(*self.keys, strict=True), strict=True)) | self.groupings
+
     def members(self, series: Hashable | None = None) -> np.ndarray:
-        """A mask of one series, of a `Subtotal`'s or, for None, of the total's, closed ones included."""
-        if series is None:
-            return np.array([not measure.is_total for measure in self.measures])
+        """A mask of one series, of a `Subtotal`'s or, for None, of the total's, closed ones included.
+
+        Of a whole and its parts, a sum takes the parts if they make up all of it, and otherwise the whole.
+        """
+        if not is_sum(series):
+            return np.arange(len(self.keys)) == self.frame.columns.get_loc(series)
+        chosen = np.ones(len(self.keys), bool)
         if isinstance(series, Subtotal):
-            fixed = [(place, part) for place, part in enumerate(series.keys) if part is not None]
-            return np.array([all(key[place] == part for place, part in fixed) for key in self.keys])
-        return np.arange(len(self.keys)) == self.frame.columns.get_loc(series)
+            for wanted, tags in zip(series.keys, self.tags.values(), strict=False):
+                chosen &= wanted is None or np.array(tags, object) == wanted
+        counted = chosen.copy()
+        for each in self.overlaps:
+            if chosen[each.whole]:
+                parts = list(each.parts)
+                counted[each.whole if each.exact and chosen[parts].all() else parts] = False
+        return counted
 
     @property
     def running(self) -> np.ndarray:

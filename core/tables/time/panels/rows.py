@@ -9,7 +9,7 @@ from ....errors import InputError
 from ....notes import Note, Weight
 from ....words import counted, listed
 from ..calendars import DAY, Calendar, ticks
-from ..timeline import as_stamps, like, when
+from ..timeline import as_stamps, counted_unit, like, when
 
 # A few dates at either end are strays if the gap that parts them from the rest is so many times the
 # median gap, and so many times nearly the longest.
@@ -101,7 +101,8 @@ def _blank_tail(rows: Rows) -> tuple[np.ndarray, Note] | None:
         return None
     last = rows.times[filled].max()
     later = np.asarray(rows.times > last)
-    text = f"The rows after {when(last)} have no values, so they count as still to come."
+    end = when(last, counted_unit(rows.times))
+    text = f"The rows after {end} have no values, so they count as still to come."
     return (later, Note(text, "blank_tail", Weight.CONTEXT)) if later.any() else None
 
 

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from itertools import combinations
 
+import numpy as np
+import pandas as pd
+
 from ....errors import InputError
 from ....words import named
 from .measures import has_total
@@ -13,22 +16,33 @@ MOST_SUBTOTALS = 500
 _MOST_KEYS = 4
 
 
+def find_groupings(others: pd.DataFrame, series: np.ndarray) -> dict[str, tuple[str, ...]]:
+    """The columns of labels that never change within a series. `series` is each row's, numbered from 0."""
+    firsts = np.unique(series, return_index=True)[1]
+    found = {}
+    for name, column in others.select_dtypes(exclude=["number", "datetime", "datetimetz"]).items():
+        codes, labels = column.factorize()
+        if 1 < len(labels) < len(firsts) and codes.min() >= 0 and (codes == codes[firsts][series]).all():
+            found[str(name)] = tuple(map(str, labels[codes[firsts]]))
+    return found
+
+
 def subtotals(panel: Panel, by: Sequence[str]) -> list[Subtotal]:
     """One for each combination of these keys' values."""
-    if not by or set(by).difference(panel.key_names):
+    tags = panel.tags
+    if not by or set(by).difference(tags):
         raise InputError(
-            f"There are no subtotals by {named(by)}. The series are told apart by {named(panel.key_names)}."
+            f"There are no subtotals by {named(by)}. The series are told apart by {named(tags)}."
         )
-    kept = [name in by for name in panel.key_names]
-    patterns = (
-        tuple(part if keep else None for part, keep in zip(key, kept, strict=True)) for key in panel.keys
-    )
-    return [Subtotal(keys) for keys in dict.fromkeys(patterns)]
+    # A subtotal by keys alone does not mention the groupings.
+    names = panel.key_names if set(by) <= set(panel.key_names) else tags
+    columns = (tags[name] if name in by else [None] * len(panel.keys) for name in names)
+    return [Subtotal(keys) for keys in dict.fromkeys(zip(*columns, strict=True))]
 
 
 def levels(panel: Panel) -> dict[tuple[str, ...], list[Subtotal]]:
     """Each set of keys that groups the series in a way of its own, the coarsest first."""
-    names = panel.key_names[:_MOST_KEYS]
+    names = list(panel.tags)[:_MOST_KEYS]
     if len(names) < 2 or not has_total(panel):
         return {}
     found: dict[tuple[str, ...], list[Subtotal]] = {}
