@@ -1,4 +1,4 @@
-"""What curve fits?"""
+"""What predicts this column, and along what curve?"""
 
 import streamlit as st
 
@@ -21,8 +21,6 @@ state.remember(fit=settings)
 project = work.project.choose(fit=settings)
 answer = fit_answer(project, jobs.run)
 fit = answer.result
-with st.sidebar:
-    show.caption(method_summary(fit))
 answers.present(answer, lambda: views.effects(fit, work.frame))
 with st.container(horizontal=True, vertical_alignment="center"):
     show.caption(NOT_A_CAUSE)
@@ -31,6 +29,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
 own_views = ["Shapes"]
 if isinstance(fit, CurveFit):
     st.session_state["fit-latest-size"] = fit.size
+    with st.sidebar:
+        show.caption(method_summary(fit))
     own_views = ["Size and overfitting", "Equation and weights"]
 view = controls.view(["Checks", *own_views, "Predict", "Best setting"], key="fit-view")
 if view == "Checks":

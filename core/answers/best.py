@@ -14,9 +14,9 @@ from ..project import Project
 from ..regression.base import Fit
 from ..regression.best import BestSetting, best_setting
 from ..regression.cells import moment
-from ..regression.predictions import is_logged, own_name, own_value, typical_values, unlogged
+from ..regression.predictions import beside, is_logged, own_name, own_value, typical_values, without_logs
 from ..regression.settings import BestSettings
-from ..regression.tables import beside, row_numbers
+from ..regression.tables import row_numbers
 from ..settings import arguments, given
 from ..tables.roles import Roles
 from ..tables.variables import Variable
@@ -70,9 +70,8 @@ def _details(best: BestSetting, frame: pd.DataFrame) -> Details:
             "Best setting": [setting_words(best, term.name).strip("“”") for term in terms],
         }
     )
-    rows = frame.iloc[best.nearest.index]
-    variables = (fit.target.variable, *(term.variable for term in terms))
-    nearest = pd.DataFrame({own_name(each): unlogged(each, rows[each.name]) for each in variables})
+    columns = [fit.settings.target, *(term.name for term in terms)]
+    nearest = without_logs(fit, frame[columns].iloc[best.nearest.index])
     numbers = row_numbers(fit, frame)[pd.Index(fit.positions).get_indexer(best.nearest.index)]
     tables = {"Best setting": setting, "Nearest rows": beside(nearest, {"Row": numbers}, first=True)}
     return Details(tables=tables, brief=setting)
@@ -86,9 +85,8 @@ def best_answer(project: Project, run: Run) -> Answer[BestSetting]:
     asked = _as_fitted(settings, fit)
     best = run("Looking for the best setting", best_setting, fit, **arguments(asked))
     story = run("Judging the setting", best_story, best, run("Checking the fit", fit_story, fit))
-    variables = (fit.target.variable, *(term.variable for term in fit.terms))
     printed = ["best.setting", "best.estimate, best.lower, best.upper"]
-    if any(map(is_logged, variables)):
+    if any(map(is_logged, fit.variables)):
         printed.append("best.without_logs")
     return Answer(
         question=f"Which setting is best for {quoted(own_name(fit.target.variable))}?",

@@ -31,12 +31,13 @@ def drivers_answer(project: Project, run: Run) -> Answer[Drivers]:
     roles = table.roles_about(settings.outcome)
     found = run("Looking for drivers", find_drivers, table.frame, roles=roles, **arguments(settings))
     story = words.drivers_story(found)
-    question = f"What goes with {quoted(settings.outcome)}?"
+    outcome = quoted(found.own_name(found.outcome))
+    question = f"What goes with {outcome}?"
 
     def details() -> Details:
         charts = [
             Chart(
-                f"{quoted(found.outcome)} by {quoted(driver.column)}",
+                f"{outcome} by {quoted(found.own_name(driver.column))}",
                 shape_figure(found, driver),
                 words.driver_sentence(found, driver),
             )

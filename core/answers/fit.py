@@ -1,20 +1,20 @@
-"""What curve fits?"""
+"""What predicts this column, and along what curve?"""
 
 from dataclasses import replace
 
 from ..figures import fit as charts
 from ..narration.fit import NOT_A_CAUSE, bands_sentence, fit_advice, fit_story, method_summary
-from ..narration.fit_words import scale_note
+from ..narration.fit_words import name_of, scale_note
 from ..notes import Note, Weight
 from ..project import Project
 from ..regression.auto.result import AutoFit
 from ..regression.base import Fit
 from ..regression.fit import fit_curve
+from ..regression.predictions import is_logged
 from ..regression.proposal import propose_fit
 from ..regression.settings import FitSettings
 from ..regression.tables import odd_rows, shape_table, weight_table
 from ..settings import arguments, given
-from ..words import quoted
 from .answer import Answer, Call, Chart, Details, Run
 from .table import FRAME, ReadyTable, ready_table
 
@@ -39,7 +39,7 @@ def fit_answer(project: Project, run: Run) -> Answer[Fit]:
     curves = run("Drawing the curve", charts.effect_figures, fit, table.frame, most=MOST_CURVES)
     caption = f"{bands_sentence(fit)} {NOT_A_CAUSE}"
     first, *others = (
-        Chart(f"{quoted(settings.target)} against {quoted(name)}", curve, "" if position else caption)
+        Chart(f"{name_of(fit.target)} against {name_of(fit.term(name))}", curve, "" if position else caption)
         for position, (name, curve) in enumerate(curves.items())
     )
     notes = [*story.notes, *table.notes_on(settings.columns_used), method_summary(fit), *fit.notes]
@@ -48,6 +48,9 @@ def fit_answer(project: Project, run: Run) -> Answer[Fit]:
         notes += [note for note in warnings if set(note.columns) <= set(settings.inputs)]
     if steps := scale_note(fit.target):
         notes.append(Note(steps, "scale", Weight.CONTEXT, [settings.target]))
+    if is_logged(fit.target.variable):
+        text = f"The log of {name_of(fit.target)} was fitted: its values here are typical ones, not averages."
+        notes.append(Note(text, "logs", Weight.CONTEXT, [settings.target]))
 
     def details() -> Details:
         evidence = []
@@ -59,7 +62,7 @@ def fit_answer(project: Project, run: Run) -> Answer[Fit]:
         return Details([*others, *evidence], tables)
 
     return Answer(
-        question="What curve fits?",
+        question=f"What predicts {name_of(fit.target)}?",
         headline=story.answer,
         chart=first,
         grade=story.grade,

@@ -49,16 +49,17 @@ def importance_figure(found: Drivers) -> go.Figure:
     reach = max(0.05, *(each.importance + each.margin for each in shown))
     title = "Column" if len(shown) == len(ranked) else f"Top {len(shown)} of {len(ranked)}"
     return canvas(
-        f"Share of the variation in {found.outcome}",
+        f"Share of the variation in {found.own_name(found.outcome)}",
         title,
         height=max(240, 100 + 34 * len(shown)),
         traces=traces,
         barmode="overlay",
+        showlegend=not all(each.clear for each in shown),
         xaxis={"tickformat": ".0%", "range": [0, 1.03 * reach]},
         yaxis={
             "autorange": "reversed",
             "tickvals": list(range(len(shown))),
-            "ticktext": [_label(each.twins) for each in shown],
+            "ticktext": [_label([found.own_name(name) for name in each.twins]) for each in shown],
             "showgrid": False,
             "zeroline": False,
         },
@@ -97,7 +98,7 @@ def shape_figure(found: Drivers, driver: Driver) -> go.Figure:
     labels = [literal(name.removeprefix("in the ").replace(" to under ", " to ")) for name in classes.index]
     scope = f", within each {', '.join(map(str, found.held))}" if driver.contrast.is_relative else ""
     return canvas(
-        f"{driver.column}{scope}",
+        f"{found.own_name(driver.column)}{scope}",
         axis_title(target),
         height=300,
         traces=traces,

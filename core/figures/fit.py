@@ -10,9 +10,11 @@ from ..narration.fit import ranked_inputs
 from ..narration.fit_words import axis_title
 from ..regression.base import Fit
 from ..regression.checks import oddities
+from ..regression.predictions import is_logged, own_name, unlogged
 from ..regression.tables import effect_curve, row_numbers
 from ..regression.terms import Curve, Levels
 from ..sampling import some_rows
+from ..tables.variables import Variable
 from .style import BLUE, GREY, MAX_POINTS, RED, band, canvas, faded, literal
 
 _BEYOND = 0.08
@@ -57,42 +59,52 @@ def effect_figure(fit: Fit, frame: pd.DataFrame, name: Any) -> go.Figure:
     term = fit.terms[position]
     x = fit.values[position]
     y = fit.observed if only_one and fit.settings.basis != "auto" else fit.alone(position)
-    curve = effect_curve(fit, name, beyond=_BEYOND)
-    figure = canvas(name, axis_title(fit.target), height=380 if only_one else 300)
+    target = fit.target.variable
+    curve = unlogged(target, effect_curve(fit, name, beyond=_BEYOND))
+    figure = canvas(own_name(term.variable), axis_title(fit.target), height=380 if only_one else 300)
     most = MAX_POINTS if only_one else MAX_POINTS // 3
     chance = fit.target.is_chance
     if isinstance(term, Levels):
         jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(x))
-        points = [] if chance else _points(fit, frame, x + jitter, y, most)
+        points = [] if chance else _points(fit, frame, x + jitter, unlogged(target, y), most)
         traces = [*points, *_level_marks(curve, chance)]
         ticks = {"tickvals": np.arange(len(term.levels)), "ticktext": list(map(literal, term.levels))}
         figure.update_layout(xaxis=ticks | {"zeroline": False, "showticklabels": term.size < _MOST_TICKS})
-        figure.update_layout(xaxis_range=[-0.5, term.size + 0.5])
+        figure.update_layout(xaxis_range=[-0.5, term.size + 0.5], yaxis=_axis(target))
     else:
         places = np.where(np.isnan(x), term.decode(np.zeros(1)), term.decode(np.nan_to_num(x)))
         y = np.where(np.isnan(x), np.nan, y)
-        points = [_shares_of_yes(term, x, y)] if chance else _points(fit, frame, places, y, most)
-        traces = [*points, *_curve_traces(curve, chance)]
+        own_x, own_y = unlogged(term.variable, places), unlogged(target, y)
+        points = [_shares_of_yes(term, x, y)] if chance else _points(fit, frame, own_x, own_y, most)
         grid = curve.index.to_numpy()
-        ends = term.decode(np.array(term.range))
+        traces = [*points, *_curve_traces(unlogged(term.variable, grid), curve, chance)]
+        first, last = unlogged(term.variable, grid[[0, -1]])
+        ends = unlogged(term.variable, term.decode(np.array(term.range)))
         # A curve can shoot off beyond the data, and must not flatten the picture by it.
         low, high = np.nanmin(y), np.nanmax(y)
         figure.update_layout(
-            shapes=[shading(grid[0], ends[0], "Extrapolation"), shading(ends[1], grid[-1], "Extrapolation")],
-            xaxis_range=[_plain(grid[0]), _plain(grid[-1])],
-            yaxis_range=[low - 0.15 * (high - low), high + 0.15 * (high - low)],
+            shapes=[shading(first, ends[0], "Extrapolation"), shading(ends[1], last, "Extrapolation")],
+            xaxis=_axis(term.variable, grid[0], grid[-1]),
+            yaxis=_axis(target, low - 0.15 * (high - low), high + 0.15 * (high - low)),
         )
     if chance:
         figure.update_layout(yaxis={"tickformat": ".0%", "range": [0, min(1.0, 1.3 * curve["upper"].max())]})
     return figure.add_traces(traces).update_layout(legend_traceorder="normal")
 
 
-def _curve_traces(curve: pd.DataFrame, chance: bool) -> list[go.Scatter]:
-    grid = curve.index.to_numpy()
+def _axis(variable: Variable, *ends: Any) -> dict[str, Any]:
+    """Between two fitted values, if given. A column whose log was taken is drawn on a log scale."""
+    if not is_logged(variable):
+        return {"range": list(map(_plain, ends))} if ends else {}
+    scale = {"type": "log", "minorloglabels": "complete"}
+    return scale | ({"range": [float(end / np.log(10)) for end in ends]} if ends else {})
+
+
+def _curve_traces(grid: np.ndarray, curve: pd.DataFrame, chance: bool) -> list[go.Scatter]:
     line = go.Scatter(x=grid, y=curve["mean"], name="Fit", line={"color": BLUE, "width": 3})
     if not np.isfinite(curve["upper"]).all():
         return [line]
-    outer = band(grid, curve["lower"], curve["upper"], "Band for a new observation", BLUE, 0.13)
+    outer = band(grid, curve["lower"], curve["upper"], "Band for a new observation", BLUE, 0.22)
     inner = band(grid, curve["curve_lower"], curve["curve_upper"], "Band for the curve", BLUE, 0.38)
     return [inner, line] if chance else [outer, inner, line]
 
@@ -103,7 +115,7 @@ def _shares_of_yes(term: Curve, x: np.ndarray, y: np.ndarray) -> go.Scatter:
     stretch = (rows["x"].rank(pct=True) * np.clip(len(rows) // 40, 3, 15)).round()
     means = rows.groupby(stretch).mean()
     return go.Scatter(
-        x=term.decode(means["x"].to_numpy()),
+        x=unlogged(term.variable, term.decode(means["x"].to_numpy())),
         y=means["y"].clip(0, 1),
         name="Groups of rows",
         mode="markers",
@@ -124,10 +136,12 @@ def effect_figures(fit: Fit, frame: pd.DataFrame, most: int = 12) -> dict[Any, g
                 if trace.mode == "markers" or (fit.target.is_chance and trace.name == "Fit")
             ]
         )
+        target = fit.target.variable
+        heights = np.log(heights) if is_logged(target) else heights
         low, high = np.nanmin(heights), np.nanmax(heights)
         low = 0.0 if fit.target.is_chance else low - 0.1 * (high - low)
         for figure in figures.values():
-            figure.update_layout(yaxis_range=[low, high + 0.1 * (high - low)], showlegend=False)
+            figure.update_layout(yaxis=_axis(target, low, high + 0.1 * (high - low)), showlegend=False)
     return figures
 
 

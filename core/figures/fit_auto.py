@@ -6,17 +6,17 @@ import plotly.graph_objects as go
 
 from ..narration.best import setting_words
 from ..narration.fit import ranked_inputs
-from ..narration.fit_predictions import row_value
+from ..narration.fit_predictions import MOST_REASONS, row_value
 from ..narration.fit_words import axis_title
 from ..regression.auto.result import AutoFit
 from ..regression.base import Fit
 from ..regression.best import BestSetting
 from ..regression.checks import calibration
-from ..regression.predictions import own_name
+from ..regression.predictions import is_logged, own_name
 from ..regression.slices import Slice
 from .style import BLUE, GREY, ORANGE, PALETTE, RED, canvas, faded, literal
 
-_MOST_BARS = 8
+_MOST_INPUTS = 10
 
 
 def _by_row(labels: list[str]) -> dict[str, object]:
@@ -29,21 +29,24 @@ def why_figure(fit: Fit, values: np.ndarray) -> go.Figure:
     """What each input adds to, or takes from, the prediction for one encoded row."""
     shares = fit.shares(values)[:, 0]
     order = np.argsort(-np.abs(shares), kind="stable")
-    shown, rest = np.split(order, [_MOST_BARS if len(order) > _MOST_BARS + 1 else len(order)])
+    shown, rest = np.split(order, [MOST_REASONS if len(order) > MOST_REASONS + 1 else len(order)])
     labels = [row_value(fit, k, values[k, 0]).replace("“", "").replace("”", "") for k in shown]
     sizes = list(shares[shown])
     if len(rest):
         labels.append(f"The other {len(rest)}")
         sizes.append(shares[rest].sum())
-    chance = fit.target.is_chance
+    lengths, title = np.array(sizes), f"Added to {axis_title(fit.target)}"
+    if fit.target.is_chance:
+        lengths, title = 100 * lengths, "Percentage points added to the chance"
+    elif is_logged(fit.target.variable):
+        lengths, title = 100 * np.expm1(lengths), f"Change in {own_name(fit.target.variable)} (%)"
     bars = {
         "type": "bar",
         "orientation": "h",
-        "x": [100 * size if chance else size for size in sizes],
+        "x": lengths,
         "marker": {"color": [BLUE if size > 0 else RED for size in sizes]},
         "hovertemplate": "%{x:+,.3~r}<extra></extra>",
     }
-    title = "Percentage points added to the chance" if chance else f"Added to {axis_title(fit.target)}"
     return canvas(title, "Input", height=110 + 30 * len(labels), traces=[bars], yaxis=_by_row(labels))
 
 
@@ -54,7 +57,7 @@ def calibration_figure(fit: AutoFit) -> go.Figure:
     seen = {
         "x": table["chance"].to_numpy(),
         "y": table["share"].to_numpy(),
-        "name": "Groups of held-out rows",
+        "name": "Groups of unseen rows",
         "mode": "markers",
         "marker": {"color": BLUE, "size": 10},
     }
@@ -92,10 +95,11 @@ def slice_figure(fit: Fit, found: Slice) -> go.Figure:
 def best_figure(best: BestSetting) -> go.Figure:
     """Where the setting, and the real rows nearest to it, lie in the range of each input."""
     fit = best.fit
-    terms = [term for term in ranked_inputs(fit) if np.ptp(term.range)][: _MOST_BARS + 2]
+    terms = [term for term in ranked_inputs(fit) if np.ptp(term.range)][:_MOST_INPUTS]
     positions = [fit.inputs.index(term.name) for term in terms]
     low, high = np.array([term.range for term in terms], float).reshape(-1, 2).T[:, :, None]
     rows = pd.Index(fit.positions).get_indexer(best.nearest.index)
+    own = (best.values[positions, None] - low) / (high - low)
 
     def marks(values: np.ndarray, name: str, marker: dict[str, object]) -> dict[str, object]:
         places = (values[positions] - low) / (high - low)
@@ -122,7 +126,7 @@ def best_figure(best: BestSetting) -> go.Figure:
             "tickvals": [0, 0.5, 1],
             "ticktext": ["Lowest", "Middle", "Highest"],
             "zeroline": False,
-            "autorangeoptions": {"include": [0, 1]},
+            "range": [own.min(initial=0) - 0.04, own.max(initial=1) + 0.04],
         },
         yaxis=_by_row(
             [f"{own_name(term.variable)}: {setting_words(best, term.name).strip('“”')}" for term in terms]

@@ -6,30 +6,36 @@ import pandas as pd
 from ..notes import Note, Weight
 from ..regression.drivers.contrasts import BLANK
 from ..regression.drivers.result import Driver, Drivers
+from ..regression.predictions import own_target, unlogged
 from ..words import capitalised, counted, listed, named, percent, quoted
 from .fit_auto_checks import extremes_check, rows_check
-from .fit_words import accuracy_sentence, is_plain_yes, outcome_value, scale_note
+from .fit_words import accuracy_sentence, is_plain_yes, name_of, outcome_value, scale_note
 from .story import Finding, Story
 
 HOW_TO_READ = (
     "Each bar is the share of the variation that goes with a column once the others are known, on rows that "
-    "the fit had not seen, with its 95% interval. Grey bars could be chance. Going with is not causing."
+    "the fit had not seen, with its 95% interval. Going with is not causing."
 )
 _NAMED = 3
 _WORTH_NAMING = 0.03  # Of the first driver's importance.
 _FAINT = 0.03  # Of the variation.
+_ODD_EXCESS = 0.1
 
 
 def drivers_story(found: Drivers) -> Story:
     leaders = found.leaders
-    outcome = quoted(found.outcome)
+    outcome = name_of(found.fit.target)
     if not leaders:
         count = len(found.drivers)
-        subject = named([found.drivers[0].column]) if count == 1 else f"None of the {count:,} columns"
+        subject = (
+            quoted(found.own_name(found.drivers[0].column))
+            if count == 1
+            else f"None of the {count:,} columns"
+        )
         answer = f"{subject} {'does not clearly go' if count == 1 else 'clearly goes'} with {outcome}."
     else:
         first, *others = (
-            each.column
+            found.own_name(each.column)
             for each in leaders[:_NAMED]
             if each.importance >= _WORTH_NAMING * leaders[0].importance
         )
@@ -68,19 +74,17 @@ def drivers_reason(found: Drivers, story: Story) -> str:
         return story.reason
     if not found.leaders:
         reach = max(each.importance + each.margin for each in found.drivers)
-        return (
-            f"On held-out rows, no column goes with more than {percent(max(reach, 0.01))} of the variation."
-        )
+        return f"On unseen rows, no column goes with more than {percent(max(reach, 0.01))} of the variation."
     clear = counted(len(found.leaders), "driver holds", "drivers hold")
     return f"{clear} up when checked on other rows. {accuracy_sentence(found.fit)}"
 
 
 def drivers_advice(found: Drivers, story: Story) -> str:
     if story.grade == "poor" or not found.leaders:
-        return f"These columns give no ground for acting on {quoted(found.outcome)}."
+        return f"These columns give no ground for acting on {name_of(found.fit.target)}."
     if found.strongest_lever is None:
-        return f"The clear drivers cannot be changed: use them to anticipate {quoted(found.outcome)}."
-    lever = quoted(found.strongest_lever)
+        return f"The clear drivers cannot be changed: use them to anticipate {name_of(found.fit.target)}."
+    lever = quoted(found.own_name(found.strongest_lever))
     return f"Look first at {lever}, and estimate the effect of a change before making it."
 
 
@@ -89,20 +93,31 @@ def drivers_notes(found: Drivers) -> list[Note]:
     if text := scale_note(found.fit.target):
         notes.append(Note(text, "scale", Weight.CONTEXT, [found.outcome]))
     if untested := [each.column for each in found.drivers if not each.verdict.testable]:
-        text = f"Cannot be judged, as they differ only between a few groups or periods: {named(untested)}."
+        names = named(map(found.own_name, untested))
+        text = f"Cannot be judged, as they differ only between a few groups or periods: {names}."
         notes.append(Note(text, "untestable", Weight.CONTEXT, untested))
+    if found.leaders and found.leaders[0].importance > found.fit.explained + _ODD_EXCESS:
+        text = (
+            "A bar can exceed what the whole fit explains: columns can offset one another, and the most "
+            "extreme rows count for less in the bars."
+        )
+        notes.append(Note(text, "excess", Weight.CONTEXT))
     return notes
+
+
+def _average(found: Drivers, value: float) -> str:
+    """An average of the outcome as the file has it. A few huge rows must not cost it its digits."""
+    observed = unlogged(found.fit.target.variable, found.fit.observed)
+    reach = min(np.ptp(observed), 10 * np.abs(observed).mean())
+    return outcome_value(own_target(found.fit.target), value, np.array([0, reach]))
 
 
 def driver_sentence(found: Drivers, driver: Driver, *, outcome_named: bool = False) -> str:
     """Its highest class against its lowest: by the rows' own averages, unless those mislead."""
     contrast = driver.contrast
-    target = found.fit.target
     column = "adjusted" if contrast.is_misleading else "average"
     high, low = contrast.ends(column)
-    top, bottom = (
-        outcome_value(target, value, found.fit.observed) for value in contrast.classes[column][[high, low]]
-    )
+    top, bottom = (_average(found, contrast.classes.at[each, column]) for each in (high, low))
     here, there = _places(found, driver, high, low)
     measure = _measure(found, outcome_named)
     if contrast.is_misleading:
@@ -116,7 +131,7 @@ def driver_sentence(found: Drivers, driver: Driver, *, outcome_named: bool = Fal
 def _places(found: Drivers, driver: Driver, high: str, low: str) -> tuple[str, str]:
     """The rows of two of a driver's classes. The second phrase leans on the first."""
     contrast = driver.contrast
-    name = quoted(driver.column)
+    name = quoted(found.own_name(driver.column))
     if found.fit.terms[driver.position].variable.kind == "yes_no" and BLANK not in (high, low):
         if is_plain_yes(high):
             return f"with {name}", "without"
@@ -130,29 +145,25 @@ def _places(found: Drivers, driver: Driver, high: str, low: str) -> tuple[str, s
 def _measure(found: Drivers, outcome_named: bool = False) -> str:
     """What is averaged. The outcome's name is left out if it has just been said."""
     target = found.fit.target
-    name = quoted(found.outcome)
+    name = name_of(found.fit.target)
     if target.is_chance and not is_plain_yes(target.yes):
         return f"the share of {quoted(target.yes)}" + ("" if outcome_named else f" in {name}")
     measure = "the rate" if target.is_chance else "the average"
     return measure if outcome_named else f"{measure} of {name}"
 
 
-def twins_sentence(driver: Driver) -> str:
-    others = [name for name in driver.twins if name != driver.column]
+def twins_sentence(found: Drivers, driver: Driver) -> str:
+    others = [found.own_name(name) for name in driver.twins if name != driver.column]
     if not others:
         return ""
     return f"It carries much the same information as {named(others)}, so they are ranked together."
 
 
 def segment_sentences(found: Drivers) -> list[str]:
-    fit = found.fit
-
-    def say(value: float) -> str:
-        return outcome_value(fit.target, value, fit.observed)
-
+    overall = _average(found, unlogged(found.fit.target.variable, found.fit.observed).mean())
     return [
-        f"Where {line.rule} ({counted(line.rows, 'row')}), {_measure(found)} is {say(line.average)} "
-        f"({say(line.held_out_average)} in the held-out ones), against {say(fit.observed.mean())} overall."
+        f"Where {line.rule} ({counted(line.rows, 'row')}), {_measure(found)} is "
+        f"{_average(found, line.average)}, against {overall} overall."
         for line in found.segments.itertuples()
     ]
 
@@ -162,12 +173,14 @@ def driver_table(found: Drivers) -> pd.DataFrame:
     table = found.table
     return pd.DataFrame(
         {
-            "Column": table["column"].astype(str),
+            "Column": [str(found.own_name(name)) for name in table["column"]],
             "Importance (%)": 100 * table["importance"],
             "Lower 95%": 100 * table["lower"],
             "Upper 95%": 100 * table["upper"],
             "Clear": np.where(table["clear"], "Yes", "No"),
-            "Ranked together with": [", ".join(map(str, names)) for names in table["together_with"]],
+            "Ranked together with": [
+                ", ".join(str(found.own_name(name)) for name in names) for names in table["together_with"]
+            ],
             "In words": [driver_sentence(found, each) if each.clear else "" for each in found.drivers],
         }
     )
@@ -177,13 +190,14 @@ def segment_table(found: Drivers) -> pd.DataFrame:
     """`found.segments`, for people."""
     table = found.segments
     target = found.fit.target
-    title, factor = (f"{target.yes} (%)", 100) if target.is_chance else (f"Average {found.outcome}", 1)
+    name = found.own_name(found.outcome)
+    title, factor = (f"{name}: {target.yes} (%)", 100) if target.is_chance else (f"Average {name}", 1)
     return pd.DataFrame(
         {
             "Where": table["rule"].map(capitalised),
             "Rows": table["rows"],
             "Of all rows (%)": 100 * table["share"],
             title: factor * table["average"],
-            "The same, in held-out rows": factor * table["held_out_average"],
+            "The same, in the half that checked the rule": factor * table["held_out_average"],
         }
     )

@@ -9,11 +9,11 @@ from ..regression.base import Fit
 from ..regression.checks import ranking
 from ..regression.result import CurveFit
 from ..regression.terms import Term
-from ..words import capitalised, counted, named, number, quoted
+from ..words import capitalised, counted, listed, number, quoted
 from .fit_auto_checks import auto_checks, predicts
 from .fit_checks import fit_checks
 from .fit_shapes import shape_sentence
-from .fit_words import accuracy_sentence, error_value
+from .fit_words import accuracy_sentence, error_value, name_of
 from .story import Story
 
 NOT_A_CAUSE = (
@@ -42,7 +42,7 @@ def ranked_inputs(fit: Fit) -> list[Term]:
 
 def fit_story(fit: Fit) -> Story:
     if isinstance(fit, AutoFit):
-        checks = auto_checks(fit, ranked_inputs(fit)[0].name)
+        checks = auto_checks(fit, ranked_inputs(fit)[0])
     else:
         assert isinstance(fit, CurveFit)
         checks = fit_checks(fit)
@@ -50,14 +50,14 @@ def fit_story(fit: Fit) -> Story:
     caveats = [check.text for check in checks if check.status == "failed"][1:]
     if isinstance(fit, CurveFit) and len(pd.unique(fit.observed)) == 2:
         caveats.append(
-            f"{quoted(fit.settings.target)} takes only two values. Read the curve as a rough average of "
+            f"{name_of(fit.target)} takes only two values. Read the curve as a rough average of "
             "them: it can stray outside both, and the band for a new observation does not apply."
         )
     return Story(_answer(fit), tuple(caveats), checks)
 
 
 def _answer(fit: Fit) -> str:
-    target = quoted(fit.settings.target)
+    target = name_of(fit.target)
     if np.isnan(fit.held_out_error):
         return f"This curve passes through every value of {target}, so nothing shows whether it can predict."
     if not predicts(fit):
@@ -65,7 +65,7 @@ def _answer(fit: Fit) -> str:
     first = ranked_inputs(fit)[0]
     trend = shape_sentence(fit, fit.inputs.index(first.name))
     if len(fit.terms) > 1:
-        trend = f"{quoted(first.name)} matters most: with the other inputs held fixed, {trend}"
+        trend = f"{name_of(first)} matters most: with the other inputs held fixed, {trend}"
     return f"{capitalised(trend)}. {accuracy_sentence(fit)}"
 
 
@@ -77,8 +77,8 @@ def _no_better(fit: Fit) -> str:
         how = f"{number(ratio, 2)} times as badly as the plain average"
     elif fit.explained >= 0.01:
         how = "no better than the plain average, beyond what chance allows"
-    subject = f"This fit of {quoted(fit.settings.target)} on {named(fit.inputs, most=3)}"
-    sentence = f"{subject} predicts held-out rows {how}"
+    subject = f"This fit of {name_of(fit.target)} on {listed(map(name_of, fit.terms), most=3)}"
+    sentence = f"{subject} predicts unseen rows {how}"
     if fit.target.is_chance:
         return f"{sentence}."
     own, plain = (error_value(fit.target, each) for each in (fit.held_out_error, plain_error))
@@ -86,7 +86,7 @@ def _no_better(fit: Fit) -> str:
 
 
 def fit_advice(fit: Fit, story: Story) -> str:
-    target = quoted(fit.settings.target)
+    target = name_of(fit.target)
     if story.grade == "poor" or not predicts(fit):
         return f"Do not plan on this fit's predictions of {target}."
     if fit.target.is_chance:

@@ -3,16 +3,15 @@
 It chooses its own shapes and band widths, so only what it cannot mend by itself is left to check.
 """
 
-from typing import Any
-
 import numpy as np
 
 from ..regression import checks
 from ..regression.auto.result import AutoFit
 from ..regression.base import Fit
-from ..words import counted, number, percent, quoted
-from .fit_checks import REAL, dependence_check
-from .fit_words import few_cases_sentence
+from ..regression.terms import Term
+from ..words import counted, number, percent
+from .fit_checks import REAL, along, dependence_check
+from .fit_words import few_cases_sentence, name_of
 from .story import Finding
 
 _FEW_ROWS = 30
@@ -40,7 +39,7 @@ def _cases(fit: Fit) -> int:
     return int(min(fit.observed.sum(), (1 - fit.observed).sum()))
 
 
-def auto_checks(fit: AutoFit, first: Any) -> tuple[Finding, ...]:
+def auto_checks(fit: AutoFit, first: Term) -> tuple[Finding, ...]:
     """`first` is the input that the headline speaks of."""
     findings = [rows_check(fit)]
     if not fit.exact and len(fit.observed) >= _TOO_FEW_ROWS:
@@ -83,27 +82,28 @@ def _calibration(fit: AutoFit) -> Finding:
     found = checks.miscalibration(checks.calibration(fit.held_out, fit.observed))
     gap = f"{number(100 * found.size, 2)} percentage points"
     if found.p_value >= REAL or found.size < 0.05:
-        text = f"On held-out rows the chances match how often it happens, to within about {gap}."
+        text = f"On unseen rows the chances match how often it happens, to within about {gap}."
         return Finding("passed", "True chances", text)
-    text = f"On held-out rows the chances differ from how often it happens by about {gap}."
+    text = f"On unseen rows the chances differ from how often it happens by about {gap}."
     return Finding("caution", "Chances are off", text, "Use them to rank the rows, and not as exact odds.")
 
 
 def _bands(fit: AutoFit) -> Finding:
     found = checks.uneven_scatter(fit)
     if found.p_value >= REAL or found.size < 3:
-        text = "The bands follow the size of the held-out errors, and no input shows them to be far off."
+        text = (
+            "The bands follow the size of the errors on unseen rows, and no input shows them to be far off."
+        )
         return Finding("passed", "Width of the bands", text)
-    along = "the prediction" if found.name is None else quoted(found.name)
-    text = f"The bands are too narrow for some values of {along}, and too wide for others."
+    text = f"The bands are too narrow for some values of {along(fit, found)}, and too wide for others."
     return Finding("caution", "Width of the bands", text, "Fit those rows separately, with a filter.")
 
 
-def _overlap(fit: AutoFit, name: Any) -> Finding:
-    if checks.overlap(fit).get(name, 0.0) <= 0.98:
-        return Finding("passed", "Separate inputs", f"{quoted(name)} does not just repeat the other inputs.")
+def _overlap(fit: AutoFit, term: Term) -> Finding:
+    if checks.overlap(fit).get(term.name, 0.0) <= 0.98:
+        return Finding("passed", "Separate inputs", f"{name_of(term)} does not just repeat the other inputs.")
     text = (
-        f"{quoted(name)} can be worked out almost wholly from the other inputs. Predictions for rows like "
+        f"{name_of(term)} can be worked out almost wholly from the other inputs. Predictions for rows like "
         "these are sound, but its own curve is not."
     )
     return Finding("caution", "Inputs overlap", text, "Keep one input from each group that moves together.")

@@ -4,8 +4,10 @@ import numpy as np
 
 from ..regression import checks
 from ..regression.base import Fit
+from ..regression.predictions import is_logged
 from ..regression.result import CurveFit
 from ..words import counted, named, number, percent, quoted
+from .fit_words import name_of
 from .story import Finding
 
 REAL = 0.01  # A p-value.
@@ -41,6 +43,7 @@ def size_check(fit: CurveFit) -> Finding:
     if fit.exact:
         return Finding("passed", "Size", "The curve fits every row exactly, with rows to spare.")
     errors = f"The typical error is {training} on the rows that were fitted, and {held_out} on held-out rows"
+    errors += ", in logs" if is_logged(fit.target.variable) else ""
     if not fit.trials.sound[fit.size]:
         name, why = (
             ("Overfitting", "follows the noise") if fit.size > best else ("Underfitting", "is too stiff")
@@ -52,8 +55,12 @@ def size_check(fit: CurveFit) -> Finding:
     return Finding("passed", "Size", f"{errors}. No sign of overfitting or underfitting.")
 
 
-def _along(contrast: checks.ResidualContrast) -> str:
-    return "the prediction" if contrast.name is None else quoted(contrast.name)
+def along(fit: Fit, contrast: checks.ResidualContrast) -> str:
+    return "the prediction" if contrast.name is None else name_of(fit.term(contrast.name))
+
+
+def _can_be_logged(fit: Fit) -> bool:
+    return fit.observed.min() > 0 and not fit.target.variable.transforms
 
 
 def _pattern(fit: CurveFit) -> Finding:
@@ -63,11 +70,11 @@ def _pattern(fit: CurveFit) -> Finding:
             "passed", "Shape of the curve", "The residuals show no clear pattern that the curve has missed."
         )
     text = (
-        f"The curve misses a pattern: it is too high for some values of {_along(found)} and too low for "
+        f"The curve misses a pattern: it is too high for some values of {along(fit, found)} and too low for "
         f"others, which makes up {percent(found.size)} of its squared error."
     )
     remedy = "Try a larger size or another basis."
-    if found.name is None:
+    if found.name is None and _can_be_logged(fit):
         remedy = (
             "The inputs' effects may multiply rather than add: take the log of the target on the Data page."
         )
@@ -81,11 +88,11 @@ def _scatter(fit: CurveFit) -> Finding:
             "passed", "Even scatter", "The scatter is not clearly wider in one place than another."
         )
     text = (
-        f"The scatter is {number(found.size, 2)} times as wide for some values of {_along(found)} as for "
+        f"The scatter is {number(found.size, 2)} times as wide for some values of {along(fit, found)} as for "
         "others, so the bands are too narrow in places and too wide elsewhere."
     )
     remedy = "Do not rely on the bands where the points spread most."
-    if fit.observed.min() > 0:
+    if _can_be_logged(fit):
         remedy = f"Take the log of {quoted(fit.settings.target)} on the Data page."
     return Finding("failed" if found.size > 4 else "caution", "Uneven scatter", text, remedy)
 

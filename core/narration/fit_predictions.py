@@ -1,22 +1,23 @@
 """Predictions in words."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
 from ..regression.base import Fit
-from ..regression.predictions import is_logged, own_variable
+from ..regression.predictions import is_logged, own_target
 from ..regression.target import Target
 from ..regression.terms import Curve
-from ..words import capitalised, counted, listed, named, quoted
-from .fit_words import input_value, outcome_value, outcome_words
+from ..words import capitalised, counted, listed, named
+from .fit_words import input_value, name_of, outcome_value, outcome_words
 from .story import Story
+
+MOST_REASONS = 8
+"""How many inputs are told apart, in words and in the chart, when one row is explained."""
 
 
 def prediction_story(fit: Fit, results: pd.DataFrame) -> Story:
     """What `predictions` at 95% say."""
-    target = replace(fit.target, variable=own_variable(fit.target.variable))
+    target = own_target(fit.target)
     remarks = results["remark"]
     counts = remarks[remarks != ""].value_counts().head(4)
     numbers = results.drop(columns="remark")
@@ -27,8 +28,7 @@ def prediction_story(fit: Fit, results: pd.DataFrame) -> Story:
         caveats = [f"{counted(count, 'row')}: {remark}" for remark, count in counts.items()]
         done = int(np.isfinite(results["mean"]).sum())
         answer = f"Predicted {outcome_words(target)} for {done:,} of {counted(len(results), 'row')}."
-    variables = [fit.target.variable, *(term.variable for term in fit.terms)]
-    if centred := [each.name for each in variables if "centre" in each.transforms]:
+    if centred := [each.name for each in fit.variables if "centre" in each.transforms]:
         caveats.append(
             f"Values of {named(centred)} are differences from the average, as in the fitted table."
         )
@@ -56,9 +56,10 @@ def why_sentence(fit: Fit, values: np.ndarray) -> str:
     typical = mean - shares.sum()
     own, usual = (outcome_value(fit.target, each, fit.observed) for each in (mean, typical))
     sentence = f"The fit puts {outcome_words(fit.target)} at {own} here, against {usual} for a typical row."
+    named_ones = np.argsort(-np.abs(shares), kind="stable")[:MOST_REASONS]
     notable = 0.1 * np.abs(shares).max()
     for sign, verb in ((1, "Raised"), (-1, "Lowered")):
-        order = [k for k in np.argsort(-sign * shares)[:2] if sign * shares[k] > notable]
+        order = [k for k in named_ones if sign * shares[k] > notable][:2]
         if order:
             sentence += f" {verb} most by {listed(row_value(fit, k, values[k, 0]) for k in order)}."
     return sentence
@@ -68,4 +69,4 @@ def row_value(fit: Fit, position: int, value: float) -> str:
     term = fit.terms[position]
     unknown = np.isnan(value) or (value < 0 and not isinstance(term, Curve))
     said = "unknown" if unknown else input_value(term, value, np.array(term.range)).strip("“”")
-    return f"{quoted(term.name)} ({said})"
+    return f"{name_of(term)} ({said})"

@@ -4,12 +4,12 @@ import numpy as np
 
 from ..regression.auto.result import AutoFit
 from ..regression.base import Fit
-from ..regression.cells import unit_of
+from ..regression.predictions import is_logged, own_name, unlogged
 from ..regression.tables import effect_curve
 from ..regression.terms import Curve, Levels
 from ..sampling import some_rows
-from ..words import difference, named, quoted
-from .fit_words import input_value, outcome_value, outcome_words
+from ..words import difference, named, percent, quoted
+from .fit_words import input_value, name_of, outcome_value, outcome_words
 
 _ROWS_TO_JUDGE = 1000
 _LITTLE_OF_IT = 0.4
@@ -19,10 +19,10 @@ def shape_sentence(fit: Fit, position: int) -> str:
     """How the prediction goes as one input varies, without a full stop."""
     term = fit.terms[position]
     if not np.ptp(term.range):
-        return f"{outcome_words(fit.target)} differs by whether {quoted(term.name)} is blank"
+        return f"{outcome_words(fit.target)} differs by whether {name_of(term)} is blank"
     if partners := _masked_by(fit, position):
         return (
-            f"what {quoted(term.name)} does to {outcome_words(fit.target)} depends mostly on "
+            f"what {name_of(term)} does to {outcome_words(fit.target)} depends mostly on "
             f"{named(partners, most=2)}"
         )
     return _compare_levels(fit, term) if isinstance(term, Levels) else _follow_curve(fit, term)
@@ -38,7 +38,7 @@ def _masked_by(fit: Fit, position: int) -> list[object]:
     values = fit.values[:, some_rows(len(fit.observed), _ROWS_TO_JUDGE)]
     alone = fit.interval(values[[position]], noise=False, only=position)["mean"].std()
     is_masked = alone < _LITTLE_OF_IT * fit.shares(values)[position].std()
-    return [fit.inputs[k] for k in partners] if is_masked else []
+    return [own_name(fit.terms[k].variable) for k in partners] if is_masked else []
 
 
 def _compare_levels(fit: Fit, term: Levels) -> str:
@@ -46,11 +46,11 @@ def _compare_levels(fit: Fit, term: Levels) -> str:
     top, bottom = (outcome_value(fit.target, each, means.to_numpy()) for each in (means.max(), means.min()))
     if len(means) == 2:
         return (
-            f"{outcome_words(fit.target)} is {top} where {quoted(term.name)} is {quoted(means.idxmax())}, "
+            f"{outcome_words(fit.target)} is {top} where {name_of(term)} is {quoted(means.idxmax())}, "
             f"and {bottom} where it is {quoted(means.idxmin())}"
         )
     return (
-        f"{outcome_words(fit.target)} is highest where {quoted(term.name)} is {quoted(means.idxmax())} "
+        f"{outcome_words(fit.target)} is highest where {name_of(term)} is {quoted(means.idxmax())} "
         f"({top}), and lowest for {quoted(means.idxmin())} ({bottom})"
     )
 
@@ -94,6 +94,18 @@ def _firm_curve(fit: Fit, term: Curve) -> tuple[np.ndarray, np.ndarray]:
     return (grid[firm], curve[firm]) if firm.sum() > 1 else (grid, curve)
 
 
+def _slope(fit: Fit, term: Curve, slope: float) -> str:
+    """A straight line's, as a size: in per cent for whichever column had its log taken."""
+    step = "a unit" if term.epoch is None else "a day"
+    if is_logged(term.variable):
+        slope, step = slope * np.log(1.1), "for each 10% more"
+    target = fit.target.variable
+    if is_logged(target):
+        with np.errstate(over="ignore"):
+            return f"{percent(abs(np.expm1(slope)))} {step}"
+    return f"{difference(abs(slope), target.unit_of_numbers)} {step}"
+
+
 def _follow_curve(fit: Fit, term: Curve) -> str:
     grid, curve = _firm_curve(fit, term)
 
@@ -104,24 +116,22 @@ def _follow_curve(fit: Fit, term: Curve) -> str:
         return outcome_value(fit.target, curve[k], curve)
 
     target = outcome_words(fit.target)
-    stretch = f"as {quoted(term.name)} goes from {x(0)} to {x(-1)}"
+    stretch = f"as {name_of(term)} goes from {x(0)} to {x(-1)}"
     turns = _turns(curve)
     if len(turns) > 1:
         low, high = int(curve.argmin()), int(curve.argmax())
         return (
-            f"{target} goes up and down {stretch}, between {y(low)} (at {x(low)}) and {y(high)} "
-            f"(at {x(high)})"
+            f"{target} goes up and down with {name_of(term)}, between {y(low)} (at {x(low)}) and "
+            f"{y(high)} (at {x(high)})"
         )
     if turns:
         (turn,) = turns
         there, back = ("rises to a peak", "falls") if curve[turn] > curve[0] else ("falls to a low", "rises")
-        return (
-            f"{target} {there} of {y(turn)} where {quoted(term.name)} is about {x(turn)}, then {back} again"
-        )
+        return f"{target} {there} of {y(turn)} where {name_of(term)} is about {x(turn)}, then {back} again"
     sentence = f"{target} {'rises' if curve[-1] > curve[0] else 'falls'} from {y(0)} to {y(-1)} {stretch}"
     if fit.is_straight(fit.inputs.index(term.name)) and term.most != 1:
-        slope = difference(abs(curve[-1] - curve[0]) / np.ptp(grid), unit_of(fit.target.variable))
-        return f"{sentence}, by {slope} a {'unit' if term.epoch is None else 'day'}"
+        return f"{sentence}, by {_slope(fit, term, (curve[-1] - curve[0]) / np.ptp(grid))}"
+    grid, curve = unlogged(term.variable, grid), unlogged(fit.target.variable, curve)
     halfway = np.interp((grid[0] + grid[-1]) / 2, grid, curve)
     early = (halfway - curve[0]) / ((curve[-1] - curve[0]) or 1.0)
     return sentence + (

@@ -12,6 +12,7 @@ import pandas as pd
 
 from ..settings import require_range
 from ..tables.tidy import require_columns
+from ..tables.variables import Variable
 from .neighbours import Neighbours, neighbours_of
 from .settings import FitSettings
 from .target import Target
@@ -43,6 +44,14 @@ class Fit(ABC):
     def inputs(self) -> tuple[Any, ...]:
         """The inputs that are in the model."""
         return tuple(term.name for term in self.terms)
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        """The target's, then the inputs'."""
+        return (self.target.variable, *(term.variable for term in self.terms))
+
+    def term(self, name: Any) -> Term:
+        return self.terms[self.inputs.index(name)]
 
     @property
     def residuals(self) -> np.ndarray:

@@ -28,6 +28,7 @@ _PARENTS = 30
 _DRAWS = 200
 _FAMILIAR = 0.75  # A setting lies as near to a fitted row as this share of them lie to another.
 _NEAREST_ROWS = 5
+_ENOUGH_ALIKE = 20
 _ALTERNATIVES = 200
 _CLEAR = 0.975  # The share of the draws that agree on which of two settings gives more.
 
@@ -101,7 +102,7 @@ def best_setting(
         0 if fit.observed.min() >= 0 else None, 1 if fit.target.is_chance else None
     )
     unusual = bool(neighbours.unusual(best)[0])
-    rows = neighbours.closest(best[:, 0], _NEAREST_ROWS)
+    rows = _comparable(fit, neighbours.by_distance(best[:, 0]), best[:, 0], settings)[:_NEAREST_ROWS]
     nearest = pd.DataFrame({**_decoded(fit, fit.values[:, rows]), fit.settings.target: fit.observed[rows]})
     return BestSetting(
         fit=fit,
@@ -207,6 +208,14 @@ def _matter(positions: list[int], fit: Fit, best: np.ndarray, seen: np.ndarray) 
     widest = gaps[:, np.abs(gaps.mean(axis=0)).argmax()]
     rounding = 1e-12 * fit.observed.std()
     return bool(max(np.mean(widest > rounding), np.mean(widest < -rounding)) >= _CLEAR)
+
+
+def _comparable(fit: Fit, rows: np.ndarray, best: np.ndarray, settings: BestSettings) -> np.ndarray:
+    """Those that share the fixed values, where enough do: a 91-day strength bears out no 28-day one."""
+    for position in map(fit.inputs.index, settings.fixed):
+        alike = rows[np.isclose(fit.values[position, rows], best[position], rtol=1e-12, atol=0)]
+        rows = alike if len(alike) >= _ENOUGH_ALIKE else rows
+    return rows
 
 
 def _decoded(fit: Fit, values: np.ndarray) -> dict[Any, pd.Series]:

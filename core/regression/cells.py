@@ -65,16 +65,9 @@ def moment(date: Any) -> str:
     return f"{pd.Timestamp(date):%Y-%m-%d %H:%M}".removesuffix(" 00:00")
 
 
-def unit_of(variable: Variable) -> str:
-    """The unit in which its values can be said. A log has none."""
-    if "log" in variable.transforms:
-        return ""
-    return "days" if variable.kind == "duration" else variable.unit
-
-
 def unit_to_add(variable: Variable) -> str:
     """The unit of a value beside its name: none if the name ends with it, as in "Age (years)"."""
-    unit = unit_of(variable)
+    unit = variable.unit_of_numbers
     return "" if str(variable.name).endswith((f"({unit})", f"[{unit}]")) else unit
 
 

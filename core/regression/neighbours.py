@@ -1,7 +1,7 @@
 """How far a row lies from the nearest fitted row, taking the inputs together.
 
 Numbers are compared by Mahalanobis's distance, so a mix that never occurs is far even when each of its
-values is common. Each category that differs adds a fixed amount.
+values is common. A date also counts by its time of year. Each category that differs adds a fixed amount.
 """
 
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..sampling import some_rows
+from .auto.shapes import yearly
 from .terms import Curve, Term
 
 _MOST_ROWS = 10_000
@@ -18,6 +19,7 @@ _CELLS_AT_ONCE = 4_000_000
 _THINNEST = 0.003  # The least variance in any direction, so that columns which repeat others can be rounded.
 _OTHER_CATEGORY = 1.5  # In standard deviations.
 _ALWAYS_NEAR = 0.3
+_DAYS_TO_SHOW_SEASONS = 550
 _SLACK = 0.1  # How far past the fitted values an input may lie, as a share of their range.
 
 
@@ -26,6 +28,7 @@ class Neighbours:
     values: np.ndarray
     """The fitted rows' encoded inputs."""
     is_number: np.ndarray
+    is_seasonal: np.ndarray
     ranges: np.ndarray
     centre: np.ndarray
     scale: np.ndarray
@@ -66,10 +69,10 @@ class Neighbours:
             least[start : start + step] = squares.min(axis=1)
         return np.sqrt(np.maximum(least, 0.0))
 
-    def closest(self, row: np.ndarray, count: int) -> np.ndarray:
-        """The positions, among the fitted rows, of those nearest to one row."""
+    def by_distance(self, row: np.ndarray) -> np.ndarray:
+        """The positions of the fitted rows, from that which is nearest to one row."""
         squares = self._squares(row[:, None], self.values, self._points(self.values))[0]
-        return np.argsort(squares, kind="stable")[:count]
+        return np.argsort(squares, kind="stable")
 
     def _squares(self, values: np.ndarray, fitted: np.ndarray, points: np.ndarray) -> np.ndarray:
         new = self._points(values)
@@ -83,7 +86,8 @@ class Neighbours:
 
     def _points(self, values: np.ndarray) -> np.ndarray:
         """The numbers, whitened. A gap takes the value that the row's other numbers make likeliest."""
-        standard = np.clip((values[self.is_number].T - self.centre) / self.scale, -1e6, 1e6)
+        numbers = _numbers(values, self.is_number, self.is_seasonal)
+        standard = np.clip((numbers.T - self.centre) / self.scale, -1e6, 1e6)
         missing = np.isnan(standard)
         standard[missing] = 0.0
         precision = self.whitening @ self.whitening.T
@@ -93,18 +97,25 @@ class Neighbours:
         return standard @ self.whitening
 
 
+def _numbers(values: np.ndarray, is_number: np.ndarray, is_seasonal: np.ndarray) -> np.ndarray:
+    return np.vstack([values[is_number], *(yearly(1)(days).T for days in values[is_seasonal])])
+
+
 def neighbours_of(terms: Sequence[Term], values: np.ndarray) -> Neighbours:
     is_number = np.array([isinstance(term, Curve) or term.ordered for term in terms])
     ranges = np.array([term.range for term in terms], float)
-    numbers = values[is_number]
+    is_date = np.array([isinstance(term, Curve) and term.epoch is not None for term in terms])
+    is_seasonal = is_date & (np.ptp(ranges, axis=1) > _DAYS_TO_SHOW_SEASONS)
+    numbers = _numbers(values, is_number, is_seasonal)
     centre = np.nanmean(numbers, axis=1)
-    reach = np.ptp(ranges[is_number], axis=1)
+    reach = np.nanmax(numbers, axis=1) - np.nanmin(numbers, axis=1)
     reach[reach == 0] = 1.0
     scale = reach * np.maximum(np.nanstd(numbers / reach[:, None], axis=1), 1e-6)
+    scale[is_number.sum() :] = 0.5**0.5  # As over whole years, even if the dates all fall in one season.
     standard = np.nan_to_num((numbers.T - centre) / scale)
     variances, axes = np.linalg.eigh(standard.T @ standard / len(standard))
     # Few rows make some directions look thin by chance.
     whitening = axes / np.sqrt(variances + _THINNEST + len(numbers) / len(standard))
-    space = Neighbours(values, is_number, ranges, centre, scale, whitening, np.zeros(1))
+    space = Neighbours(values, is_number, is_seasonal, ranges, centre, scale, whitening, np.zeros(1))
     gaps = space.nearest(values[:, some_rows(values.shape[1], 600)], apart=True)
     return replace(space, gaps=np.nan_to_num(gaps, posinf=0.0))

@@ -14,7 +14,7 @@ from ..tables.variables import Variable
 from .base import Fit
 from .cells import folded, numbers
 from .result import CurveFit
-from .tables import beside
+from .target import Target
 from .terms import Curve, Term
 
 
@@ -30,15 +30,29 @@ def own_variable(variable: Variable) -> Variable:
     return replace(variable, name=own_name(variable), transforms=()) if is_logged(variable) else variable
 
 
+def own_target(target: Target) -> Target:
+    return replace(target, variable=own_variable(target.variable))
+
+
 def unlogged(variable: Variable, value: Any) -> Any:
-    """A value of the fitted column, as the user's file has it."""
-    return np.exp(value) if is_logged(variable) else value
+    """A value of the fitted column as the user's file has it, to 12 digits, so that 3 is not 2.999…"""
+    if not is_logged(variable):
+        return value
+    with np.errstate(over="ignore"):
+        scale = 10.0 ** (11 - np.clip(np.floor(value / np.log(10)), -280, 280))
+        return np.round(np.exp(value) * scale) / scale
+
+
+def without_logs(fit: Fit, frame: pd.DataFrame) -> pd.DataFrame:
+    """Rows of the table that was fitted, with the fit's logged columns as the user's file has them."""
+    logged = [each for each in fit.variables if is_logged(each) and own_name(each) not in frame]
+    frame = frame.assign(**{each.name: unlogged(each, frame[each.name]) for each in logged})
+    return frame.rename(columns={each.name: own_name(each) for each in logged})
 
 
 def own_value(term: Term, encoded: float) -> Any:
     """One encoded value as the user would type it."""
-    (value,) = term.decode(np.array([encoded]))
-    return float(f"{np.exp(value):.12g}") if is_logged(term.variable) else value
+    return unlogged(term.variable, term.decode(np.array([encoded]))[0])
 
 
 def typical_values(fit: Fit) -> np.ndarray:
@@ -52,6 +66,13 @@ def typical_values(fit: Fit) -> np.ndarray:
             for term, x in zip(fit.terms, known, strict=True)
         ]
     )
+
+
+def typical_row(fit: Fit) -> np.ndarray:
+    """Encoded: the real row nearest to the `typical_values`, which may never occur together."""
+    typical = typical_values(fit)
+    row = fit.values[:, fit.neighbours().by_distance(typical)[0]]
+    return np.where(np.isnan(row), typical, row)
 
 
 def encode_new(fit: Fit, frame: pd.DataFrame) -> np.ndarray:
@@ -81,10 +102,7 @@ def predictions(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataFr
     """By row: mean; lower and upper, for a new observation; curve_lower and curve_upper; and a remark."""
     values = encode_new(fit, frame)
     curve = fit.interval(values, level, noise=False).drop(columns="mean").add_prefix("curve_")
-    table = fit.interval(values, level).join(curve)
-    if is_logged(fit.target.variable):
-        with np.errstate(over="ignore"):
-            table = np.exp(table)
+    table = unlogged(fit.target.variable, fit.interval(values, level).join(curve))
     return table.assign(remark=_remarks(fit, values))
 
 
@@ -107,14 +125,26 @@ def _remarks(fit: Fit, values: np.ndarray) -> pd.Series:
     return pd.Series(remarks, dtype=str).str.rstrip()
 
 
-def prediction_title(fit: Fit, name: Any) -> str:
-    return f"Chance that {name} is {fit.target.yes}" if fit.target.is_chance else f"Predicted {name}"
+def beside(frame: pd.DataFrame, results: dict[str, Any], *, first: bool = False) -> pd.DataFrame:
+    """The frame with more columns, none of which takes the place of one of the user's."""
+    taken, renamed = set(map(str, frame.columns)), {}
+    for name, values in results.items():
+        while name in taken:
+            name += " (Whycast)"
+        renamed[name] = values
+    parts = [frame.reset_index(drop=True), pd.DataFrame(renamed)]
+    return pd.concat(parts[::-1] if first else parts, axis="columns")
+
+
+def _title(target: Target) -> str:
+    name = own_name(target.variable)
+    return f"Chance that {name} is {target.yes}" if target.is_chance else f"Predicted {name}"
 
 
 def prediction_table(fit: Fit, frame: pd.DataFrame, results: pd.DataFrame | None = None) -> pd.DataFrame:
     """`frame`, then its `predictions` at 95%, under titles for people."""
     results = predictions(fit, frame) if results is None else results
-    titles = {"mean": prediction_title(fit, own_name(fit.target.variable))}
+    titles = {"mean": _title(fit.target)}
     if fit.target.is_chance:
         titles |= {"lower": "Chance, lower 95%", "upper": "Chance, upper 95%"}
     else:
@@ -127,14 +157,14 @@ def prediction_table(fit: Fit, frame: pd.DataFrame, results: pd.DataFrame | None
 def rows_with_predictions(fit: Fit, frame: pd.DataFrame) -> pd.DataFrame:
     """All of `frame`, the table that was fitted, with each row's prediction and what moves it most."""
     values = fit.encode(frame)
-    table = fit.interval(values)
+    table = unlogged(fit.target.variable, fit.interval(values))
     shares = fit.shares(values)
-    names = np.array([*map(str, fit.inputs), ""], dtype=object)
+    names = np.array([*(str(own_name(term.variable)) for term in fit.terms), ""], dtype=object)
     results = {
-        prediction_title(fit, fit.settings.target): table["mean"],
+        _title(fit.target): table["mean"],
         "Lower 95%": table["lower"],
         "Upper 95%": table["upper"],
         "Raised most by": names[np.where(shares.max(axis=0) > 0, shares.argmax(axis=0), -1)],
         "Lowered most by": names[np.where(shares.min(axis=0) < 0, shares.argmin(axis=0), -1)],
     }
-    return beside(frame, results)
+    return beside(without_logs(fit, frame), results)

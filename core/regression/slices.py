@@ -9,6 +9,7 @@ import pandas as pd
 from ..sampling import some_rows
 from .auto.result import AutoFit
 from .drivers.contrasts import classes_of
+from .predictions import own_name, unlogged
 from .terms import Curve
 
 _MOST_LINES = 5
@@ -39,7 +40,7 @@ def slices(fit: AutoFit) -> list[Slice]:
     found = []
     for key in [key for key in strong if len(key) == 2 or key[0][1]][:_MOST_PAIRS]:
         own = sum(part for other, part in parts.items() if set(other) <= set(key))
-        means = pd.Series(model.link.mean(fit.sums.mean() + own))
+        means = pd.Series(unlogged(fit.target.variable, model.link.mean(fit.sums.mean() + own)))
         axes = sorted((_axis(fit, values, *each) for each in key), key=lambda axis: -axis.nunique())
         found.append(_slice(means, axes))
     return found
@@ -57,7 +58,7 @@ def _axis(fit: AutoFit, values: np.ndarray, position: int, cycle: str) -> pd.Ser
     term = fit.terms[position]
     x = values[position]
     if not (cycle and isinstance(term, Curve)):
-        return pd.Series(classes_of(term, x), name=str(term.name))
+        return pd.Series(classes_of(term, x), name=str(own_name(term.variable)))
     attribute, names = _CYCLES[cycle]
     dates = pd.DatetimeIndex(term.decode(np.nan_to_num(x)))
     places = pd.Series(getattr(dates, attribute), name=f"{term.name}: {cycle}").astype("category")

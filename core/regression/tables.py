@@ -9,6 +9,7 @@ from ..sampling import some_rows
 from .auto.result import AutoFit
 from .base import Fit
 from .checks import oddities
+from .predictions import beside, unlogged, without_logs
 from .terms import Levels
 
 _MOST_ODD_ROWS = 200
@@ -72,27 +73,17 @@ def row_numbers(fit: Fit, frame: pd.DataFrame) -> pd.Index:
     return labels + 1 if labels.dtype.kind in "iu" else labels.to_flat_index()
 
 
-def beside(frame: pd.DataFrame, results: dict[str, Any], *, first: bool = False) -> pd.DataFrame:
-    """The frame with more columns, none of which takes the place of one of the user's."""
-    taken, renamed = set(map(str, frame.columns)), {}
-    for name, values in results.items():
-        while name in taken:
-            name += " (Whycast)"
-        renamed[name] = values
-    parts = [frame.reset_index(drop=True), pd.DataFrame(renamed)]
-    return pd.concat(parts[::-1] if first else parts, axis="columns")
-
-
 def odd_rows(fit: Fit, frame: pd.DataFrame) -> pd.DataFrame:
     """The rows of `frame`, the table that was fitted, that lie far from the fit or sway it: worst first."""
     far, sways = oddities(fit)
     odd = np.flatnonzero(far | sways)
     odd = odd[np.argsort(-np.abs(fit.residuals[odd]), kind="stable")][:_MOST_ODD_ROWS]
     reasons = np.array(["", "Far from the fit", "Sways the fit", "Far from the fit, and sways it"])
+    actual, expected = unlogged(fit.target.variable, np.array([fit.observed[odd], fit.fitted[odd]]))
     results = {
         "Row": row_numbers(fit, frame)[odd],
         "Why": reasons[far[odd] + 2 * sways[odd]],
-        "Expected": fit.fitted[odd],
-        "Off by": fit.residuals[odd],
+        "Expected": expected,
+        "Off by": actual - expected,
     }
-    return beside(frame.iloc[fit.positions[odd]], results, first=True)
+    return beside(without_logs(fit, frame.iloc[fit.positions[odd]]), results, first=True)

@@ -11,7 +11,7 @@ from core.figures.fit_auto import why_figure
 from core.narration import drivers as words
 from core.narration.fit_predictions import why_sentence
 from core.regression.drivers.result import Driver, Drivers
-from core.regression.predictions import rows_with_predictions
+from core.regression.predictions import rows_with_predictions, without_logs
 from pages.widgets import controls, show, state
 
 _CARDS = 4
@@ -29,6 +29,7 @@ def each_driver(found: Drivers) -> None:
             list(rest),
             None,
             key="drivers-other",
+            names=lambda column: str(found.own_name(column)),
             help="The other columns, from the most important.",
             width=320,
         )
@@ -36,17 +37,18 @@ def each_driver(found: Drivers) -> None:
 
 
 def _card(found: Drivers, driver: Driver) -> None:
+    name = found.own_name(driver.column)
     with st.container(border=True):
-        st.markdown(f"**{show.plain(driver.column)}**")
+        st.markdown(f"**{show.plain(name)}**")
         sentence = words.driver_sentence(found, driver)
         show.text(
             sentence if driver.clear else f"Not a clear driver, once the other columns are known. {sentence}"
         )
-        if together := words.twins_sentence(driver):
+        if together := words.twins_sentence(found, driver):
             show.caption(together)
-        show.chart(shape_figure(found, driver), f"{found.outcome} by {driver.column}")
+        show.chart(shape_figure(found, driver), f"{found.own_name(found.outcome)} by {name}")
         if driver.column in found.levers and st.button(
-            show.plain(f"What if {driver.column} changed?"),
+            show.plain(f"What if {name} changed?"),
             key=f"drivers-what-if-{driver.position}",
             icon=":material/tune:",
             help="Going with is not causing. What if estimates the effect of a change.",
@@ -89,7 +91,7 @@ def one_row(found: Drivers, frame: pd.DataFrame) -> None:
     values = found.fit.encode(row)
     show.text(why_sentence(found.fit, values))
     show.chart(why_figure(found.fit, values), "What each column adds to this row's prediction")
-    show.table(row, "The row")
+    show.table(without_logs(found.fit, row), "The row")
 
 
 def all_columns(found: Drivers) -> None:

@@ -71,7 +71,7 @@ def _goal(fit: Fit, start: BestSettings) -> str | float:
 
 
 def _label(fit: Fit, name: Any) -> str:
-    return str(own_name(fit.terms[fit.inputs.index(name)].variable))
+    return str(own_name(fit.term(name).variable))
 
 
 def _fixed(fit: Fit, start: BestSettings) -> dict[str, Any]:

@@ -13,12 +13,11 @@ from core.project import Dataset
 from core.regression.base import Fit
 from core.regression.predictions import (
     encode_new,
-    is_logged,
     own_name,
     own_value,
     prediction_table,
     predictions,
-    typical_values,
+    typical_row,
 )
 from core.tables.reading.like import read_like
 from core.words import named
@@ -38,7 +37,7 @@ def predict(fit: Fit, dataset: Dataset) -> None:
         horizontal=True,
         key="fit-source",
         persist_state="session",
-        help="One case, or a file with a row for each case.",
+        help="One case, which starts as the most typical real row, or a file with a row for each case.",
     )
     try:
         frame = _typed(fit, dataset) if source == "Typed values" else _uploaded(fit, dataset)
@@ -50,7 +49,7 @@ def predict(fit: Fit, dataset: Dataset) -> None:
         return
     show.story(prediction_story(fit, results))
     one_case = len(frame) == 1 and np.isfinite(results["mean"]).all()
-    if one_case and len(fit.terms) > 1 and not is_logged(fit.target.variable):
+    if one_case and len(fit.terms) > 1:
         show.chart(why_figure(fit, encode_new(fit, frame)), "What each input adds to this prediction")
     _table(fit, prediction_table(fit, frame, results), frame, results)
 
@@ -68,7 +67,7 @@ def _table(fit: Fit, table: pd.DataFrame, frame: pd.DataFrame, results: pd.DataF
 
 
 def _typed(fit: Fit, dataset: Dataset) -> pd.DataFrame:
-    typical = dict(zip(fit.inputs, jobs.run("Finding typical values", typical_values, fit), strict=True))
+    typical = dict(zip(fit.inputs, jobs.run("Finding a typical row", typical_row, fit), strict=True))
     ranked = jobs.run("Ranking the inputs", ranked_inputs, fit)
     places = [st.container(horizontal=True)]
     if len(ranked) > _INPUTS_SHOWN:

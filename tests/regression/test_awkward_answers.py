@@ -8,10 +8,12 @@ import pytest
 
 from core import InputError, Roles, best_setting, find_drivers, fit_curve
 from core.answers.questions import ask
+from core.answers.table import ready_table
 from core.causal.settings import CausalSettings
 from core.narration.best import best_story
 from core.narration.drivers import drivers_story
 from core.narration.fit import fit_story
+from core.regression.predictions import rows_with_predictions
 from core.regression.settings import BestSettings, FitSettings
 from core.tables.settings import Preparation
 from core.tables.variables import declare_units
@@ -50,6 +52,48 @@ def test_the_best_setting_of_logs_is_in_the_files_own_units():
     assert re.search(r"nearest to \$253\S* with “Price” at (10|9\.9\d|10\.0\d)\. ", aimed.headline)
     with pytest.raises(InputError, match="“Price” must be above 0"):
         ask("best", elastic().choose(best=BestSettings(fixed={"Price": 0})), run)
+
+
+def test_the_drivers_of_a_log_give_the_files_own_averages():
+    project = elastic()
+    rows = project.dataset.table.frame
+    answer = ask("drivers", project, run)
+    said = re.match(
+        r"“Sales” goes with “Price”. The average is \$([\d.]+) where “Price” is under ([\d.]+),",
+        answer.headline,
+    )
+    assert float(said[1]) == pytest.approx(rows.Sales[rows.Price < float(said[2])].mean(), abs=0.5)
+    classes = answer.result.drivers[0].contrast.classes
+    assert list(classes["adjusted"]) == pytest.approx(list(classes["average"]), rel=0.04)
+    segment = answer.result.segments.iloc[0]
+    inside = rows.Sales[rows.Price < float(segment.rule.removeprefix("“Price” is under "))]
+    assert (segment.rows, segment.average) == (len(inside), pytest.approx(inside.mean()))
+    download = rows_with_predictions(answer.result.fit, ready_table(project, run).frame)
+    assert list(download["Sales"]) == pytest.approx(list(rows.Sales))
+    assert list(download["Predicted Sales"]) == pytest.approx(list(rows.Sales), rel=0.1)
+
+
+def test_a_fit_of_logs_is_told_and_drawn_in_the_files_own_units():
+    project = elastic().choose(fit=FitSettings("log of Sales", ("log of Price",), size=1))
+    answer = ask("fit", project, run)
+    said = re.match(
+        r"“Sales” falls from \$([\d.]+) to \S+ as “Price” goes from ([\d.]+) to \S+, "
+        r"by 13% for each 10% more\. .* typically off by 1\.\d%",
+        answer.headline,
+    )
+    assert float(said[1]) == pytest.approx(8000 * float(said[2]) ** -1.5, rel=0.01)
+    figure = answer.chart.figure
+    curve = figure.data[-1]
+    assert curve.y == pytest.approx(8000 * curve.x**-1.5, rel=0.01)
+    assert 10 ** np.array(figure.layout.xaxis.range) == pytest.approx(curve.x[[0, -1]])
+
+
+def test_a_few_huge_misses_are_not_called_typical():
+    frame = market()[["Price", "Ads", "Sales"]]
+    frame.loc[:5, "Sales"] += 300
+    fit = fit_curve(frame, "Sales", ["Price", "Ads"], basis="auto")
+    half = float(re.search(r"half are within ([\d.]+),", fit_story(fit).answer)[1])
+    assert np.mean(np.abs(fit.residuals) <= half) == pytest.approx(0.5, abs=0.06)
 
 
 def test_an_effect_between_logs_is_also_given_as_a_share():

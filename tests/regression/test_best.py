@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 from core import InputError, best_setting, fit_curve
-from core.narration.best import best_story
+from core.narration.best import best_notes, best_story
 from core.narration.fit import fit_story
 from core.regression.predictions import predictions
 
-from .test_auto import auto
+from .test_auto import auto, normal
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +38,31 @@ def test_fixed_values_limits_and_goals_are_kept(oven):
         "No setting like those seen reaches 500"
         in best_story(best_setting(oven, 500), fit_story(oven)).reason
     )
+
+
+def test_only_rows_that_share_a_fixed_value_bear_a_setting_out():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"dose": random.uniform(0, 10, 200), "days": random.choice([7, 28, 29, 365], 200)})
+    fit = auto(frame.assign(y=frame.dose + np.log(frame.days) + random.normal(0, 0.1, 200)))
+    best = best_setting(fit, fixed={"days": 28})
+    assert set(best.nearest["days"]) == {28}
+    assert best_story(best, fit_story(fit)).answer.startswith("For “days” at 28, “y” is highest with “dose”")
+    assert [note.columns for note in best_notes(best) if note.kind == "edge"] == [("dose",)]
+
+
+@pytest.mark.parametrize(("strength", "grade"), [(0.3, "good"), (3, "fair")])
+def test_a_chance_is_not_promised_beyond_what_rows_can_show(strength, grade):
+    x, random = normal(600, "ab")
+    fit = auto(x.assign(y=random.logistic(size=600) < strength * (x.a + x.b)))
+    assert best_story(best_setting(fit, "min"), fit_story(fit)).grade == grade
+
+
+def test_a_summers_heat_in_winter_is_unusual():
+    days = pd.date_range("2020", periods=1000)
+    heat = 15 - 12 * np.cos(2 * np.pi * days.day_of_year / 365) + np.random.default_rng(0).normal(size=1000)
+    fit = auto(pd.DataFrame({"day": days, "heat": heat, "y": heat + np.arange(1000) % 3}))
+    asked = pd.DataFrame({"day": pd.to_datetime(["2021-07-10", "2021-01-10"]), "heat": 26.0})
+    assert list(fit.unusual(asked)) == [False, True]
 
 
 def test_a_fixed_value_far_from_the_rows_is_flagged(oven):

@@ -10,6 +10,7 @@ from ...sampling import some_rows
 from ...tables.bands import banded, round_edges
 from ..auto.result import AutoFit
 from ..cells import label, moment, unit_to_add
+from ..predictions import own_variable, unlogged
 from ..terms import Curve, Term
 from .design import ALL_BUT_CONSTANT
 from .importance import Fold, swapped
@@ -26,7 +27,7 @@ _FAITHFUL = 0.3  # Of the adjusted range, the share that the plain averages' hig
 @dataclass(frozen=True, eq=False)
 class Contrast:
     classes: pd.DataFrame
-    """By class: rows, average, and adjusted (the mean prediction, were all rows in that class)."""
+    """By class: rows, average, and adjusted (the mean prediction, were all rows in it), without logs."""
     is_banded: bool
     """Whether the classes are stretches of numbers, rather than the user's own words."""
     is_relative: bool
@@ -55,7 +56,8 @@ class Contrast:
 
 
 def classes_of(term: Term, x: np.ndarray) -> pd.Categorical:
-    """Each row's class: a level, one of a few values, or a band."""
+    """Each row's class: a level, one of a few values, or a band, in the file's own units."""
+    x = unlogged(term.variable, x)
     distinct = np.unique(x[~np.isnan(x)])
     if not isinstance(term, Curve):
         classes = pd.Categorical.from_codes(np.nan_to_num(x, nan=-1).astype(int), term.levels)
@@ -66,7 +68,8 @@ def classes_of(term: Term, x: np.ndarray) -> pd.Categorical:
     elif len(distinct) <= _FEW_VALUES:
         classes = pd.Categorical(x).rename_categories([label(each) for each in distinct.tolist()])
     else:
-        classes = banded(x, round_edges(x, int(np.clip(len(x) // 8, 2, 5))), unit_to_add(term.variable))
+        edges = np.array(round_edges(x, int(np.clip(len(x) // 8, 2, 5))))
+        classes = banded(x, edges.tolist(), unit_to_add(own_variable(term.variable)))
     if classes.isna().any() and BLANK not in classes.categories:
         classes = classes.add_categories(BLANK)
     return classes.fillna(BLANK) if classes.isna().any() else classes
@@ -95,18 +98,20 @@ def contrast(fit: AutoFit, position: int, twins: Sequence[int], groups: np.ndarr
     classes = _classes_within(x, groups) if relative else classes_of(term, x)
     sizes = np.bincount(classes.codes)
     shown = np.sort(np.argsort(-sizes, kind="stable")[: min(_MOST_CLASSES, np.count_nonzero(sizes))])
-    averages = np.bincount(classes.codes, fit.observed)[shown] / sizes[shown]
+    outcome = fit.target.variable
+    observed = unlogged(outcome, fit.observed)
+    averages = np.bincount(classes.codes, observed)[shown] / sizes[shown]
     rows = some_rows(len(fit.observed), _ROWS_TO_AVERAGE)
     sample = Fold(rows, fit.model, fit.sums[rows])
     among = groups if relative else np.zeros_like(groups)
     donors = np.vstack([_donors(np.flatnonzero(classes.codes == code), among, rows) for code in shown])
-    means = swapped(sample, fit.values, twins, donors).reshape(len(shown), -1).mean(axis=1)
-    # The sample's own average is off by chance, alike in every class.
-    sample_mean = fit.fitted[rows].mean()
-    if fit.observed.min() >= 0 and sample_mean > 0 and means.min() >= 0:
-        means *= fit.fitted.mean() / sample_mean
+    means = unlogged(outcome, swapped(sample, fit.values, twins, donors)).reshape(len(shown), -1).mean(axis=1)
+    # The sample's own average is off by chance, and a fit of logs is too low, alike in every class.
+    sample_mean = unlogged(outcome, fit.fitted[rows]).mean()
+    if observed.min() >= 0 and sample_mean > 0 and means.min() >= 0:
+        means *= observed.mean() / sample_mean
     else:
-        means += fit.fitted.mean() - sample_mean
+        means += observed.mean() - sample_mean
     adjusted = means.clip(0, 1) if fit.target.is_chance else means
     table = {"rows": sizes[shown], "average": averages, "adjusted": adjusted}
     names = [str(name) for name in classes.categories[shown]]

@@ -69,10 +69,7 @@ def find_drivers(
     drivers = [driver for twins, verdict in judged for driver in _drivers(fit, twins, verdict, groups)]
     drivers.sort(key=lambda driver: -driver.importance)
     telling = [each.position for each in drivers if each.clear and each.contrast.speaks_for_itself]
-    segments = find_segments(
-        fit.terms, telling[:_MOST_SEGMENT_INPUTS], fit.values[:, rows], fit.observed[rows], designs.usual
-    )
-    segments = [each.recounted(fit.values, fit.observed) for each in segments]
+    segments = find_segments(fit, telling[:_MOST_SEGMENT_INPUTS], rows, designs.usual)
     notes = (*_notes(roles, held, candidates, as_names(leave_out), len(fit.observed)), *fit.notes)
     return Drivers(fit, roles, tuple(held), tuple(drivers), tuple(segments), notes)
 

@@ -10,6 +10,7 @@ from ...tables.roles import Roles
 from ...words import amount, listed, named, quoted
 from ..auto.result import AutoFit
 from ..cells import moment, unit_to_add
+from ..predictions import own_name, own_variable, unlogged
 from ..terms import Curve, Term
 from .contrasts import Contrast
 from .importance import Verdict
@@ -58,6 +59,10 @@ class Drivers:
     @property
     def outcome(self) -> Any:
         return self.fit.settings.target
+
+    def own_name(self, column: Any) -> Any:
+        """What the user's file calls the outcome or an input, whose log may have been taken since."""
+        return next(own_name(each) for each in self.fit.variables if each.name == column)
 
     @property
     def leaders(self) -> list[Driver]:
@@ -119,14 +124,14 @@ class Drivers:
 
 
 def _in_words(condition: Condition, term: Term) -> str:
-    name = quoted(term.name)
+    name = quoted(own_name(term.variable))
     if not isinstance(term, Curve):
         levels = [level for code, level in enumerate(term.levels) if condition.low <= code < condition.high]
         return f"{name} is {named(levels, joiner='or')}"
 
     def say(value: float) -> str:
         if term.epoch is None:
-            return amount(value, unit_to_add(term.variable), 12)
+            return amount(unlogged(term.variable, value), unit_to_add(own_variable(term.variable)), 12)
         return moment(term.decode(np.array([value]))[0])
 
     under, more = ("under", "more") if term.epoch is None else ("before", "later")

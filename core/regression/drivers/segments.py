@@ -1,11 +1,13 @@
 """Plain rules for where an outcome is unusually high or low: found on half the rows, tested on the rest."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from ...tables.bands import round_edges
+from ..auto.result import AutoFit
+from ..predictions import is_logged, unlogged
 from ..terms import Curve, Term
 from .design import FOLDS, RowClasses
 from .importance import FALSE_ALARMS, estimate_mean
@@ -43,11 +45,6 @@ class Segment:
     held_out_average: float
     """Over those that played no part in finding them."""
 
-    def recounted(self, values: np.ndarray, y: np.ndarray) -> "Segment":
-        """On a whole table, after it was found on a sample."""
-        inside = _meets(self.conditions, values)
-        return replace(self, rows=int(inside.sum()), average=float(y[inside].mean()))
-
 
 def _meets(conditions: Sequence[Condition], values: np.ndarray) -> np.ndarray:
     return np.all([each.holds(values) for each in conditions], axis=0)
@@ -56,7 +53,9 @@ def _meets(conditions: Sequence[Condition], values: np.ndarray) -> np.ndarray:
 def _conditions(position: int, term: Term, x: np.ndarray) -> Iterator[Condition]:
     distinct, counts = np.unique(x[~np.isnan(x)], return_counts=True)
     if isinstance(term, Curve) or term.ordered:
-        for edge in distinct[1:] if len(distinct) <= 10 else round_edges(x, 10):
+        edges = np.array(round_edges(unlogged(term.variable, x), 10))
+        edges = np.log(edges) if is_logged(term.variable) else edges
+        for edge in distinct[1:] if len(distinct) <= 10 else edges:
             yield Condition(position, high=edge)
             yield Condition(position, low=edge)
     else:
@@ -65,10 +64,14 @@ def _conditions(position: int, term: Term, x: np.ndarray) -> Iterator[Condition]
 
 
 def find_segments(
-    terms: Sequence[Term], positions: Sequence[int], values: np.ndarray, y: np.ndarray, design: RowClasses
+    fit: AutoFit, positions: Sequence[int], rows: np.ndarray, design: RowClasses
 ) -> list[Segment]:
-    """Rules on the inputs at `positions`: the high ones first, each covering mostly rows of its own."""
-    conditions = [each for k in positions for each in _conditions(k, terms[k], values[k])]
+    """Rules on the inputs at `positions`: the high ones first, each covering mostly rows of its own.
+
+    They are found and tested on the `rows` of the design, and then counted on all.
+    """
+    values, y = fit.values[:, rows], fit.observed[rows]
+    conditions = [each for k in positions for each in _conditions(k, fit.terms[k], values[k])]
     finding = design.folds < FOLDS // 2
     if min(finding.sum(), (~finding).sum()) < 2 * _FEWEST_ROWS:
         return []
@@ -78,7 +81,8 @@ def find_segments(
         return []
     holds = np.array([each.holds(values[:, finding]) for each in conditions])
     gaps = y[finding] - y[finding].mean()
-    segments = []
+    own = unlogged(fit.target.variable, fit.observed)
+    segments: list[Segment] = []
     for sign, most in _MOST.items():
         covered = np.zeros(len(gaps), bool)
         for _ in range(most):
@@ -86,10 +90,21 @@ def find_segments(
                 break
             inside = _meets(rule, values)
             covered |= inside[finding]
+            if any(_only_widens(rule, each.conditions) for each in segments):
+                continue
             if _confirmed(inside[~finding], sign * y[~finding], [each[~finding] for each in design.units]):
-                held_out = y[inside & ~finding].mean()
-                segments.append(Segment(rule, int(inside.sum()), float(y[inside].mean()), float(held_out)))
+                everyone = own[_meets(rule, fit.values)]
+                held_out = own[rows[inside & ~finding]]
+                segments.append(Segment(rule, len(everyone), float(everyone.mean()), float(held_out.mean())))
     return segments
+
+
+def _only_widens(rule: Sequence[Condition], earlier: Sequence[Condition]) -> bool:
+    """As “1,800 or more” does to “2,000 or more”: it says the same again."""
+    known = {each.position: each for each in earlier}
+    return known.keys() == {each.position for each in rule} and all(
+        each.low <= known[each.position].low and known[each.position].high <= each.high for each in rule
+    )
 
 
 def _best_rule(
