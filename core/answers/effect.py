@@ -1,16 +1,18 @@
 """What would changing one lever do?"""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from ..causal.effects.adjustment import quick_graph
-from ..causal.effects.estimate import estimate_effect
-from ..causal.effects.proposal import propose_effect
+from ..causal.effects.adjustment import AdjustmentSet, propose_adjustment, quick_graph
+from ..causal.effects.estimate import compare_rows
+from ..causal.effects.proposal import own_links, propose_effect
 from ..causal.effects.result import EffectEstimate
 from ..causal.effects.settings import Among, EffectSettings
-from ..causal.effects.values import can_be_outcome, has_levels, measured
+from ..causal.effects.values import can_be_lever, can_be_outcome, has_levels, is_yes_no, measured
 from ..causal.graph import Graph
 from ..errors import InputError
 from ..figures.effect_estimate import gap_figure, intervals_figure, response_figure
@@ -30,6 +32,7 @@ from .causes import found_graph
 from .table import FRAME, ReadyTable, ready_table
 
 _FEW_COMPARED = 0.5
+_WORTH_A_LOOK = 1.5  # In standard errors.
 _SAID_AS_REASON = ("reversed", "held_consequence")
 
 
@@ -85,6 +88,14 @@ def question_of(project: Project, run: Run) -> Question:
     )
 
 
+def proposal_of(question: Question, run: Run) -> AdjustmentSet:
+    pair = question.settings.lever, question.settings.outcome
+    frame = question.table.frame
+    return run(
+        "Choosing what to hold fixed", propose_adjustment, frame, *pair, question.roles, question.graph
+    )
+
+
 def estimate_of(question: Question, run: Run) -> EffectEstimate:
     """Unless the user says otherwise: among all rows or, if most lack counterparts, among the treated."""
     settings = question.settings
@@ -103,21 +114,14 @@ def estimate_of(question: Question, run: Run) -> EffectEstimate:
 def _estimate(
     question: Question, run: Run, label: str, held: tuple[str, ...] | None, among: Among
 ) -> EffectEstimate:
+    """Neither the level nor the size of the move is part of the slow call, so changing those is quick."""
     frame = question.table.frame
     settings = question.settings
-    return run(
-        label,
-        estimate_effect,
-        frame,
-        settings.lever,
-        settings.outcome,
-        held,
-        among,
-        settings.level,
-        roles=question.roles,
-        graph=question.graph if held is None else None,
-        compare=settings.move if has_levels(measured(frame[settings.lever])) else None,
-    )
+    lever = measured(frame[settings.lever])
+    pair = settings.move if has_levels(lever) and not is_yes_no(lever) else None
+    asked = EffectSettings(settings.lever, settings.outcome, held, among, move=pair)
+    proposal = proposal_of(question, run) if held is None else None
+    return run(label, compare_rows, frame, asked, question.roles, proposal).at(settings.level)
 
 
 def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
@@ -190,18 +194,34 @@ def _other_views(question: Question, result: EffectEstimate, move: LeverMove, ru
     free = [
         name for name in question.roles.inputs(frame) if name not in (result.lever.name, *result.adjusted_for)
     ]
-    if free and result.grade != "poor":
-        try:
-            direct = _estimate(
-                question, run, "Holding everything fixed", (*result.adjusted_for, *free), result.among
-            )
-        except InputError:  # More columns than can be held fixed.
-            pass
-        else:
+    if free and result.grade != "poor" and _may_turn_round(question, result, run):
+        with suppress(InputError):  # More columns than can be held fixed.
+            held = (*result.adjusted_for, *free)
+            direct = _estimate(question, run, "Holding everything fixed", held, result.among)
             notes.append(direct_note(result, direct, move, free))
     if question.choices and question.graph:
-        notes.append(graph_note(result, question.graph))
+        with suppress(InputError):  # Such as for a column that is not in the graph.
+            pair = result.lever.name, result.outcome.name
+            effect = run("Following the graph", Graph.effect, question.graph, *pair, result.level)
+            notes.append(graph_note(result, move, question.graph, effect))
     return [note for note in notes if note]
+
+
+def _may_turn_round(question: Question, result: EffectEstimate, run: Run) -> bool:
+    """Whether, by a quick regression, holding every column fixed could show another sign."""
+    frame = question.table.frame
+    lever = result.lever
+    if result.shape == "turning" or (has_levels(lever) and not is_yes_no(lever)):
+        return True
+    roles = question.roles
+    others = [
+        name for name in roles.inputs(frame) if name != lever.name and can_be_lever(variable_of(frame[name]))
+    ]
+    links = run(
+        "Weighing the columns", own_links, frame, [lever.name, *others], result.outcome.name, roles.groups
+    )
+    way = np.sign(result.estimate) if result.change.clear else -np.sign(links[lever.name])
+    return bool(way * links[lever.name] < -_WORTH_A_LOOK)
 
 
 def _details(result: EffectEstimate, move: LeverMove) -> Details:

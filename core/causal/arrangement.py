@@ -1,6 +1,5 @@
 """How the rows are arranged by the roles: their groups, the rows before each, and the calendar."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..notes import Note, Weight
-from ..tables.preparing import prepare
+from ..tables.lags import earlier, row_groups, row_periods
 from ..tables.roles import Roles
 from ..tables.time.calendar_inference import infer_calendar
 from ..tables.time.times import row_times
@@ -83,10 +82,6 @@ def group_means(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
     return np.array([(np.bincount(groups, row) / sizes)[groups] for row in values])
 
 
-def group_codes(frame: pd.DataFrame, columns: Sequence[str]) -> np.ndarray:
-    return frame.groupby(list(columns), dropna=False).ngroup().to_numpy()
-
-
 def arrange(
     frame: pd.DataFrame, roles: Roles, complete: np.ndarray, longest: int | None, room: int
 ) -> tuple[Arrangement, list[Note]]:
@@ -94,7 +89,7 @@ def arrange(
     whole = Arrangement(np.arange(len(frame)))
     notes = []
     if roles.groups:
-        groups = group_codes(frame, roles.groups)
+        groups = row_groups(frame, roles.groups)
         if len(frame) >= _FEWEST_ROWS_PER_GROUP * (groups.max(initial=0) + 1):
             whole = replace(whole, groups=groups)
         else:
@@ -111,8 +106,8 @@ def arrange(
     wanted = min(room, _DELAYS.get(period, _USUAL_DELAY) if longest is None else longest)
     if not wanted:
         return replace(whole, times=times, period=period).take(usable), notes
-    earlier = _earlier_rows(frame, roles, wanted)
-    has_past = np.logical_and.accumulate((earlier >= 0) & complete[earlier]) & usable
+    pasts = _earlier_rows(frame, roles, wanted)
+    has_past = np.logical_and.accumulate((pasts >= 0) & complete[pasts]) & usable
     delays = int((has_past.sum(axis=1) >= _LEAST_KEPT * usable.sum()).sum())
     if not delays:
         text = (
@@ -120,22 +115,15 @@ def arrange(
             f"most rows have no single row {counted(1, period)} before them."
         )
         notes.append(Note(text, "no_delays", Weight.CONTEXT, roles.time_columns))
-    dated = replace(whole, times=times, earlier=earlier[:delays], period=period)
+    dated = replace(whole, times=times, earlier=pasts[:delays], period=period)
     return dated.take(has_past[delays - 1] if delays else usable), notes
 
 
 def _earlier_rows(frame: pd.DataFrame, roles: Roles, longest: int) -> np.ndarray:
-    """[delay - 1, row], or -1 where there is none: lagged copies of the rows' own numbers."""
-    keys = frame[[*roles.time_columns, *roles.groups]]
-    counter = "row" + max(map(str, keys.columns), key=len)
+    """[delay - 1, row], or -1 where there is none."""
+    series = row_groups(frame, roles.groups)
     try:
-        lagged = prepare(
-            keys.assign(**{counter: np.arange(len(frame))}),
-            lagged=[counter],
-            lags=range(1, longest + 1),
-            time=roles.time_columns,
-            groups=roles.groups,
-        ).frame
+        periods = row_periods(frame, roles.time_columns, series)[0]
     except InputError:  # Many rows share a time and a group.
         return np.full((longest, len(frame)), -1)
-    return lagged.iloc[:, keys.shape[1] + 1 :].fillna(-1).to_numpy(int).T
+    return np.array([earlier(periods, series, delay) for delay in range(1, longest + 1)])

@@ -11,6 +11,7 @@ from ..sampling import some_rows
 from ..tables.roles import Roles
 from ..words import counted, named, quoted
 from ..workers import one_blas_thread
+from .arithmetic import part_notes
 from .edges import edge_table
 from .graph import Check, Graph
 from .knowledge import Knowledge
@@ -80,17 +81,21 @@ def discover(
     floats = {
         name: float for name, kind in sample[names].dtypes.items() if kind.kind in "biuf" and kind != "f8"
     }
+    edges = edge_table(problem, model, method, refits, outcomes)
+    outcome = problem.roles and problem.roles.outcome
+    causes = edges["cause"][edges["effect"] == outcome].unique().tolist()
+    parts = part_notes(frame, outcome, causes) if outcome else []
     return Graph(
         method=method,
         order=[names[index] for index in fit.order],
-        edges=edge_table(problem, model, method, refits, outcomes),
+        edges=edges,
         checks=tuple(_named(outcome, problem) for outcome in outcomes),
         resamples=len(refits.slopes) if refits else 0,
         knowledge=problem.knowledge,
         sample=sample.astype(floats),
         model=model,
         variables=problem.variables,
-        notes=(*problem.notes, *_on_the_past(problem, model), *_cautions(settings, model, refits)),
+        notes=(*parts, *problem.notes, *_on_the_past(problem, model), *_cautions(settings, model, refits)),
         roles=problem.roles,
         period=problem.rows.period,
     )

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
-import networkx as nx
 import numpy as np
 
 from ..errors import InputError
@@ -78,6 +77,8 @@ class Knowledge:
             return self
         lone = self.tiers[-1]
         first = len(self.tiers) == 1
+        import networkx as nx
+
         arrows = nx.DiGraph(self.required if first else [arrow[::-1] for arrow in self.required])
         exempt = {*lone, *(other for name in lone if name in arrows for other in nx.ancestors(arrows, name))}
         rest = tuple(name for name in columns if name not in exempt)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 from scipy.special import chdtrc, stdtrit
@@ -45,11 +44,6 @@ class GraphModel:
     def deviation(self, name: str) -> float:
         return float(self.deviations[self.names.index(name)])
 
-    @property
-    def draws(self) -> np.ndarray | None:
-        """Each resample's weights [cause, effect] within one period."""
-        return None if self.slope_draws is None else self.slope_draws[:, : len(self.names)]
-
     @cached_property
     def delayed(self) -> np.ndarray:
         """The weights [delay - 1, cause, effect] of earlier values."""
@@ -65,6 +59,8 @@ class GraphModel:
 
     def possible_parents(self, target: int) -> list[list[int]]:
         """Its sets of parents across the class: those that add no collider (Maathuis et al. 2009)."""
+        import networkx as nx
+
         linked = (self.fit.weights != 0) | (self.fit.weights != 0).T
         sure = np.flatnonzero(self.fit.arrows[:, target]).tolist()
         loose = [each for each in np.flatnonzero(self.fit.undirected[target]) if linked[each, sure].all()]

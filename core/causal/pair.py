@@ -10,7 +10,6 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from scipy.interpolate import BSpline
 
 from ..errors import InputError
 from ..notes import Note, as_note
@@ -136,6 +135,8 @@ def _basis(x: np.ndarray, pieces: int) -> np.ndarray:
 
     Quantiles alone would leave a long tail to one piece, whose misfit then looks like dependence.
     """
+    from scipy.interpolate import BSpline
+
     unit = (x - x[0]) / (x[-1] - x[0])
     halfway = (unit + np.linspace(0, 1, len(unit))) / 2
     knots = np.unique(np.interp(np.linspace(0, 1, pieces + pieces // 2 + 1), halfway, unit))

@@ -10,7 +10,8 @@ from ..tables.roles import Roles
 from ..tables.tidy import is_identifier, number_columns, require_columns
 from ..tables.time.structure import find_structure
 from ..tables.variables import Variable, variable_of
-from ..words import named
+from ..words import named, quoted
+from .arithmetic import products_in
 from .settings import MAX_CELLS, MAX_COLUMNS, MAX_LEVELS, MAX_MIXED, METHOD_NAMES, CausalSettings
 
 
@@ -52,6 +53,10 @@ def choose_columns(
     if worded := _beyond_the_method(frame, names, settings):
         notes.append(worded)
         names = [name for name in names if name not in worded.columns]
+    if roles and roles.outcome:
+        products = _product_notes(frame, [name for name in names if name not in (*roles.consequences, *keep)])
+        notes += products
+        names = [name for name in names if all(name not in note.columns for note in products)]
     require_two(names, notes)
     _require_room(len(names), len(frame))
     return {name: _as_used(frame[name], settings) for name in names}, notes
@@ -114,6 +119,19 @@ def _default_notes(
         text = f"Set aside {named(sparse)}: most rows lack a value there."
         notes.append(Note(text, "set_aside", Weight.CONTEXT, sparse))
     return notes
+
+
+def _product_notes(frame: pd.DataFrame, names: list[str]) -> list[Note]:
+    """As one term, a product is cheaper than its factors, and would take the credit for what they do."""
+    return [
+        Note(
+            f"Set aside {quoted(name)}: it is about {quoted(first)} times {quoted(second)}.",
+            "set_aside",
+            Weight.CONTEXT,
+            [name],
+        )
+        for name, (first, second) in products_in(frame, names).items()
+    ]
 
 
 def _beyond_the_method(frame: pd.DataFrame, names: list[str], settings: CausalSettings) -> Note | None:

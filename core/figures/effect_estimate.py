@@ -43,14 +43,13 @@ def _named_rows(labels: list[str]) -> Trace:
 
 
 def response_figure(result: EffectEstimate, move: LeverMove) -> go.Figure:
-    return _levels_figure(result) if result.compared else _curve_figure(result, move)
+    return _levels_figure(result, move) if result.compared else _curve_figure(result, move)
 
 
-def _levels_figure(result: EffectEstimate) -> go.Figure:
+def _levels_figure(result: EffectEstimate, move: LeverMove) -> go.Figure:
     """Each level against the first of the two that are compared."""
-    assert result.compared
     doses, results = result.seen
-    start = result.compared[0]
+    start = move.start
     levels = [level for level in result.curve.index if level != start]
     scale = shown_scale(result.outcome)
     effects = pd.DataFrame([result.between(start, level) for level in levels]) * scale
@@ -84,14 +83,14 @@ def _curve_figure(result: EffectEstimate, move: LeverMove) -> go.Figure:
     scale = shown_scale(result.outcome)
     curve = result.curve * scale
     places = np.array([result.position(value) for value in curve.index])
-    rows = pd.DataFrame({"dose": result.seen[0], "result": result.seen[1] * scale})
-    count = int(np.clip(len(rows) // _ROWS_A_POINT, 2, _RAW_POINTS))
-    bins = (
-        rows["dose"]
-        if rows["dose"].nunique() <= _RAW_POINTS
-        else rows["dose"].rank(pct=True) * count // 1.0001
+    doses, results = result.seen
+    distinct, bins, sizes = np.unique(doses, return_inverse=True, return_counts=True)
+    if len(distinct) > _RAW_POINTS:
+        count = np.clip(len(doses) // _ROWS_A_POINT, 2, _RAW_POINTS)
+        bins = np.unique((np.cumsum(sizes) - sizes / 2) * count // len(doses), return_inverse=True)[1][bins]
+    raw_doses, raw_results = (
+        np.bincount(bins, each) / np.bincount(bins) for each in (doses, results * scale)
     )
-    raw = rows.groupby(bins.to_numpy()).mean()
     traces: list[Trace] = [
         {
             "x": places,
@@ -101,8 +100,8 @@ def _curve_figure(result: EffectEstimate, move: LeverMove) -> go.Figure:
             "line": {"color": BLUE, "width": 3},
         },
         {
-            "x": raw["dose"],
-            "y": raw["result"],
+            "x": raw_doses,
+            "y": raw_results,
             "name": _RAW,
             "mode": "markers",
             "marker": {"color": GREY, "size": 8},
@@ -118,9 +117,14 @@ def _curve_figure(result: EffectEstimate, move: LeverMove) -> go.Figure:
         marker = {"color": ORANGE, "size": 13, "symbol": "diamond"}
         traces.append({"x": ends, "y": heights, "name": "From and to", "mode": "markers", "marker": marker})
     steps = {"tickmode": "array", "tickvals": places, "ticktext": list(map(literal, curve.index))}
-    figure = canvas(result.lever.name, _average_title(result), xaxis=steps if result.lever.levels else {})
-    interval = band(places, curve["lower"], curve["upper"], f"{percent(result.level)} band")
-    return figure.add_traces([interval, *(go.Scatter(trace) for trace in traces)])
+    interval = band(places, curve["lower"], curve["upper"], f"{percent(result.level)} interval")
+    return canvas(
+        result.lever.name,
+        _average_title(result),
+        traces=[interval.to_plotly_json(), *traces],
+        yaxis={"type": "log", "dtick": "D2", "tickformat": ",~r"} if result.shares else {},
+        xaxis=steps if result.lever.levels else {},
+    )
 
 
 def gap_figure(result: EffectEstimate, move: LeverMove) -> go.Figure:

@@ -34,19 +34,20 @@ def _bars(table: pd.DataFrame, labels: list[str], colours: list[str], x_title: s
     """`table` has estimate, lower, upper and in_doubt. A bar in doubt is hatched, and says so."""
     rows = list(range(len(table)))
     bars = [
-        go.Bar(
-            x=alike["estimate"],
-            y=alike["row"],
-            orientation="h",
-            width=0.6,
-            marker={"color": faded(str(colour), 0.55), "pattern": {"shape": "/" if doubt else ""}},
-            error_x={
-                "array": alike["upper"] - alike["estimate"],
-                "arrayminus": alike["estimate"] - alike["lower"],
+        {
+            "type": "bar",
+            "x": alike["estimate"].to_numpy(),
+            "y": alike["row"].to_numpy(),
+            "orientation": "h",
+            "width": 0.6,
+            "marker": {"color": faded(str(colour), 0.55), "pattern": {"shape": "/" if doubt else ""}},
+            "error_x": {
+                "array": (alike["upper"] - alike["estimate"]).to_numpy(),
+                "arrayminus": (alike["estimate"] - alike["lower"]).to_numpy(),
                 "color": GREY,
             },
-            hoverinfo="x",
-        )
+            "hoverinfo": "x",
+        }
         for (colour, doubt), alike in table.assign(row=rows, colour=colours).groupby(["colour", "in_doubt"])
     ]
     ticks = [
@@ -66,7 +67,7 @@ def _bars(table: pd.DataFrame, labels: list[str], colours: list[str], x_title: s
         "barmode": "overlay",
         "showlegend": False,
     }
-    return canvas(x_title, height=110 + 40 * len(table), **axes).add_traces(bars)
+    return canvas(x_title, height=110 + 40 * len(table), traces=bars, **axes)
 
 
 def drivers_figure(result: WhatIf) -> go.Figure:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -209,6 +208,8 @@ def neighbourhood(
     names: Sequence[str], edges: pd.DataFrame, centres: Collection[str], most: int = 25
 ) -> tuple[list[str], pd.DataFrame]:
     """The `centres` with their causes and effects, nearest first, for as many steps as stay within `most`."""
+    import networkx as nx
+
     graph = nx.DiGraph(zip(edges["cause"], edges["effect"], strict=True))
     loose = edges[~edges["directed"]]
     graph.add_edges_from(zip(loose["effect"], loose["cause"], strict=True))

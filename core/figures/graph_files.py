@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-import networkx as nx
 import pandas as pd
 
 from ..narration.causal_arrows import delay_words, verb_of
@@ -111,6 +110,8 @@ def to_dot(names: Sequence[str], edges: pd.DataFrame, period: str = "") -> str:
 
 def to_graphml(names: Sequence[str], edges: pd.DataFrame, period: str = "") -> str:
     """A cause that acts at several delays has an edge for each."""
+    import networkx as nx
+
     several = edges.duplicated(["cause", "effect"]).any()
     graph = nx.MultiDiGraph(period=period) if several else nx.DiGraph(period=period)
     graph.add_nodes_from((_printable(name), {"label": _printable(name)}) for name in names)

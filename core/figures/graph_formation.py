@@ -10,26 +10,41 @@ import plotly.graph_objects as go
 from ..causal.formation import Formation, Stage
 from ..narration.causal_methods import stage_caption
 from ..words import number
-from .graph import joined
+from .graph import PAGE_WIDTH, joined
 from .style import BLUE, DIVERGING, GREY, ORANGE, RED, Trace, canvas, faded, literal
 
 _NAMES_END = 0.56
 _BARS_END = 0.24
 _GRID_END = 0.46
 _NODES_BESIDE_GRID = 0.74
-_LONGEST_NAME = 24
+_LONGEST_NAME, _LONGEST_IF_NARROW = 24, 11
+_NARROW = 500
 _APART = 0.12
+_SMALL = {"font": {"size": 10}}
 
 
-def formation_figure(formation: Formation) -> go.Figure:
+def formation_figure(formation: Formation, width: float = PAGE_WIDTH) -> go.Figure:
+    """`width` is the room expected, in pixels. Where it is narrow, the controls and headings are stacked."""
+    narrow = width < _NARROW
+    longest = _LONGEST_IF_NARROW if narrow else _LONGEST_NAME
+    captions = [
+        textwrap.wrap(stage_caption(formation, each), 42 if narrow else 78) for each in formation.stages
+    ]
+    top = 105 + 18 * max(map(len, captions)) if narrow else 115
     count = len(formation.names)
     draw = _grid_and_graph if formation.method == "ica" else _scores_and_graph
     last = len(formation.stages) - 1
     frames = []
     for index, stage in enumerate(formation.stages):
-        traces, layout = draw(formation, stage)
-        caption = "<br>".join(map(literal, textwrap.wrap(stage_caption(formation, stage), 78)))
-        layout |= {"title": {"text": f"<b>{caption}</b>"}, "updatemenus": [_buttons(index, last)]}
+        traces, layout = draw(formation, stage, longest)
+        caption = "<br>".join(map(literal, captions[index]))
+        if narrow:
+            heading, key = layout["annotations"]
+            layout["annotations"] = [heading | _SMALL | {"yshift": 14}, key | _SMALL]
+        layout |= {
+            "title": {"text": f"<b>{caption}</b>"},
+            "updatemenus": [_buttons(index, last, 58 if narrow else 26)],
+        }
         frames.append({"name": str(index), "data": traces, "layout": layout})
     steps = [
         {
@@ -41,10 +56,16 @@ def formation_figure(formation: Formation) -> go.Figure:
         for index in range(last + 1)
     ]
     slider = {"steps": steps, "x": 0.42, "len": 0.58, "y": 1, "yanchor": "bottom", "pad": {"b": 22}}
+    if narrow:
+        slider |= {"x": 0, "len": 1, "pad": {"b": 14}}
     figure = canvas(
-        height=140 + max(250, count * (34 if count <= 12 else 22)) + (50 if formation.method == "ica" else 0),
-        margin={"l": 10, "r": 10, "t": 115, "b": 56 if formation.method == "ica" else 10},
-        title={"x": 0, "y": 1, "yanchor": "top", "pad": {"t": 16}, "font": {"size": 15}},
+        font={"size": 11 if narrow else 14},
+        height=top
+        + 25
+        + max(250, count * (34 if count <= 12 else 22))
+        + (50 if formation.method == "ica" else 0),
+        margin={"l": 10, "r": 10, "t": top, "b": 56 if formation.method == "ica" else 10},
+        title={"x": 0, "y": 1, "yanchor": "top", "pad": {"t": 16}, "font": {"size": 13 if narrow else 15}},
         sliders=[
             slider
             | {"currentvalue": {"visible": False}, "font": {"size": 10}, "ticklen": 3, "minorticklen": 2}
@@ -60,7 +81,7 @@ def _go(frames: list[str | None], milliseconds: int = 0) -> list[Any]:
     return [frames, {"mode": "immediate", **timing}]
 
 
-def _buttons(index: int, last: int) -> dict[str, Any]:
+def _buttons(index: int, last: int, lift: int) -> dict[str, Any]:
     """Each frame has its own, since a button must name the frames that it leads to."""
     onward: list[str | None] = [str(each) for each in range((index + 1) % (last + 1), last + 1)]
     actions = {
@@ -78,23 +99,25 @@ def _buttons(index: int, last: int) -> dict[str, Any]:
         "xanchor": "left",
         "y": 1,
         "yanchor": "bottom",
-        "pad": {"b": 26},
+        "pad": {"b": lift},
         "bgcolor": "#F0F2F6",
         "font": {"color": "#222222"},
     }
 
 
-def _short(name: object) -> str:
+def _short(name: object, longest: int) -> str:
     text = str(name)
-    return literal(text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…")
+    return literal(text if len(text) <= longest else text[: longest - 1] + "…")
 
 
-def _graph(formation: Formation, stage: Stage, at: float, waiting: Collection[int] = ()) -> list[Trace]:
+def _graph(
+    formation: Formation, stage: Stage, longest: int, at: float, waiting: Collection[int] = ()
+) -> list[Trace]:
     """The columns down the page in their order, ending at `at`, and the arrows as arcs to their right."""
     count = len(stage.order)
     row = np.argsort(stage.order)
     labels = [
-        _short(name) if each in waiting else f"{row[each] + 1}. {_short(name)}"
+        _short(name, longest) if each in waiting else f"{row[each] + 1}. {_short(name, longest)}"
         for each, name in enumerate(formation.names)
     ]
     nodes = {
@@ -155,7 +178,7 @@ def _frame(
     }
 
 
-def _scores_and_graph(formation: Formation, stage: Stage) -> tuple[list[Trace], dict[str, Any]]:
+def _scores_and_graph(formation: Formation, stage: Stage, longest: int) -> tuple[list[Trace], dict[str, Any]]:
     row = np.argsort(stage.order)
     waiting = stage.order[row[stage.subject] :] if stage.kind == "round" else stage.order[:0]
     scores = np.zeros(0) if stage.scores is None else stage.scores[waiting]
@@ -173,12 +196,12 @@ def _scores_and_graph(formation: Formation, stage: Stage) -> tuple[list[Trace], 
         "constraintext": "none",
         "marker": {"color": [ORANGE if each == stage.subject else GREY for each in waiting]},
     }
-    traces = [bars, *_graph(formation, stage, _NAMES_END, waiting[1:].tolist())]
+    traces = [bars, *_graph(formation, stage, longest, _NAMES_END, waiting[1:].tolist())]
     heading = "Evidence of being an effect (no unit)" if len(waiting) else ""
     return _frame(traces, len(row), heading, {"visible": False})
 
 
-def _grid_and_graph(formation: Formation, stage: Stage) -> tuple[list[Trace], dict[str, Any]]:
+def _grid_and_graph(formation: Formation, stage: Stage, longest: int) -> tuple[list[Trace], dict[str, Any]]:
     """ICA's matrix, whose rows line up with the graph's nodes. Its columns go by the nodes' numbers."""
     assert stage.grid is not None
     count = len(stage.order)
@@ -193,8 +216,10 @@ def _grid_and_graph(formation: Formation, stage: Stage) -> tuple[list[Trace], di
         "zmax": limit,
         "colorscale": DIVERGING,
     }
-    rows, columns = np.nonzero(values if count <= 10 else np.abs(values) >= 0.2)
-    texts = [f"{value:.2f}" if count <= 10 else "+" if value > 0 else "−" for value in values[rows, columns]]
+    roomy = longest == _LONGEST_NAME
+    in_full = count <= (10 if roomy else 4)
+    rows, columns = np.nonzero(values if in_full else np.abs(values) >= 0.2)
+    texts = [f"{value:.2f}" if in_full else "+" if value > 0 else "−" for value in values[rows, columns]]
     figures: Trace = {
         "type": "scatter",
         "mode": "text",
@@ -206,7 +231,7 @@ def _grid_and_graph(formation: Formation, stage: Stage) -> tuple[list[Trace], di
     traces = [
         cells | {"showscale": False, "xgap": 1, "ygap": 1},
         figures,
-        *_graph(formation, stage, _NODES_BESIDE_GRID),
+        *_graph(formation, stage, longest, _NODES_BESIDE_GRID if roomy else _NODES_BESIDE_GRID + 0.08),
     ]
     unmixing = stage.kind in ("found", "permuted", "scaled")
     heading = (

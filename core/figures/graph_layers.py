@@ -1,10 +1,12 @@
 """The three steps of a layered layout: each node's layer, its rank there, and its place across."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-import networkx as nx
 import numpy as np
-from scipy.optimize import isotonic_regression
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 LANE = 9
 """The width that an edge holds in a layer that it passes through."""
@@ -12,8 +14,10 @@ _SWEEPS = 8
 _MOST_SWAPPED = 60
 
 
-def levels(graph: nx.DiGraph, widths: list[float], room: float) -> list[int]:
+def levels(graph: "nx.DiGraph", widths: list[float], room: float) -> list[int]:
     """Each node as high as its causes and the room allow, then lower where that shortens more edges."""
+    import networkx as nx
+
     level = [0] * len(widths)
     filled = np.zeros(len(widths) + 2)
     linked = [node for node in nx.topological_sort(graph) if graph.degree[node]]
@@ -76,6 +80,8 @@ def positions(
     layers: list[list[int]], above: list[list[int]], below: list[list[int]], widths: np.ndarray, width: float
 ) -> list[float]:
     """Each node as near its neighbours as the others in its layer allow: an isotonic regression."""
+    from scipy.optimize import isotonic_regression
+
     x = np.zeros(len(widths))
     packed = []
     for layer in layers:

@@ -9,9 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-import networkx as nx
 import numpy as np
-from scipy.spatial import KDTree
 
 from .graph_layers import LANE, levels, positions, untangled
 
@@ -77,6 +75,8 @@ def _label(name: object, letters: int) -> tuple[tuple[str, ...], float, float]:
 
 def lay_out(names: Sequence[str], links: Sequence[tuple[str, str]], width: float = 860) -> Placement:
     """Place `names`, joined by `links`. One that would close a loop with earlier ones runs upwards."""
+    import networkx as nx
+
     downwards = nx.DiGraph()
     downwards.add_nodes_from(names)
     for cause, effect in links:
@@ -95,6 +95,8 @@ def _lay_out_downwards(
     names: Sequence[str], links: Sequence[tuple[str, str]], width: float
 ) -> tuple[dict[str, Box], dict[tuple[str, str], np.ndarray], float, float]:
     """The boxes, routes, width and height. It exceeds `width` only if it must."""
+    import networkx as nx
+
     labels = [_label(name, 24 if len(names) <= 8 and width > 500 else 15) for name in names]
     index = {name: position for position, name in enumerate(names)}
     graph = nx.DiGraph()
@@ -159,6 +161,8 @@ def _lay_out_downwards(
 
 def _sign_spots(routes: dict[tuple[str, str], np.ndarray]) -> dict[tuple[str, str], tuple[float, float]]:
     """For each edge, a point of it that is clear of other edges and their signs, near its first bend."""
+    from scipy.spatial import KDTree
+
     if not routes:
         return {}
     dense = [

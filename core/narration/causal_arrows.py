@@ -1,6 +1,5 @@
 """Single edges of a causal graph in words, and the table of them all."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,6 +7,7 @@ import pandas as pd
 
 from ..causal.graph import Graph
 from ..words import capitalised, counted, difference, named, number, quoted
+from .effect_words import unit_step
 from .fit_words import is_plain_yes
 from .story import Story
 
@@ -78,7 +78,7 @@ def _size(graph: Graph, edge: Mapping[Any, Any]) -> str:
     if verb == "changes":
         return f"{target} differs with {quoted(cause)}{later}{held}."
     levels = graph.variables[cause].levels
-    step = 1.0 if levels else _round_step(graph.model.deviation(cause))
+    step = 1.0 if levels else unit_step(graph.model.deviation(cause))
     change = f"raising {quoted(cause)} by {difference(step, graph.variables[cause].unit)}"
     if len(levels) == 2:
         change = f"{quoted(cause)} being {quoted(levels[1])}, and not {quoted(levels[0])},"
@@ -95,11 +95,6 @@ def _size(graph: Graph, edge: Mapping[Any, Any]) -> str:
         ends = f"{number(step * edge['weight_low'])} to {number(step * edge['weight_high'])}"
         ranging = f" Over the graphs that fit equally well, the change ranges from {ends}."
     return f"{change} {verb} {target} by {amount}{average}{later}{held}.{ranging}"
-
-
-def _round_step(deviation: float) -> float:
-    """One unit, unless that is far too small or too large for the column."""
-    return 1.0 if 0.2 <= deviation < 100 else 10.0 ** round(math.log10(deviation))
 
 
 def edges_table(graph: Graph) -> pd.DataFrame:

@@ -110,29 +110,3 @@ def check_finding(graph: Graph, check: Check) -> Finding:
     return Finding(
         check.status, _TITLES[check.kind], text, "" if check.status == "passed" else _REMEDIES[check.kind]
     )
-
-
-def suitability(graph: Graph) -> Finding:
-    """The verdict on whether the table suits the method."""
-    name = graph.method.upper() if graph.method in ("pc", "ges") else "LiNGAM"
-    method = "the method" if graph.model.design.mixed else f"the method ({name})"
-    if not graph.checks:
-        return Finding(
-            "caution", "Not checked", "With no resamples there are no checks, and no arrow has a verdict."
-        )
-    failed = sorted(
-        (check for check in graph.checks if check.status == "failed"), key=lambda check: -check.arrows
-    )
-    size = next(check for check in graph.checks if check.kind == "size")
-    if failed:
-        faults = [fault_words(check) for check in failed]
-        text = f"{len(failed)} of {len(graph.checks)} checks failed: {'; '.join(faults[:3])}"
-        text += "; and more." if len(faults) > 3 else "."
-        if 2 * (graph.edges["verdict"] == "confident").sum() > len(graph.edges):
-            return Finding("caution", f"This table suits {method} only in part", text)
-        return Finding("failed", f"This table does not suit {method} as it stands", text)
-    if size.status == "caution":
-        return Finding("caution", f"This table is small for {method}", _seen(graph, size))
-    return Finding(
-        "passed", f"This table suits {method}", "No check failed. That is encouraging, but not proof."
-    )

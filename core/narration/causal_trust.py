@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from ..causal.graph import Graph
+from ..causal.trust.verdicts import RECURS
 from ..notes import Note, Weight
 from ..words import counted, listed, named, quoted
 from .causal_checks import fault_words
 from .causes import headline_edges, outcome_of
+from .effect_checks import BY_ARITHMETIC
 from .story import Grade
 
 _MOSTLY = 0.75
@@ -51,6 +53,12 @@ def judgement(graph: Graph) -> Judgement:
             f"{counted(graph.rows, 'row')} can hide a small effect, so this does not show that there is none."
         )
         return Judgement("fair", reason, "Look for causes that the table does not record.")
+    if wholes := [
+        note.columns[0]
+        for note in graph.notes
+        if note.kind == "part" and note.columns[0] in set(leading["cause"])
+    ]:
+        return Judgement("fair", BY_ARITHMETIC, f"Ask what moves {named(wholes)}.")
     if confident.mean() >= (1 if outcome is not None else _MOSTLY):
         given = graph.roles is not None and leading["cause"].isin(graph.roles.background).all()
         return Judgement("good", _why_trusted(leading[confident]), _ANTICIPATE if given else _TRY_IT)
@@ -87,6 +95,22 @@ def assumptions(graph: Graph) -> list[Note]:
     if delays := graph.model.design.delays:
         ways.append(f"over delays of up to {counted(delays, graph.period)}")
     return [*notes, Note(f"Searched {listed(ways)}.", "arrangement", Weight.CONTEXT)] if ways else notes
+
+
+def unsteady(graph: Graph) -> list[Note]:
+    """Why a column that goes strongly with the outcome, as on Drivers, is not in the headline."""
+    told = headline_edges(graph)
+    edges = graph.edges
+    weak = edges[(edges["effect"] == outcome_of(graph)) & (edges["link_support"] < RECURS)]
+    weak = weak[(weak["strength"].abs() > told["strength"].abs().min()) & ~weak["cause"].isin(told["cause"])]
+    if weak.empty:
+        return []
+    names = weak["cause"].unique().tolist()
+    text = (
+        f"Strong but unsteady: {named(names, most=3)}. Such a link comes and goes when columns that are "
+        "much alike can stand in for one another."
+    )
+    return [Note(text, "unsteady", Weight.CONTEXT, names)]
 
 
 def reversals(graph: Graph) -> list[Note]:

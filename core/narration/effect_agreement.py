@@ -7,7 +7,6 @@ from ..causal.effects.paths import Effect
 from ..causal.effects.response import OutcomeChange
 from ..causal.effects.result import EffectEstimate
 from ..causal.graph import Graph
-from ..errors import InputError
 from ..notes import Note, Weight
 from ..words import named, quoted
 from .effect_move import LeverMove, action, move_of
@@ -42,18 +41,13 @@ def direct_note(
     return Note(text, "direct", Weight.CONTEXT if opposite and large else Weight.DETAIL, free)
 
 
-def graph_note(result: EffectEstimate, graph: Graph) -> Note | None:
-    """For the adjusted answer: what the graph says instead, and why."""
-    try:
-        effect = graph.effect(result.lever.name, result.outcome.name, result.level)
-    except InputError:
-        return None
+def graph_note(result: EffectEstimate, move: LeverMove, graph: Graph, effect: Effect) -> Note | None:
+    """For the adjusted answer: what the graph says of the same move instead, and why."""
     if not (why := why_different(result, graph, effect)):
         return None
     said = "no path"
     if effect.paths:
-        said = size(result.outcome, effect.estimate * _per_unit(result), signed=True)
-        said += "" if result.compared else " a unit"
+        said = size(result.outcome, effect.estimate * _per_unit(result) * move.units, signed=True)
     return Note(f"The graph of causes finds {said}, as {why}.", "graph", Weight.CONTEXT)
 
 

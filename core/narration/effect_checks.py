@@ -14,6 +14,7 @@ from .fit_words import few_cases_sentence
 from .story import Finding, Story
 
 TOO_WIDE = "The interval is wide: there may be no effect, or one that matters."
+BY_ARITHMETIC = "A part rises with its whole whatever the cause, so this link is no lever."
 _MANY_TIMES = 10
 
 
@@ -40,6 +41,8 @@ def _words(result: EffectEstimate, check: EffectCheck) -> tuple[str, str, str]:
         case "direction":
             text = notes["reversed"]
             return "Direction", text, "Swap the two columns, or correct the roles or the graph."
+        case "part":
+            return "Part and whole", BY_ARITHMETIC, f"Take {lever} as the outcome."
         case "consequence":
             text = notes["held_consequence"]
             return "What is held fixed", text, "Let it change, or correct its role on the Data page."
@@ -79,10 +82,13 @@ def _overlap(result: EffectEstimate, check: EffectCheck) -> str:
         culprit = f", above all {quoted(result.decider)}," if result.decider else ""
         return f"What is held fixed{culprit} all but decides {lever}."
     if result.method == "partialling":
-        only = "Only " if check.status == "caution" else ""
+        if check.status == "caution":
+            return (
+                f"Rows that are otherwise alike hardly differ in {lever}: "
+                f"only {percent(check.value)} of its variation is left to learn from."
+            )
         return (
-            f"{only}{percent(check.value)} of the variation in {lever} is "
-            "left among rows that are otherwise alike."
+            f"{percent(check.value)} of the variation in {lever} is left among rows that are otherwise alike."
         )
     if check.status == "caution":
         unmatched = result.rows_asked - result.rows
@@ -166,7 +172,8 @@ def delays_table(result: EffectEstimate, move: LeverMove) -> pd.DataFrame:
 
 def segments_table(result: EffectEstimate, move: LeverMove) -> pd.DataFrame:
     table = pd.DataFrame(
-        [each.change for each in result.segments], [rows_words(each.split) for each in result.segments]
+        [each.change(result.level) for each in result.segments],
+        [rows_words(each.split) for each in result.segments],
     )
     table *= move.units
     ends = table[["lower", "upper"]]
@@ -179,7 +186,7 @@ def gap_table(result: EffectEstimate, move: LeverMove, most: int = 5) -> pd.Data
     raw = result.naive * move.units
     parts = -result.gap.head(most) * move.units
     rows = [
-        ("Raw difference" if result.compared else "Raw line", raw),
+        ("Raw difference" if result.compared else "Nothing held fixed", raw),
         *((f"Holding {name} fixed", part) for name, part in parts.items()),
         ("All else", move.change.estimate - raw - parts.sum()),
         ("Effect", move.change.estimate),

@@ -2,7 +2,7 @@
 
 from ..causal.effects.result import EffectEstimate
 from ..notes import Note, Weight
-from ..words import capitalised, counted, named, quoted
+from ..words import amount, capitalised, counted, named, quoted
 from .effect_move import LeverMove, action, rounded, turn_of
 from .effect_words import (
     later_words,
@@ -47,7 +47,8 @@ def _shape(result: EffectEstimate) -> str:
     extreme = "highest" if peak else "lowest"
     return (
         f"{capitalised(subject(result.outcome))} is {extreme} with "
-        f"{quoted(lever.name)} near {value_words(lever, value)}."
+        f"{quoted(lever.name)} near {value_words(lever, value)}, "
+        f"and {'falls' if peak else 'rises'} on either side."
     )
 
 
@@ -56,7 +57,8 @@ def _effect(result: EffectEstimate, move: LeverMove) -> str:
     change = move.change
     doing = _among(result) + action(result, move)
     if change.clear:
-        return f"{capitalised(doing)} {moves_words(outcome, change, result.level)}{_timing(result, move)}."
+        moves = moves_words(outcome, change, result.level, result.share(move.start, move.end))
+        return f"{capitalised(doing)} {moves}{_timing(result, move)}."
     likeliest = size(outcome, change.estimate, signed=True).split(" ")[0]
     sentence = (
         f"{doing} changes {subject(outcome)} by between "
@@ -105,12 +107,12 @@ def differs_from_raw(result: EffectEstimate, move: LeverMove) -> bool:
 
 
 def _raw(result: EffectEstimate, move: LeverMove) -> str:
-    return "" if result.shape == "turning" else raw_sentence(result, move)
-
-
-def raw_sentence(result: EffectEstimate, move: LeverMove) -> str:
+    if result.shape == "turning":
+        return ""
     raw = size(result.outcome, result.naive * move.units, signed=True)
-    seen = f"The raw difference is {raw}" if result.compared else f"A line through the raw rows gives {raw}"
+    seen = (
+        f"The raw difference is {raw}" if result.compared else f"With nothing held fixed it looks like {raw}"
+    )
     if not differs_from_raw(result, move):
         return f"{seen}." if result.adjusted_for else ""
     shares = result.gap * move.units / (result.naive * move.units - move.change.estimate)
@@ -123,12 +125,12 @@ def raw_sentence(result: EffectEstimate, move: LeverMove) -> str:
             else f"{seen}, as it misses the delay."
         )
     if not result.compared and shares.sum() < _MOSTLY:
-        return f"{seen}, but one straight line fits them badly."
+        return ""  # The gap is that of a straight line from a curve, which the picture shows.
     return f"{seen}, as {unlike if len(columns) else 'those rows are unlike in several ways'}."
 
 
 def _segments_sentence(result: EffectEstimate, move: LeverMove) -> str:
-    effects = [each.change.estimate * move.units for each in result.segments]
+    effects = [each.change(result.level).estimate * move.units for each in result.segments]
     larger, smaller = (size(result.outcome, each, signed=True) for each in effects)
     how = "is larger" if effects[0] * effects[1] >= 0 else "differs"
     return (
@@ -141,11 +143,13 @@ def move_notes(result: EffectEstimate, move: LeverMove) -> list[Note]:
     """What is held fixed, for whom the effect is larger, and what to know of this very move."""
     held = named(result.adjusted_for, most=5) or "nothing"
     notes = [Note(f"Held fixed: {held}.", "held", Weight.CONTEXT, result.adjusted_for)]
-    if result.swings and result.shape != "turning" and result.naive * move.units * move.change.estimate < 0:
-        notes.append(
-            Note(raw_sentence(result, move), "raw", Weight.CONTEXT)
-        )  # The headline had no room for it.
-    if result.shape == "curved":
+    opposite = result.naive * move.units * move.change.estimate < 0
+    if result.swings and opposite and (raw := _raw(result, move)):  # The headline had no room for it.
+        notes.append(Note(raw, "raw", Weight.CONTEXT))
+    if result.shares:
+        text = f"The effect is a share, so it is larger where {quoted(result.outcome.name)} is high."
+        notes.append(Note(text, "shares", Weight.CONTEXT))
+    elif result.shape == "curved":
         notes.append(
             Note(
                 "The response bends, so another move gives another effect per unit.", "bends", Weight.CONTEXT
@@ -168,14 +172,13 @@ def move_notes(result: EffectEstimate, move: LeverMove) -> list[Note]:
     results = result.seen[1]
     if (
         move.change.clear
-        and not result.outcome.levels
+        and not (result.outcome.levels or result.shares)
         and results.min() >= 0
         and -move.change.estimate > results.mean()
     ):
         text = (
             f"That fall is more than the average of {quoted(result.outcome.name)}, "
-            "so it can hold only where that "
-            "is high. Its log would give the effect as a share."
+            "so it can hold only where that is high."
         )
         notes.append(Note(text, "exceeds_average", Weight.CAVEAT, [result.outcome.name]))
     return notes
@@ -190,13 +193,17 @@ def advice(result: EffectEstimate, move: LeverMove, grade: Grade, *, settable: b
         return (
             f"Do not decide on this. To learn what {lever} does, change it for some cases chosen at random."
         )
+    if any(check.kind == "part" for check in result.checks):
+        return f"Ask what moves {lever}."
     if not move.change.clear:
         still = "" if grade == "good" else ", but do not rule it out"
         return f"Do not count on {action(result, move)} to move {quoted(result.outcome.name)}{still}."
     roughly = rounded(move.change.estimate, 2 * max(move.change.margin, abs(move.change.estimate) / 100))
     expected = f"{size(result.outcome, roughly, signed=True)} in {subject(result.outcome)}"
+    if (share := result.share(move.start, move.end)) is not None:
+        expected = f"{amount(100 * share, '%', 2, signed=True)} in {subject(result.outcome)}"
     if not settable:
-        return f"{lever} cannot be set: when it changes by this much, expect about {expected}."
+        return f"{lever} cannot be set, but plan for it: {action(result, move)} gives about {expected}."
     if grade == "good":
-        return f"Plan on about {expected} from {action(result, move)}."
+        return f"{capitalised(action(result, move))} should give about {expected}."
     return f"Try {action(result, move)} on a small scale first, expecting about {expected}."

@@ -10,11 +10,7 @@ from ..causal.effects.response import OutcomeChange
 from ..causal.effects.result import EffectEstimate
 from ..causal.effects.settings import Value
 from ..words import quoted
-from .effect_words import (
-    step_words,
-    unit_step,
-    value_words,
-)
+from .effect_words import step_words, unit_step, value_words
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +32,7 @@ def rounded(value: float, deviation: float) -> float:
 
 
 def _typical_move(result: EffectEstimate) -> tuple[Value, Value]:
-    """Across the middle half of the lever's usual values or, where the response turns, up from the turn."""
+    """Across the middle half of the lever's usual values or, where it turns, along its longer arm."""
     if result.compared:
         return result.compared
     doses = result.seen[0]
@@ -44,7 +40,13 @@ def _typical_move(result: EffectEstimate) -> tuple[Value, Value]:
     quartiles = np.quantile(result.usual, [0.25, 0.75], method="nearest")
     ends = distinct[np.abs(distinct[:, None] - quartiles).argmin(axis=0)]
     if result.shape == "turning":
-        ends = np.array([turn_of(result)[0], np.quantile(doses, 0.975, method="nearest")])
+        low, high = np.quantile(doses, [0.025, 0.975], method="nearest")
+        turn, peak = turn_of(result)
+        at_low, at_high = (
+            result.response.total(result.response.basis(np.array([low, high])))
+            @ result.response.estimates.values
+        )
+        ends = np.array([low, turn] if (at_low < at_high) == peak else [turn, high])
     if ends[0] >= ends[1]:
         others = doses[doses != ends[0]]
         ends = np.sort([ends[0], np.quantile(others, 0.5, method="nearest")])
@@ -69,7 +71,8 @@ def move_of(result: EffectEstimate, wanted: tuple[Value, Value] | None) -> Lever
     start, end = wanted or _typical_move(result)
     delays = result.delays(start, end)
     if result.compared:
-        return LeverMove(start, end, None, result.between(start, end), 1.0, delays)
+        way = -1.0 if (end, start) == result.compared else 1.0
+        return LeverMove(start, end, None, result.between(start, end), way, delays)
     if wanted or result.shape != "straight":
         units = result.position(end) - result.position(start)
         return LeverMove(start, end, None, result.between(start, end), units, delays)

@@ -58,17 +58,17 @@ def span(outcome: Variable, lower: float, upper: float, joiner: str = "to", *, s
     return f"{first.split(' ')[0]} {joiner} {last}"
 
 
-def moves_words(outcome: Variable, change: OutcomeChange, level: float) -> str:
+def moves_words(outcome: Variable, change: OutcomeChange, level: float, share: float | None = None) -> str:
     """ "lowers “Sales” by 25 (95% interval: 22 to 28)"."""
     if change.estimate < 0:
         verb, ends = "lowers", (-change.upper, -change.lower)
     else:
         verb, ends = "raises", (change.lower, change.upper)
     interval = span(outcome, *ends, signed=False).removesuffix(" percentage points")
-    return (
-        f"{verb} {subject(outcome)} by {size(outcome, abs(change.estimate))} "
-        f"({percent(level)} interval: {interval})"
-    )
+    by = size(outcome, abs(change.estimate))
+    if share is not None:
+        by = f"{percent(abs(share))}, or {by} on average"
+    return f"{verb} {subject(outcome)} by {by} ({percent(level)} interval: {interval})"
 
 
 def later_words(delay: int, period: str) -> str:
@@ -76,11 +76,12 @@ def later_words(delay: int, period: str) -> str:
 
 
 def rows_words(split: Split) -> str:
-    """ "“Age” is up to 40"."""
+    """ "“Age” is 40 or less"."""
     variable = split.variable
     name = quoted(variable.name)
     if not variable.levels:
-        return f"{name} is {'above' if split.beyond else 'up to'} {amount(split.value, _unit(variable))}"
+        value = amount(split.value, _unit(variable))
+        return f"{name} is above {value}" if split.beyond else f"{name} is {value} or less"
     position = int(split.value)
     if len(variable.levels) == 2:
         return f"{name} is {value_words(variable, variable.levels[position ^ split.beyond])}"

@@ -1,6 +1,7 @@
 """A what-if by the graph in words, and its tables for people."""
 
 import math
+from itertools import pairwise
 
 import pandas as pd
 
@@ -13,7 +14,7 @@ from ..causal.graph import Graph
 from ..causal.knowledge import arrow_name
 from ..notes import Note, Weight
 from ..words import listed, named, number, quoted
-from .effect_checks import TOO_WIDE
+from .effect_checks import BY_ARITHMETIC, TOO_WIDE
 from .effect_words import later_words, moves_words, size, span, step_words, subject, unit_step, value_words
 from .story import Finding, Grade, Story
 
@@ -47,6 +48,10 @@ def what_if_story(graph: Graph, result: WhatIf) -> Story:
         *_precision(graph, result.effect),
     ]
     notes = [note for note in result.effect.notes if note.kind != "doubtful_arrows"]
+    for note in graph.notes:
+        if note.kind == "part" and note.columns == (result.effect.cause, result.effect.outcome):
+            notes.append(note)
+            checks.insert(0, Finding("caution", "Part and whole", BY_ARITHMETIC))
     if given := [arrow_name(*arrow) for arrow in result.effect.arrows if arrow in graph.knowledge.required]:
         notes.append(Note(f"It takes your word for {listed(given)}.", "required", Weight.CONTEXT))
     return Story(_headline(graph, result.effect), tuple(notes), tuple(checks))
@@ -77,9 +82,8 @@ def _headline(graph: Graph, effect: Effect) -> str:
             f"No one figure says what {quoted(effect.cause)} does to {quoted(effect.outcome)}: "
             "it can go either way."
         )
-    return (
-        f"No clear effect: its paths give {size(outcome, change.estimate, signed=True)}{later}, but {within}."
-    )
+    likeliest = size(outcome, change.estimate, signed=True)
+    return f"The graph cannot tell how large the effect is: {within} (best estimate {likeliest}{later})."
 
 
 def _turning(graph: Graph, effect: Effect) -> list[str]:
@@ -103,7 +107,13 @@ def _arrows(graph: Graph, effect: Effect) -> Finding:
         return Finding("failed", title, "An edge on the way has no direction.", remedy)
     if turning := _turning(graph, effect):
         text = f"The response rises and falls along {listed(turning, most=2)}, so one slope says little."
-        return Finding("failed", title, text, "See its curve under Effect.")
+        main = {arrow_name(*arrow) for arrow in pairwise(effect.paths[0][0])} if effect.paths else set()
+        aside = main.isdisjoint(turning) and effect.lower * effect.upper > 0
+        if aside:
+            text = (
+                f"A lesser path rises and falls, along {listed(turning, most=2)}, and is not fully counted."
+            )
+        return Finding("caution" if aside else "failed", title, text, "See its curve under Effect.")
     if effect.doubtful:
         return Finding("caution", title, kinds["doubtful_arrows"], remedy)
     if not graph.resamples:

@@ -40,9 +40,8 @@ def formation(search: SearchedTable) -> None:
     except InputError as limit:
         show.info(str(limit))
         return
-    causal_graph.graph_chart(
-        jobs.run("Drawing the steps", formation_figure, steps), "The method's steps, to play or step through"
-    )
+    alt = "The method's steps, to play or step through"
+    causal_graph.fitted_chart("steps", alt, formation_figure, steps)
 
 
 def comparison(search: SearchedTable, sample: str | None) -> None:

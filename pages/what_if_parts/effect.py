@@ -40,6 +40,11 @@ def view(work: state.Workspace) -> None:
     with moving:
         _move(answer.result, settings)
     answers.present(answer)
+    if work.roles.time:
+        tip = "A law or a campaign that began on a date needs no column."
+        st.page_link(
+            show.page("changed"), label="Did an event matter?", icon=":material/compare_arrows:", help=tip
+        )
     for chart in answer.details.charts:
         st.subheader(chart.title, anchor=False)
         show.chart(chart.figure, chart.title)
@@ -95,8 +100,6 @@ def _forget_move(settings: EffectSettings) -> None:
 def _move(result: EffectEstimate, settings: EffectSettings) -> None:
     """From and to. They start from the result, so they are drawn after it, and act through a callback."""
     lever = result.lever
-    if is_yes_no(lever):
-        return
     move = move_of(result, settings.move)
     ends = move.start, move.end
     keys = [state.key(f"what-if-{end}-{settings.lever}-{settings.outcome}-{ends}") for end in ("from", "to")]

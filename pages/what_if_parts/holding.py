@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.answers.effect import Question
-from core.causal.effects.adjustment import Reason, propose_adjustment
+from core.answers.effect import Question, proposal_of
+from core.causal.effects.adjustment import Reason
 from core.causal.effects.proposal import by_closeness
 from core.causal.effects.settings import EffectSettings
 from pages.widgets import jobs, show, state
@@ -28,9 +28,7 @@ def questions(question: Question) -> EffectSettings:
     settings = question.settings
     frame = question.table.frame
     pair = settings.lever, settings.outcome
-    proposal = jobs.run(
-        "Choosing what to hold fixed", propose_adjustment, frame, *pair, question.roles, question.graph
-    )
+    proposal = proposal_of(question, jobs.run)
     if not proposal.reasons:
         return settings
     held = proposal.held if settings.adjust_for is None else settings.adjust_for

@@ -20,9 +20,6 @@ _ONE_OF_TWO = """<style>
 @media (max-width: 700px) {div:has(> [class*=st-key-page-drawing]) {display: none}}
 @media (min-width: 701px) {div:has(> [class*=st-key-phone-drawing]) {display: none}}
 </style>"""
-_SCROLLING = (
-    "<style>.st-key-wide-graph {overflow: auto hidden} .st-key-wide-graph > div {min-width: 640px}</style>"
-)
 
 
 def found_graph(project: Project) -> causes.FoundGraph:
@@ -76,10 +73,3 @@ def fitted_chart(
         figure = jobs.run(f"Drawing the {name} for a {screen}", draw, *args, width=width)
         with st.container(key=f"{screen}-drawing-{name}"):
             show.chart(figure, alt, **options(f"{name}-{screen}"))
-
-
-def graph_chart(figure: go.Figure, alt: str, **options: Any) -> None:
-    """For a drawing that cannot be made narrow: on a narrow screen it scrolls sideways."""
-    st.html(_SCROLLING)
-    with st.container(key="wide-graph"):
-        show.chart(figure, alt, **options)

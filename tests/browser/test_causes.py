@@ -40,7 +40,9 @@ def test_an_uploaded_table_gives_a_graph_to_click_correct_and_question(page, url
 
 def test_the_graph_can_be_stepped_through_and_played(page, url):
     visit(page, f"{url}/causes").get_by_text("Watch it form").click()
-    caption, buttons = page.locator(".gtitle"), page.locator(".updatemenu-button")
+    caption, buttons = (
+        page.locator(f".st-key-page-drawing-steps {part}") for part in (".gtitle", ".updatemenu-button")
+    )
     for label, shown in (("Next", "Round 2"), ("Next", "Round 3"), ("Back", "Round 2"), ("Play", "Pruning")):
         buttons.filter(has_text=label).click()
         expect(caption).to_contain_text(shown)

@@ -152,14 +152,14 @@ def test_few_rows_give_a_result_with_a_caution(method, rows):
     graph = discover(frame.assign(rare=np.arange(rows) == 3), method, resamples=20)
     assert any(note.kind == "few_rows" for note in graph.notes)
     assert "confident" not in set(graph.edges["verdict"])
-    assert np.isfinite(graph.model.draws).all()
+    assert np.isfinite(graph.model.slope_draws).all()
 
 
 def test_a_large_graph_scales_down_and_says_so():
-    frame, truth = random_problem(110, 1100, arrows_each=1)
-    graph = discover(frame, resamples=50)
+    frame, truth = random_problem(90, 900, arrows_each=1)
+    graph = discover(frame, resamples=21)
     assert score(graph.edges, truth).wrong < 0.2 * len(truth)
-    assert graph.resamples < 50
+    assert graph.resamples == 20
     assert any("resamples were run instead" in note for note in graph.notes)
     assert any("places at a time" in note for note in graph.notes)
 

@@ -174,6 +174,6 @@ def test_a_total_that_stands_in_for_its_parts_is_not_a_confident_cause():
     total = months * fee * rng.uniform(0.98, 1.02, 1500)
     left = rng.random(1500) < 1 / (1 + (total / 50) ** 2)
     frame = pd.DataFrame({"months": months, "fee": fee, "total": total, "left": left})
-    edges = discover(frame, roles=Roles("left"), resamples=20).edges.query("effect == 'left'")
+    edges = discover(frame, knowledge=Knowledge([[], ["left"]]), resamples=20).edges.query("effect == 'left'")
     assert len(edges)
     assert "confident" not in set(edges["verdict"])

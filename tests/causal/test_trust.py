@@ -9,7 +9,7 @@ from core.causal.business_simulation import panel_problem
 from core.causal.simulation import random_problem, score, simulate
 from core.figures.causes import check_figure
 from core.narration.causal_arrows import edges_table
-from core.narration.causal_checks import check_finding, suitability
+from core.narration.causal_checks import check_finding
 from core.narration.causal_trust import judgement
 
 
@@ -70,7 +70,6 @@ def test_a_broken_assumption_is_named_pictured_and_leaves_nothing_confident(kind
     assert finding.remedy
     assert kind == "size" or f"“{check.columns[0]}”" in finding.text
     assert check_figure(graph, check).data
-    assert suitability(graph).status == "failed"
     assert judgement(graph).grade == ("poor" if kind in ("size", "time", "groups") else "fair")
 
 

@@ -56,6 +56,13 @@ def test_a_yes_no_lever_is_spoken_of_and_set_by_its_own_words():
     app = open_page("what_if", staff(), what_if=WhatIfSettings("Trained", "Pay"), causes=QUICK)
     assert "Changing “Trained” from “No” to “Yes” raises “Pay” by" in words(app)
     assert "as those rows also differ in “Age”" in words(app)
+    estimates = app.session_state["latest_jobs"]["Comparing like with like (all)"]
+    checked(widget(app.selectbox, "To").set_value("No").run())
+    checked(widget(app.select_slider, "Interval").set_value(0.8).run())
+    assert "Changing “Trained” from “Yes” to “No” lowers “Pay” by" in words(app)
+    assert "(80% interval" in words(app)
+    assert "The raw difference is −" in words(app)
+    assert app.session_state["latest_jobs"]["Comparing like with like (all)"] is estimates
     assert "With “Trained” at “Yes”" in words(view(app, "Set values"))
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-import networkx as nx
+import numpy as np
 import pandas as pd
 
 from ...errors import InputError
@@ -11,8 +11,10 @@ from ...notes import Note, Weight
 from ...tables.roles import Roles
 from ...tables.variables import variable_of
 from ...words import named, quoted
+from ..arithmetic import products_in
 from ..discovery import discover
 from ..graph import Graph
+from ..knowledge import reachable
 from ..trust.bootstrap import FEWEST
 from .values import can_be_lever
 
@@ -21,6 +23,7 @@ Reason = Literal[
 ]
 _HELD: tuple[Reason, ...] = ("background", "earlier", "doubtful")
 _SURE = ("confident", "required")
+_FROM_THE_DATA = ("noise", "collider")
 _MOST_SEARCHED = 12
 
 
@@ -45,17 +48,20 @@ def propose_adjustment(
     apart = {lever, outcome, *roles.ignored, *roles.groups, *roles.time_columns}
     names = [name for name in frame if name not in apart and can_be_lever(variable_of(frame[name]))]
     by_roles = {name: _by_roles(frame, name, lever, outcome, roles) for name in names}
+    for product, factors in products_in(frame, [lever, *names]).items():
+        if lever in factors:
+            by_roles[product] = "restates"
     if graph is None and "doubtful" in by_roles.values():
         graph = quick_graph(frame, roles)
-    arrows = _sure_arrows(frame, graph)
+    leads = _sure_routes(frame, graph)
     by_graph: dict[str, Reason] = {
-        **dict.fromkeys(nx.descendants(arrows, lever), "follows_lever"),
-        **dict.fromkeys(nx.descendants(arrows, outcome), "follows_outcome"),
-        **dict.fromkeys(nx.ancestors(arrows, lever) - {outcome}, "earlier"),
+        **dict.fromkeys(frame.columns[leads.loc[lever]], "follows_lever"),
+        **dict.fromkeys(frame.columns[leads.loc[outcome]], "follows_outcome"),
+        **dict.fromkeys(frame.columns[leads[lever]], "earlier"),
     }
     reasons = {name: by_graph.get(name, why) if why == "doubtful" else why for name, why in by_roles.items()}
     notes = _notes(reasons, lever, outcome)
-    if nx.has_path(arrows, outcome, lever) and not nx.has_path(arrows, lever, outcome):
+    if leads.loc[outcome, lever] and not leads.loc[lever, outcome]:
         text = (
             f"The graph has {quoted(outcome)} causing {quoted(lever)}, and not the other way round. "
             f"If that is right, changing {quoted(lever)} would do nothing."
@@ -93,15 +99,20 @@ def quick_graph(frame: pd.DataFrame, roles: Roles) -> Graph | None:
         return None
 
 
-def _sure_arrows(frame: pd.DataFrame, graph: Graph | None) -> nx.DiGraph:
-    """Between the table's columns. A column that only the graph has stands for the one it was made from."""
-    arrows = nx.DiGraph()
-    arrows.add_nodes_from(frame.columns)
+def _sure_routes(frame: pd.DataFrame, graph: Graph | None) -> pd.DataFrame:
+    """[cause, effect], for the table's columns. One that only the graph has stands for its source."""
+    arrows = np.zeros((frame.shape[1] + 1,) * 2, bool)  # The last is for any that the table lacks.
     if graph:
         own = {name: name if name in frame else each.source or name for name, each in graph.variables.items()}
-        sure = graph.edges[graph.edges["verdict"].isin(_SURE) & graph.edges["directed"]]
-        arrows.add_edges_from(zip(sure["cause"].map(own), sure["effect"].map(own), strict=True))
-    return arrows
+        edges = graph.edges
+        # Freeing a column can turn the answer round, which is too much to rest on a column that fits badly.
+        misfits = [name for check in graph.checks if check.status == "failed" for name in check.columns]
+        shaky = edges["direction"].isin(_FROM_THE_DATA) & edges[["cause", "effect"]].isin(misfits).any(axis=1)
+        sure = edges[edges["verdict"].isin(_SURE) & edges["directed"] & ~shaky]
+        arrows[
+            tuple(frame.columns.get_indexer(pd.Index(sure[end].map(own))) for end in ("cause", "effect"))
+        ] = True
+    return pd.DataFrame(reachable(arrows[:-1, :-1]), frame.columns, frame.columns)
 
 
 def _notes(reasons: dict[str, Reason], lever: str, outcome: str) -> list[Note]:

@@ -17,10 +17,12 @@ from .response import OutcomeChange, Response, SplineBasis
 from .result import EffectEstimate, Shape, shape_of
 from .segments import EffectSegment, among_whom, for_whom
 from .settings import Among
+from .shares import Shares
 from .study import Study
 from .terms import within
 
 _ONE_ERROR = 0.6827  # The level at which a margin is one standard error.
+USUAL_LEVEL = 0.95
 _NOTABLE_SWING = 0.25
 
 
@@ -28,28 +30,23 @@ _NOTABLE_SWING = 0.25
 class Appraisal:
     study: Study
     response: Response
+    shares: Shares | None
     pair: tuple[int, int] | None
     weighted: bool
     among: Among
     asked: np.ndarray
     """The rows that the question is about."""
-    level: float
     time: tuple[str, ...]
 
     def result(
         self, lever: Variable, outcome: Variable, doubtful: Sequence[str], notes: list[Note]
     ) -> EffectEstimate:
         study, response, pair = self.study, self.response, self.pair
-        sensitivity = self._sensitivity()
         swings = self._swings(doubtful)
-        checks = self._checks(sensitivity, swings, notes)
         return EffectEstimate(
             lever=lever,
             outcome=outcome,
-            estimate=self.change.estimate,
-            lower=self.change.lower,
-            upper=self.change.upper,
-            level=self.level,
+            level=USUAL_LEVEL,
             naive=self._naive(),
             adjusted_for=self._adjusted_for(),
             among=self.among,
@@ -60,14 +57,16 @@ class Appraisal:
             shape=self.shape,
             gap=self.additive.gap(self._dose(0), (study.outcome - response.explained)[self.paired]),
             swings=swings,
-            segments=() if grading.grade_of(checks) == "poor" else self.segments,
-            sensitivity=sensitivity,
+            sides=self.segments,
+            sensitivity=self._sensitivity(),
             period=study.timeline.unit if study.timeline and len(study.lever_history) > 1 else None,
-            checks=checks,
+            design_checks=self._checks(swings, notes),
             notes=(*notes, *self._group_notes(lever)),
             method="weighting" if self.weighted else "partialling",
             decider=self.additive.decider(each.name for each in study.covariates),
             response=response,
+            shares=self.shares,
+            telling=self.telling,
             contrast=self.contrast,
             seen=study.seen,
             usual=self._usual(),
@@ -83,10 +82,12 @@ class Appraisal:
 
     @cached_property
     def change(self) -> OutcomeChange:
-        return self.response.estimates.change(self.response.total(self.contrast), self.level)
+        return self.response.estimates.change(self.response.total(self.contrast), USUAL_LEVEL)
 
     @cached_property
     def shape(self) -> Shape:
+        if self.shares:  # Equal shares are unequal amounts.
+            return "turning" if shape_of(self.shares.logs, self.study.lever) == "turning" else "curved"
         return shape_of(self.response, self.study.lever)
 
     @cached_property
@@ -94,7 +95,7 @@ class Appraisal:
         """Sought only where one number sums the effect up."""
         if self.shape != "straight" or self.response.delays:
             return ()
-        return for_whom(self.study, self.response, 0 if self.weighted else self.change.estimate, self.level)
+        return for_whom(self.study, self.response, 0 if self.weighted else self.change.estimate)
 
     @cached_property
     def telling(self) -> np.ndarray:
@@ -107,7 +108,7 @@ class Appraisal:
             self.response.basis(np.quantile(self.study.lever, [0.025, 0.25, 0.5, 0.75, 0.975]))
         )
         moves = points[2:] - points[:-2]
-        changes = self.response.estimates.changes(moves, self.level)
+        changes = self.response.estimates.changes(moves, USUAL_LEVEL)
         return moves[np.argmax([abs(change.estimate) / (change.margin + 1e-300) for change in changes])]
 
     @property
@@ -159,16 +160,14 @@ class Appraisal:
                 return {each: swings[each] for each in sorted(large, key=lambda each: -abs(swings[each]))}
         return {}
 
-    def _checks(
-        self, sensitivity: Sensitivity, swings: dict[tuple[str, ...], float], notes: Sequence[Note]
-    ) -> tuple[EffectCheck, ...]:
-        """In the order in which they would be given as the reason for a grade."""
+    def _checks(self, swings: dict[tuple[str, ...], float], notes: Sequence[Note]) -> tuple[EffectCheck, ...]:
         study, response = self.study, self.response
-        change = response.estimates.change(self.telling, self.level)
         kinds = {note.kind: note for note in notes}
         checks = []
         if "reversed" in kinds:
             checks.append(EffectCheck("direction", "failed"))
+        if "part" in kinds:
+            checks.append(EffectCheck("part", "caution"))
         checks.append(grading.check_overlap(response.overlap, weighted=self.weighted, trimmed=self.trimmed))
         if "held_consequence" in kinds:
             checks.append(EffectCheck("consequence", "failed", columns=kinds["held_consequence"].columns))
@@ -183,9 +182,6 @@ class Appraisal:
                     balance(study, response), weighted=self.weighted, varies=bool(self.segments)
                 )
             )
-        checks.append(grading.check_width(change, study.outcome.std()))
-        if change.clear:
-            checks.append(grading.check_hidden(sensitivity, self._adjusted_for()))
         return tuple(checks)
 
     def _effective_size(self) -> float:

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import brentq
 
 from .response import Response
 from .study import Study
@@ -117,6 +116,7 @@ class Additive:
 
 def _erasing_multiple(strength: float, lever: float, outcome: float) -> float:
     """How many times a column's f^2 with lever and outcome gives a bias as large as an effect of this f^2."""
+    from scipy.optimize import brentq
 
     def excess(with_lever: float) -> float:
         """`with_lever` is the hidden cause's partial R^2 with the lever."""

@@ -8,25 +8,26 @@ import pandas as pd
 
 from ...errors import InputError
 from ...notes import Note, Weight
-from ...progress import Progress, Step, silent
+from ...progress import Progress, Step, part, silent
 from ...tables.role_proposal import propose_roles, roles_about
 from ...tables.roles import Roles
 from ...tables.tidy import require_columns, require_unique_names
 from ...tables.variables import Variable
 from ...words import named, quoted
 from ...workers import one_blas_thread
+from ..arithmetic import part_notes
 from ..graph import Graph
-from .adjustment import goes_with, propose_adjustment
-from .appraisal import Appraisal
+from .adjustment import AdjustmentSet, goes_with, propose_adjustment
+from .appraisal import USUAL_LEVEL, Appraisal
 from .result import EffectEstimate, position_of
 from .second_stage import partialled_response
 from .settings import Among, EffectSettings, Value
-from .study import Study, pose
+from .shares import as_shares
+from .study import Study, pose, require_few_held
 from .values import FEWEST_OF_LEVEL, has_levels, measured, require_kinds
 from .weighting import weighted_response
 
 
-@one_blas_thread()
 def estimate_effect(
     frame: pd.DataFrame,
     lever: str,
@@ -47,21 +48,27 @@ def estimate_effect(
     commonest.
     """
     settings = EffectSettings(lever, outcome, adjust_for, among, level, compare)  # type: ignore[arg-type]
-    require_unique_names(frame)
-    require_columns(frame, settings.columns_used)
-    cause = measured(frame[lever])
-    target = measured(frame[outcome])
-    require_kinds(cause, target)
-    if (among == "treated" or compare) and not has_levels(cause):
-        raise InputError(
-            f"{quoted(lever)} has no treated rows or levels to compare, as it is a number or a scale. "
-            "Ask for the effect among all rows, and then for that between two values."
-        )
+    _ends(frame, settings)
     progress(Step(0.0, "Choosing what to hold fixed"))
     roles = _roles_for(frame, settings, roles)
-    held, doubtful, notes = _held_fixed(frame, settings, roles, graph)
+    proposal = propose_adjustment(frame, lever, outcome, roles, graph) if adjust_for is None else None
+    return compare_rows(frame, settings, roles, proposal, progress).at(level)
+
+
+@one_blas_thread()
+def compare_rows(
+    frame: pd.DataFrame,
+    settings: EffectSettings,
+    roles: Roles,
+    proposal: AdjustmentSet | None,
+    progress: Progress = silent,
+) -> EffectEstimate:
+    """The slow part, at the usual level. `proposal` stands in where the settings leave `adjust_for` open."""
+    cause, target = _ends(frame, settings)
+    among = settings.among or "all"
+    held, doubtful, notes = _held_fixed(settings, roles, proposal)
     wanted = np.array([position_of(cause, value) for value in settings.move or ()])
-    study = pose(frame, cause, target, held, _besides(frame, roles, lever), wanted)
+    study = pose(frame, cause, target, held, _besides(frame, roles, cause.name), wanted)
     pair = _pair(study, cause, wanted) if has_levels(cause) else None
     asked = study.lever == pair[1] if pair and among == "treated" else np.ones(study.rows, bool)
     weighted = not (pair is None or study.timeline or study.grouping.absorbed)
@@ -69,9 +76,34 @@ def estimate_effect(
         response = weighted_response(study, pair, among, progress)
     else:
         response = partialled_response(study, pair, asked, progress)
+    appraisal = Appraisal(study, response, None, pair, weighted, among, asked, roles.time_columns)
+    if (
+        pair is None
+        and not target.levels
+        and not target.transforms
+        and response.estimates.change(appraisal.telling, USUAL_LEVEL).clear
+    ):
+        appraisal = replace(appraisal, shares=as_shares(study, response, part(progress, 0.7, 0.9)))
     progress(Step(0.9, "Checking the answer"))
-    appraisal = Appraisal(study, response, pair, weighted, among, asked, level, roles.time_columns)
-    return appraisal.result(cause, target, doubtful, [*notes, *study.notes])
+    return appraisal.result(
+        cause, target, doubtful, [*notes, *part_notes(frame, target.name, [cause.name]), *study.notes]
+    )
+
+
+def _ends(frame: pd.DataFrame, settings: EffectSettings) -> tuple[Variable, Variable]:
+    """The lever and the outcome, if the question can be asked."""
+    require_unique_names(frame)
+    require_columns(frame, settings.columns_used)
+    require_few_held(settings.adjust_for or ())
+    cause = measured(frame[settings.lever])
+    target = measured(frame[settings.outcome])
+    require_kinds(cause, target)
+    if (settings.among == "treated" or settings.move) and not has_levels(cause):
+        raise InputError(
+            f"{quoted(cause.name)} has no treated rows or levels to compare, as it is a number or a scale. "
+            "Ask for the effect among all rows, and then for that between two values."
+        )
+    return cause, target
 
 
 def _roles_for(frame: pd.DataFrame, settings: EffectSettings, given: Roles | None) -> Roles:
@@ -96,7 +128,7 @@ def _besides(frame: pd.DataFrame, roles: Roles, lever: str) -> Roles:
 
 
 def _held_fixed(
-    frame: pd.DataFrame, settings: EffectSettings, roles: Roles, graph: Graph | None
+    settings: EffectSettings, roles: Roles, proposal: AdjustmentSet | None
 ) -> tuple[list[str], tuple[str, ...], list[Note]]:
     """The columns to hold fixed besides groups and time, those of them that are in doubt, and notes."""
     lever, outcome = settings.lever, settings.outcome
@@ -104,10 +136,9 @@ def _held_fixed(
     if lever in roles.consequences:
         text = f"{quoted(lever)} is taken to follow from {quoted(outcome)}, so changing it would do nothing."
         notes.append(Note(text, "reversed", Weight.CAVEAT, [lever, outcome]))
-    if settings.adjust_for is None:
-        proposal = propose_adjustment(frame, lever, outcome, roles, graph)
+    if proposal:
         return [*proposal.held], proposal.because("doubtful"), [*notes, *proposal.notes]
-    held = [name for name in settings.adjust_for if name not in (*roles.groups, *roles.time_columns)]
+    held = [name for name in settings.adjust_for or () if name not in (*roles.groups, *roles.time_columns)]
     if late := [name for name in held if name in roles.consequences]:
         text = f"Holding {named(late)} fixed distorts the answer, as that follows from {quoted(outcome)}."
         notes.append(Note(text, "held_consequence", Weight.CAVEAT, late))

@@ -10,7 +10,9 @@ import pandas as pd
 from .confounding import Sensitivity
 from .response import OutcomeChange
 
-Kind = Literal["direction", "overlap", "consequence", "cases", "size", "held", "balance", "width", "hidden"]
+Kind = Literal[
+    "direction", "part", "overlap", "consequence", "cases", "size", "held", "balance", "width", "hidden"
+]
 Status = Literal["passed", "caution", "failed"]
 
 _ENOUGH_ROWS, _TOO_FEW_ROWS = 30, 5

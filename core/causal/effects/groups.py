@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ...regression.twins import count
 from .terms import within
 from .timeline import Timeline
 
@@ -32,17 +33,11 @@ class Grouping:
     @property
     def copies(self) -> float:
         """How many rows repeat one independent setting of the lever."""
-        return (
-            len(self.clusters) / _count(self.clusters) if self.assigned and self.clusters is not None else 1
-        )
+        return len(self.clusters) / count(self.clusters) if self.assigned and self.clusters is not None else 1
 
 
 def _codes(values: np.ndarray) -> np.ndarray:
     return np.unique(values, return_inverse=True, axis=0)[1]
-
-
-def _count(codes: np.ndarray) -> int:
-    return int(codes.max()) + 1
 
 
 def arrange(
@@ -54,7 +49,7 @@ def arrange(
 ) -> Grouping:
     """`labels` are the columns of groups. `moments` are the times of events, which may share them."""
     singles: dict[tuple[str, ...], np.ndarray] = {(name,): _codes(values) for name, values in labels.items()}
-    singles = {key: codes for key, codes in singles.items() if 1 < _count(codes) < len(lever)}
+    singles = {key: codes for key, codes in singles.items() if 1 < count(codes) < len(lever)}
     changing = {key: codes for key, codes in singles.items() if _left(lever, {key: codes}) > _VARIES}
     absorbed = dict(changing)
     if len(changing) > 1:
@@ -67,16 +62,16 @@ def arrange(
 
     constant = {key: codes for key, codes in singles.items() if key not in changing}
     # A few groups that are held fixed are the whole population, and no sample of one.
-    enough = [codes for codes in changing.values() if _count(codes) >= _FEWEST_CLUSTERS]
-    clusters = min([*constant.values()] or enough, key=_count, default=None)
+    enough = [codes for codes in changing.values() if count(codes) >= _FEWEST_CLUSTERS]
+    clusters = min([*constant.values()] or enough, key=count, default=None)
     blocks = timeline.blocks() if timeline else None if moments is None else _codes(moments)
     clusterings = [] if clusters is None else [clusters]
-    if blocks is not None and _count(blocks) >= _FEWEST_BLOCKS:
+    if blocks is not None and count(blocks) >= _FEWEST_BLOCKS:
         clusterings.append(blocks)
     rows = np.arange(len(lever))
-    if all(_count(codes) < _MANY_CLUSTERS for codes in clusterings):
+    if all(count(codes) < _MANY_CLUSTERS for codes in clusterings):
         clusterings.append(rows)
-    if clusters is not None and _count(clusters) >= (_FEWEST_HELD_OUT if constant else _MANY_CLUSTERS):
+    if clusters is not None and count(clusters) >= (_FEWEST_HELD_OUT if constant else _MANY_CLUSTERS):
         folds = _folds(lever, clusters)
     else:
         folds = _folds(lever, rows)

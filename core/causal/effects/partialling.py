@@ -6,10 +6,20 @@ and g is cross-fitted to what that leaves. The second stage corrects theta by a 
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from .learners import Ridge, boost, cross_fit, design_of, fit_ridge, held_out, held_out_weights, tree_features
+from .learners import (
+    Ridge,
+    boost,
+    cross_fit,
+    fit_ridge,
+    held_out,
+    held_out_weights,
+    predicted_by,
+    tree_features,
+)
 from .response import LevelBasis, SplineBasis
 from .study import Study
 from .terms import Terms, bends, flexible_terms, joined, standardised, within
@@ -54,12 +64,10 @@ def partial_out(
     trends = study.timeline.own_trends() if study.timeline else {}
     lever = _lever_terms(study, basis)
     memory = _memory(study, held | trends | lever)
-
-    def clean(terms: Terms) -> Terms:
-        return _cleaned(terms, study, memory)
-
-    outcome, own_dose = clean({"both": np.column_stack([study.outcome, dose])})["both"].T
-    lever_fit = fit_ridge(clean(held), own_dose, copies=study.grouping.copies)
+    clean = partial(_cleaned, study, memory)
+    outcome, own_dose = clean(np.column_stack([study.outcome, dose])).T
+    lever_fit = fit_ridge(held, own_dose, copies=study.grouping.copies, clean=clean)
+    lever_fit = replace(lever_fit, design=np.empty(0))  # Only its weights and penalties are needed.
     index = _index(lever_fit, held)
     modifiers = joined([index, *(each.straight for each in study.covariates)], study.rows)
     most = 0 if memory or study.grouping.assigned else _MOST_MODIFIERS
@@ -67,11 +75,13 @@ def partial_out(
     lever["modifiers"] = dose[:, None] * modifiers
     # The expected value of a bend of the lever is no sum over the columns, but a curve in their sum.
     held["index"] = bends(index.sum(axis=1), _INDEX_KNOTS if isinstance(basis, SplineBasis) else 0)
-    joint = fit_ridge(clean(held | trends | lever), outcome, free=free_terms(lever))
+    joint = fit_ridge(held | trends | lever, outcome, free=free_terms(lever), clean=clean)
+    del held
     width = joint.blocks[0, "free"].start
     design, columns = np.hsplit(joint.design, [width])
     first = joint.weights[width:]
-    nuisance = replace(joint, design=design, penalties=_light_penalties(joint, lever_fit)[:width])
+    penalties = _light_penalties(joint, lever_fit)[:width]
+    nuisance = replace(joint, design=design, penalties=penalties, gram=joint.gram[:width, :width])
 
     surprise, left = _unpredicted(study, nuisance, own_dose, columns)
     ends = np.cumsum([block.shape[1] for block in lever.values()])
@@ -99,12 +109,10 @@ def _lever_terms(study: Study, basis: LevelBasis | SplineBasis) -> Terms:
     return terms
 
 
-def _cleaned(terms: Terms, study: Study, memory: float) -> Terms:
+def _cleaned(study: Study, memory: float, columns: np.ndarray) -> np.ndarray:
     """Each column less its groups' averages, and less what it remembers of the period before."""
-    terms = {key: within(block - block.mean(axis=0), study.grouping.absorbed) for key, block in terms.items()}
-    if memory and study.timeline:
-        return {key: study.timeline.whitened(block, memory) for key, block in terms.items()}
-    return terms
+    columns = within(columns - columns.mean(axis=0, dtype=float), study.grouping.absorbed)
+    return study.timeline.whitened(columns, memory) if memory and study.timeline else columns
 
 
 def _memory(study: Study, terms: Terms) -> float:
@@ -114,13 +122,12 @@ def _memory(study: Study, terms: Terms) -> float:
     """
     if not study.timeline:
         return 0.0
-    both = terms | {"outcome": study.outcome[:, None]}
-    plain = design_of(_cleaned(both, study, 0))
     memory = 0.0
     for _ in range(_MEMORY_ROUNDS):
-        whitened = _cleaned(both, study, memory)
-        target = whitened.pop("outcome")[:, 0]
-        errors = plain[:, -1] - plain[:, :-1] @ fit_ridge(whitened, target, free=free_terms(terms)).weights
+        clean = partial(_cleaned, study, memory)
+        target = clean(study.outcome[:, None])[:, 0]
+        weights = fit_ridge(terms, target, free=free_terms(terms), clean=clean).weights
+        errors = _cleaned(study, 0, study.outcome - predicted_by(terms, weights))
         memory = study.timeline.memory(errors - errors.mean())
         if memory < _NOTABLE_MEMORY:
             return 0.0
@@ -129,7 +136,7 @@ def _memory(study: Study, terms: Terms) -> float:
 
 def _index(lever_fit: Ridge, terms: Terms) -> np.ndarray:
     """The predicted lever as one column: as none, if nothing predicts it."""
-    predicted = design_of(terms) @ lever_fit.weights
+    predicted = predicted_by(terms, lever_fit.weights)
     useful = predicted.var() > _LEAST_PREDICTABLE
     return standardised(predicted[:, None])[:, : int(useful)]
 

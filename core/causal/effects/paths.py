@@ -110,7 +110,7 @@ def total_effect(
         slope = 0.0 if leads_to(model.links)[y, x] else adjusted
         low, high = _span(model, [(slope, error), (0, 0)], level)
         lower, upper = min(lower, low), max(upper, high)
-    elif paths and model.draws is None:
+    elif paths and model.slope_draws is None:
         notes.append(_NO_RESAMPLES)
     doubtful = _named_arrows(model, (on_route | in_the_way) & doubtful_edges(model, edges))
     if doubtful:

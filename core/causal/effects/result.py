@@ -1,9 +1,9 @@
 """What `estimate_effect` returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -13,10 +13,11 @@ from ...notes import Note
 from ...tables.variables import Variable
 from ...words import named, quoted
 from .confounding import Sensitivity
-from .grading import EffectCheck, grade_of
+from .grading import EffectCheck, check_hidden, check_width, grade_of
 from .response import OutcomeChange, Response, SplineBasis
 from .segments import EffectSegment, Split
 from .settings import Among, Value
+from .shares import Shares
 from .values import is_yes_no
 
 Shape = Literal["straight", "curved", "turning"]
@@ -69,10 +70,6 @@ class EffectEstimate:
 
     lever: Variable
     outcome: Variable
-    estimate: float
-    """From the first of `compared` to the second or, for a number, the average slope per unit."""
-    lower: float
-    upper: float
     level: float
     naive: float
     """The raw difference between the averages or, for a number, the raw slope."""
@@ -90,17 +87,21 @@ class EffectEstimate:
     """Each held-fixed column's part of `naive - estimate`, the largest first."""
     swings: dict[tuple[str, ...], float]
     """Roughly how far the estimate would move if these doubtful columns were not held fixed."""
-    segments: tuple[EffectSegment, ...]
-    """Two sets of rows, the one with the larger effect first. Empty unless the difference holds up."""
+    sides: tuple[EffectSegment, ...]
     sensitivity: Sensitivity
     period: str | None
     """What delays are counted in. None if there was no search for them."""
-    checks: tuple[EffectCheck, ...]
+    design_checks: tuple[EffectCheck, ...]
+    """The checks that do not depend on `level`."""
     notes: tuple[Note, ...]
     method: Literal["weighting", "partialling"]
     decider: str | None
     """The held-fixed column that tells most about the lever."""
     response: Response
+    shares: Shares | None
+    """Where the effect is a share of the outcome, moves and the curve follow from this."""
+    telling: np.ndarray
+    """The contrast of the coefficients that the grade is about."""
     contrast: np.ndarray
     """`estimate`, as a weighted sum of the response's basis."""
     seen: tuple[np.ndarray, np.ndarray]
@@ -108,40 +109,83 @@ class EffectEstimate:
     usual: np.ndarray
     """The lever's values as they would be in an average group: what a feasible move stays within."""
 
+    def at(self, level: float) -> Self:
+        """The same estimate, with intervals at another level."""
+        return self if level == self.level else replace(self, level=level)
+
+    @cached_property
+    def change(self) -> OutcomeChange:
+        return self.response.estimates.change(self.response.total(self.contrast), self.level)
+
+    @property
+    def estimate(self) -> float:
+        """From the first of `compared` to the second or, for a number, the average slope per unit."""
+        return self.change.estimate
+
+    @property
+    def lower(self) -> float:
+        return self.change.lower
+
+    @property
+    def upper(self) -> float:
+        return self.change.upper
+
+    @cached_property
+    def checks(self) -> tuple[EffectCheck, ...]:
+        """In the order in which they would be given as the reason for a grade."""
+        change = self.response.estimates.change(self.telling, self.level)
+        hidden = [check_hidden(self.sensitivity, self.adjusted_for)] if change.clear else []
+        return (*self.design_checks, check_width(change, self.seen[1].std()), *hidden)
+
     @property
     def grade(self) -> Literal["good", "fair", "poor"]:
         return grade_of(self.checks)
 
     @property
-    def change(self) -> OutcomeChange:
-        return OutcomeChange(self.estimate, self.lower, self.upper)
+    def segments(self) -> tuple[EffectSegment, ...]:
+        """Two sets of rows, the one with the larger effect first. Empty unless the difference holds up."""
+        return () if self.grade == "poor" else self.sides
 
     def between(self, start: Value, end: Value) -> OutcomeChange:
         """The change in the outcome's average for a move of the lever, all delays together."""
-        return self.response.estimates.change(self.response.total(self._move(start, end)), self.level)
+        before, after = self._points(start, end)
+        if self.shares:
+            ratios = self.shares.ratios((after - before)[None], self.level)[0]
+            return OutcomeChange(*(self.shares.average(before) * (ratios - 1)).tolist())
+        return self.response.estimates.change(self.response.total(after - before), self.level)
+
+    def share(self, start: Value, end: Value) -> float | None:
+        """That change as a share of the outcome, if the effect is one."""
+        if self.shares is None:
+            return None
+        before, after = self.shares.average(self._points(start, end))
+        return float(after / before - 1)
 
     def delays(self, *move: Value) -> pd.DataFrame:
         """By delay, what a move that lasts one period does. The rows add up to `between(*move)`.
 
         With no move, they add up to `estimate`.
         """
-        contrast = self._move(*move) if move else self.contrast
-        changes = self.response.estimates.changes(self.response.by_delay(contrast), self.level)
-        return pd.DataFrame(changes).rename_axis("delay")
+        before, after = self._points(*move) if move else (0 * self.contrast, self.contrast)
+        if move and self.shares:
+            changes = self.shares.by_delay(before, after - before, self.level)
+        else:
+            by_delay = self.response.by_delay(after - before)
+            changes = np.array(self.response.estimates.changes(by_delay, self.level))
+        return pd.DataFrame(changes, columns=list(OutcomeChange._fields)).rename_axis("delay")
 
     def position(self, value: Value) -> float:
         """The number that stands for this value of the lever in `seen`."""
         return position_of(self.lever, value)
 
-    def _move(self, start: Value, end: Value) -> np.ndarray:
+    def _points(self, start: Value, end: Value) -> np.ndarray:
         places = np.array([self.position(value) for value in (start, end)])
         if self.compared and (absent := np.setdiff1d(places, self.seen[0])).size:
             level = self.lever.levels[int(absent[0])]
             raise InputError(
                 f"{quoted(self.lever.name)} is {quoted(level)} in too few rows. Choose another value."
             )
-        before, after = self.response.basis(places)
-        return after - before
+        return self.response.basis(places)
 
     @cached_property
     def curve(self) -> pd.DataFrame:
@@ -155,8 +199,13 @@ class EffectEstimate:
             low, high = np.quantile(doses, [_TAIL, 1 - _TAIL])
             places = np.linspace(low, high, _CURVE_POINTS) if low < high else places[[0, -1]]
         basis = self.response.basis
-        contrasts = self.response.total(basis(places) - basis(doses).mean(axis=0))
-        changes = self.response.estimates.changes(contrasts, self.level)
+        middle = basis(doses).mean(axis=0)
+        contrasts = basis(places) - middle
+        if self.shares:
+            heights = self.shares.average(middle) * self.shares.ratios(contrasts, self.level)
+        else:
+            changes = self.response.estimates.changes(self.response.total(contrasts), self.level)
+            heights = np.array(changes) + results.mean()
         values = [self.lever.levels[int(place)] for place in places] if self.lever.levels else places
-        table = pd.DataFrame(changes, pd.Index(values, name=self.lever.name)) + results.mean()
+        table = pd.DataFrame(heights, pd.Index(values, name=self.lever.name), list(OutcomeChange._fields))
         return table.clip(0, 1) if is_yes_no(self.outcome) else table

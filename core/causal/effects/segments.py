@@ -32,7 +32,10 @@ class Split:
 class EffectSegment:
     split: Split
     rows: int
-    change: OutcomeChange
+    effect: Estimates
+
+    def change(self, level: float) -> OutcomeChange:
+        return self.effect.change(np.ones(1), level)
 
 
 def _splits(
@@ -64,7 +67,7 @@ def among_whom(study: Study, compared: np.ndarray, wanted: np.ndarray) -> Split 
     return max(fits, key=fits.__getitem__, default=None)
 
 
-def for_whom(study: Study, response: Response, offset: float, level: float) -> tuple[EffectSegment, ...]:
+def for_whom(study: Study, response: Response, offset: float) -> tuple[EffectSegment, ...]:
     """The two sides of the split that changes the effect most, if that survives the search: the larger first.
 
     `offset` is what the response's scores leave out of each row's effect.
@@ -85,12 +88,15 @@ def for_whom(study: Study, response: Response, offset: float, level: float) -> t
         difference = means.change(np.array([1.0, -1.0]), 1 - _FALSE_FINDS / len(candidates))
         if abs(difference.estimate) > clearest * difference.margin:
             clearest = abs(difference.estimate) / (difference.margin + 1e-300)
-            found = zip((split, split.others), sides, means.changes(np.eye(2), level), strict=True)
             best = tuple(
-                EffectSegment(own, int(np.sum(side & response.compared)), change)
-                for own, side, change in found
+                EffectSegment(
+                    own,
+                    int(np.sum(side & response.compared)),
+                    _side_means(study, response, side[:, None], offset),
+                )
+                for own, side in zip((split, split.others), sides, strict=True)
             )
-    return tuple(sorted(best, key=lambda segment: -abs(segment.change.estimate)))
+    return tuple(sorted(best, key=lambda segment: -abs(segment.effect.values[0])))
 
 
 def _effective_rows(weights: np.ndarray) -> float:
@@ -104,4 +110,5 @@ def _side_means(study: Study, response: Response, sides: np.ndarray, offset: flo
     means = effects.sum(axis=0) / totals
     weights = np.sqrt(shares) / totals
     influence = (effects - shares * means) / totals
-    return Estimates(means + offset, influence, weights, study.grouping.clusterings, np.zeros((2, 2)))
+    unseen = np.zeros((len(means),) * 2)
+    return Estimates(means + offset, influence, weights, study.grouping.clusterings, unseen)

@@ -72,10 +72,7 @@ def pose(
     wanted: np.ndarray,
 ) -> Study:
     """`roles` gives the groups and the time. `wanted` holds positions of levels that must be compared."""
-    if len(held) > MOST_HELD:
-        raise InputError(
-            f"At most {MOST_HELD} columns can be held fixed, and there are {len(held):,}. Choose fewer."
-        )
+    require_few_held(held)
     notes: list[Note] = []
     doses = usable_values(frame[lever.name], lever, notes)
     results = usable_values(frame[outcome.name], outcome, notes)
@@ -115,6 +112,13 @@ def pose(
         seen=seen,
         notes=tuple(notes),
     )
+
+
+def require_few_held(held: Sequence[str]) -> None:
+    if len(held) > MOST_HELD:
+        raise InputError(
+            f"At most {MOST_HELD} columns can be held fixed, and there are {len(held):,}. Choose fewer."
+        )
 
 
 def _note_gaps(usable: np.ndarray, names: Sequence[str], notes: list[Note]) -> None:

@@ -6,7 +6,6 @@ from functools import cached_property
 from itertools import combinations
 
 import numpy as np
-from scipy.interpolate import BSpline
 
 from ...tables.variables import Variable
 
@@ -65,6 +64,8 @@ def standardised(columns: np.ndarray) -> np.ndarray:
 
 def bends(values: np.ndarray, knots: int) -> np.ndarray:
     """What a cubic spline adds to a line. A ridge penalty on these is a P-spline's (Eilers and Marx 1996)."""
+    from scipy.interpolate import BSpline
+
     distinct = np.unique(values)
     if not knots or len(distinct) < 3:
         return np.empty((len(values), 0))
@@ -87,11 +88,11 @@ def steps(values: np.ndarray, count: int) -> np.ndarray:
     if len(places) < _FEWEST_STEPS:
         return np.empty((len(values), 0))
     jumps = values[:, None] > places
-    return (jumps - jumps.mean(axis=0)) / np.sqrt(len(places))
+    return ((jumps - jumps.mean(axis=0)) / np.sqrt(len(places))).astype(np.float32)  # The widest blocks.
 
 
 def joined(blocks: Sequence[np.ndarray], rows: int) -> np.ndarray:
-    return np.column_stack([np.empty((rows, 0)), *blocks])
+    return np.column_stack([np.empty((rows, 0), np.float32), *blocks])
 
 
 def flexible_terms(covariates: Sequence[Covariate], target: np.ndarray) -> Terms:
@@ -109,7 +110,9 @@ def flexible_terms(covariates: Sequence[Covariate], target: np.ndarray) -> Terms
 
 def group_sums(values: np.ndarray, codes: np.ndarray) -> np.ndarray:
     """The sum of the rows of `values` for each code from 0 up."""
-    return np.apply_along_axis(lambda column: np.bincount(codes, column), 0, values)
+    if values.ndim == 1:
+        return np.bincount(codes, values)
+    return np.column_stack([np.bincount(codes, column) for column in values.T])
 
 
 def within(values: np.ndarray, factors: Mapping[tuple[str, ...], np.ndarray]) -> np.ndarray:

@@ -86,19 +86,19 @@ def _propensities(study: Study, taken: np.ndarray) -> np.ndarray:
     """[row, level]: the chance of that level, given what is held fixed."""
     if not study.covariates:
         return np.tile(taken.mean(axis=0), (study.rows, 1))
-    features = study.lever_features
-
-    def chance(mark: np.ndarray) -> np.ndarray:
-        ridge = fit_ridge(
-            flexible_terms(study.covariates, mark), mark, logistic=True, copies=study.grouping.copies
-        )
-        return cross_fit(ridge, mark, features, study.grouping.folds, logistic=True)[0]
-
     if taken.shape[1] == 2:
-        second = chance(taken[:, 1])
+        second = _chance(taken[:, 1], study)
         return np.column_stack([1 - second, second])
-    each = np.column_stack([chance(mark) for mark in taken.T]) + 1e-12
+    # One at a time, as each holds a design of its own. The trees within are spread.
+    each = np.column_stack([_chance(mark, study) for mark in taken.T]) + 1e-12
     return each / each.sum(axis=1, keepdims=True)
+
+
+def _chance(mark: np.ndarray, study: Study) -> np.ndarray:
+    ridge = fit_ridge(
+        flexible_terms(study.covariates, mark), mark, logistic=True, copies=study.grouping.copies
+    )
+    return cross_fit(ridge, mark, study.lever_features, study.grouping.folds, logistic=True)[0]
 
 
 def _outcomes(study: Study, taken: np.ndarray) -> np.ndarray:
@@ -107,23 +107,27 @@ def _outcomes(study: Study, taken: np.ndarray) -> np.ndarray:
     features = tree_features(study.covariates, study.rows)
     count = taken.shape[1]
     modifiers = {
-        "lines by level": joined([each.straight for each in study.covariates], study.rows),
-        "curves by level": joined([each.curved for each in study.covariates], study.rows),
+        "lines by level": [each.straight for each in study.covariates],
+        "curves by level": [each.curved for each in study.covariates],
     }
 
     def case(marks: np.ndarray) -> tuple[Terms, np.ndarray]:
         centred = marks - taken.mean(axis=0)
         terms = shared | {"levels": centred[:, 1:]}
         varying = centred[:, 1:] if count == 2 else centred
-        for key, block in modifiers.items():
-            if varying.shape[1] * block.shape[1] <= _MOST_PRODUCTS:
-                terms[key] = (varying[:, :, None] * block[:, None]).reshape(study.rows, -1)
+        for key, blocks in modifiers.items():
+            if varying.shape[1] * sum(block.shape[1] for block in blocks) <= _MOST_PRODUCTS:
+                products = [
+                    (mark[:, None] * block).astype(np.float32) for mark in varying.T for block in blocks
+                ]
+                terms[key] = joined(products, study.rows)
         return terms, np.column_stack([features, marks[:, 1:]]) if features.size else features
 
     terms, observed = case(taken)
     ridge = fit_ridge(terms, study.outcome, free=["levels"], logistic=study.yes_no)
     ridge = replace(ridge, penalties=ridge.penalties * (1 if study.yes_no else _UNDERSMOOTHING))
-    cases = [case(np.tile(marks, (study.rows, 1))) for marks in np.eye(count)]
+    del terms
+    cases = (case(np.tile(marks, (study.rows, 1))) for marks in np.eye(count))
     predicted = cross_fit(
         ridge, study.outcome, observed, study.grouping.folds, logistic=study.yes_no, cases=cases
     )

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from ...progress import Progress, Step, silent
+from .entropy import compiled
 
 MOST_ITERATIONS = 200
 _EXACT_UP_TO = 8
@@ -53,6 +53,8 @@ def fast_ica(
 def ica_order(
     data: np.ndarray, correlation: np.ndarray, before: np.ndarray, progress: Progress = silent
 ) -> Unmixing:
+    from scipy.optimize import linear_sum_assignment
+
     found, converged = fast_ica(data, correlation, progress)
     _, places = linear_sum_assignment(1 / np.maximum(np.abs(found), 1e-12))
     permuted = found[np.argsort(places)]
@@ -60,19 +62,37 @@ def ica_order(
     scaled = permuted / np.where(diagonal == 0, 1, diagonal)[:, None]
     squares = scaled.T**2 * (1 - np.eye(len(data)))
     search = _exact_order if len(data) <= _EXACT_UP_TO else _order_by_zeroing
-    return Unmixing(found, permuted, scaled, search(squares, before), converged)
+    return Unmixing(
+        found,
+        permuted,
+        scaled,
+        search(np.ascontiguousarray(squares), np.ascontiguousarray(before)),
+        converged,
+    )
 
 
+@compiled
 def _exact_order(squares: np.ndarray, before: np.ndarray) -> np.ndarray:
     """The order with the least sum of `squares` [cause, effect] pointing backwards, built up over subsets."""
     count = len(squares)
-    inside = (np.arange(2**count)[:, None] >> np.arange(count) & 1).astype(bool)
-    costs = np.where(~inside @ before, np.inf, ~inside @ squares).tolist()
-    best: list[tuple[float, tuple[int, ...]]] = [(0.0, ())]
+    least = np.zeros(2**count)
+    lasts = np.zeros(2**count, np.int64)
     for subset in range(1, 2**count):
-        endings = ((last, best[subset ^ 1 << last]) for last in range(count) if subset >> last & 1)
-        best.append(min((cost + costs[subset][last], (*order, last)) for last, (cost, order) in endings))
-    return np.array(best[-1][1])
+        least[subset] = np.inf
+        for last in range(count):
+            if subset >> last & 1:
+                cost = least[subset ^ 1 << last]
+                for later in range(count):
+                    if not subset >> later & 1:
+                        cost += np.inf if before[later, last] else squares[later, last]
+                if cost <= least[subset]:
+                    least[subset], lasts[subset] = cost, last
+    order = np.empty(count, np.int64)
+    subset = 2**count - 1
+    for place in range(count - 1, -1, -1):
+        order[place] = lasts[subset]
+        subset ^= 1 << lasts[subset]
+    return order
 
 
 def _order_by_zeroing(squares: np.ndarray, before: np.ndarray) -> np.ndarray:

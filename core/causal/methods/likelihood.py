@@ -92,6 +92,7 @@ def _softmax_terms(
     gradient = np.zeros(count + 1)
     hessian = np.zeros((count + 1, count + 1))
     chances = np.empty(count)
+    norms = 1.0
     for row in range(rows):
         highest = -np.inf
         for k in range(count):
@@ -103,9 +104,12 @@ def _softmax_terms(
         for k in range(count):
             chances[k] = np.exp(chances[k] - highest) if chances[k] < highest else 1.0
             norm += chances[k]
-        total += np.log(norm)
+        norms *= norm  # One log serves many rows.
+        if norms > 1e200 or row == rows - 1:
+            total += np.log(norms)
+            norms = 1.0
         for k in range(count):
-            chances[k] /= norm
+            chances[k] *= 1 / norm
             mean_score += chances[k] * scores[row, k]
         gradient[levels[row]] -= 1
         gradient[count] += mean_score - scores[row, levels[row]]
@@ -115,9 +119,9 @@ def _softmax_terms(
             hessian[k, k] += chances[k]
             hessian[k, count] += chances[k] * gap
             hessian[count, count] += chances[k] * gap * gap
-            for other in range(count):
-                hessian[k, other] -= chances[k] * chances[other]
+            for other in range(k + 1):
+                hessian[other, k] -= chances[k] * chances[other]
     for k in range(count + 1):
-        hessian[count, k] = hessian[k, count]
+        hessian[k, :k] = hessian[:k, k]
         hessian[k, k] += 1e-3  # The intercepts can all shift together.
     return total, gradient, hessian

@@ -39,16 +39,19 @@ class Pieces:
         self.ends = np.cumsum(self.sizes)
         self.terms = design.terms[self.members[self.ends - 1]]
         self.first = np.unique(self.terms, return_index=True)[1]
+        self._listed: dict[int, tuple[list[int], np.ndarray]] = {}
 
-    def of(self, chosen: int) -> list[int]:
-        found = []
-        while chosen:
-            found.append(chosen.bit_length() - 1)
-            chosen ^= 1 << found[-1]
-        return found
-
-    def features_of(self, chosen: int) -> np.ndarray:
-        return np.array([feature for piece in self.of(chosen) for feature in self.features[piece]], np.int64)
+    def of(self, chosen: int) -> tuple[list[int], np.ndarray]:
+        """The chosen pieces, and their features."""
+        if chosen not in self._listed:
+            found = []
+            left = chosen
+            while left:
+                found.append(left.bit_length() - 1)
+                left ^= 1 << found[-1]
+            features = [feature for piece in found for feature in self.features[piece]]
+            self._listed[chosen] = found, np.array(features, np.int64)
+        return self._listed[chosen]
 
 
 class Selector:
@@ -73,13 +76,17 @@ class Selector:
 
     def choose(self, allowed: int) -> Choice:
         chosen = self.required
-        while piece := next((piece for term, piece in self.additions(chosen) if term & allowed), 0):
-            chosen |= piece
-        return self._shrunk(chosen)
+        while True:  # The innermost loop of the search, so it makes no call that it can spare.
+            for term, piece in self._additions.get(chosen) or self.additions(chosen):
+                if term & allowed:
+                    chosen |= piece
+                    break
+            else:
+                return self._shrunk(chosen)
 
     def gains(self, chosen: int) -> np.ndarray:
         """What each piece would add to the Gaussian log-likelihood."""
-        held = self.pieces.features_of(chosen)
+        held = self.pieces.of(chosen)[1]
         outputs = self.response.outputs
         falls = log_det_falls(
             self.design.gram, held, outputs, self.pieces.members, self.pieces.ends, self.ridge
@@ -90,16 +97,15 @@ class Selector:
         """The pieces that would pay, the best first, each with its term."""
         if chosen not in self._additions:
             profits = self.gains(chosen) - self.prices
-            best = np.argsort(-profits)[: np.count_nonzero(profits > 0)]
+            best = (-profits).argsort()[: np.count_nonzero(profits > 0)]
             pairs = zip(self.pieces.terms[best].tolist(), best.tolist(), strict=True)
             self._additions[chosen] = [(1 << term, 1 << piece) for term, piece in pairs]
         return self._additions[chosen]
 
     def _shrunk(self, chosen: int) -> Choice:
         if chosen not in self._choices:
-            members = self.pieces.of(chosen)
-            features = self.pieces.features_of(chosen)
-            ends = np.cumsum(self.pieces.sizes[members])
+            members, features = self.pieces.of(chosen)
+            ends = self.pieces.sizes[members].cumsum()
             rises = log_det_rises(self.design.gram, features, self.response.outputs, ends, self.ridge)
             profits = rises * self.design.rows / 2 - self.prices[members]
             losers = [

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
+from scipy.special import fdtrc, ndtri
 
 from ...sampling import some_rows
+from ...tables.lags import row_groups
 from ...tables.roles import Roles
 from ...tables.tidy import number_columns
 from ...tables.time.structure import find_structure
 from ...tables.time.times import row_times
-from ..arrangement import group_codes, group_means
+from ..arrangement import group_means
 from .checks import LEVEL, Evidence, Outcome, worst_first
 from .independence import rank_features
 
@@ -41,17 +42,20 @@ class RowStructure:
 
 
 def row_structure(frame: pd.DataFrame, measured: Sequence[str], roles: Roles | None) -> RowStructure:
-    """By the roles or, where they name no time, by what the table shows."""
+    """By the roles. Without any, or if they leave a column unaccounted for, it may hold dates or groups."""
+    unaccounted = roles is None or not {*measured, *roles.columns_used, *roles.ignored}.issuperset(
+        frame.columns
+    )
     roles = roles or Roles()
     time, series = roles.time_columns, roles.groups
-    if not time:
+    if not time and unaccounted:
         found = find_structure(frame.drop(columns=list(roles.ignored), errors="ignore"))
         time = found.time
         # In an undated table, a column that is being analysed is a measurement, however few its values.
         series = series or (found.groups if time or not set(found.groups) & set(measured) else ())
     taken = {*number_columns(frame), *measured, *time, *roles.ignored}
     labels = [(name,) for name, column in frame.items() if name not in taken and column.dtype.kind != "M"]
-    groupings = {columns: group_codes(frame, columns) for columns in (series, *labels) if columns}
+    groupings = {columns: row_groups(frame, columns) for columns in (series, *labels) if columns}
     return RowStructure(
         time,
         row_times(frame, time)[0].factorize(sort=True)[0] if time else None,
@@ -107,8 +111,6 @@ def _without_sorting(data: np.ndarray, errors: np.ndarray) -> np.ndarray:
 
 def check_groups(evidence: Evidence, structure: RowStructure) -> Outcome:
     """An analysis of variance of each error, by the grouping that explains most."""
-    from scipy.stats import f_oneway
-
     count, rows = evidence.errors.shape
     best = Outcome("groups", "passed", [], evidence.links & False)
     most = 0.0
@@ -117,10 +119,10 @@ def check_groups(evidence: Evidence, structure: RowStructure) -> Outcome:
         between = len(np.unique(groups)) - 1
         if not 1 <= between < rows / 2:
             continue
-        share = (group_means(evidence.errors, groups) ** 2).mean(axis=1)
-        p_values = f_oneway(
-            *(evidence.errors[:, groups == each] for each in np.unique(groups)), axis=1
-        ).pvalue
+        errors = evidence.errors - evidence.errors.mean(axis=1, keepdims=True)
+        share = group_means(errors, groups).var(axis=1) / np.maximum(errors.var(axis=1), 1e-300)
+        spare = rows - between - 1
+        p_values = fdtrc(between, spare, share / between * spare / np.maximum(1 - share, 1e-12))
         share -= between / rows
         flagged = (share > _LEAST_GROUP_SHARE) & (p_values * count * len(structure.groupings) < LEVEL)
         flagged &= ~evidence.given

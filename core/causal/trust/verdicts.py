@@ -26,7 +26,7 @@ _DOUBTS = {
     "groups": "the rows come in groups whose differences may be the common cause",
     "discrete": "a column with few distinct values, here or upstream, may have turned it round",
     "linearity": "this relation, or another with the same effect, is curved",
-    "independence": "its noise has a pattern that a hidden cause, or a reversed arrow, would leave",
+    "independence": "what it leaves unexplained hints at a hidden cause, or at a reversed arrow",
     "noise": "the noise fits about as well in either direction",
 }
 _ABOUT_ROWS = {"size", "time", "groups"}

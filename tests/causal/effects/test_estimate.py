@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from core import InputError, Roles, estimate_effect, prepare
+from core import InputError, Roles, discover, estimate_effect, prepare
+from core.causal.effects.proposal import propose_effect
 
 from .tables import WEEKLY, chain, doses, shops, staff
 
@@ -36,7 +37,7 @@ def test_the_effect_among_the_treated_is_theirs_and_it_is_said_for_whom_it_is_la
     everyone = estimate_effect(frame, "taken", "y", ["senior"])
     assert holds(everyone, 4 * senior.mean(), 0.25)
     assert holds(estimate_effect(frame, "taken", "y", ["senior"], "treated"), 4 * senior[taken].mean(), 0.25)
-    assert [each.change.estimate for each in everyone.segments] == pytest.approx([4, 0], abs=0.25)
+    assert [each.change(0.95).estimate for each in everyone.segments] == pytest.approx([4, 0], abs=0.25)
     assert everyone.segments[0].rows == senior.sum()
 
 
@@ -210,6 +211,48 @@ def test_a_column_that_may_be_a_mediator_is_held_fixed_and_doubted():
     assert effect.estimate + effect.swings["visits",] == pytest.approx(2, abs=0.3)
     assert status(effect, "held") == "caution"
     assert estimate_effect(frame, "ads", "sales", ["visits"]).grade == "good"
+
+
+def test_an_effect_is_a_share_only_where_a_fixed_amount_would_take_rows_below_zero():
+    rng = np.random.default_rng(0)
+    size = np.repeat([1.0, 3, 9, 27], 100)
+    price = rng.uniform(1, 2, 400) + np.log(size) / 8
+    at_one = 1000 * size * rng.lognormal(0, 0.2, 400)
+    frame = pd.DataFrame({"shop": size, "price": price, "units": at_one * price**-3})
+    effect = estimate_effect(frame, "price", "units", [], roles=Roles(groups="shop"))
+    assert effect.share(1.4, 2) == pytest.approx(0.7**3 - 1, abs=0.03)
+    assert effect.between(1.4, 2).estimate == pytest.approx(at_one.mean() * (2**-3 - 1.4**-3), rel=0.07)
+    assert effect.delays(1.4, 2)["estimate"].sum() == pytest.approx(effect.between(1.4, 2).estimate)
+    assert effect.curve["lower"].min() > 0
+    skewed = frame.assign(units=at_one + 500 * (3 - price))
+    assert estimate_effect(skewed, "price", "units", [], roles=Roles(groups="shop")).shares is None
+
+
+def test_a_whole_is_no_lever_for_its_part():
+    rng = np.random.default_rng(0)
+    rain = rng.normal(size=150)
+    injured = np.round(1500 + 100 * rain + 200 * rng.normal(size=150)).astype(int)
+    frame = pd.DataFrame({"rain": rain, "injured": injured, "killed": rng.binomial(injured, 0.1)})
+    assert status(estimate_effect(frame, "injured", "killed", []), "part") == "caution"
+    assert propose_effect(frame, Roles("killed")).lever == "rain"
+    caused = frame.assign(killed=(0.1 * injured + 30 * rng.uniform(size=150) + 300).round())
+    assert propose_effect(caused, Roles("killed")).lever == "injured"
+
+
+def test_a_product_neither_takes_its_factors_credit_nor_is_held_fixed_against_them():
+    rng = np.random.default_rng(0)
+    months, fee = rng.uniform(1, 60, (2, 150))
+    total = months * fee * rng.normal(1, 0.02, 150)
+    frame = pd.DataFrame({"months": months, "fee": fee, "total": total, "y": months + rng.normal(size=150)})
+    graph = discover(frame, resamples=0, roles=Roles("y"))
+    assert set(graph.order) == {"months", "fee", "y"}
+    assert estimate_effect(frame, "months", "y", roles=Roles("y"), graph=graph).adjusted_for == ("fee",)
+
+
+def test_the_first_lever_is_not_one_that_only_goes_with_the_background():
+    frame = staff(effect=3).assign(Years=lambda rows: rows["Age"] + 3 * rows["Noise"])
+    frame["Pay"] += 2 * frame["Age"]
+    assert propose_effect(frame, Roles("Pay", background="Age")).lever == "Trained"
 
 
 @pytest.mark.parametrize(

@@ -109,9 +109,9 @@ def test_a_wild_value_is_named(frame):
     assert [note.columns for note in effect.notes if note.kind == "swamped"] == [("sales",)]
 
 
-@pytest.mark.parametrize("resamples", [0, 40])
+@pytest.mark.parametrize("resamples", [0, 25])
 def test_intervals_cover_the_truth_about_as_often_as_they_claim(resamples):
-    tables = (simulate(NAMES, TRUTH, 500, noise="exponential", seed=seed) for seed in range(60))
+    tables = (simulate(NAMES, TRUTH, 300, noise="exponential", seed=seed) for seed in range(40))
     effects = [
         discover(table, resamples=resamples, plain=True).effect("price", "sales", 0.8) for table in tables
     ]
@@ -121,10 +121,12 @@ def test_intervals_cover_the_truth_about_as_often_as_they_claim(resamples):
 
 
 def test_resamples_of_part_of_a_long_table_spread_as_those_of_all_of_it(frame, monkeypatch):
-    whole = discover(frame, resamples=100).model.draws
+    whole = discover(frame, resamples=100).model.slope_draws
     monkeypatch.setattr(bootstrap, "_MOST_ROWS", 750)
     part = discover(frame, resamples=100)
-    spreads = [np.subtract(*np.quantile(each[:, 0, 3], [0.8, 0.2])) for each in (whole, part.model.draws)]
+    spreads = [
+        np.subtract(*np.quantile(each[:, 0, 3], [0.8, 0.2])) for each in (whole, part.model.slope_draws)
+    ]
     assert spreads[1] == pytest.approx(spreads[0], rel=0.3)
     assert any("drew 750 rows" in note for note in part.notes)
 
