@@ -33,13 +33,14 @@ def settle(typed: dict[str, Typed], open_cells: dict[str, Cells], found: ReadSet
     """Read the open columns again, and give `found` the mark and the order that all columns share."""
     proved_mark = _agreed(column.decimal for column in typed.values())
     proved_order = _agreed(column.order for column in typed.values() if not column.open_date)
+    hinted_mark = _agreed(_mark_beside_whole(column) for column in typed.values())
     for name, cells in open_cells.items():
         column = typed[name]
         kind = dict(found.types).get(name)
         if column.open_number:
             texts = all_normal(pc.unique(cells.text).drop_null())
             known = proved_mark or _mark_of_money(texts)
-            mark, sure = (known, True) if known else _likely_mark(column, texts, found.separator)
+            mark, sure = (known, True) if known else _likely_mark(column, texts, found.separator, hinted_mark)
             typed[name] = column if mark == "." else type_column(cells, kind, mark, None)
             _describe_mark(typed[name], column.open_number, mark, sure=sure)
         elif proved_order and proved_order in (column.order, column.rival):
@@ -68,7 +69,16 @@ def _mark_of_money(texts: pa.Array) -> DecimalMark | None:
     return _agreed(mark for mark, pattern in _MONEY_IN_THOUSANDS.items() if matching(texts, pattern).any())
 
 
-def _likely_mark(column: Typed, texts: pa.Array, separator: str | None) -> tuple[DecimalMark, bool]:
+def _mark_beside_whole(column: Typed) -> DecimalMark | None:
+    """Beside 980, the value 1.234 is more likely a thousand and more than a little over one."""
+    if not (column.open_number and column.bare):
+        return None
+    return "," if "." in column.open_number else "."
+
+
+def _likely_mark(
+    column: Typed, texts: pa.Array, separator: str | None, hinted: DecimalMark | None
+) -> tuple[DecimalMark, bool]:
     """The decimal mark for a column of numbers such as 1.234, and whether there is little doubt of it."""
     point = "." in (column.open_number or "")
     # Measurements seldom all have five or six digits, three of them after a comma.
@@ -77,9 +87,8 @@ def _likely_mark(column: Typed, texts: pa.Array, separator: str | None) -> tuple
         return ".", point or column.bare or len(texts) >= _FEWEST_ALIKE
     if grouped and separator != ";":
         return ".", True
-    if column.bare:
-        # Beside 980, the value 1.234 is more likely a thousand and more than a little over one.
-        return "," if point else ".", False
+    if mark := _mark_beside_whole(column) or hinted:
+        return mark, False
     return "," if separator == ";" and not point else ".", False
 
 

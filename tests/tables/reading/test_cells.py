@@ -147,3 +147,9 @@ def test_western_names_that_pass_for_central_european_are_never_misread_in_silen
 def test_an_error_page_is_refused_by_its_title():
     with pytest.raises(InputError, match=r"web page.*“Session expired”.*download"):
         read("<!-- proxy -->\n<head><title>Session expired</title></head>\n<p>a,b</p>")
+
+
+def test_a_mark_that_is_guessed_means_the_same_in_every_column():
+    table = read("rate;income\n635;9.980\n575;4.320\n1.492;10.322\n")
+    assert seen(table) == {"rate": [635, 575, 1492], "income": [9980, 4320, 10322]}
+    assert {name for doubt in table.doubts for name in doubt.columns} == {"rate", "income"}
