@@ -1,0 +1,162 @@
+"""A project that uses every setting of the file format's version 2, and the file that holds it.
+
+`python -m tests.promises.version_2` writes the file. Once a release has written this version, never run that
+again: a new setting then needs a new version, and a file of its own.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from core import Calculation, Change, ColumnKind, Event, Filter, Knowledge, Planned, Roles
+from core.causal.effects.settings import EffectSettings, WhatIfSettings
+from core.causal.settings import CausalSettings
+from core.changes.settings import ChangeSettings, Within
+from core.export.project_file import save_project
+from core.forecasting.impact.settings import ImpactSettings
+from core.forecasting.regressors.settings import PlanSettings
+from core.forecasting.settings import ForecastSettings, ForecastView
+from core.project import Choices, Pin, Project, ReportSettings, read_dataset
+from core.regression.settings import BestSettings, DriverSettings, FitSettings
+from core.tables.reading.settings import ReadSettings
+from core.tables.settings import Preparation
+from core.tables.summary_settings import SummarySettings
+from core.tables.time.settings import PanelSettings
+
+FILE = Path(__file__).with_name("version_2.whycast")
+
+READING = ReadSettings(
+    sheet="Sales",
+    encoding="cp1252",
+    separator=";",
+    decimal=",",
+    header_row=2,
+    date_order="dmy",
+    types=(("Code", "text"),),
+    keep_all_rows=True,
+    merge_spellings=True,
+    names=(("Preis", "Price"),),
+)
+MEANINGS = Preparation(
+    blank_means_none=("Offer",),
+    calculated=(
+        Calculation("Sales", "Units", "times", "Price"),
+        Calculation("Dear", "Price", "above", values=(4.0,)),
+    ),
+    kinds=(ColumnKind("Size", "scale", ("Kiosk", "Café", "Hall")),),
+)
+ROLES = Roles("Units", "Month", ("Shop",), ("Size",), ("Sales",), ("Code", "Dear"))
+PANEL = PanelSettings(("Month",), ("Shop",), ("Units",), False, "sum", "month", "zero", undo_logs=True)
+FIT = FitSettings("Units", ("Price", "Offer"), "gaussian", 3, "ridge", 1.5, 0.5, categories=("Offer",))
+CAUSES = CausalSettings(
+    ("Price", "Units", "Staff"),
+    "direct",
+    Knowledge([["Price"], ["Units"]], [("Units", "Staff")], [("Price", "Units")]),
+    resamples=10,
+    seed=3,
+    plain=True,
+    longest_delay=1,
+)
+RESHAPED = Preparation(
+    filters=(Filter("Month", low="2021-03-01", high="2023-12-31"), Filter("Shop", ("West",), exclude=True)),
+    logs=("Units",),
+    differences=("Staff",),
+    centre=("Price",),
+    lagged=("Price",),
+    lags=(1, 2),
+    leave_out=("Code",),
+    time=("Month",),
+    groups=("Shop",),
+)
+PLAN = PlanSettings(
+    "GB",
+    calendar=False,
+    drivers=("Price",),
+    planned=(Planned("Price", "2024-01-01", 4.5, "North"),),
+    events=(Event("Closed", "2024-02-01", "2024-02-29", ("South",), yearly=True, percent=-100.0),),
+    scenarios=(Change("Dearer", "Price", 0.5, "add", "2024-02-01", "2024-03-01", ("North",)),),
+)
+
+
+def pin(question, title="", comment="", **settings):
+    return Pin(question, Choices(**{"preparation": MEANINGS, "roles": ROLES} | settings), title, comment)
+
+
+PINS = (
+    pin(
+        "summary",
+        "By quarter",
+        "As asked for in May.",
+        preparation=RESHAPED,
+        roles=Roles("Units", "Month", ("Shop",)),
+        summary=SummarySettings("log of Units", ("Month",), "median", "quarter"),
+    ),
+    pin("drivers", drivers=DriverSettings("Size", "Hall", ("Offer",))),
+    pin("fit", fit=FitSettings("Size", ("Units",), "auto", yes="Hall")),
+    pin("best", fit=FIT, best=BestSettings("min", {"Offer": 1.0}, {"Price": (3.8, None)})),
+    pin("causes", causes=CAUSES),
+    pin("effect", effect=EffectSettings("Offer", "Units", ("Price",), "treated", 0.9, (0, 1))),
+    pin(
+        "what_if",
+        remedies=Preparation(centre=("Price", "Units", "Staff"), groups=("Shop",)),
+        causes=CAUSES,
+        what_if=WhatIfSettings("Price", "Units", (("Price", 4.2),), 0.9, uncentred=True),
+    ),
+    pin(
+        "forecast",
+        panel=PANEL,
+        forecast=ForecastSettings(3, "trmf", 0.9, 5, (12,), 2, (1, 12), 0.5, 4.0, 0.2),
+        forecast_view=ForecastView(("North",)),
+        plan=PLAN,
+    ),
+    pin(
+        "change",
+        change=ChangeSettings(
+            combine="sum",
+            quantity="Units",
+            price="Price",
+            before=("2022-01-01", "2022-06-30"),
+            after=("2023-01-01", "2023-06-30"),
+            by=("Shop",),
+            within=(Within("Size", "Hall"),),
+            drivers=("Staff",),
+        ),
+    ),
+    pin("change", change=ChangeSettings(("Price",), "mean", "Units", period="quarter", against="previous")),
+    pin(
+        "impact",
+        panel=PANEL,
+        impact=ImpactSettings("2023-07-01", ("North",), 0.8, "2023-10-01", ("South", "East"), "mean"),
+    ),
+)
+# No one table suits every setting. This one, for dates across the top, is stored and not pinned.
+ACROSS = PanelSettings(series=("Shop",), across=True)
+CHOICES = Choices(
+    READING, MEANINGS, ROLES, panel=ACROSS, report=ReportSettings("Shops", "For the board.", PINS)
+)
+
+
+def shops():
+    rng, rows = np.random.default_rng(0), 4 * 36
+    price, staff, offer = rng.uniform(3, 5, rows), rng.uniform(2, 9, rows), rng.random(rows) < 0.4
+    units = np.tile([300, 340, 260, 280], 36) - 30 * price + 5 * staff + 20 * offer + rng.uniform(-9, 9, rows)
+    table = {
+        "Month": pd.date_range("2021-01-01", periods=36, freq="MS").repeat(4).strftime("%d.%m.%Y"),
+        "Shop": ["North", "South", "East", "West"] * 36,
+        "Size": ["Hall", "Hall", "Kiosk", "Café"] * 36,
+        "Code": np.arange(rows) + 100,
+        "Preis": price.round(2),
+        "Staff": staff.round(1),
+        "Offer": np.where(offer, "1", ""),
+        "Units": units.astype(int),
+    }
+    return f"Shops\n{pd.DataFrame(table).to_csv(sep=';', decimal=',', index=False)}".encode("cp1252")
+
+
+def project():
+    return Project(read_dataset("shops.csv", shops(), READING), CHOICES)
+
+
+if __name__ == "__main__":
+    FILE.write_bytes(save_project(project()))
