@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 
@@ -12,7 +11,7 @@ from ..changes.odd import OddPeriods, panel_oddities
 from ..changes.result import ExplainedChange
 from ..changes.settings import ChangeSettings
 from ..errors import InputError
-from ..figures.change import effect_bars, explained_bars, part_bars, waterfall
+from ..figures.change import effect_bars, explained_bars, part_bars, side_by_side, waterfall
 from ..forecasting.regressors.settings import PlanSettings
 from ..narration import change_context as words
 from ..narration.change import headline
@@ -22,9 +21,10 @@ from ..settings import given
 from ..tables.time.panels.measures import has_total
 from ..tables.time.settings import PanelSettings
 from ..tables.variables import variable_of
+from ..words import capitalised
 from .answer import Answer, Call, Chart, Details, Run
 from .panel import proposed_settings, ready_panel
-from .planning import ready_plan
+from .planning import ready_plan, shared_holidays
 from .table import FRAME, ReadyTable, ready_table
 
 MOST_DRIVERS = 6
@@ -44,7 +44,7 @@ def change_answer(project: Project, run: Run) -> Answer[ExplainedChange]:
     books = books_for(table, layout, settings)
     if settings.period is None and layout.period in lengths(books.ledger.panel):
         settings = replace(settings, period=layout.period)
-    plan = _plan(project)
+    plan = {"holidays": shared_holidays(table), "events": (project.choices.plan or PlanSettings()).events}
     change = run("Splitting the change", compare, books, settings, plan)
     grade, reason, check = words.graded(change)
 
@@ -128,18 +128,15 @@ def books_for(table: ReadyTable, layout: PanelSettings, settings: ChangeSettings
     return table.run("Reading the rows", read_books, table.frame, layout, measure)
 
 
-def _plan(project: Project) -> dict[str, Any]:
-    plan = project.choices.plan or PlanSettings()
-    return {"holidays": plan.holidays, "events": plan.events}
-
-
 def first_chart(change: ExplainedChange) -> Chart | None:
     before, after = change.names
     if len(change.parts) > 1:
         return Chart(f"From {before} to {after}, part by part", waterfall(change, part_bars(change)))
-    return next(iter(_by_cause(change)), None) or Chart(
-        f"From {before} to {after}", waterfall(change, part_bars(change))
-    )
+    if by_cause := _by_cause(change):
+        return by_cause[0]
+    if min(change.coverage.periods) > 1:
+        return Chart(f"{capitalised(after)} beside {before}", side_by_side(change))
+    return Chart(f"From {before} to {after}", waterfall(change, part_bars(change)))
 
 
 def further_charts(change: ExplainedChange) -> list[Chart]:
@@ -159,7 +156,7 @@ def _by_cause(change: ExplainedChange) -> list[Chart]:
         charts.append(Chart("Rate and mix", waterfall(change, effect_bars(change)), caption))
     if words.explains_much(change):
         caption = "Estimated from how the values went with these in the past. That is no proof of a cause."
-        title = "What the calendar and the drivers explain"
+        title = "What may explain it"
         charts.append(Chart(title, waterfall(change, explained_bars(change)), caption))
     return charts
 
@@ -171,5 +168,6 @@ def find_odd(table: ReadyTable, layout: PanelSettings) -> OddPeriods:
     if settings.value and pd.api.types.is_numeric_dtype(table.frame[settings.value[0]]):
         layout = replace(layout, value=settings.value)
     ready = ready_panel(table, layout)
-    plan = ready_plan(table, ready, replace(table.project.choices.plan or PlanSettings(), drivers=drivers))
+    saved = table.project.choices.plan or PlanSettings()
+    plan = ready_plan(table, ready, replace(saved, holidays=shared_holidays(table), drivers=drivers))
     return table.run("Looking for odd periods", panel_oddities, ready.panel, plan.keywords)

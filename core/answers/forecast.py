@@ -11,7 +11,7 @@ from ..figures.forecast_evidence import leaderboard_figure
 from ..figures.planning import parts_figure, with_scenarios
 from ..forecasting.backtesting import Backtest, backtest_panel
 from ..forecasting.forecast import staged_forecast
-from ..forecasting.regressors.plan import Plan, read_plan
+from ..forecasting.regressors.plan import Plan
 from ..forecasting.regressors.scenarios import Scenario
 from ..forecasting.result import Forecast
 from ..forecasting.settings import ForecastSettings, ForecastView
@@ -26,7 +26,7 @@ from ..tables.time.panels.subtotals import levels
 from ..words import capitalised
 from .answer import Answer, Call, Chart, Details, Run
 from .panel import PANEL, ReadyPanel
-from .planning import ReadyPlan, planned_panel, proposed_forecast, ready_plan
+from .planning import ReadyPlan, laid_out, planned_panel, proposed_forecast, ready_plan
 from .planning_scenarios import scenario_calls, scenarios_of
 from .table import ReadyTable, ready_table
 
@@ -59,8 +59,7 @@ def asked_of(project: Project, run: Run) -> Asked:
     arranged, plan_settings = planned_panel(table)
     settings = project.choices.forecast or proposed_forecast(table, arranged, plan_settings)
     ready = ready_plan(table, arranged, plan_settings, settings.horizon)
-    plan = run("Laying out the plans", read_plan, arranged.panel, settings.horizon, **ready.keywords)
-    return Asked(table, arranged, ready, settings, plan)
+    return Asked(table, arranged, ready, settings, laid_out(table, arranged, ready, settings.horizon))
 
 
 def forecast_answer(project: Project, run: Run) -> Answer[Forecast]:

@@ -8,7 +8,9 @@ from ..errors import InputError
 from ..forecasting.inputs import propose_forecast
 from ..forecasting.regressors.columns import driver_columns, filled_ahead, planned_periods
 from ..forecasting.regressors.events import events_within
-from ..forecasting.regressors.settings import AUTO, PlanSettings
+from ..forecasting.regressors.explaining import found_place
+from ..forecasting.regressors.plan import Plan, read_plan
+from ..forecasting.regressors.settings import AUTO, COMMON, PlanSettings
 from ..forecasting.regressors.table_drivers import to_drivers
 from ..forecasting.settings import ForecastSettings
 from ..notes import Note, Weight
@@ -75,6 +77,24 @@ def proposed_forecast(table: ReadyTable, ready: ReadyPanel, settings: PlanSettin
             "Measuring the plans", planned_periods, table.frame, ready.settings, ready.panel, drivers
         )
     return propose_forecast(ready.panel, planned)
+
+
+def shared_holidays(table: ReadyTable) -> str | None:
+    """The project's. Left to Whycast, they are those that the forecast finds, so that all pages agree."""
+    holidays = (table.project.choices.plan or PlanSettings()).holidays
+    if holidays != AUTO:
+        return holidays
+    try:
+        ready, settings = planned_panel(table)
+        horizon = proposed_forecast(table, ready, settings).horizon
+        plan = laid_out(table, ready, ready_plan(table, ready, settings, horizon), horizon)
+        return table.run("Looking for holidays", found_place, ready.panel, plan, horizon) or COMMON
+    except InputError:  # There is no forecast to agree with.
+        return AUTO
+
+
+def laid_out(table: ReadyTable, ready: ReadyPanel, plan: ReadyPlan, horizon: int) -> Plan:
+    return table.run("Laying out the plans", read_plan, ready.panel, horizon, **plan.keywords)
 
 
 def ready_plan(table: ReadyTable, ready: ReadyPanel, settings: PlanSettings, horizon: int = 1) -> ReadyPlan:

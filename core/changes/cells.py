@@ -30,6 +30,13 @@ class SpanCells:
         sums = self.sums[self.status == CONTINUING] if continuing else self.sums
         return float(ratio(sums[span].sum(), sums[f"weight_{span}"].sum() if self.ledger.averaged else 1.0))
 
+    def course(self, name: str, span: Span) -> pd.Series:
+        """`whole`, period by period."""
+        panel, rows = self.ledger.panel, span.rows(self.ledger.panel)
+        sums = self.sums.groupby(self.ledger.entries["period"].to_numpy()).sum().reindex(rows)
+        weights = sums[f"weight_{name}"].to_numpy() if self.ledger.averaged else 1.0
+        return pd.Series(ratio(sums[name].to_numpy(), weights), panel.frame.index[rows])
+
     def ranking(self, columns: Iterable[str]) -> pd.Series:
         """The columns that part these rows, sharpest first."""
         parting = (name for name in columns if len(self.labels[name].unique()) > 1)

@@ -138,6 +138,7 @@ def compare(books: Books, settings: ChangeSettings, plan: Mapping[str, Any]) -> 
         new=tuple(map(str, panel.frame.columns[present & (status == NEW)])),
         closed=tuple(map(str, panel.frame.columns[present & (status == CLOSED)])),
         base=cells.whole("before", continuing=True),
+        courses=(cells.course("before", before), cells.course("after", after)),
         coverage=checked,
         context=context(ledger, present & (status == CONTINUING), spans, {**plan, "drivers": books.drivers}),
         notes=(*notes, *checked.notes, *ledger.notes, *_table_notes(panel.notes)),

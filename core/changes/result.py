@@ -35,6 +35,8 @@ class ExplainedChange:
     """The series that did not run throughout both spans."""
     base: float
     """`before`, for the series that did."""
+    courses: tuple[pd.Series, pd.Series]
+    """Each span's sum or average in each of its periods."""
     coverage: Coverage
     context: Context
     notes: tuple[Note, ...]

@@ -67,7 +67,7 @@ def explained_bars(change: ExplainedChange) -> list[Bar]:
 
 def waterfall(change: ExplainedChange, bars: list[Bar]) -> go.Figure:
     """The axis need not start at zero, so the two totals are points and not bars."""
-    factor, unit = scale_of(change)
+    factor = scale_of(change)[0]
     amounts = factor * np.array([bar.amount for bar in bars])
     ends = factor * change.before + np.r_[0, np.cumsum(amounts)]
     rows = np.arange(1, len(bars) + 1)
@@ -110,7 +110,7 @@ def waterfall(change: ExplainedChange, bars: list[Bar]) -> go.Figure:
     ticks = [literal(_shortened(label)) for label in labels]
     ticks[0], ticks[-1] = (f"<b>{ticks[end].replace(' from ', '<br>from ')}</b>" for end in (0, -1))
     return canvas(
-        f"{measure_name(change)} ({unit})" if unit else measure_name(change),
+        _axis_title(change),
         " | ".join(change.by) if any(bar.part for bar in bars) else "Part of the change",
         height=max(240, 90 + 28 * len(labels)),
         traces=[steps, thread, totals],
@@ -125,6 +125,32 @@ def waterfall(change: ExplainedChange, bars: list[Bar]) -> go.Figure:
             "zeroline": False,
         },
     )
+
+
+def side_by_side(change: ExplainedChange) -> go.Figure:
+    """The two spans laid over each other, period by period."""
+    factor = scale_of(change)[0]
+    panel = change.panel
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "lines" if course.notna().all() else "lines+markers",
+            "name": literal(name),
+            "x": np.arange(1, len(course) + 1),
+            "y": factor * course.to_numpy(),
+            "text": [panel.when(stamp) for stamp in course.index],
+            "hovertemplate": "%{text}: %{y:,.4~r}<extra></extra>",
+            "line": {"color": colour, "width": 1.5},
+        }
+        for course, name, colour in zip(change.courses, change.names, (GREY, BLUE), strict=True)
+    ]
+    x_title = f"{capitalised(panel.unit)} of each span"
+    return canvas(x_title, _axis_title(change), height=320, traces=traces, hovermode="x unified")
+
+
+def _axis_title(change: ExplainedChange) -> str:
+    unit = scale_of(change)[1]
+    return f"{measure_name(change)} ({unit})" if unit else measure_name(change)
 
 
 def _shortened(label: str) -> str:

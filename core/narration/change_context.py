@@ -83,7 +83,7 @@ def usual_sentence(change: ExplainedChange) -> str:
         side = "in line with" if not usual.beyond else "above" if usual.change > usual.upper else "below"
         verdict = f"{side} the {'growth' if usual.lower > 0 else 'decline'} of earlier periods"
     if aside := _left_aside(change):
-        return f"Allowing for {listed(aside, most=5)}, the change is {now}: {verdict} ({low} to {high})."
+        return f"Allowing for {listed(aside)}, the change is {now}: {verdict} ({low} to {high})."
     return f"The change is {verdict} ({low} to {high})."
 
 
@@ -95,8 +95,10 @@ def _left_aside(change: ExplainedChange) -> list[str]:
         "new or closed series": change.effects[["new", "closed"]].tolist(),
         "missing values": [coverage.from_gaps],
         "the calendar": [coverage.from_length, *context.calendar.values()],
-    } | {quoted(name): [part] for name, part in context.drivers.items()}
-    return [name for name, parts in amounts.items() if any(abs(part) > least for part in parts)]
+    }
+    aside = [name for name, parts in amounts.items() if any(abs(part) > least for part in parts)]
+    drivers = [quoted(name) for name, part in context.drivers.items() if abs(part) > least]
+    return aside + (drivers if len(drivers) < 3 else [f"{len(drivers)} other columns"])
 
 
 def graded(change: ExplainedChange) -> tuple[Grade, str, Finding]:

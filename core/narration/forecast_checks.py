@@ -74,6 +74,9 @@ def verdict(result: Forecast, series: Hashable | None, notes: list[Note]) -> tup
         if error < _SWAMPED and of_average < _FAIR_AVERAGE:
             span = counted(len(result.mean), result.unit)
             return "fair", f"{record}, but the average of {span} by only {off(of_average)}."
+        if guessed := [each.name for each in result.adjusted.adjustment.guessed]:
+            remedy = f"Give the planned values of {named(guessed, most=3)} under Plans"
+            return "poor", f"{record}. {remedy}: as it is, they have to be guessed."
         return "poor", f"{record}: the past says little about what comes next."
     doubts = [_DOUBTS[note.kind] for note in notes if note.kind in _DOUBTS and note.weight == Weight.CAVEAT]
     if doubts:

@@ -177,8 +177,9 @@ def _drift(result: Impact) -> Finding:
 
 
 def _comparison(result: Impact) -> Finding:
-    title, count = "Placebos can test it", len(result.controls)
-    remedy = "Add series that the event did not touch."
+    title, count = "There are enough series to compare with", len(result.controls)
+    unused = len(result.panel.keys) > count + len(result.treated)
+    remedy = f"{'Under “Compare with”, choose' if unused else 'Add'} series that the event did not touch."
     if not count:
         text = (
             "With no unaffected series to compare with, anything else that happened at that time counts as "
@@ -206,9 +207,9 @@ def _precision(result: Impact) -> Finding:
         text = f"These series vary so much that even an effect of {_rounded(result, reach)} could hide."
         remedy = "Take several affected series together, or a longer stretch."
         return Finding("failed" if reach > _USELESS * size else "caution", title, text, remedy)
-    return Finding(
-        "passed", title, f"An effect of about {_rounded(result, reach)} or more can be told from chance."
-    )
+    each = "" if result.averaged else f" per {result.panel.unit}"
+    text = f"An effect of about {_rounded(result, reach)}{each} or more can be told from chance."
+    return Finding("passed", title, text)
 
 
 def advice(result: Impact, grade: Grade) -> str:

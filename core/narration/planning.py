@@ -18,7 +18,7 @@ from .forecast_checks import off
 from .story import Finding
 
 PARTS_MEANING = (
-    "The level is an ordinary period, with each driver at its usual value and without holidays. A driver’s "
+    "The level is an ordinary period, without holidays and with each driver’s average effect. A driver’s "
     "part is an association in the history, not proof of cause."
 )
 _PART_WORDS = {"season": "the season", "holidays": "holidays", "calendar": "the calendar"}

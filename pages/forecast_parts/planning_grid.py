@@ -24,8 +24,8 @@ def grid_controls(asked: Asked) -> None:
         )
         return
     show.caption(
-        "These come from the table’s future rows. Type over them, or paste from a spreadsheet. Whycast "
-        "forecasts what is left empty."
+        "Type the planned values, or paste them from a spreadsheet. Those in the table’s future rows are "
+        "filled in already. Whycast forecasts what is left empty."
     )
     names = [None, *map(str, asked.panel.frame.columns)] if len(asked.panel.keys) > 1 else [None]
     differ = any(driver.values.shape[1] > 1 for driver in drivers)

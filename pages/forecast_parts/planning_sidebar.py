@@ -7,7 +7,7 @@ import streamlit as st
 from core.answers.panel import ready_panel
 from core.answers.planning import plan_settings, possible_drivers
 from core.answers.table import ReadyTable
-from core.forecasting.regressors.settings import AUTO, MAX_DRIVERS, PlanSettings
+from core.forecasting.regressors.settings import AUTO, COMMON, MAX_DRIVERS, PlanSettings
 from core.tables.time.holiday_calendars import countries, regions
 from core.tables.time.settings import PanelSettings
 from pages.widgets import controls, state
@@ -50,7 +50,7 @@ def plan_controls(table: ReadyTable, layout: PanelSettings) -> PlanSettings:
 
 
 def _holidays(start: str | None) -> str | None:
-    names = {AUTO: "Automatic", "": "None", **countries()}
+    names = {AUTO: "Automatic", "": "None", COMMON: "Only the year’s end and feasts", **countries()}
     country = controls.choose(
         "Holidays",
         list(names),
@@ -59,7 +59,7 @@ def _holidays(start: str | None) -> str | None:
         names=names.__getitem__,
         help="Automatic looks for the country whose holidays best explain the history. Type to search.",
     )
-    if country in (AUTO, "") or not regions(country):
+    if country in (AUTO, "", COMMON) or not regions(country):
         return country or None
     local = {country: "The whole country"} | {
         f"{country}-{code}": name for code, name in regions(country).items()

@@ -58,9 +58,9 @@ def panel_controls(work: state.Workspace) -> tuple[PanelSettings, Panel]:
     settings = replace(settings, combine=combine or None, absent=absent or None)
     if settings.time is None:
         raise InputError(
-            "This page needs to know the time of each row, and no time column is chosen. Under “Dates and "
-            "series”, choose one, or say that each row is one step. If your dates were read as text, set "
-            "their type on the Data page."
+            "This page follows numbers over time, and no time column is chosen. If the rows are people or "
+            "things, ask on the Drivers page instead. If they follow one another in time, say how under "
+            "“Dates and series”. If your dates were read as text, set their type on the Data page."
         )
     with period_slot:
         try:

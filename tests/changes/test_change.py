@@ -199,3 +199,11 @@ def test_what_is_needed_is_said(options, message):
 def test_a_table_without_dates_is_refused():
     with pytest.raises(InputError, match="needs a column of dates"):
         explain_change(daily().drop(columns="Date"), "Sales")
+
+
+def test_numbered_weeks_are_compared_with_those_a_year_before():
+    table = pd.DataFrame({"Week": np.arange(1, 121), "Sales": np.random.default_rng(0).integers(50, 99, 120)})
+    change = explain_change(table, "Sales", "Week", period="quarter")
+    assert change.names == ("weeks 56 to 68", "weeks 108 to 120")
+    assert change.courses[0].tolist() == table["Sales"][55:68].tolist()
+    assert change.after == table["Sales"][107:].sum()

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -8,6 +9,7 @@ from core.answers.questions import ask
 from core.export.script import script
 from core.project import Choices, Project, read_dataset
 from core.samples import FOLDER, open_sample
+from core.tables.time.holiday_calendars import public_holidays
 from tests.changes.tables import daily
 from tools.samples import campaign
 
@@ -34,6 +36,17 @@ def test_the_sample_tells_its_story():
 
     assert "higher per week" in words(view(app, "An event's impact"))
     assert "Airport” opening" in words(view(app, "Up or down"))
+
+
+def test_the_holidays_are_the_forecasts(monkeypatch):
+    days = pd.date_range("2023-01-01", "2024-12-31")
+    rest = days.isin(pd.to_datetime([day for day, _ in public_holidays("US", range(2023, 2025))]))
+    sales = np.random.default_rng(0).normal(100, 3, len(days)) - 50 * rest
+    content = pd.DataFrame({"Day": days, "Sales": sales}).to_csv(index=False).encode()
+    project = Project(read_dataset("days.csv", content, Choices().reading), Choices())
+    assert ask("change", project, directly).result.context.place == "US"
+    monkeypatch.setattr("core.answers.planning.found_place", lambda *asked: None)
+    assert ask("change", project, directly).result.context.place is None
 
 
 def test_the_samples_true_lift_lies_in_the_range():

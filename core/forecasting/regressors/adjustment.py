@@ -16,7 +16,6 @@ from .holiday_effects import NEIGHBOURS, PUBLIC_HOLIDAYS
 from .plan import Plan
 from .scales import scale_of
 from .selection import fitted_rows, sample_of, select, smoothed_season
-from .settings import AUTO
 from .smoother import Smoother
 from .spans import Spans, spans_of
 from .trial import TrialVerdict
@@ -36,8 +35,6 @@ class Adjustment:
     verdicts: tuple[TrialVerdict, ...] = ()
     place: str | None = None
     """The holidays that were given, or else those that were proposed and stayed."""
-    tried_place: str | None = None
-    """Those that were given or proposed, whether or not they stayed."""
     effects: FittedEffects | None = None
     futures: DriverFutures | None = None
 
@@ -102,8 +99,7 @@ def adjust(values: np.ndarray, plan: Plan, horizon: int, seasons: tuple[int, ...
     if spans is None and plan.is_told:
         seasons = find_seasons(past)
     season = smoothed_season(seasons, spans, len(past))
-    given = None if plan.holidays == AUTO else plan.holidays
-    nothing = Adjustment(plan, steps, horizon, Smoother(season), place=given, tried_place=given)
+    nothing = Adjustment(plan, steps, horizon, Smoother(season), place=plan.place)
     if not plan.is_told and (spans is None or not (plan.holidays or plan.calendar)):
         return nothing
 
@@ -125,8 +121,8 @@ def adjust(values: np.ndarray, plan: Plan, horizon: int, seasons: tuple[int, ...
     events = _event_effects(plan, known, len(past))
     fit, verdicts = select(data, [*calendar.effects, *drivers, *events], smoother, sample)
     kept = {verdict.effect for verdict in verdicts if verdict.kept and verdict.kind == "holidays"}
-    place = calendar.place if kept & {PUBLIC_HOLIDAYS, NEIGHBOURS} else given
-    tried = replace(nothing, verdicts=verdicts, place=place, tried_place=calendar.place)
+    place = calendar.place if kept & {PUBLIC_HOLIDAYS, NEIGHBOURS} else plan.place
+    tried = replace(nothing, verdicts=verdicts, place=place)
     if fit is None:
         return tried
     effects = fitted_effects(fit, start, len(past), floor(values))

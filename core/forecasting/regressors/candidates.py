@@ -34,7 +34,7 @@ def calendar_candidates(
     """`measured` is the past of `index`. `season` is the cycle that the smoother already follows."""
     steps = len(measured)
     effects: list[Regressor] = [drift(len(index), steps)]
-    place = None if plan.holidays == AUTO else plan.holidays
+    place = plan.place
     if spans is None or spans.length > YEAR / 3:
         return CalendarCandidates(effects, place)
     days = int((spans.stop[steps - 1] - spans.first[0]).astype(int))
@@ -44,7 +44,7 @@ def calendar_candidates(
         if not spans.monthly and days >= _DAYS_FOR_HOLIDAYS:
             surprises = surprises_of(spans, measured[:, sample])
             feasts = likely_feasts(surprises)
-            place = place or likely_place(surprises, feasts)
+            place = likely_place(surprises, feasts) if plan.holidays == AUTO else place
         columns = HolidayColumns(spans, place, rest_gap(index, measured, place) if spans.daily else None)
         effects += columns.public(likely=plan.holidays != AUTO) if place else []
         effects += [columns.feast(feast) for feast in feasts]

@@ -17,7 +17,7 @@ from ..models.profiles import trend
 from .adjustment import adjust
 from .events import Events
 from .parts import CALENDAR, HOLIDAYS, LEVEL, SEASON, split
-from .plan import Drivers, read_plan
+from .plan import Drivers, Plan, read_plan
 from .scales import scale_of
 from .settings import AUTO
 from .smoother import Smoother, deviation
@@ -82,6 +82,12 @@ def explain_history(
         place=adjustment.place,
         notes=plan.notes,
     )
+
+
+@one_blas_thread()
+def found_place(panel: Panel, plan: Plan, horizon: int) -> str | None:
+    """The place whose holidays a forecast would allow for."""
+    return adjust(usable_values(panel), plan, horizon, panel.calendar.seasons).place
 
 
 def _expected(values: np.ndarray, smoother: Smoother, progress: Progress) -> tuple[np.ndarray, np.ndarray]:

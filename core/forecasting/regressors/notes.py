@@ -40,9 +40,9 @@ def _effect_words(verdict: TrialVerdict, adjustment: Adjustment) -> str:
     """An effect, as a sentence names it."""
     if verdict.kind in ("driver", "event"):
         return quoted(verdict.effect)
-    if verdict.effect in (PUBLIC_HOLIDAYS, NEIGHBOURS) and adjustment.tried_place:
+    if verdict.effect in (PUBLIC_HOLIDAYS, NEIGHBOURS) and adjustment.place:
         found = ", going by the history" if adjustment.plan.holidays == AUTO else ""
-        return f"public holidays ({place_name(adjustment.tried_place)}{found})"
+        return f"public holidays ({place_name(adjustment.place)}{found})"
     is_feast = verdict.kind == "holidays" and verdict.effect != YEAR_END
     return verdict.effect if is_feast else f"the {verdict.effect.lower()}"
 
@@ -62,7 +62,7 @@ def _left_out(adjustment: Adjustment) -> list[Note]:
     kept = _kept(adjustment)
     told = [quoted(driver.name) for driver in plan.drivers]
     told += [quoted(each.effect) for each in adjustment.verdicts if each.kind == "event"]
-    if adjustment.tried_place:
+    if plan.place:
         told.append(_effect_words(TrialVerdict(PUBLIC_HOLIDAYS, "holidays", False), adjustment))
     if not (dropped := [each for each in told if each not in kept]):
         return []
@@ -80,9 +80,14 @@ def _guessed(adjustment: Adjustment) -> list[Note]:
     index = adjustment.plan.index
     notes = []
     for first, names in by_start.items():
-        since = f" from {when(index[adjustment.steps + first], counted_unit(index))}" if first else " ahead"
-        itself = "they are themselves" if len(names) > 1 else "it is itself"
-        text = f"With no values of {named(names)}{since}, {itself} forecast, which widens the band."
+        since = (
+            f" from {when(index[adjustment.steps + first], counted_unit(index))}"
+            if first
+            else " for the future"
+        )
+        text = (
+            f"No values of {named(names)} are given{since}, so they are forecast too, which widens the band."
+        )
         notes.append(Note(text, "driver_forecast", Weight.CONTEXT, names))
     return notes
 

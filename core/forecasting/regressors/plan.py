@@ -15,7 +15,7 @@ from ...words import counted, named, quoted
 from ..models.methods import Method
 from .drivers import PlannedDriver, series_agree
 from .events import Events, Occurrences, place_events
-from .settings import AUTO, MAX_DRIVERS, holidays_setting, require_at_most
+from .settings import AUTO, COMMON, MAX_DRIVERS, holidays_setting, require_at_most
 from .spans import spans_of
 
 Drivers = Mapping[Hashable, pd.Series | pd.DataFrame] | None
@@ -37,9 +37,14 @@ class Plan:
     notes: tuple[Note, ...] = ()
 
     @property
+    def place(self) -> str | None:
+        """The country or region that was given."""
+        return None if self.holidays in (AUTO, COMMON) else self.holidays
+
+    @property
     def is_told(self) -> bool:
         """Whether the user gave anything, as against leaving Whycast to look for itself."""
-        return bool(self.drivers or self.events) or self.holidays not in (None, AUTO)
+        return bool(self.drivers or self.events or self.place)
 
     def for_method(self, method: Method) -> "Plan":
         """A baseline is a yardstick, so it stays as plain as its name unless it is told something."""
@@ -64,7 +69,7 @@ def read_plan(
     index = panel.frame.index.append(panel.future(horizon))
     spans = spans_of(index)
     place = holidays_setting(holidays)
-    if spans is None and place not in (None, AUTO):
+    if spans is None and place not in (None, AUTO, COMMON):
         raise InputError(
             f"The holidays of {quoted(place)} need dates, but the table has numbered steps. Choose a column "
             "of dates, or no holidays."

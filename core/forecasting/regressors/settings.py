@@ -11,6 +11,8 @@ from ...tables.time.holiday_calendars import place_code
 from ...words import quoted
 
 AUTO = "auto"
+COMMON = "common"
+"""The year's end and the moving feasts, without any country's holidays."""
 MAX_DRIVERS = 12
 MAX_EVENTS = 200
 MAX_SCENARIOS = 5
@@ -82,7 +84,7 @@ class Planned:
 @dataclass(frozen=True)
 class PlanSettings:
     holidays: str | None = AUTO
-    """A country or country-region, "auto" for the one that best explains the history, or None."""
+    """A country or country-region, "auto" for the one that best explains the history, "common", or None."""
     calendar: bool = True
     """Whether the time of year, the day of the month and the count of each weekday are tried."""
     drivers: tuple[str, ...] | None = None
@@ -114,11 +116,11 @@ def require_at_most(what: str, count: int, most: int) -> None:
 
 
 def holidays_setting(holidays: object) -> str | None:
-    """None, "auto" or a place's code."""
+    """None, "auto", "common" or a place's code."""
     word = str(holidays).strip().lower()
     if not holidays or word == "none":
         return None
-    return AUTO if word == AUTO else place_code(holidays)
+    return word if word in (AUTO, COMMON) else place_code(holidays)
 
 
 def _settle_span(settings: Event | Change, subject: str) -> None:
