@@ -230,7 +230,12 @@ def _details(result: EffectEstimate, move: LeverMove) -> Details:
     if len(move.delays) > 1:
         tables["Delays"] = checks.delays_table(result, move)
         charts.append(Chart("When it arrives", intervals_figure(result, tables["Delays"])))
-    if result.adjusted_for and result.shape != "turning" and words.differs_from_raw(result, move):
+    if (
+        result.adjusted_for
+        and result.shape != "turning"
+        and not result.shares
+        and words.differs_from_raw(result, move)
+    ):
         tables["Raw to adjusted"] = checks.gap_table(result, move)
         charts.append(Chart("From the raw figure to the effect", gap_figure(result, move)))
     if result.segments:

@@ -67,7 +67,10 @@ def strokes(
         sign, colour = SIGNS[verb_of(edge)] if "weight" in edge else ("", GREY)
         opacity = 0.6 if edge.get("verdict") == "weak" else 1.0
         width = 1.5 + round(4 * min(1, abs(edge.get("strength", 0.25))))
-        label = _delays([each.get("delay", 0) for each in firm], period)
+        label = _delays(
+            [each.get("delay", 0) for each in firm if each.get("strength", 0) * edge.get("strength", 0) >= 0],
+            period,
+        )
         if lit is not None and link not in lit:
             sign, colour, opacity, width, label = "", GREY, 0.3, 1.5, ""
         hover = "<br>".join(text for each in alike for text in _hover(each, period))

@@ -1,5 +1,7 @@
 """An estimated effect in words: the headline, and what goes beside it."""
 
+import numpy as np
+
 from ..causal.effects.result import EffectEstimate
 from ..notes import Note, Weight
 from ..words import amount, capitalised, counted, named, quoted
@@ -34,7 +36,7 @@ def headline(result: EffectEstimate, move: LeverMove) -> str:
         return f"This table cannot tell what {lever} does to {outcome}: the outcome hardly ever varies."
     if "size" in failed:
         return f"This table cannot tell what {lever} does to {outcome}: too few cases differ in it."
-    sentences = [_shape(result), _effect(result, move), _doubt(result, move) or _raw(result, move)]
+    sentences = [_shape(result), _effect(result, move), _doubt(result, move) or raw_sentence(result, move)]
     return " ".join(filter(None, sentences))
 
 
@@ -57,7 +59,8 @@ def _effect(result: EffectEstimate, move: LeverMove) -> str:
     change = move.change
     doing = _among(result) + action(result, move)
     if change.clear:
-        moves = moves_words(outcome, change, result.level, result.share(move.start, move.end))
+        share = result.share(move.start, move.end)
+        moves = moves_words(outcome, share or change, result.level, share=share is not None)
         return f"{capitalised(doing)} {moves}{_timing(result, move)}."
     likeliest = size(outcome, change.estimate, signed=True).split(" ")[0]
     sentence = (
@@ -106,8 +109,8 @@ def differs_from_raw(result: EffectEstimate, move: LeverMove) -> bool:
     return abs(result.naive * move.units - move.change.estimate) > move.change.margin
 
 
-def _raw(result: EffectEstimate, move: LeverMove) -> str:
-    if result.shape == "turning":
+def raw_sentence(result: EffectEstimate, move: LeverMove) -> str:
+    if result.shape == "turning" or (result.shares and result.naive * move.units * move.change.estimate > 0):
         return ""
     raw = size(result.outcome, result.naive * move.units, signed=True)
     seen = (
@@ -118,7 +121,8 @@ def _raw(result: EffectEstimate, move: LeverMove) -> str:
     shares = result.gap * move.units / (result.naive * move.units - move.change.estimate)
     columns = shares.index[shares > _EXPLAINS]
     unlike = f"those rows also differ in {named(columns, most=3)}"
-    if len(move.delays) > 1 and shares.sum() < 1 - _EXPLAINS:
+    later = move.delays["estimate"].iloc[1:].sum() / (move.change.estimate - result.naive * move.units)
+    if later > _EXPLAINS and shares.sum() < 1 - _EXPLAINS:
         return (
             f"{seen}, as it misses the delay, and {unlike}."
             if len(columns)
@@ -144,10 +148,13 @@ def move_notes(result: EffectEstimate, move: LeverMove) -> list[Note]:
     held = named(result.adjusted_for, most=5) or "nothing"
     notes = [Note(f"Held fixed: {held}.", "held", Weight.CONTEXT, result.adjusted_for)]
     opposite = result.naive * move.units * move.change.estimate < 0
-    if result.swings and opposite and (raw := _raw(result, move)):  # The headline had no room for it.
+    if result.swings and opposite and (raw := raw_sentence(result, move)):  # The headline had no room for it.
         notes.append(Note(raw, "raw", Weight.CONTEXT))
     if result.shares:
-        text = f"The effect is a share, so it is larger where {quoted(result.outcome.name)} is high."
+        places = np.array([result.position(value) for value in (move.start, move.end)])
+        averages = result.shares.average(result.response.basis(places))
+        start, end = (amount(float(f"{each:.2g}"), result.outcome.unit) for each in averages)
+        text = f"With every row at these values, the average would go from about {start} to {end}."
         notes.append(Note(text, "shares", Weight.CONTEXT))
     elif result.shape == "curved":
         notes.append(
@@ -201,7 +208,7 @@ def advice(result: EffectEstimate, move: LeverMove, grade: Grade, *, settable: b
     roughly = rounded(move.change.estimate, 2 * max(move.change.margin, abs(move.change.estimate) / 100))
     expected = f"{size(result.outcome, roughly, signed=True)} in {subject(result.outcome)}"
     if (share := result.share(move.start, move.end)) is not None:
-        expected = f"{amount(100 * share, '%', 2, signed=True)} in {subject(result.outcome)}"
+        expected = f"{amount(100 * share.estimate, '%', 2, signed=True)} in {subject(result.outcome)}"
     if not settable:
         return f"{lever} cannot be set, but plan for it: {action(result, move)} gives about {expected}."
     if grade == "good":

@@ -58,16 +58,16 @@ def span(outcome: Variable, lower: float, upper: float, joiner: str = "to", *, s
     return f"{first.split(' ')[0]} {joiner} {last}"
 
 
-def moves_words(outcome: Variable, change: OutcomeChange, level: float, share: float | None = None) -> str:
-    """ "lowers “Sales” by 25 (95% interval: 22 to 28)"."""
+def moves_words(outcome: Variable, change: OutcomeChange, level: float, *, share: bool = False) -> str:
+    """ "lowers “Sales” by 25 (95% interval: 22 to 28)". With `share`, the change is a fraction."""
     if change.estimate < 0:
         verb, ends = "lowers", (-change.upper, -change.lower)
     else:
         verb, ends = "raises", (change.lower, change.upper)
-    interval = span(outcome, *ends, signed=False).removesuffix(" percentage points")
     by = size(outcome, abs(change.estimate))
-    if share is not None:
-        by = f"{percent(abs(share))}, or {by} on average"
+    interval = span(outcome, *ends, signed=False).removesuffix(" percentage points")
+    if share:
+        by, interval = percent(abs(change.estimate)), " to ".join(map(percent, ends))
     return f"{verb} {subject(outcome)} by {by} ({percent(level)} interval: {interval})"
 
 

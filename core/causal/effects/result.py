@@ -149,17 +149,16 @@ class EffectEstimate:
     def between(self, start: Value, end: Value) -> OutcomeChange:
         """The change in the outcome's average for a move of the lever, all delays together."""
         before, after = self._points(start, end)
-        if self.shares:
-            ratios = self.shares.ratios((after - before)[None], self.level)[0]
-            return OutcomeChange(*(self.shares.average(before) * (ratios - 1)).tolist())
+        if self.shares and (share := self.share(start, end)):
+            return OutcomeChange(*(self.shares.average(before) * np.array(share)).tolist())
         return self.response.estimates.change(self.response.total(after - before), self.level)
 
-    def share(self, start: Value, end: Value) -> float | None:
+    def share(self, start: Value, end: Value) -> OutcomeChange | None:
         """That change as a share of the outcome, if the effect is one."""
         if self.shares is None:
             return None
-        before, after = self.shares.average(self._points(start, end))
-        return float(after / before - 1)
+        ratios = self.shares.ratios(np.diff(self._points(start, end), axis=0), self.level)[0]
+        return OutcomeChange(*(ratios - 1).tolist())
 
     def delays(self, *move: Value) -> pd.DataFrame:
         """By delay, what a move that lasts one period does. The rows add up to `between(*move)`.

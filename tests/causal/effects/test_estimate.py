@@ -220,7 +220,7 @@ def test_an_effect_is_a_share_only_where_a_fixed_amount_would_take_rows_below_ze
     at_one = 1000 * size * rng.lognormal(0, 0.2, 400)
     frame = pd.DataFrame({"shop": size, "price": price, "units": at_one * price**-3})
     effect = estimate_effect(frame, "price", "units", [], roles=Roles(groups="shop"))
-    assert effect.share(1.4, 2) == pytest.approx(0.7**3 - 1, abs=0.03)
+    assert effect.share(1.4, 2).estimate == pytest.approx(0.7**3 - 1, abs=0.03)
     assert effect.between(1.4, 2).estimate == pytest.approx(at_one.mean() * (2**-3 - 1.4**-3), rel=0.07)
     assert effect.delays(1.4, 2)["estimate"].sum() == pytest.approx(effect.between(1.4, 2).estimate)
     assert effect.curve["lower"].min() > 0
