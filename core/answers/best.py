@@ -9,7 +9,8 @@ import pandas as pd
 from ..errors import InputError
 from ..figures.fit_auto import best_figure
 from ..narration.best import best_advice, best_notes, best_story, setting_words
-from ..narration.fit import NOT_A_CAUSE, fit_story, ranked_inputs
+from ..narration.fit import NOT_A_CAUSE, ranked_inputs
+from ..narration.story import Story
 from ..project import Project
 from ..regression.base import Fit
 from ..regression.best import BestSetting, best_setting
@@ -84,7 +85,7 @@ def best_answer(project: Project, run: Run) -> Answer[BestSetting]:
     settings = (project.choices.best or propose_best(fit, table.roles)).among(fit.inputs)
     asked = _as_fitted(settings, fit)
     best = run("Looking for the best setting", best_setting, fit, **arguments(asked))
-    story = run("Judging the setting", best_story, best, run("Checking the fit", fit_story, fit))
+    story = run("Judging the setting", best_story, best, Story(fitted.headline, (), tuple(fitted.checks)))
     printed = ["best.setting", "best.estimate, best.lower, best.upper"]
     if any(map(is_logged, fit.variables)):
         printed.append("best.without_logs")

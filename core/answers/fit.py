@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ..figures import fit as charts
 from ..narration.fit import NOT_A_CAUSE, bands_sentence, fit_advice, fit_story, method_summary
+from ..narration.fit_auto_checks import restatement_checks
 from ..narration.fit_words import name_of, scale_note
 from ..notes import Note, Weight
 from ..project import Project
@@ -36,6 +37,8 @@ def fit_answer(project: Project, run: Run) -> Answer[Fit]:
     asked = _with_codes(settings, table)
     fit = run("Fitting the curve", fit_curve, table.frame, **arguments(asked))
     story = run("Checking the fit", fit_story, fit)
+    suspects = restatement_checks(table.roles_about(settings.target), fit.inputs, fit.inputs)
+    story = replace(story, checks=(*suspects, *story.checks))
     curves = run("Drawing the curve", charts.effect_figures, fit, table.frame, most=MOST_CURVES)
     caption = f"{bands_sentence(fit)} {NOT_A_CAUSE}"
     first, *others = (
@@ -43,9 +46,7 @@ def fit_answer(project: Project, run: Run) -> Answer[Fit]:
         for position, (name, curve) in enumerate(curves.items())
     )
     notes = [*story.notes, *table.notes_on(settings.columns_used), method_summary(fit), *fit.notes]
-    if settings.target == table.roles.outcome:
-        warnings = (note for note in table.roles.notes if note.kind == "restatement")
-        notes += [note for note in warnings if set(note.columns) <= set(settings.inputs)]
+    notes += [each.text for each in suspects if each.text != story.reason]
     if steps := scale_note(fit.target):
         notes.append(Note(steps, "scale", Weight.CONTEXT, [settings.target]))
     if is_logged(fit.target.variable):

@@ -51,7 +51,7 @@ def importance_figure(found: Drivers) -> go.Figure:
     return canvas(
         f"Share of the variation in {found.own_name(found.outcome)}",
         title,
-        height=max(240, 100 + 34 * len(shown)),
+        height=120 + 32 * len(shown),
         traces=traces,
         barmode="overlay",
         showlegend=not all(each.clear for each in shown),

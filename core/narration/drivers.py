@@ -8,7 +8,7 @@ from ..regression.drivers.contrasts import BLANK
 from ..regression.drivers.result import Driver, Drivers
 from ..regression.predictions import own_target, unlogged
 from ..words import capitalised, counted, listed, named, percent, quoted
-from .fit_auto_checks import extremes_check, rows_check
+from .fit_auto_checks import extremes_check, restatement_checks, rows_check
 from .fit_words import accuracy_sentence, is_plain_yes, name_of, outcome_value, scale_note
 from .story import Finding, Story
 
@@ -50,11 +50,7 @@ def _checks(found: Drivers) -> tuple[Finding, ...]:
     fit = found.fit
     checks = [rows_check(fit)]
     clear = {each.column for each in found.drivers if each.clear}
-    for note in found.roles.notes:
-        if note.kind == "restatement" and clear.intersection(note.columns):
-            checks.append(
-                Finding("caution", "A restatement?", note, "Leave it out, or mark it as a consequence.")
-            )
+    checks += restatement_checks(found.roles, fit.inputs, clear)
     if not fit.target.is_chance and not fit.exact and (extremes := extremes_check(fit)).status != "passed":
         text = "A few extreme rows make up most of the variation, and the averages lean on them."
         checks.append(Finding("caution", extremes.title, text, "Look for typing errors among them."))

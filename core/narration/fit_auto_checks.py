@@ -3,12 +3,16 @@
 It chooses its own shapes and band widths, so only what it cannot mend by itself is left to check.
 """
 
+from collections.abc import Collection
+from typing import Any
+
 import numpy as np
 
 from ..regression import checks
 from ..regression.auto.result import AutoFit
 from ..regression.base import Fit
 from ..regression.terms import Term
+from ..tables.roles import Roles
 from ..words import counted, number, percent
 from .fit_checks import REAL, along, dependence_check
 from .fit_words import few_cases_sentence, name_of
@@ -62,6 +66,17 @@ def rows_check(fit: Fit) -> Finding:
         text = f"With only {counted(rows, 'row')}, a faint pattern is missed, and chance can pass for one."
         return Finding("failed" if rows < _TOO_FEW_ROWS else "caution", "Few rows", text, "Add rows.")
     return Finding("passed", "Enough rows", f"There are {counted(rows, 'row')} to fit and to check on.")
+
+
+def restatement_checks(roles: Roles, inputs: Collection[Any], telling: Collection[Any]) -> list[Finding]:
+    """For the inputs that may only say the outcome again, if the answer rests on any of them."""
+    return [
+        Finding("caution", "A restatement?", note, "Leave it out, or mark it as a consequence.")
+        for note in roles.notes
+        if note.kind == "restatement"
+        and set(note.columns) <= set(inputs)
+        and set(note.columns) & set(telling)
+    ]
 
 
 def extremes_check(fit: Fit) -> Finding:

@@ -13,6 +13,7 @@ from .fit_words import input_value, name_of, outcome_value, outcome_words
 
 _ROWS_TO_JUDGE = 1000
 _LITTLE_OF_IT = 0.4
+_A_TREND = 0.75  # The correlation of a curve with its input's ranks.
 
 
 def shape_sentence(fit: Fit, position: int) -> str:
@@ -120,6 +121,12 @@ def _follow_curve(fit: Fit, term: Curve) -> str:
     turns = _turns(curve)
     if len(turns) > 1:
         low, high = int(curve.argmin()), int(curve.argmax())
+        if abs(trend := np.corrcoef(np.arange(len(curve)), curve / np.ptp(curve))[0, 1]) > _A_TREND:
+            way, first, last = ("rises", low, high) if trend > 0 else ("falls", high, low)
+            return (
+                f"{target} {way} unevenly with {name_of(term)}, from {y(first)} (at {x(first)}) to {y(last)} "
+                f"(at {x(last)})"
+            )
         return (
             f"{target} goes up and down with {name_of(term)}, between {y(low)} (at {x(low)}) and "
             f"{y(high)} (at {x(high)})"

@@ -52,6 +52,8 @@ def shape_table(fit: AutoFit) -> pd.DataFrame:
         parts = np.array([model.part(model.pieces[k], sample) for k in numbers])
         determined = model.determined[1:][numbers]
         kinds = [model.pieces[k].kind for k, used in zip(numbers, determined, strict=True) if used > _IN_USE]
+        if "curve" in kinds or "logarithm" in kinds:
+            kinds = [kind for kind in kinds if kind != "straight"]
         name = " × ".join(str(fit.inputs[position]) for position in positions)
         lines.append(
             (name, ", ".join(dict.fromkeys(kinds)) or "none", determined.sum(), parts.sum(axis=0).var())

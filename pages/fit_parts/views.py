@@ -23,6 +23,8 @@ from core.regression.terms import Curve
 from core.words import number
 from pages.widgets import controls, jobs, show
 
+_SHARE = "Share of the fit"
+
 
 def effects(fit: Fit, frame: pd.DataFrame) -> None:
     """A curve for each of the inputs that matter most, and for any other on request."""
@@ -81,11 +83,12 @@ def checks(fit: Fit, frame: pd.DataFrame, findings: Sequence[Finding]) -> None:
 
 def shapes(fit: AutoFit) -> None:
     table = jobs.run("Listing the shapes", shape_table, fit)
+    shown = table.drop(columns="Weights in effect").assign(**{_SHARE: 100 * table[_SHARE]})
     formats = {
-        "Weights in effect": st.column_config.NumberColumn(format="%.1f"),
-        "Share of the fit": st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1),
+        "Shape": st.column_config.TextColumn(width="large"),
+        _SHARE: st.column_config.ProgressColumn(format="%.0f%%", min_value=0, max_value=100),
     }
-    show.table(table, "The shape that each input earned", column_config=formats)
+    show.table(shown, "The shape that each input earned", column_config=formats)
     show.caption(
         "Every input starts straight, or with an offset for each category. It gets a curve, a step or a "
         "partner (×) only where the evidence pays for it, and shrinks to nothing where it is of no use."

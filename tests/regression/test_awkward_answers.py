@@ -129,6 +129,15 @@ def test_a_groups_codes_are_categories_in_the_answer_and_its_script(basis):
     assert sorted(again.terms[2].levels) == ["101", "205", "307"]
 
 
+@pytest.mark.parametrize("question", ["drivers", "fit", "best"])
+def test_an_input_that_restates_the_outcome_lowers_every_grade(question):
+    frame = market()
+    frame["Billed"] = frame.Sales + np.random.default_rng(2).normal(0, 1, len(frame))
+    answer = ask(question, simulated(frame, SALES), run)
+    assert answer.grade == "fair"
+    assert "“Billed”" in answer.reason
+
+
 def test_three_yeses_support_no_claim():
     frame = market(120).drop(columns="Sales").assign(Left=["Yes"] * 3 + ["No"] * 117)
     frame.loc[:1, ["Price", "Ads"]] = 5.0, 99

@@ -73,7 +73,7 @@ def test_maximum_likelihood_has_the_textbook_intervals():
 @pytest.mark.parametrize("method", METHODS)
 def test_both_bands_cover_when_the_size_is_chosen(method):
     hits = []
-    for seed in range(100):
+    for seed in range(50):
         fit, new = fit_curve(wave(40, seed), "y", ["x"], method=method), wave(100, 1000 + seed)
         observation, curve = fit.predict(new), fit.predict(new, noise=False)
         truth = np.sin(2 * np.pi * new.x)

@@ -39,6 +39,7 @@ def raised(told):
         (50 / X + NOISE, "falls from .* fastest at first"),
         (-((X - 4) ** 2) + NOISE / 10, "peak of .* about (3.9|4)"),
         (np.sin(2 * X) + NOISE / 10, "up and down"),
+        (X + 1.5 * np.sin(2 * X) + NOISE / 10, "rises unevenly"),
         (NOISE, "hardly better than the plain average"),
     ],
 )
