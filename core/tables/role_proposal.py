@@ -168,8 +168,8 @@ def _restatement_notes(found: Iterable[Restatement], roles: Roles) -> list[Note]
             text = f"{each.reason}, so it is taken as a consequence, and not as a driver."
             notes.append(Note(text, "consequence", Weight.CONTEXT, aside))
         elif each.arithmetic:
-            they = "they explain" if len(each.columns) > 1 else "that explains"
-            text = f"{each.reason}, so {they} it by arithmetic alone."
+            they = "they explain it" if len(each.columns) > 1 else "the two go together"
+            text = f"{each.reason}, so {they} by arithmetic alone."
             warnings.append(Note(text, "restatement", Weight.CAVEAT, each.columns))
         else:
             text = f"{each.reason}. If it follows from the outcome, it is a consequence and no driver."
