@@ -1,6 +1,6 @@
 """Small operations on arrays of steps x series in which NaN is a gap. None warns about an empty series."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -57,17 +57,45 @@ def relative_error(errors: np.ndarray, actual: np.ndarray, axis: Axes = None) ->
 
 def quantile(values: np.ndarray, share: float) -> np.ndarray:
     """A quantile of what is there, down the first axis. NumPy's own loops over the series in Python."""
-    return quantiles(values, (share,))[0]
+    rows = np.array(values.reshape(len(values), -1).T, float, order="C")
+    return _row_quantiles(rows, float(share)).reshape(values.shape[1:])
 
 
-def quantiles(values: np.ndarray, shares: Sequence[float]) -> np.ndarray:
-    """`quantile` for each of `shares`, from one sorting."""
-    ordered = np.array(values.reshape(len(values), -1).T, order="C")
-    ordered.sort()
-    position = np.multiply.outer(shares, np.maximum(len(values) - 1 - np.isnan(ordered).sum(axis=1), 0))
-    series = np.arange(len(ordered))
-    below, above = (ordered[series, side(position).astype(int)] for side in (np.floor, np.ceil))
-    return (below + (above - below) * (position % 1)).reshape(len(shares), *values.shape[1:])
+@kernel()
+def _row_quantiles(rows: np.ndarray, share: float) -> np.ndarray:
+    """Hoare's selection, without a branch on any value. It overwrites `rows`."""
+    found = np.full(len(rows), np.nan)
+    larger = np.empty(rows.shape[1])
+    for number in range(len(rows)):
+        row, count = rows[number], 0
+        for place in range(len(row)):
+            value = row[place]
+            row[count] = value
+            count += not np.isnan(value)
+        position = share * (count - 1)
+        rank, above = int(position), np.inf
+        while count:
+            a, b, c = row[count // 4], row[count // 2], row[3 * count // 4]
+            pivot = max(min(a, b), min(max(a, b), c))
+            less = more = 0
+            for place in range(count):
+                value = row[place]
+                row[less] = larger[more] = value
+                less += value < pivot
+                more += value > pivot
+            if rank < less:
+                count, above = less, pivot
+            elif rank >= count - more:
+                rank, count = rank - (count - more), more
+                for place in range(more):
+                    row[place] = larger[place]
+            else:
+                above = pivot if rank + 1 < count - more else above
+                for place in range(more):
+                    above = min(above, larger[place])
+                found[number] = pivot + (above - pivot) * (position % 1) if position % 1 else pivot
+                break
+    return found
 
 
 def standardised(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from core import forecast, to_panel
+from core.forecasting.arrays import quantile
 from core.forecasting.engine.blending import lean
 from core.forecasting.history.breaks import level_shifts, outages
 from core.forecasting.history.outliers import _medians_of_five
@@ -108,3 +109,11 @@ def test_the_running_median_of_five_is_pandas(count):
     rows = np.where(rng.random((count, 400)) < 0.4, np.nan, rng.normal(size=(count, 400)))
     expected = pd.DataFrame(rows).rolling(5, min_periods=1).median().iloc[min(count, 5) - 1 :].fillna(0)
     np.testing.assert_allclose(_medians_of_five(rows), expected)
+
+
+@pytest.mark.parametrize("share", [0, 0.05, 0.5, 0.9, 1])
+def test_a_quantile_with_gaps_and_ties_is_pandas(share):
+    rng = np.random.default_rng(0)
+    values = np.hstack([rng.normal(size=(40, 100)), rng.integers(4, size=(40, 100))])
+    values[rng.random(values.shape) < np.linspace(1, 0, 200)] = np.nan
+    np.testing.assert_allclose(quantile(values, share), pd.DataFrame(values).quantile(share))

@@ -11,7 +11,7 @@ import numpy as np
 import scipy
 
 from ...kernels import kernel
-from ..arrays import blocks, cycles, interpolated, quantile, quantiles
+from ..arrays import blocks, cycles, interpolated, quantile
 from ..models.profiles import rescaled, trend
 from ..models.task import Task
 
@@ -79,7 +79,7 @@ def proven_season(task: Task, steps: int) -> int:
 
 def winsorised(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The values with wild ones drawn in, and a least deviation for series in which any sale is a spike."""
-    low, high = quantiles(values, (0.05, 0.95))
+    low, high = quantile(values, 0.05), quantile(values, 0.95)
     sparse = 3 * (values == 0).sum(axis=0) > (~np.isnan(values)).sum(axis=0)
     spiky = sparse | (high == low)
     sale = np.zeros(len(low))
