@@ -1,7 +1,7 @@
 """Odd periods: those furthest from what was expected, after seasons, holidays and drivers."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -68,7 +68,9 @@ def odd_periods(
 def panel_oddities(panel: Panel, plan: Mapping[str, Any], progress: Progress = silent) -> OddPeriods:
     values = np.where(is_whole(panel.states) & panel.members(), usable_values(panel, _FEWEST_PERIODS), np.nan)
     index, names = panel.frame.index, panel.frame.columns
-    explained = explain_history(pd.DataFrame(values, index, names), **plan, progress=progress)
+    explained = explain_history(
+        replace(panel, frame=pd.DataFrame(values, index, names)), **plan, progress=progress
+    )
     expected = explained.expected.to_numpy()
     summed = all(measure.adds_up for measure in panel.measures)
     together = np.sum if summed else np.mean

@@ -8,6 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ..forecasting.comparison import history_of, outcome_of
+from ..forecasting.impact.spans import local
 from ..forecasting.result import Forecast
 from ..narration.forecast import measure_of
 from ..narration.forecast_tables import time_title
@@ -20,7 +21,7 @@ _COLUMNS = 3
 
 def times(index: pd.Index) -> np.ndarray:
     """Dates as the user's own clock shows them."""
-    return (index.tz_localize(None) if isinstance(index, pd.DatetimeIndex) else index).to_numpy()
+    return local(index).to_numpy()
 
 
 def line(

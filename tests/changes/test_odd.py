@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import InputError, odd_periods
+from core import Event, InputError, odd_periods, to_panel
 
 
 def panel(series=6, days=1100):
@@ -43,3 +43,12 @@ def test_a_spike_in_a_short_series_does_not_hide_itself():
 def test_too_short_a_history_is_refused():
     with pytest.raises(InputError, match="at least 12"):
         odd_periods(panel(days=8))
+
+
+def test_an_event_may_name_a_key_that_several_series_share():
+    rows = panel(4, 120).rename_axis("Day").reset_index().melt("Day", var_name="Shop", value_name="Sales")
+    rows["Region"] = np.where(rows["Shop"] < "Shop 2", "North", "South")
+    rows.loc[(rows["Region"] == "North") & (rows["Day"] == "2021-03-03"), "Sales"] *= 3
+    shops = to_panel(rows, "Day", ["Region", "Shop"], "Sales")
+    fair = Event("Fair", "2021-03-03", series=("North",))
+    assert [odd_periods(shops, holidays=None, events=each).count for each in ([], [fair])] == [1, 0]

@@ -20,7 +20,7 @@ def find_groupings(others: pd.DataFrame, series: np.ndarray) -> dict[str, tuple[
     """The columns of labels that never change within a series. `series` is each row's, numbered from 0."""
     firsts = np.unique(series, return_index=True)[1]
     found = {}
-    for name, column in others.select_dtypes(exclude=["number", "datetime", "datetimetz"]).items():
+    for name, column in others.select_dtypes(exclude=["number", "bool", "datetime", "datetimetz"]).items():
         codes, labels = column.factorize()
         if 1 < len(labels) < len(firsts) and codes.min() >= 0 and (codes == codes[firsts][series]).all():
             found[str(name)] = tuple(map(str, labels[codes[firsts]]))
