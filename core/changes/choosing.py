@@ -22,14 +22,14 @@ _MOST_STEPS_BACK = 3
 _LATE_SHARE = 0.02
 
 
-def _days(panel: Panel) -> float:
-    """Numbered weeks have no dates, but they have a length."""
+def days_each(panel: Panel) -> float:
+    """About how many days a period lasts. Numbered weeks have no dates, but they have a length."""
     return 7 if panel.unit == "week" else period_days(panel.calendar)
 
 
 def lengths(panel: Panel) -> list[Length]:
     """The periods that this table can compare, other than its own steps."""
-    days, index = _days(panel), panel.frame.index
+    days, index = days_each(panel), panel.frame.index
     if not days:
         return []
     dated = isinstance(index, pd.DatetimeIndex)
@@ -91,7 +91,7 @@ def _by_the_calendar(panel: Panel) -> bool:
 
 def _ending(panel: Panel, row: int, length: Length | None) -> Span:
     """The period of this length that holds the row or, for weeks and steps, that ends with it."""
-    days = _days(panel)
+    days = days_each(panel)
     if length and not (period_days(panel.calendar) if length == "year_to_date" else days):
         raise InputError("The table counts steps, and has no dates. Give the two spans as step numbers.")
     if length == "year_to_date":
@@ -140,7 +140,7 @@ def _late(span: Span, panel: Panel) -> np.ndarray:
 def _like(after: Span, panel: Panel, against: Against | None, yearly: bool = False) -> Span | None:
     """The same span a year earlier or, where history is too short for that, the one just before."""
     options = []
-    if _days(panel) and (yearly or against != "previous"):
+    if days_each(panel) and (yearly or against != "previous"):
         options.append(_year_before(after, panel))
     if not yearly and against != "year":
         options.append(_just_before(after, panel))
@@ -160,10 +160,10 @@ def _months_in(span: Span, panel: Panel) -> pd.PeriodIndex | None:
 def _year_before(span: Span, panel: Panel) -> Span:
     if (months := _months_in(span, panel)) is not None:
         return Span((months[0] - 12).start_time, (months[-1] - 12).end_time.floor("us"))
-    if _days(panel) <= 1:
+    if days_each(panel) <= 1:
         # Fifty-two weeks keep the weekdays alike.
         return Span(span.first - pd.Timedelta(weeks=52), span.last - pd.Timedelta(weeks=52))
-    return _rows_before(span, panel, round(_DAYS["year"] / _days(panel)))
+    return _rows_before(span, panel, round(_DAYS["year"] / days_each(panel)))
 
 
 def _just_before(span: Span, panel: Panel) -> Span:

@@ -12,9 +12,9 @@ from ..forecasting.arrays import average, interpolated, ratio
 from ..forecasting.impact.spans import Span
 from ..forecasting.regressors.events import events_within
 from ..forecasting.regressors.explaining import explain_history
-from ..tables.time.calendars import period_days
 from ..tables.time.panels.frames import as_panel
 from ..tables.time.panels.panel import Cell, Panel, is_gap
+from .choosing import days_each
 from .ledger import Ledger
 
 USUAL = 0.9
@@ -156,7 +156,7 @@ def _usual(total: np.ndarray, before: np.ndarray, after: np.ndarray, ledger: Led
     means, separate = _earlier_means(total, before, after)
     alike = separate >= _FEWEST_CHANGES
     # Longer neighbours differ by their season, which a short history cannot take out.
-    if not alike and len(after) * period_days(ledger.panel.calendar) <= _LONGEST_NEIGHBOUR:
+    if not alike and len(after) * days_each(ledger.panel) <= _LONGEST_NEIGHBOUR:
         means, separate = _earlier_means(total, after - len(after), after)
     latest = np.array([_mean(total[before]), _mean(total[after])])
     if separate < _FEWEST_CHANGES or np.isnan(latest).any():

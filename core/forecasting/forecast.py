@@ -53,7 +53,8 @@ def forecast(
 
     Each of `drivers` is a Series that all series share, or a DataFrame with the panel's columns. It covers
     the past, and may cover the future. `holidays` is a country, such as "US" or "US-IL"; "auto" looks for
-    one, and None means none. `calendar` tries the time of year, the day of the month and the working days.
+    one, "common" is only the year's end and the feasts, and None means none. `calendar` tries the time of
+    year, the day of the month and the working days.
     """
     settings = ForecastSettings(
         horizon, method, level, seed, seasons, rank, lags, lambda_f, lambda_x, lambda_w

@@ -207,3 +207,4 @@ def test_numbered_weeks_are_compared_with_those_a_year_before():
     assert change.names == ("weeks 56 to 68", "weeks 108 to 120")
     assert change.courses[0].tolist() == table["Sales"][55:68].tolist()
     assert change.after == table["Sales"][107:].sum()
+    assert change.usual is None
