@@ -13,6 +13,8 @@ from ..narration import causal_trust as trust
 from ..narration import causes as words
 from ..narration.causal_arrows import edges_table
 from ..narration.causal_checks import check_finding
+from ..narration.story import Finding
+from ..notes import Note
 from ..project import Project
 from ..settings import arguments, given
 from ..tables.preparing import prepare
@@ -75,13 +77,25 @@ def found_graph(project: Project, run: Run) -> FoundGraph:
     )
 
 
+def _told(graph: Graph) -> tuple[str | None, str, str, trust.Judgement, list[Note], list[Finding]]:
+    """One call, so that it is remembered: sifting the edges would be half of a page's redraw."""
+    notes = [*trust.reversals(graph), *trust.unsteady(graph), *trust.assumptions(graph)]
+    findings = [check_finding(graph, check) for check in graph.checks]
+    return (
+        first_focus(graph),
+        words.headline(graph),
+        words.tally(graph),
+        trust.judgement(graph),
+        notes,
+        findings,
+    )
+
+
 def causes_answer(project: Project, run: Run) -> Answer[Graph]:
     found = found_graph(project, run)
     graph = found.graph
-    focus = first_focus(graph)
+    focus, headline, tally, judgement, notes, findings = run("Putting the graph in words", _told, graph)
     title = "Causes above, effects below" if focus is None else f"The causes and effects of {quoted(focus)}"
-    judgement = trust.judgement(graph)
-    findings = [check_finding(graph, check) for check in graph.checks]
 
     def details() -> Details:
         evidence = [
@@ -97,17 +111,11 @@ def causes_answer(project: Project, run: Run) -> Answer[Graph]:
 
     return Answer(
         question="What causes what?",
-        headline=words.headline(graph),
-        chart=Chart(title, run("Drawing the graph", result_figure, graph, focus), words.tally(graph)),
+        headline=headline,
+        chart=Chart(title, run("Drawing the graph", result_figure, graph, focus), tally),
         grade=judgement.grade,
         reason=judgement.reason,
-        notes=(
-            *trust.reversals(graph),
-            *trust.unsteady(graph),
-            *trust.assumptions(graph),
-            *found.notes,
-            *graph.notes,
-        ),
+        notes=(*notes, *found.notes, *graph.notes),
         checks=findings,
         advice=judgement.advice,
         result=graph,

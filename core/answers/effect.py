@@ -9,10 +9,10 @@ import pandas as pd
 
 from ..causal.effects.adjustment import AdjustmentSet, propose_adjustment, quick_graph
 from ..causal.effects.estimate import compare_rows
-from ..causal.effects.proposal import own_links, propose_effect
+from ..causal.effects.proposal import own_link, propose_effect
 from ..causal.effects.result import EffectEstimate
 from ..causal.effects.settings import Among, EffectSettings
-from ..causal.effects.values import can_be_lever, can_be_outcome, has_levels, is_yes_no, measured
+from ..causal.effects.values import can_be_outcome, has_levels, is_yes_no, measured
 from ..causal.graph import Graph
 from ..errors import InputError
 from ..figures.effect_estimate import gap_figure, intervals_figure, response_figure
@@ -117,8 +117,8 @@ def _estimate(
     """Neither the level nor the size of the move is part of the slow call, so changing those is quick."""
     frame = question.table.frame
     settings = question.settings
-    lever = measured(frame[settings.lever])
-    pair = settings.move if has_levels(lever) and not is_yes_no(lever) else None
+    lever = settings.move and measured(frame[settings.lever])
+    pair = settings.move if lever and has_levels(lever) and not is_yes_no(lever) else None
     asked = EffectSettings(settings.lever, settings.outcome, held, among, move=pair)
     proposal = proposal_of(question, run) if held is None else None
     return run(label, compare_rows, frame, asked, question.roles, proposal).at(settings.level)
@@ -214,14 +214,9 @@ def _may_turn_round(question: Question, result: EffectEstimate, run: Run) -> boo
     if result.shape == "turning" or (has_levels(lever) and not is_yes_no(lever)):
         return True
     roles = question.roles
-    others = [
-        name for name in roles.inputs(frame) if name != lever.name and can_be_lever(variable_of(frame[name]))
-    ]
-    links = run(
-        "Weighing the columns", own_links, frame, [lever.name, *others], result.outcome.name, roles.groups
-    )
-    way = np.sign(result.estimate) if result.change.clear else -np.sign(links[lever.name])
-    return bool(way * links[lever.name] < -_WORTH_A_LOOK)
+    link = run("Weighing the columns", own_link, frame, roles, lever.name, result.outcome.name)
+    way = np.sign(result.estimate) if result.change.clear else -np.sign(link)
+    return bool(way * link < -_WORTH_A_LOOK)
 
 
 def _details(result: EffectEstimate, move: LeverMove) -> Details:

@@ -42,7 +42,7 @@ def products_in(frame: pd.DataFrame, names: Sequence[str]) -> dict[str, tuple[st
 
 def is_part_of(outcome: pd.Series, whole: pd.Series) -> bool:
     """Whether the outcome counts some of what the other counts, as the dead are some of the injured."""
-    if not all(each.dtype.kind in "iuf" and not variable_of(each).levels for each in (outcome, whole)):
+    if not all(each.dtype.kind in "iuf" for each in (outcome, whole)):
         return False
     both = np.column_stack([each.to_numpy(float, na_value=np.nan) for each in (outcome, whole)])
     part, total = both[np.isfinite(both).all(axis=1) & (both[:, 1] != 0)].T
@@ -51,9 +51,23 @@ def is_part_of(outcome: pd.Series, whole: pd.Series) -> bool:
     share = part.sum() / total.sum() if (part <= total).all() else 1.0
     # A draw from the whole strays from its share by just so much, and an effect has no reason to.
     noise = total * share * (1 - share)
-    if share == 1 or np.var(share * total) < noise.mean():
+    if share == 1 or np.var(share * total) < noise.mean() or variable_of(outcome).levels:
         return False
     return bool(1 / _NEAR_CHANCE < np.mean((part - share * total) ** 2 / noise) < _NEAR_CHANCE)
+
+
+def held_whole_notes(frame: pd.DataFrame, outcome: str, held: Sequence[str]) -> list[Note]:
+    return [
+        Note(
+            f"{quoted(outcome)} looks like a part of {quoted(name)}, which is held fixed. So this is only "
+            f"the effect on its share: for the rest, ask what happens to {quoted(name)}.",
+            "held_whole",
+            Weight.CAVEAT,
+            [name, outcome],
+        )
+        for name in held
+        if is_part_of(frame[outcome], frame[name])
+    ]
 
 
 def part_notes(frame: pd.DataFrame, outcome: str, causes: Sequence[str]) -> list[Note]:

@@ -71,6 +71,8 @@ def strokes(
             [each.get("delay", 0) for each in firm if each.get("strength", 0) * edge.get("strength", 0) >= 0],
             period,
         )
+        if edge.get("link") == "weak":  # Such labels would bury the solid links. The hover text has it.
+            label = ""
         if lit is not None and link not in lit:
             sign, colour, opacity, width, label = "", GREY, 0.3, 1.5, ""
         hover = "<br>".join(text for each in alike for text in _hover(each, period))

@@ -17,7 +17,7 @@ DIRECTION_WORDS = {
     "knowledge": "What you know",
     "noise": "The noise's shape",
     "collider": "How the links meet (a collider)",
-    "none": "Nowhere: it is unknown",
+    "none": "Unknown",
 }
 _SHAPE_WORDS = {"straight": "Straight", "curved": "Curved", "turning": "Up and down", "levels": "By category"}
 

@@ -18,6 +18,8 @@ def stage_caption(formation: Formation, stage: Stage) -> str:
             return "The search starts from a shuffled order. Every column may cause any below it."
         case "round" if place == len(stage.order):
             return f"Round {place}: only {name} is left. Every column may now cause any below it."
+        case "round" if stage.scores is not None and np.isfinite(stage.scores).sum() == 1:
+            return f"Round {place}: {name} must go next, by the roles or by what you know."
         case "round":
             return f"Round {place}: {name} looks least like an effect of the others, so it goes next."
         case "prune":

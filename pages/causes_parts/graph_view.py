@@ -15,7 +15,7 @@ from core.figures.graph_parts import first_focus, result_figure, visible_part
 from core.narration.causal_arrows import arrow_story, edges_table
 from core.narration.causes import outcome_of, tally
 from core.project import Project
-from pages.widgets import causal_graph, controls, show, state
+from pages.widgets import causal_graph, controls, jobs, show, state
 
 from . import knowledge
 
@@ -43,7 +43,8 @@ def drawing(graph: Graph) -> None:
     causal_graph.fitted_chart("graph", alt, result_figure, graph, focus, hidden, options=options)
     part = ""
     if len(names) < len(graph.order) or len(edges) < len(graph.edges):
-        part = f"Showing {len(edges):,}, among {len(names)} of the {len(graph.order)} columns."
+        among = f", among {len(names)} of the {len(graph.order)} columns" * (len(names) < len(graph.order))
+        part = f"Showing {len(edges):,}{among}."
     with st.container(horizontal=True, vertical_alignment="center"):
         if len(graph.edges):
             show.caption(f"{tally(graph)} {part} Click a sign to see its evidence, or to correct it.")
@@ -77,7 +78,8 @@ def onward(graph: Graph, project: Project) -> None:
     background = graph.roles.background if graph.roles else ()
     into = graph.edges[(graph.edges["effect"] == outcome) & (graph.edges["link"] != "weak")]
     strongest_first = into.sort_values("strength", key=abs, ascending=False)["cause"]
-    levers = [name for name in strongest_first if name not in background]
+    wholes = [note.columns[0] for note in graph.notes if note.kind == "part"]
+    levers = [name for name in strongest_first if name not in (*background, *wholes)]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.page_link(show.page("drivers"), label="Rank the drivers", icon=":material/leaderboard:")
         if outcome is not None and levers:
@@ -88,8 +90,12 @@ def onward(graph: Graph, project: Project) -> None:
 
 
 def table(graph: Graph) -> None:
+    """The outcome's arrows come first, the strongest on top."""
+    into = graph.edges["strength"].abs() * (graph.edges["effect"] == outcome_of(graph))
+    order = into.sort_values(ascending=False, kind="stable").index
+
     def clicked(selection: Any) -> Edges:
-        return graph.edges.iloc[selection["rows"]].to_dict("records")
+        return graph.edges.loc[order[selection["rows"]]].to_dict("records")
 
     show.caption("Tick a row to see that arrow's evidence, or to correct it.")
     per_unit = partial(st.column_config.NumberColumn, format="%.4g")
@@ -109,7 +115,7 @@ def table(graph: Graph) -> None:
     }
     options = _opens_arrow("table", clicked, "single-row")
     show.table(
-        edges_table(graph),
+        jobs.run("Listing the arrows", edges_table, graph).loc[order],
         "The graph's arrows",
         column_config=formats,
         **options,

@@ -59,14 +59,14 @@ def _pair(work: state.Workspace) -> EffectSettings:
     """The lever and the outcome. The other settings are kept while those stay the same."""
     frame = work.frame
     start = starting_settings(work.table, work.choices)
-    outcomes = outcomes_in(frame, work.roles)
+    outcomes = jobs.run("Listing the outcomes", outcomes_in, frame, work.roles)
     if start.outcome not in outcomes or start.lever not in frame:
         start = propose_effect(frame, work.roles)
     first = st.container()
     outcome = common.outcome(outcomes, start.outcome, "effect")
-    levers = levers_in(frame, work.roles, outcome)
+    levers = jobs.run("Listing the levers", levers_in, frame, work.roles, outcome)
     if start.lever not in (*levers, outcome):
-        levers.append(start.lever)
+        levers = [*levers, start.lever]
     with first:
         lever = common.lever(levers, start.lever, "effect")
     if (lever, outcome) != (start.lever, start.outcome):

@@ -15,7 +15,7 @@ from ...tables.tidy import require_columns, require_unique_names
 from ...tables.variables import Variable
 from ...words import named, quoted
 from ...workers import one_blas_thread
-from ..arithmetic import part_notes
+from ..arithmetic import held_whole_notes, part_notes
 from ..graph import Graph
 from .adjustment import AdjustmentSet, goes_with, propose_adjustment
 from .appraisal import USUAL_LEVEL, Appraisal
@@ -85,9 +85,8 @@ def compare_rows(
     ):
         appraisal = replace(appraisal, shares=as_shares(study, response, part(progress, 0.7, 0.9)))
     progress(Step(0.9, "Checking the answer"))
-    return appraisal.result(
-        cause, target, doubtful, [*notes, *part_notes(frame, target.name, [cause.name]), *study.notes]
-    )
+    notes += part_notes(frame, target.name, [cause.name]) + held_whole_notes(frame, target.name, held)
+    return appraisal.result(cause, target, doubtful, [*notes, *study.notes])
 
 
 def _ends(frame: pd.DataFrame, settings: EffectSettings) -> tuple[Variable, Variable]:

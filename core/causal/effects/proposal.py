@@ -47,7 +47,7 @@ def by_closeness(frame: pd.DataFrame, names: Sequence[str], to: str) -> list[str
     return [names[at] for at in np.argsort(-np.array(closeness), kind="stable")]
 
 
-def own_links(
+def _own_links(
     frame: pd.DataFrame, names: Sequence[str], outcome: str, groups: Sequence[str]
 ) -> dict[str, float]:
     """How clearly each column goes with the outcome, given the others: t in one regression on ranks."""
@@ -57,6 +57,14 @@ def own_links(
     slopes = inverse @ design.T @ target
     noise = np.sum((target - design @ slopes) ** 2) / max(len(target) - len(names), 1)
     return dict(zip(names, (slopes / np.sqrt(noise * np.diag(inverse) + 1e-30)).tolist(), strict=True))
+
+
+def own_link(frame: pd.DataFrame, roles: Roles, lever: str, outcome: str) -> float:
+    """That of the lever, given all the inputs."""
+    others = [
+        name for name in roles.inputs(frame) if name != lever and can_be_lever(variable_of(frame[name]))
+    ]
+    return _own_links(frame, [lever, *others[:_MOST_JOINT]], outcome, roles.groups)[lever]
 
 
 def _counts_alike(column: pd.Series, outcome: pd.Series) -> bool:
@@ -80,7 +88,7 @@ def propose_effect(frame: pd.DataFrame, roles: Roles) -> EffectSettings:
     suspect |= set(products_in(frame, near))
     if any(is_part_of(frame[outcome], frame[name]) for name in near):
         suspect |= {name for name in near if _counts_alike(frame[name], frame[outcome])}
-    links = own_links(frame, [name for name in near if name not in suspect] or near, outcome, roles.groups)
+    links = _own_links(frame, [name for name in near if name not in suspect] or near, outcome, roles.groups)
 
     def promise(name: str) -> tuple[bool, float]:
         bonus = _SWITCH_BONUS if is_yes_no(variable_of(frame[name])) else 1

@@ -235,6 +235,7 @@ def test_a_whole_is_no_lever_for_its_part():
     frame = pd.DataFrame({"rain": rain, "injured": injured, "killed": rng.binomial(injured, 0.1)})
     assert status(estimate_effect(frame, "injured", "killed", []), "part") == "caution"
     assert propose_effect(frame, Roles("killed")).lever == "rain"
+    assert "held_whole" in {note.kind for note in estimate_effect(frame, "rain", "killed", ["injured"]).notes}
     caused = frame.assign(killed=(0.1 * injured + 30 * rng.uniform(size=150) + 300).round())
     assert propose_effect(caused, Roles("killed")).lever == "injured"
 
