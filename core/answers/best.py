@@ -26,6 +26,8 @@ from .answer import Answer, Call, Chart, Code, Details, Run
 from .fit import fit_answer
 from .table import ready_table
 
+_CAPTION = f"Only combinations like those in the rows are tried. {NOT_A_CAUSE}"
+
 
 def propose_best(fit: Fit, roles: Roles) -> BestSettings:
     """What nobody can set is held at a typical value, unless that would leave nothing to vary."""
@@ -92,7 +94,7 @@ def best_answer(project: Project, run: Run) -> Answer[BestSetting]:
     return Answer(
         question=f"Which setting is best for {quoted(own_name(fit.target.variable))}?",
         headline=story.answer,
-        chart=Chart("The best setting", run("Drawing the setting", best_figure, best), NOT_A_CAUSE),
+        chart=Chart("The best setting", run("Drawing the setting", best_figure, best), _CAPTION),
         grade=story.grade,
         reason=story.checks[0].text if story.grade == "good" else story.reason,
         notes=(*best_notes(best), *fitted.notes),

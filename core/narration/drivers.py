@@ -104,7 +104,8 @@ def drivers_notes(found: Drivers) -> list[Note]:
 def _average(found: Drivers, value: float) -> str:
     """An average of the outcome as the file has it. A few huge rows must not cost it its digits."""
     observed = unlogged(found.fit.target.variable, found.fit.observed)
-    reach = min(np.ptp(observed), 10 * np.abs(observed).mean())
+    size = value if value > 0 and observed.min() >= 0 else np.abs(observed).mean()
+    reach = min(np.ptp(observed), 30 * size)
     return outcome_value(own_target(found.fit.target), value, np.array([0, reach]))
 
 

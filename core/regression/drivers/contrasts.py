@@ -68,8 +68,8 @@ def classes_of(term: Term, x: np.ndarray) -> pd.Categorical:
     elif len(distinct) <= _FEW_VALUES:
         classes = pd.Categorical(x).rename_categories([label(each) for each in distinct.tolist()])
     else:
-        edges = np.array(round_edges(x, int(np.clip(len(x) // 8, 2, 5))))
-        classes = banded(x, edges.tolist(), unit_to_add(own_variable(term.variable)))
+        count = int(np.clip(len(x) // 8, 2, 5))
+        classes = banded(x, round_edges(x, count), unit_to_add(own_variable(term.variable)))
     if classes.isna().any() and BLANK not in classes.categories:
         classes = classes.add_categories(BLANK)
     return classes.fillna(BLANK) if classes.isna().any() else classes

@@ -102,7 +102,7 @@ def _fit(
     _require_candidates(candidates, roles)
     if (known := frame[roles.outcome].count()) < MIN_ROWS:
         raise InputError(
-            f"Drivers are checked on held-out rows, which takes at least {MIN_ROWS} rows with a value in "
+            f"Drivers are checked on unseen rows, which takes at least {MIN_ROWS} rows with a value in "
             f"{quoted(roles.outcome)}. The table has {known}."
         )
     wanted = {*candidates, *held, *roles.time_columns}
