@@ -15,6 +15,7 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from dataclasses import fields, is_dataclass
 from typing import Any, Generic, TypeVar
 
 import joblib
@@ -26,6 +27,7 @@ from .shelf import Shelf
 
 T = TypeVar("T")
 
+_PLAIN = (str, int, float, bool, type(None))
 _digests: dict[int, str] = {}
 _numbers = itertools.count()
 
@@ -34,7 +36,12 @@ def _digest(value: object) -> str:
     """A hash of the whole content. Tables and results are never changed, so each object is hashed once."""
     if id(value) in _digests:
         return _digests[id(value)]
-    return _known_as(value, joblib.hash(value, hash_name="sha1"))
+    content = value
+    if is_dataclass(value) and not isinstance(value, type):
+        # Equal settings would pickle differently, by how they were made and what they have cached since.
+        parts = (getattr(value, each.name) for each in fields(value))
+        content = type(value), repr([part if type(part) in _PLAIN else [_digest(part)] for part in parts])
+    return _known_as(value, joblib.hash(content, hash_name="sha1"))
 
 
 def _known_as(value: object, digest: str) -> str:

@@ -42,7 +42,7 @@ PARTS = {
     "roles": "Roles",
     "remedies": "Remedies for causes",
     **ANALYSES,
-    "panel": "Forecast's table",
+    "panel": "The table by time",
     "forecast_view": "Series shown",
     "plan": "Holidays and plans",
 }

@@ -1,12 +1,14 @@
 import threading
 import time
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pytest
 
 from core import Cancelled, InputError, Step
 from core.jobs import Runner, call_key
+from core.tables.time.settings import PanelSettings
 
 
 def finish(job):
@@ -43,6 +45,13 @@ def test_a_result_is_known_by_its_call_in_every_runner():
     (passed_on, by_content), (again, _), (other, _) = keys([1]), keys([1]), keys([2])
     assert passed_on == again != other
     assert passed_on != by_content
+
+
+def test_equal_settings_are_one_call_however_they_were_made():
+    built = PanelSettings(time=("Week",), value=("Sales",))
+    loaded = msgspec.convert({"time": ["Week"], "value": ["Sales"]}, PanelSettings)
+    other = PanelSettings(time=("Week",), series=("Sales",))
+    assert call_key(len, [built], {}) == call_key(len, [loaded], {}) != call_key(len, [other], {})
 
 
 def test_one_changed_cell_of_a_large_table_is_another_call():

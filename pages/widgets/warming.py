@@ -12,15 +12,18 @@ from core.project import Choices
 
 from . import jobs
 
-OPENINGS = {
-    "drivers": ("drivers", "staff"),
-    "fit": ("fit", "cars"),
-    "causes": ("causes", "factory"),
-    "what_if": ("effect", "factory"),
-    "forecast": ("forecast", "pedestrians"),
-    "changed": ("change", "campaign"),
-}
-"""Each page's first question, and the sample that it falls back on."""
+_OPENINGS = (
+    ("summary", "shops"),
+    ("drivers", "staff"),
+    ("fit", "cars"),
+    ("causes", "factory"),
+    ("effect", "factory"),
+    ("forecast", "pedestrians"),
+    ("change", "campaign"),
+    ("fit", "factory"),
+    ("what_if", "factory"),
+)
+"""The questions that the pages open on, each with the sample that its page falls back on."""
 
 
 def warm_up() -> None:
@@ -39,7 +42,7 @@ def warm_up() -> None:
             jobs.SHELF[job.key] = result
         return result
 
-    for question, sample in OPENINGS.values():
+    for question, sample in _OPENINGS:
         ask(question, samples.overlay(Choices(), sample), run)
     for function, args, kwargs in skipped:  # Or a visitor's first analysis would have to load them.
         call(function, args, kwargs, silent)

@@ -8,9 +8,9 @@ windows than its own, so the band carries the doubt about the scale too.
 import itertools
 
 import numpy as np
-from scipy import special
+import scipy
 
-from ..arrays import average, last_seen, mostly_zero, ratio
+from ..arrays import average, last_step, mostly_zero, ratio
 from ..history.past import FEWEST_VALUES, floor
 
 _GROWTHS = [(0.0, 0.5), *itertools.product((0.01, 0.03, 0.1, 0.3, 1.0), (0.25, 0.5, 0.8))]
@@ -52,7 +52,7 @@ def band(
     below, above = _quantiles(ratio(errors, held_out_scale[:, None]), recency[..., None], level, evidence)
 
     # A series that ended early is forecast from further away.
-    silence = len(history) - 1 - last_seen(history)[-1]
+    silence = len(history) - 1 - last_step(history)
     furthest_tried = np.flatnonzero(known.any(axis=(0, 2))).max(initial=0)
     width = scale * _growth(leads + silence, furthest_tried, rate, bend) * relative(mean) ** power
     lower = np.maximum(mean + below * width, lowest)
@@ -126,7 +126,7 @@ def _quantiles(z: np.ndarray, weights: np.ndarray, level: float, evidence: float
     tail = (1 - level) / 2
     z, weights = z[known], np.broadcast_to(weights, z.shape)[known]
     usual = np.average(np.abs(z).clip(max=10), weights=weights) if len(z) > 3 else 1.0
-    student = usual * np.sqrt(np.pi / 2) * special.stdtrit(max(evidence / 2, 2), 1 - tail)
+    student = usual * np.sqrt(np.pi / 2) * scipy.special.stdtrit(max(evidence / 2, 2), 1 - tail)
     below, above = (
         np.quantile(z, [tail, 1 - tail], weights=weights, method="inverted_cdf") if len(z) else (0, 0)
     )

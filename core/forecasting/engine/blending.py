@@ -7,7 +7,6 @@ blend leans towards seasonal naive as far as the windows leave in doubt which of
 
 import numpy as np
 import scipy
-from scipy.special import huber, ndtr
 
 from ..arrays import average, ratio
 
@@ -63,11 +62,14 @@ def lean(blend_errors: np.ndarray, baseline_errors: np.ndarray) -> float:
     # Nearly absolute errors, except for a slow seller, whose best forecast by those is always zero.
     bend = np.where((baseline_errors == 0).mean(axis=(0, 1)) > _OFTEN_EXACT, 1.0, 0.3)
     losses = np.array(
-        [np.nansum(huber(bend, own + share * step) / bend, axis=(1, 2))[tried] for share in _LEANS]
+        [
+            np.nansum(scipy.special.huber(bend, own + share * step) / bend, axis=(1, 2))[tried]
+            for share in _LEANS
+        ]
     )
     excess = losses[-1] - losses[0]
     standard_error = excess.std(ddof=1) / np.sqrt(len(excess))
-    baseline_better = ndtr(-ratio(excess.mean(), standard_error, np.inf))
+    baseline_better = scipy.special.ndtr(-ratio(excess.mean(), standard_error, np.inf))
     return float(max(_LEANS[losses.sum(axis=1).argmin()], baseline_better))
 
 

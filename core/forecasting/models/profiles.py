@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import fft, ndimage
+import scipy
 
 from ..arrays import average, cycles, interpolated, ratio, repeated, standardised, variance
 
@@ -75,16 +75,16 @@ def _shape(folded: np.ndarray) -> np.ndarray:
     season, series = folded.shape[1:]
     mean = average(folded)
     counts = (~np.isnan(folded)).sum(axis=0)
-    scatter = fft.rfft(np.nan_to_num(folded - mean), axis=1)
+    scatter = scipy.fft.rfft(np.nan_to_num(folded - mean), axis=1)
     spare = np.maximum(counts - 1, 0).mean(axis=0)
     noise = ratio((np.abs(scatter) ** 2).sum(axis=0), spare * counts.mean(axis=0), 0.0)[1:]
     mean = np.nan_to_num(interpolated(mean - average(mean)))
     unit = np.sqrt(noise.mean(axis=0) / season + 0.01 * mean.var(axis=0)) + 1e-12
     shared = _denoised(mean / unit) * unit if series > 2 else np.zeros_like(mean)
-    own = fft.rfft(mean - shared, axis=0)
-    power = ndimage.uniform_filter1d(np.abs(own[1:]) ** 2, 5, axis=0)
-    own[1:] *= (1 - ratio(ndimage.uniform_filter1d(noise, 5, axis=0), power, 0.0)).clip(0, 1)
-    return np.where(counts.sum(axis=0) > season, shared + fft.irfft(own, season, axis=0), 0.0)
+    own = scipy.fft.rfft(mean - shared, axis=0)
+    power = scipy.ndimage.uniform_filter1d(np.abs(own[1:]) ** 2, 5, axis=0)
+    own[1:] *= (1 - ratio(scipy.ndimage.uniform_filter1d(noise, 5, axis=0), power, 0.0)).clip(0, 1)
+    return np.where(counts.sum(axis=0) > season, shared + scipy.fft.irfft(own, season, axis=0), 0.0)
 
 
 def _denoised(matrix: np.ndarray) -> np.ndarray:
