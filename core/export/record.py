@@ -83,7 +83,9 @@ def settings_rows(choices: Choices) -> list[tuple[str, str, str]]:
 
 
 def _given(settings: object) -> list[tuple[str, object]]:
-    return [(name.replace("_", " "), value) for name, value in given(settings).items()]
+    unused = ("size", "method", "width", "penalty") if getattr(settings, "basis", None) == "auto" else ()
+    said = given(settings).items()
+    return [(name.replace("_", " "), value) for name, value in said if name not in unused and value != {}]
 
 
 def _spell(value: object, *, nested: bool = False) -> str:
@@ -91,6 +93,10 @@ def _spell(value: object, *, nested: bool = False) -> str:
         text = "; ".join(f"{name}: {_spell(each)}" for name, each in _given(value)) or "none"
     elif isinstance(value, tuple):
         text = ", ".join(_spell(each, nested=True) for each in value) or "none"
+    elif isinstance(value, dict):
+        text = "; ".join(f"{name}: {_spell(each)}" for name, each in value.items())
+    elif isinstance(value, float):
+        return f"{value:.15g}"
     else:
         return "yes" if value is True else str(value)
     return f"({text})" if nested else text

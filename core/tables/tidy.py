@@ -73,8 +73,8 @@ def is_identifier(column: pd.Series, *, by_name: bool = False) -> bool:
     name = "" if column.name is None else column.name
     named_code = _CODE_NAME.search(name_words(name))
     named_counter = _COUNTER_NAME.search(name_words(name))
-    head = column.iloc[:50].to_numpy(float, na_value=np.nan)
-    starts_counting = not by_name and len(head) >= _SHORTEST_COUNT and (np.diff(head) == 1).all()
+    head = column.array[: 0 if by_name else 50].to_numpy(float, na_value=np.nan)
+    starts_counting = len(head) >= _SHORTEST_COUNT and (np.diff(head) == 1).all()
     if not (named_code or named_counter or starts_counting):
         return False
     values = column.dropna().to_numpy(float)

@@ -187,14 +187,16 @@ def _inferred(column: pd.Series) -> Variable:
 
 
 def _of_numbers(column: pd.Series) -> Variable:
-    known = column.dropna()
     if column.dtype.kind == "b":
         return Variable(column.name, "yes_no", (False, True))
-    if known.iloc[:100].isin([0, 1]).all() and set(values := known.unique()) == {0, 1}:
+    # The first rows settle most columns, without a pass over the rest.
+    may_be_flag = all(pd.isna(value) or value in (0, 1) for value in column.array[:100])
+    if may_be_flag and set(values := column.dropna().unique()) == {0, 1}:
         return Variable(column.name, "yes_no", _sorted(values))
-    repeated_code = is_identifier(column, by_name=True) and not known.is_unique
-    if repeated_code and not _is_text(column, values := known.unique()):
-        return Variable(column.name, "category", _sorted(values))
+    if is_identifier(column, by_name=True):
+        values = column.dropna().unique()
+        if len(values) < column.count() and not _is_text(column, values):
+            return Variable(column.name, "category", _sorted(values))
     return Variable(column.name)
 
 

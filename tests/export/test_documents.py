@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 from core.answers.answer import Details
-from core.export.record import advice
+from core.export.record import advice, settings_rows
 from core.export.report import report
 from core.export.script import script, table_file
 from core.export.text import to_csv
@@ -19,6 +19,8 @@ from core.export.workbook import workbook
 from core.narration.causal_arrows import edges_table
 from core.narration.effects import drivers_table, scenario_table
 from core.narration.forecast_tables import forecast_tables
+from core.project import Choices
+from core.regression.settings import BestSettings, FitSettings
 from core.regression.tables import weight_table
 
 from .conftest import COST, PRICE, SALES
@@ -121,3 +123,10 @@ def test_the_workbook_marks_each_finding_and_shows_no_more_decimals_than_tell(pr
     assert [cell.number_format for cell in book["T"][2]] == ["#,##0.0", "General", "General"]
     assert book["T"]["A2"].value == 1234.56789
     assert [cell.value for cell in book["Summary"]["B"][1:] if cell.font.bold] == [answer.headline]
+
+
+def test_settings_are_spelled_out_without_code_or_those_that_do_not_apply():
+    choices = Choices(fit=FitSettings("y", ("x",), "auto"), best=BestSettings(fixed={"x": 28.0}))
+    said = {name: value for _, name, value in settings_rows(choices)}
+    assert said["fixed"] == "x: 28"
+    assert not {"limits", "method", "width"} & said.keys()

@@ -12,7 +12,7 @@ from .design import RowClasses
 
 _SHUFFLED_ROWS = 6000  # Over all repeats.
 _MOST_REPEATS = 20
-_ROUNDS_OF_PAIRS = 2  # Later rounds cost the most, and polish a fit without changing what it leans on.
+_ROUNDS_OF_PAIRS = 2  # Later rounds cost the most, and the pairs that they add run wild on shuffled rows.
 _TAIL = 0.005  # Outcomes beyond this quantile count as if at it, or a few rows would decide everything.
 FALSE_ALARMS = 0.05
 """The chance that any column which has nothing to do with the outcome is called clear."""

@@ -183,7 +183,7 @@ def _of_number(column: pd.Series, variable: Variable, target: np.ndarray) -> Ite
         slack = 1.5 * (rounding(values) + abs(slope) * rounding(target))
         if misses.max() <= min(slack, 0.05 * values.std()):
             yield "only restates", True
-        share = _explained_by_line(*pd.DataFrame([values, target]).rank(axis="columns").to_numpy())
+        share = _explained_by_line(*pd.DataFrame({0: values, 1: target}).rank().to_numpy().T)
     if share >= _ALL_BUT:
         yield "all but determines", False
 
