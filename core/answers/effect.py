@@ -132,6 +132,7 @@ def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
     used = (settings.lever, settings.outcome, *result.adjusted_for)
     on_move = words.move_notes(result, move)
     story = checks.checked(result, on_move)
+    said_already = any(note.kind == "part" for note in result.notes)
     notes = (
         *log_notes(result, move),
         *on_move,
@@ -141,7 +142,7 @@ def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
         *(
             note
             for note in question.roles.notes
-            if note.kind == "restatement" and settings.lever in note.columns
+            if note.kind == "restatement" and settings.lever in note.columns and not said_already
         ),
         *question.table.notes_on(used),
     )

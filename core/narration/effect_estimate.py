@@ -98,10 +98,12 @@ def _doubt(result: EffectEstimate, move: LeverMove) -> str:
     if not result.swings or result.shape == "turning":
         return ""
     names, swing = next(iter(result.swings.items()))
-    other = size(result.outcome, move.change.estimate + swing * move.units, signed=True)
+    other = f"nearer {size(result.outcome, move.change.estimate + swing * move.units, signed=True)}"
+    if result.shares:  # The swing is an amount, which cannot stand beside a percentage.
+        other = "larger" if swing * move.units * move.change.estimate > 0 else "smaller, or reversed"
     return (
         f"That holds {named(names, most=3)} fixed: if {quoted(result.lever.name)} changes "
-        f"{'it' if len(names) == 1 else 'them'}, the effect is nearer {other}."
+        f"{'it' if len(names) == 1 else 'them'}, the effect is {other}."
     )
 
 

@@ -17,6 +17,7 @@ from .values import can_be_lever, can_be_outcome, is_yes_no
 
 _MOST_ROWS = 5000
 _MOST_JOINT = 100
+_TWINS_RIDGE = 1e-4  # Without it, two columns that repeat each other would both seem idle.
 _SWITCH_BONUS = 1.5  # A yes/no column is more often something that one can set.
 
 
@@ -53,10 +54,15 @@ def _own_links(
     """How clearly each column goes with the outcome, given the others: t in one regression on ranks."""
     ranks = _ranks(frame, [outcome, *names], groups)
     target, design = ranks[:, 0], ranks[:, 1:]
-    inverse = np.linalg.inv(design.T @ design + 1e-6 * np.eye(len(names)))
+    gram = design.T @ design
+    inverse = np.linalg.inv(gram + np.diag(_TWINS_RIDGE * np.diag(gram) + 1e-6))
     slopes = inverse @ design.T @ target
     noise = np.sum((target - design @ slopes) ** 2) / max(len(target) - len(names), 1)
-    return dict(zip(names, (slopes / np.sqrt(noise * np.diag(inverse) + 1e-30)).tolist(), strict=True))
+    return dict(
+        zip(
+            names, (slopes / np.sqrt(noise * np.diag(inverse @ gram @ inverse) + 1e-30)).tolist(), strict=True
+        )
+    )
 
 
 def own_link(frame: pd.DataFrame, roles: Roles, lever: str, outcome: str) -> float:

@@ -14,6 +14,11 @@ from .study import Study
 
 _MOST_IMPOSSIBLE = 0.1
 _MOST_ZEROS = 0.02
+_MOST_LOG = 20.0  # Far outside the observed range, a factor would overflow.
+
+
+def _factor(logs: np.ndarray) -> np.ndarray:
+    return np.exp(np.minimum(logs, _MOST_LOG))
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,21 +26,23 @@ class Shares:
     logs: Response
     """The response of the outcome's log."""
     base: float
-    """The log of the outcome's average where f is 0."""
+    """The outcome's average where f is at its own average."""
 
     def average(self, points: np.ndarray) -> np.ndarray:
         """The outcome's average at each of these points of the basis."""
-        return np.exp(self.base + self.logs.total(points) @ self.logs.estimates.values)
+        return self.base * _factor(
+            self.logs.total(points) @ self.logs.estimates.values - self.logs.explained.mean()
+        )
 
     def ratios(self, contrasts: np.ndarray, level: float) -> np.ndarray:
         """For each contrast of the basis: the factor on the outcome, and the two ends of its interval."""
-        return np.exp(self.logs.estimates.changes(self.logs.total(contrasts), level))
+        return _factor(np.array(self.logs.estimates.changes(self.logs.total(contrasts), level)))
 
     def by_delay(self, start: np.ndarray, contrast: np.ndarray, level: float) -> np.ndarray:
         """What each further delay adds to a move from the point `start`, with its interval."""
         logs = np.array(self.logs.estimates.changes(self.logs.by_delay(contrast), level))
         earlier = np.cumsum(logs[:, :1], axis=0) - logs[:, :1]
-        return self.average(start) * np.exp(earlier) * np.expm1(logs)
+        return self.average(start) * _factor(earlier) * (_factor(logs) - 1)
 
 
 def as_shares(study: Study, amounts: Response, progress: Progress) -> Shares | None:
@@ -49,4 +56,4 @@ def as_shares(study: Study, amounts: Response, progress: Progress) -> Shares | N
         return None
     logged = replace(study, outcome=np.log(np.maximum(outcome, outcome[outcome > 0].min())))
     logs = partialled_response(logged, None, amounts.compared, progress)
-    return Shares(logs, float(np.log(np.mean(outcome * np.exp(-logs.explained)))))
+    return Shares(logs, float(np.mean(outcome * np.exp(logs.explained.mean() - logs.explained))))

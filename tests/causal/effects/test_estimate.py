@@ -224,6 +224,9 @@ def test_an_effect_is_a_share_only_where_a_fixed_amount_would_take_rows_below_ze
     assert effect.between(1.4, 2).estimate == pytest.approx(at_one.mean() * (2**-3 - 1.4**-3), rel=0.07)
     assert effect.delays(1.4, 2)["estimate"].sum() == pytest.approx(effect.between(1.4, 2).estimate)
     assert effect.curve["lower"].min() > 0
+    assert effect.curve["estimate"].iloc[20] == pytest.approx(
+        at_one.mean() * effect.curve.index[20] ** -3, rel=0.07
+    )
     skewed = frame.assign(units=at_one + 500 * (3 - price))
     assert estimate_effect(skewed, "price", "units", [], roles=Roles(groups="shop")).shares is None
 
