@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import Roles
+from core import Roles, discover, estimate_effect
 from core.answers.answer import directly
 from core.answers.questions import ask
 from core.answers.table import ready_table
@@ -101,3 +101,14 @@ def test_a_view_that_opposes_what_if_is_explained(case):
     if "graph" in opposite or case == "U shape":
         assert "graph" in kinds
         assert "The graph differs, as" in " ".join([paths.reason, *paths.caveats])
+
+
+def test_numbered_weeks_are_weeks_in_every_answer():
+    rng = np.random.default_rng(0)
+    ads = rng.uniform(0, 10, 201)
+    frame = pd.DataFrame(
+        {"week": range(1, 201), "ads": ads[1:], "sales": 2 * ads[:-1] + rng.normal(size=200)}
+    )
+    roles = Roles("sales", "week")
+    assert discover(frame, roles=roles, resamples=0).period == "week"
+    assert estimate_effect(frame, "ads", "sales", roles=roles).period == "week"

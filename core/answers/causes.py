@@ -8,6 +8,7 @@ from ..causal.discovery import discover, propose_causes
 from ..causal.graph import Graph
 from ..causal.settings import CausalSettings
 from ..figures.causes import check_figure
+from ..figures.graph import PAGE_WIDTH
 from ..figures.graph_parts import first_focus, result_figure
 from ..narration import causal_trust as trust
 from ..narration import causes as words
@@ -112,7 +113,9 @@ def causes_answer(project: Project, run: Run) -> Answer[Graph]:
     return Answer(
         question="What causes what?",
         headline=headline,
-        chart=Chart(title, run("Drawing the graph", result_figure, graph, focus), tally),
+        chart=Chart(
+            title, run("Drawing the graph", result_figure, graph, focus, (), width=PAGE_WIDTH), tally
+        ),
         grade=judgement.grade,
         reason=judgement.reason,
         notes=(*notes, *found.notes, *graph.notes),

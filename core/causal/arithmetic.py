@@ -7,13 +7,13 @@ import pandas as pd
 
 from ..notes import Note, Weight
 from ..sampling import some_rows
+from ..tables.clues.restatements import share_of
 from ..tables.variables import variable_of
 from ..words import percent, quoted
 
 _FEWEST_ROWS, _MOST_ROWS = 30, 2000
 _MOST_COLUMNS = 60
 _POSITIVE = 0.95
-_NEAR_CHANCE = 2.0
 _LEFT_OVER = 0.03
 """What a product may leave, in logs, of the variance of its steadier factor."""
 
@@ -44,16 +44,7 @@ def is_part_of(outcome: pd.Series, whole: pd.Series) -> bool:
     """Whether the outcome counts some of what the other counts, as the dead are some of the injured."""
     if not all(each.dtype.kind in "iuf" for each in (outcome, whole)):
         return False
-    both = np.column_stack([each.to_numpy(float, na_value=np.nan) for each in (outcome, whole)])
-    part, total = both[np.isfinite(both).all(axis=1) & (both[:, 1] != 0)].T
-    if len(part) < _FEWEST_ROWS or (part % 1).any() or (total % 1).any() or not 0 <= part.min() < part.max():
-        return False
-    share = part.sum() / total.sum() if (part <= total).all() else 1.0
-    # A draw from the whole strays from its share by just so much, and an effect has no reason to.
-    noise = total * share * (1 - share)
-    if share == 1 or np.var(share * total) < noise.mean() or variable_of(outcome).levels:
-        return False
-    return bool(1 / _NEAR_CHANCE < np.mean((part - share * total) ** 2 / noise) < _NEAR_CHANCE)
+    return bool(share_of(whole, outcome.to_numpy(float, na_value=np.nan))) and not variable_of(outcome).levels
 
 
 def held_whole_notes(frame: pd.DataFrame, outcome: str, held: Sequence[str]) -> list[Note]:

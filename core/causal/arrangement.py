@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..notes import Note, Weight
 from ..tables.lags import earlier, row_groups, row_periods
 from ..tables.roles import Roles
-from ..tables.time.calendar_inference import infer_calendar
+from ..tables.time.calendar_inference import named_calendar
 from ..tables.time.times import row_times
 from ..words import counted, named
 
@@ -102,7 +102,7 @@ def arrange(
     distinct = times.dropna().unique().sort_values()
     if len(distinct) < 2:
         return whole.take(complete), notes
-    period = infer_calendar(distinct).unit
+    period = named_calendar(distinct).unit
     wanted = min(room, _DELAYS.get(period, _USUAL_DELAY) if longest is None else longest)
     if not wanted:
         return replace(whole, times=times, period=period).take(usable), notes

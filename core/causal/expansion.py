@@ -26,7 +26,7 @@ def expand(values: np.ndarray, variables: Sequence[Variable], rows: Arrangement,
     sources = [(basis, at) for at in places for basis in bases]
     sources += [(basis, np.arange(len(rows.positions))) for basis in calendar]
 
-    features = [basis.features[0, at] for basis, at in sources]
+    features = [basis.features[0].take(at) for basis, at in sources]
     terms = list(range(len(sources)))
     pieces = []
     numbering = []

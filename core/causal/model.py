@@ -37,7 +37,7 @@ class GraphModel:
     def correlation(self) -> np.ndarray:
         return self.design.gram[: len(self.names), : len(self.names)]
 
-    @property
+    @cached_property
     def deviations(self) -> np.ndarray:
         return self.summary["deviation"].to_numpy()
 

@@ -27,7 +27,7 @@ def offered_columns(frame: pd.DataFrame, roles: Roles | None, *, plain: bool = F
 
 def default_columns(frame: pd.DataFrame, roles: Roles | None = None, *, plain: bool = False) -> list[str]:
     """Those on offer, without IDs, and without those so empty that they would cost most of the rows."""
-    return _filled(frame, _measurements(frame, roles, plain))
+    return _filled(frame, _measurements(frame, offered_columns(frame, roles, plain=plain), roles))
 
 
 def choose_columns(
@@ -38,7 +38,7 @@ def choose_columns(
     offered = offered_columns(frame, roles, plain=settings.plain)
     notes: list[Note] = []
     if settings.columns is None:
-        measurements = _measurements(frame, roles, settings.plain)
+        measurements = _measurements(frame, offered, roles)
         wanted = {*_filled(frame, measurements), *keep}
         names = [name for name in offered if name in wanted]
         notes += _default_notes(frame, roles, measurements, names)
@@ -88,9 +88,8 @@ def _as_used(column: pd.Series, settings: CausalSettings) -> Variable:
     return variable
 
 
-def _measurements(frame: pd.DataFrame, roles: Roles | None, plain: bool) -> list[str]:
+def _measurements(frame: pd.DataFrame, offered: list[str], roles: Roles | None) -> list[str]:
     numbers = set(number_columns(frame))
-    offered = offered_columns(frame, roles, plain=plain)
     others = [name for name in offered if name not in numbers]
     if roles:
         others = [name for name in others if _is_usable(variable_of(frame[name]))]

@@ -59,7 +59,7 @@ class Appraisal:
             swings=swings,
             sides=self.segments,
             sensitivity=self._sensitivity(),
-            period=study.timeline.unit if study.timeline and len(study.lever_history) > 1 else None,
+            period=study.timeline.noun if study.timeline and len(study.lever_history) > 1 else None,
             design_checks=self._checks(swings, notes),
             notes=(*notes, *self._group_notes(lever)),
             method="weighting" if self.weighted else "partialling",

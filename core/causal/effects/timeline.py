@@ -10,6 +10,7 @@ import pandas as pd
 from ...errors import InputError
 from ...tables.lags import earlier, row_groups, row_periods
 from ...tables.roles import Roles
+from ...tables.time.calendar_inference import named_calendar
 from ...tables.time.times import row_times
 from .terms import Terms, bends, indicators, standardised
 
@@ -45,6 +46,13 @@ class Timeline:
         except InputError:
             return None
         return cls(times, periods, series, unit)
+
+    @property
+    def noun(self) -> str:
+        """`unit`, for a sentence: numbered weeks are weeks, though they have no season."""
+        if self.unit != "step":
+            return self.unit
+        return named_calendar(self.times.dropna().unique().sort_values()).unit
 
     def take(self, rows: np.ndarray) -> Self:
         return replace(self, times=self.times[rows], periods=self.periods[rows], series=self.series[rows])

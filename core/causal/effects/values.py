@@ -74,8 +74,11 @@ def is_wild(values: np.ndarray) -> np.ndarray:
     distinct = np.unique(values[~np.isnan(values)])
     if len(distinct) < _FEWEST_DISTINCT:
         return np.zeros(len(values), bool)
-    low, high = np.quantile(distinct, [0.1, 0.9], method="nearest")
-    middle = np.median(distinct)
+    last = len(distinct) - 1
+    low, high = distinct[round(0.1 * last)], distinct[round(0.9 * last)]
+    middle = distinct[last // 2] / 2 + distinct[-1 - last // 2] / 2
+    if max(middle - distinct[0], distinct[-1] - middle) <= _FAR * (high - low):
+        return np.zeros(len(values), bool)
     distances = np.sort(np.abs(distinct - middle))
     leaps = (distances[1:] > _FAR * (high - low)) & (distances[1:] > _LEAP * distances[:-1])
     return np.abs(values - middle) >= distances[1:][leaps].min(initial=np.inf)

@@ -63,7 +63,7 @@ def find_restatements(
         if clue := next(clues, None):
             relation, sure = clue
             found.append(Restatement((name,), f"{quoted(name)} {relation} {quoted(outcome.name)}", sure))
-        elif variable.kind == outcome.kind == "number" and (share := _share_of(column, target[known])):
+        elif variable.kind == outcome.kind == "number" and (share := share_of(column, target[known])):
             reason = f"{quoted(outcome.name)} looks like a part of {quoted(name)} (about {percent(share)})"
             found.append(Restatement((name,), reason, False, arithmetic=True))
     return found
@@ -115,10 +115,11 @@ def _earned(
         yield "is earned from", True
 
 
-def _share_of(column: pd.Series, target: np.ndarray) -> float | None:
+def share_of(column: pd.Series, target: np.ndarray) -> float | None:
     """The outcome's share of the column, if it counts some of the same things: the dead among the injured."""
     values = column.to_numpy(float, na_value=np.nan)
-    part, whole = target[values > 0], values[values > 0]
+    known = (values > 0) & np.isfinite(values) & np.isfinite(target)
+    part, whole = target[known], values[known]
     counts = not (part % 1).any() and not (whole % 1).any() and ((part >= 0) & (part <= whole)).all()
     if not counts or len(part) < _FEWEST_ROWS or mentions(column.name, "lever"):
         return None

@@ -21,6 +21,7 @@ from .calendars import (
     ticks,
 )
 from .settings import Period
+from .timeline import counted_unit
 
 # A calendar fits if this share of the stamps lies on it. The rest are moved to the nearest period.
 _MOST = 0.9
@@ -30,6 +31,14 @@ _STRAY_SHARE = 0.01
 _FALSE_PAUSES = 0.05
 """The share of the pauses that chance may account for."""
 _ROUND_STEPS = (SECOND, 10 * SECOND, *(n * MINUTE for n in (1, 5, 10, 15, 30)), HOUR, DAY, WEEK)
+
+
+def named_calendar(index: pd.Index) -> Calendar:
+    """As `infer_calendar`, but numbers that rise by one are called what their name says, such as weeks."""
+    calendar = infer_calendar(index)
+    if isinstance(calendar, Steps) and calendar.step == 1:
+        return Steps(calendar.start, calendar.step, counted_unit(index))
+    return calendar
 
 
 def infer_calendar(index: pd.Index) -> Calendar:

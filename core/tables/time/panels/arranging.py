@@ -1,7 +1,6 @@
 """Putting rows on a calendar: sorted, with one row for every period and a state for every cell."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,10 +8,10 @@ import pandas as pd
 from ....errors import InputError
 from ....notes import Note, Weight
 from ....words import counted, named, quoted
-from ..calendar_inference import infer_calendar, period_calendar
+from ..calendar_inference import named_calendar, period_calendar
 from ..calendars import DAY, Calendar, Clock, Steps, period_days
 from ..settings import Absent, Period
-from ..timeline import counted_unit, when
+from ..timeline import when
 from .absences import gap_notes, likely_zeros, lists_transactions, zero_note
 from .gathering import PanelArrays, gathered
 from .lifetimes import cell_states
@@ -47,9 +46,7 @@ def arrange(
     if rows.group_count == 1 and not rows.times.is_monotonic_increasing:
         notes.append(Note("Sorted the rows by time.", "sorted"))
     distinct = rows.times.unique().sort_values()
-    own = infer_calendar(distinct)
-    if isinstance(own, Steps) and own.step == 1:
-        own = replace(own, unit=counted_unit(rows.times))
+    own = named_calendar(distinct)
     coarser = _coarser(own, distinct)
     if period is not None and period not in coarser and period != own.unit:
         remedy = f"Choose {named(coarser, joiner='or')}, or none" if coarser else "Leave the period unset"
