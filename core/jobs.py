@@ -2,7 +2,7 @@
 
 A call is known by its function and the content of its arguments, so everyone who asks for the same call
 shares one job. A job runs for as long as somebody watches it. Its first moments are free; after that it
-needs one of a few turns, so that quick work never queues behind heavy work.
+needs one of a few turns, and gives way to quick work.
 """
 
 import inspect
@@ -28,6 +28,7 @@ from .shelf import Shelf
 T = TypeVar("T")
 
 _PLAIN = (str, int, float, bool, type(None))
+_SURE_SHARE = 0.25
 _digests: dict[int, str] = {}
 _numbers = itertools.count()
 
@@ -201,6 +202,7 @@ class Runner:
         job.step = step
         self._require_watcher(job)
         if time.monotonic() < job.turn_ends_at:
+            self._give_way(job)
             return
         with self._changed:
             if job.future.done() or job.key not in self._running:
@@ -215,3 +217,12 @@ class Runner:
                 self._require_watcher(job)
                 self._changed.wait(0.25)
             job.waiting, job.turn_ends_at = False, time.monotonic() + self._turn_seconds
+
+    def _give_way(self, job: Job[Any]) -> None:
+        """A heavy job pauses while a quick one runs, but keeps the end of its turn, so it cannot starve."""
+        with self._changed:
+            if job in self._line:
+                self._changed.wait_for(
+                    lambda: len(self._running) == len(self._line),
+                    job.turn_ends_at - _SURE_SHARE * self._turn_seconds - time.monotonic(),
+                )

@@ -131,3 +131,28 @@ def test_heavy_jobs_take_turns_while_quick_ones_pass():
     finally:
         release.set()
     assert (finish(first), finish(second)) == ("first", "second")
+
+
+def test_a_heavy_job_gives_way_to_a_quick_one_but_is_not_starved():
+    reports, release = [], threading.Event()
+    runner = Runner(turn_seconds=1.0, patience_seconds=60)
+
+    def heavy(progress):
+        while not release.wait(0.001):
+            progress(Step(0.5, ""))
+            reports.append(time.monotonic())
+
+    def quick():
+        release.wait()
+
+    job = runner.submit(heavy)
+    first_turn_ends = time.monotonic() + 1.5
+    try:
+        assert until(lambda: job.turn_ends_at > first_turn_ends)
+        runner.submit(quick)
+        next_turn_ends = job.turn_ends_at + 1.5
+        assert until(lambda: job.turn_ends_at > next_turn_ends)
+    finally:
+        release.set()
+    finish(job)
+    assert np.diff(reports).max() > 0.5
