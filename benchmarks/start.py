@@ -12,7 +12,7 @@ from .common import print_table
 
 BARE_APP = [sys.executable, str(Path(__file__).parent / "peers" / "bare_app.py")]
 PAGES = ("", "drivers", "fit", "causes", "what_if", "forecast", "changed", "report", "learn")
-REPEATS = 3
+REPEATS = 5
 WARM_UP_SECONDS = 25
 USUAL = {"PYTHONDONTWRITEBYTECODE": ""}
 """Some build machines set this, and would compile the whole source at every start."""
@@ -62,12 +62,21 @@ if __name__ == "__main__":
                 }
                 for name, label, option in CHANGES
             ]
-        bare = median(first_chart(browser, "", BARE_APP) for _ in range(REPEATS))
-        starts = {f"/{name}": median(first_chart(browser, name) for _ in range(REPEATS)) for name in PAGES}
+        # In rounds, so that a slow minute of the machine weighs on all alike.
+        rounds = [
+            {"A bare app": first_chart(browser, "", BARE_APP)}
+            | {f"/{name}": first_chart(browser, name) for name in PAGES}
+            for _ in range(REPEATS)
+        ]
+    starts = {name: median(each[name] for each in rounds) for name in rounds[0]}
     print_table(
         [
-            {"From the command to a chart on": name, "Seconds": seconds, "Over the bare app": seconds / bare}
-            for name, seconds in ({"A bare app": bare} | starts).items()
+            {
+                "From the command to a chart on": name,
+                "Seconds": took,
+                "Over the bare app": took / starts["A bare app"],
+            }
+            for name, took in starts.items()
         ]
     )
     print_table(redraws)

@@ -4,7 +4,6 @@ A browser is known by a random cookie. Nothing is written to disk, and nothing a
 a shared link gives nobody access.
 """
 
-import secrets
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,19 +13,15 @@ from weakref import WeakSet
 
 import streamlit as st
 from cachetools import TTLCache
-from starlette.datastructures import MutableHeaders
-from starlette.requests import HTTPConnection
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.project import Project
 
 from . import jobs
+from .cookie import COOKIE, is_token
 
-COOKIE = "whycast_visitor"
 KEEP_SECONDS = 12 * 3600
 KEEP_BYTES = 512 * 2**20
-_TOKEN_LENGTH = 64
 
 
 def _size(project: Project) -> int:
@@ -54,10 +49,6 @@ class _Tab:
 _tabs: WeakSet[_Tab] = WeakSet()
 
 
-def _is_token(value: object) -> bool:
-    return isinstance(value, str) and len(value) == _TOKEN_LENGTH
-
-
 def recall() -> Project:
     with _lock:
         return _projects.get(st.context.cookies.get(COOKIE, "")) or Project()
@@ -65,7 +56,7 @@ def recall() -> Project:
 
 def keep(project: Project) -> None:
     tab = st.session_state.tab
-    if _is_token(tab.token) and not tab.forgotten:
+    if is_token(tab.token) and not tab.forgotten:
         with _lock:
             _projects[tab.token] = project
 
@@ -84,7 +75,7 @@ def check_in() -> None:
     # Streamlit has no public way to drop uploads. A test fails if this one stops working.
     context: Any = get_script_run_ctx()
     drop_uploads = partial(context.uploaded_file_mgr.remove_session_files, context.session_id)
-    st.session_state.tab = tab = _Tab(str(token) if _is_token(token) else context.session_id, drop_uploads)
+    st.session_state.tab = tab = _Tab(str(token) if is_token(token) else context.session_id, drop_uploads)
     st.session_state.visitor = tab.token
     with _lock:
         _tabs.add(tab)
@@ -106,26 +97,3 @@ def sweep() -> None:
     """Drop what has expired, which the cache otherwise does only when it is next written to."""
     with _lock:
         _projects.expire()
-
-
-class VisitorCookie:
-    """Middleware that gives a new browser its cookie: with the page, never with a cacheable file."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or _is_token(HTTPConnection(scope).cookies.get(COOKIE)):
-            return await self.app(scope, receive, send)
-
-        async def send_with_cookie(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                if message["status"] == 304 or headers.get("content-type", "").startswith("text/html"):
-                    secure = "; Secure" if scope["scheme"] == "https" else ""
-                    token = secrets.token_hex(_TOKEN_LENGTH // 2)
-                    headers.append("set-cookie", f"{COOKIE}={token}; Path=/; HttpOnly; SameSite=Lax{secure}")
-                    headers["cache-control"] = "no-store"
-            await send(message)
-
-        return await self.app(scope, receive, send_with_cookie)

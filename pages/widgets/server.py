@@ -1,4 +1,7 @@
-"""What happens around every page: start-up, upkeep and errors."""
+"""What happens around every page: start-up, upkeep and errors.
+
+Whatever needs pandas is imported late, so that the browser can load its scripts meanwhile.
+"""
 
 import gc
 import os
@@ -15,9 +18,10 @@ from threadpoolctl import threadpool_limits
 from core.errors import InputError
 from core.tables.limits import MAX_BYTES
 
-from . import jobs, memory, show, undo, warming
+from .cookie import VisitorCookie
+from .preloading import preload_charts
 
-MIDDLEWARE = [Middleware(memory.VisitorCookie)]
+MIDDLEWARE = [Middleware(VisitorCookie)]
 
 _UPKEEP_SECONDS = 30
 _FIRST_VISIT_SECONDS, _FIRST_CHART_SECONDS = 15, 4
@@ -44,6 +48,8 @@ def _keep_house(stopping: threading.Event) -> None:
     # Warming up must not hold up the first chart, nor the scripts that the browser then fetches to draw it.
     if _first_page_drawn.wait(_FIRST_VISIT_SECONDS):
         stopping.wait(_FIRST_CHART_SECONDS)
+    from . import jobs, memory, warming
+
     warming.warm_up()
     while not stopping.wait(_UPKEEP_SECONDS):
         memory.sweep()
@@ -53,23 +59,23 @@ def _keep_house(stopping: threading.Event) -> None:
 
 def serve(page: Any) -> None:
     st.set_page_config(page_title=f"{page.title} · Whycast")
+    preload_charts()
+    from . import memory, show, undo
+
     memory.check_in()
-    try:
-        with undo.offered(page.url_path):
-            _run(page)
-    finally:
-        _first_page_drawn.set()
-
-
-def _run(page: Any) -> None:
-    try:
-        page.run()
-    except InputError as problem:
-        show.error(str(problem))
+    with undo.offered(page.url_path):
+        try:
+            page.run()
+        except InputError as problem:
+            show.error(str(problem))
+        finally:
+            _first_page_drawn.set()
 
 
 def apologise(problem: Exception) -> bool:
     """Stand in for the traceback, which Streamlit writes to the server's log."""
+    from . import show
+
     if isinstance(problem, MemoryError):
         show.error(
             "This computer ran out of memory. Your table is safe: try again with fewer rows or columns."
