@@ -192,7 +192,9 @@ def _counted_time(values: np.ndarray, hint: Hint, name: str) -> Decoded | None:
             return Decoded(pd.DatetimeIndex(micros + np.datetime64(0, "us")), "Unix times, in UTC")
     by_name = named and _within(values, _SERIALS)
     regular = _in_step if hint == "amount" else _on_a_calendar
-    by_values = _within(values, _RECENT_SERIALS) and regular(values)
+    # Periods may be numbered from 10,001 too, but not in leaps of a week or a month.
+    in_leaps = hint == "period" and _in_step(values) and np.median(np.diff(values)) > 1
+    by_values = _within(values, _SERIALS if in_leaps else _RECENT_SERIALS) and regular(values)
     # Times of day are seldom hundredths of a day, unless they are whole minutes too, as noon is.
     in_cents = _whole(values * 100) and not _whole(values * 24 * 60)
     if hint == "forced" or ((by_name or by_values) and not in_cents):

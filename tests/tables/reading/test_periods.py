@@ -119,6 +119,8 @@ def test_amounts_and_ids_stay_numbers_whatever_their_name(name, cells):
 def test_day_numbers_become_dates_by_a_dates_name_or_by_their_calendar():
     assert column([45296, 41037, 43111], "Hire date")[0][0] == "2024-01-05"
     assert column([45296, 45303, 45310], "Week")[0][2] == "2024-01-19"
+    assert column([25204, 25235, 25263, 25294], "month")[0][1] == "1969-02-01"
+    assert column([25204, 25205, 25206, 25207], "period")[0][1] == 25205
 
 
 @pytest.mark.parametrize("combine", [np.sum, np.mean])
