@@ -23,16 +23,17 @@ def spread(
     *shared: Any,
     progress: Progress = silent,
     message: str = "Working",
+    at_once: int | None = None,
 ) -> list[T]:
     """`[function(item, *shared) for item in items]`, on all cores or on the cluster.
 
     `function` is defined at the top level of a module, and depends on its arguments alone: a seed travels
     in the item. Large data travels in `shared`, which a cluster sends to each worker once. A `spread`
-    inside another runs in its caller's thread.
+    inside another runs in its caller's thread. `at_once` keeps memory from growing with the cores.
     """
     items = list(items)
     done = itertools.count(1)
-    alone = len(items) < 2 or is_worker()
+    most = len(items) if at_once is None else min(at_once, len(items))
 
     def tick(result: T) -> T:
         progress(Step(next(done) / len(items), message))
@@ -43,9 +44,10 @@ def spread(
         return tick(as_worker(function, item, *shared))
 
     progress(Step(0.0, message))
-    if alone:
+    if most < 2 or is_worker():
         return [tick(function(item, *shared)) for item in items]
     if address := os.environ.get(SCHEDULER):
-        return spread_remotely(address, function, items, shared, tick)
-    threads = joblib.Parallel(n_jobs=min(len(items), joblib.cpu_count()), backend="threading")
+        batches = (items[start : start + most] for start in range(0, len(items), most))
+        return [each for batch in batches for each in spread_remotely(address, function, batch, shared, tick)]
+    threads = joblib.Parallel(n_jobs=min(most, joblib.cpu_count()), backend="threading")
     return threads(joblib.delayed(run)(item) for item in items)

@@ -1,4 +1,5 @@
 import threading
+import time
 
 import pytest
 
@@ -18,6 +19,14 @@ def test_a_spread_inside_another_stays_in_its_thread():
         return set(spread(lambda _: threading.get_ident(), range(5))) == {threading.get_ident()}
 
     assert all(spread(outer, range(4)))
+
+
+@pytest.mark.parametrize("at_once", [0, 1, 2])
+def test_large_items_use_fewer_threads_than_there_are_cores(monkeypatch, at_once):
+    monkeypatch.setattr("joblib.cpu_count", lambda: 8)
+    threads = spread(lambda _: time.sleep(0.01) or threading.get_ident(), range(8), at_once=at_once)
+    assert len(threads) == 8
+    assert len(set(threads)) <= max(at_once, 1)
 
 
 def test_the_callback_stops_the_work():

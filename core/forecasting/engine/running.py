@@ -4,24 +4,21 @@ Nothing here sees past the end of `values`, so a backtest only has to cut the ta
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from functools import partial
 
 import numpy as np
 
 from ...errors import InputError
 from ...parallel import spread
 from ...progress import Progress, part
-from ..arrays import blocks
 from ..history.past import Past, memory, past_at, predict
 from ..models.methods import BASELINES, METHODS, Method
 from ..models.task import Factors, Prediction, Predictor, Task
 from .bands import band
 from .blending import blend_weights, blended_trials, lean
 from .tuning import tune
-
-T = TypeVar("T")
 
 _CELLS_AT_ONCE = 12_000_000
 _FEWEST_WINDOWS = 4
@@ -79,14 +76,20 @@ def trial_origins(steps: int, series: int, task: Task, most: int) -> list[int]:
 def run(values: np.ndarray, task: Task, method: Method, progress: Progress, *, tried: bool = True) -> Run:
     """Forecast `values` (steps x series). Unless it is to be `tried` on past windows, it can have no band."""
     steps = len(values)
-    cells = min(len(values), memory(task)) * values.shape[1]
+    each = partial(spread, at_once=_CELLS_AT_ONCE // (min(steps, memory(task)) * values.shape[1]))
     blend = len(method.members) > 1
     origins = (
         trial_origins(steps, values.shape[1], task, method.windows) if tried or blend or method.tuned else []
     )
     checking = part(progress, 0, 0.02 if method.slow else 0.15)
-    pasts = _each(
-        past_at, [*origins, steps], cells, checking, "Looking for oddities", values, task, method.raw
+    pasts = each(
+        past_at,
+        [*origins, steps],
+        values,
+        task,
+        method.raw,
+        progress=checking,
+        message="Looking for oddities",
     )
     if method.tuned:
         settings = tune(values, pasts[-1], pasts[:-1], part(progress, 0.15, 0.3))
@@ -97,9 +100,10 @@ def run(values: np.ndarray, task: Task, method: Method, progress: Progress, *, t
         pasts, predictions = _in_turn(predictor, pasts, values, part(progress, 0.02, 1))
     else:
         jobs = [(predictor, past) for predictor in method.members.values() for past in pasts]
-        predictions = _each(predict, jobs, cells, part(progress, 0.3, 1), "Forecasting past windows", values)
+        rest = part(progress, 0.3, 1)
+        predictions = each(predict, jobs, values, progress=rest, message="Forecasting past windows")
 
-    means = np.array([each.mean for each in predictions]).reshape(-1, len(pasts), *predictions[0].mean.shape)
+    means = np.array([made.mean for made in predictions]).reshape(-1, len(pasts), *predictions[0].mean.shape)
     origins = [past.origin for past in pasts[:-1]]
     actual = np.reshape([pasts[-1].outcome(values, origin) for origin in origins], means[0, :-1].shape)
     weights = np.ones((1, values.shape[1]))
@@ -132,17 +136,6 @@ def outcomes(values: np.ndarray, origins: Sequence[int], horizon: int) -> np.nda
     for window, origin in zip(actual, origins, strict=True):
         window[: len(values) - origin] = values[origin : origin + horizon]
     return actual
-
-
-def _each(
-    function: Callable[..., T], items: list[Any], cells: int, progress: Progress, message: str, *shared: Any
-) -> list[T]:
-    """`spread`, in batches, so that memory does not grow with the number of cores."""
-    results: list[T] = []
-    for batch in blocks(len(items), cells, _CELLS_AT_ONCE):
-        stretch = part(progress, batch.start / len(items), min(1, batch.stop / len(items)))
-        results += spread(function, items[batch], *shared, progress=stretch, message=message)
-    return results
 
 
 def _in_turn(
