@@ -14,6 +14,7 @@ import pandas as pd
 from core import (
     InputError,
     Roles,
+    best_setting,
     discover,
     estimate_effect,
     explain_change,
@@ -53,6 +54,11 @@ def drivers(rows: int, columns: int) -> Callable[[], object]:
     return partial(find_drivers, _business(rows, columns), roles=Roles("y"))
 
 
+def best(rows: int, columns: int) -> Callable[[], object]:
+    frame = _business(rows, columns)
+    return partial(best_setting, fit_curve(frame, "y", frame.columns[:-1], "auto"))
+
+
 def effect(rows: int, columns: int) -> Callable[[], object]:
     return partial(estimate_effect, _business(rows, columns), "x0", "y", [f"x{k}" for k in range(1, columns)])
 
@@ -73,10 +79,11 @@ SIZES = {
     curve: [(10_000, 5), (100_000, 5), (798_000, 50), (800_000, 50)],
     causes: [(2_000, 12), (20_000, 12), (150_000, 200), (151_000, 200)],
     series: [(1_000, 50), (1_000, 500), (1_000, 20_000), (1_001, 20_000)],
-    drivers: [(10_000, 10), (100_000, 10)],
-    effect: [(10_000, 10), (100_000, 10)],
+    drivers: [(10_000, 10), (100_000, 10), (200_000, 200), (200_001, 200)],
+    best: [(10_000, 10), (100_000, 10)],
+    effect: [(10_000, 10), (100_000, 10), (100_000, 101), (100_000, 102)],
     change: [(100_000, 3), (1_000_000, 3)],
-    event: [(500, 100), (500, 1_000)],
+    event: [(500, 100), (500, 1_000), (500, 20_001)],
 }
 
 
