@@ -38,7 +38,7 @@ def settle(typed: dict[str, Typed], open_cells: dict[str, Cells], found: ReadSet
         column = typed[name]
         kind = dict(found.types).get(name)
         if column.open_number:
-            texts = all_normal(pc.unique(cells.text).drop_null())
+            texts = _telling(cells.text)
             known = proved_mark or _mark_of_money(texts)
             mark, sure = (known, True) if known else _likely_mark(column, texts, found.separator, hinted_mark)
             typed[name] = column if mark == "." else type_column(cells, kind, mark, None)
@@ -63,6 +63,11 @@ def settle(typed: dict[str, Typed], open_cells: dict[str, Cells], found: ReadSet
 def _agreed(choices: Iterable[T | None]) -> T | None:
     made = {choice for choice in choices if choice}
     return made.pop() if len(made) == 1 else None
+
+
+def _telling(texts: pa.Array) -> pa.Array:
+    """The distinct texts, but for whole numbers and 1.234 itself, which hold no clue and may be millions."""
+    return all_normal(pc.unique(texts.filter(pc.match_substring_regex(texts, "[^-0-9.]"))))
 
 
 def _mark_of_money(texts: pa.Array) -> DecimalMark | None:
