@@ -92,7 +92,7 @@ def discover(
         checks=tuple(_named(outcome, problem) for outcome in outcomes),
         resamples=len(refits.slopes) if refits else 0,
         knowledge=problem.knowledge,
-        sample=sample.astype(floats),
+        sample=sample.astype(floats) if floats else sample,
         model=model,
         variables=problem.variables,
         notes=(*parts, *problem.notes, *_on_the_past(problem, model), *_cautions(settings, model, refits)),
