@@ -56,7 +56,7 @@ def drivers(rows: int, columns: int) -> Callable[[], object]:
 
 def best(rows: int, columns: int) -> Callable[[], object]:
     frame = _business(rows, columns)
-    return partial(best_setting, fit_curve(frame, "y", frame.columns[:-1], "auto"))
+    return partial(best_setting, fit_curve(frame, "y", frame.columns[:-1], basis="auto"))
 
 
 def effect(rows: int, columns: int) -> Callable[[], object]:
