@@ -112,7 +112,7 @@ def _drop_wild(values: np.ndarray, variables: Mapping[str, Variable], notes: lis
         if is_wild(np.append(column[some], ends)).any() and (wild := is_wild(column)).any():
             text = (
                 f"Left out {counted(int(wild.sum()), 'row')} for {quoted(name)}: "
-                f"{number(column[wild][0])} lies too far from all its other values to be real."
+                f"{number(column[wild][0])} lies so far from the others that it may be a code or a slip."
             )
             notes.append(Note(text, "wild", Weight.CAVEAT, [name]))
             column[wild] = np.nan

@@ -63,7 +63,7 @@ def usable_values(column: pd.Series, variable: Variable, notes: list[Note]) -> n
     if wild.any():
         text = (
             f"Took {counted(int(wild.sum()), 'value')} of {quoted(variable.name)} as missing: "
-            f"{number(values[wild][0])} lies too far from all the others to be real."
+            f"{number(values[wild][0])} lies so far from the others that it may be a code or a slip."
         )
         notes.append(Note(text, "wild", Weight.CAVEAT, [variable.name]))
     return np.where(wild, np.nan, values)
