@@ -53,7 +53,7 @@ def _serve(options: argparse.Namespace) -> None:
 
 def _run(options: argparse.Namespace) -> None:
     from core.export.batch import run_project
-    from core.progress import Step
+    from core.runtime.progress import Step
 
     shown = (-1, "")
 
@@ -75,8 +75,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     options = _parser().parse_args(argv)
     try:
         if "scheduler" in options:
-            from core.cluster import connect
-            from core.parallel import SCHEDULER
+            from core.runtime.cluster import connect
+            from core.runtime.parallel import SCHEDULER
 
             connect(options.scheduler).close()
             os.environ[SCHEDULER] = options.scheduler

@@ -9,8 +9,8 @@ import pandas as pd
 
 from benchmarks.common import ask_peer, parser, print_table
 from core import discover, pair_direction
-from core.causal.simulation import random_problem, score
-from core.figures.graph import true_edges
+from core.questions.causes.drawing.figure import true_edges
+from core.questions.causes.simulation import random_problem, score
 
 REAL = ("sachs_853", "sachs_7466", "netsim2", "auto_mpg", "airfoil", "wine_red")
 

@@ -8,8 +8,8 @@ import pandas as pd
 
 from benchmarks.common import parser, print_table, timed
 from core import Roles, discover
-from core.causal.business_simulation import mixed_problem, panel_problem
-from core.causal.simulation import score
+from core.questions.causes.business_simulation import mixed_problem, panel_problem
+from core.questions.causes.simulation import score
 
 PANEL = Roles(outcome="sales", time="week", groups=["shop"])
 

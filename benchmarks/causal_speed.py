@@ -9,8 +9,8 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.common import ask_peer, parser, peak_megabytes, print_table, timed
 from core import discover
-from core.causal.methods.direct import direct_order
-from core.causal.simulation import random_problem
+from core.methods.lingam.direct import direct_order
+from core.questions.causes.simulation import random_problem
 
 
 def warm_up() -> None:

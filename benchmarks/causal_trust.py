@@ -8,7 +8,7 @@ import pandas as pd
 
 from benchmarks.common import parser, print_table
 from core import discover
-from core.causal.simulation import NOISES, random_problem, score, simulate
+from core.questions.causes.simulation import NOISES, random_problem, score, simulate
 from core.words import percent
 
 TRIALS = 100

@@ -13,8 +13,8 @@ from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostin
 from threadpoolctl import threadpool_limits
 
 from core import Roles, best_setting, find_drivers, fit_curve
-from core.regression.base import root_mean_square
-from core.regression.checks import calibration, miscalibration
+from core.questions.fit.checks import calibration, miscalibration
+from core.stats.arrays import root_mean_square
 
 from .common import ask_peer, parser, peak_megabytes, print_table, timed
 

@@ -6,7 +6,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from core import backtest, forecast
-from core.forecasting.arrays import relative_error
+from core.stats.series import relative_error
 
 from .common import ask_peer, parser, print_table, timed
 from .forecast_sets import OTHER_SPLITS, SPLITS, Split

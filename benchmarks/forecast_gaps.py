@@ -5,7 +5,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from core import fill_gaps
-from core.forecasting.arrays import relative_error
+from core.stats.series import relative_error
 
 from .common import parser, print_table, timed
 from .forecast_sets import Split

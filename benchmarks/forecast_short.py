@@ -9,7 +9,7 @@ from scipy.signal import lfilter
 from threadpoolctl import threadpool_limits
 
 from core import forecast
-from core.forecasting.arrays import relative_error
+from core.stats.series import relative_error
 
 from .common import parser, print_table
 

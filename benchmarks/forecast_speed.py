@@ -7,7 +7,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from core import forecast
-from core.forecasting.models.trmf import Penalties, fit_trmf
+from core.methods.trmf.factorisation import Penalties, fit_trmf
 
 from .common import parser, peak_megabytes, print_table, timed
 from .forecast_sets import SPLITS

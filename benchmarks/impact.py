@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from core import impact, to_panel
-from core.forecasting.impact.weights import time_weights, unit_weights
-from core.workers import one_blas_thread
+from core.methods.synthetic_did import time_weights, unit_weights
+from core.runtime.threads import one_blas_thread
 
 from .common import parser, print_table, timed
 

@@ -23,7 +23,7 @@ from core import (
     forecast,
     impact,
 )
-from core.causal.simulation import random_problem
+from core.questions.causes.simulation import random_problem
 
 from .common import parser, peak_megabytes, print_table, timed
 from .forecast_speed import simulated

@@ -77,7 +77,7 @@ async def student(url: str, seed: int, times: dict[str, list[float]], errors: li
 
 
 def causal_table(seed: int) -> bytes:
-    from core.causal.simulation import simulate
+    from core.questions.causes.simulation import simulate
 
     names = [f"x{number}" for number in range(25)]
     arrows = {

@@ -12,13 +12,13 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
-from core.forecasting.arrays import relative_error
-from core.forecasting.engine.running import outcomes, run
-from core.forecasting.inputs import task_for
-from core.forecasting.models.methods import METHODS
-from core.forecasting.models.neural.training import best_device
-from core.forecasting.settings import ForecastSettings
-from core.progress import silent
+from core.methods.neural.training import best_device
+from core.questions.forecast.engine.methods import METHODS
+from core.questions.forecast.engine.running import outcomes, run
+from core.questions.forecast.inputs import task_for
+from core.questions.forecast.settings import ForecastSettings
+from core.runtime.progress import silent
+from core.stats.series import relative_error
 from core.tables.time.panels.frames import as_panel
 
 from .common import parser, print_table, timed

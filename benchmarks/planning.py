@@ -13,7 +13,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from core import forecast
-from core.forecasting.arrays import average, relative_error
+from core.stats.series import average, relative_error
 
 from .common import ask_peer, parser, print_table, timed
 from .planning_sets import Case, other_cases, planning_cases

@@ -13,7 +13,7 @@ from sklearn.linear_model import LinearRegression
 from threadpoolctl import threadpool_limits
 
 from core import fit_curve
-from core.regression.settings import BASES, METHODS
+from core.questions.fit.settings import BASES, METHODS
 
 from .common import parser, peak_megabytes, print_table, timed
 

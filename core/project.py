@@ -4,20 +4,21 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from .causal.effects.settings import EffectSettings, WhatIfSettings
-from .causal.settings import CausalSettings
-from .changes.settings import ChangeSettings
 from .errors import InputError
-from .forecasting.impact.settings import ImpactSettings
-from .forecasting.regressors.settings import PlanSettings
-from .forecasting.settings import ForecastSettings, ForecastView
-from .regression.settings import BestSettings, DriverSettings, FitSettings
+from .questions.causes.settings import CausalSettings
+from .questions.change.settings import ChangeSettings
+from .questions.drivers.settings import DriverSettings
+from .questions.effect.settings import EffectSettings, WhatIfSettings
+from .questions.fit.settings import BestSettings, FitSettings
+from .questions.forecast.regressors.settings import PlanSettings
+from .questions.forecast.settings import ForecastSettings, ForecastView
+from .questions.impact.settings import ImpactSettings
+from .questions.summary.settings import SummarySettings
 from .settings import arguments, require_choice, with_columns_renamed
 from .tables.reading.reader import Table, read_table
 from .tables.reading.settings import ReadSettings
 from .tables.roles import Roles
 from .tables.settings import Preparation
-from .tables.summary_settings import SummarySettings
 from .tables.time.settings import PanelSettings
 
 ANALYSES = {

@@ -8,6 +8,8 @@ FRACTION = "fraction"
 """The unit of a column whose cells read "12%" and hold 0.12. With the unit "%", they hold 12."""
 _PARTS_OF_A_DAY = ((24, "hours"), (24 * 60, "minutes"), (24 * 60 * 60, "seconds"))
 
+_SMALL, _LARGE = 0.2, 100
+
 
 def quoted(name: object) -> str:
     return f"“{name}”"
@@ -80,3 +82,8 @@ def difference(value: float, unit: str = "", digits: int = 3, *, signed: bool = 
     if unit == FRACTION:
         return difference(100 * value, "%", digits, signed=signed)
     return amount(value, "percentage points" if unit == "%" else unit, digits, signed=signed)
+
+
+def unit_step(deviation: float) -> float:
+    """The change to speak of: one unit, unless that is far too small or too large for the column."""
+    return 1.0 if _SMALL <= deviation < _LARGE else 10.0 ** round(math.log10(deviation))

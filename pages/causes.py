@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.answers.causes import causes_answer, planned_search
+from core.questions.causes.answer import causes_answer, planned_search
 from pages.causes_parts import assumptions, graph_view, sidebar, views
 from pages.widgets import answers, causal_graph, controls, jobs, state
 

@@ -3,11 +3,10 @@
 import streamlit as st
 
 from core import samples
-from core.answers.table import described_frame, kept_frame, ready_table, stated_roles
 from core.errors import InputError
-from core.narration.roles import roles_sentence
-from core.narration.tables import size_sentence, table_caveats
 from core.notes import Weight, weighing
+from core.questions.summary.table_text import roles_sentence, size_sentence, table_caveats
+from core.questions.table import described_frame, kept_frame, ready_table, stated_roles
 from core.tables.profile import profile
 from pages.data_parts import (
     calculating,

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.answers.drivers import drivers_answer
+from core.questions.drivers.answer import drivers_answer
 from pages.drivers_parts import views
 from pages.drivers_parts.sidebar import driver_controls
 from pages.widgets import answers, controls, jobs, state

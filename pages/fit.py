@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from core.answers.fit import fit_answer
-from core.narration.fit import NOT_A_CAUSE, method_summary
-from core.regression.auto.result import AutoFit
-from core.regression.result import CurveFit
+from core.questions.fit.answer import fit_answer
+from core.questions.fit.auto_result import AutoFit
+from core.questions.fit.classic_result import CurveFit
+from core.questions.fit.text import NOT_A_CAUSE, method_summary
 from pages.fit_parts import views
 from pages.fit_parts.best import best_view
 from pages.fit_parts.predict import predict

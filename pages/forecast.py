@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from core.answers.forecast import asked_of
-from core.answers.planning import planned_panel, proposed_forecast
-from core.forecasting.models.methods import METHODS
-from core.forecasting.models.neural.support import install_command, outlook
-from core.forecasting.settings import METHOD_NAMES
+from core.methods.neural.support import install_command, outlook
+from core.questions.forecast.answer import asked_of
+from core.questions.forecast.engine.methods import METHODS
+from core.questions.forecast.planning import planned_panel, proposed_forecast
+from core.questions.forecast.settings import METHOD_NAMES
 from pages.forecast_parts import evidence, planning
 from pages.forecast_parts.outlook import show_outlook
 from pages.forecast_parts.planning_scenarios import scenarios

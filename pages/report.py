@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.answers.pins import PinnedAnswer, pins_of
 from core.export.record import rerun_notes
+from core.questions.pins import PinnedAnswer, pins_of
 from pages.report_parts import downloads, pins
 from pages.widgets import controls, memory, rerun, show, state
 

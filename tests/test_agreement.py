@@ -5,19 +5,20 @@ import pandas as pd
 import pytest
 
 from core import Roles, discover, estimate_effect
-from core.answers.answer import directly
-from core.answers.questions import ask
-from core.answers.table import ready_table
-from core.causal.effects.settings import EffectSettings, WhatIfSettings
-from core.causal.settings import CausalSettings
-from core.jobs import call_key
-from core.narration.effect_estimate import raw_sentence
-from core.narration.effect_move import move_of
 from core.project import Dataset, Project
-from core.regression.settings import DriverSettings, FitSettings
+from core.questions.answer import directly
+from core.questions.asking import ask
+from core.questions.causes.settings import CausalSettings
+from core.questions.drivers.settings import DriverSettings
+from core.questions.effect.move import move_of
+from core.questions.effect.settings import EffectSettings, WhatIfSettings
+from core.questions.effect.text import raw_sentence
+from core.questions.fit.settings import FitSettings
+from core.questions.table import ready_table
+from core.runtime.jobs import call_key
 from core.samples import open_sample
 from core.tables.reading.reader import Table
-from tests.causal.effects.tables import WEEKLY, chain, doses, shops, staff
+from tests.questions.effect.tables import WEEKLY, chain, doses, shops, staff
 
 
 def simulated(frame, roles):

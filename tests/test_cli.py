@@ -7,7 +7,7 @@ import cli
 from core.export.batch import WRITERS
 from core.export.project_file import save_project
 from core.project import Choices, Project, read_dataset
-from core.regression.settings import FitSettings
+from core.questions.fit.settings import FitSettings
 
 from .browser.driver import free_port
 
@@ -85,6 +85,6 @@ def test_a_place_that_cannot_be_written_to_is_found_before_the_work(folder, caps
 
 def test_an_unreachable_scheduler_stops_the_start(monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("core.cluster._CONNECT_SECONDS", 0.5)
+    monkeypatch.setattr("core.runtime.cluster._CONNECT_SECONDS", 0.5)
     with pytest.raises(SystemExit, match="cannot be reached"):
         cli.main(["--scheduler", f"tcp://127.0.0.1:{free_port()}"])

@@ -5,7 +5,7 @@ import json
 import plotly.graph_objects as go
 import pytest
 
-from core.figures.style import canvas
+from core.charts import canvas
 
 
 def test_a_canvas_skips_validation_and_is_what_validation_would_give():

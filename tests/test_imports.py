@@ -8,12 +8,10 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-HELPERS = "version errors words notes settings sampling progress kernels workers cluster parallel shelf jobs"
-PACKAGES = (
-    "tables regression causal forecasting changes lessons project samples narration figures answers export"
-)
-ORDER = [*HELPERS.split(), *PACKAGES.split()]
-"""Each part of `core` imports only those before it."""
+ORDER = """version errors words notes settings runtime stats methods charts tables
+questions samples lessons export"""
+QUESTIONS = "grading answer table panel summary fit drivers causes effect forecast change impact asking pins"
+"""Each part of `core`, and of its questions, imports only those before it."""
 
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): path
@@ -44,10 +42,23 @@ def part(module):
     return module.split(".")[1]
 
 
+def rank(module):
+    _, first, *rest = module.split(".")
+    return ORDER.split().index(first), QUESTIONS.split().index(rest[0]) if first == "questions" else 0
+
+
 def test_core_imports_in_one_direction(imports):
     within = [(user, used) for user, used in imports if user.startswith("core.") and used.startswith("core.")]
     assert len(within) > 100
-    assert [(user, used) for user, used in within if ORDER.index(part(used)) > ORDER.index(part(user))] == []
+    layered = [pair for pair in within if "core.project" not in pair]
+    assert [(user, used) for user, used in layered if rank(used) > rank(user)] == []
+
+
+def test_a_project_knows_only_the_settings_of_the_questions(imports):
+    used = [used for user, used in imports if user == "core.project" and used.startswith("core.questions")]
+    assert {each.rpartition(".")[2] for each in used} == {"settings"}
+    users = {user for user, used in imports if used == "core.project" and user.startswith("core.")}
+    assert {part(user) for user in users} <= {"questions", "samples", "export"}
 
 
 def test_no_modules_import_each_other(imports):

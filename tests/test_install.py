@@ -10,15 +10,15 @@ import zipfile
 import pandas as pd
 import pytest
 
-from core.answers.answer import directly
-from core.answers.pins import answer_pin, pins_of
-from core.changes.settings import ChangeSettings
 from core.export.project_file import save_project
 from core.export.script import script, table_file
 from core.project import Choices, Project
-from core.regression.settings import FitSettings
+from core.questions.answer import directly
+from core.questions.change.settings import ChangeSettings
+from core.questions.fit.settings import FitSettings
+from core.questions.pins import answer_pin, pins_of
+from core.questions.summary.settings import SummarySettings
 from core.samples import open_sample
-from core.tables.summary_settings import SummarySettings
 
 from .browser.driver import ROOT, serving, visit
 from .cluster import cluster
@@ -70,7 +70,7 @@ def test_the_installed_command_uses_a_cluster_of_installed_workers(site, whycast
         subprocess.run(
             [*command, "there.xlsx", "--scheduler", address], cwd=tmp_path, env=os.environ | env, check=True
         )
-    assert list(site.rglob("*whycast.core.causal*.nbi")), "the workers did no work"
+    assert list(site.rglob("*whycast.core.methods*.nbi")), "the workers did no work"
     here, there = (
         pd.read_excel(tmp_path / name, "Drivers", engine="calamine") for name in ("here.xlsx", "there.xlsx")
     )

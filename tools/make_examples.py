@@ -1,11 +1,11 @@
 """Write the example projects in `data/`: `python -m tools.make_examples`."""
 
-from core.causal.effects.settings import EffectSettings, WhatIfSettings
-from core.causal.settings import CausalSettings
 from core.export.project_file import save_project
-from core.forecasting.settings import ForecastSettings
 from core.project import ReportSettings
-from core.regression.settings import FitSettings
+from core.questions.causes.settings import CausalSettings
+from core.questions.effect.settings import EffectSettings, WhatIfSettings
+from core.questions.fit.settings import FitSettings
+from core.questions.forecast.settings import ForecastSettings
 from core.samples import EXAMPLES, SAMPLES, example_files, open_sample
 from core.tables.time.settings import PanelSettings
 

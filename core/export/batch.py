@@ -6,12 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from ..answers.drafting import draft_pins
-from ..answers.pins import PinnedAnswer, answer_pin, pins_of
 from ..errors import InputError
-from ..jobs import call, call_key
-from ..progress import Progress, Step, part, silent
 from ..project import ANALYSES, Project
+from ..questions.pins import PinnedAnswer, answer_pin, draft_pins, pins_of
+from ..runtime.jobs import call, call_key
+from ..runtime.progress import Progress, Step, part, silent
 from ..words import quoted
 from .project_file import open_project
 from .record import rerun_notes

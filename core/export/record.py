@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import is_dataclass
 
-from ..answers.pins import PinnedAnswer
-from ..forecasting.settings import ForecastView
 from ..project import PARTS, Choices, Dataset, Project
+from ..questions.forecast.settings import ForecastView
+from ..questions.pins import PinnedAnswer
 from ..settings import given
 from ..words import counted, listed, named, quoted
 

@@ -12,10 +12,10 @@ import plotly.io as pio
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from ..answers.pins import PinnedAnswer
-from ..figures.style import PICTURE_CONFIG
-from ..narration.story import GRADE_WORDS, WORST_FIRST, Finding
+from ..charts import PICTURE_CONFIG
 from ..project import Project
+from ..questions.grading import GRADE_WORDS, WORST_FIRST, Finding
+from ..questions.pins import PinnedAnswer
 from ..version import VERSION
 from ..words import number
 from .record import advice, data_notes, rerun_notes, settings_rows, title_of

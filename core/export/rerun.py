@@ -6,9 +6,9 @@ from difflib import SequenceMatcher
 
 import pandas as pd
 
-from ..answers.pins import pins_of
 from ..errors import InputError
 from ..project import PARTS, Choices, Dataset, Project, read_dataset
+from ..questions.pins import pins_of
 from ..tables.reading.like import read_like
 from ..tables.reading.settings import ReadSettings
 from ..tables.settings import Preparation

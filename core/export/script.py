@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..answers.answer import Call, Code
-from ..answers.pins import PinnedAnswer
 from ..project import Dataset, Project
+from ..questions.answer import Call, Code
+from ..questions.pins import PinnedAnswer
 from ..settings import given
 from ..version import VERSION
 

@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 import xlsxwriter
 
-from ..answers.pins import PinnedAnswer
-from ..narration.story import GRADE_WORDS
 from ..project import Choices, Project
+from ..questions.grading import GRADE_WORDS
+from ..questions.pins import PinnedAnswer
 from ..version import VERSION
 from .record import advice, data_notes, rerun_notes, settings_rows, title_of
 from .text import flat

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..causal.knowledge import Arrow
-from ..causal.simulation import simulate
+from ..questions.causes.knowledge import Arrow
+from ..questions.causes.simulation import simulate
 from ..words import listed, number
 from .slopes import Slope, slope
 

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 
-from ..causal.simulation import NOISES
-from ..causal.trust.independence import independence_test
+from ..charts import BLUE, RED
+from ..questions.causes.simulation import NOISES
+from ..stats.independence import independence_test
+from .charts import board, cloud, line
 
 WEIGHT = 0.7
 LEVEL = 0.01
@@ -16,6 +19,8 @@ _OUTCOMES = {
     (True, False): "By a 1-in-100 chance, those of the true direction look dependent, and mislead us.",
     (True, True): "Both look dependent: those of the true direction by a 1-in-100 chance.",
 }
+
+_RANGE = (-3.6, 3.6)
 
 
 def noise(shape: str, gaussian: float, rows: int, rng: np.random.Generator) -> np.ndarray:
@@ -67,3 +72,32 @@ def both_ways(shape: str, gaussian: float, rows: int, seed: int) -> BothWays:
     x, error = noise(shape, gaussian, rows, rng), noise(shape, gaussian, rows, rng)
     y = WEIGHT * x + np.sqrt(1 - WEIGHT**2) * error
     return BothWays(pd.DataFrame({"x": x, "y": y}), _regress(y, x), _regress(x, y))
+
+
+def _residuals(fit: Regression, regressor: str, target: str, colour: str) -> go.Figure:
+    chance = "p < 0.001" if fit.p_value < 0.001 else f"p = {fit.p_value:.3f}"
+    verdict = "Dependent" if fit.dependent else "No dependence seen"
+    title = f"Suppose {regressor} → {target}<br>{verdict}<br>{chance}, correlation {abs(fit.correlation):.2f}"
+    points = cloud(fit.regressor, fit.residuals, "", colour)
+    return board(
+        [points],
+        (regressor, _RANGE),
+        (f"Residual of {target}", (-3, 3)),
+        title,
+        height=380,
+        margin={"t": 100},
+    )
+
+
+def direction_figures(result: BothWays) -> list[go.Figure]:
+    ends = np.array(_RANGE)
+    traces = [
+        cloud(result.table["x"], result.table["y"]),
+        line(ends, result.forward.slope * ends, "y on x", BLUE),
+        line(result.backward.slope * ends, ends, "x on y", RED, dash="dash"),
+    ]
+    return [
+        board(traces, ("x", _RANGE), ("y", _RANGE), height=380, margin={"t": 100}),
+        _residuals(result.forward, "x", "y", BLUE),
+        _residuals(result.backward, "y", "x", RED),
+    ]

@@ -4,15 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 
-from ..forecasting.impact.impact import impact
-from ..forecasting.impact.result import Impact
+from ..charts import BLUE, GREEN, GREY, ORANGE, faded
+from ..questions.fit.charts import size_mark
+from ..questions.impact.analysis import impact
+from ..questions.impact.result import Impact
 from ..words import number
+from .charts import board, line, lines
 
 SHOPS, WEEKS, START = 12, 72, 60
 TREATED = "Shop 1"
 _NOISE = 1.5
 _DATES = pd.date_range("2024-01-01", periods=WEEKS, freq="W-MON", name="Week")
+
+_WEEK = np.arange(1, WEEKS + 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,3 +64,17 @@ def campaign(lift: float, market: float, spillover: float, seed: int) -> Campaig
     return Campaign(
         lift, spillover, sales, pd.Series(without[:, 0], _DATES), impact(sales, _DATES[START], TREATED)
     )
+
+
+def campaign_figures(result: Campaign) -> list[go.Figure]:
+    own = line(_WEEK, result.sales[TREATED].to_numpy(), TREATED, BLUE)
+    others = lines(
+        _WEEK, result.sales.drop(columns=TREATED).to_numpy().T, "The other shops", faded(GREY, 0.5)
+    )
+    expected = line(_WEEK, result.found.path["expected"].to_numpy(), "Estimate without it", ORANGE, 2)
+    truth = line(_WEEK[START:], result.without.to_numpy()[START:], "Truth without it", GREEN, 2, "dash")
+    mark = [size_mark(START + 0.5, "")]
+    return [
+        board([others, own], ("Week", (0, WEEKS)), ("Sales", (60, 150)), shapes=mark),
+        board([own, expected, truth], ("Week", (WEEKS / 2, WEEKS)), ("Sales", (75, 135)), shapes=mark),
+    ]

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from ..regression.bases import Functions
-from ..regression.linear import Spectrum, decompose, solve
-from ..regression.settings import Basis
+from ..stats.bases import Basis, Functions
+from ..stats.ridge import Spectrum, decompose, solve
 from ..words import counted, listed, number, percent
 
 NOISE = 0.25

@@ -8,9 +8,12 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 
-from ..causal.knowledge import Arrow
+from ..charts import BLUE, GREY, ORANGE, Trace
+from ..questions.causes.knowledge import Arrow
 from ..words import number, quoted
+from .charts import Link, board, cloud, diagram, line
 from .slopes import Slope, slope
 
 Role = Literal["confounder", "mediator", "collider"]
@@ -27,6 +30,8 @@ _LESSONS: dict[Role, str] = {
     "mediator": "The certificate is one way in which training works, so holding it fixed hides that part.",
     "collider": "Promotion follows from both, so holding it fixed makes up a trade-off between them.",
 }
+
+_AXES = (TRAINING, (-4, 4)), (OUTPUT, (-4, 4))
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,3 +75,36 @@ def hold(role: Role, direct: float, seed: int) -> Holding:
     table = pd.DataFrame({TRAINING: training, name: third.astype(int), OUTPUT: output})
     overall, within = slope(table, TRAINING, OUTPUT), slope(table, TRAINING, OUTPUT, [name])
     return Holding(role, table, tuple(arrows), truth, overall, within)
+
+
+def _fitted(people: pd.DataFrame, slope: float, colour: str) -> Trace:
+    ends = np.quantile(people[TRAINING], [0.01, 0.99])
+    return line(ends, people[OUTPUT].mean() + slope * (ends - people[TRAINING].mean()), "", colour)
+
+
+def holding_figures(result: Holding) -> list[go.Figure]:
+    table, name = result.table, THIRD[result.role]
+    places = {name: (0.5, 0.8), TRAINING: (0.14, 0.25), OUTPUT: (0.86, 0.25)}
+    everyone = [
+        cloud(table[TRAINING], table[OUTPUT], "Everyone"),
+        _fitted(table, result.overall.estimate, GREY),
+    ]
+    groups = []
+    for value, label, colour in ((1, name, BLUE), (0, f"Not {name.lower()}", ORANGE)):
+        people = table[table[name] == value]
+        groups += [
+            cloud(people[TRAINING], people[OUTPUT], label, colour),
+            _fitted(people, result.within.estimate, colour),
+        ]
+    return [
+        diagram(
+            places,
+            [Link(*arrow) for arrow in result.arrows],
+            "The truth",
+            marked=[name],
+            height=350,
+            width=220,
+        ),
+        board(everyone, *_AXES),
+        board(groups, *_AXES),
+    ]

@@ -9,8 +9,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 
-from ..forecasting.models.trmf import Penalties, fit_trmf
+from ..charts import BLUE, GREEN, GREY, ORANGE, RED
+from ..methods.trmf.factorisation import Penalties, fit_trmf
+from ..questions.fit.charts import shading
+from .charts import board, dots, line
 
 SERIES, STEPS, HORIZON = 20, 72, 12
 NOISE = 0.2
@@ -19,6 +23,8 @@ PLAIN, SMOOTH, TRMF = "Plain factorisation", "Graph smoothing", "TRMF"
 _CLEARLY = 0.8
 """A forecast that has found the patterns has at most this share of the others' error."""
 _PENALTIES = Penalties(lambda_f=0.5, lambda_x=4.0, lambda_w=0.2)
+
+_TIME = np.arange(1, STEPS + HORIZON + 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,3 +78,41 @@ def complete(hidden: float, zigzag: float, seed: int) -> Completed:
     return Completed(
         truth, seen, {name: np.vstack([fit.fitted(), fit.forecast(HORIZON)]) for name, fit in fits.items()}
     )
+
+
+def patterns_figures(result: Completed, series: int) -> list[go.Figure]:
+    """Each method on the latest steps of one series (counted from 1), then the whole table."""
+    truth, seen, end = result.truth[:, series - 1], result.seen[:, series - 1], STEPS + HORIZON + 0.5
+    blank = _TIME[:STEPS][np.isnan(result.seen[:STEPS]).all(axis=1)]
+    unseen = [shading(STEPS + 0.5, end, ""), *(shading(step - 0.5, step + 0.5, "") for step in blank)]
+    panels = [
+        board(
+            [
+                line(_TIME, truth, "", GREEN, 1.5, "dot"),
+                line(_TIME, estimate[:, series - 1], "", BLUE, 2),
+                dots(_TIME, seen, "", ORANGE, 7),
+            ],
+            ("Month", (STEPS - 18.5, end)),
+            (f"Series {series}", (-2.5, 2.5)),
+            method,
+            height=290,
+            shapes=unseen,
+        )
+        for method, estimate in result.estimates.items()
+    ]
+    cells = go.Heatmap(
+        z=result.seen.T,
+        x0=1,
+        y0=1,
+        zmin=-2,
+        zmax=2,
+        colorscale=[RED, GREY, BLUE],
+        showscale=False,
+        xgap=1,
+        ygap=1,
+    )
+    axes = ("Month", (0.5, end)), ("Series", (SERIES + 0.5, 0.5))
+    table = board(
+        [cells], *axes, "All that the methods see", height=190, shapes=[shading(STEPS + 0.5, end, "Future")]
+    )
+    return [*panels, table.update_yaxes(showgrid=False)]

@@ -4,8 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 
-from ..causal.methods.ica import fast_ica
+from ..charts import BLUE, RED
+from ..methods.lingam.ica import fast_ica
+from .charts import board, cloud, line
 
 RATE = 8000
 SEPARATED = 0.99
@@ -13,6 +16,9 @@ SEPARATED = 0.99
 _TIME = np.arange(2 * RATE) / RATE
 _TUNE = np.array([262, 330, 392, 523, 440, 392, 330, 294])
 _TRIALS = 10
+
+_SHOWN = 240
+_STAGES = ("Source", "Microphone", "Recovered")
 
 
 def _hiss(rng: np.random.Generator, low: float, high: float) -> np.ndarray:
@@ -99,3 +105,32 @@ def unmix(gaussian: tuple[bool, bool], overlap: float, loudness: float, seed: in
             np.abs(_likeness(separate(mixing @ again, rng), again)).max(axis=1).min() > SEPARATED
         )
     return Unmixed(gaussian, sounds, mixing @ sounds, recovered, _likeness(recovered, sounds), successes)
+
+
+def unmix_figures(result: Unmixed) -> list[go.Figure]:
+    """The waves of the three stages, then their clouds."""
+    stages = list(zip(_STAGES, (result.sources, result.mixed, result.recovered), strict=True))
+    time = 1000 * np.arange(_SHOWN) / RATE
+    waves = [
+        board(
+            [line(time, pair[0, :_SHOWN] + 4, "", BLUE, 1.5), line(time, pair[1, :_SHOWN] - 4, "", RED, 1.5)],
+            ("Milliseconds", (0, time[-1])),
+            (name, (-8.5, 8.5)),
+            title,
+            height=175,
+        ).update_yaxes(tickvals=[4, -4], ticktext=["1", "2"])
+        for (name, pair), title in zip(
+            stages, ("Two sounds", "What the microphones hear", "What ICA recovers"), strict=True
+        )
+    ]
+    clouds = [
+        board(
+            [cloud(*pair[:, ::13])],
+            (f"{name} 1", (-4.5, 4.5)),
+            (f"{name} 2", (-4.5, 4.5)),
+            height=200,
+            margin={"t": 5},
+        )
+        for name, pair in stages
+    ]
+    return waves + clouds

@@ -41,17 +41,3 @@ def row_periods(frame: pd.DataFrame, time: Sequence[str], group: np.ndarray) -> 
         # Irregular times have no period before, only a row before.
         return pd.Series(which).where(which >= 0).groupby(group).rank(method="dense").to_numpy(), "row"
     return np.append(periods, np.nan)[which], calendar.unit
-
-
-def earlier(periods: np.ndarray, group: np.ndarray, lag: int) -> np.ndarray:
-    """For each row, the position of the only row `lag` periods before it in its group, or -1."""
-    # Groups are laid end to end, far enough apart that no lag reaches from one into another.
-    stride = np.nanmax(periods, initial=0) - np.nanmin(periods, initial=0) + lag + 1
-    keys = group * stride + periods
-    known = np.flatnonzero(~np.isnan(keys) & ~pd.Index(keys).duplicated(keep=False))
-    return np.append(known, -1)[pd.Index(keys[known]).get_indexer(keys - lag)]
-
-
-def values_at(values: np.ndarray, positions: np.ndarray) -> np.ndarray:
-    """The values at the positions that `earlier` gives, and NaN at -1."""
-    return np.append(values, np.nan)[positions]

@@ -9,10 +9,11 @@ import pandas as pd
 
 from ..errors import InputError
 from ..notes import Note, Weight
+from ..stats.groups import lagged_rows, values_at
 from ..words import counted, named, quoted
 from .calculating import with_calculation
 from .filters import filtered
-from .lags import earlier, row_groups, row_periods, values_at
+from .lags import row_groups, row_periods
 from .limits import MAX_CELLS
 from .meanings import with_blanks_as_none, with_kind
 from .settings import Calculation, ColumnKind, Filter, Preparation
@@ -104,7 +105,7 @@ def _transformed(frame: pd.DataFrame, steps: Preparation, notes: list[Note]) -> 
     if steps.differences or steps.lagged:
         periods, unit = row_periods(frame, steps.time, group)
     if steps.differences:
-        before = earlier(periods, group, 1)
+        before = lagged_rows(periods, group, 1)
         values |= {name: values[name] - values_at(values[name], before) for name in steps.differences}
         text = (
             f"Replaced {named(steps.differences)} by the change since the {unit} before, {order}. "
@@ -126,7 +127,7 @@ def _transformed(frame: pd.DataFrame, steps: Preparation, notes: list[Note]) -> 
 
     copies: dict[Variable, np.ndarray] = {}
     for lag in steps.lags if steps.lagged else ():
-        before = earlier(periods, group, lag)
+        before = lagged_rows(periods, group, lag)
         copies |= {made(name, lag): values_at(values[name], before) for name in steps.lagged}
         text = (
             f"Added copies of {named(steps.lagged)} from {counted(lag, unit)} earlier, {order}. "

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..notes import Note, Weight
-from ..sampling import some_rows
+from ..stats.arrays import some_rows
 from ..words import quoted
 from .clues.background import background_reason
 from .clues.outcome import outcome_scores

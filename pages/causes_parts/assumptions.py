@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.answers.table import described_frame, stated_roles
-from core.narration.tables import preparation_words
+from core.questions.summary.table_text import preparation_words
+from core.questions.table import described_frame, stated_roles
 from core.tables.role_proposal import roles_about
 from core.tables.settings import Preparation
 from pages.widgets import controls, jobs, show, state

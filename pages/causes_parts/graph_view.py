@@ -6,15 +6,15 @@ from typing import Any
 
 import streamlit as st
 
-from core.causal.effects.settings import EffectSettings
-from core.causal.graph import Graph
-from core.causal.settings import CausalSettings
-from core.figures.causes import arrow_figure
-from core.figures.graph_files import to_dot, to_graphml, to_svg
-from core.figures.graph_parts import first_focus, result_figure, visible_part
-from core.narration.causal_arrows import arrow_story, edges_table
-from core.narration.causes import outcome_of, tally
 from core.project import Project
+from core.questions.causes.arrow_text import arrow_story, edges_table
+from core.questions.causes.charts import arrow_figure
+from core.questions.causes.drawing.files import to_dot, to_graphml, to_svg
+from core.questions.causes.drawing.parts import first_focus, result_figure, visible_part
+from core.questions.causes.graph import Graph
+from core.questions.causes.settings import CausalSettings
+from core.questions.causes.text import outcome_of, tally
+from core.questions.effect.settings import EffectSettings
 from pages.widgets import causal_graph, controls, jobs, show, state
 
 from . import knowledge

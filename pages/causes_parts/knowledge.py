@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.causal.knowledge import Arrow, Knowledge
-from core.causal.settings import CausalSettings
 from core.errors import InputError
+from core.questions.causes.knowledge import Arrow, Knowledge
+from core.questions.causes.settings import CausalSettings
 from pages.widgets import controls, show, state
 
 _TIER_HELP = (

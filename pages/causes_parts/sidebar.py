@@ -5,10 +5,10 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from core.answers.causes import SearchedTable
-from core.causal.discovery import first_columns
-from core.causal.selection import default_columns, offered_columns
-from core.causal.settings import (
+from core.questions.causes.analysis import first_columns
+from core.questions.causes.answer import SearchedTable
+from core.questions.causes.selection import default_columns, offered_columns
+from core.questions.causes.settings import (
     MAX_COLUMNS,
     MAX_COLUMNS_OF,
     MAX_DELAY,

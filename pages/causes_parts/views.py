@@ -3,17 +3,17 @@
 import pandas as pd
 import streamlit as st
 
-from core.answers.causes import SearchedTable
-from core.causal.comparison import compare_methods
-from core.causal.formation import watch_formation
-from core.causal.graph import Graph
-from core.causal.pair import pair_direction
 from core.errors import InputError
-from core.figures.causes import check_figure, comparison_figure, direction_figures
-from core.figures.graph_formation import formation_figure
-from core.narration.causal_checks import check_finding
-from core.narration.causal_methods import comparison_story, direction_caption, pair_story
-from core.narration.story import WORST_FIRST
+from core.questions.causes.answer import SearchedTable
+from core.questions.causes.charts import check_figure, comparison_figure, direction_figures
+from core.questions.causes.check_text import check_finding
+from core.questions.causes.comparison import compare_methods
+from core.questions.causes.drawing.animation import formation_figure
+from core.questions.causes.formation import watch_formation
+from core.questions.causes.graph import Graph
+from core.questions.causes.method_text import comparison_story, direction_caption, pair_story
+from core.questions.causes.pair import pair_direction
+from core.questions.grading import WORST_FIRST
 from core.samples import SAMPLES
 from pages.widgets import causal_graph, controls, jobs, show
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-from core.answers.change import books_for, dated_layout, usual_drivers, usual_value
-from core.changes.choosing import chosen_spans, lengths
-from core.changes.measure import priced_pair
-from core.changes.settings import ChangeSettings
 from core.errors import InputError
-from core.forecasting.regressors.settings import MAX_DRIVERS
+from core.questions.change.answer import books_for, dated_layout, usual_drivers, usual_value
+from core.questions.change.choosing import chosen_spans, lengths
+from core.questions.change.measure import priced_pair
+from core.questions.change.settings import ChangeSettings
+from core.questions.forecast.regressors.settings import MAX_DRIVERS
 from core.tables.tidy import number_columns
 from core.tables.time.panels.panel import Panel
 from core.tables.time.settings import PanelSettings

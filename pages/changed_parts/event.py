@@ -5,9 +5,9 @@ from dataclasses import replace
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.answers.impact import completed, impact_answer
-from core.forecasting.impact.groups import series_choices
-from core.forecasting.impact.settings import ImpactSettings
+from core.questions.impact.answer import completed, impact_answer
+from core.questions.impact.groups import series_choices
+from core.questions.impact.settings import ImpactSettings
 from core.tables.time.panels.panel import Panel
 from pages.widgets import answers, controls, jobs, show, state
 

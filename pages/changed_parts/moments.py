@@ -7,9 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from core.errors import InputError
-from core.forecasting.impact.spans import Span, local, read_moment
 from core.tables.time.calendars import period_days
 from core.tables.time.panels.panel import Panel
+from core.tables.time.spans import Span, local, read_moment
 from pages.widgets import state
 
 _MOST_LISTED = 2000

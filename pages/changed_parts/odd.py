@@ -3,10 +3,10 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.answers.change import dated_layout, find_odd
-from core.figures.change_odd import odd_figure
-from core.forecasting.regressors.settings import PlanSettings
-from core.narration.change_tables import odd_headline, odd_line, odd_table
+from core.questions.change.answer import dated_layout, find_odd
+from core.questions.change.charts import odd_figure
+from core.questions.change.tables import odd_headline, odd_line, odd_table
+from core.questions.forecast.regressors.settings import PlanSettings
 from core.tables.time.panels.panel import Panel
 from pages.widgets import show, state
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.answers.answer import Answer
-from core.answers.change import change_answer, further_charts
-from core.changes.result import ExplainedChange
-from core.changes.settings import ChangeSettings, Within
-from core.figures.change import part_bars
-from core.narration.change_tables import parts_table
+from core.questions.answer import Answer
+from core.questions.change.answer import change_answer, further_charts
+from core.questions.change.charts import part_bars
+from core.questions.change.result import ExplainedChange
+from core.questions.change.settings import ChangeSettings, Within
+from core.questions.change.tables import parts_table
 from core.tables.time.panels.panel import Panel
 from pages.widgets import answers, jobs, show, state
 

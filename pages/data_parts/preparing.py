@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.answers.table import stated_roles
 from core.project import Project
+from core.questions.table import stated_roles
 from core.tables.filters import filter_choices
 from core.tables.limits import MAX_LAG
 from core.tables.profile import column_type

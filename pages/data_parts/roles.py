@@ -3,8 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from core.narration.roles import ROLE_WORDS, columns_by_role
 from core.project import Project
+from core.questions.summary.table_text import ROLE_WORDS, columns_by_role
 from core.tables.role_proposal import roles_about
 from core.tables.roles import Roles
 from pages.widgets import show, state

@@ -4,10 +4,10 @@ from typing import get_args
 
 import streamlit as st
 
-from core.answers.summary import summary_answer
-from core.answers.table import ReadyTable
-from core.tables.summary import HOW_WORDS, measured_columns, propose_summary
-from core.tables.summary_settings import SummarySettings
+from core.questions.summary.analysis import HOW_WORDS, measured_columns, propose_summary
+from core.questions.summary.answer import summary_answer
+from core.questions.summary.settings import SummarySettings
+from core.questions.table import ReadyTable
 from core.tables.time.settings import Period
 from core.tables.variables import variable_of
 from pages.widgets import answers, controls, jobs, show, state

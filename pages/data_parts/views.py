@@ -6,9 +6,9 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.answers.table import ReadyTable
-from core.figures.tables import correlation_figure, glance_figure
-from core.narration.tables import correlation_story, profile_table
+from core.questions.summary.table_charts import correlation_figure, glance_figure
+from core.questions.summary.table_text import correlation_story, profile_table
+from core.questions.table import ReadyTable
 from core.tables.profile import ColumnProfile, correlations
 from core.words import listed
 from pages.widgets import jobs, show

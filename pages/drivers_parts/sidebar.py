@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.answers.drivers import propose_drivers
-from core.regression.settings import DriverSettings
+from core.questions.drivers.answer import propose_drivers
+from core.questions.drivers.settings import DriverSettings
 from pages.widgets import controls, show, state
 from pages.widgets.outcome_controls import choose_outcome
 

@@ -5,13 +5,13 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.causal.effects.settings import EffectSettings
-from core.figures.drivers import shape_figure
-from core.figures.fit_auto import why_figure
-from core.narration import drivers as words
-from core.narration.fit_predictions import why_sentence
-from core.regression.drivers.result import Driver, Drivers
-from core.regression.predictions import rows_with_predictions, without_logs
+from core.questions.drivers import text as words
+from core.questions.drivers.charts import shape_figure
+from core.questions.drivers.result import Driver, Drivers
+from core.questions.effect.settings import EffectSettings
+from core.questions.fit.auto_charts import why_figure
+from core.questions.fit.prediction_text import why_sentence
+from core.questions.fit.predictions import rows_with_predictions, without_logs
 from pages.widgets import controls, show, state
 
 _CARDS = 4

@@ -5,13 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-from core.answers.best import best_answer, propose_best
 from core.errors import InputError
 from core.project import Project
-from core.regression.base import Fit
-from core.regression.predictions import own_name, own_value, typical_values, unlogged
-from core.regression.settings import BestSettings
-from core.regression.terms import Curve
+from core.questions.fit.base import Fit
+from core.questions.fit.best.answer import best_answer, propose_best
+from core.questions.fit.predictions import own_name, own_value, typical_values, unlogged
+from core.questions.fit.settings import BestSettings
+from core.questions.fit.terms import Curve
 from core.tables.roles import Roles
 from pages.widgets import answers, controls, jobs, show, state
 

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core.regression.cells import moment
-from core.regression.predictions import is_logged, unlogged
-from core.regression.terms import Levels, Term
+from core.questions.fit.cells import moment
+from core.questions.fit.predictions import is_logged, unlogged
+from core.questions.fit.terms import Levels, Term
 from pages.widgets import show
 
 _CENTURY = pd.DateOffset(years=100)

@@ -5,13 +5,12 @@ import pandas as pd
 import streamlit as st
 
 from core.errors import InputError
-from core.figures.fit_auto import why_figure
-from core.narration.fit import ranked_inputs
-from core.narration.fit_predictions import prediction_story
 from core.notes import Weight, weighing
 from core.project import Dataset
-from core.regression.base import Fit
-from core.regression.predictions import (
+from core.questions.fit.auto_charts import why_figure
+from core.questions.fit.base import Fit
+from core.questions.fit.prediction_text import prediction_story
+from core.questions.fit.predictions import (
     encode_new,
     own_name,
     own_value,
@@ -19,6 +18,7 @@ from core.regression.predictions import (
     predictions,
     typical_row,
 )
+from core.questions.fit.text import ranked_inputs
 from core.tables.reading.like import read_like
 from core.words import named
 from pages.widgets import jobs, show

@@ -2,18 +2,18 @@
 
 import streamlit as st
 
-from core.narration.fit import BASIS_NAMES, METHOD_NAMES
-from core.regression.proposal import propose_fit
-from core.regression.settings import (
+from core.questions.fit.proposal import propose_fit
+from core.questions.fit.settings import (
     BASES,
     MAX_AUTO_INPUTS,
     MAX_SIZE,
     METHODS,
     PENALTIES,
     WIDTHS,
-    Basis,
     FitSettings,
 )
+from core.questions.fit.text import BASIS_NAMES, METHOD_NAMES
+from core.stats.bases import Basis
 from pages.widgets import controls, state
 from pages.widgets.outcome_controls import choose_outcome
 

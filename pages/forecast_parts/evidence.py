@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.answers.forecast import Asked, shown_series
-from core.figures import forecast_evidence as charts
-from core.figures.forecast import forecast_figure
-from core.forecasting.forecast import forecast_panel
-from core.forecasting.gaps.filling import inspect_panel
-from core.forecasting.inputs import FEWEST_STEPS
-from core.narration import forecast_evidence as words
-from core.narration import forecast_tables as tables
-from core.narration.forecast import recipe_sentence
+from core.questions.forecast import evidence_charts as charts
+from core.questions.forecast import evidence_text as words
+from core.questions.forecast import tables
+from core.questions.forecast.analysis import forecast_panel
+from core.questions.forecast.answer import Asked, shown_series
+from core.questions.forecast.charts import forecast_figure
+from core.questions.forecast.gaps.filling import inspect_panel
+from core.questions.forecast.inputs import FEWEST_STEPS
+from core.questions.forecast.text import recipe_sentence
 from pages.widgets import jobs, show, state
 
 from .common import amount_column, number_table, pick, pick_series

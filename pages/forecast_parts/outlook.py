@@ -4,11 +4,11 @@ from collections.abc import Hashable
 
 import streamlit as st
 
-from core.answers.forecast import Asked, forecast_answer, shown_series, view_of
-from core.figures.forecast import MOST_PANELS, forecast_figure, recent_steps, small_figure
-from core.forecasting.result import Forecast
-from core.narration import forecast_tables as tables
-from core.narration.forecast import method_sentence
+from core.questions.forecast import tables
+from core.questions.forecast.answer import Asked, forecast_answer, shown_series, view_of
+from core.questions.forecast.charts import MOST_PANELS, forecast_figure, recent_steps, small_figure
+from core.questions.forecast.result import Forecast
+from core.questions.forecast.text import method_sentence
 from core.tables.time.panels.measures import has_total
 from core.tables.time.panels.subtotals import levels
 from core.words import listed

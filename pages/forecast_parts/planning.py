@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from core.answers.forecast import Asked, shown_series
-from core.figures.planning import parts_figure
-from core.narration import planning as words
-from core.narration.forecast_tables import dated
+from core.questions.forecast import planning_text as words
+from core.questions.forecast.answer import Asked, shown_series
+from core.questions.forecast.planning_charts import parts_figure
+from core.questions.forecast.tables import dated
 from pages.widgets import jobs, show
 
 from .common import number_table, pick, pick_series

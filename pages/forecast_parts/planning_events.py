@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from core.answers.forecast import Asked
 from core.errors import InputError
-from core.forecasting.regressors.settings import Event, PlanSettings
-from core.narration.planning import event_words
+from core.questions.forecast.answer import Asked
+from core.questions.forecast.planning_text import event_words
+from core.questions.forecast.regressors.settings import Event, PlanSettings
 from pages.widgets import show, state
 
 from .planning_forms import moment, removable, save, some_series

@@ -7,8 +7,8 @@ from typing import Any, NoReturn, TypeVar
 import pandas as pd
 import streamlit as st
 
-from core.answers.forecast import Asked
-from core.forecasting.regressors.settings import PlanSettings
+from core.questions.forecast.answer import Asked
+from core.questions.forecast.regressors.settings import PlanSettings
 from core.tables.time.panels.panel import Panel
 from pages.widgets import controls, show, state
 

@@ -5,10 +5,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.answers.forecast import Asked
-from core.forecasting.regressors.drivers import PlannedDriver
-from core.forecasting.regressors.grid import future_grid, with_edits
-from core.narration.forecast_tables import time_title
+from core.questions.forecast.answer import Asked
+from core.questions.forecast.regressors.drivers import PlannedDriver
+from core.questions.forecast.regressors.grid import future_grid, with_edits
+from core.questions.forecast.tables import time_title
 from pages.widgets import show, state
 
 from .common import pick

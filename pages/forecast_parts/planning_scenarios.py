@@ -7,19 +7,19 @@ from typing import Any
 
 import streamlit as st
 
-from core.answers.forecast import Asked, shown_series
-from core.answers.planning_scenarios import scenarios_of
-from core.causal.effects.settings import EffectSettings
 from core.errors import InputError
-from core.figures.planning import difference_figure, with_scenarios
-from core.forecasting.regressors.drivers import PlannedDriver
-from core.forecasting.regressors.scenarios import Scenario, scenario
-from core.forecasting.regressors.settings import Change
-from core.forecasting.result import Forecast
-from core.narration import planning as words
-from core.narration.forecast import measure_of
-from core.narration.forecast_tables import dated
 from core.notes import Weight, weighing
+from core.questions.effect.settings import EffectSettings
+from core.questions.forecast import planning_text as words
+from core.questions.forecast.answer import Asked, shown_series
+from core.questions.forecast.planning import scenarios_of
+from core.questions.forecast.planning_charts import difference_figure, with_scenarios
+from core.questions.forecast.regressors.drivers import PlannedDriver
+from core.questions.forecast.regressors.scenarios import Scenario, scenario
+from core.questions.forecast.regressors.settings import Change
+from core.questions.forecast.result import Forecast
+from core.questions.forecast.tables import dated
+from core.questions.forecast.text import measure_of
 from pages.widgets import controls, jobs, show, state
 
 from .common import pick, pick_series

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.answers.panel import ready_panel
-from core.answers.planning import plan_settings, possible_drivers
-from core.answers.table import ReadyTable
-from core.forecasting.regressors.settings import AUTO, COMMON, MAX_DRIVERS, PlanSettings
+from core.questions.forecast.planning import plan_settings, possible_drivers
+from core.questions.forecast.regressors.settings import AUTO, COMMON, MAX_DRIVERS, PlanSettings
+from core.questions.panel import ready_panel
+from core.questions.table import ReadyTable
 from core.tables.time.holiday_calendars import countries, regions
 from core.tables.time.settings import PanelSettings
 from pages.widgets import controls, state

@@ -8,8 +8,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.errors import InputError
-from core.forecasting.models.methods import METHODS
-from core.forecasting.settings import (
+from core.questions.forecast.engine.methods import METHODS
+from core.questions.forecast.settings import (
     MAX_HORIZON,
     MAX_LAGS,
     MAX_RANK,

@@ -1,8 +1,8 @@
 """Lesson 2: correlation is not causation."""
 
-from core.figures import lesson_causation as draw
 from core.lessons import causation
-from core.regression.settings import FitSettings
+from core.lessons import causation_charts as draw
+from core.questions.fit.settings import FitSettings
 from pages.widgets import show
 
 from . import common

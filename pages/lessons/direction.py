@@ -1,7 +1,6 @@
 """Lesson 4: which way does the arrow point?"""
 
-from core.figures.lesson_direction import direction_figures
-from core.lessons.direction import both_ways
+from core.lessons.direction import both_ways, direction_figures
 
 from . import common
 

@@ -1,8 +1,7 @@
 """Lesson 8: the counterfactual of an event."""
 
-from core.figures.lesson_event import campaign_figures
-from core.forecasting.impact.settings import ImpactSettings
-from core.lessons.event import START, TREATED, campaign
+from core.lessons.event import START, TREATED, campaign, campaign_figures
+from core.questions.impact.settings import ImpactSettings
 from pages.widgets import show
 
 from . import common

@@ -1,9 +1,10 @@
 """Lesson 1: fitting and overfitting."""
 
-from core.figures import lesson_fitting as draw
 from core.lessons import fitting
-from core.narration.fit import BASIS_NAMES
-from core.regression.settings import BASES, Basis, FitSettings
+from core.lessons import fitting_charts as draw
+from core.questions.fit.settings import BASES, FitSettings
+from core.questions.fit.text import BASIS_NAMES
+from core.stats.bases import Basis
 
 from . import common
 

@@ -1,8 +1,7 @@
 """Lesson 7: holding things fixed."""
 
-from core.causal.effects.settings import EffectSettings
-from core.figures.lesson_holding import holding_figures
-from core.lessons.holding import OUTPUT, TRAINING, Role, hold
+from core.lessons.holding import OUTPUT, TRAINING, Role, hold, holding_figures
+from core.questions.effect.settings import EffectSettings
 from pages.widgets import show
 
 from . import common

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from core.figures.lesson_limits import KEY, limits_figures
-from core.lessons.limits import Fault, compare
-from core.narration.causal_checks import check_finding
+from core.lessons.limits import KEY, Fault, compare, limits_figures
+from core.questions.causes.check_text import check_finding
 from pages.widgets import show
 
 from . import common

@@ -1,7 +1,7 @@
 """Lesson 6: many series, few patterns."""
 
-from core.figures.lesson_patterns import patterns_figures
 from core.lessons import patterns
+from core.lessons.patterns import patterns_figures
 from pages.widgets import show
 
 from . import common

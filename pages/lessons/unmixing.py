@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.figures.lesson_unmixing import unmix_figures
 from core.lessons import unmixing
+from core.lessons.unmixing import unmix_figures
 
 from . import common
 

@@ -7,12 +7,12 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from core.answers.pins import PinnedAnswer
 from core.export.project_file import save_project
 from core.export.report import report
 from core.export.script import script, table_file
 from core.export.workbook import workbook
 from core.project import Project
+from core.questions.pins import PinnedAnswer
 from pages.widgets import answers, show, state
 
 _TYPING_SECONDS = 0.5

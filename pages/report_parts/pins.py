@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.answers.drafting import draft_pins
-from core.answers.pins import PinnedAnswer, answer_pin, reopened, with_pins
 from core.errors import InputError
 from core.project import ANALYSES, Pin, Project
+from core.questions.pins import PinnedAnswer, answer_pin, draft_pins, reopened, with_pins
 from pages.widgets import answers, jobs, show, state
 
 _PLACES = {

@@ -5,14 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-from core.answers.effect import effect_answer, question_of, starting_settings
-from core.causal.effects.proposal import levers_in, outcomes_in, propose_effect
-from core.causal.effects.result import EffectEstimate
-from core.causal.effects.settings import EffectSettings
-from core.causal.effects.values import has_levels, is_yes_no, measured
-from core.narration.effect_move import move_of
-from core.narration.effect_words import unit_step
-from core.words import quoted
+from core.questions.effect.answer import effect_answer, question_of, starting_settings
+from core.questions.effect.move import move_of
+from core.questions.effect.proposal import levers_in, outcomes_in, propose_effect
+from core.questions.effect.result import EffectEstimate
+from core.questions.effect.settings import EffectSettings
+from core.questions.effect.values import has_levels, is_yes_no, measured
+from core.words import quoted, unit_step
 from pages.widgets import answers, controls, jobs, show, state
 
 from . import common, holding

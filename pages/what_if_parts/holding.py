@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.answers.effect import Question, proposal_of
-from core.causal.effects.adjustment import Reason
-from core.causal.effects.proposal import by_closeness
-from core.causal.effects.settings import EffectSettings
+from core.questions.effect.adjustment import Reason
+from core.questions.effect.answer import Question, proposal_of
+from core.questions.effect.proposal import by_closeness
+from core.questions.effect.settings import EffectSettings
 from pages.widgets import jobs, show, state
 
 _MOST_SHOWN = 6

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.answers.effect import asked_pair, starting_settings
-from core.answers.what_if import proposed_question, what_if_answer
-from core.causal.effects.settings import WhatIfSettings
-from core.causal.effects.what_if import WhatIf, sloped_columns, usual_high
-from core.causal.graph import Graph
-from core.causal.settings import METHOD_NAMES
-from core.figures.effects import drivers_figure, paths_figure, scenario_figure
-from core.narration import effects
-from core.narration.effect_scenario import scenario_story
+from core.questions.causes.graph import Graph
+from core.questions.causes.settings import METHOD_NAMES
+from core.questions.effect.answer import asked_pair, starting_settings
+from core.questions.effect.by_graph import text as effects
+from core.questions.effect.by_graph.analysis import WhatIf, sloped_columns, usual_high
+from core.questions.effect.by_graph.answer import proposed_question, what_if_answer
+from core.questions.effect.by_graph.charts import drivers_figure, paths_figure, scenario_figure
+from core.questions.effect.by_graph.scenario_text import scenario_story
+from core.questions.effect.settings import WhatIfSettings
 from core.words import number
 from pages.widgets import answers, causal_graph, controls, jobs, show, state
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import streamlit as st
 
-from core.answers.answer import Answer
-from core.answers.pins import pin_of, with_pins
-from core.narration.story import GRADE_WORDS
+from core.questions.answer import Answer
+from core.questions.grading import GRADE_WORDS
+from core.questions.pins import pin_of, with_pins
 
 from . import jobs, show, state
 

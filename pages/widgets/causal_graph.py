@@ -6,13 +6,13 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.answers import causes
-from core.causal.discovery import discover
-from core.causal.graph import Graph
-from core.figures.graph import PAGE_WIDTH, PHONE_WIDTH
-from core.figures.graph_parts import first_focus, result_figure
-from core.jobs import call_key
 from core.project import Project
+from core.questions.causes import answer as causes
+from core.questions.causes.analysis import discover
+from core.questions.causes.drawing.figure import PAGE_WIDTH, PHONE_WIDTH
+from core.questions.causes.drawing.parts import first_focus, result_figure
+from core.questions.causes.graph import Graph
+from core.runtime.jobs import call_key
 
 from . import jobs, show
 

@@ -10,9 +10,9 @@ import platformdirs
 import streamlit as st
 
 from core.errors import Cancelled
-from core.jobs import Job, Runner, call_key
-from core.progress import COMPILING
-from core.shelf import Shelf
+from core.runtime.jobs import Job, Runner, call_key
+from core.runtime.progress import COMPILING
+from core.runtime.shelf import Shelf
 
 from . import show
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from core.regression.target import choices_of_yes, possible_targets
+from core.questions.fit.target import choices_of_yes, possible_targets
 
 from . import controls, jobs
 

@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.answers.panel import proposed_settings, ready_panel
 from core.errors import InputError
+from core.questions.panel import proposed_settings, ready_panel
 from core.tables.time.across import dated_columns
 from core.tables.time.panels.panel import Panel
 from core.tables.time.settings import PanelSettings

@@ -9,9 +9,9 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from core.charts import PICTURE_CONFIG, PLOTLY_CONFIG
 from core.export.text import to_csv
-from core.figures.style import PICTURE_CONFIG, PLOTLY_CONFIG
-from core.narration.story import Finding, Story
+from core.questions.grading import Finding, Story
 
 _SMALL = 0.1
 _BADGES = {

@@ -8,9 +8,9 @@ import pandas as pd
 import streamlit as st
 
 from core import samples
-from core.answers.table import ReadyTable, ready_table
-from core.narration.tables import preparation_words
 from core.project import Choices, Dataset, Project
+from core.questions.summary.table_text import preparation_words
+from core.questions.table import ReadyTable, ready_table
 from core.tables.roles import Roles
 
 from . import jobs, memory, show

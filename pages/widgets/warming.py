@@ -5,10 +5,10 @@ from importlib import import_module
 from typing import Any
 
 from core import samples
-from core.answers.questions import ask
-from core.jobs import call
-from core.progress import silent
 from core.project import Choices
+from core.questions.asking import ask
+from core.runtime.jobs import call
+from core.runtime.progress import silent
 
 from . import jobs
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from core.causal.simulation import simulate
+from core.questions.causes.simulation import simulate
 
 from .driver import go, pick, settle, upload, visit
 

@@ -1,8 +1,7 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.forecasting.panels import monthly
-
+from ..questions.forecast.panels import monthly
 from .driver import go, upload, visit
 
 

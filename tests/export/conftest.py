@@ -3,14 +3,14 @@ import pandas as pd
 import pytest
 
 from core import Filter, Knowledge
-from core.answers.answer import directly
-from core.answers.pins import answer_pin, pins_of
-from core.causal.effects.settings import WhatIfSettings
-from core.causal.settings import CausalSettings
-from core.forecasting.regressors.settings import PlanSettings
-from core.forecasting.settings import ForecastSettings
 from core.project import Choices, Project, ReportSettings, read_dataset
-from core.regression.settings import FitSettings
+from core.questions.answer import directly
+from core.questions.causes.settings import CausalSettings
+from core.questions.effect.settings import WhatIfSettings
+from core.questions.fit.settings import FitSettings
+from core.questions.forecast.regressors.settings import PlanSettings
+from core.questions.forecast.settings import ForecastSettings
+from core.questions.pins import answer_pin, pins_of
 from core.tables.reading.settings import ReadSettings
 from core.tables.settings import Preparation
 from core.tables.time.settings import PanelSettings

@@ -10,18 +10,18 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from core.answers.answer import Details
 from core.export.record import advice, settings_rows
 from core.export.report import report
 from core.export.script import script, table_file
 from core.export.text import to_csv
 from core.export.workbook import workbook
-from core.narration.causal_arrows import edges_table
-from core.narration.effects import drivers_table, scenario_table
-from core.narration.forecast_tables import forecast_tables
 from core.project import Choices
-from core.regression.settings import BestSettings, FitSettings
-from core.regression.tables import weight_table
+from core.questions.answer import Details
+from core.questions.causes.arrow_text import edges_table
+from core.questions.effect.by_graph.text import drivers_table, scenario_table
+from core.questions.fit.settings import BestSettings, FitSettings
+from core.questions.fit.tables import weight_table
+from core.questions.forecast.tables import forecast_tables
 
 from .conftest import COST, PRICE, SALES
 

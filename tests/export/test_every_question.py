@@ -7,23 +7,24 @@ import openpyxl
 import pytest
 
 from core import Calculation, Change, ColumnKind, Event, Filter, Planned, Roles
-from core.answers.answer import directly
-from core.answers.pins import answer_pin, pins_of, with_pins
-from core.causal.effects.settings import EffectSettings, WhatIfSettings
-from core.causal.settings import CausalSettings
-from core.changes.settings import ChangeSettings, Within
 from core.export.project_file import open_project, save_project
 from core.export.report import report
 from core.export.script import script, table_file
 from core.export.workbook import workbook
-from core.forecasting.impact.settings import ImpactSettings
-from core.forecasting.regressors.settings import PlanSettings
-from core.forecasting.settings import ForecastSettings, ForecastView
 from core.project import ANALYSES
-from core.regression.settings import BestSettings, DriverSettings, FitSettings
+from core.questions.answer import directly
+from core.questions.causes.settings import CausalSettings
+from core.questions.change.settings import ChangeSettings, Within
+from core.questions.drivers.settings import DriverSettings
+from core.questions.effect.settings import EffectSettings, WhatIfSettings
+from core.questions.fit.settings import BestSettings, FitSettings
+from core.questions.forecast.regressors.settings import PlanSettings
+from core.questions.forecast.settings import ForecastSettings, ForecastView
+from core.questions.impact.settings import ImpactSettings
+from core.questions.pins import answer_pin, pins_of, with_pins
+from core.questions.summary.settings import SummarySettings
 from core.samples import open_sample
 from core.tables.settings import Preparation
-from core.tables.summary_settings import SummarySettings
 
 SETTINGS = {
     "preparation": Preparation(

@@ -4,15 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.answers.answer import directly
-from core.answers.drafting import draft_pins
-from core.answers.pins import answer_pin, pin_of, pins_of, reopened, with_pins
-from core.answers.questions import ask
-from core.causal.effects.settings import EffectSettings, WhatIfSettings
 from core.export.project_file import open_project, save_project
 from core.export.record import advice
 from core.project import Choices, Dataset, Project
-from core.regression.settings import FitSettings
+from core.questions.answer import directly
+from core.questions.asking import ask
+from core.questions.effect.settings import EffectSettings, WhatIfSettings
+from core.questions.fit.settings import FitSettings
+from core.questions.pins import answer_pin, draft_pins, pin_of, pins_of, reopened, with_pins
 from core.tables.reading.reader import Table
 from core.tables.settings import Filter, Preparation
 from core.tables.time.settings import PanelSettings

@@ -7,13 +7,13 @@ import pandas as pd
 import pytest
 
 from core import InputError
-from core.answers.answer import directly
-from core.answers.pins import answer_pin, pins_of
 from core.export.project_file import open_project, save_project
 from core.export.record import rerun_notes
 from core.export.rerun import MissingColumns, rerun
 from core.project import Choices, Pin, Project, read_dataset
-from core.regression.settings import FitSettings
+from core.questions.answer import directly
+from core.questions.fit.settings import FitSettings
+from core.questions.pins import answer_pin, pins_of
 from core.tables.reading.settings import ReadSettings
 from core.tables.settings import Preparation
 

@@ -3,8 +3,8 @@ import pytest
 
 from core import fit_curve
 from core.lessons import fitting
-from core.regression.bases import Functions
-from core.regression.settings import BASES
+from core.questions.fit.settings import BASES
+from core.stats.bases import Functions
 
 
 @pytest.mark.parametrize("basis", BASES)

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from core import Roles
-from core.causal.business_simulation import panel_problem
-from core.causal.knowledge import Knowledge
-from core.causal.settings import CausalSettings
-from core.causal.simulation import simulate
+from core.questions.causes.business_simulation import panel_problem
+from core.questions.causes.knowledge import Knowledge
+from core.questions.causes.settings import CausalSettings
+from core.questions.causes.simulation import simulate
 from core.tables.settings import Preparation
 
 from .driver import checked, open_page, unescaped, widget, words

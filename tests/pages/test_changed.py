@@ -3,16 +3,16 @@ import pandas as pd
 import pytest
 
 from core import InputError
-from core.answers.answer import directly
-from core.answers.pins import answer_pin, pin_of
-from core.answers.questions import ask
 from core.export.script import script
 from core.project import Choices, Project, read_dataset
+from core.questions.answer import directly
+from core.questions.asking import ask
+from core.questions.pins import answer_pin, pin_of
 from core.samples import FOLDER, open_sample
 from core.tables.time.holiday_calendars import public_holidays
-from tests.changes.tables import daily
 from tools.samples import campaign
 
+from ..questions.change.tables import daily
 from .driver import checked, open_page, widget, words
 
 
@@ -45,7 +45,7 @@ def test_the_holidays_are_the_forecasts(monkeypatch):
     content = pd.DataFrame({"Day": days, "Sales": sales}).to_csv(index=False).encode()
     project = Project(read_dataset("days.csv", content, Choices().reading), Choices())
     assert ask("change", project, directly).result.context.place == "US"
-    monkeypatch.setattr("core.answers.planning.found_place", lambda *asked: None)
+    monkeypatch.setattr("core.questions.forecast.planning.found_place", lambda *asked: None)
     assert ask("change", project, directly).result.context.place is None
 
 

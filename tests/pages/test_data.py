@@ -2,10 +2,10 @@ import json
 
 import pandas as pd
 
-from core.causal.knowledge import Knowledge
-from core.causal.settings import CausalSettings
 from core.project import Choices, Pin, ReportSettings
-from core.regression.settings import FitSettings
+from core.questions.causes.knowledge import Knowledge
+from core.questions.causes.settings import CausalSettings
+from core.questions.fit.settings import FitSettings
 from core.tables.roles import Roles
 from core.tables.settings import Filter, Preparation
 from tests.tables.reading.test_workbooks import xlsx

@@ -1,4 +1,4 @@
-from core.regression.settings import DriverSettings
+from core.questions.drivers.settings import DriverSettings
 
 from .driver import checked, open_page, widget, words
 

@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.regression.settings import BestSettings, FitSettings
+from core.questions.fit.settings import BestSettings, FitSettings
 from core.tables.settings import Preparation
-from tests.regression.test_fit import shops, wave
 
+from ..questions.fit.test_fit import shops, wave
 from .driver import checked, open_page, widget, words
 
 

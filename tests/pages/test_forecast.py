@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.forecasting.settings import ForecastSettings, ForecastView
-from tests.forecasting.panels import monthly
-from tests.forecasting.test_awkward import menagerie
+from core.questions.forecast.settings import ForecastSettings, ForecastView
 
+from ..questions.forecast.panels import monthly
+from ..questions.forecast.test_awkward import menagerie
 from .driver import checked, open_page, widget, words
 
 VIEWS = {"Accuracy": "kept from all tuning", "Patterns": "shared pattern", "Gaps and oddities": "expect"}

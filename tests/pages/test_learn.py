@@ -1,7 +1,6 @@
 import pytest
 
-from tests.regression.test_fit import wave
-
+from ..questions.fit.test_fit import wave
 from .driver import checked, open_page, widget, words
 
 SCREENS = [

@@ -6,17 +6,17 @@ import pytest
 
 import core
 from core import Change, Event, Planned
-from core.answers.answer import directly
-from core.answers.forecast import asked_of, forecast_answer
-from core.answers.pins import PinnedAnswer
 from core.export.script import script
-from core.forecasting.regressors.grid import future_grid, with_edits
-from core.forecasting.regressors.settings import PlanSettings
-from core.forecasting.settings import ForecastSettings, ForecastView
 from core.project import Choices, Pin, Project, read_dataset
+from core.questions.answer import directly
+from core.questions.forecast.answer import asked_of, forecast_answer
+from core.questions.forecast.regressors.grid import future_grid, with_edits
+from core.questions.forecast.regressors.settings import PlanSettings
+from core.questions.forecast.settings import ForecastSettings, ForecastView
+from core.questions.pins import PinnedAnswer
 from core.tables.time.settings import PanelSettings
-from tests.forecasting.regressors.tables import priced, shaken
 
+from ..questions.forecast.regressors.tables import priced, shaken
 from .driver import checked, open_page, widget, words
 
 WEEKS = pd.date_range("2023-01-02", periods=64, freq="W-MON")

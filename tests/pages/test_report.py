@@ -1,5 +1,5 @@
 from core.project import Choices, Pin, ReportSettings
-from core.regression.settings import BestSettings, FitSettings
+from core.questions.fit.settings import BestSettings, FitSettings
 from core.samples import open_sample
 
 from .driver import checked, open_page, widget, words

@@ -2,9 +2,9 @@
 
 import pytest
 
-from core import jobs as running
-from core.jobs import Runner
-from core.shelf import Shelf
+from core.runtime import jobs as running
+from core.runtime.jobs import Runner
+from core.runtime.shelf import Shelf
 from pages.widgets import jobs, warming
 
 from .driver import open_page, words

@@ -1,10 +1,10 @@
 from core import Roles
-from core.causal.effects.settings import EffectSettings, WhatIfSettings
-from core.causal.settings import CausalSettings
-from core.causal.simulation import simulate
+from core.questions.causes.settings import CausalSettings
+from core.questions.causes.simulation import simulate
+from core.questions.effect.settings import EffectSettings, WhatIfSettings
 from core.tables.settings import Preparation
-from tests.causal.effects.tables import WEEKLY, chain, shops, staff
 
+from ..questions.effect.tables import WEEKLY, chain, shops, staff
 from .driver import checked, open_page, widget, words
 
 QUICK = CausalSettings(resamples=20)

@@ -6,11 +6,11 @@ from typing import get_args, get_type_hints
 import pandas as pd
 import pytest
 
-from core.answers.answer import directly
-from core.answers.pins import answer_pin, pins_of
-from core.answers.table import ready_table
 from core.export.project_file import open_project, save_project
 from core.project import ANALYSES, Choices
+from core.questions.answer import directly
+from core.questions.pins import answer_pin, pins_of
+from core.questions.table import ready_table
 
 from . import version_2
 from .frozen import ANSWERS, ASSERT_SAME, RELEASE_1

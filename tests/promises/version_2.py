@@ -10,18 +10,19 @@ import numpy as np
 import pandas as pd
 
 from core import Calculation, Change, ColumnKind, Event, Filter, Knowledge, Planned, Roles
-from core.causal.effects.settings import EffectSettings, WhatIfSettings
-from core.causal.settings import CausalSettings
-from core.changes.settings import ChangeSettings, Within
 from core.export.project_file import save_project
-from core.forecasting.impact.settings import ImpactSettings
-from core.forecasting.regressors.settings import PlanSettings
-from core.forecasting.settings import ForecastSettings, ForecastView
 from core.project import Choices, Pin, Project, ReportSettings, read_dataset
-from core.regression.settings import BestSettings, DriverSettings, FitSettings
+from core.questions.causes.settings import CausalSettings
+from core.questions.change.settings import ChangeSettings, Within
+from core.questions.drivers.settings import DriverSettings
+from core.questions.effect.settings import EffectSettings, WhatIfSettings
+from core.questions.fit.settings import BestSettings, FitSettings
+from core.questions.forecast.regressors.settings import PlanSettings
+from core.questions.forecast.settings import ForecastSettings, ForecastView
+from core.questions.impact.settings import ImpactSettings
+from core.questions.summary.settings import SummarySettings
 from core.tables.reading.settings import ReadSettings
 from core.tables.settings import Preparation
-from core.tables.summary_settings import SummarySettings
 from core.tables.time.settings import PanelSettings
 
 FILE = Path(__file__).with_name("version_2.whycast")

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from core.narration.tables import correlation_story, profile_table
+from core.questions.summary.table_text import correlation_story, profile_table
 from core.tables.preparing import prepare
 from core.tables.profile import correlations, profile
 from core.tables.settings import Filter, Preparation

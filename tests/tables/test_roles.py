@@ -5,12 +5,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.answers.answer import directly
-from core.answers.table import ready_table
 from core.errors import InputError
-from core.narration.roles import roles_sentence
 from core.notes import Weight
 from core.project import Choices, Dataset, Project
+from core.questions.answer import directly
+from core.questions.summary.table_text import roles_sentence
+from core.questions.table import ready_table
 from core.tables.preparing import prepare
 from core.tables.reading.reader import Table
 from core.tables.role_proposal import propose_roles, roles_about

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ...sampling import some_rows
+from ...stats.arrays import some_rows
 from .identities import MOST_COLUMNS, rounding
 
 _ROWS = 300

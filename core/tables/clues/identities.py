@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ...sampling import some_rows
+from ...stats.arrays import some_rows
 from .names import mentions
 
 Operation = Literal["sum", "product"]

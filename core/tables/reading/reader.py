@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from ...errors import InputError
 from ...notes import Note, Weight, weighing
-from ...progress import Progress, Step, silent
+from ...runtime.progress import Progress, Step, silent
 from ...words import named, quoted
 from ..limits import MAX_BYTES
 from ..numerals import DecimalMark

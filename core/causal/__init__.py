@@ -1,1 +1,0 @@
-"""Causal discovery and causal effects."""

@@ -1,1 +1,0 @@
-"""The methods that find a graph, on standardised arrays."""

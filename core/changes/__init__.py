@@ -1,1 +1,0 @@
-"""A difference between two periods, split into parts; and the periods that stand out."""

@@ -1,1 +1,0 @@
-"""What an event did: what happened, against what would have without it."""

@@ -1,1 +1,0 @@
-"""The forecasting models, on arrays of steps x series."""

@@ -1,1 +1,0 @@
-"""DeepGLO and LSTNet. Only `support` can be imported without PyTorch."""

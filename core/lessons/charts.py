@@ -1,0 +1,156 @@
+"""What the lessons' charts share: axes that hold still, large marks, and diagrams whose nodes stay put."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ..charts import BLUE, GREY, Trace, canvas, faded, merged
+
+Range = Sequence[float]
+
+
+def board(
+    traces: Sequence[Any],
+    x: tuple[str, Range],
+    y: tuple[str, Range],
+    title: str = "",
+    *,
+    height: int = 350,
+    **layout: Any,
+) -> go.Figure:
+    """A chart with each axis's title and fixed range. It has either a title or a legend, at the top."""
+    xaxis, yaxis = (
+        {
+            "title": {"text": text},
+            "range": list(ends),
+            "fixedrange": True,
+            "zeroline": False,
+            "automargin": True,
+        }
+        for text, ends in (x, y)
+    )
+    heading = {"text": title, "font": {"size": 15}, "x": 0.5, "xanchor": "center"}
+    heading |= {"y": 0.93} if "<br>" in title else {}
+    usual = {
+        "xaxis": xaxis,
+        "yaxis": yaxis,
+        "title": heading,
+        "showlegend": not title,
+        "hovermode": False,
+        "legend": {"traceorder": "normal"},
+    }
+    plain = [trace if isinstance(trace, dict) else trace.to_plotly_json() for trace in traces]
+    return canvas(height=height, traces=plain, **merged(usual, layout))
+
+
+def line(x: Any, y: Any, name: str = "", colour: str = BLUE, width: float = 3, dash: str = "solid") -> Trace:
+    look = {"color": colour, "width": width, "dash": dash}
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": x,
+        "y": y,
+        "name": name,
+        "showlegend": bool(name),
+        "line": look,
+    }
+
+
+def lines(x: np.ndarray, curves: np.ndarray, name: str, colour: str, width: float = 1) -> Trace:
+    """Many curves as one trace. `x` is shared, or has a row for each."""
+    xs, ys = (np.c_[each, np.full(len(curves), np.nan)].ravel() for each in np.broadcast_arrays(x, curves))
+    return line(xs.astype(np.float32), ys.astype(np.float32), name, colour, width)
+
+
+def dots(
+    x: Any, y: Any, name: str = "", colour: str = GREY, size: float = 9, symbol: str = "circle"
+) -> Trace:
+    look = {"color": colour, "size": size, "symbol": symbol}
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": x,
+        "y": y,
+        "name": name,
+        "showlegend": bool(name),
+        "marker": look,
+    }
+
+
+def cloud(x: Any, y: Any, name: str = "", colour: str = GREY) -> Trace:
+    opacity, size = (0.5, 4) if len(x) > 200 else (0.8, 7)
+    return dots(np.asarray(x, np.float32), np.asarray(y, np.float32), name, faded(colour, opacity), size)
+
+
+@dataclass(frozen=True)
+class Link:
+    cause: str
+    effect: str
+    label: str = ""
+    colour: str = GREY
+    directed: bool = True
+    dash: str = "solid"
+
+
+def diagram(
+    places: Mapping[str, tuple[float, float]],
+    links: Sequence[Link],
+    title: str = "",
+    *,
+    marked: Sequence[str] = (),
+    height: int = 200,
+    width: int = 180,
+) -> go.Figure:
+    """Nodes at fixed `places` in the unit square, so that the eye can compare graphs edge by edge.
+
+    `width` is the room expected, in pixels.
+    """
+    # The room that each label needs, across and up from its middle.
+    half = {name: np.array([(4.3 * len(name) + 6) / width, 19 / height]) for name in places}
+    traces, labels = [], []
+    for link in links:
+        start, end = np.array(places[link.cause]), np.array(places[link.effect])
+        first, last = (1 / np.abs((end - start) / half[name]).max() for name in (link.cause, link.effect))
+        x, y = (start + np.outer([first, 1 - last], end - start)).T
+        head = {"symbol": "arrow", "angleref": "previous", "size": [0, 14 * link.directed], "opacity": 1}
+        traces.append(
+            line(x, y, "", link.colour, 2.5, link.dash)
+            | {"mode": "lines+markers", "marker": head | {"line": {"width": 0}}}
+        )
+        if link.label:
+            side = 0 if y[0] == y[1] else np.sign(x.mean() - 0.5)
+            font = {"color": link.colour, "size": 14, "weight": "bold"}
+            labels.append(
+                {
+                    "x": x.mean(),
+                    "y": y.mean(),
+                    "text": link.label,
+                    "font": font,
+                    "xshift": 20 * side,
+                    "yshift": 12 * (not side),
+                }
+            )
+    for name, (across, up) in places.items():
+        colour = BLUE if name in marked else GREY
+        box = {
+            "bgcolor": faded(colour, 0.15),
+            "bordercolor": colour,
+            "borderwidth": 3 if name in marked else 1,
+            "borderpad": 3,
+        }
+        labels.append({"x": across, "y": up, "text": name, "font": {"size": 14}} | box)
+    return board(
+        traces,
+        ("", (-0.05, 1.05)),
+        ("", (0, 1)),
+        title,
+        height=height,
+        showlegend=False,
+        annotations=[label | {"showarrow": False} for label in labels],
+        xaxis={"visible": False},
+        yaxis={"visible": False},
+        margin={"l": 0, "r": 0, "b": 0},
+    )

@@ -1,0 +1,1 @@
+"""Regression on basis functions that are chosen by their evidence (Bishop 2006, chapters 3 and 7)."""

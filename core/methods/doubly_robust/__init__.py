@@ -1,0 +1,1 @@
+"""Doubly robust effects: cross-fitted weighting and partialling out (Chernozhukov et al. 2018)."""

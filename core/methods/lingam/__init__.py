@@ -1,0 +1,1 @@
+"""Linear non-Gaussian acyclic models: ICA-LiNGAM and DirectLiNGAM."""

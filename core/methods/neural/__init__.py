@@ -1,0 +1,1 @@
+"""DeepGLO and LSTNet. Only `support` may be imported without PyTorch."""

@@ -1,0 +1,1 @@
+"""Temporal regularised matrix factorisation (Yu, Rao and Dhillon 2016)."""

@@ -1,1 +1,0 @@
-"""Results as plain-text sentences, shared by the pages and the report."""

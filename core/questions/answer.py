@@ -1,0 +1,100 @@
+"""The answer to one question, built once and then only laid out."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from ..notes import Note, Weight, weighing
+from .grading import Finding, Grade
+
+Result = TypeVar("Result")
+
+Run = Callable[..., Any]
+"""`run(label, function, *args, **kwargs)` makes a slow call. The app's shares results between its pages."""
+
+
+def directly(label: str, function: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Result:
+    """The `Run` for when nobody is watching, and nothing need be kept."""
+    return function(*args, **kwargs)
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    title: str
+    figure: go.Figure
+    caption: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Details:
+    """What an appendix and a workbook add to an answer."""
+
+    charts: Sequence[Chart] = ()
+    tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    """The workbook's sheets, by name."""
+    brief: pd.DataFrame | None = None
+    """The table that the report shows, if one would help its reader."""
+
+
+@dataclass(frozen=True)
+class Code:
+    """A Python expression in a script, such as the name of an earlier result. Never a user's text."""
+
+    source: str
+
+
+@dataclass(frozen=True, eq=False)
+class Call:
+    """One line of a script: `result = function(*arguments, **keywords)`, on the public API."""
+
+    result: str
+    function: str
+    arguments: Sequence[Any] = ()
+    keywords: Mapping[str, Any] = field(default_factory=dict)
+    attribute: str = ""
+    """The part of what the function returns that is kept, if not all of it."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Answer(Generic[Result]):
+    question: str
+    headline: str
+    """One or two sentences, in the user's names and units."""
+    chart: Chart | None
+    grade: Grade
+    reason: str
+    """Why the grade is what it is, in a sentence."""
+    notes: Sequence[str] = ()
+    """Their weights decide where they are shown."""
+    checks: Sequence[Finding] = ()
+    advice: str = ""
+    """What follows from the answer for someone who must decide, as far as its grade allows."""
+    result: Result
+    """What the analysis returned, for a page's further views."""
+    settings: Mapping[str, Any]
+    """The fields of `Choices` that made it, with Whycast's proposals filled in."""
+    calls: Sequence[Call]
+    printed: Sequence[str]
+    """With `calls`, a script that gives its numbers again: the expressions that the script prints."""
+    elaborate: Callable[[], Details] = Details
+    """Builds `details`, which a page does not wait for."""
+
+    @cached_property
+    def details(self) -> Details:
+        return self.elaborate()
+
+    @property
+    def caveats(self) -> tuple[Note, ...]:
+        return weighing(Weight.CAVEAT, self.notes)
+
+    @property
+    def context(self) -> tuple[Note, ...]:
+        return weighing(Weight.CONTEXT, self.notes)
+
+    @property
+    def folded(self) -> tuple[Note, ...]:
+        return weighing(Weight.DETAIL, self.notes)

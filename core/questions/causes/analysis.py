@@ -1,0 +1,182 @@
+"""`discover`: from a table to a causal graph that says how far to trust each arrow."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ...methods.ges import ges_parents
+from ...methods.lingam.ica import MOST_ITERATIONS
+from ...methods.order_search.linear import reach_for
+from ...methods.pc import pc_depth
+from ...notes import Note, Weight
+from ...runtime.progress import Progress, part, silent
+from ...runtime.threads import one_blas_thread
+from ...stats.arrays import some_rows
+from ...tables.roles import Roles
+from ...words import counted, named, quoted
+from .arithmetic import part_notes
+from .bootstrap import Resamples, resample
+from .checks import Outcome, enough_rows
+from .edges import edge_table
+from .fitting import fit_graph
+from .graph import Check, Graph
+from .inspection import run_checks
+from .knowledge import Knowledge
+from .model import GraphModel
+from .problem import Problem, pose
+from .row_checks import RowStructure, row_structure
+from .selection import default_columns
+from .settings import MAX_COLUMNS, CausalSettings, Method
+
+_SAMPLE_ROWS = 2500
+
+
+def propose_causes(frame: pd.DataFrame, roles: Roles | None = None) -> CausalSettings:
+    columns = default_columns(frame, roles)
+    return CausalSettings(first_columns(columns, roles, MAX_COLUMNS) if len(columns) > MAX_COLUMNS else None)
+
+
+def first_columns(columns: list[str], roles: Roles | None, most: int) -> tuple[str, ...]:
+    """The outcome, and as many of the first other columns as make `most`."""
+    outcome_first = sorted(columns, key=lambda name: roles is None or name != roles.outcome)
+    return tuple(name for name in columns if name in outcome_first[:most])
+
+
+@one_blas_thread()
+def discover(
+    frame: pd.DataFrame,
+    method: Method = "auto",
+    knowledge: Knowledge | None = None,
+    resamples: int = 200,
+    seed: int = 0,
+    *,
+    columns: Sequence[str] | None = None,
+    roles: Roles | None = None,
+    longest_delay: int | None = None,
+    plain: bool = False,
+    progress: Progress = silent,
+) -> Graph:
+    """Find which columns cause which.
+
+    `roles` are taken as knowledge; with their groups and time, the search is within groups and over delays.
+    `resamples=0` is the bare fit, without support, checks or verdicts. `columns=None` takes every usable one.
+    """
+    settings = CausalSettings(columns, method, knowledge, resamples, seed, plain, longest_delay)  # type: ignore[arg-type]
+    problem = pose(frame, settings, roles)
+    names = problem.names
+    fit = fit_graph(method, problem.design, problem.rules, part(progress, 0, 0.1 if resamples else 1))
+    refits = resample(problem, fit, settings, part(progress, 0.1, 0.9)) if resamples else None
+    rows = len(problem.rows.positions)
+    shown = some_rows(rows, _SAMPLE_ROWS)
+    draws = refits.slopes if refits else None
+    model = GraphModel(
+        names, problem.summary, problem.design.take(shown), rows, fit, draws, problem.rules.ruled_out
+    )
+    set_aside = [name for note in problem.notes if note.kind == "set_aside" for name in note.columns]
+    structure = row_structure(frame, [*names, *set_aside], problem.roles) if resamples else RowStructure()
+    outcomes = run_checks(problem, model, structure, method, part(progress, 0.9, 1)) if resamples else []
+    positions = problem.rows.positions[shown]
+    sample = frame.iloc[positions][[*names, *structure.columns(besides=names)]].set_axis(positions)
+    floats = {
+        name: float for name, kind in sample[names].dtypes.items() if kind.kind in "biuf" and kind != "f8"
+    }
+    edges = edge_table(problem, model, method, refits, outcomes)
+    outcome = problem.roles and problem.roles.outcome
+    causes = edges["cause"][edges["effect"] == outcome].unique().tolist()
+    parts = part_notes(frame, outcome, causes) if outcome else []
+    return Graph(
+        method=method,
+        order=[names[index] for index in fit.order],
+        edges=edges,
+        checks=tuple(_named(outcome, problem) for outcome in outcomes),
+        resamples=len(refits.slopes) if refits else 0,
+        knowledge=problem.knowledge,
+        sample=sample.astype(floats) if floats else sample,
+        model=model,
+        variables=problem.variables,
+        notes=(*parts, *problem.notes, *_on_the_past(problem, model), *_cautions(settings, model, refits)),
+        roles=problem.roles,
+        period=problem.rows.period,
+    )
+
+
+def _named(outcome: Outcome, problem: Problem) -> Check:
+    subjects = tuple(tuple(problem.names[index] for index in subject) for subject in outcome.subjects)
+    doubted = int((outcome.doubted & ~problem.rules.required).sum())
+    return Check(outcome.kind, outcome.status, subjects, doubted, outcome.by)
+
+
+def _on_the_past(problem: Problem, model: GraphModel) -> list[Note]:
+    """What was held fixed, but is not drawn."""
+    count = len(model.names)
+    names = np.array(model.names, object)
+    dated = count * (model.design.delays + 1)
+    foretold = model.fit.slopes[count:dated].reshape(-1, count, count).any(axis=0)
+    notes = []
+    if own := names[np.diag(foretold)].tolist():
+        notes.append(
+            Note(f"Allowed for the way that {named(own)} can follow their own past.", "memory", columns=own)
+        )
+    if timed := names[model.fit.slopes[dated:].any(axis=0)].tolist():
+        notes.append(Note(f"Allowed for a trend or a season in {named(timed)}.", "calendar", columns=timed))
+    for cause, effect in names[np.argwhere(foretold & problem.rules.before.T)][:3]:
+        text = (
+            f"Earlier values of {quoted(cause)} help to foretell {quoted(effect)}. That was allowed for, "
+            "but is not drawn, as the roles or your knowledge rule such an arrow out."
+        )
+        notes.append(Note(text, "feedback", columns=(cause, effect)))
+    return notes
+
+
+def _cautions(settings: CausalSettings, model: GraphModel, refits: Resamples | None) -> list[Note]:
+    method = settings.method
+    count = len(model.names)
+    rows = model.rows
+    notes = []
+    if rows < enough_rows(count):
+        text = (
+            f"Caution: {counted(rows, 'row')} are few for {count} columns, so arrows may be missing "
+            f"or point the wrong way. Aim for {enough_rows(count):,} or more."
+        )
+        notes.append(Note(text, "few_rows"))
+    if not model.fit.converged:
+        text = (
+            f"ICA had not settled after {MOST_ITERATIONS} steps, as happens with bell-shaped noise "
+            "or few rows. Try the automatic method."
+        )
+        notes.append(Note(text, "unsettled", Weight.CAVEAT))
+    if method == "ges" and (settings.knowledge or model.ruled_out.any()):
+        text = (
+            "GES cannot use the roles or your knowledge while it searches, so edges were added, removed "
+            "or turned afterwards to agree with them."
+        )
+        notes.append(Note(text, "knowledge_afterwards", Weight.CONTEXT))
+    if model.design.mixed:
+        notes.append(
+            Note("A link that explains under about 1% of what other causes leave is not drawn.", "faint")
+        )
+    return notes + [
+        Note(f"To stay quick, {text}.", "shortcut") for text in _shortcuts(settings, model, refits)
+    ]
+
+
+def _shortcuts(settings: CausalSettings, model: GraphModel, refits: Resamples | None) -> list[str]:
+    count = len(model.names)
+    taken = []
+    if settings.method == "auto" and reach_for(count) < count - 1:
+        taken.append(f"the order search moved a column at most {reach_for(count)} places at a time")
+    if settings.method == "pc" and pc_depth(count) < count:
+        taken.append(f"PC's tests held at most {pc_depth(count)} other columns fixed")
+    if settings.method == "ges" and ges_parents(count) < count:
+        taken.append(f"GES added no cause to a column that had over {ges_parents(count)}")
+    if refits and len(refits.slopes) < settings.resamples:
+        taken.append(
+            f"{len(refits.slopes)} resamples were run instead of {settings.resamples:,}, so support and "
+            "intervals are coarser. Ask for more to get more"
+        )
+    if refits and refits.rows < model.rows:
+        taken.append(
+            f"each resample drew {refits.rows:,} rows, with its variation scaled to all {model.rows:,}"
+        )
+    return taken

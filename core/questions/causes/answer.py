@@ -1,0 +1,129 @@
+"""What causes what?"""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ...notes import Note
+from ...project import Project
+from ...settings import arguments, given
+from ...tables.preparing import prepare
+from ...tables.roles import Roles
+from ...tables.settings import Preparation
+from ...words import quoted
+from ..answer import Answer, Call, Chart, Details, Run
+from ..grading import Finding
+from ..table import FRAME, ready_table
+from . import text as words
+from . import trust_text as trust
+from .analysis import discover, propose_causes
+from .arrow_text import edges_table
+from .charts import check_figure
+from .check_text import check_finding
+from .drawing.figure import PAGE_WIDTH
+from .drawing.parts import first_focus, result_figure
+from .graph import Graph
+from .settings import CausalSettings
+
+
+@dataclass(frozen=True, eq=False)
+class SearchedTable:
+    """What a project's graph is sought in."""
+
+    frame: pd.DataFrame
+    roles: Roles | None
+    settings: CausalSettings
+    notes: tuple[str, ...]
+    calls: tuple[Call, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class FoundGraph:
+    graph: Graph
+    settings: CausalSettings
+    notes: tuple[str, ...]
+    """On the table in which it was sought."""
+    calls: tuple[Call, ...]
+    """The lines of a script that make `graph`."""
+
+
+def planned_search(project: Project, run: Run) -> SearchedTable:
+    """A project of format 1 may hold a second preparation, which only the graph sees."""
+    table = ready_table(project, run)
+    settings = project.choices.causes
+    further = project.choices.remedies
+    roles = None if settings and settings.plain else table.roles
+    if further == Preparation():
+        return SearchedTable(
+            table.frame, roles, settings or propose_causes(table.frame, roles), (), table.calls
+        )
+    prepared = run("Preparing the table for causes", prepare, table.frame, **arguments(further))
+    kept = {name: further.name_of(name) for name in table.frame if further.name_of(name) in prepared.frame}
+    roles = roles and roles.renamed(kept)
+    calls = (*table.calls, Call("frame", "prepare", [FRAME], given(further), "frame"))
+    return SearchedTable(
+        prepared.frame, roles, settings or propose_causes(prepared.frame, roles), prepared.notes, calls
+    )
+
+
+def found_graph(project: Project, run: Run) -> FoundGraph:
+    search = planned_search(project, run)
+    graph = run(
+        "Checking every arrow", discover, search.frame, roles=search.roles, **arguments(search.settings)
+    )
+    keywords = given(search.settings) | ({"roles": search.roles} if search.roles else {})
+    notes = (*ready_table(project, run).notes_on(graph.order), *search.notes)
+    return FoundGraph(
+        graph, search.settings, notes, (*search.calls, Call("graph", "discover", [FRAME], keywords))
+    )
+
+
+def _told(graph: Graph) -> tuple[str | None, str, str, trust.Judgement, list[Note], list[Finding]]:
+    """One call, so that it is remembered: sifting the edges would be half of a page's redraw."""
+    notes = [*trust.reversals(graph), *trust.unsteady(graph), *trust.assumptions(graph)]
+    findings = [check_finding(graph, check) for check in graph.checks]
+    return (
+        first_focus(graph),
+        words.headline(graph),
+        words.tally(graph),
+        trust.judgement(graph),
+        notes,
+        findings,
+    )
+
+
+def causes_answer(project: Project, run: Run) -> Answer[Graph]:
+    found = found_graph(project, run)
+    graph = found.graph
+    focus, headline, tally, judgement, notes, findings = run("Putting the graph in words", _told, graph)
+    title = "Causes above, effects below" if focus is None else f"The causes and effects of {quoted(focus)}"
+
+    def details() -> Details:
+        evidence = [
+            Chart(finding.title, run(f"Drawing the check of {check.kind}", check_figure, graph, check))
+            for check, finding in zip(graph.checks, findings, strict=True)
+            if check.status == "failed"
+        ]
+        edges = edges_table(graph)
+        brief = edges.drop(
+            columns=["Shape", "Strength (standard deviations)", "Support", "Why"], errors="ignore"
+        )
+        return Details(evidence, {"Arrows": edges}, brief)
+
+    return Answer(
+        question="What causes what?",
+        headline=headline,
+        chart=Chart(
+            title, run("Drawing the graph", result_figure, graph, focus, (), width=PAGE_WIDTH), tally
+        ),
+        grade=judgement.grade,
+        reason=judgement.reason,
+        notes=(*notes, *found.notes, *graph.notes),
+        checks=findings,
+        advice=judgement.advice,
+        result=graph,
+        settings={"causes": found.settings, "remedies": project.choices.remedies},
+        calls=found.calls,
+        printed=("graph.order", "graph.edges.to_string()"),
+        elaborate=details,
+    )

@@ -1,0 +1,1 @@
+"""Drawing a causal graph."""

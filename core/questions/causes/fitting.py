@@ -1,0 +1,159 @@
+"""One fit of one method to a design."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...methods.lingam.direct import direct_order
+from ...methods.lingam.ica import ica_order
+from ...methods.lingam.pruning import precedes, prune
+from ...methods.order_search.design import Design, Rules, correlate, standardise
+from ...methods.order_search.linear import search_order
+from ...methods.order_search.mixed import best_order, choices, reversal_cost
+from ...methods.order_search.mixed_score import MixedScore
+from ...runtime.progress import Progress, part, silent
+from ...stats.arrays import some_rows
+from .equivalence_class import find_class
+from .settings import Method
+
+_SCORED_ROWS = 3000
+_CLEAR_CURVE = 20.0
+_CLEAR_CURVE_PER_ROW = 0.02
+"""What a curve must add to the log-likelihood, in all and for each row, to leave straight lines behind."""
+
+
+@dataclass(frozen=True, eq=False)
+class Equation:
+    """The regression of a column, in the form that suits it, on its causes."""
+
+    outputs: np.ndarray
+    features: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class GraphFit:
+    order: np.ndarray
+    slopes: np.ndarray
+    """[term, column]. That of a curve is the slope of the straight line nearest to it."""
+    undirected: np.ndarray
+    """Symmetric. Such an edge has a weight in the direction of `order`, as in one graph of its class."""
+    converged: bool = True
+    equations: tuple[Equation, ...] = ()
+    """Under the mixed score."""
+    margins: np.ndarray | None = None
+    """Under the mixed score: how much worse the graph is with each arrow turned round."""
+
+    @property
+    def weights(self) -> np.ndarray:
+        """[cause, effect], within one period."""
+        return self.slopes[: len(self.order)]
+
+    @property
+    def arrows(self) -> np.ndarray:
+        return (self.weights != 0) & ~self.undirected
+
+    def equation(self, column: int) -> Equation:
+        if self.equations:
+            return self.equations[column]
+        return Equation(np.array([column]), np.flatnonzero(self.slopes[:, column]))
+
+
+def fit_graph(method: Method, design: Design, rules: Rules, progress: Progress = silent) -> GraphFit:
+    if not design.mixed:
+        return fit_straight(method, design, design.gram, rules, progress)
+    score = mixed_score(design, rules)
+    order = search_mixed(score, rules, progress)[0]
+    fit = mixed_fit(design, score, order)
+    margins = np.zeros(fit.weights.shape)
+    for cause, effect in np.argwhere(fit.weights).tolist():
+        margins[cause, effect] = reversal_cost(score, order, rules.before, cause, effect)
+    # A margin is only as sure as the rows on which it was measured.
+    return replace(fit, margins=margins * min(1, _SCORED_ROWS / design.data.shape[1]))
+
+
+def fit_straight(
+    method: Method, design: Design, correlation: np.ndarray, rules: Rules, progress: Progress = silent
+) -> GraphFit:
+    """`correlation` is that of `design.data`, which may be only some of the Gram matrix's rows."""
+    data, correlation = innovations(design, correlation)
+    if method in ("pc", "ges"):
+        tested = correlation if design.term_count > design.count else design.gram
+        # The class leaves some directions open. Weights and checks need one graph: take the likeliest.
+        likeliest = direct_order(data, correlation, rules.before)[0]
+        order, links, undirected = find_class(method, tested, design.rows, rules, likeliest, progress)
+        return GraphFit(order, _pruned(design, rules, links, links, lasso=False), undirected)
+    converged = True
+    if method == "ica":
+        unmixing = ica_order(data, correlation, rules.before, progress)
+        order, converged = unmixing.order, unmixing.converged
+    else:
+        order, _ = direct_order(data, correlation, rules.before, progress=part(progress, 0, 0.7))
+    if method == "auto":
+        order, _ = search_order(data, correlation, order, rules, part(progress, 0.7, 1))
+    return GraphFit(order, weigh(method, design, order, rules), np.zeros(rules.before.shape, bool), converged)
+
+
+def innovations(design: Design, correlation: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """What the past and the calendar leave of each column, standardised, and its correlations.
+
+    VAR-LiNGAM (Hyvärinen et al. 2010) orders these, and then prunes instant and delayed arrows together.
+    """
+    count = design.count
+    if len(design.data) == count:
+        return design.data, correlation
+    coefficients = np.linalg.lstsq(correlation[count:, count:], correlation[count:, :count], rcond=1e-10)[0]
+    data = design.data[:count] - coefficients.T @ design.data[count:]
+    standardise(data)
+    return data, correlate(data)
+
+
+def weigh(method: Method, design: Design, order: np.ndarray, rules: Rules) -> np.ndarray:
+    """The pruned slopes for an order. `auto` keeps the parents by which its search scored the order."""
+    return _pruned(design, rules, precedes(order) & rules.allowed, rules.required, lasso=method != "auto")
+
+
+def _pruned(
+    design: Design, rules: Rules, candidates: np.ndarray, required: np.ndarray, *, lasso: bool
+) -> np.ndarray:
+    count = design.count
+    allowed, needed = np.zeros((2, *design.gram.shape), bool)
+    allowed[:, :count] = rules.allowed_terms(design)
+    allowed[:count, :count] = candidates
+    needed[:count, :count] = required
+    return prune(design.gram, design.rows, allowed, needed, lasso=lasso)[:, :count]
+
+
+def mixed_score(design: Design, rules: Rules) -> MixedScore:
+    if design.data.shape[1] > _SCORED_ROWS:
+        design = design.take(some_rows(design.data.shape[1], _SCORED_ROWS))
+    return MixedScore(design, rules.allowed_terms(design), rules.required)
+
+
+def search_mixed(score: MixedScore, rules: Rules, progress: Progress) -> tuple[list[int], list[int]]:
+    starts = int(np.clip(80 // len(rules.given), 2, 8))
+    return best_order(score, rules.before, starts, np.random.default_rng(0), progress)
+
+
+def mixed_fit(design: Design, score: MixedScore, order: list[int]) -> GraphFit:
+    slopes = np.zeros((design.term_count, design.count))
+    equations = []
+    for column, choice in sorted(choices(score, order).items()):
+        terms = np.unique(design.terms[choice.features])
+        features = np.union1d(choice.features, terms)
+        coefficients = design.solve(features, np.array([column]))[0][:, 0]
+        slopes[terms, column] = design.averaging(features, terms) @ coefficients
+        slopes[terms[slopes[terms, column] == 0], column] = 1e-12  # An even U is still a link.
+        equations.append(Equation(choice.response.outputs, features))
+    return GraphFit(np.array(order), slopes, np.zeros((design.count,) * 2, bool), equations=tuple(equations))
+
+
+def shows_a_curve(design: Design, rules: Rules) -> bool:
+    """Whether, in the best straight graph, some curve would clearly help."""
+    count = design.count
+    gram = design.gram[:count, :count].copy()
+    straight = Design(design.data[:count], gram, design.rows, count, 0, np.arange(count))
+    fit = fit_straight("auto", straight, gram, rules)
+    candidates = precedes(fit.order) & rules.allowed
+    score = mixed_score(design, rules)
+    clear = max(_CLEAR_CURVE, _CLEAR_CURVE_PER_ROW * design.rows)
+    return any(score.best_curve(column, candidates[:, column]) > clear for column in range(count))

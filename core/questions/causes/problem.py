@@ -1,0 +1,187 @@
+"""A table, its roles and the settings, turned into what the methods work on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ...errors import InputError
+from ...methods.order_search.design import Design, Rules
+from ...notes import Note, Weight
+from ...stats.arrays import some_rows
+from ...stats.outliers import is_wild
+from ...tables.roles import Roles
+from ...tables.tidy import complete_rows
+from ...tables.variables import Variable
+from ...words import counted, named, number, quoted
+from .arrangement import Arrangement, arrange
+from .bases import has_few_values
+from .columns import require_rows, usable_columns
+from .expansion import expand
+from .fitting import shows_a_curve
+from .knowledge import Knowledge, arrow_name
+from .rules import rules_for
+from .selection import choose_columns
+from .settings import MAX_CELLS, MAX_COLUMNS, MAX_COLUMNS_OF, MAX_MIXED, METHOD_NAMES, CausalSettings
+
+_MOST_TERMS = 400
+_MOST_MIXED_ROWS = 50_000
+_MOST_MIXED_CELLS = 2_000_000
+_SCREENED_ROWS = 5000
+_MANY_LOST = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    variables: Mapping[str, Variable]
+    """The columns in use, sorted by name so that their order in the table cannot matter."""
+    summary: pd.DataFrame
+    """The mean, deviation (within groups), low and high of each, in the user's units."""
+    rows: Arrangement
+    design: Design
+    knowledge: Knowledge
+    """The part of the user's knowledge that bears on the columns in use."""
+    roles: Roles | None
+    rules: Rules
+    notes: tuple[Note, ...]
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.variables)
+
+
+def pose(frame: pd.DataFrame, settings: CausalSettings, roles: Roles | None = None) -> Problem:
+    _require_table(frame, roles)
+    roles = None if settings.plain else roles
+    given = settings.knowledge or Knowledge()
+    keep = (*given.columns, *([roles.outcome] if roles and roles.outcome is not None else []))
+    variables, notes = choose_columns(frame, settings, roles, keep)
+    values = np.array([_numbers(frame[name], variable) for name, variable in variables.items()])
+    if not settings.plain:
+        _drop_wild(values, variables, notes)
+    rows = _rows(frame, variables, values, settings, roles or Roles(), notes)
+    kept, summary = usable_columns(list(variables), values, rows, keep, roles, notes)
+    variables = {name: variables[name] for name in summary.index}
+    values = values[kept]
+    _require_feasible(settings, variables, given, notes)
+    if roles and roles.outcome is not None and roles.outcome not in variables:
+        text = f"The outcome, {quoted(roles.outcome)}, is not among the columns in use."
+        notes.append(Note(text, "no_outcome", Weight.CAVEAT, [roles.outcome]))
+    rules = rules_for(variables, given if settings.plain else given.completed(variables), roles, notes)
+
+    if _needs_mixed_score(values, variables, rows, rules, settings, roles):
+        most = min(_MOST_MIXED_ROWS, _MOST_MIXED_CELLS // (len(values) * (len(rows.earlier) + 1)))
+        if len(rows.positions) > most:
+            text = f"To stay quick, {most:,} of the {len(rows.positions):,} rows were drawn at random."
+            notes.append(Note(text, "sampled"))
+            rows = rows.take(some_rows(len(rows.positions), most))
+        design = expand(values, list(variables.values()), rows, mixed=True)
+    else:
+        design = expand(values, list(variables.values()), rows, mixed=False)
+    return Problem(variables, summary, rows, design, given.about(variables), roles, rules, tuple(notes))
+
+
+def _require_table(frame: pd.DataFrame, roles: Roles | None) -> None:
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError("The table must be a pandas DataFrame. Wrap an array in pandas.DataFrame(...).")
+    if frame.columns.has_duplicates:
+        repeated = frame.columns[frame.columns.duplicated()].unique()
+        raise InputError(f"More than one column is called {named(repeated)}. Give each its own name.")
+    if not isinstance(roles, Roles | None):
+        raise InputError(f"The setting {quoted('roles')} needs a Roles(...), or None.")
+    if roles:
+        roles.check(frame)
+
+
+def _numbers(column: pd.Series, variable: Variable) -> np.ndarray:
+    if column.dtype.kind in "biuf" and not variable.levels:
+        return column.to_numpy(float, na_value=np.nan)
+    return variable.numbers(column)
+
+
+def _drop_wild(values: np.ndarray, variables: Mapping[str, Variable], notes: list[Note]) -> None:
+    """One code for "missing", such as 3.4e38, would hide every link of its column."""
+    some = some_rows(values.shape[1], _SCREENED_ROWS)
+    for column, (name, variable) in zip(values, variables.items(), strict=True):
+        column[np.isinf(column)] = np.nan
+        if variable.levels or np.isnan(column).all():
+            continue
+        # Sorting a long column is slow, and needless if its ends are not wild beside some of its rows.
+        ends = [np.nanmin(column), np.nanmax(column)]
+        if is_wild(np.append(column[some], ends)).any() and (wild := is_wild(column)).any():
+            text = (
+                f"Left out {counted(int(wild.sum()), 'row')} for {quoted(name)}: "
+                f"{number(column[wild][0])} lies so far from the others that it may be a code or a slip."
+            )
+            notes.append(Note(text, "wild", Weight.CAVEAT, [name]))
+            column[wild] = np.nan
+
+
+def _rows(
+    frame: pd.DataFrame,
+    variables: Mapping[str, Variable],
+    values: np.ndarray,
+    settings: CausalSettings,
+    roles: Roles,
+    notes: list[Note],
+) -> Arrangement:
+    complete = np.isfinite(values).all(axis=0)
+    if not complete.all():
+        weight = Weight.CONTEXT if complete.mean() < 1 - _MANY_LOST else Weight.DETAIL
+        notes += [Note(text, "incomplete", weight) for text in complete_rows(frame, list(variables))[1]]
+    require_rows(2, int(complete.sum()), notes)
+    # Each delay adds a copy of every column.
+    room = min(_MOST_TERMS, MAX_CELLS // len(frame), int(complete.sum()) // 3) // len(variables) - 1
+    if roles.time and (copies := [name for name, variable in variables.items() if variable.delay]):
+        text = (
+            f"No delays were sought beyond those of the table's own lagged copies, {named(copies, most=3)}."
+        )
+        notes.append(Note(text, "no_delays", Weight.CONTEXT, copies))
+        room = 0
+    rows, told = arrange(frame, roles, complete, settings.longest_delay, max(room, 0))
+    notes += told
+    if len(rows.earlier) and (lost := int(complete.sum()) - len(rows.positions)):
+        text = (
+            f"Left out {counted(lost, 'row')} that lack the {counted(len(rows.earlier), rows.period)} before."
+        )
+        notes.append(Note(text, "no_past"))
+    return rows
+
+
+def _require_feasible(
+    settings: CausalSettings, variables: Mapping[str, Variable], given: Knowledge, notes: list[Note]
+) -> None:
+    most = MAX_COLUMNS_OF.get(settings.method, MAX_COLUMNS)
+    if len(variables) > most:
+        raise InputError(
+            f"{METHOD_NAMES[settings.method]} is too slow beyond {most} columns, and there are "
+            f"{len(variables)}. Choose fewer columns, or the automatic method."
+        )
+    wordy = {name for note in notes if note.kind == "not_numbers" for name in note.columns}
+    for arrow in given.about(set(settings.columns or given.columns) - wordy).required:
+        if lost := [name for name in arrow if name not in variables]:
+            problem = f"{arrow_name(*arrow)} is required, but {named(lost)} cannot be used."
+            raise InputError(" ".join([problem, *notes, "Remove the requirement."]))
+    if unused := [name for name in given.columns if name not in variables]:
+        text = f"What you know of {named(unused)} plays no part, as it is not among the columns in use."
+        notes.append(Note(text, "knowledge_unused", Weight.CONTEXT, unused))
+
+
+def _needs_mixed_score(
+    values: np.ndarray,
+    variables: Mapping[str, Variable],
+    rows: Arrangement,
+    rules: Rules,
+    settings: CausalSettings,
+    roles: Roles | None,
+) -> bool:
+    """Where all is numbers and straight lines, LiNGAM's own score is the sharper and the quicker."""
+    if settings.method != "auto" or settings.plain or len(variables) > MAX_MIXED:
+        return False
+    if rows.times is not None or any(each.levels and not each.delay for each in variables.values()):
+        return True
+    rows = rows.take(some_rows(len(rows.positions), _SCREENED_ROWS))
+    if roles and any(has_few_values(column[rows.positions]) for column in values):
+        return True
+    return shows_a_curve(expand(values, list(variables.values()), rows, mixed=True), rules)

@@ -1,0 +1,134 @@
+"""Whether the rows are independent draws: most business tables are dated, or grouped, or both."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from scipy.special import fdtrc, ndtri
+
+from ...stats.arrays import some_rows
+from ...stats.independence import rank_features
+from ...tables.lags import row_groups
+from ...tables.roles import Roles
+from ...tables.tidy import number_columns
+from ...tables.time.structure import find_structure
+from ...tables.time.times import row_times
+from .arrangement import group_means
+from .checks import LEVEL, Evidence, Outcome, worst_first
+
+_LEAST_CORRELATION = 0.2
+_LEAST_IF_UNDATED = 0.6
+"""Where the roles name no time, neighbouring rows are more often alike because the table is sorted."""
+_LEAST_GROUP_SHARE = 0.05
+_MOST_ROWS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class RowStructure:
+    """How a table's rows are arranged. Each array has an entry for every row of the table."""
+
+    time: tuple[str, ...] = ()
+    moments: np.ndarray | None = None
+    """The rank of each row's time."""
+    series: np.ndarray | None = None
+    """Which series (shop, machine) each row belongs to."""
+    groupings: dict[tuple[str, ...], np.ndarray] = field(default_factory=dict)
+    """Each way in which the rows fall into groups, by the columns that say so."""
+
+    def columns(self, *, besides: Sequence[str]) -> list[str]:
+        names = dict.fromkeys(name for group in (self.time, *self.groupings) for name in group)
+        return [name for name in names if name not in besides]
+
+
+def row_structure(frame: pd.DataFrame, measured: Sequence[str], roles: Roles | None) -> RowStructure:
+    """By the roles. Without any, or if they leave a column unaccounted for, it may hold dates or groups."""
+    unaccounted = roles is None or not {*measured, *roles.columns_used, *roles.ignored}.issuperset(
+        frame.columns
+    )
+    roles = roles or Roles()
+    time, series = roles.time_columns, roles.groups
+    if not time and unaccounted:
+        found = find_structure(frame.drop(columns=list(roles.ignored), errors="ignore"))
+        time = found.time
+        # In an undated table, a column that is being analysed is a measurement, however few its values.
+        series = series or (found.groups if time or not set(found.groups) & set(measured) else ())
+    taken = {*number_columns(frame), *measured, *time, *roles.ignored}
+    labels = [(name,) for name, column in frame.items() if name not in taken and column.dtype.kind != "M"]
+    groupings = {columns: row_groups(frame, columns) for columns in (series, *labels) if columns}
+    return RowStructure(
+        time,
+        row_times(frame, time)[0].factorize(sort=True)[0] if time else None,
+        groupings.get(series),
+        {columns: each for columns, each in groupings.items() if 1 <= each.max() < len(frame) / 4},
+    )
+
+
+def _correlations(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    first, second = (each - each.mean(axis=-1, keepdims=True) for each in (first, second))
+    size = np.sqrt((first**2).sum(axis=-1) * (second**2).sum(axis=-1))
+    return (first * second).sum(axis=-1) / np.maximum(size, 1e-9)
+
+
+def check_time(evidence: Evidence, structure: RowStructure, *, has_roles: bool) -> Outcome:
+    """Does an error trend, or resemble the one before it in its series? Undated rows are taken in order."""
+    positions = evidence.positions
+    errors = evidence.errors
+    moments = positions if structure.moments is None else structure.moments[positions]
+    series = np.zeros_like(positions) if structure.series is None else structure.series[positions]
+    if structure.moments is None:
+        errors = _without_sorting(evidence.data, errors)
+    errors = np.clip(errors - group_means(errors, series), -3, 3)
+    # Rows that share a time have no order among themselves.
+    sequence = np.lexsort((np.random.default_rng(0).random(len(moments)), moments, series))
+    pairs = np.flatnonzero(np.diff(series[sequence]) == 0)
+    pairs = pairs[some_rows(len(pairs), _MOST_ROWS)]
+    now = sequence[pairs]
+    after = sequence[pairs + 1]
+    if len(pairs) < 3:
+        return Outcome("time", "passed", [], evidence.links & False, structure.time)
+    memory = np.abs(_correlations(errors[:, now], errors[:, after]))
+    trend = np.abs(_correlations(errors[:, now], moments[now].astype(float)))
+    worst = np.maximum(memory, trend)
+    by_chance = -ndtri(LEVEL / (4 * len(errors))) / np.sqrt(len(pairs))
+    least = _LEAST_IF_UNDATED if has_roles and not structure.time else _LEAST_CORRELATION
+    flagged = (worst > max(least, by_chance)) & ~evidence.given
+    subjects = worst_first(flagged, worst)
+    return Outcome(
+        "time", "failed" if subjects else "passed", subjects, evidence.touching(flagged), structure.time
+    )
+
+
+def _without_sorting(data: np.ndarray, errors: np.ndarray) -> np.ndarray:
+    """A table sorted by a column seems to trend in all that goes with it. That is no fault of its rows."""
+    for column in data:
+        steps = np.diff(column)
+        if (steps >= 0).all() or (steps <= 0).all():
+            curves = np.vstack([rank_features(column)[0], column]).T
+            return errors - (curves @ np.linalg.lstsq(curves, errors.T)[0]).T
+    return errors
+
+
+def check_groups(evidence: Evidence, structure: RowStructure) -> Outcome:
+    """An analysis of variance of each error, by the grouping that explains most."""
+    count, rows = evidence.errors.shape
+    best = Outcome("groups", "passed", [], evidence.links & False)
+    most = 0.0
+    for columns, codes in structure.groupings.items():
+        groups = codes[evidence.positions]
+        between = len(np.unique(groups)) - 1
+        if not 1 <= between < rows / 2:
+            continue
+        errors = evidence.errors - evidence.errors.mean(axis=1, keepdims=True)
+        share = group_means(errors, groups).var(axis=1) / np.maximum(errors.var(axis=1), 1e-300)
+        spare = rows - between - 1
+        p_values = fdtrc(between, spare, share / between * spare / np.maximum(1 - share, 1e-12))
+        share -= between / rows
+        flagged = (share > _LEAST_GROUP_SHARE) & (p_values * count * len(structure.groupings) < LEVEL)
+        flagged &= ~evidence.given
+        if share[flagged].sum() > most:
+            most = share[flagged].sum()
+            best = Outcome(
+                "groups", "failed", worst_first(flagged, share), evidence.touching(flagged), columns
+            )
+    return best

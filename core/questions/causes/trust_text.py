@@ -1,0 +1,128 @@
+"""How far the answer from a causal graph can be trusted, and what it took for granted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ...notes import Note, Weight
+from ...words import counted, listed, named, quoted
+from ..grading import Grade
+from .arithmetic import BY_ARITHMETIC
+from .check_text import fault_words
+from .graph import Graph
+from .text import headline_edges, outcome_of
+from .verdicts import RECURS
+
+_MOSTLY = 0.75
+_CLEARLY = 0.1
+_TRY_IT = "Try a change on a small scale first: a cause outside the table can look just like these."
+_ANTICIPATE = "These causes cannot be changed: use them to anticipate what follows."
+_SOURCES = {
+    "time": "time",
+    "roles": "the columns' roles",
+    "knowledge": "what was stated beforehand",
+    "noise": "the shape of the noise",
+    "collider": "how the links meet",
+}
+
+
+@dataclass(frozen=True)
+class Judgement:
+    grade: Grade
+    reason: str
+    advice: str
+
+
+def judgement(graph: Graph) -> Judgement:
+    """Of the links that the headline speaks of, and not of the whole graph."""
+    if not graph.resamples:
+        return Judgement(
+            "fair", "With no resamples, no link was checked.", "Treat the graph as a first sketch."
+        )
+    outcome = outcome_of(graph)
+    leading = headline_edges(graph)
+    confident = leading["verdict"] == "confident"
+    failed = [check for check in graph.checks if check.status == "failed"]
+    about_rows = [check for check in failed if check.kind in ("size", "time", "groups")]
+    if about_rows and not confident.any():
+        faults = "; ".join(map(fault_words, about_rows))
+        return Judgement("poor", f"The rows can mislead: {faults}.", "Do not act on these links.")
+    if leading.empty:
+        reason = (
+            f"{counted(graph.rows, 'row')} can hide a small effect, so this does not show that there is none."
+        )
+        return Judgement("fair", reason, "Look for causes that the table does not record.")
+    if wholes := [
+        note.columns[0]
+        for note in graph.notes
+        if note.kind == "part" and note.columns[0] in set(leading["cause"])
+    ]:
+        return Judgement("fair", BY_ARITHMETIC, f"Ask what moves {named(wholes)}.")
+    if confident.mean() >= (1 if outcome is not None else _MOSTLY):
+        given = graph.roles is not None and leading["cause"].isin(graph.roles.background).all()
+        return Judgement("good", _why_trusted(leading[confident]), _ANTICIPATE if given else _TRY_IT)
+    doubted = leading[~confident].iloc[0]
+    why = doubted["reason"]
+    reason = f"Between {named([doubted['cause'], doubted['effect']])}, {why[0].lower()}{why[1:]}"
+    return Judgement("fair", reason, "Treat the links in doubt as leads to test, and not as causes.")
+
+
+def _why_trusted(edges: pd.DataFrame) -> str:
+    sources = listed(words for source, words in _SOURCES.items() if source in set(edges["direction"]))
+    least = edges["link_support"].min()
+    often = "every resample" if least == 1 else f"at least {int(100 * least)}% of resamples"
+    subject = "The link recurs" if len(edges) == 1 else "These links recur"
+    return f"{subject} in {often}, with direction from {sources}. That is evidence, and not proof."
+
+
+def assumptions(graph: Graph) -> list[Note]:
+    """What the roles said, which the search did not question."""
+    roles = graph.roles
+    if roles is None:
+        return []
+    claims = []
+    if background := [name for name in roles.background if name in graph.variables]:
+        claims.append(f"nothing here causes {named(background, most=4, joiner='or')}")
+    if (outcome := outcome_of(graph)) is not None:
+        following = [name for name in roles.consequences if name in graph.variables]
+        effects = f"can cause only {named(following, most=3)}" if following else "causes no other column"
+        claims.append(f"{quoted(outcome)} {effects}")
+    notes = [Note(f"Assumed: {'; '.join(claims)}.", "roles", Weight.CONTEXT)] if claims else []
+    ways = []
+    if roles.groups and not any(note.kind == "groups_unused" for note in graph.notes):
+        ways.append(f"within each {named(roles.groups)}")
+    if delays := graph.model.design.delays:
+        ways.append(f"over delays of up to {counted(delays, graph.period)}")
+    return [*notes, Note(f"Searched {listed(ways)}.", "arrangement", Weight.CONTEXT)] if ways else notes
+
+
+def unsteady(graph: Graph) -> list[Note]:
+    """Why a column that goes strongly with the outcome, as on Drivers, is not in the headline."""
+    told = headline_edges(graph)
+    edges = graph.edges
+    weak = edges[(edges["effect"] == outcome_of(graph)) & (edges["link_support"] < RECURS)]
+    weak = weak[(weak["strength"].abs() > told["strength"].abs().min()) & ~weak["cause"].isin(told["cause"])]
+    if weak.empty:
+        return []
+    names = weak["cause"].unique().tolist()
+    text = (
+        f"Strong but unsteady: {named(names, most=3)}. Such a link comes and goes when columns that are "
+        "much alike can stand in for one another."
+    )
+    return [Note(text, "unsteady", Weight.CONTEXT, names)]
+
+
+def reversals(graph: Graph) -> list[Note]:
+    """Why a link in the headline runs against what a plain chart of its two columns shows."""
+    against = []
+    for edge in headline_edges(graph).head(3).query("delay == 0 and shape != 'turning'").to_dict("records"):
+        x, y = (
+            pd.Series(graph.variables[name].numbers(graph.sample[name]))
+            for name in (edge["cause"], edge["effect"])
+        )
+        if min(x.nunique(), y.nunique()) > 1 and x.corr(y) * np.sign(edge["weight"]) < -_CLEARLY:
+            against.append(edge["cause"])
+    held = "other causes and the groups" if graph.roles and graph.roles.groups else "other causes"
+    text = f"Taken alone, {named(against)} goes the opposite way: here the {held} are held still."
+    return [Note(text, "reversal", Weight.CONTEXT, against)] if against else []

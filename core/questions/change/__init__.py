@@ -1,0 +1,1 @@
+"""Why is it up or down, and which periods were odd?"""

@@ -1,0 +1,152 @@
+"""`explain_change`: why a total or an average differs between two spans of time."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from ...errors import InputError
+from ...notes import Note
+from ...runtime.threads import one_blas_thread
+from ...tables.tidy import as_names, require_columns, require_unique_names
+from ...tables.time.panels.proposal import propose_panel
+from ...tables.time.settings import Absent, Combine, PanelSettings
+from ...tables.time.structure import find_groups
+from ..forecast.regressors.settings import AUTO, Event
+from ..forecast.regressors.table_drivers import to_drivers
+from .cells import cells_of
+from .choosing import chosen_spans, outside
+from .context import context
+from .coverage import coverage, statuses
+from .ledger import Ledger
+from .measure import Subject, measured
+from .result import ExplainedChange
+from .settings import Against, ChangeSettings, Length, Within
+from .splitting import CLOSED, CONTINUING, NEW
+
+NO_DATES = (
+    "To say what changed, the table needs a column of dates, or of step numbers, and it has none. If your "
+    "dates were read as text, set their type on the Data page."
+)
+_ROW_NOTES = ("stray_dates", "undated", "infinite", "blank_tail", "log_undone", "across", "zeros")
+
+
+def explain_change(
+    frame: pd.DataFrame,
+    value: str | Sequence[str] | None = None,
+    time: str | Sequence[str] | None = None,
+    before: Any = None,
+    after: Any = None,
+    by: str | Sequence[str] | None = None,
+    *,
+    within: Mapping[str, object] | None = None,
+    period: Length | None = None,
+    against: Against | None = None,
+    combine: Combine | None = None,
+    weight: str | None = None,
+    price: str | None = None,
+    quantity: str | None = None,
+    series: str | Sequence[str] | None = None,
+    across: bool = False,
+    absent: Absent | None = None,
+    drivers: Sequence[str] = (),
+    holidays: str | None = AUTO,
+    events: Sequence[Event] = (),
+) -> ExplainedChange:
+    """Split the change in `value` from the span `before` to the span `after` among the values of `by`.
+
+    A span is a first and a last date, which both count. Left out, the spans are the latest whole `period`
+    and the same one a year before, and `by` is the column that shows most sharply where the change is.
+    Amounts are summed and levels are averaged, unless `combine` says otherwise. `series` are the columns
+    that name what can open or close, such as a shop. `drivers` are columns that may explain the change.
+    """
+    require_unique_names(frame)
+    steps = tuple(Within(column, str(label)) for column, label in (within or {}).items())
+    keys = None if by is None else as_names(by)
+    measure = as_names(value), combine, weight, quantity, price
+    settings = ChangeSettings(*measure, before, after, period, against, keys, steps, as_names(drivers))
+    if time is None and isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex):
+        frame = frame.reset_index(names=frame.index.name or "date")
+    layout = replace(_layout(frame, time, series, across, settings), absent=absent)
+    plan = {"holidays": holidays, "events": tuple(events)}
+    return compare(read_books(frame, layout, settings), settings, plan)
+
+
+def _layout(
+    frame: pd.DataFrame, time: Any, series: Any, across: bool, settings: ChangeSettings
+) -> PanelSettings:
+    if time is None:
+        found = propose_panel(frame)
+        return found if series is None else replace(found, series=as_names(series))
+    require_columns(frame, as_names(time))
+    if series is None and not across:
+        series = find_groups(frame.drop(columns=list(settings.value), errors="ignore"), as_names(time))
+        if not series and frame.duplicated(list(as_names(time))).any():
+            series = settings.by
+    return PanelSettings(as_names(time), as_names(series), across=across)
+
+
+@dataclass(frozen=True, eq=False)
+class Books:
+    """All that does not depend on the spans, so that a page can keep it."""
+
+    subject: Subject
+    ledger: Ledger
+    candidates: tuple[str, ...]
+    """The columns that can split a change."""
+    drivers: Mapping[str, pd.Series | pd.DataFrame]
+
+
+def read_books(frame: pd.DataFrame, layout: PanelSettings, settings: ChangeSettings) -> Books:
+    if layout.time is None:
+        raise InputError(NO_DATES)
+    subject, ledger = measured(frame, layout, settings)
+    candidates = ledger.candidates([*subject.columns, *filter(None, (subject.weight, subject.quantity))])
+    names = [name for name in settings.drivers or () if name not in (*subject.columns, subject.quantity)]
+    drivers = to_drivers(frame, names, ledger.panel, layout.time, layout.series) if names else {}
+    return Books(subject, ledger, tuple(candidates), drivers)
+
+
+@one_blas_thread()
+def compare(books: Books, settings: ChangeSettings, plan: Mapping[str, Any]) -> ExplainedChange:
+    """`plan` holds the holidays and events, as `explain_history` takes them."""
+    subject, panel = books.subject, books.ledger.panel
+    before, after, notes = chosen_spans(panel, settings)
+    spans = before, after
+    for span in spans:
+        if not span.holds(books.ledger.entries["time"]).any():
+            raise outside(span, panel)
+    ledger = books.ledger.within(settings.within)
+    status = statuses(panel, before, after)
+    cells = cells_of(ledger, spans, status, (*books.candidates, *(settings.by or ())), subject)
+    ranking = cells.ranking(books.candidates)
+    by = tuple(ranking.index[:1]) if settings.by is None else tuple(dict.fromkeys(settings.by))
+
+    totals = cells.whole("before"), cells.whole("after")
+    checked = coverage(ledger, spans, totals, subject.unit)
+    present = cells.ledger.members
+    return ExplainedChange(
+        before=totals[0],
+        after=totals[1],
+        parts=cells.parts(by),
+        by=by,
+        within=settings.within,
+        sharpness=ranking,
+        subject=subject,
+        spans=spans,
+        new=tuple(map(str, panel.frame.columns[present & (status == NEW)])),
+        closed=tuple(map(str, panel.frame.columns[present & (status == CLOSED)])),
+        base=cells.whole("before", continuing=True),
+        courses=(cells.course("before", before), cells.course("after", after)),
+        coverage=checked,
+        context=context(ledger, present & (status == CONTINUING), spans, {**plan, "drivers": books.drivers}),
+        notes=(*notes, *checked.notes, *ledger.notes, *_table_notes(panel.notes)),
+        panel=panel,
+    )
+
+
+def _table_notes(notes: Sequence[Note]) -> list[Note]:
+    """The panel's notes that hold for sums of the rows themselves, which nothing fills or scales."""
+    kept = (note for note in notes if note.kind in _ROW_NOTES)
+    return [note if note.kind == "stray_dates" else Note(note, note.kind) for note in kept]

@@ -1,0 +1,173 @@
+"""Why is it up or down?"""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import pandas as pd
+
+from ...errors import InputError
+from ...project import Project
+from ...settings import given
+from ...tables.time.panels.measures import has_total
+from ...tables.time.settings import PanelSettings
+from ...tables.variables import variable_of
+from ...words import capitalised
+from ..answer import Answer, Call, Chart, Details, Run
+from ..forecast.planning import ready_plan, shared_holidays
+from ..forecast.regressors.settings import PlanSettings
+from ..panel import proposed_settings, ready_panel
+from ..table import FRAME, ReadyTable, ready_table
+from . import context_text as words
+from .analysis import NO_DATES, Books, compare, read_books
+from .charts import effect_bars, explained_bars, part_bars, side_by_side, waterfall
+from .choosing import lengths
+from .odd import OddPeriods, panel_oddities
+from .result import ExplainedChange
+from .settings import ChangeSettings
+from .tables import odd_table, parts_table
+from .text import headline
+
+MOST_DRIVERS = 6
+_MOSTLY = 0.9
+_BRIEF_ROWS = 12
+
+
+def change_answer(project: Project, run: Run) -> Answer[ExplainedChange]:
+    table = ready_table(project, run)
+    layout = dated_layout(table)
+    settings = project.choices.change or ChangeSettings()
+    settings = replace(
+        settings, value=settings.value or (() if settings.price else usual_value(table, layout))
+    )
+    if settings.drivers is None:
+        settings = replace(settings, drivers=usual_drivers(table, layout, settings))
+    books = books_for(table, layout, settings)
+    if settings.period is None and layout.period in lengths(books.ledger.panel):
+        settings = replace(settings, period=layout.period)
+    plan = {"holidays": shared_holidays(table), "events": (project.choices.plan or PlanSettings()).events}
+    change = run("Splitting the change", compare, books, settings, plan)
+    grade, reason, check = words.graded(change)
+
+    def details() -> Details:
+        parts = parts_table(change)
+        tables = {"Parts of the change": parts}
+        with suppress(InputError):  # A history too short to know what is usual still has its change.
+            tables["Odd periods"] = odd_table(find_odd(table, layout))
+        return Details(further_charts(change), tables, parts.head(_BRIEF_ROWS) if change.by else None)
+
+    keywords = given(settings) | {"within": {step.column: step.label for step in settings.within} or None}
+    keywords |= {
+        "time": layout.time,
+        "series": layout.series,
+        "across": layout.across,
+        "absent": layout.absent,
+    }
+    keywords |= {"combine": "mean" if change.subject.averaged else "sum", "by": change.by, **plan}
+    if not settings.price:
+        keywords["value"] = change.subject.columns
+    used = (*layout.columns_used, *settings.columns_used, *change.by)
+    return Answer(
+        question="Why is it up or down?",
+        headline=headline(change),
+        chart=first_chart(change),
+        grade=grade,
+        reason=reason,
+        notes=(*change.notes, *words.context_notes(change), *table.notes_on(used)),
+        checks=(check,),
+        advice=words.advice(change, grade),
+        result=change,
+        settings={"panel": layout, "plan": project.choices.plan, "change": settings},
+        calls=(*table.calls, Call("change", "explain_change", [FRAME], keywords)),
+        printed=("change.before", "change.after", "change.total", "change.parts"),
+        elaborate=details,
+    )
+
+
+def dated_layout(table: ReadyTable) -> PanelSettings:
+    layout = table.project.choices.panel or proposed_settings(table)
+    if layout.time is None:
+        raise InputError(NO_DATES)
+    return layout
+
+
+def usual_value(table: ReadyTable, layout: PanelSettings) -> tuple[str, ...]:
+    """The outcome, unless the series are of one thing already."""
+    outcome = table.roles.outcome
+    free = outcome is not None and outcome not in (*(layout.time or ()), *layout.series) and not layout.across
+    kind = variable_of(table.frame[outcome]).kind if free else None
+    if outcome is None or kind not in ("number", "yes_no"):
+        return ()
+    if table.project.choices.panel is None and kind == "yes_no":
+        return (outcome,)
+    if layout.value and (len(layout.value) == 1 or outcome not in layout.value):
+        return ()
+    return () if has_total(ready_panel(table, layout).panel) else (outcome,)
+
+
+def usual_drivers(table: ReadyTable, layout: PanelSettings, settings: ChangeSettings) -> tuple[str, ...]:
+    """The forecast's drivers, or else the background and the levers that do not restate the value."""
+    plan, roles, frame = table.project.choices.plan, table.roles, table.frame
+    value = settings.value or layout.value
+    if plan and plan.drivers:
+        return tuple(name for name in plan.drivers if name not in value)
+    events = layout.time and frame.duplicated([*layout.time, *layout.series]).any()
+    if layout.across or events or settings.price or value != (roles.outcome,):
+        return ()
+    restated = {name for note in roles.notes if note.kind == "restatement" for name in note.columns}
+    names = dict.fromkeys((*roles.background, *roles.levers(frame)))
+    free = (name for name in names if name not in (*restated, *layout.columns_used, *settings.columns_used))
+    filled = (name for name in free if frame[name].notna().mean() > _MOSTLY)
+    return tuple(name for name in filled if variable_of(frame[name]).kind in ("number", "yes_no"))[
+        :MOST_DRIVERS
+    ]
+
+
+def books_for(table: ReadyTable, layout: PanelSettings, settings: ChangeSettings) -> Books:
+    """Kept while only the spans or the split change."""
+    measure = replace(settings, before=None, after=None, period=None, against=None, by=None, within=())
+    return table.run("Reading the rows", read_books, table.frame, layout, measure)
+
+
+def first_chart(change: ExplainedChange) -> Chart | None:
+    before, after = change.names
+    if len(change.parts) > 1:
+        return Chart(f"From {before} to {after}, part by part", waterfall(change, part_bars(change)))
+    if by_cause := _by_cause(change):
+        return by_cause[0]
+    if min(change.coverage.periods) > 1:
+        return Chart(f"{capitalised(after)} beside {before}", side_by_side(change))
+    return Chart(f"From {before} to {after}", waterfall(change, part_bars(change)))
+
+
+def further_charts(change: ExplainedChange) -> list[Chart]:
+    return _by_cause(change)[0 if len(change.parts) > 1 else 1 :]
+
+
+def _by_cause(change: ExplainedChange) -> list[Chart]:
+    charts = []
+    if "price" in change.effects:
+        caption = (
+            "Price: the same things sold for more or less. Volume: more or fewer units in all. Mix: a shift "
+            "between dearer and cheaper ones."
+        )
+        charts.append(Chart("Price, volume and mix", waterfall(change, effect_bars(change)), caption))
+    elif "rate" in change.effects and len(change.parts) > 1:
+        caption = "Mix is what the average would have done if only the groups' shares had changed."
+        charts.append(Chart("Rate and mix", waterfall(change, effect_bars(change)), caption))
+    if words.explains_much(change):
+        caption = "Estimated from how the values went with these in the past. That is no proof of a cause."
+        title = "What may explain it"
+        charts.append(Chart(title, waterfall(change, explained_bars(change)), caption))
+    return charts
+
+
+def find_odd(table: ReadyTable, layout: PanelSettings) -> OddPeriods:
+    """Among the series of the panel or, where those are unlike, in the outcome."""
+    settings = ChangeSettings(value=usual_value(table, layout))
+    drivers = usual_drivers(table, layout, settings)
+    if settings.value and pd.api.types.is_numeric_dtype(table.frame[settings.value[0]]):
+        layout = replace(layout, value=settings.value)
+    ready = ready_panel(table, layout)
+    saved = table.project.choices.plan or PlanSettings()
+    plan = ready_plan(table, ready, replace(saved, holidays=shared_holidays(table), drivers=drivers))
+    return table.run("Looking for odd periods", panel_oddities, ready.panel, plan.keywords)

@@ -1,0 +1,197 @@
+"""A change as a waterfall: from the earlier span, through its parts, to the later one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ...charts import BLUE, GREY, RED, canvas, faded, literal
+from ...tables.time.panels.measures import has_total
+from ...tables.time.spans import local
+from ...words import capitalised, counted
+from .context_text import explained_parts
+from .odd import OddPeriods
+from .result import ExplainedChange
+from .text import gap, measure_name, scale_of, size
+
+MOST_BARS = 8
+_LONGEST_LABEL = 32
+_EFFECT_WORDS = {
+    "rate": "Change within each group",
+    "mix": "Mix",
+    "price": "Price",
+    "volume": "Volume",
+    "like_for_like": "Like for like",
+    "new": "New series",
+    "closed": "Closed series",
+}
+
+_AROUND = 45
+"""Periods shown on each side."""
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    amount: float
+    part: str | None = None
+    """The one part that it stands for, into which a click can drill."""
+
+
+def part_bars(change: ExplainedChange) -> list[Bar]:
+    """The largest like-for-like parts, the rest of them, and then what opened and closed."""
+    parts = change.parts[change.parts["status"] == "continuing"]
+    parts = parts.sort_values("like_for_like", key=abs, ascending=False, kind="stable")
+    count = len(parts) if len(parts) <= MOST_BARS + 1 else MOST_BARS
+    largest = parts.iloc[:count].sort_values("like_for_like", ascending=change.total < 0, kind="stable")
+    bars = [Bar(row.part, row.like_for_like, row.part) for row in largest.itertuples()]
+    rest = change.like_for_like - sum(bar.amount for bar in bars)
+    if len(parts) > count or not np.isclose(rest, 0, atol=1e-9 * abs(change.before)):
+        bars.append(Bar(counted(len(parts) - count, "other") if len(parts) > count else "Others", rest))
+    for status, names in (("new", change.new), ("closed", change.closed)):
+        if amount := change.effects[status]:
+            whole = change.parts[change.parts["status"] == status]
+            single = len(whole) == 1 and np.isclose(whole["contribution"].iloc[0], amount)
+            part = whole["part"].iloc[0] if single else None
+            who = part or (names[0] if len(names) == 1 else counted(len(names), "series", "series"))
+            bars.append(Bar(f"{status.capitalize()}: {who}", amount, part))
+    return bars
+
+
+def effect_bars(change: ExplainedChange) -> list[Bar]:
+    kept = (name for name, amount in change.effects.items() if amount or name not in ("new", "closed"))
+    return [Bar(_EFFECT_WORDS[name], change.effects[name]) for name in kept]
+
+
+def explained_bars(change: ExplainedChange) -> list[Bar]:
+    bars = [Bar(capitalised(name), part) for name, part in explained_parts(change).items()]
+    bars += [
+        Bar(_EFFECT_WORDS[name], part) for name, part in change.effects[["new", "closed"]].items() if part
+    ]
+    return [*bars, Bar("Not explained", change.total - sum(bar.amount for bar in bars))]
+
+
+def waterfall(change: ExplainedChange, bars: list[Bar]) -> go.Figure:
+    """The axis need not start at zero, so the two totals are points and not bars."""
+    factor = scale_of(change)[0]
+    amounts = factor * np.array([bar.amount for bar in bars])
+    ends = factor * change.before + np.r_[0, np.cumsum(amounts)]
+    rows = np.arange(1, len(bars) + 1)
+    labels = [*(name.removeprefix("the ") for name in change.names), *(bar.label for bar in bars)]
+    labels = [labels[0], *labels[2:], labels[1]]
+    texts = [gap(change, bar.amount).replace("percentage ", "") for bar in bars]
+    room = 0.22 * (np.ptp(ends) or abs(ends[0]) or 1.0)
+    steps = {
+        "type": "bar",
+        "orientation": "h",
+        "y": rows.tolist(),
+        "x": amounts.tolist(),
+        "base": ends[:-1].tolist(),
+        "width": 0.64,
+        "marker": {"color": [BLUE if amount >= 0 else RED for amount in amounts]},
+        "text": [literal(text) for text in texts],
+        "textposition": "outside",
+        "cliponaxis": False,
+        "hovertext": [literal(f"{bar.label}: {text}") for bar, text in zip(bars, texts, strict=True)],
+        "hoverinfo": "text",
+    }
+    thread = {
+        "type": "scatter",
+        "mode": "lines",
+        "x": [end for end in ends.tolist() for end in (end, end, None)],
+        "y": [row for place in range(len(ends)) for row in (place, place + 1, None)],
+        "line": {"color": faded(GREY, 0.6), "width": 1},
+        "hoverinfo": "skip",
+    }
+    totals = {
+        "type": "scatter",
+        "mode": "markers+text",
+        "x": ends[[0, -1]].tolist(),
+        "y": [0, len(bars) + 1],
+        "marker": {"color": GREY, "size": 13, "symbol": "diamond"},
+        "text": [f"<b>{literal(size(change, total))}</b>" for total in (change.before, change.after)],
+        "textposition": ["middle right" if end < ends.mean() else "middle left" for end in ends[[0, -1]]],
+        "hoverinfo": "skip",
+    }
+    ticks = [literal(_shortened(label)) for label in labels]
+    ticks[0], ticks[-1] = (f"<b>{ticks[end].replace(' from ', '<br>from ')}</b>" for end in (0, -1))
+    return canvas(
+        _axis_title(change),
+        " | ".join(change.by) if any(bar.part for bar in bars) else "Part of the change",
+        height=max(240, 90 + 28 * len(labels)),
+        traces=[steps, thread, totals],
+        showlegend=False,
+        margin={"t": 10, "r": 40},
+        xaxis={"range": [float(ends.min() - room), float(ends.max() + room)], "zeroline": False},
+        yaxis={
+            "tickvals": list(range(len(labels))),
+            "ticktext": ticks,
+            "range": [len(labels) - 0.5, -0.5],
+            "showgrid": False,
+            "zeroline": False,
+        },
+    )
+
+
+def side_by_side(change: ExplainedChange) -> go.Figure:
+    """The two spans laid over each other, period by period."""
+    factor = scale_of(change)[0]
+    panel = change.panel
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "lines" if course.notna().all() else "lines+markers",
+            "name": literal(name),
+            "x": np.arange(1, len(course) + 1),
+            "y": factor * course.to_numpy(),
+            "text": [panel.when(stamp) for stamp in course.index],
+            "hovertemplate": "%{text}: %{y:,.4~r}<extra></extra>",
+            "line": {"color": colour, "width": 1.5},
+        }
+        for course, name, colour in zip(change.courses, change.names, (GREY, BLUE), strict=True)
+    ]
+    x_title = f"{capitalised(panel.unit)} of each span"
+    return canvas(x_title, _axis_title(change), height=320, traces=traces, hovermode="x unified")
+
+
+def _axis_title(change: ExplainedChange) -> str:
+    unit = scale_of(change)[1]
+    return f"{measure_name(change)} ({unit})" if unit else measure_name(change)
+
+
+def _shortened(label: str) -> str:
+    """Long names tend to differ at their ends, so the middle goes."""
+    half = _LONGEST_LABEL // 2
+    return label if len(label) <= _LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"
+
+
+def odd_figure(found: OddPeriods, row: int) -> go.Figure:
+    """With nothing odd, the latest periods of the total, or of the first series."""
+    panel, times = found.panel, local(found.panel.frame.index)
+    odd = np.zeros(len(times), bool)
+    if found.table.empty:
+        series = list(panel.frame.columns[panel.members() & panel.running][: None if has_total(panel) else 1])
+        shown = slice(-2 * _AROUND, None)
+    else:
+        entry = found.table.iloc[row]
+        series = list(entry["series"])
+        odd = np.asarray((times >= entry["start"]) & (times <= entry["end"]))
+        first, last = np.flatnonzero(odd)[[0, -1]]
+        shown = slice(max(0, first - _AROUND), last + _AROUND)
+    actual = panel.frame[series]
+    expected = found.expected[series].where(actual.notna())
+    if found.summed:
+        actual, expected = actual.sum(axis=1, min_count=1), expected.sum(axis=1, min_count=1)
+    else:
+        actual, expected = actual.mean(axis=1), expected.mean(axis=1)
+    title = f"{panel.quantity.name}: {found.who(series)}" if panel.quantity else found.who(series)
+    figure = canvas(panel.frame.index.name or "Time", title, height=320, hovermode="x unified")
+    dashed = {"color": GREY, "dash": "dash"}
+    figure.add_scatter(x=times[shown], y=expected.iloc[shown], name="Expected", mode="lines", line=dashed)
+    figure.add_scatter(
+        x=times[shown], y=actual.iloc[shown], name="What happened", mode="lines", line={"color": BLUE}
+    )
+    figure.add_scatter(
+        x=times[odd], y=actual[odd], name="Odd", mode="markers", marker={"color": RED, "size": 10}
+    )
+    return figure

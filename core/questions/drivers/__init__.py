@@ -1,0 +1,1 @@
+"""What goes with my outcome, and for whom?"""

@@ -1,0 +1,192 @@
+"""What goes with an outcome: the columns ranked by what they add on held-out rows, and segments."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...errors import InputError
+from ...notes import Note, Weight
+from ...runtime.parallel import spread
+from ...runtime.progress import Progress, Step, part, silent
+from ...runtime.threads import one_blas_thread
+from ...stats.arrays import some_rows
+from ...stats.collinearity import twin_sets
+from ...tables.lags import row_groups
+from ...tables.role_proposal import propose_roles, roles_about
+from ...tables.roles import Roles
+from ...tables.tidy import as_names, is_identifier, require_columns, require_unique_names
+from ...tables.time.times import row_times
+from ...tables.variables import Variable, declare
+from ...words import counted, named, quoted
+from ..fit.auto import fit_auto
+from ..fit.auto_model import MOST_LEVELS
+from ..fit.auto_result import AutoFit
+from ..fit.settings import MAX_AUTO_INPUTS, FitSettings
+from ..fit.terms import standard_columns
+from .contrasts import contrast
+from .design import Designs, RowClasses, codes_of, designs_for
+from .importance import Verdict, fit_fold, holm, importance
+from .result import Driver, Drivers
+from .segments import find_segments
+
+MIN_ROWS = 12
+MOST_ROWS = 16_000
+"""The drivers are judged on so many rows at most."""
+_ROWS_A_GROUP = 4  # With fewer, groups get no offset of their own.
+_MOST_SEGMENT_INPUTS = 12
+
+
+@one_blas_thread()
+def find_drivers(
+    frame: pd.DataFrame,
+    outcome: Any = None,
+    *,
+    roles: Roles | None = None,
+    yes: Any = None,
+    leave_out: Iterable[Any] = (),
+    progress: Progress = silent,
+) -> Drivers:
+    """Rank the columns by how much of the outcome goes with them, on rows that the fit has not seen.
+
+    The roles, by default the proposed ones, say what is left out (IDs and consequences) and what is held
+    fixed (time and groups). For an outcome of several categories, `yes` names the one that is meant.
+    """
+    roles = _roles(frame, outcome, roles, as_names(leave_out))
+    candidates = [name for name in roles.inputs(frame) if name not in as_names(leave_out)]
+    held = [
+        name for name in roles.groups if frame[name].nunique() <= min(MOST_LEVELS, len(frame) / _ROWS_A_GROUP)
+    ]
+    fit = _fit(frame, roles, candidates, held, yes, part(progress, 0.0, 0.2))
+    positions = [k for k, name in enumerate(fit.inputs) if name in candidates]
+    _require_candidates(positions, roles)
+
+    rows = some_rows(len(fit.observed), MOST_ROWS)
+    designs = _designs(frame.iloc[fit.positions[rows]], roles, held)
+    groups = row_groups(frame, held)[fit.positions]
+    judged = _judge(fit, rows, positions, designs, part(progress, 0.2, 0.95))
+    drivers = [driver for twins, verdict in judged for driver in _drivers(fit, twins, verdict, groups)]
+    drivers.sort(key=lambda driver: -driver.importance)
+    telling = [each.position for each in drivers if each.clear and each.contrast.speaks_for_itself]
+    segments = find_segments(fit, telling[:_MOST_SEGMENT_INPUTS], rows, designs.usual)
+    notes = (*_notes(roles, held, candidates, as_names(leave_out), len(fit.observed)), *fit.notes)
+    return Drivers(fit, roles, tuple(held), tuple(drivers), tuple(segments), notes)
+
+
+def _roles(frame: pd.DataFrame, outcome: Any, roles: Roles | None, leave_out: Sequence[Any]) -> Roles:
+    require_unique_names(frame)
+    require_columns(frame, leave_out)
+    if roles is None:
+        roles = propose_roles(frame, outcome)
+    else:
+        roles.check(frame)
+        roles = roles_about(frame, roles, roles.outcome if outcome is None else outcome)
+    if roles.outcome is None:
+        raise InputError("Choose an outcome: the column whose drivers are wanted.")
+    labels = [name for name in roles.inputs(frame) if is_identifier(frame[name]) and frame[name].is_unique]
+    return roles.assigned("ignored", [*roles.ignored, *labels]).noted(roles.notes)
+
+
+def _require_candidates(candidates: Sequence[Any], roles: Roles) -> None:
+    if not candidates:
+        raise InputError(
+            f"No column is left that could drive {quoted(roles.outcome)}: the others are the time, groups, "
+            "IDs, consequences or left out. Change their roles on the Data page."
+        )
+
+
+def _fit(
+    frame: pd.DataFrame, roles: Roles, candidates: list[Any], held: list[Any], yes: Any, progress: Progress
+) -> AutoFit:
+    _require_candidates(candidates, roles)
+    if (known := frame[roles.outcome].count()) < MIN_ROWS:
+        raise InputError(
+            f"Drivers are checked on unseen rows, which takes at least {MIN_ROWS} rows with a value in "
+            f"{quoted(roles.outcome)}. The table has {known}."
+        )
+    wanted = {*candidates, *held, *roles.time_columns}
+    if len(wanted) > MAX_AUTO_INPUTS:
+        raise InputError(
+            f"There are {len(wanted):,} columns to consider, and the limit is {MAX_AUTO_INPUTS}. "
+            "Leave some out."
+        )
+    labelled = declare(frame, [Variable(name, "category") for name in held])
+    inputs = tuple(name for name in frame.columns if name in wanted)
+    return fit_auto(labelled, FitSettings(roles.outcome, inputs, "auto", yes=yes), progress)  # type: ignore[arg-type]
+
+
+def _designs(frame: pd.DataFrame, roles: Roles, held: Sequence[Any]) -> Designs:
+    groups = {name: codes_of(frame[name].factorize()[0]) for name in roles.groups}
+    periods = (
+        codes_of(row_times(frame, roles.time_columns)[0].factorize(sort=True)[0]) if roles.time else None
+    )
+    loose = [codes for name, codes in groups.items() if name not in held]
+    return designs_for(len(frame), [groups[name] for name in held], loose, periods)
+
+
+def _judge(
+    fit: AutoFit, rows: np.ndarray, positions: Sequence[int], designs: Designs, progress: Progress
+) -> list[tuple[list[int], Verdict]]:
+    """The candidates in sets of twins, each with its verdict."""
+    values = fit.values[:, rows]
+    y = fit.observed[rows]
+    columns = {k: standard_columns(fit.terms[k], values[k]) for k in positions}
+    by_design: dict[RowClasses, list[int]] = {}
+    for k in positions:
+        by_design.setdefault(designs.for_column(columns[k]), []).append(k)
+
+    judged = []
+    for done, (design, members) in enumerate(by_design.items()):
+        stretch = part(progress, done / len(by_design), (done + 1) / len(by_design))
+        held_out = [design.folds == fold for fold in np.unique(design.folds)]
+        shared = (fit.terms, values, y, fit.target.is_chance)
+        folds = spread(
+            fit_fold, held_out, *shared, progress=part(stretch, 0.0, 0.8), message="Holding rows out"
+        )
+        sets = twin_sets([design.steadied(columns[k]) for k in members], design.strata)
+        for number, found in enumerate(sets):
+            stretch(Step(0.8 + 0.2 * number / len(sets), "Shuffling each column"))
+            twins = [members[k] for k in found]
+            judged.append((twins, importance(twins, folds, design, values, y)))
+
+    clear = holm(np.array([verdict.p_value for _, verdict in judged]))
+    return [
+        (twins, replace(verdict, clear=bool(yes)))
+        for (twins, verdict), yes in zip(judged, clear, strict=True)
+    ]
+
+
+def _drivers(fit: AutoFit, twins: list[int], verdict: Verdict, groups: np.ndarray) -> list[Driver]:
+    """One for each of a set of twins, led by that which the fit leans on most."""
+    sample = fit.values[:, some_rows(len(fit.observed), 1000)]
+    leaning = fit.shares(sample).std(axis=1) if len(twins) > 1 else np.zeros(len(sample))
+    twins = sorted(twins, key=lambda k: -leaning[k])
+    names = tuple(fit.inputs[k] for k in twins)
+    return [Driver(fit.inputs[k], k, names, verdict, contrast(fit, k, twins, groups)) for k in twins]
+
+
+def _notes(
+    roles: Roles, held: Sequence[Any], candidates: Sequence[Any], leave_out: Sequence[Any], rows: int
+) -> list[Note]:
+    notes = [
+        note for note in roles.notes if note.kind == "restatement" and set(note.columns) <= set(candidates)
+    ]
+    aside = {
+        "as an ID, free text or constant": roles.ignored,
+        "as following from the outcome": roles.consequences,
+    }
+    for why, names in (aside | {"by choice": leave_out}).items():
+        if names:
+            notes.append(Note(f"Left out {why}: {named(names)}.", "left out", Weight.CONTEXT, names))
+    if fixed := [*held, *roles.time_columns]:
+        notes.append(
+            Note(f"Held fixed, and not ranked: {named(fixed)}.", "held fixed", Weight.CONTEXT, fixed)
+        )
+    if units := [*roles.groups, *roles.time_columns]:
+        text = f"Rows that are alike in {named(units, joiner='or')} are not counted as independent."
+        notes.append(Note(text, "dependence", columns=units))
+    if rows > MOST_ROWS:
+        notes.append(Note(f"The ranking rests on {counted(MOST_ROWS, 'row')} drawn at random.", "sampled"))
+    return notes

@@ -1,0 +1,68 @@
+"""What goes with my outcome, and for whom?"""
+
+from ...errors import InputError
+from ...project import Project
+from ...settings import arguments, given
+from ...words import quoted
+from ..answer import Answer, Call, Chart, Details, Run
+from ..fit.target import proposed_yes
+from ..table import FRAME, ReadyTable, ready_table
+from . import text as words
+from .analysis import find_drivers
+from .charts import importance_figure, shape_figure
+from .result import Drivers
+from .settings import DriverSettings
+
+_CHARTS_IN_A_REPORT = 3
+
+
+def propose_drivers(table: ReadyTable) -> DriverSettings:
+    if table.roles.outcome is None:
+        raise InputError(
+            "Drivers need an outcome that varies, such as a column of numbers or of yes and no. Choose one "
+            "on the Data page."
+        )
+    return DriverSettings(table.roles.outcome, proposed_yes(table.frame, table.roles.outcome))
+
+
+def drivers_answer(project: Project, run: Run) -> Answer[Drivers]:
+    table = ready_table(project, run)
+    settings = project.choices.drivers or propose_drivers(table)
+    roles = table.roles_about(settings.outcome)
+    found = run("Looking for drivers", find_drivers, table.frame, roles=roles, **arguments(settings))
+    story = words.drivers_story(found)
+    outcome = quoted(found.own_name(found.outcome))
+    question = f"What goes with {outcome}?"
+
+    def details() -> Details:
+        charts = [
+            Chart(
+                f"{outcome} by {quoted(found.own_name(driver.column))}",
+                shape_figure(found, driver),
+                words.driver_sentence(found, driver),
+            )
+            for driver in found.leaders[:_CHARTS_IN_A_REPORT]
+        ]
+        segments = words.segment_table(found)
+        tables = {"Drivers": words.driver_table(found), "Segments": segments}
+        return Details(charts, tables, segments if len(segments) else None)
+
+    return Answer(
+        question=question,
+        headline=story.answer,
+        chart=Chart(question, importance_figure(found), words.HOW_TO_READ),
+        grade=story.grade,
+        reason=words.drivers_reason(found, story),
+        notes=(
+            *(note for note in found.notes if note != story.reason),
+            *words.drivers_notes(found),
+            *table.notes_on([found.outcome, *found.fit.inputs]),
+        ),
+        checks=story.checks,
+        advice=words.drivers_advice(found, story),
+        result=found,
+        settings={"drivers": settings},
+        calls=(*table.calls, Call("found", "find_drivers", [FRAME], {**given(settings), "roles": roles})),
+        printed=("found.table", "found.segments"),
+        elaborate=details,
+    )

@@ -1,0 +1,109 @@
+"""Charts of what goes with an outcome."""
+
+import textwrap
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ...charts import BLUE, GREY, ORANGE, canvas, faded, literal
+from ..fit.wording import axis_title
+from .result import Driver, Drivers
+
+_MOST_BARS = 10
+_FEWEST_BARS = 5
+_LABEL_WIDTH = 26
+
+
+def _label(names: Sequence[object]) -> str:
+    lines = [textwrap.shorten(str(name), 2 * _LABEL_WIDTH, placeholder="…") for name in names[:2]]
+    lines = textwrap.wrap(lines[0], _LABEL_WIDTH) if len(names) == 1 else [lines[0], f"with {lines[1]}"]
+    more = f" and {len(names) - 2} more" if len(names) > 2 else ""
+    return "<br>".join(map(literal, lines)) + more
+
+
+def importance_figure(found: Drivers) -> go.Figure:
+    """A bar for each driver, or set of twins: the clear ones, and the next few."""
+    ranked = [each for each in found.drivers if each.leads]
+    last_clear = max((rank for rank, each in enumerate(ranked) if each.clear), default=0)
+    shown = ranked[: int(np.clip(last_clear + 3, _FEWEST_BARS, _MOST_BARS))]
+    traces = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": name,
+            "y": [rank for rank, _ in bars],
+            "x": [max(each.importance, 0.0) for _, each in bars],
+            "marker": {"color": colour},
+            "error_x": {
+                "array": [each.margin for _, each in bars],
+                "color": GREY,
+                "thickness": 1.5,
+                "width": 3,
+            },
+            "hovertemplate": "%{x:.1%}<extra></extra>",
+        }
+        for clear, name, colour in ((True, "Clear", BLUE), (False, "Could be chance", faded(GREY, 0.5)))
+        if (bars := [(rank, each) for rank, each in enumerate(shown) if each.clear == clear])
+    ]
+    reach = max(0.05, *(each.importance + each.margin for each in shown))
+    title = "Column" if len(shown) == len(ranked) else f"Top {len(shown)} of {len(ranked)}"
+    return canvas(
+        f"Share of the variation in {found.own_name(found.outcome)}",
+        title,
+        height=120 + 32 * len(shown),
+        traces=traces,
+        barmode="overlay",
+        showlegend=not all(each.clear for each in shown),
+        xaxis={"tickformat": ".0%", "range": [0, 1.03 * reach]},
+        yaxis={
+            "autorange": "reversed",
+            "tickvals": list(range(len(shown))),
+            "ticktext": [_label([found.own_name(name) for name in each.twins]) for each in shown],
+            "showgrid": False,
+            "zeroline": False,
+        },
+    )
+
+
+def shape_figure(found: Drivers, driver: Driver) -> go.Figure:
+    """The outcome in each class of a driver: as the rows have it, and with the others held fixed."""
+    classes = driver.contrast.classes
+    target = found.fit.target
+    term = found.fit.terms[driver.position]
+    ordered = driver.contrast.is_banded or getattr(term, "ordered", False)
+    classes = classes if ordered else classes.sort_values("average", ascending=False)
+    places = list(range(len(classes)))
+    value = "%{y:.1%}" if target.is_chance else "%{y:,.4~r}"
+    traces = [
+        {
+            "type": "bar",
+            "name": "In the rows",
+            "x": places,
+            "y": classes["average"].to_numpy(),
+            "customdata": classes["rows"].to_numpy(),
+            "marker": {"color": faded(BLUE, 0.75)},
+            "hovertemplate": value + " in %{customdata:,} rows<extra></extra>",
+        },
+        {
+            "type": "scatter",
+            "name": "Other columns held fixed",
+            "x": places,
+            "y": classes["adjusted"].to_numpy(),
+            "mode": "lines+markers" if ordered else "markers",
+            "marker": {"color": ORANGE, "size": 11, "symbol": "diamond"},
+            "hovertemplate": value + "<extra></extra>",
+        },
+    ]
+    labels = [literal(name.removeprefix("in the ").replace(" to under ", " to ")) for name in classes.index]
+    scope = f", within each {', '.join(map(str, found.held))}" if driver.contrast.is_relative else ""
+    return canvas(
+        f"{found.own_name(driver.column)}{scope}",
+        axis_title(target),
+        height=300,
+        traces=traces,
+        xaxis={"tickvals": places, "ticktext": labels},
+        yaxis={"tickformat": ".0%" if target.is_chance and classes["average"].max() > 0.05 else ".1%"}
+        if target.is_chance
+        else {},
+    )

@@ -1,0 +1,200 @@
+"""The drivers of an outcome in words. They say "goes with", and never "causes"."""
+
+import numpy as np
+import pandas as pd
+
+from ...notes import Note, Weight
+from ...words import capitalised, counted, listed, named, percent, quoted
+from ..fit.auto_check_text import extremes_check, restatement_checks, rows_check
+from ..fit.classes import BLANK
+from ..fit.predictions import own_target, unlogged
+from ..fit.wording import accuracy_sentence, is_plain_yes, name_of, outcome_value, scale_note
+from ..grading import Finding, Story
+from .result import Driver, Drivers
+
+HOW_TO_READ = (
+    "Each bar is the share of the variation that goes with a column once the others are known, on rows that "
+    "the fit had not seen, with its 95% interval. Going with is not causing."
+)
+_NAMED = 3
+_WORTH_NAMING = 0.03  # Of the first driver's importance.
+_FAINT = 0.03  # Of the variation.
+_ODD_EXCESS = 0.1
+
+
+def drivers_story(found: Drivers) -> Story:
+    leaders = found.leaders
+    outcome = name_of(found.fit.target)
+    if not leaders:
+        count = len(found.drivers)
+        subject = (
+            quoted(found.own_name(found.drivers[0].column))
+            if count == 1
+            else f"None of the {count:,} columns"
+        )
+        answer = f"{subject} {'does not clearly go' if count == 1 else 'clearly goes'} with {outcome}."
+    else:
+        first, *others = (
+            found.own_name(each.column)
+            for each in leaders[:_NAMED]
+            if each.importance >= _WORTH_NAMING * leaders[0].importance
+        )
+        then = f", then {named(others)}" if others else ""
+        most = "most " if len(found.drivers) > 1 else ""
+        contrast = driver_sentence(found, leaders[0], outcome_named=True)
+        answer = f"{outcome} goes {most}with {quoted(first)}{then}. {contrast}"
+    return Story(answer, (), _checks(found))
+
+
+def _checks(found: Drivers) -> tuple[Finding, ...]:
+    fit = found.fit
+    checks = [rows_check(fit)]
+    clear = {each.column for each in found.drivers if each.clear}
+    checks += restatement_checks(found.roles, fit.inputs, clear)
+    if not fit.target.is_chance and not fit.exact and (extremes := extremes_check(fit)).status != "passed":
+        text = "A few extreme rows make up most of the variation, and the averages lean on them."
+        checks.append(Finding("caution", extremes.title, text, "Look for typing errors among them."))
+    if clear and sum(each.importance for each in found.leaders) < _FAINT and not found.held:
+        text = (
+            f"The clear drivers go with under {percent(_FAINT)} of the variation: they are real, but faint."
+        )
+        checks.append(Finding("caution", "Faint drivers", text, "Look for columns that the table lacks."))
+    if not clear and any(each.importance - each.margin > _FAINT for each in found.drivers):
+        text = "Some columns look strong, but these rows cannot tell that from chance or a shared drift."
+        checks.append(Finding("caution", "Not settled", text, "Add rows, groups or periods."))
+    return tuple(checks)
+
+
+def drivers_reason(found: Drivers, story: Story) -> str:
+    if story.grade != "good":
+        return story.reason
+    if not found.leaders:
+        reach = max(each.importance + each.margin for each in found.drivers)
+        return f"On unseen rows, no column goes with more than {percent(max(reach, 0.01))} of the variation."
+    clear = counted(len(found.leaders), "driver holds", "drivers hold")
+    return f"{clear} up when checked on other rows. {accuracy_sentence(found.fit)}"
+
+
+def drivers_advice(found: Drivers, story: Story) -> str:
+    if story.grade == "poor" or not found.leaders:
+        return f"These columns give no ground for acting on {name_of(found.fit.target)}."
+    if found.strongest_lever is None:
+        return f"The clear drivers cannot be changed: use them to anticipate {name_of(found.fit.target)}."
+    lever = quoted(found.own_name(found.strongest_lever))
+    return f"Look first at {lever}, and estimate the effect of a change before making it."
+
+
+def drivers_notes(found: Drivers) -> list[Note]:
+    notes = []
+    if text := scale_note(found.fit.target):
+        notes.append(Note(text, "scale", Weight.CONTEXT, [found.outcome]))
+    if untested := [each.column for each in found.drivers if not each.verdict.testable]:
+        names = named(map(found.own_name, untested))
+        text = f"Cannot be judged, as they differ only between a few groups or periods: {names}."
+        notes.append(Note(text, "untestable", Weight.CONTEXT, untested))
+    if found.leaders and found.leaders[0].importance > found.fit.explained + _ODD_EXCESS:
+        text = (
+            "A bar can exceed what the whole fit explains: columns can offset one another, and the most "
+            "extreme rows count for less in the bars."
+        )
+        notes.append(Note(text, "excess", Weight.CONTEXT))
+    return notes
+
+
+def _average(found: Drivers, value: float) -> str:
+    """An average of the outcome as the file has it. A few huge rows must not cost it its digits."""
+    observed = unlogged(found.fit.target.variable, found.fit.observed)
+    size = value if value > 0 and observed.min() >= 0 else np.abs(observed).mean()
+    reach = min(np.ptp(observed), 30 * size)
+    return outcome_value(own_target(found.fit.target), value, np.array([0, reach]))
+
+
+def driver_sentence(found: Drivers, driver: Driver, *, outcome_named: bool = False) -> str:
+    """Its highest class against its lowest: by the rows' own averages, unless those mislead."""
+    contrast = driver.contrast
+    column = "adjusted" if contrast.is_misleading else "average"
+    high, low = contrast.ends(column)
+    top, bottom = (_average(found, contrast.classes.at[each, column]) for each in (high, low))
+    here, there = _places(found, driver, high, low)
+    measure = _measure(found, outcome_named)
+    if contrast.is_misleading:
+        return (
+            f"With the other columns held fixed, {measure} is about {top} {here}, and {bottom} {there}; "
+            "the plain averages hide this."
+        )
+    return f"{capitalised(measure)} is {top} {here}, and {bottom} {there}."
+
+
+def _places(found: Drivers, driver: Driver, high: str, low: str) -> tuple[str, str]:
+    """The rows of two of a driver's classes. The second phrase leans on the first."""
+    contrast = driver.contrast
+    name = quoted(found.own_name(driver.column))
+    if found.fit.terms[driver.position].variable.kind == "yes_no" and BLANK not in (high, low):
+        if is_plain_yes(high):
+            return f"with {name}", "without"
+        if is_plain_yes(low):
+            return f"without {name}", "with it"
+    high, low = (each if contrast.is_banded or each == BLANK else quoted(each) for each in (high, low))
+    scope = f" for its {listed(map(quoted, found.held))}" if contrast.is_relative else ""
+    return f"where {name} is {high}{scope}", f"where it is {low}"
+
+
+def _measure(found: Drivers, outcome_named: bool = False) -> str:
+    """What is averaged. The outcome's name is left out if it has just been said."""
+    target = found.fit.target
+    name = name_of(found.fit.target)
+    if target.is_chance and not is_plain_yes(target.yes):
+        return f"the share of {quoted(target.yes)}" + ("" if outcome_named else f" in {name}")
+    measure = "the rate" if target.is_chance else "the average"
+    return measure if outcome_named else f"{measure} of {name}"
+
+
+def twins_sentence(found: Drivers, driver: Driver) -> str:
+    others = [found.own_name(name) for name in driver.twins if name != driver.column]
+    if not others:
+        return ""
+    return f"It carries much the same information as {named(others)}, so they are ranked together."
+
+
+def segment_sentences(found: Drivers) -> list[str]:
+    overall = _average(found, unlogged(found.fit.target.variable, found.fit.observed).mean())
+    return [
+        f"Where {line.rule} ({counted(line.rows, 'row')}), {_measure(found)} is "
+        f"{_average(found, line.average)}, against {overall} overall."
+        for line in found.segments.itertuples()
+    ]
+
+
+def driver_table(found: Drivers) -> pd.DataFrame:
+    """`found.table`, for people."""
+    table = found.table
+    return pd.DataFrame(
+        {
+            "Column": [str(found.own_name(name)) for name in table["column"]],
+            "Importance (%)": 100 * table["importance"],
+            "Lower 95%": 100 * table["lower"],
+            "Upper 95%": 100 * table["upper"],
+            "Clear": np.where(table["clear"], "Yes", "No"),
+            "Ranked together with": [
+                ", ".join(str(found.own_name(name)) for name in names) for names in table["together_with"]
+            ],
+            "In words": [driver_sentence(found, each) if each.clear else "" for each in found.drivers],
+        }
+    )
+
+
+def segment_table(found: Drivers) -> pd.DataFrame:
+    """`found.segments`, for people."""
+    table = found.segments
+    target = found.fit.target
+    name = found.own_name(found.outcome)
+    title, factor = (f"{name}: {target.yes} (%)", 100) if target.is_chance else (f"Average {name}", 1)
+    return pd.DataFrame(
+        {
+            "Where": table["rule"].map(capitalised),
+            "Rows": table["rows"],
+            "Of all rows (%)": 100 * table["share"],
+            title: factor * table["average"],
+            "The same, in the half that checked the rule": factor * table["held_out_average"],
+        }
+    )

@@ -1,0 +1,1 @@
+"""What would changing one lever do?"""

@@ -1,0 +1,240 @@
+"""What would changing one lever do?"""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...errors import InputError
+from ...notes import Note, Weight
+from ...project import Choices, Project
+from ...tables.roles import Roles
+from ...tables.tidy import require_columns
+from ...tables.variables import variable_of
+from ...words import quoted
+from ..answer import Answer, Call, Chart, Details, Run
+from ..causes.answer import found_graph
+from ..causes.graph import Graph
+from ..table import FRAME, ReadyTable, ready_table
+from . import check_text as checks
+from . import text as words
+from .adjustment import AdjustmentSet, propose_adjustment, quick_graph
+from .agreement import direct_note, graph_note
+from .analysis import compare_rows
+from .charts import gap_figure, intervals_figure, response_figure
+from .move import LeverMove, move_of
+from .proposal import own_link, propose_effect
+from .result import EffectEstimate
+from .settings import Among, EffectSettings
+from .text import log_notes
+from .values import can_be_outcome, has_levels, is_yes_no, measured
+
+_FEW_COMPARED = 0.5
+_WORTH_A_LOOK = 1.5  # In standard errors.
+_SAID_AS_REASON = ("reversed", "held_consequence")
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """All that an estimate is made from."""
+
+    table: ReadyTable
+    settings: EffectSettings
+    roles: Roles
+    graph: Graph | None
+    """The project's or, if it has none, a quick one."""
+    choices: dict[str, Any]
+    """The fields of `Choices` behind the project's graph."""
+
+
+def asked_pair(choices: Choices, frame: pd.DataFrame) -> EffectSettings | None:
+    """The question that is asked of the graph, by the names that its columns have before any remedy."""
+    if (asked := choices.what_if) is None:
+        return None
+    remedies = choices.remedies
+    sources = {remedies.name_of(name): name for name in frame}
+    sources |= {copy: sources.get(name, name) for copy, (name, _) in remedies.copies.items()}
+    lever, outcome = (sources.get(name) for name in (asked.cause, asked.outcome))
+    if lever is None or outcome is None or lever == outcome:
+        return None
+    return EffectSettings(lever, outcome, level=asked.level)
+
+
+def starting_settings(table: ReadyTable, choices: Choices) -> EffectSettings:
+    return (
+        choices.effect
+        or asked_pair(choices, table.frame)
+        or table.run("Looking for a lever", propose_effect, table.frame, table.roles)
+    )
+
+
+def question_of(project: Project, run: Run) -> Question:
+    table = ready_table(project, run)
+    settings = starting_settings(table, project.choices)
+    require_columns(table.frame, settings.columns_used)
+    roles = table.roles_about(settings.outcome)
+    if project.choices.causes is not None:
+        try:
+            found = found_graph(project, run)
+        except InputError:  # The graph is only a help here. Its own question says what is wrong with it.
+            pass
+        else:
+            choices = {"causes": found.settings, "remedies": project.choices.remedies}
+            return Question(table, settings, roles, found.graph, choices)
+    return Question(
+        table, settings, roles, run("Looking at the links", quick_graph, table.frame, table.roles), {}
+    )
+
+
+def proposal_of(question: Question, run: Run) -> AdjustmentSet:
+    pair = question.settings.lever, question.settings.outcome
+    frame = question.table.frame
+    return run(
+        "Choosing what to hold fixed", propose_adjustment, frame, *pair, question.roles, question.graph
+    )
+
+
+def estimate_of(question: Question, run: Run) -> EffectEstimate:
+    """Unless the user says otherwise: among all rows or, if most lack counterparts, among the treated."""
+    settings = question.settings
+
+    def among(rows: Among) -> EffectEstimate:
+        return _estimate(question, run, f"Comparing like with like ({rows})", settings.adjust_for, rows)
+
+    result = among(settings.among or "all")
+    if settings.among is None and result.method == "weighting" and result.response.overlap < _FEW_COMPARED:
+        treated = among("treated")
+        if treated.rows == treated.rows_asked and treated.response.overlap >= _FEW_COMPARED:
+            return treated
+    return result
+
+
+def _estimate(
+    question: Question, run: Run, label: str, held: tuple[str, ...] | None, among: Among
+) -> EffectEstimate:
+    """Neither the level nor the size of the move is part of the slow call, so changing those is quick."""
+    frame = question.table.frame
+    settings = question.settings
+    lever = settings.move and measured(frame[settings.lever])
+    pair = settings.move if lever and has_levels(lever) and not is_yes_no(lever) else None
+    asked = EffectSettings(settings.lever, settings.outcome, held, among, move=pair)
+    proposal = proposal_of(question, run) if held is None else None
+    return run(label, compare_rows, frame, asked, question.roles, proposal).at(settings.level)
+
+
+def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
+    question = question_of(project, run)
+    settings = question.settings
+    result = estimate_of(question, run)
+    move = move_of(result, settings.move)
+    used = (settings.lever, settings.outcome, *result.adjusted_for)
+    on_move = words.move_notes(result, move)
+    story = checks.checked(result, on_move)
+    said_already = any(note.kind == "part" for note in result.notes)
+    notes = (
+        *log_notes(result, move),
+        *on_move,
+        *(note for note in result.notes if note.kind not in _SAID_AS_REASON),
+        *_stand_in_notes(question),
+        *_other_views(question, result, move, run),
+        *(
+            note
+            for note in question.roles.notes
+            if note.kind == "restatement" and settings.lever in note.columns and not said_already
+        ),
+        *question.table.notes_on(used),
+    )
+    keywords: dict[str, Any] = {
+        "adjust_for": result.adjusted_for,
+        "among": result.among,
+        "level": settings.level,
+    }
+    keywords |= {"roles": question.roles} | ({"compare": result.compared} if result.compared else {})
+    printed = ["effect.estimate, effect.lower, effect.upper, effect.naive"]
+    if not move.step:
+        printed.append(f"effect.between({move.start!r}, {move.end!r})")
+    return Answer(
+        question=f"What would changing {quoted(settings.lever)} do?",
+        headline=words.headline(result, move),
+        chart=Chart("The effect, beside the raw rows", response_figure(result, move)),
+        grade=story.grade,
+        reason=checks.reason(story),
+        notes=notes,
+        checks=story.checks,
+        advice=words.advice(
+            result, move, story.grade, settable=settings.lever not in question.roles.background
+        ),
+        result=result,
+        settings=question.choices | {"effect": replace(settings, among=result.among)},
+        calls=(
+            *question.table.calls,
+            Call("effect", "estimate_effect", [FRAME, settings.lever, settings.outcome], keywords),
+        ),
+        printed=printed,
+        elaborate=lambda: _details(result, move),
+    )
+
+
+def _stand_in_notes(question: Question) -> list[Note]:
+    """Why the answer is not about the table's outcome, if no effect on that can be asked for."""
+    outcome = question.table.roles.outcome
+    if outcome in (None, question.settings.lever) or can_be_outcome(
+        variable_of(question.table.frame[outcome])
+    ):
+        return []
+    text = f"This is not about {quoted(outcome)}: an effect is measured on a number or on two values."
+    return [Note(text, "other_outcome", Weight.CONTEXT)]
+
+
+def _other_views(question: Question, result: EffectEstimate, move: LeverMove, run: Run) -> list[Note]:
+    """Why a fit on all the columns, or the graph, says otherwise."""
+    notes = []
+    frame = question.table.frame
+    free = [
+        name for name in question.roles.inputs(frame) if name not in (result.lever.name, *result.adjusted_for)
+    ]
+    if free and result.grade != "poor" and _may_turn_round(question, result, run):
+        with suppress(InputError):  # More columns than can be held fixed.
+            held = (*result.adjusted_for, *free)
+            direct = _estimate(question, run, "Holding everything fixed", held, result.among)
+            notes.append(direct_note(result, direct, move, free))
+    if question.choices and question.graph:
+        with suppress(InputError):  # Such as for a column that is not in the graph.
+            pair = result.lever.name, result.outcome.name
+            effect = run("Following the graph", Graph.effect, question.graph, *pair, result.level)
+            notes.append(graph_note(result, move, question.graph, effect))
+    return [note for note in notes if note]
+
+
+def _may_turn_round(question: Question, result: EffectEstimate, run: Run) -> bool:
+    """Whether, by a quick regression, holding every column fixed could show another sign."""
+    frame = question.table.frame
+    lever = result.lever
+    if result.shape == "turning" or (has_levels(lever) and not is_yes_no(lever)):
+        return True
+    roles = question.roles
+    link = run("Weighing the columns", own_link, frame, roles, lever.name, result.outcome.name)
+    way = np.sign(result.estimate) if result.change.clear else -np.sign(link)
+    return bool(way * link < -_WORTH_A_LOOK)
+
+
+def _details(result: EffectEstimate, move: LeverMove) -> Details:
+    charts = []
+    tables = {"Response": checks.response_table(result)}
+    if len(move.delays) > 1:
+        tables["Delays"] = checks.delays_table(result, move)
+        charts.append(Chart("When it arrives", intervals_figure(result, tables["Delays"])))
+    if (
+        result.adjusted_for
+        and result.shape != "turning"
+        and not result.shares
+        and words.differs_from_raw(result, move)
+    ):
+        tables["Raw to adjusted"] = checks.gap_table(result, move)
+        charts.append(Chart("From the raw figure to the effect", gap_figure(result, move)))
+    if result.segments:
+        tables["For whom"] = checks.segments_table(result, move)
+        charts.append(Chart("For whom it is larger", intervals_figure(result, tables["For whom"])))
+    return Details(charts, tables)

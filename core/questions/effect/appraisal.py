@@ -1,0 +1,203 @@
+"""From a fitted response to the answer: its one number, the raw one beside it, and its checks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ...methods.doubly_robust.terms import within
+from ...notes import Note, Weight
+from ...stats.intervals import Estimate
+from ...tables.variables import Variable
+from ...words import named, quoted
+from . import checks as grading
+from .checks import EffectCheck
+from .confounding import Additive, Sensitivity, balance
+from .response import Response, SplineBasis
+from .result import EffectEstimate, Shape, shape_of
+from .segments import EffectSegment, among_whom, for_whom
+from .settings import Among
+from .shares import Shares
+from .study import Study
+
+_ONE_ERROR = 0.6827  # The level at which a margin is one standard error.
+USUAL_LEVEL = 0.95
+_NOTABLE_SWING = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Appraisal:
+    study: Study
+    response: Response
+    shares: Shares | None
+    pair: tuple[int, int] | None
+    weighted: bool
+    among: Among
+    asked: np.ndarray
+    """The rows that the question is about."""
+    time: tuple[str, ...]
+
+    def result(
+        self, lever: Variable, outcome: Variable, doubtful: Sequence[str], notes: list[Note]
+    ) -> EffectEstimate:
+        study, response, pair = self.study, self.response, self.pair
+        swings = self._swings(doubtful)
+        return EffectEstimate(
+            lever=lever,
+            outcome=outcome,
+            level=USUAL_LEVEL,
+            naive=self._naive(),
+            adjusted_for=self._adjusted_for(),
+            among=self.among,
+            compared=pair and (lever.levels[pair[0]], lever.levels[pair[1]]),
+            rows=int(response.compared.sum()),
+            rows_asked=int(self.asked.sum()),
+            holds_among=among_whom(study, response.compared, self.asked) if self.trimmed else None,
+            shape=self.shape,
+            gap=self.additive.gap(self._dose(0), (study.outcome - response.explained)[self.paired]),
+            swings=swings,
+            sides=self.segments,
+            sensitivity=self._sensitivity(),
+            period=study.timeline.noun if study.timeline and len(study.lever_history) > 1 else None,
+            design_checks=self._checks(swings, notes),
+            notes=(*notes, *self._group_notes(lever)),
+            method="weighting" if self.weighted else "partialling",
+            decider=self.additive.decider(each.name for each in study.covariates),
+            response=response,
+            shares=self.shares,
+            telling=self.telling,
+            contrast=self.contrast,
+            seen=study.seen,
+            usual=self._usual(),
+        )
+
+    @cached_property
+    def contrast(self) -> np.ndarray:
+        """The one number, as a weighted sum of the basis."""
+        basis = self.response.basis
+        if isinstance(basis, SplineBasis):
+            return basis.slopes(self.study.lever).mean(axis=0)
+        return np.diff(basis(np.array(self.pair)), axis=0)[0]
+
+    @cached_property
+    def change(self) -> Estimate:
+        return self.response.estimates.change(self.response.total(self.contrast), USUAL_LEVEL)
+
+    @cached_property
+    def shape(self) -> Shape:
+        if self.shares:  # Equal shares are unequal amounts.
+            return "turning" if shape_of(self.shares.logs, self.study.lever) == "turning" else "curved"
+        return shape_of(self.response, self.study.lever)
+
+    @cached_property
+    def segments(self) -> tuple[EffectSegment, ...]:
+        """Sought only where one number sums the effect up."""
+        if self.shape != "straight" or self.response.delays:
+            return ()
+        return for_whom(self.study, self.response, 0 if self.weighted else self.change.estimate)
+
+    @cached_property
+    def telling(self) -> np.ndarray:
+        """The contrast that the grade is about: for a number, the clearest move across half its range."""
+        if self.pair:
+            return self.response.total(self.contrast)
+        if self.shape == "straight":
+            return self.response.total(self.contrast * self.study.lever.std())
+        points = self.response.total(
+            self.response.basis(np.quantile(self.study.lever, [0.025, 0.25, 0.5, 0.75, 0.975]))
+        )
+        moves = points[2:] - points[:-2]
+        changes = self.response.estimates.changes(moves, USUAL_LEVEL)
+        return moves[np.argmax([abs(change.estimate) / (change.margin + 1e-300) for change in changes])]
+
+    @property
+    def trimmed(self) -> bool:
+        return bool(self.response.compared.sum() < self.asked.sum())
+
+    @cached_property
+    def paired(self) -> np.ndarray:
+        return np.isin(self.study.lever, self.pair) if self.pair else np.ones(self.study.rows, bool)
+
+    @cached_property
+    def additive(self) -> Additive:
+        """Of the lever at the delay at which it does most."""
+        by_delay = self.response.by_delay(self.contrast) @ self.response.estimates.values
+        return Additive(self.study, self._dose(int(np.abs(by_delay).argmax())), self.paired, self.time)
+
+    def _dose(self, delay: int) -> np.ndarray:
+        lever = self.study.lever_history[delay][self.paired]
+        return (lever == self.pair[1]).astype(float) if self.pair else lever
+
+    def _naive(self) -> float:
+        doses, results = self.study.seen
+        if self.pair:
+            return float(results[doses == self.pair[1]].mean() - results[doses == self.pair[0]].mean())
+        centred = doses - doses.mean()
+        return float(centred @ results / (centred @ centred))
+
+    def _usual(self) -> np.ndarray:
+        lever = self.study.lever
+        groups = {names: codes for names, codes in self.study.grouping.absorbed.items() if names != self.time}
+        return within(lever, groups) + lever.mean() if groups else lever
+
+    def _adjusted_for(self) -> tuple[str, ...]:
+        absorbed = sum(self.study.grouping.absorbed, ())
+        return tuple(dict.fromkeys((*(each.name for each in self.study.covariates), *absorbed, *self.time)))
+
+    def _sensitivity(self) -> Sensitivity:
+        change = self.response.estimates.change(self.telling, _ONE_ERROR)
+        names = [each.name for each in self.study.covariates]
+        return self.additive.sensitivity(change.estimate / (change.margin + 1e-30), names)
+
+    def _swings(self, doubtful: Sequence[str]) -> dict[tuple[str, ...], float]:
+        """The doubtful columns that matter, one by one or, if they matter only so, all together."""
+        names = [each.name for each in self.study.covariates if each.name in doubtful]
+        notable = max(self.change.margin, _NOTABLE_SWING * abs(self.change.estimate))
+        for sets in ([(name,) for name in names], [tuple(names)]):
+            swings = {each: self.additive.swing(each) for each in sets}
+            if large := [each for each in swings if abs(swings[each]) > notable]:
+                return {each: swings[each] for each in sorted(large, key=lambda each: -abs(swings[each]))}
+        return {}
+
+    def _checks(self, swings: dict[tuple[str, ...], float], notes: Sequence[Note]) -> tuple[EffectCheck, ...]:
+        study, response = self.study, self.response
+        kinds = {note.kind: note for note in notes}
+        checks = []
+        if "reversed" in kinds:
+            checks.append(EffectCheck("direction", "failed"))
+        if "part" in kinds:
+            checks.append(EffectCheck("part", "caution"))
+        checks.append(grading.check_overlap(response.overlap, weighted=self.weighted, trimmed=self.trimmed))
+        if "held_consequence" in kinds:
+            checks.append(EffectCheck("consequence", "failed", columns=kinds["held_consequence"].columns))
+        if study.yes_no:
+            checks += grading.check_cases(study.outcome)
+        checks.append(grading.check_size(self._effective_size(), study.grouping.assigned))
+        if swings:
+            checks.append(EffectCheck("held", "caution", columns=sum(swings, ())))
+        if study.covariates:
+            checks.append(
+                grading.check_balance(
+                    balance(study, response), weighted=self.weighted, varies=bool(self.segments)
+                )
+            )
+        return tuple(checks)
+
+    def _effective_size(self) -> float:
+        """Kish's count of the rows that carry the answer or, if whole groups are compared, of those."""
+        weights = self.response.estimates.weights @ self.telling
+        if self.study.grouping.assigned:
+            weights = pd.Series(weights).groupby(self.study.grouping.clusters).sum().to_numpy()
+        return float(np.abs(weights).sum() ** 2 / (weights @ weights + 1e-300))
+
+    def _group_notes(self, lever: Variable) -> list[Note]:
+        assigned = self.study.grouping.assigned
+        if not assigned:
+            return []
+        text = (
+            f"{quoted(lever.name)} hardly changes within one {named(assigned, joiner='or')}, so whole "
+            "groups are compared, and whatever else sets them apart can pass for its effect."
+        )
+        return [Note(text, "whole_groups", Weight.CONTEXT, assigned)]

@@ -1,0 +1,1 @@
+"""What would a change do, by the paths of the graph?"""

@@ -1,0 +1,195 @@
+"""The checks behind an estimated effect, in words, and its tables for people."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from ...notes import Note, Weight, weighing
+from ...words import capitalised, counted, named, number, percent, quoted
+from ..causes.arithmetic import BY_ARITHMETIC
+from ..fit.wording import few_cases_sentence
+from ..grading import Finding, Story
+from .checks import UNEVEN, EffectCheck
+from .move import LeverMove
+from .result import EffectEstimate
+from .wording import later_words, rows_words, shown_scale
+
+TOO_WIDE = "The interval is wide: there may be no effect, or one that matters."
+_MANY_TIMES = 10
+
+
+def checked(result: EffectEstimate, on_move: Iterable[Note]) -> Story:
+    """The estimate's checks, after that of the move if there is a caveat about it."""
+    findings = [Finding(check.status, *_words(result, check)) for check in result.checks]
+    if weighing(Weight.CAVEAT, on_move):
+        findings.insert(0, Finding("caution", "This move", "The table cannot vouch for a move this large."))
+    return Story("", checks=tuple(findings))
+
+
+def reason(story: Story) -> str:
+    """If all checks pass, the last says most: that of hidden causes or, with no clear effect, of width."""
+    return story.checks[-1].text if story.grade == "good" else story.reason
+
+
+def _words(result: EffectEstimate, check: EffectCheck) -> tuple[str, str, str]:
+    """The title, what was seen, and what to try."""
+    lever = quoted(result.lever.name)
+    outcome = quoted(result.outcome.name)
+    fine = check.status == "passed"
+    notes = {note.kind: str(note) for note in result.notes}
+    match check.kind:
+        case "direction":
+            text = notes["reversed"]
+            return "Direction", text, "Swap the two columns, or correct the roles or the graph."
+        case "part":
+            return "Part and whole", BY_ARITHMETIC, f"Take {lever} as the outcome."
+        case "consequence":
+            text = notes["held_consequence"]
+            return "What is held fixed", text, "Let it change, or correct its role on the Data page."
+        case "held":
+            text = (
+                f"It rests on whether {lever} changes {named(check.columns, most=3, joiner='or')}, "
+                "which the table cannot tell."
+            )
+            return (
+                "What is held fixed",
+                text,
+                f"Answer “Could {result.lever.name} have changed this?”, and confirm.",
+            )
+        case "overlap":
+            remedy = "Hold fewer columns fixed, or change the lever for some cases at random."
+            return "Overlap", _overlap(result, check), remedy if check.status == "failed" else ""
+        case "cases":
+            return "Few cases", few_cases_sentence(result.outcome.name, int(check.value)), "Add rows."
+        case "size":
+            units = f"groups of {named(check.columns)}" if check.columns else "rows of equal weight"
+            text = (
+                f"The answer rests on {'' if fine else 'only '}about {number(round(check.value), 2)} {units}."
+            )
+            return "Amount of data", text, ""
+        case "balance":
+            return "Balance", _balance(result, check), ""
+        case "width":
+            return "Precision", _width(result, check), "" if fine else "More rows would narrow it."
+        case "hidden":
+            remedy = f"Add any column that could move both {lever} and {outcome}."
+            return "Hidden causes", _hidden(result, check), "" if fine else remedy
+
+
+def _overlap(result: EffectEstimate, check: EffectCheck) -> str:
+    lever = quoted(result.lever.name)
+    if check.status == "failed":
+        culprit = f", above all {quoted(result.decider)}," if result.decider else ""
+        return f"What is held fixed{culprit} all but decides {lever}."
+    if result.method == "partialling":
+        if check.status == "caution":
+            return (
+                f"Rows that are otherwise alike hardly differ in {lever}: "
+                f"only {percent(check.value)} of its variation is left to learn from."
+            )
+        return (
+            f"{percent(check.value)} of the variation in {lever} is left among rows that are otherwise alike."
+        )
+    if check.status == "caution":
+        unmatched = result.rows_asked - result.rows
+        return (
+            f"It says nothing of the other {counted(unmatched, 'row')}, which "
+            f"have no counterparts that differ in {lever}."
+        )
+    return (
+        f"{percent(check.value)} of the rows have counterparts that "
+        f"differ in {lever} and are otherwise alike."
+    )
+
+
+def _balance(result: EffectEstimate, check: EffectCheck) -> str:
+    column = named(check.columns)
+    if result.method == "partialling" and check.value > UNEVEN:
+        harm = (
+            "No sign was found that this matters."
+            if check.status == "passed"
+            else "The effect differs between rows."
+        )
+        return (
+            f"The answer leans on the values of {column} at which "
+            f"{quoted(result.lever.name)} varies most. {harm}"
+        )
+    if check.status == "passed":
+        return "The rows that are compared are alike in every column that is held fixed."
+    return (
+        f"The rows that are compared still differ in {column}, by "
+        f"{number(check.value, 2)} standard deviations."
+    )
+
+
+def _width(result: EffectEstimate, check: EffectCheck) -> str:
+    if any(each.kind == "hidden" for each in result.checks):
+        if check.status == "passed":
+            return f"The interval reaches {percent(check.value)} either side of the estimate."
+        return "The interval is wide: it tells the direction of the effect, but hardly its size."
+    if check.status == "passed":
+        return f"Any effect is small beside the usual variation in {quoted(result.outcome.name)}."
+    return TOO_WIDE
+
+
+def _hidden(result: EffectEstimate, check: EffectCheck) -> str:
+    if not result.adjusted_for:
+        return (
+            "Nothing is held fixed, so this is right only if "
+            f"{quoted(result.lever.name)} was set as if at random."
+        )
+    sensitivity = result.sensitivity
+    needed = "To explain it away, a cause that is not in the table"
+    if sensitivity.benchmark is None:
+        return (
+            f"{needed} would have to account for {percent(sensitivity.robustness)} "
+            "of what is left unexplained "
+            "in both columns."
+        )
+    known = quoted(sensitivity.benchmark)
+    if sensitivity.multiple > _MANY_TIMES:
+        return f"{needed} would have to be over {_MANY_TIMES} times as strong as {known}."
+    if sensitivity.multiple >= 1:
+        return f"{needed} would have to be {number(sensitivity.multiple, 2)} times as strong as {known}."
+    verb = "would have to be" if check.status == "passed" else "need only be"
+    return f"{needed} {verb} {percent(sensitivity.multiple)} as strong as {known}, the strongest one known."
+
+
+def _intervals(result: EffectEstimate, table: pd.DataFrame, heading: str, label: str) -> pd.DataFrame:
+    headings = {"estimate": heading, "lower": "Lower end", "upper": "Upper end"}
+    return (table * shown_scale(result.outcome)).rename(columns=headings).rename_axis(label).reset_index()
+
+
+def response_table(result: EffectEstimate) -> pd.DataFrame:
+    return _intervals(result, result.curve, "Average outcome", "Value of the lever")
+
+
+def delays_table(result: EffectEstimate, move: LeverMove) -> pd.DataFrame:
+    table = move.delays.rename(index=lambda delay: capitalised(later_words(delay, result.period or "")))
+    table.loc["In total"] = list(move.change)
+    return _intervals(result, table, "Effect", "When")
+
+
+def segments_table(result: EffectEstimate, move: LeverMove) -> pd.DataFrame:
+    table = pd.DataFrame(
+        [each.change(result.level) for each in result.segments],
+        [rows_words(each.split) for each in result.segments],
+    )
+    table *= move.units
+    ends = table[["lower", "upper"]]
+    table = table.assign(lower=ends.min(axis="columns"), upper=ends.max(axis="columns"))
+    return _intervals(result, table, "Effect", "Where").assign(Rows=[each.rows for each in result.segments])
+
+
+def gap_table(result: EffectEstimate, move: LeverMove, most: int = 5) -> pd.DataFrame:
+    """From the raw figure to the effect. The rows between them add up to the gap."""
+    raw = result.naive * move.units
+    parts = -result.gap.head(most) * move.units
+    rows = [
+        ("Raw difference" if result.compared else "Nothing held fixed", raw),
+        *((f"Holding {name} fixed", part) for name, part in parts.items()),
+        ("All else", move.change.estimate - raw - parts.sum()),
+        ("Effect", move.change.estimate),
+    ]
+    table = pd.DataFrame(rows, columns=["Step", "Change"])
+    return table.assign(Change=table["Change"] * shown_scale(result.outcome))

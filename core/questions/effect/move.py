@@ -1,0 +1,94 @@
+"""The move of the lever that an answer speaks of."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ...stats.intervals import Estimate
+from ...words import quoted, unit_step
+from .result import EffectEstimate
+from .settings import Value
+from .wording import step_words, value_words
+
+
+@dataclass(frozen=True, eq=False)
+class LeverMove:
+    """The change of the lever that an answer speaks of, and what it does."""
+
+    start: Value
+    end: Value
+    step: float | None
+    """If given, the answer is the average slope times this, wherever the lever starts."""
+    change: Estimate
+    units: float
+    """What turns a figure of the result, such as `naive`, into one for this move."""
+    delays: pd.DataFrame
+
+
+def rounded(value: float, deviation: float) -> float:
+    return round(value, -math.floor(math.log10(deviation / 2)))
+
+
+def _typical_move(result: EffectEstimate) -> tuple[Value, Value]:
+    """Across the middle half of the lever's usual values or, where it turns, along its longer arm."""
+    if result.compared:
+        return result.compared
+    doses = result.seen[0]
+    distinct = np.unique(doses)
+    quartiles = np.quantile(result.usual, [0.25, 0.75], method="nearest")
+    ends = distinct[np.abs(distinct[:, None] - quartiles).argmin(axis=0)]
+    if result.shape == "turning":
+        low, high = np.quantile(doses, [0.025, 0.975], method="nearest")
+        turn, peak = turn_of(result)
+        at_low, at_high = (
+            result.response.total(result.response.basis(np.array([low, high])))
+            @ result.response.estimates.values
+        )
+        ends = np.array([low, turn] if (at_low < at_high) == peak else [turn, high])
+    if ends[0] >= ends[1]:
+        others = doses[doses != ends[0]]
+        ends = np.sort([ends[0], np.quantile(others, 0.5, method="nearest")])
+    if result.lever.levels:
+        return result.lever.levels[int(ends[0])], result.lever.levels[int(ends[1])]
+    start, end = np.clip(
+        [rounded(each, np.ptp(ends) / 2) for each in ends], doses.min(), doses.max()
+    ).tolist()
+    return start, end
+
+
+def turn_of(result: EffectEstimate) -> tuple[float, bool]:
+    """Where the response turns, and whether that is its peak."""
+    heights = result.curve["estimate"].to_numpy()
+    ends = heights[[0, -1]]
+    peak = heights.max() - ends.max() > ends.min() - heights.min()
+    place = result.curve.index[heights.argmax() if peak else heights.argmin()]
+    return result.position(place), bool(peak)
+
+
+def move_of(result: EffectEstimate, wanted: tuple[Value, Value] | None) -> LeverMove:
+    start, end = wanted or _typical_move(result)
+    delays = result.delays(start, end)
+    if result.compared:
+        way = -1.0 if (end, start) == result.compared else 1.0
+        return LeverMove(start, end, None, result.between(start, end), way, delays)
+    if wanted or result.shape != "straight":
+        units = result.position(end) - result.position(start)
+        return LeverMove(start, end, None, result.between(start, end), units, delays)
+    gaps = np.diff(np.unique(result.seen[0]))
+    step = 1.0 if result.lever.levels or gaps.min() == 1 == gaps.max() else unit_step(result.usual.std())
+    return LeverMove(
+        start, end, step, Estimate(*(step * end for end in result.change)), step, step * result.delays()
+    )
+
+
+def action(result: EffectEstimate, move: LeverMove) -> str:
+    """ "raising “Price” from 10 to 12"."""
+    lever = result.lever
+    if move.step:
+        return f"raising {quoted(lever.name)} by {step_words(lever, move.step)}"
+    verb = "changing" if result.compared else "raising" if move.units > 0 else "lowering"
+    return (
+        f"{verb} {quoted(lever.name)} from {value_words(lever, move.start)} to {value_words(lever, move.end)}"
+    )

@@ -1,0 +1,167 @@
+"""Double machine learning for Y = f_0(D) + f_1(D a period earlier) + ... + g(X) + noise: its first stage.
+
+With T the basis of the lever and Z = T - E[T | X], the moment E[Z (Y - T theta - g(X))] = 0 holds if either
+E[T | X] or g is right (Robinson 1988; Chernozhukov et al. 2018). A first theta comes from one joint ridge,
+and g is cross-fitted to what that leaves. The second stage corrects theta by a regression on Z.
+"""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ...methods.doubly_robust.learners import (
+    Ridge,
+    boost,
+    cross_fit,
+    fit_ridge,
+    held_out,
+    held_out_weights,
+    predicted_by,
+    tree_features,
+)
+from ...methods.doubly_robust.terms import Terms, bends, flexible_terms, joined, standardised, within
+from .response import LevelBasis, SplineBasis
+from .study import Study
+
+_NOTABLE_MEMORY = 0.2
+_MEMORY_ROUNDS = 4
+_LEAST_PREDICTABLE = 0.01
+_MOST_MODIFIERS = 40
+_INDEX_KNOTS = 6
+_INDEX_PENALTY = 20.0
+_UNDERSMOOTHING = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Partialled:
+    """The outcome and the lever, each less what the held-fixed columns predict of it."""
+
+    outcome: np.ndarray
+    terms: Terms
+    """The lever's, by (delay, "free" or "bends"), and then its products with the "modifiers"."""
+    surprise: np.ndarray
+    """What is left of the dose."""
+    share_left: float
+    """Of the dose's variance, beyond the groups."""
+    modifiers: np.ndarray
+    """The columns with which the slope may change, centred so that they leave its average alone."""
+    inflation: float
+    """Held-out predictions add noise to `terms`, which makes a standard error too small by this factor."""
+
+
+def free_terms(terms: Terms) -> list[tuple[int, str]]:
+    return [key for key in terms if isinstance(key, tuple) and key[1] == "free"]
+
+
+def partial_out(
+    study: Study, basis: LevelBasis | SplineBasis, dose: np.ndarray, wanted: np.ndarray
+) -> Partialled:
+    """`dose` is the lever as one standardised number. The effect is averaged over the `wanted` rows."""
+    folds = study.grouping.folds
+    absorbed = study.grouping.absorbed
+    held = flexible_terms(study.covariates, within(study.outcome, absorbed)) | study.calendar
+    trends = study.timeline.own_trends() if study.timeline else {}
+    lever = _lever_terms(study, basis)
+    memory = _memory(study, held | trends | lever)
+    clean = partial(_cleaned, study, memory)
+    outcome, own_dose = clean(np.column_stack([study.outcome, dose])).T
+    lever_fit = fit_ridge(held, own_dose, copies=study.grouping.copies, clean=clean)
+    lever_fit = replace(lever_fit, design=np.empty(0))  # Only its weights and penalties are needed.
+    index = _index(lever_fit, held)
+    modifiers = joined([index, *(each.straight for each in study.covariates)], study.rows)
+    most = 0 if memory or study.grouping.assigned else _MOST_MODIFIERS
+    modifiers = (modifiers - modifiers[wanted].mean(axis=0))[:, :most]
+    lever["modifiers"] = dose[:, None] * modifiers
+    # The expected value of a bend of the lever is no sum over the columns, but a curve in their sum.
+    held["index"] = bends(index.sum(axis=1), _INDEX_KNOTS if isinstance(basis, SplineBasis) else 0)
+    joint = fit_ridge(held | trends | lever, outcome, free=free_terms(lever), clean=clean)
+    del held
+    width = joint.blocks[0, "free"].start
+    design, columns = np.hsplit(joint.design, [width])
+    first = joint.weights[width:]
+    penalties = _light_penalties(joint, lever_fit)[:width]
+    nuisance = replace(joint, design=design, penalties=penalties, gram=joint.gram[:width, :width])
+
+    surprise, left = _unpredicted(study, nuisance, own_dose, columns)
+    ends = np.cumsum([block.shape[1] for block in lever.values()])
+    terms: Terms = dict(zip(lever, np.hsplit(left, ends[:-1]), strict=True))
+    terms["modifiers"] = within(surprise[:, None] * modifiers, absorbed)
+    rest = outcome - columns @ first
+    predicted = cross_fit(nuisance, rest, tree_features(study.covariates, study.rows), folds)[0]
+    return Partialled(
+        outcome=within(rest - predicted, absorbed) + np.hstack([*terms.values()]) @ first,
+        terms=terms,
+        surprise=surprise,
+        share_left=min(1.0, float(surprise.var() / own_dose.var())),
+        modifiers=modifiers,
+        inflation=study.rows / max(study.rows - nuisance.freedom, 1),
+    )
+
+
+def _lever_terms(study: Study, basis: LevelBasis | SplineBasis) -> Terms:
+    terms: Terms = {}
+    for delay, values in enumerate(study.lever_history):
+        columns = basis(values)
+        columns -= columns.mean(axis=0)
+        free = columns.shape[1] if isinstance(basis, LevelBasis) else 1 if delay else basis.degree
+        terms[delay, "free"], terms[delay, "bends"] = np.hsplit(columns, [free])
+    return terms
+
+
+def _cleaned(study: Study, memory: float, columns: np.ndarray) -> np.ndarray:
+    """Each column less its groups' averages, and less what it remembers of the period before."""
+    columns = within(columns - columns.mean(axis=0, dtype=float), study.grouping.absorbed)
+    return study.timeline.whitened(columns, memory) if memory and study.timeline else columns
+
+
+def _memory(study: Study, terms: Terms) -> float:
+    """How much of an error lingers a period later (Prais and Winsten 1954).
+
+    Left in, that makes any two drifting series look related.
+    """
+    if not study.timeline:
+        return 0.0
+    memory = 0.0
+    for _ in range(_MEMORY_ROUNDS):
+        clean = partial(_cleaned, study, memory)
+        target = clean(study.outcome[:, None])[:, 0]
+        weights = fit_ridge(terms, target, free=free_terms(terms), clean=clean).weights
+        errors = _cleaned(study, 0, study.outcome - predicted_by(terms, weights))
+        memory = study.timeline.memory(errors - errors.mean())
+        if memory < _NOTABLE_MEMORY:
+            return 0.0
+    return memory
+
+
+def _index(lever_fit: Ridge, terms: Terms) -> np.ndarray:
+    """The predicted lever as one column: as none, if nothing predicts it."""
+    predicted = predicted_by(terms, lever_fit.weights)
+    useful = predicted.var() > _LEAST_PREDICTABLE
+    return standardised(predicted[:, None])[:, : int(useful)]
+
+
+def _light_penalties(joint: Ridge, lever_fit: Ridge) -> np.ndarray:
+    """Whatever shrinkage leaves of a confounder is credited to the lever.
+
+    So there is less of it than is best for prediction, and a term stays in if it predicts either of the two.
+    """
+    penalties = joint.penalties.copy()
+    for key, block in lever_fit.blocks.items():
+        penalties[joint.blocks[key]] = np.minimum(penalties[joint.blocks[key]], lever_fit.penalties[block])
+    penalties[joint.blocks["index"]] = np.minimum(penalties[joint.blocks["index"]], _INDEX_PENALTY)
+    return penalties * _UNDERSMOOTHING
+
+
+def _unpredicted(
+    study: Study, ridge: Ridge, dose: np.ndarray, columns: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """What is left of the dose, and of the lever's columns, which share in what trees find of the dose."""
+    folds = study.grouping.folds
+    absorbed = study.grouping.absorbed
+    targets = np.column_stack([dose, columns])
+    weights = held_out_weights(ridge, targets, folds)
+    left = within(targets - held_out(ridge.design, weights, folds), absorbed)
+    by_trees = within(boost(left[:, 0], [study.lever_features], folds)[0], absorbed)
+    left -= np.outer(by_trees, left[:, 0] @ left / (left[:, 0] @ left[:, 0]))
+    return left[:, 0], left[:, 1:]

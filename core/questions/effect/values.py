@@ -1,0 +1,82 @@
+"""A column as numbers, in the user's own units, and the values in it that cannot be real."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ...errors import InputError
+from ...notes import Note, Weight
+from ...stats.outliers import is_wild
+from ...tables.variables import KIND_WORDS, Variable, variable_of
+from ...words import counted, number, quoted
+
+MOST_LEVELS = 12
+FEWEST_OF_LEVEL = 3
+
+
+def has_levels(variable: Variable) -> bool:
+    """Whether its values are compared one with another, not along a curve."""
+    return variable.kind in ("yes_no", "category")
+
+
+def is_yes_no(variable: Variable) -> bool:
+    return has_levels(variable) and len(variable.levels) == 2
+
+
+def can_be_lever(variable: Variable) -> bool:
+    return variable.kind not in ("date", "text")
+
+
+def can_be_outcome(variable: Variable) -> bool:
+    return variable.kind in ("number", "scale", "duration") or is_yes_no(variable)
+
+
+def measured(column: pd.Series) -> Variable:
+    """The column's variable. A scale that is written in numbers counts in those, not in its steps."""
+    variable = variable_of(column)
+    if variable.kind == "scale" and column.dtype.kind in "iuf":
+        return replace(variable, kind="number", levels=())
+    return replace(variable, unit="days") if variable.kind == "duration" else variable
+
+
+def require_kinds(lever: Variable, outcome: Variable) -> None:
+    if not can_be_lever(lever):
+        raise InputError(
+            f"{quoted(lever.name)} cannot be a lever, as its kind is {quoted(KIND_WORDS[lever.kind])}. "
+            "Choose a number, a yes/no column, a scale or a category."
+        )
+    if not can_be_outcome(outcome):
+        raise InputError(
+            f"{quoted(outcome.name)} cannot be an outcome, as its kind is "
+            f"{quoted(KIND_WORDS[outcome.kind])}. Choose a number, a scale or a column with two values."
+        )
+
+
+def usable_values(column: pd.Series, variable: Variable, notes: list[Note]) -> np.ndarray:
+    """NaN for a value that is missing, infinite or wild."""
+    values = variable.numbers(column) + variable.origin
+    values[~np.isfinite(values)] = np.nan
+    wild = np.zeros(len(values), bool) if variable.levels else is_wild(values)
+    if wild.any():
+        text = (
+            f"Took {counted(int(wild.sum()), 'value')} of {quoted(variable.name)} as missing: "
+            f"{number(values[wild][0])} lies so far from the others that it may be a code or a slip."
+        )
+        notes.append(Note(text, "wild", Weight.CAVEAT, [variable.name]))
+    return np.where(wild, np.nan, values)
+
+
+def common_levels(values: np.ndarray, lever: Variable, wanted: np.ndarray, notes: list[Note]) -> np.ndarray:
+    """The lever's values, NaN for the levels that are too rare or too many. The `wanted` ones come first."""
+    counts = pd.Series(values).value_counts()
+    counts = counts[counts >= FEWEST_OF_LEVEL]
+    kept = sorted(counts.index, key=lambda position: position not in wanted)[:MOST_LEVELS]
+    left_out = ~np.isin(values, kept) & ~np.isnan(values)
+    if left_out.any():
+        text = (
+            f"Compared the {len(kept)} commonest values of {quoted(lever.name)}, and left out "
+            f"{counted(int(left_out.sum()), 'row')} with others."
+        )
+        notes.append(Note(text, "rare_levels", Weight.CONTEXT, [lever.name]))
+    return np.where(left_out, np.nan, values)

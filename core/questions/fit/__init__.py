@@ -1,0 +1,1 @@
+"""What predicts this column, and along what curve?"""

@@ -1,0 +1,134 @@
+"""Charts of what a fit says about single rows, pairs of inputs and cycles, and of its best setting."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from ...charts import BLUE, GREY, ORANGE, PALETTE, RED, canvas, faded, literal
+from .auto_result import AutoFit
+from .base import Fit
+from .best.analysis import BestSetting
+from .best.text import setting_words
+from .checks import calibration
+from .prediction_text import MOST_REASONS, row_value
+from .predictions import is_logged, own_name
+from .slices import Slice
+from .text import ranked_inputs
+from .wording import axis_title
+
+_MOST_INPUTS = 10
+
+
+def _by_row(labels: list[str]) -> dict[str, object]:
+    """A vertical axis with one label a line, from the top down."""
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": list(map(literal, labels))}
+    return {**ticks, "autorange": "reversed", "zeroline": False}
+
+
+def why_figure(fit: Fit, values: np.ndarray) -> go.Figure:
+    """What each input adds to, or takes from, the prediction for one encoded row."""
+    shares = fit.shares(values)[:, 0]
+    order = np.argsort(-np.abs(shares), kind="stable")
+    shown, rest = np.split(order, [MOST_REASONS if len(order) > MOST_REASONS + 1 else len(order)])
+    labels = [row_value(fit, k, values[k, 0]).replace("“", "").replace("”", "") for k in shown]
+    sizes = list(shares[shown])
+    if len(rest):
+        labels.append(f"The other {len(rest)}")
+        sizes.append(shares[rest].sum())
+    lengths, title = np.array(sizes), f"Added to {axis_title(fit.target)}"
+    if fit.target.is_chance:
+        lengths, title = 100 * lengths, "Percentage points added to the chance"
+    elif is_logged(fit.target.variable):
+        lengths, title = 100 * np.expm1(lengths), f"Change in {own_name(fit.target.variable)} (%)"
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": lengths,
+        "marker": {"color": [BLUE if size > 0 else RED for size in sizes]},
+        "hovertemplate": "%{x:+,.3~r}<extra></extra>",
+    }
+    return canvas(title, "Input", height=110 + 30 * len(labels), traces=[bars], yaxis=_by_row(labels))
+
+
+def calibration_figure(fit: AutoFit) -> go.Figure:
+    table = calibration(fit.held_out, fit.observed)
+    top = float(table[["chance", "share"]].to_numpy().max())
+    perfect = {"x": [0, top], "y": [0, top], "name": "Perfect", "mode": "lines", "line": {"color": GREY}}
+    seen = {
+        "x": table["chance"].to_numpy(),
+        "y": table["share"].to_numpy(),
+        "name": "Groups of unseen rows",
+        "mode": "markers",
+        "marker": {"color": BLUE, "size": 10},
+    }
+    percents = {"tickformat": ".0%"}
+    return canvas(
+        "Predicted chance", "How often it happened", traces=[perfect, seen], xaxis=percents, yaxis=percents
+    )
+
+
+def slice_figure(fit: Fit, found: Slice) -> go.Figure:
+    """A line for each column of the slice."""
+    table = found.means
+    x = table.index.map(literal) if table.index.dtype.kind in "OT" else table.index
+    traces = [
+        {
+            "x": x.to_numpy(),
+            "y": means.to_numpy(),
+            "name": literal(name),
+            "mode": "lines" if len(table) > 12 else "lines+markers",
+            "line": {"color": PALETTE[k % len(PALETTE)], "dash": ("solid", "dash", "dot")[k % 3]},
+        }
+        for k, (name, means) in enumerate(table.items())
+    ]
+    return canvas(
+        found.along,
+        axis_title(fit.target),
+        height=340,
+        traces=traces,
+        showlegend=len(traces) > 1,
+        xaxis={"type": "category"} if table.index.dtype.kind in "OT" else {},
+        yaxis={"tickformat": ".0%"} if fit.target.is_chance else {},
+    )
+
+
+def best_figure(best: BestSetting) -> go.Figure:
+    """Where the setting, and the real rows nearest to it, lie in the range of each input."""
+    fit = best.fit
+    terms = [term for term in ranked_inputs(fit) if np.ptp(term.range)][:_MOST_INPUTS]
+    positions = [fit.inputs.index(term.name) for term in terms]
+    low, high = np.array([term.range for term in terms], float).reshape(-1, 2).T[:, :, None]
+    rows = pd.Index(fit.positions).get_indexer(best.nearest.index)
+    own = (best.values[positions, None] - low) / (high - low)
+
+    def marks(values: np.ndarray, name: str, marker: dict[str, object]) -> dict[str, object]:
+        places = (values[positions] - low) / (high - low)
+        lines = np.repeat(np.arange(len(terms)), values.shape[1])
+        return {
+            "x": places.ravel(),
+            "y": lines,
+            "name": name,
+            "mode": "markers",
+            "marker": marker,
+            "hoverinfo": "skip",
+        }
+
+    traces = [
+        marks(fit.values[:, rows], "Nearest real rows", {"color": faded(BLUE, 0.45), "size": 12}),
+        marks(best.values[:, None], "Best setting", {"color": ORANGE, "size": 14, "symbol": "diamond"}),
+    ]
+    return canvas(
+        "Place in the range that was seen",
+        "Input",
+        height=130 + 28 * len(terms),
+        traces=traces,
+        xaxis={
+            "tickvals": [0, 0.5, 1],
+            "ticktext": ["Lowest", "Middle", "Highest"],
+            "zeroline": False,
+            "range": [own.min(initial=0) - 0.04, own.max(initial=1) + 0.04],
+        },
+        yaxis=_by_row(
+            [f"{own_name(term.variable)}: {setting_words(best, term.name).strip('“”')}" for term in terms]
+        ),
+    )

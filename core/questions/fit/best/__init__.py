@@ -1,0 +1,1 @@
+"""Which setting of the inputs is best?"""

@@ -1,0 +1,233 @@
+"""The setting of the inputs that a fit expects to do best, among combinations like those that it has seen."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import compress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ....errors import InputError
+from ....notes import Note, Weight
+from ....runtime.parallel import spread
+from ....runtime.progress import Progress, Step, part, silent
+from ....runtime.threads import one_blas_thread
+from ....stats.arrays import some_rows
+from ....words import named
+from ..base import Fit
+from ..neighbours import Neighbours
+from ..predictions import own_name, typical_values, unlogged
+from ..settings import BestSettings
+from .space import Space, space_of
+
+_STARTS = 1500
+_GENERATIONS = 12
+_CHILDREN = 300
+_PARENTS = 30
+_DRAWS = 200
+_FAMILIAR = 0.75  # A setting lies as near to a fitted row as this share of them lie to another.
+_NEAREST_ROWS = 5
+_ENOUGH_ALIKE = 20
+_ALTERNATIVES = 200
+_CLEAR = 0.975  # The share of the draws that agree on which of two settings gives more.
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BestSetting:
+    fit: Fit
+    settings: BestSettings
+    setting: dict[Any, Any]
+    """A value for each input."""
+    values: np.ndarray
+    """The same, encoded."""
+    estimate: float
+    """What to expect there on average: the fit's prediction, less `optimism`."""
+    lower: float
+    upper: float
+    """The 95% interval of that average."""
+    deciding: tuple[Any, ...]
+    """The free inputs whose values clearly matter there."""
+    optimism: float
+    """How much of the prediction is likely to be the luck of having been picked as the best."""
+    unusual: bool
+    """Whether the fixed values and limits left no combination like those seen."""
+    nearest: pd.DataFrame
+    """The fitted rows most like it, with their targets, indexed by position in the table."""
+    notes: tuple[Note, ...]
+
+    @property
+    def predicted(self) -> float:
+        return self.estimate + self.optimism
+
+    @property
+    def row(self) -> pd.DataFrame:
+        """`setting`, as `fit.predict` and `fit.unusual` take it."""
+        return pd.DataFrame([self.setting])
+
+    @property
+    def without_logs(self) -> dict[Any, Any]:
+        """`setting`, and the target's estimate and interval, with the logs that `prepare` took undone."""
+        target = self.fit.target.variable
+        expected = tuple(float(unlogged(target, each)) for each in (self.estimate, self.lower, self.upper))
+        variables = (term.variable for term in self.fit.terms)
+        setting = {own_name(each): unlogged(each, self.setting[each.name]) for each in variables}
+        return setting | {own_name(target): expected}
+
+
+@one_blas_thread()
+def best_setting(
+    fit: Fit,
+    goal: str | float = "max",
+    fixed: Mapping[Any, Any] | None = None,
+    limits: Mapping[Any, Any] | None = None,
+    *,
+    progress: Progress = silent,
+) -> BestSetting:
+    """The inputs that give the highest target ("max"), the lowest ("min"), or the one nearest to a number.
+
+    `fixed` holds inputs at one value, and `limits` between two, of which either may be None.
+    """
+    settings = BestSettings(goal, dict(fixed or {}), dict(limits or {}))
+    if fit.freedom <= 0:
+        raise InputError("This fit passes through every row, and cannot tell what is best. Lower its size.")
+    neighbours = fit.neighbours()
+    candidates, means, doubts = _explore(
+        fit, space_of(fit, settings), neighbours, goal, part(progress, 0, 0.6)
+    )
+    best = candidates[:, :1]
+    optimism = _optimism(fit, candidates, means, doubts, goal)
+    band = fit.interval(best, noise=False).iloc[0] - optimism
+    estimate, lower, upper = band.clip(
+        0 if fit.observed.min() >= 0 else None, 1 if fit.target.is_chance else None
+    )
+    unusual = bool(neighbours.unusual(best)[0])
+    rows = _comparable(fit, neighbours.by_distance(best[:, 0]), best[:, 0], settings)[:_NEAREST_ROWS]
+    nearest = pd.DataFrame({**_decoded(fit, fit.values[:, rows]), fit.settings.target: fit.observed[rows]})
+    return BestSetting(
+        fit=fit,
+        settings=settings,
+        setting=pd.DataFrame(_decoded(fit, best)).to_dict("records")[0],
+        values=best[:, 0],
+        estimate=float(estimate),
+        lower=float(lower),
+        upper=float(upper),
+        deciding=_deciding(fit, best, settings, part(progress, 0.6, 1)),
+        optimism=float(means[0] - estimate),
+        unusual=unusual,
+        nearest=nearest.set_axis(fit.positions[rows]),
+        notes=_notes(settings, unusual),
+    )
+
+
+def _merit(means: np.ndarray, doubts: np.ndarray, goal: str | float) -> np.ndarray:
+    """What can be counted on: of two settings that promise the same, the surer is better."""
+    if isinstance(goal, str):
+        return (means if goal == "max" else -means) - doubts
+    return -np.abs(means - goal) - 0.05 * doubts
+
+
+def _explore(
+    fit: Fit, space: Space, neighbours: Neighbours, goal: str | float, progress: Progress
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Settings like those seen, the best first, with their predictions and those' 95% margins.
+
+    It starts from the fitted rows, and moves the best ones as the rows differ from one another (differential
+    evolution), which keeps ingredients that add up to a whole doing so.
+    """
+    random = np.random.default_rng(0)
+    by_merit = np.argsort(-_merit(fit.fitted, np.zeros(1), goal))
+    rows = np.union1d(some_rows(len(fit.observed), _STARTS), by_merit[:_CHILDREN])
+    seen = np.where(np.isnan(fit.values[:, rows]), typical_values(fit)[:, None], fit.values[:, rows])
+    new = space.allowed(seen)
+    distances = neighbours.nearest(new)
+    # Fixed values can lead away from the rows. The search then goes further, but not needlessly far.
+    some_choice = min(float(np.quantile(distances, 0.1)), neighbours.limit())
+    reach = max(neighbours.limit(_FAMILIAR), some_choice, float(distances.min()) * 1.001)
+    found = np.empty((len(seen) + 2, 0))  # The encoded inputs, then the prediction and its doubt.
+    for generation in range(_GENERATIONS + 1):
+        progress(Step(generation / _GENERATIONS, "Trying settings"))
+        if generation:
+            new = space.allowed(_children(found[:-2, :_PARENTS], seen, space, random))
+            distances = neighbours.nearest(new)
+        new = new[:, distances <= reach]
+        band = fit.interval(new, noise=False)
+        judged = np.vstack([new, band["mean"], (band["upper"] - band["lower"]) / 2])
+        found = np.unique(np.hstack([found, judged]), axis=1)
+        found = found[:, np.argsort(-_merit(found[-2], found[-1], goal), kind="stable")]
+    return found[:-2], found[-2], found[-1]
+
+
+def _children(parents: np.ndarray, seen: np.ndarray, space: Space, random: np.random.Generator) -> np.ndarray:
+    def some(values: np.ndarray) -> np.ndarray:
+        return values[:, random.integers(values.shape[1], size=_CHILDREN)]
+
+    children = some(parents)
+    step = 10 ** random.uniform(-2, 0, _CHILDREN) * (some(seen) - some(seen))
+    # A third move every number at once, and the rest only one or two inputs.
+    together = random.random(_CHILDREN) < 1 / 3
+    chosen = random.random(children.shape) < 1.5 / len(seen)
+    moved = np.where(chosen | together, children + step, children)
+    swapped = np.where(chosen & ~together, some(seen), children)
+    return np.where(space.continuous[:, None], moved, swapped)
+
+
+def _optimism(fit: Fit, candidates: np.ndarray, means: np.ndarray, doubts: np.ndarray, goal: Any) -> float:
+    """Suppose that the fit were the truth: by how much would fits like it overrate their own favourite?"""
+    if not isinstance(goal, str):
+        return 0.0
+    draws = fit.draws(candidates, _DRAWS)
+    draws += means - draws.mean(axis=0)
+    favourites = _merit(draws, doubts, goal).argmax(axis=1)
+    return float(np.mean(draws[np.arange(_DRAWS), favourites] - means[favourites]))
+
+
+def _deciding(fit: Fit, best: np.ndarray, settings: BestSettings, progress: Progress) -> tuple[Any, ...]:
+    """Inputs that repeat one another can matter together, though none does so clearly alone."""
+    seen = fit.values[:, some_rows(len(fit.observed), _ALTERNATIVES)]
+    free = [k for k, name in enumerate(fit.inputs) if name not in settings.fixed]
+    *alone, together = spread(
+        _matter,
+        [*([k] for k in free), free],
+        fit,
+        best,
+        seen,
+        progress=progress,
+        message="Varying each input",
+    )
+    deciding = list(compress(free, alone)) or (free if together else [])
+    return tuple(fit.inputs[k] for k in deciding)
+
+
+def _matter(positions: list[int], fit: Fit, best: np.ndarray, seen: np.ndarray) -> bool:
+    """Whether the value seen that would change the prediction most does so beyond doubt."""
+    others = np.repeat(best, seen.shape[1], axis=1)
+    others[positions] = np.where(np.isnan(seen), best, seen)[positions]
+    draws = fit.draws(np.hstack([best, others]), _DRAWS)
+    gaps = draws[:, 1:] - draws[:, :1]
+    widest = gaps[:, np.abs(gaps.mean(axis=0)).argmax()]
+    rounding = 1e-12 * fit.observed.std()
+    return bool(max(np.mean(widest > rounding), np.mean(widest < -rounding)) >= _CLEAR)
+
+
+def _comparable(fit: Fit, rows: np.ndarray, best: np.ndarray, settings: BestSettings) -> np.ndarray:
+    """Those that share the fixed values, where enough do: a 91-day strength bears out no 28-day one."""
+    for position in map(fit.inputs.index, settings.fixed):
+        alike = rows[np.isclose(fit.values[position, rows], best[position], rtol=1e-12, atol=0)]
+        rows = alike if len(alike) >= _ENOUGH_ALIKE else rows
+    return rows
+
+
+def _decoded(fit: Fit, values: np.ndarray) -> dict[Any, pd.Series]:
+    return {
+        term.name: pd.Series(term.decode(np.nan_to_num(x))).mask(np.isnan(x))
+        for term, x in zip(fit.terms, values, strict=True)
+    }
+
+
+def _notes(settings: BestSettings, unusual: bool) -> tuple[Note, ...]:
+    if not unusual:
+        return ()
+    names = settings.columns_used
+    text = f"No fitted row is like this one with {named(names)} as asked, so the prediction is a guess."
+    return (Note(text, "unusual", Weight.CAVEAT, names),)

@@ -1,0 +1,158 @@
+"""The checks on a fitted curve, in words. A check speaks up when what it sees is both real and large."""
+
+import numpy as np
+
+from ...words import counted, named, number, percent, quoted
+from ..grading import Finding
+from . import checks
+from .base import Fit
+from .classic_result import CurveFit
+from .predictions import is_logged
+from .wording import name_of
+
+REAL = 0.01  # A p-value.
+_FEW = 8  # Rows to spare, beyond the weights, below which the residuals can show nothing.
+
+
+def fit_checks(fit: CurveFit) -> tuple[Finding, ...]:
+    findings = [size_check(fit)]
+    if fit.freedom < _FEW:
+        text = (
+            f"With only {counted(len(fit.observed), 'row')} for this many weights, the residuals "
+            "cannot be checked."
+        )
+        findings.append(
+            Finding("caution", "Few rows", text, "Add rows, or use fewer inputs or a smaller size.")
+        )
+    elif not fit.exact:
+        findings += [_pattern(fit), _scatter(fit), _shape(fit), dependence_check(fit), _odd_rows(fit)]
+    if len(fit.terms) > 1:
+        findings.append(_overlap(fit))
+    return tuple(findings)
+
+
+def size_check(fit: CurveFit) -> Finding:
+    best = fit.trials.best
+    own, least = fit.trials.table["held_out_error"][[fit.size, best]]
+    training, held_out = number(fit.training_error), number(fit.held_out_error)
+    remedy = (
+        f"Try size {best}, or let Whycast choose." if best != fit.size else "Add rows, or use fewer inputs."
+    )
+    if np.isnan(own):
+        return Finding("failed", "Overfitting", "Overfitting: the curve has a weight for every row.", remedy)
+    if fit.exact:
+        return Finding("passed", "Size", "The curve fits every row exactly, with rows to spare.")
+    errors = f"The typical error is {training} on the rows that were fitted, and {held_out} on held-out rows"
+    errors += ", in logs" if is_logged(fit.target.variable) else ""
+    if not fit.trials.sound[fit.size]:
+        name, why = (
+            ("Overfitting", "follows the noise") if fit.size > best else ("Underfitting", "is too stiff")
+        )
+        text = f"{name}: at size {fit.size} the curve {why}. {errors}; size {best} gets {number(least)}."
+        return Finding("failed" if own > 1.25 * least else "caution", name, text, remedy)
+    if fit.held_out_error > 2 * fit.training_error:
+        return Finding("caution", "Overfitting", f"{errors}: the fit leans on single rows.", remedy)
+    return Finding("passed", "Size", f"{errors}. No sign of overfitting or underfitting.")
+
+
+def along(fit: Fit, contrast: checks.ResidualContrast) -> str:
+    return "the prediction" if contrast.name is None else name_of(fit.term(contrast.name))
+
+
+def _can_be_logged(fit: Fit) -> bool:
+    return fit.observed.min() > 0 and not fit.target.variable.transforms
+
+
+def _pattern(fit: CurveFit) -> Finding:
+    found = checks.missed_pattern(fit)
+    if found.p_value >= REAL or found.size < 0.02:
+        return Finding(
+            "passed", "Shape of the curve", "The residuals show no clear pattern that the curve has missed."
+        )
+    text = (
+        f"The curve misses a pattern: it is too high for some values of {along(fit, found)} and too low for "
+        f"others, which makes up {percent(found.size)} of its squared error."
+    )
+    remedy = "Try a larger size or another basis."
+    if found.name is None and _can_be_logged(fit):
+        remedy = (
+            "The inputs' effects may multiply rather than add: take the log of the target on the Data page."
+        )
+    return Finding("failed" if found.size > 0.4 else "caution", "Shape of the curve", text, remedy)
+
+
+def _scatter(fit: CurveFit) -> Finding:
+    found = checks.uneven_scatter(fit)
+    if found.p_value >= REAL or found.size < 1.5:
+        return Finding(
+            "passed", "Even scatter", "The scatter is not clearly wider in one place than another."
+        )
+    text = (
+        f"The scatter is {number(found.size, 2)} times as wide for some values of {along(fit, found)} as for "
+        "others, so the bands are too narrow in places and too wide elsewhere."
+    )
+    remedy = "Do not rely on the bands where the points spread most."
+    if _can_be_logged(fit):
+        remedy = f"Take the log of {quoted(fit.settings.target)} on the Data page."
+    return Finding("failed" if found.size > 4 else "caution", "Uneven scatter", text, remedy)
+
+
+def _shape(fit: CurveFit) -> Finding:
+    skew, kurtosis, p_value = checks.shape(fit)
+    if p_value >= REAL or (abs(skew) < 0.6 and abs(kurtosis) < 1.0):
+        return Finding(
+            "passed",
+            "Bell-shaped errors",
+            "The errors are close enough to the bell shape that the bands assume.",
+        )
+    if abs(skew) >= 0.6:
+        text = (
+            f"The errors are lopsided: large misses are mostly {'above' if skew > 0 else 'below'} the curve."
+        )
+    elif kurtosis > 0:
+        text = "Large misses are more common than a bell shape would give."
+    else:
+        text = "The errors are spread evenly, or in two clumps, rather than in a bell shape."
+    remedy = "Look at the odd rows, or add an input that tells groups of rows apart."
+    return Finding(
+        "caution", "Errors not bell-shaped", f"{text} The band for a new observation is approximate.", remedy
+    )
+
+
+def dependence_check(fit: Fit) -> Finding:
+    found = checks.dependence(fit)
+    if found.p_value >= REAL or found.size < 0.3:
+        return Finding("passed", "Independent rows", "One row's error says little about the next row's.")
+    order = "in the table" if found.name is None else f"in order of {quoted(found.name)}"
+    text = (
+        f"Neighbouring rows {order} miss in the same direction (correlation {number(found.size, 2)}), "
+        "so the fit is less certain than its bands and held-out error suggest."
+    )
+    remedy = "Add the date or group that they share as an input; to predict the future, use Forecast."
+    return Finding("failed" if found.size > 0.7 else "caution", "Rows depend on each other", text, remedy)
+
+
+def _odd_rows(fit: CurveFit) -> Finding:
+    far, sways = checks.oddities(fit)
+    if not (far | sways).any():
+        return Finding("passed", "Odd rows", "No row lies unusually far from the fit, or sways it alone.")
+    parts = []
+    if far.any():
+        parts.append(f"Further from the fit than chance would put any: {counted(int(far.sum()), 'row')}.")
+    if sways.any():
+        parts.append(f"Enough to sway the whole fit alone: {counted(int(sways.sum()), 'row')}.")
+    remedy = (
+        "Look for typing errors or special cases among the odd rows. Filter a row out only if it is wrong."
+    )
+    return Finding("failed" if (far & sways).any() else "caution", "Odd rows", " ".join(parts), remedy)
+
+
+def _overlap(fit: CurveFit) -> Finding:
+    tangled = [name for name, share in checks.overlap(fit).items() if share > 0.9]
+    if not tangled:
+        return Finding("passed", "Separate inputs", "No number among the inputs nearly repeats the others.")
+    text = (
+        f"{named(tangled)} can be worked out almost wholly from the other inputs. Predictions for rows like "
+        "these are sound, but the separate curves and weights are not."
+    )
+    return Finding("caution", "Inputs overlap", text, "Keep one input from each group that moves together.")

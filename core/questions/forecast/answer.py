@@ -1,0 +1,183 @@
+"""What comes next?"""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...errors import InputError
+from ...project import Project
+from ...settings import given
+from ...tables.time.panels.measures import has_total, likeliest_amount
+from ...tables.time.panels.panel import Panel, Subtotal
+from ...tables.time.panels.subtotals import levels
+from ...words import capitalised
+from ..answer import Answer, Call, Chart, Details, Run
+from ..panel import PANEL, ReadyPanel
+from ..table import ReadyTable, ready_table
+from . import checks as forecast_checks
+from . import planning_text as planning
+from . import tables as forecast_tables
+from .analysis import staged_forecast
+from .backtesting import Backtest, backtest_panel
+from .charts import MOST_PANELS, small_multiples
+from .evidence_charts import leaderboard_figure
+from .evidence_text import ERROR_MEANING, accuracy_story
+from .planning import (
+    ReadyPlan,
+    laid_out,
+    planned_panel,
+    proposed_forecast,
+    ready_plan,
+    scenario_calls,
+    scenarios_of,
+)
+from .planning_charts import parts_figure, with_scenarios
+from .regressors.plan import Plan
+from .regressors.scenarios import Scenario
+from .result import Forecast
+from .settings import ForecastSettings, ForecastView
+from .text import advice, headline, method_sentence, subject_of
+
+
+@dataclass(frozen=True, eq=False)
+class Asked:
+    """All that a project's forecast is made from."""
+
+    table: ReadyTable
+    arranged: ReadyPanel
+    ready: ReadyPlan
+    settings: ForecastSettings
+    plan: Plan
+
+    @property
+    def panel(self) -> Panel:
+        return self.arranged.panel
+
+    def forecast(self) -> Forecast:
+        return staged_forecast(self.table.run, self.panel, self.settings, self.plan)
+
+    def backtest(self) -> Backtest:
+        return self.table.run(
+            "Testing the methods on the past", backtest_panel, self.panel, self.settings, self.plan
+        )
+
+
+def asked_of(project: Project, run: Run) -> Asked:
+    table = ready_table(project, run)
+    arranged, plan_settings = planned_panel(table)
+    settings = project.choices.forecast or proposed_forecast(table, arranged, plan_settings)
+    ready = ready_plan(table, arranged, plan_settings, settings.horizon)
+    return Asked(table, arranged, ready, settings, laid_out(table, arranged, ready, settings.horizon))
+
+
+def forecast_answer(project: Project, run: Run) -> Answer[Forecast]:
+    asked = asked_of(project, run)
+    result = asked.forecast()
+    series = shown_series(asked.table, asked.panel)
+    changes = asked.ready.settings.scenarios
+    scenarios, unusable = run("Trying the scenarios", scenarios_of, result, changes, series)
+    notes = run("Weighing the caveats", forecast_checks.answer_notes, result, series)
+    grade, reason = run("Grading the forecast", forecast_checks.verdict, result, series, notes)
+    subject = subject_of(result, series)
+    figure = run("Drawing the forecast", with_scenarios, result, series, scenarios)
+    calls, printed = _script(asked, series, scenarios)
+    return Answer(
+        question="What comes next?",
+        headline=run("Summing up", headline, result, series),
+        chart=Chart(capitalised(subject), figure, planning.scenarios_caption(result, scenarios, series)),
+        grade=grade,
+        reason=reason,
+        notes=(
+            *notes,
+            *asked.arranged.notes,
+            *asked.ready.notes,
+            *result.notes,
+            *unusable,
+            method_sentence(result),
+        ),
+        checks=forecast_checks.checks(result),
+        advice="Do not plan on this forecast." if grade == "poor" else advice(result, series),
+        result=result,
+        settings={
+            "panel": asked.arranged.settings,
+            "plan": asked.ready.settings,
+            "forecast": asked.settings,
+            "forecast_view": view_of(asked.panel, series),
+        },
+        calls=calls,
+        printed=printed,
+        elaborate=lambda: _details(asked, result, series, scenarios),
+    )
+
+
+def _script(
+    asked: Asked, series: Hashable | None, scenarios: Sequence[Scenario]
+) -> tuple[list[Call], list[str]]:
+    keywords = given(asked.settings) | asked.ready.script_keywords
+    calls = [*asked.arranged.calls, *asked.ready.calls, Call("result", "forecast", [PANEL], keywords)]
+    printed = ["result.mean", "result.lower", "result.upper"]
+    if series is None:
+        printed.append("result.total")
+    elif isinstance(series, Subtotal):
+        calls.append(Call("subtotal", "Subtotal", [series.keys]))
+        printed.append("result.path(subtotal)")
+    for call in scenario_calls(scenarios, asked.ready.settings.scenarios, series):
+        calls.append(call)
+        printed.append(f"{call.result}.path")
+    return calls, printed
+
+
+def shown_series(table: ReadyTable, panel: Panel) -> Hashable | None:
+    """The series that the project asks about, or None for the total. Unlike series have no total."""
+    wanted = (table.project.choices.forecast_view or ForecastView()).series
+    if wanted in panel.keys:
+        return panel.frame.columns[panel.keys.index(wanted)]
+    if wanted and None in wanted:
+        every = table.run("Looking for subtotals", levels, panel).values()
+        if any(Subtotal(wanted) in level for level in every):
+            return Subtotal(wanted)
+    if table.run("Comparing the series", has_total, panel):
+        return None
+    sizes = panel.frame.abs().mean().where(panel.running, -np.inf).to_numpy()
+    largest_first = [panel.frame.columns[place] for place in np.argsort(-sizes, kind="stable")]
+    return table.roles.outcome if table.roles.outcome in largest_first else likeliest_amount(largest_first)
+
+
+def view_of(panel: Panel, series: Hashable | None) -> ForecastView:
+    if isinstance(series, Subtotal):
+        return ForecastView(series.keys)
+    return ForecastView(() if series is None else panel.keys[panel.frame.columns.get_loc(series)])
+
+
+def _details(
+    asked: Asked, result: Forecast, series: Hashable | None, scenarios: Sequence[Scenario]
+) -> Details:
+    run = asked.table.run
+    charts = []
+    names = tuple(result.mean.columns)
+    if len(names) > 1:
+        drawn = names[:MOST_PANELS]
+        title = "Each series" if drawn == names else f"The first {len(drawn)} series"
+        charts.append(Chart(title, run("Drawing the series", small_multiples, result, drawn)))
+    tables = dict(run("Listing the forecasts", forecast_tables.forecast_tables, result))
+    if result.adjusted.adjustment.effects and not planning.parts_of(result, series).empty:
+        caption = f"{planning.parts_sentence(result, series)} {planning.PARTS_MEANING}"
+        charts.insert(0, Chart("Why this number", parts_figure(result, series), caption))
+        tables["Parts"] = forecast_tables.dated(planning.parts_table(result, series))
+        tables["Effects tried"] = planning.effects_table(result)
+    if scenarios:
+        tables["Scenarios"] = forecast_tables.dated(planning.scenarios_table(result, scenarios))
+    try:
+        test = asked.backtest()
+    except InputError:  # A history too short to test still has its forecast.
+        pass
+    else:
+        accuracy = accuracy_story(test)
+        with_and_without = planning.adjustment_finding(test)
+        compared = [f"{with_and_without.title}. {with_and_without.text}"] if with_and_without else []
+        caption = " ".join((accuracy.answer, *compared, *accuracy.caveats, ERROR_MEANING))
+        charts.append(Chart("How the methods did on the past", leaderboard_figure(test), caption))
+        tables["Leaderboard"] = forecast_tables.leaderboard_table(test)
+        tables["Error by series"] = forecast_tables.series_error_table(test)
+    return Details(charts, tables, run("Listing the series", forecast_tables.series_table, result))

@@ -1,0 +1,193 @@
+"""Charts of a forecast: one series, the total, or many side by side."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from ...charts import BLUE, GREEN, GREY, MAX_POINTS, ORANGE, PURPLE, band, canvas, literal
+from ...tables.time.panels.panel import Panel, is_sum
+from ...tables.time.spans import local
+from .comparison import history_of, outcome_of
+from .result import Forecast
+from .tables import time_title
+from .text import measure_of
+
+MOST_PANELS = 12
+_COLUMNS = 3
+
+
+def times(index: pd.Index) -> np.ndarray:
+    """Dates as the user's own clock shows them."""
+    return local(index).to_numpy()
+
+
+def line(
+    values: pd.Series, name: str, colour: str, dash: str = "solid", width: float = 2, **extra: Any
+) -> go.Scatter:
+    """A series as a line that breaks at gaps. A value that stands alone gets a marker."""
+    x = times(values.index)
+    y = values.to_numpy(float)
+    if x.dtype.kind == "M" and len(x) > 2 and (step := np.median(np.diff(x))) < np.timedelta64(12, "h"):
+        closed = np.flatnonzero(np.diff(x) > 4 * step) + 1  # Outside opening hours.
+        x = np.insert(x, closed, x[closed])
+        y = np.insert(y, closed, np.nan)
+        if "customdata" in extra:
+            extra["customdata"] = np.insert(extra["customdata"], closed, np.nan, axis=0)
+    known = ~np.isnan(y)
+    alone = known & ~np.r_[False, known[:-1]] & ~np.r_[known[1:], False]
+    return go.Scatter(
+        x=x,
+        y=y,
+        name=name,
+        mode="lines+markers" if alone.any() else "lines",
+        marker={"size": 6 * alone, "opacity": 1, "line": {"width": 0}} if alone.any() else None,
+        line={"color": colour, "dash": dash, "width": width},
+        **extra,
+    )
+
+
+def recent_steps(result: Forecast) -> int:
+    """Enough history to judge the forecast by, and little enough to leave it room."""
+    horizon = len(result.mean)
+    seasons = [season + horizon for season in result.seasons if season <= 10 * horizon]
+    return min(max(4 * horizon, 24, *seasons), MAX_POINTS)
+
+
+def _traces(result: Forecast, series: Hashable | None, steps: int) -> list[go.Scatter]:
+    members = result.panel.members(series)
+    running = (members & result.panel.running).any()
+    history = history_of(result.panel, members)
+    history = (history if running else history.loc[: history.last_valid_index()]).iloc[-steps:]
+    traces = [line(history["recorded"], "History", GREY)]
+    if running:
+        traces += _forecast_traces(result, series)
+    estimated = history["estimated"].notna()
+    if estimated.any():
+        # Joined to the recorded values on either side.
+        beside = estimated | estimated.shift(1, fill_value=False) | estimated.shift(-1, fill_value=False)
+        joined = history["estimated"].fillna(history["recorded"]).where(beside)
+        traces.append(line(joined, "Partly recorded: estimate", PURPLE, "dot"))
+    return traces
+
+
+def _forecast_traces(result: Forecast, series: Hashable | None) -> list[go.Scatter]:
+    mean, lower, upper = result.path(series).T.to_numpy()
+    future = result.mean.index
+    level = f"{100 * result.settings.level:g}% band"
+    shaded = band(times(future), lower, upper, level, BLUE, 0.25)
+    if len(future) == 1:
+        shaded.update(line={"width": 8, "color": shaded.fillcolor}, fill=None)
+    bounds = {
+        "customdata": np.c_[lower, upper],
+        "hovertemplate": "%{y:,.4~r} (%{customdata[0]:,.4~r} to %{customdata[1]:,.4~r})",
+    }
+    return [shaded, line(pd.Series(mean, future), "Forecast", BLUE, width=3, **bounds)]
+
+
+def _cutoff(result: Forecast, axis: str = "") -> dict[str, Any]:
+    end = pd.Index(times(result.history.index[-1:]))[0]
+    rule = {"color": GREY, "dash": "dot", "width": 1}
+    return {
+        "type": "line",
+        "xref": f"x{axis}",
+        "yref": f"y{axis} domain",
+        "x0": end,
+        "x1": end,
+        "y0": 0,
+        "y1": 1,
+        "line": rule,
+    }
+
+
+def forecast_figure(
+    result: Forecast,
+    series: Hashable | None = None,
+    *,
+    outcome: Panel | None = None,
+    whole: bool = False,
+) -> go.Figure:
+    """One series or, for None, the total. `outcome` is a longer panel, to show what then happened."""
+    steps = MAX_POINTS if whole else recent_steps(result)
+    traces = _traces(result, series, steps)
+    odd = result.set_aside
+    odd = odd[
+        odd["series"].isin([] if is_sum(series) else [series])
+        & odd["time"].isin(result.history.index[-steps:])
+    ]
+    if len(odd):
+        marker = {"symbol": "x", "color": ORANGE, "size": 9}
+        name = "Unusual: set aside"
+        traces.append(
+            go.Scatter(
+                x=times(pd.Index(odd["time"])), y=odd["value"], name=name, mode="markers", marker=marker
+            )
+        )
+    if outcome is not None:
+        traces.append(line(outcome_of(result, outcome, series), "What happened", GREEN, "dot"))
+    title = value_title(result, series)
+    figure = canvas(
+        time_title(result.history.index), title, height=340, hovermode="x unified", shapes=[_cutoff(result)]
+    )
+    return figure.add_traces(traces).update_layout(legend_traceorder="normal")
+
+
+def value_title(result: Forecast, series: Hashable | None) -> str:
+    title = str(
+        result.quantity.name if result.quantity else "Total of all series" if series is None else series
+    )
+    unit = measure_of(result, series).variable.unit
+    return title if unit in title else f"{title} ({unit})"
+
+
+def small_figure(result: Forecast, series: Hashable) -> go.Figure:
+    """One series, to stand beside others on a page of any width."""
+    layout: dict[str, Any] = {
+        "showlegend": False,
+        "shapes": [_cutoff(result)],
+        "margin": {"t": 5},
+        "font": {"size": 12},
+    }
+    figure = canvas(
+        time_title(result.history.index), height=190, xaxis={"nticks": 4}, yaxis={"nticks": 4}, **layout
+    )
+    return figure.add_traces(_traces(result, series, _brief_steps(result)))
+
+
+def _brief_steps(result: Forecast) -> int:
+    return min(recent_steps(result), max(3 * len(result.mean), 24))
+
+
+def small_multiples(result: Forecast, series: Sequence[Hashable]) -> go.Figure:
+    """A small chart for each of `series`, on its own scale, as one figure for a report."""
+    rows = -(-len(series) // _COLUMNS)
+    steps = _brief_steps(result)
+    layout: dict[str, Any] = {"annotations": [], "shapes": []}
+    traces = []
+    for position, name in enumerate(series):
+        row, column = divmod(position, _COLUMNS)
+        axis = str(position + 1) if position else ""
+        left = column / _COLUMNS
+        top = 1 - (row + 0.16) / rows
+        lowest = position + _COLUMNS >= len(series)
+        layout[f"xaxis{axis}"] = {
+            "domain": [left + 0.045 * bool(column), left + 1 / _COLUMNS - 0.01],
+            "anchor": f"y{axis}",
+            "showticklabels": lowest,
+            "nticks": 4,
+            "title": {"text": literal(time_title(result.history.index)) if lowest else ""},
+        }
+        layout[f"yaxis{axis}"] = {"domain": [1 - (row + 0.96) / rows, top], "anchor": f"x{axis}", "nticks": 4}
+        title = str(name) if len(str(name)) <= 34 else f"{str(name)[:16]}…{str(name)[-16:]}"
+        layout["annotations"].append(
+            {"text": literal(title), "hovertext": literal(name), "showarrow": False, "font": {"size": 13}}
+            | {"xref": f"x{axis} domain", "yref": f"y{axis} domain", "x": 0, "y": 1, "yanchor": "bottom"}
+        )
+        layout["shapes"].append(_cutoff(result, axis))
+        for trace in _traces(result, name, steps):
+            trace.xaxis, trace.yaxis, trace.showlegend = f"x{axis}", f"y{axis}", position == 0
+            trace.legendgroup = trace.name
+            traces.append(trace)
+    return go.Figure(traces, canvas(height=100 + 150 * rows).layout.to_plotly_json() | layout)

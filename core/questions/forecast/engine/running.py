@@ -1,0 +1,164 @@
+"""One forecast on arrays, from start to end: seasons, trial windows, tuning, weighting and intervals.
+
+Nothing here sees past the end of `values`, so a backtest only has to cut the table short.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ....errors import InputError
+from ....methods.forecaster import Factors, Prediction, Predictor, Task
+from ....runtime.parallel import spread
+from ....runtime.progress import Progress, part
+from ..history.past import Past, memory, past_at, predict
+from .bands import band
+from .blending import blend_weights, blended_trials, lean
+from .methods import BASELINES, METHODS, Method
+from .tuning import tune
+
+_CELLS_AT_ONCE = 12_000_000
+_FEWEST_WINDOWS = 4
+_WINDOWS_FOR_ONE_CELL = 23
+_FEWER_PER_TENFOLD = 3.2
+_BASELINE_PRIOR = 0.15
+"""A baseline's weight before any trial, beside 1 for a model."""
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    mean: np.ndarray
+    """Horizon x series."""
+    past: Past
+    weights: np.ndarray
+    """The method's members x series."""
+    factors: Factors | None
+    origins: tuple[int, ...]
+    trials: np.ndarray
+    """The forecasts from each of `origins`: windows x horizon x series."""
+    actual: np.ndarray
+    """What followed, without the odd values."""
+
+    def band(self, values: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:
+        seasons = self.past.task.seasons
+        return band(self.mean, self.trials, self.actual, self.history(values), seasons, self.nominal(level))
+
+    def nominal(self, level: float) -> float:
+        """The level to ask for. The trials leave odd values out, yet more will come, and fall outside."""
+        cells = (self.past.origin - self.past.start) * self.mean.shape[1]
+        return min(level / (1 - len(self.past.expected) / cells), (1 + level) / 2)
+
+    def history(self, values: np.ndarray) -> np.ndarray:
+        """What the models saw, but with the older values of any series that ended before that."""
+        recent = self.past.recent(values)
+        if np.isnan(recent).all(axis=0).any() or (values[: self.past.start] < 0).any():
+            return np.vstack([values[: self.past.start], recent])
+        return recent
+
+
+def trial_origins(steps: int, series: int, task: Task, most: int) -> list[int]:
+    """Cut-offs in the latest third or so of the history. The last windows may run past its end."""
+    cells = min(steps, memory(task)) * series
+    # Many series need few windows: three fewer for each tenfold of values.
+    affordable = int(_WINDOWS_FOR_ONE_CELL - _FEWER_PER_TENFOLD * np.log10(cells))
+    count = min(most, max(_FEWEST_WINDOWS, affordable))
+    span = max(steps // 3, min(task.horizon + count, steps // 2))
+    # Windows should overlap by half at most, and together cover the longest season.
+    half_horizon = math.ceil(task.horizon / 2)
+    season_share = math.ceil(max(task.seasons, default=0) / count)
+    stride = max(1, min(max(half_horizon, season_share), span // count))
+    return [steps - back for back in range(min(count * stride, span), 0, -stride)]
+
+
+def run(values: np.ndarray, task: Task, method: Method, progress: Progress, *, tried: bool = True) -> Run:
+    """Forecast `values` (steps x series). Unless it is to be `tried` on past windows, it can have no band."""
+    steps = len(values)
+    each = partial(spread, at_once=_CELLS_AT_ONCE // (min(steps, memory(task)) * values.shape[1]))
+    blend = len(method.members) > 1
+    origins = (
+        trial_origins(steps, values.shape[1], task, method.windows) if tried or blend or method.tuned else []
+    )
+    checking = part(progress, 0, 0.02 if method.slow else 0.15)
+    pasts = each(
+        past_at,
+        [*origins, steps],
+        values,
+        task,
+        method.raw,
+        progress=checking,
+        message="Looking for oddities",
+    )
+    if method.tuned:
+        settings = tune(values, pasts[-1], pasts[:-1], part(progress, 0.15, 0.3))
+        pasts = [replace(past, task=replace(past.task, trmf=settings)) for past in pasts]
+    pasts = pasts if tried or blend else pasts[-1:]
+    if method.slow:
+        (predictor,) = method.members.values()
+        pasts, predictions = _in_turn(predictor, pasts, values, part(progress, 0.02, 1))
+    else:
+        jobs = [(predictor, past) for predictor in method.members.values() for past in pasts]
+        rest = part(progress, 0.3, 1)
+        predictions = each(predict, jobs, values, progress=rest, message="Forecasting past windows")
+
+    means = np.array([made.mean for made in predictions]).reshape(-1, len(pasts), *predictions[0].mean.shape)
+    origins = [past.origin for past in pasts[:-1]]
+    actual = np.reshape([pasts[-1].outcome(values, origin) for origin in origins], means[0, :-1].shape)
+    weights = np.ones((1, values.shape[1]))
+    trials = means[0, :-1]
+    if blend:
+        weights, trials = _blended(method, means[:, :-1], actual)
+    # Weighting the differences leaves a forecast on which all members agree exactly as it is.
+    mean = means[0, -1] + ((means[:, -1] - means[0, -1]) * weights[:, None]).sum(axis=0)
+    mean = np.maximum(mean, means[:, -1].min(axis=0))
+    return Run(mean, pasts[-1], weights, predictions[len(pasts) - 1].factors, tuple(origins), trials, actual)
+
+
+def _blended(method: Method, trials: np.ndarray, actual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The weights (members x series) and the blend's own trials, from each member's trials."""
+    prior = np.array([_BASELINE_PRIOR if name in BASELINES else 1.0 for name in method.members])
+    prior /= prior.sum()
+    errors = trials - actual
+    weights = blend_weights(errors, prior)
+    blend = blended_trials(trials, actual, prior)
+    baseline = list(method.members).index("seasonal_naive")
+    share = lean(blend - actual, errors[baseline])
+    weights *= 1 - share
+    weights[baseline] += share
+    return weights, blend + share * (trials[baseline] - blend)
+
+
+def outcomes(values: np.ndarray, origins: Sequence[int], horizon: int) -> np.ndarray:
+    """What followed each cut-off: windows x horizon x series, NaN beyond the end."""
+    actual = np.full((len(origins), horizon, values.shape[1]), np.nan)
+    for window, origin in zip(actual, origins, strict=True):
+        window[: len(values) - origin] = values[origin : origin + horizon]
+    return actual
+
+
+def _in_turn(
+    predictor: Predictor, pasts: list[Past], values: np.ndarray, progress: Progress
+) -> tuple[list[Past], list[Prediction]]:
+    """The real forecast first, so that a refusal comes at once. A trial that is refused is left out."""
+    done: list[tuple[Past, Prediction]] = []
+    for number, past in enumerate(reversed(pasts)):
+        stretch = part(progress, number / len(pasts), (number + 1) / len(pasts))
+        try:
+            done.insert(0, (past, predict((predictor, past), values, stretch)))
+        except InputError:
+            if number == 0:
+                raise
+    return [past for past, _ in done], [prediction for _, prediction in done]
+
+
+def baseline_trials(values: np.ndarray, done: Run) -> dict[str, np.ndarray]:
+    """Each baseline's forecasts in a run's trial windows."""
+    pasts = [past_at(origin, values, done.past.task, raw=True) for origin in done.origins]
+    return {
+        name: np.reshape(
+            [predict((METHODS[name].members[name], past), values).mean for past in pasts], done.trials.shape
+        )
+        for name in BASELINES
+    }

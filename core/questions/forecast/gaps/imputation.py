@@ -1,0 +1,172 @@
+"""Filling gaps, on arrays. A series is what it shares with the others (TRMF), its seasons, and a remainder
+that an autoregression carries across each gap from both sides.
+
+How much to take from the other series depends on the table and on the shape of its gaps. So several versions
+are tried on known cells, hidden in runs like the real gaps, and blended by how they did. The blend
+leans towards the seasonal mean as far as those cells cannot tell the two apart.
+"""
+
+import numpy as np
+import scipy
+
+from ....methods.forecaster import Task
+from ....methods.profiles import rescaled, seasonal_part
+from ....methods.recursion import conjugate_gradients, stabilised, surprises
+from ....methods.trmf.factorisation import Penalties, fit_trmf, leading_patterns
+from ....runtime.parallel import spread
+from ....runtime.progress import Progress, part
+from ....stats.arrays import blocks, ratio
+from ....stats.series import cycles, interpolated, standardised
+from ..engine.blending import blend_weights, lean
+from ..history.outliers import ODD, surprise
+from ..history.past import FEWEST_VALUES, floor
+from .means import best_mean_season, seasonal_mean, without_lone_oddities
+
+_STIFFEST = 30
+_VERSIONS = ((0, False), (0, True), (4, False), (15, False), (_STIFFEST, False))
+"""Each is a multiple of TRMF's usual penalties, with 0 to leave the other series out, and whether odd values
+are set aside. A holiday misleads about other weeks, but tells of the cells beside it."""
+_TRUST = 0.9
+_STRETCHES = 8
+_MOST_RANK = 24
+_HIDDEN_SHARE = 0.15
+
+
+def imputed(values: np.ndarray, seasons: tuple[int, ...], seed: int, progress: Progress) -> np.ndarray:
+    """`values` with every gap filled, except in a series that has no value at all."""
+    filled = values.copy()
+    groups = list(blocks(values.shape[1], len(values), 1_000_000))
+    for number, group in enumerate(groups):
+        if np.isnan(values[:, group]).any():
+            stretch = part(progress, number / len(groups), (number + 1) / len(groups))
+            filled[:, group] = _blended(values[:, group], seasons, seed, stretch)
+    return filled
+
+
+def _blended(values: np.ndarray, seasons: tuple[int, ...], seed: int, progress: Progress) -> np.ndarray:
+    hidden = hide_like_gaps(values, np.random.default_rng(seed))
+    jobs = [(mask, *version) for mask in (hidden, np.zeros_like(hidden)) for version in _VERSIONS]
+    versions = spread(_version, jobs, values, seasons, progress=progress, message="Filling the gaps")
+    masked = np.where(hidden, np.nan, values)
+    season = best_mean_season(masked, values, seasons)
+    trials = np.array([*versions[: len(_VERSIONS)], interpolated(masked), seasonal_mean(masked, season)])
+    finals = np.array([*versions[len(_VERSIONS) :], interpolated(values), seasonal_mean(values, season)])
+    prior = np.array([1.0] * len(_VERSIONS) + [0.15, 1.0])
+    errors = np.where(hidden, trials - values, np.nan)
+    weights = blend_weights(errors[:, None], prior / prior.sum(), _TRUST)
+    share = lean(_in_stretches((errors * weights[:, None]).sum(axis=0)), _in_stretches(errors[-1]))
+    weights *= 1 - share
+    weights[-1] += share
+    blend = finals[0] + ((finals - finals[0]) * weights[:, None]).sum(axis=0)
+    blend = without_lone_oddities(blend, values, seasons)
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    reach = 0.25 * (high - low)
+    return np.where(
+        np.isnan(values), np.clip(blend, np.maximum(low - reach, floor(values)), high + reach), values
+    )
+
+
+def _in_stretches(errors: np.ndarray) -> np.ndarray:
+    """Stretches x steps x series, which `lean` takes for its windows."""
+    return cycles(errors, max(1, len(errors) // _STRETCHES))
+
+
+def hide_like_gaps(
+    values: np.ndarray, rng: np.random.Generator, wanted: np.ndarray | bool = True
+) -> np.ndarray:
+    """Known cells to hide, in runs as long as the real gaps: of whole rows, and within single series.
+
+    `wanted` is a mask of the cells that are to be filled.
+    """
+    gaps = np.isnan(values) & wanted
+    steps, series = gaps.shape
+    rows = gaps.all(axis=1, keepdims=True)
+    lengths = [_run_lengths(rows), _run_lengths(gaps[~rows[:, 0]][:, ~gaps.all(axis=0)])]
+    if not any(map(len, lengths)):
+        lengths[1] = np.ones(1, int)
+    amounts = np.array([lengths[0].sum() * series, lengths[1].sum()])
+    hidden = np.zeros_like(gaps)
+    for runs, share, width in zip(lengths, amounts / amounts.sum(), (1, series), strict=True):
+        if len(runs):
+            runs = np.minimum(runs, max(1, steps // 10))
+            drawn = rng.choice(runs, int(np.ceil(_HIDDEN_SHARE * share * steps * width / runs.mean())))
+            starts = rng.integers(0, steps - drawn + 1)
+            columns = rng.integers(0, width, len(drawn))
+            edges = np.zeros((steps + 1, width), np.int32)
+            np.add.at(edges, (starts, columns), 1)
+            np.add.at(edges, (starts + drawn, columns), -1)
+            hidden |= np.cumsum(edges[:-1], axis=0) > 0
+    known = ~np.isnan(values)
+    hidden &= known
+    return hidden & ((known & ~hidden).sum(axis=0) >= FEWEST_VALUES)
+
+
+def _run_lengths(mask: np.ndarray) -> np.ndarray:
+    edges = np.diff(np.pad(mask.T.astype(np.int8), ((0, 0), (1, 1))).ravel())
+    return np.flatnonzero(edges < 0) - np.flatnonzero(edges > 0)
+
+
+def _version(job: tuple[np.ndarray, int, bool], values: np.ndarray, seasons: tuple[int, ...]) -> np.ndarray:
+    hidden, stiffness, wary = job
+    values = np.where(hidden, np.nan, values)
+    if wary:  # Gaps leave a long season too few cycles to say what is odd.
+        values[np.abs(surprise(values, Task(1, seasons[:1], calendar=seasons))[1]) > ODD] = np.nan
+    filled = interpolated(values)
+    varied = np.fmax.reduce(values) > np.fmin.reduce(values)
+    modelled = varied & ((~np.isnan(values)).sum(axis=0) >= FEWEST_VALUES)
+    if not modelled.any():
+        return filled
+    scaled, scale = rescaled(values[:, modelled], seasons)
+    steps, series = scaled.shape
+    near = {1, 2, *(season + shift for season in seasons[:1] for shift in (-1, 0, 1))}
+    lags = np.array(sorted(lag for lag in near if lag <= max(1, steps // 3)), dtype=np.int64)
+    known = np.zeros_like(scaled)
+    if stiffness and (rank := min(_MOST_RANK, series // 2, steps // 4)):
+        # The stiffest version would shrink the short season too, so that is taken out first.
+        known = seasonal_part(scaled, seasons[:1]) if stiffness == _STIFFEST else known
+        usual = Penalties.for_size(steps, series)
+        penalties = Penalties(stiffness * usual.lambda_f, stiffness * usual.lambda_x, usual.lambda_w)
+        rest = standardised(scaled - known)[0]
+        seasonal = seasonal_part(rest, seasons)
+        start = leading_patterns(seasonal + interpolated(rest - seasonal), rank)
+        known = (
+            known
+            + fit_trmf(scaled - known, rank, lags.tolist(), penalties, iterations=5, start=start).fitted()
+        )
+    known = known + seasonal_part(scaled - known, seasons)
+    own, centre, size = standardised(scaled - known)
+    filled[:, modelled] = scale.restore(known + centre + size * _bridged(own, lags))
+    return filled
+
+
+def _bridged(values: np.ndarray, lags: np.ndarray) -> np.ndarray:
+    """The gaps filled so that each series surprises its autoregression as little as possible."""
+    weights = stabilised(_yule_walker(values, lags), lags, 10**9)
+    # Unknown steps in front give the first real ones a past. Zeros before those keep them in bounds.
+    front = np.repeat([0.0, np.nan], lags[-1])
+    rows = np.hstack([np.tile(front, (values.shape[1], 1)), values.T])
+    gaps = np.isnan(rows)
+    rows = np.ascontiguousarray(np.nan_to_num(rows))
+
+    def product(x: np.ndarray) -> np.ndarray:
+        return gaps * (surprises(x, weights, lags)[1] + 1e-4 * x)
+
+    fillings = conjugate_gradients(product, -product(rows), np.zeros_like(rows), most=60, tolerance=0.003)
+    return (rows + fillings)[:, len(front) :].T
+
+
+def _yule_walker(values: np.ndarray, lags: np.ndarray) -> np.ndarray:
+    """Lag weights from each series' autocorrelation over its observed pairs, drawn towards the table's."""
+
+    def lagged_sums(array: np.ndarray) -> np.ndarray:
+        size = scipy.fft.next_fast_len(len(array) + lags[-1], real=True)
+        return scipy.fft.irfft(np.abs(scipy.fft.rfft(array, size, axis=0)) ** 2, size, axis=0)[: lags[-1] + 1]
+
+    sums = lagged_sums(np.nan_to_num(values))
+    pairs = np.rint(lagged_sums(1.0 * ~np.isnan(values)))
+    pooled = ratio(sums.sum(axis=1), pairs.sum(axis=1), 0.0)[:, None]
+    correlation = ((sums + 200 * pooled) / (pairs + 200)).T
+    # Pairs that differ from lag to lag need not give a positive definite matrix.
+    roots, vectors = np.linalg.eigh(correlation[:, np.abs(lags[:, None] - lags)])
+    along = correlation[:, None, lags] @ vectors / np.maximum(roots, 0.1)[:, None]
+    return np.ascontiguousarray((along @ vectors.transpose(0, 2, 1))[:, 0])

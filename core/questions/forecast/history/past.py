@@ -1,0 +1,133 @@
+"""What could be known at one cut-off. Every forecast, real or trial, is made from one of these."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ....methods.forecaster import Prediction, Predictor, Task
+from ....runtime.progress import Progress, silent
+from ....stats.series import interpolated, latest
+from .borrowing import Borrowed, borrowed_seasons
+from .breaks import Shift, level_shifts, outages
+from .outliers import surprise
+from .passing import passing
+from .plateaus import Plateau, plateaus
+
+FEWEST_VALUES = 5
+"""A series with fewer keeps its last value."""
+
+
+@dataclass(frozen=True, eq=False)
+class Past:
+    """Small enough to send to a worker: the table itself is passed beside it."""
+
+    start: int
+    origin: int
+    """The first step that is not known."""
+    modelled: np.ndarray
+    """The series with enough values, not all alike."""
+    odd: tuple[np.ndarray, np.ndarray]
+    """The steps, counted from `start`, and the series of the values that are set aside."""
+    expected: np.ndarray
+    """What was to be expected in their place."""
+    task: Task
+    shifts: tuple[Shift, ...] = ()
+    plateaus: tuple[Plateau, ...] = ()
+    borrowed: Borrowed = field(default_factory=Borrowed)
+
+    def recent(self, values: np.ndarray) -> np.ndarray:
+        """A copy of the steps that the models see, with a gap in place of each odd value.
+
+        What came before a step or a plateau is moved to the new level, and a borrowed season is taken out.
+        """
+        recent = values[self.start : self.origin].copy()
+        recent[self.odd] = np.nan
+        _level(recent, self.shifts)
+        for plateau in self.plateaus:
+            recent[:, plateau.series] = recent[:, plateau.series] * plateau.factor + plateau.offset
+        if len(self.borrowed.series):
+            recent[:, self.borrowed.series] /= self.borrowed.factors[: len(recent)]
+        return recent
+
+    def outcome(self, values: np.ndarray, origin: int) -> np.ndarray:
+        """What followed an earlier cut-off, without odd values and steps, which no method could foresee."""
+        actual = np.full((self.task.horizon, values.shape[1]), np.nan)
+        actual[: self.origin - origin] = values[origin : min(origin + len(actual), self.origin)]
+        leads = self.start + self.odd[0] - origin
+        series = self.odd[1]
+        inside = (leads >= 0) & (leads < len(actual))
+        actual[leads[inside], series[inside]] = np.nan
+        for shift in self.shifts:
+            if (lead := self.start + shift.step - origin) >= 0:
+                actual[lead:, shift.series] = np.nan
+        return actual
+
+    def history(self, values: np.ndarray) -> np.ndarray:
+        recent = self.recent(values)
+        return recent if self.modelled.all() else np.ascontiguousarray(recent[:, self.modelled])
+
+
+def memory(task: Task) -> int:
+    """How many of the latest steps the models see. Older ones cost time, and say little of what is next."""
+    return max(1000, 6 * max(task.seasons, default=0), 4 * task.horizon, 3 * max(task.trmf.lags or (0,)))
+
+
+def past_at(origin: int, values: np.ndarray, task: Task, raw: bool = False) -> Past:
+    """With `raw`, the values are taken as they are."""
+    start = max(0, origin - memory(task))
+    recent = values[start:origin]
+    task = task.within(origin - start)
+    odd, expected = (np.zeros(recent.shape, bool), recent) if raw else _oddities(recent, task)
+    kept = np.where(odd, np.nan, recent)
+    low, high = np.fmin.reduce(kept), np.fmax.reduce(kept)
+    modelled = ((~np.isnan(kept)).sum(axis=0) >= FEWEST_VALUES) & (high - low > 1e-12 * np.abs(high))
+    steps, series = np.nonzero(odd)
+    past = Past(start, origin, modelled, (steps, series), expected[odd], task)
+    if raw:
+        return past
+    shifts = level_shifts(kept, task)
+    _level(kept, shifts)
+    return replace(past, shifts=shifts, plateaus=plateaus(kept, task), borrowed=borrowed_seasons(kept, task))
+
+
+def _oddities(values: np.ndarray, task: Task) -> tuple[np.ndarray, np.ndarray]:
+    """A mask of the values to set aside, and what was to be expected in each cell."""
+    out = outages(values, task)
+    working = np.where(out, np.nan, values)
+    expected, distance = surprise(working, task)
+    if out.any():
+        expected = np.where(out, interpolated(working), expected)
+    return out | passing(working, distance, task), expected
+
+
+def _level(values: np.ndarray, shifts: tuple[Shift, ...]) -> None:
+    for shift in sorted(shifts, key=lambda shift: shift.step):
+        values[: shift.step, shift.series] *= shift.factor
+        values[: shift.step, shift.series] += shift.offset
+
+
+def predict(job: tuple[Predictor, Past], values: np.ndarray, progress: Progress = silent) -> Prediction:
+    """One predictor's forecast of every series, held to what each series makes believable."""
+    predictor, past = job
+    recent = past.recent(values)
+    known = values[: past.origin]
+    horizon = past.task.horizon
+    last = latest(recent)
+    mean = np.tile(np.where(np.isnan(last), latest(known), last), (horizon, 1))
+    factors = None
+    if past.modelled.any():
+        history = recent if past.modelled.all() else np.ascontiguousarray(recent[:, past.modelled])
+        prediction = predictor(history, past.task, progress)
+        factors = prediction.factors
+        low, high = np.fmin.reduce(history), np.fmax.reduce(history)
+        reach = (high - low) * (1 + 3 * np.arange(1, horizon + 1)[:, None] / (~np.isnan(history)).sum(axis=0))
+        held = np.clip(prediction.mean, low - reach, high + reach)
+        mean[:, past.modelled] = np.where(np.isnan(held), mean[:, past.modelled], held)
+    if len(past.borrowed.series):
+        mean[:, past.borrowed.series] *= past.borrowed.factors[-horizon:]
+    return Prediction(np.maximum(mean, floor(known)), factors)
+
+
+def floor(values: np.ndarray) -> np.ndarray:
+    """A series that was never negative stays so."""
+    return np.where((values < 0).any(axis=0), -np.inf, 0.0)

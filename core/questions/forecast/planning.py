@@ -1,0 +1,154 @@
+"""The holidays, drivers and events of a project, as the keywords that `forecast` takes."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from ...errors import InputError
+from ...notes import Note, Weight
+from ...tables.time.panels.measures import has_total
+from ...tables.time.panels.proposal import value_columns
+from ...tables.time.settings import PanelSettings
+from ...words import named
+from ..answer import Call, Code
+from ..panel import PANEL, ReadyPanel, ready_panel
+from ..table import FRAME, ReadyTable
+from .inputs import propose_forecast
+from .regressors.columns import driver_columns, filled_ahead, planned_periods
+from .regressors.events import events_within
+from .regressors.explaining import found_place
+from .regressors.plan import Plan, read_plan
+from .regressors.scenarios import Scenario, scenario
+from .regressors.settings import AUTO, COMMON, Change, PlanSettings
+from .regressors.table_drivers import to_drivers
+from .result import Forecast
+from .settings import ForecastSettings
+
+
+@dataclass(frozen=True, eq=False)
+class ReadyPlan:
+    keywords: dict[str, Any]
+    """`drivers`, `holidays`, `calendar` and `events`."""
+    settings: PlanSettings
+    """With the proposed drivers filled in."""
+    notes: tuple[str, ...]
+    calls: tuple[Call, ...]
+    """The lines of a script that follow the panel's."""
+    script_keywords: dict[str, Any]
+
+
+def plan_settings(table: ReadyTable, ready: ReadyPanel) -> PlanSettings:
+    """The project's. Unless it names the drivers, they are the columns that are filled in for the future."""
+    settings = table.project.choices.plan or PlanSettings()
+    if settings.drivers is not None:
+        return settings
+    layout = ready.settings
+    outcomes = layout.value
+    # In a wide table of like series, one that ends early is only late, or closed.
+    if not outcomes and table.roles.outcome and not table.run("Comparing the series", has_total, ready.panel):
+        outcomes = (table.roles.outcome,)
+    found = table.run("Looking for plans", filled_ahead, table.frame, layout, table.roles, outcomes)
+    return replace(settings, drivers=found)
+
+
+def possible_drivers(table: ReadyTable, layout: PanelSettings) -> tuple[str, ...]:
+    return table.run("Looking for drivers", driver_columns, table.frame, layout, table.roles)
+
+
+def planned_panel(table: ReadyTable, layout: PanelSettings | None = None) -> tuple[ReadyPanel, PlanSettings]:
+    """The panel without the columns that are its drivers, and the settings that name them."""
+    ready = ready_panel(table, layout)
+    settings = plan_settings(table, ready)
+    layout = ready.settings
+    if not settings.drivers or layout.across:
+        return ready, settings
+    values = layout.value or tuple(value_columns(table.frame, layout.columns_used))
+    left = tuple(name for name in values if name not in settings.drivers)
+    if not left:
+        raise InputError(
+            f"{named(values)} cannot be both what is forecast and a driver. Choose another driver."
+        )
+    return ready if left == values else ready_panel(table, replace(layout, value=left)), settings
+
+
+def proposed_forecast(table: ReadyTable, ready: ReadyPanel, settings: PlanSettings) -> ForecastSettings:
+    """For the panel and the settings of `planned_panel`. It looks as far ahead as the table's plans."""
+    planned = 0
+    if drivers := tuple(name for name in settings.drivers or () if name in table.frame):
+        planned = table.run(
+            "Measuring the plans", planned_periods, table.frame, ready.settings, ready.panel, drivers
+        )
+    return propose_forecast(ready.panel, planned)
+
+
+def shared_holidays(table: ReadyTable) -> str | None:
+    """The project's. Left to Whycast, they are those that the forecast finds, so that all pages agree."""
+    holidays = (table.project.choices.plan or PlanSettings()).holidays
+    if holidays != AUTO:
+        return holidays
+    try:
+        ready, settings = planned_panel(table)
+        horizon = proposed_forecast(table, ready, settings).horizon
+        plan = laid_out(table, ready, ready_plan(table, ready, settings, horizon), horizon)
+        return table.run("Looking for holidays", found_place, ready.panel, plan, horizon) or COMMON
+    except InputError:  # There is no forecast to agree with.
+        return AUTO
+
+
+def laid_out(table: ReadyTable, ready: ReadyPanel, plan: ReadyPlan, horizon: int) -> Plan:
+    return table.run("Laying out the plans", read_plan, ready.panel, horizon, **plan.keywords)
+
+
+def ready_plan(table: ReadyTable, ready: ReadyPanel, settings: PlanSettings, horizon: int = 1) -> ReadyPlan:
+    """For the panel and the settings of `planned_panel`. Events beyond `horizon` only get a note."""
+    events, notes = events_within(settings.events, ready.panel, horizon)
+    keywords: dict[str, Any] = {"holidays": settings.holidays, "calendar": settings.calendar}
+    keywords |= {"drivers": {}, "events": events}
+    usual = {"drivers": {}, "holidays": AUTO, "calendar": True, "events": ()}
+    script = {name: value for name, value in keywords.items() if value != usual[name]}
+    if not (names := settings.drivers):
+        return ReadyPlan(keywords, settings, notes, (), script)
+    layout = ready.settings
+    options: dict[str, Any] = {"time": layout.time, "series": layout.series}
+    read = partial(table.run, "Reading the drivers", to_drivers, table.frame, names, ready.panel)
+    typed = options | {"planned": tuple(each for each in settings.planned if each.driver in names)}
+    try:
+        keywords["drivers"] = read(**typed)
+        options = typed if typed["planned"] else options
+    except InputError as problem:
+        # If the fault is the table's own, it is raised again here.
+        keywords["drivers"] = read(**options)
+        notes += (
+            Note(f"{problem} The values that were typed in are left out.", "unusable_plan", Weight.CAVEAT),
+        )
+    call = Call("drivers", "to_drivers", [FRAME, names, PANEL], options)
+    return ReadyPlan(
+        keywords, settings, (*notes, *table.notes_on(names)), (call,), script | {"drivers": Code("drivers")}
+    )
+
+
+def scenarios_of(
+    result: Forecast, changes: Sequence[Change], series: Hashable | None
+) -> tuple[list[Scenario], list[Note]]:
+    """One that no longer fits, as when its dates have passed, only gets a note."""
+    found, problems = [], []
+    for name in dict.fromkeys(change.scenario for change in changes):
+        try:
+            found.append(scenario(result, _named(changes, name), series))
+        except InputError as problem:
+            problems.append(Note(str(problem), "unusable_scenario", Weight.CONTEXT))
+    return found, problems
+
+
+def scenario_calls(
+    found: Sequence[Scenario], changes: Sequence[Change], series: Hashable | None
+) -> list[Call]:
+    return [
+        Call(f"scenario_{number}", "scenario", [Code("result"), _named(changes, each.name), series])
+        for number, each in enumerate(found, 1)
+    ]
+
+
+def _named(changes: Sequence[Change], name: str) -> list[Change]:
+    return [change for change in changes if change.scenario == name]

@@ -1,0 +1,182 @@
+"""Which feasts, and which country's holidays, the history bears out.
+
+Each holiday is scored by a Bayes factor: its days were alike in standing out from their neighbours, against
+their being ordinary. A country's score is the sum over its holidays, any of which may be ignored.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from ....stats.series import interpolated
+from ....tables.time.holiday_calendars import FEASTS, countries, feast_days, public_holidays, regions
+from .holiday_effects import FEAST_DAYS
+from .smoother import deviation
+from .spans import YEAR, Spans
+
+_MOST_YEARS = 6
+_CLIP = 4.0
+"""In usual deviations. One freak day must not be enough."""
+_EFFECT_VARIANCE = 4.0
+_EASTER_PROOF = 2.0
+_FEAST_PROOF = 6.0
+_COUNTRY_PROOF = 9.0
+"""Log Bayes factors. A country is the best of hundreds."""
+_LARGE = "US GB DE FR JP CA AU IT ES NL BR MX IN CN KR SE PL CH ID TR ZA".split()  # noqa: SIM905
+_DISCOUNT = 0.8
+"""Many small countries and regions keep nearly the holidays of a large one, and must do clearly better."""
+_COMMON_DAYS = 0.1
+"""The weight of the feasts and the year's end, which tell places apart only when nothing else does."""
+_FINALISTS = 3
+_COMPONENTS = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Surprises:
+    """How far each day or week stood out, in usual deviations, along what the series have most in common."""
+
+    first: np.ndarray
+    stop: np.ndarray
+    scores: np.ndarray
+    """Periods x components. NaN where nothing is to be counted."""
+
+    def period_of(self, days: np.ndarray) -> np.ndarray:
+        """-1 for a day in none."""
+        periods = np.searchsorted(self.first, days, side="right") - 1
+        return np.where(days < self.stop[periods], periods, -1)
+
+    def without(self, days: np.ndarray) -> "Surprises":
+        gone = np.isin(np.arange(len(self.first)), self.period_of(days))
+        return Surprises(self.first, self.stop, np.where(gone[:, None], np.nan, self.scores))
+
+    def evidence(self, days: np.ndarray, names: np.ndarray) -> np.ndarray:
+        """The log Bayes factor of each name (0, 1, ...), from the days that bear it."""
+        periods = self.period_of(days)
+        counted = (periods >= 0) & ~np.isnan(self.scores[periods, 0])
+        size = names.max(initial=0) + 1
+        spread = 1 + _EFFECT_VARIANCE * np.bincount(names[counted], minlength=size)
+        total = np.zeros(size)
+        for scores in self.scores[periods[counted]].T:
+            sums = np.bincount(names[counted], scores, size)
+            matters = (_EFFECT_VARIANCE * sums**2 / spread - np.log(spread)) / 2
+            total += np.logaddexp(matters, 0) - np.log(2)
+        return total
+
+    @property
+    def years(self) -> range:
+        first, last = pd.DatetimeIndex(self.first[[0, -1]]).year
+        return range(first, last + 1)
+
+
+def surprises_of(spans: Spans, measured: np.ndarray) -> Surprises:
+    """Each day against the same weekday nearby, or each week against its neighbours."""
+    steps = len(measured)
+    table = pd.DataFrame(measured).groupby(spans.first[:steps]).mean()
+    table = table[table.index > table.index[-1] - pd.Timedelta(days=_MOST_YEARS * YEAR)]
+    first = table.index.to_numpy().astype("datetime64[D]")
+    for _ in range(2 if spans.daily else 1):
+        bridged = np.nan_to_num(interpolated(table.to_numpy()))
+        rest = table - scipy.ndimage.median_filter(bridged, (15 if spans.daily else 7, 1), mode="mirror")
+        weekday = rest.groupby(table.index.day_of_week).transform("median")
+        table = table - weekday
+    rest -= weekday
+    if spans.daily:
+        # A payday must not pass for the holidays of a country that has several on that day of the month.
+        payday = rest.groupby(table.index.day).transform("median")
+        rest -= payday.where(payday.abs() > 2 * rest.abs().median(), 0)
+    known = rest.notna().any(axis=1).to_numpy()
+    misses = rest.fillna(0).to_numpy()
+    misses = (misses / [deviation(column[known]) for column in misses.T]).clip(-2 * _CLIP, 2 * _CLIP)
+    components = misses @ np.linalg.eigh(misses.T @ misses)[1][:, -_COMPONENTS:]
+    scores = (components / [deviation(column[known]) for column in components.T]).clip(-_CLIP, _CLIP)
+    stop = spans.stop[np.searchsorted(spans.first, first)]
+    return Surprises(first, stop, np.where(known[:, None], scores, np.nan))
+
+
+def likely_feasts(surprises: Surprises) -> list[str]:
+    """The plainest first. A day counts for one only, as the two Easters often fall together."""
+    surprises = surprises.without(_year_ends(surprises.years))
+    days = {feast: _feast_days(feast, surprises.years) for feast in FEASTS}
+    found = []
+    while days:
+        margins = {
+            feast: _feast_evidence(surprises, each) - (_EASTER_PROOF if feast == "Easter" else _FEAST_PROOF)
+            for feast, each in days.items()
+        }
+        best = max(margins, key=margins.__getitem__)
+        if margins[best] < 0:
+            break
+        found.append(best)
+        surprises = surprises.without(days.pop(best))
+    return found
+
+
+def _feast_evidence(surprises: Surprises, days: np.ndarray) -> float:
+    """Without its most striking year, in which it may only have met a blizzard."""
+    width = len(FEAST_DAYS)
+    year, offset = np.divmod(np.arange(len(days)), width)
+    each = [surprises.evidence(days[year != out], offset[year != out]).sum() for out in np.unique(year)]
+    by_day = (surprises.stop - surprises.first).max().astype(int) == 1
+    return min(each, default=0) / (1 if by_day else width / 2)  # Its days fall in one or two weeks.
+
+
+def likely_place(surprises: Surprises, feasts: list[str]) -> str | None:
+    """None unless two of its holidays show, apart from the feasts and year's end that so many keep."""
+    years = surprises.years
+    telling = surprises.without(np.concatenate([_year_ends(years), *(_feast_days(f, years) for f in feasts)]))
+    if not _has_odd_days(telling):
+        return None
+
+    def scores(places: tuple[str, ...]) -> pd.Series:
+        each = _scores(telling, places, years) + _COMMON_DAYS * _scores(surprises, places, years)
+        is_small = [place.partition("-")[0] not in _LARGE for place in places]
+        return each.mask(is_small, _DISCOUNT * each - 1)
+
+    finalists = []
+    for country in scores(tuple(countries())).nlargest(_FINALISTS).index:
+        local = [f"{country}-{region}" for region in regions(country)]
+        each = scores((country, *local))
+        each[local] = _DISCOUNT * each[local] - np.log(1 + len(local))
+        finalists.append(each)
+    place = pd.concat(finalists).idxmax()
+    days, names, _ = _holiday_table((place,), years)
+    evidence = telling.evidence(days, names)
+    return place if evidence.sum() >= _COUNTRY_PROOF and (evidence > 1).sum() >= 2 else None
+
+
+def _has_odd_days(surprises: Surprises) -> bool:
+    """Whether more periods stand out than in normal noise. If not, the calendars need not even be built."""
+    known = surprises.scores[~np.isnan(surprises.scores[:, 0])]
+    by_chance = 0.0124 * len(known)  # The share beyond 2.5 standard deviations.
+    return bool((np.abs(known) > 2.5).sum(axis=0).max() > by_chance + 2 * np.sqrt(by_chance) + 1)
+
+
+def _scores(surprises: Surprises, places: tuple[str, ...], years: range) -> pd.Series:
+    days, names, owners = _holiday_table(places, years)
+    evidence = surprises.evidence(days, names)[: len(owners)]
+    return pd.Series(np.bincount(owners, evidence, len(places)), places, float)
+
+
+@lru_cache(64)
+def _holiday_table(places: tuple[str, ...], years: range) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Every holiday's date and name, as a number; then the place that each name belongs to."""
+    numbers: dict[tuple[int, str], int] = {}
+    days, names = [], []
+    for owner, place in enumerate(places):
+        for day, name in dict(public_holidays(place, years)).items():
+            days.append(day)
+            names.append(numbers.setdefault((owner, name), len(numbers)))
+    owners = [owner for owner, _ in numbers]
+    return np.array(days, "datetime64[D]"), np.array(names, int), np.array(owners, int)
+
+
+def _feast_days(feast: str, years: range) -> np.ndarray:
+    return (np.array(feast_days(feast, years), "datetime64[D]")[:, None] + np.array(FEAST_DAYS)).ravel()
+
+
+def _year_ends(years: range) -> np.ndarray:
+    new_years = (np.arange(years.start, years.stop + 1) - 1970).astype("datetime64[Y]")
+    return (new_years.astype("datetime64[D]")[:, None] + np.arange(-10, 4)).ravel()

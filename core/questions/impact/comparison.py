@@ -1,0 +1,91 @@
+"""The counterfactual from untouched series, on arrays.
+
+Every member is fitted at the event and at earlier dates, for the treated series and for some donors in its
+place. The earlier dates set the blend. The donors' misses after the event set the interval.
+"""
+
+import numpy as np
+
+from ...methods.synthetic_did import simplex_weights
+from ...runtime.parallel import spread
+from ...runtime.progress import Progress, silent
+from .members import CommonUnits, Donors, counterfactuals
+from .placebos import Counterfactual, Gauge, earlier_windows, judged
+
+MOST_DONORS = 120
+_MOST_PLACEBOS = 49
+_FOLDS = 7
+"""Placebos are held out a group at a time, so that they share one fit of the donors' patterns."""
+_FEWEST_WINDOWS = 3
+_MOST_WINDOWS = 12
+_TRIALS = 48
+_EVENNESS = 9.0
+"""How many trials' worth of weight draws the blend towards equal shares."""
+
+
+def compared(
+    treated: np.ndarray, donors: np.ndarray, start: int, season: int = 0, progress: Progress = silent
+) -> Counterfactual:
+    """`donors` (periods x series) has no gaps, and `treated` has none before the row `start`."""
+    logged = bool(min(donors.min(), treated[:start].min()) >= 0)
+    kept = _closest(treated[:start], donors[:start], logged)
+    values = np.column_stack([treated, donors[:, kept]])
+    varied = 1 + np.flatnonzero(np.ptp(values[:start, 1:], axis=0) > 0)
+    count = min(len(varied), _MOST_PLACEBOS) if len(kept) > 1 else 0
+    placebos = varied[np.linspace(0, len(varied) - 1, count).round().astype(int)]
+    groups = [np.array([0]), *(placebos[fold::_FOLDS] for fold in range(min(_FOLDS, count)))]
+    horizon = len(values) - start
+    windows = earlier_windows(
+        start, horizon, int(np.clip(_TRIALS // (count + 1), _FEWEST_WINDOWS, _MOST_WINDOWS))
+    )
+    stretches = [slice(start, len(values)), *windows]
+    fits = spread(
+        _fit, groups, values, stretches, logged, season, progress=progress, message="Trying placebos"
+    )
+
+    values = values[:, np.concatenate(groups)]
+    members = [
+        np.concatenate([paths[number][:, stretch] for paths, _ in fits], axis=2)
+        for number, stretch in enumerate(stretches)
+    ]
+    gauge = Gauge.of(values[:start], logged)
+    blend = _blend(values, members, windows, gauge)
+    noise, earlier, later, single = judged(values, [_mixed(blend, each) for each in members], windows, gauge)
+    paths, slopes = fits[0]
+    leaning = np.zeros(donors.shape[1])
+    leaning[kept] = np.maximum(_mixed(blend, slopes)[:, 0], 0)
+    leaning /= leaning.sum() or 1.0
+    expected = _mixed(blend, paths[0])[:, 0]
+    return Counterfactual(expected, gauge, noise, windows, earlier, later, single, horizon, blend, leaning)
+
+
+def _closest(treated: np.ndarray, donors: np.ndarray, logged: bool) -> np.ndarray:
+    """The donors that ran most nearly parallel to the treated series, in their own order."""
+    both = np.column_stack([treated, donors])
+    scaled = CommonUnits.of(both, logged).apply(both)
+    return np.sort(np.argsort((scaled[:, 1:] - scaled[:, :1]).var(axis=0))[:MOST_DONORS])
+
+
+def _fit(
+    group: np.ndarray, values: np.ndarray, stretches: list[slice], logged: bool, season: int
+) -> tuple[list[np.ndarray], np.ndarray]:
+    """The members' paths up to the end of each stretch, and the donors' slopes at the event."""
+    donors = Donors.of(np.delete(values, [0, *group], axis=1), logged, season)
+    fits = [counterfactuals(values[: stretch.start, group], donors, stretch.stop) for stretch in stretches]
+    return [paths for paths, _ in fits], fits[0][1]
+
+
+def _mixed(blend: np.ndarray, members: np.ndarray) -> np.ndarray:
+    return np.tensordot(blend, members, axes=1)
+
+
+def _blend(values: np.ndarray, members: list[np.ndarray], windows: list[slice], gauge: Gauge) -> np.ndarray:
+    """The members' shares that best predicted the earlier windows' averages."""
+    noise = judged(values, [each.mean(axis=0) for each in members], windows, gauge)[0]
+    misses = np.hstack(
+        [
+            gauge.miss(values[window].mean(axis=0), paths.mean(axis=1)) / noise
+            for window, paths in zip(windows, members[1:], strict=True)
+        ]
+    )
+    return simplex_weights(misses.T, _EVENNESS * float(np.median((misses**2).mean(axis=1))))

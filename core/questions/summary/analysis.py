@@ -1,0 +1,181 @@
+""" "X by Y": a sum, average, count or share for each group of rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ...errors import InputError
+from ...notes import Note, Weight
+from ...tables.roles import Roles
+from ...tables.tidy import as_names, require_columns, require_unique_names
+from ...tables.time.settings import Period
+from ...tables.variables import LEVELLED, Variable, variable_of
+from ...words import FRACTION, counted, quoted
+from .keys import Key, grouping
+from .settings import How, SummarySettings
+
+HOW_WORDS: dict[How, str] = {
+    "sum": "Total",
+    "mean": "Average",
+    "median": "Median",
+    "count": "Count",
+    "share": "Share",
+}
+_UNMEASURED = ("category", "date", "text")
+_NEARLY_ALL = 0.9
+_MOST_BARS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    values: pd.Series
+    """The figure for each group, named for what it is. A share is in per cent."""
+    rows: pd.Series
+    """How many rows each figure rests on."""
+    overall: float
+    """The same figure for all the rows together."""
+    unit: str
+    keys: tuple[Key, ...]
+    how: How
+    """What was worked out. The share of a yes/no column is its "mean"."""
+    notes: tuple[Note, ...]
+
+    @property
+    def heading(self) -> str:
+        """What the figures are, for a column or an axis."""
+        name = str(self.values.name).replace("“", "").replace("”", "")
+        return f"{name} ({self.unit})" if self.unit else name
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each group: its labels, its figure, and its number of rows."""
+        table = pd.DataFrame({self.heading: self.values})
+        if self.how != "count":
+            table["Rows"] = self.rows
+        while not table.columns.intersection(table.index.names).empty:
+            table = table.add_suffix(" (summary)")
+        return table.reset_index(drop=not self.keys)
+
+
+def summarise(
+    frame: pd.DataFrame,
+    value: str | None = None,
+    by: str | Sequence[str] = (),
+    *,
+    how: How = "mean",
+    period: Period | None = None,
+) -> Summary:
+    """`value` for each group of `by`. Dates are gathered into periods, and many numbers into bands."""
+    settings = SummarySettings(value, as_names(by), how, period)
+    require_unique_names(frame)
+    require_columns(frame, settings.columns_used)
+    frame = frame[list(dict.fromkeys(settings.columns_used))].reset_index(drop=True)
+    variable = None if value is None else variable_of(frame[value])
+    how = _how(variable, how)
+    notes: list[Note] = []
+    numbers = _numbers(frame, variable, how, notes)
+    found = [grouping(frame[name], period) for name in settings.by]
+    keys = tuple(key for key, _ in found)
+    groups = [column.rename(key.name) for key, column in found] or [pd.Series("All rows", frame.index)]
+    used = _used_rows(numbers, value, groups, notes)
+    numbers = numbers[used]
+    grouped = numbers.groupby([column[used] for column in groups], observed=True)
+    if how == "share":
+        values, overall = _shares(grouped.sum(), value), 100.0
+    else:
+        values, overall = grouped.agg(how), float(numbers.agg(how))
+    name, unit = _measure(variable, how)
+    if how == "sum" and unit in ("%", FRACTION):
+        text = f"{quoted(value)} is in per cent, so its total means little. Take its average."
+        notes.append(Note(text, "summed_rate", Weight.CAVEAT, as_names(value)))
+    if unit == FRACTION:
+        values, overall, unit = 100 * values, 100 * overall, "%"
+    return Summary(values.rename(name), grouped.size(), overall, unit, keys, how, tuple(notes))
+
+
+def _how(variable: Variable | None, how: How) -> How:
+    if variable is None:
+        return how if how == "share" else "count"
+    return "mean" if variable.kind == "yes_no" and how in ("share", "median") else how
+
+
+def _numbers(frame: pd.DataFrame, variable: Variable | None, how: How, notes: list[Note]) -> pd.Series:
+    if variable is None:
+        return pd.Series(1.0, frame.index)
+    column = frame[variable.name]
+    if how == "count":
+        return pd.Series(1.0, frame.index).where(column.notna())
+    if variable.kind in _UNMEASURED:
+        raise InputError(
+            f"{quoted(variable.name)} does not hold numbers, so it has no {HOW_WORDS[how].lower()}. "
+            "Count the rows by it instead."
+        )
+    numbers = pd.Series(variable.numbers(column)).replace([np.inf, -np.inf], np.nan)
+    if variable.kind == "scale":
+        low, high, steps = variable.levels[0], variable.levels[-1], len(variable.levels)
+        text = f"{quoted(variable.name)} is counted from 1 for {quoted(low)} to {steps} for {quoted(high)}."
+        notes.append(Note(text, "scale", Weight.CONTEXT, [variable.name]))
+        return numbers + 1
+    return 100 * numbers if variable.kind == "yes_no" and how == "mean" else numbers
+
+
+def _used_rows(
+    numbers: pd.Series, value: str | None, groups: list[pd.Series], notes: list[Note]
+) -> pd.Series:
+    used = pd.Series(True, numbers.index)
+    for column in (numbers.rename(value), *groups):
+        if blank := int((used & column.isna()).sum()):
+            text = f"Left out {blank:,} of {counted(len(used), 'row')}, where {quoted(column.name)} is blank."
+            weight = Weight.CONTEXT if blank <= (1 - _NEARLY_ALL) * len(used) else Weight.CAVEAT
+            notes.append(Note(text, "incomplete_rows", weight, [column.name]))
+        used &= column.notna()
+    if not used.any():
+        raise InputError("No row has a value in all of these columns. Choose others.")
+    return used
+
+
+def _shares(totals: pd.Series, value: str | None) -> pd.Series:
+    if (totals < 0).any() or not totals.any():
+        raise InputError(
+            f"Shares need amounts above zero, and {quoted(value)} does not add up to one in every group. "
+            "Take its total instead."
+        )
+    whole = totals.groupby(level=0).transform("sum") if totals.index.nlevels > 1 else totals.sum()
+    return (100 * totals / whole).fillna(0.0)
+
+
+def _measure(variable: Variable | None, how: How) -> tuple[str, str]:
+    """What the figures are called, and their unit."""
+    if variable is None:
+        return ("Share of rows", "%") if how == "share" else ("Number of rows", "")
+    name = quoted(variable.name)
+    if how == "count":
+        return f"Number of rows with {name}", ""
+    if variable.kind == "yes_no":
+        where = f"rows where {name} is {variable.levels[1]}"
+        return (f"Share of {where}", "%") if how == "mean" else (f"Number of {where}", "")
+    if how == "share":
+        return f"Share of {name}", "%"
+    return f"{HOW_WORDS[how]} {name}", variable.unit_of_numbers
+
+
+def measured_columns(frame: pd.DataFrame) -> list[str]:
+    """The columns that have an average."""
+    return [name for name, column in frame.items() if variable_of(column).kind not in _UNMEASURED]
+
+
+def propose_summary(frame: pd.DataFrame, roles: Roles) -> SummarySettings:
+    """The outcome's average by the groups, or else by time, or else by the first column with a few levels."""
+    outcome = roles.outcome
+    kind = None if outcome is None else variable_of(frame[outcome]).kind
+    if outcome is not None and kind in _UNMEASURED:
+        return SummarySettings(by=(outcome,), how="count")
+    settings = SummarySettings(
+        outcome, how="count" if outcome is None else "share" if kind == "yes_no" else "mean"
+    )
+    inputs = roles.inputs(frame)[:100]
+    variables = (variable_of(frame[name]) for name in inputs)
+    levelled = [each.name for each in variables if each.kind in LEVELLED and len(each.levels) <= _MOST_BARS]
+    return replace(settings, by=(*roles.groups, *roles.time_columns, *levelled, *inputs)[:1])

@@ -1,0 +1,39 @@
+"""How much, for each group or period?"""
+
+from ...notes import Weight, weighing
+from ...project import Project
+from ...settings import arguments, given
+from ...words import counted
+from ..answer import Answer, Call, Chart, Details, Run
+from ..table import FRAME, ready_table
+from .analysis import Summary, propose_summary, summarise
+from .charts import summary_figure
+from .text import summary_advice, summary_caveats, summary_headline, summary_title
+
+_MOST_PRINTED = 30
+
+
+def summary_answer(project: Project, run: Run) -> Answer[Summary]:
+    table = ready_table(project, run)
+    settings = project.choices.summary or run("Choosing a summary", propose_summary, table.frame, table.roles)
+    summary = run("Summarising", summarise, table.frame, **arguments(settings))
+    own_notes = (*summary.notes, *summary_caveats(summary))
+    exact = f"It is worked out directly from {counted(int(summary.rows.sum()), 'row')}, with no model."
+    doubtful = weighing(Weight.CAVEAT, own_notes)
+    title, figures = summary_title(summary), summary.table
+    return Answer(
+        question=title,
+        headline=summary_headline(summary),
+        chart=Chart(title, *summary_figure(summary)) if summary.keys else None,
+        grade="fair" if doubtful else "good",
+        reason="The arithmetic is exact, but the rows behind it call for care." if doubtful else exact,
+        notes=(*own_notes, *table.notes_on(settings.columns_used)),
+        advice=summary_advice(summary),
+        result=summary,
+        settings={"summary": settings},
+        calls=(*table.calls, Call("summary", "summarise", [FRAME], given(settings))),
+        printed=("summary.table",),
+        elaborate=lambda: Details(
+            (), {"Summary": figures}, figures if len(figures) <= _MOST_PRINTED else None
+        ),
+    )

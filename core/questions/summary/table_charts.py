@@ -1,0 +1,85 @@
+"""Pictures of a table itself."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from ...charts import BLUE, MAX_POINTS, SKY, canvas, literal
+from ...errors import InputError
+from ...stats.arrays import some_rows
+from ...tables.profile import MOST_CORRELATED, Correlations
+from ...tables.roles import Roles
+from ...tables.time.times import row_times
+from ...tables.variables import variable_of
+
+
+def glance_figure(frame: pd.DataFrame, roles: Roles, height: int) -> go.Figure | None:
+    """An outcome of numbers against the time, or else the number that it follows most closely."""
+    y, time = roles.outcome, roles.time_columns
+    if y is None or variable_of(frame[y]).kind != "number":
+        return None
+    try:
+        across = row_times(frame, time)[0] if time else _closest(frame, y, roles.inputs(frame))
+    except InputError:
+        return None
+    if across is None:
+        return None
+    rows = pd.Series(frame[y].array, across)[across.notna()].dropna()
+    title = y
+    if time and not rows.index.is_unique:
+        rows, title = rows.groupby(level=0).mean(), f"Average {y}"
+    rows = rows.iloc[some_rows(len(rows), MAX_POINTS)].sort_index()
+    points = go.Scatter(
+        x=rows.index,
+        y=rows,
+        mode="lines" if time else "markers",
+        line={"color": BLUE, "width": 1.5},
+        marker={"color": BLUE, "opacity": 0.6},
+        hoverinfo="x+y",
+    )
+    return canvas(across.name, title, height=height, margin={"t": 10}).add_trace(points)
+
+
+def _closest(frame: pd.DataFrame, outcome: str, inputs: list[str]) -> pd.Index | None:
+    sample = frame.iloc[some_rows(len(frame), MAX_POINTS)].reset_index(drop=True)
+    numbers = sample[inputs[:MOST_CORRELATED]].select_dtypes("number", exclude="timedelta").astype(float)
+    ranks = numbers.loc[:, numbers.nunique() > 2].rank()
+    closeness = (
+        pd.concat([ranks, sample[outcome].rank()], axis="columns").corr()[outcome].drop(outcome).dropna()
+    )
+    return pd.Index(frame[closeness.abs().idxmax()]) if len(closeness) else None
+
+
+def correlation_figure(found: Correlations) -> go.Figure:
+    """The lower triangle, with the values written in while they fit."""
+    names = [literal(name) for name in found.matrix.columns]
+    short = [literal(name if len(name) <= 28 else f"{name[:27]}…") for name in map(str, found.matrix.columns)]
+    values = np.where(np.tri(len(names), k=-1, dtype=bool), found.matrix, np.nan)[1:, :-1]
+    signs = [
+        [f"{value:.2f}".replace("-", "−") if np.isfinite(value) else "" for value in row] for row in values
+    ]
+    cells = go.Heatmap(
+        z=values,
+        text=signs if len(names) <= 16 else np.where(values < -0.2, "−", "").tolist(),
+        texttemplate="%{text}",
+        hovertext=[
+            [f"{a} and {b}: {sign}" for b, sign in zip(names, row, strict=False)]
+            for a, row in zip(names[1:], signs, strict=True)
+        ],
+        hoverinfo="text",
+        hoverongaps=False,
+        # Opaque and pale, so that dark figures can be read on it in either theme.
+        colorscale=[[0, "#EE8F45"], [0.5, "#F2F2F2"], [1, SKY]],
+        textfont={"color": "#1A1A1A"},
+        zmin=-1,
+        zmax=1,
+        xgap=2,
+        ygap=2,
+        colorbar={"title": {"text": "Correlation"}, "thickness": 14},
+    )
+    axis = {"tickvals": list(range(len(names) - 1)), "showgrid": False, "zeroline": False}
+    return canvas(
+        height=min(200 + 30 * len(names), 760),
+        xaxis={**axis, "ticktext": short[:-1]},
+        yaxis={**axis, "ticktext": short[1:], "autorange": "reversed"},
+    ).add_trace(cells)

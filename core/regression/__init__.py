@@ -1,1 +1,0 @@
-"""Basis-function regression: bases, fitting and the choice of a size."""

@@ -1,1 +1,0 @@
-"""What goes with an outcome, and for whom."""

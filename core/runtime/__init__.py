@@ -1,0 +1,1 @@
+"""Running slow work: jobs, the shelf, threads, the cluster and compiled kernels."""

@@ -1,0 +1,1 @@
+"""Statistics on arrays, each thing once. Nothing here knows a column by name."""

@@ -1,0 +1,119 @@
+"""Histories that mislead a model: steps, plateaus, stock-outs, young series and changing timetables."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import forecast, to_panel
+from core.methods.forecaster import Task
+from core.questions.forecast.engine.blending import lean
+from core.questions.forecast.history.breaks import level_shifts, outages
+from core.questions.forecast.history.outliers import _medians_of_five
+from core.questions.forecast.history.plateaus import plateaus
+from core.stats.series import quantile
+
+from .panels import dated, miss
+
+MONTHS = np.arange(108)
+YEAR = 1 + 0.2 * np.sin(2 * np.pi * MONTHS / 12)
+DAYS = np.arange(262)
+WEEK = np.where(DAYS % 7 > 4, 130.0, 80.0)
+
+
+def shaken(truth, share=0.01, seed=0):
+    return truth * (1 + share * np.random.default_rng(seed).normal(size=truth.shape))
+
+
+@pytest.mark.parametrize(
+    "truth",
+    [
+        100 + 60 * (MONTHS >= 63),
+        100 - 40 * (MONTHS >= 50),
+        YEAR * (100 + 60 * (MONTHS >= 62)),
+        1000 / (1 + np.exp((45 - MONTHS) / 5)),
+        300 + 700 / (1 + np.exp((MONTHS - 40) / 5)),
+        np.minimum(200 + 16 * MONTHS, 1000),
+        100 + 5 * MONTHS,
+    ],
+    ids=["step", "step down", "seasonal step", "levelling off", "bottoming out", "ceiling", "steady growth"],
+)
+def test_only_a_trend_that_goes_on_is_carried_on(truth):
+    np.testing.assert_allclose(forecast(dated(shaken(truth)[:72]), 36).mean["s0"], truth[72:], rtol=0.06)
+
+
+def test_random_walks_seldom_have_steps_or_plateaus():
+    walks = np.random.default_rng(0).normal(size=(100, 500)).cumsum(axis=0) + 100
+    assert len(level_shifts(walks, Task(12))) <= 5
+    assert len(plateaus(walks, Task(12))) <= 25
+
+
+def test_the_top_of_a_season_is_no_plateau():
+    for start in range(12):
+        assert not any(plateaus(shaken(YEAR)[start:stop, None], Task(12, (12,))) for stop in range(36, 60))
+
+
+def test_a_stock_out_that_is_over_is_not_carried_on():
+    values = shaken(WEEK, 0.04)[:220]
+    values[190:211] = 0
+    np.testing.assert_allclose(forecast(dated(values, "D"), 42).mean["s0"], WEEK[220:], rtol=0.12)
+
+
+def test_zeros_that_go_on_recur_or_come_by_chance_are_kept():
+    values = np.c_[
+        100 * (MONTHS < 100), 100 * (MONTHS % 12 > 2), np.random.default_rng(0).poisson(1.0, len(MONTHS))
+    ]
+    assert not outages(values.astype(float), Task(12, (12,))).any()
+
+
+def test_a_young_series_borrows_its_season_and_widens_the_totals_band():
+    truth = YEAR[:69, None] * np.array([1000, 800, 600, 1200])
+    values = shaken(truth)[:57]
+    values[:49, 3] = np.nan
+    result = forecast(dated(values))
+    np.testing.assert_allclose(result.mean["s3"], truth[57:, 3], rtol=0.04)
+    assert "young" in [note.kind for note in result.notes]
+    assert (result.total["upper"] - result.total["lower"] > (result.upper - result.lower)["s3"]).all()
+
+
+def test_a_young_series_without_the_season_is_not_given_it():
+    values = shaken(np.c_[YEAR[:58, None] * [1000, 800], np.full(58, 500)])
+    values[:48, 2] = np.nan
+    np.testing.assert_allclose(forecast(dated(values)).mean["s2"], 500, rtol=0.04)
+
+
+def test_retail_months_go_on_in_fours_and_fives():
+    weeks = np.array([4, 4, 5] * 14)
+    ends = pd.Timestamp("2021-01-30") + pd.to_timedelta(7 * weeks.cumsum(), unit="D")
+    result = forecast(to_panel(pd.DataFrame({"end": ends, "sales": shaken(250.0 * weeks)})[:36]), 6)
+    assert list(result.mean.index) == list(ends[36:])
+    np.testing.assert_allclose(result.mean["sales"], 250 * weeks[36:], rtol=0.03)
+
+
+def test_where_nothing_beats_last_week_the_blend_does_not_lose_to_it():
+    steps = np.random.default_rng(0).normal(0, 0.06, (54, 7, 20))
+    values = 100 * np.exp(steps.cumsum(axis=0).reshape(-1, 20))
+    own = miss(forecast(dated(values[:-14], "D"), 14).mean, values[-14:])
+    assert own <= 1.02 * miss(np.tile(values[-21:-14], (2, 1)), values[-14:])
+
+
+def test_the_lean_follows_the_evidence():
+    own, other = np.random.default_rng(0).normal(size=(2, 8, 12, 5))
+    assert lean(own, own + other) < 0.15
+    assert lean(own + other, own) > 0.85
+    assert lean(own, other) >= 0.4
+
+
+@pytest.mark.parametrize("count", [3, 12])
+def test_the_running_median_of_five_is_pandas(count):
+    rng = np.random.default_rng(0)
+    rows = np.where(rng.random((count, 400)) < 0.4, np.nan, rng.normal(size=(count, 400)))
+    expected = pd.DataFrame(rows).rolling(5, min_periods=1).median().iloc[min(count, 5) - 1 :].fillna(0)
+    np.testing.assert_allclose(_medians_of_five(rows), expected)
+
+
+@pytest.mark.parametrize("share", [0, 0.05, 0.5, 0.9, 1])
+def test_a_quantile_with_gaps_and_ties_is_pandas(share):
+    rng = np.random.default_rng(0)
+    values = np.hstack([rng.normal(size=(40, 100)), rng.integers(4, size=(40, 100))])
+    values[rng.random(values.shape) < np.linspace(1, 0, 200)] = np.nan
+    np.testing.assert_allclose(quantile(values, share), pd.DataFrame(values).quantile(share))
