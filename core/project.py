@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from .errors import InputError
@@ -15,9 +16,10 @@ from .questions.forecast.settings import ForecastSettings, ForecastView
 from .questions.impact.settings import ImpactSettings
 from .questions.summary.settings import SummarySettings
 from .settings import arguments, require_choice, with_columns_renamed
-from .tables.reading.reader import Table, read_table
+from .tables.reading.reader import Reading, read_table
 from .tables.reading.settings import ReadSettings
 from .tables.roles import Roles
+from .tables.schema import Table, as_table
 from .tables.settings import Preparation
 from .tables.time.settings import PanelSettings
 
@@ -107,11 +109,15 @@ class Dataset:
     """A table as it was read, and where it came from."""
 
     name: str
-    table: Table
+    table: Reading
     content: bytes | None = None
     """The file itself, while it is at hand to be read again in another way."""
     sample: str | None = None
     """The key in `core.samples`, if this is one."""
+
+    @cached_property
+    def as_read(self) -> Table:
+        return as_table(self.table.frame)
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ match controls.view(["Arrows", "Checks", "Watch it form", "Compare methods", "On
     case "Compare methods":
         views.comparison(search, work.dataset.sample)
     case "One pair":
-        views.pair(search.frame, graph)
+        views.pair(search.table, graph)
 
 graph_view.opened_arrow(graph, settings)
 answers.footnotes(answer)

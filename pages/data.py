@@ -6,7 +6,7 @@ from core import samples
 from core.errors import InputError
 from core.notes import Weight, weighing
 from core.questions.summary.table_text import roles_sentence, size_sentence, table_caveats
-from core.questions.table import described_frame, kept_frame, ready_table, stated_roles
+from core.questions.table import described_table, kept_table, ready_table, stated_roles
 from core.tables.profile import profile
 from pages.data_parts import (
     calculating,
@@ -45,12 +45,12 @@ dataset = project.require_dataset()
 with st.sidebar:
     reading.reading_controls(dataset, project.choices, failed)
 try:
-    described = described_frame(project, jobs.run)
+    described = described_table(project, jobs.run)
 except InputError:
     calculating.listing(project)
     raise
 with st.sidebar:
-    preparation = preparing.preparation_controls(project, described)
+    preparation = preparing.preparation_controls(project, described.frame)
 if previewing and preparation != project.choices.preparation:
     state.load(project.choose(preparation=preparation))
     st.rerun()
@@ -59,18 +59,18 @@ if not previewing:
     project = state.project()
 
 table = ready_table(project, jobs.run)
-kept = kept_frame(project, jobs.run)
+kept = kept_table(project, jobs.run)
 roles = stated_roles(project, jobs.run)
-columns = jobs.run("Looking at the columns", profile, table.frame)
+columns = jobs.run("Looking at the columns", profile, table.prepared)
 notes = [*dataset.table.notes, *table.notes, *roles.notes]
 caveats = table_caveats(columns, notes)
 source = f"Showing a sample: {samples.SAMPLES[SAMPLE].title}." if previewing else f"{dataset.name}:"
 meaning, beside = st.columns([2, 1], gap="medium")
 with meaning:
     show.caption(f"{source} {size_sentence(len(table.frame), columns)}")
-    show.headline(jobs.run("Describing the rows", roles_sentence, kept, roles), caveats)
+    show.headline(jobs.run("Describing the rows", roles_sentence, kept.frame, roles), caveats)
     reading.offer_to_merge(dataset, project.choices.reading)
-    role_views.by_role(kept, roles)
+    role_views.by_role(kept.frame, roles)
     if context := weighing(Weight.CONTEXT, notes):
         show.caption(" ".join(context))
     changing = role_views.confirm_or_change(project, roles)

@@ -17,12 +17,12 @@ from core.questions.fit.settings import FitSettings
 from core.questions.table import ready_table
 from core.runtime.jobs import call_key
 from core.samples import open_sample
-from core.tables.reading.reader import Table
+from core.tables.reading.reader import Reading
 from tests.questions.effect.tables import WEEKLY, chain, doses, shops, staff
 
 
 def simulated(frame, roles):
-    return Project(Dataset("table.csv", Table(frame, ()))).choose(roles=roles)
+    return Project(Dataset("table.csv", Reading(frame, ()))).choose(roles=roles)
 
 
 # Each case: the project, the lever, the outcome, and the views that are opposite to What if's by design.

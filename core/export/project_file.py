@@ -19,7 +19,7 @@ from ..project import Choices, Dataset, Project
 from ..samples import SAMPLES
 from ..tables.limits import MAX_BYTES
 from ..tables.reading.parquet import load_parquet
-from ..tables.reading.reader import Table
+from ..tables.reading.reader import Reading
 from ..tables.reading.settings import ReadSettings
 from ..version import VERSION
 from .migrations import FIRST_VERSION, FORMAT_VERSION, migrated
@@ -120,20 +120,20 @@ def open_project(content: bytes) -> Project:
             "To start from a spreadsheet, upload that as a table instead."
         ) from error
     notes = tuple(Note(note.text, note.kind, note.weight, note.columns) for note in about.notes)
-    table = Table(frame, notes, about.found)
+    table = Reading(frame, notes, about.found)
     return Project(
         Dataset(about.name, table, sample=about.sample if about.sample in SAMPLES else None), document.choices
     )
 
 
-def _outline(table: Table) -> _Outline:
+def _outline(table: Reading) -> _Outline:
     types = {name: _TYPE_OF_KIND.get(dtype.kind, "float64") for name, dtype in table.frame.dtypes.items()}
     return _Outline(types, table.found)
 
 
 def _without_rows(outline: _Outline) -> Dataset:
     frame = pd.DataFrame({name: pd.Series(dtype=dtype) for name, dtype in outline.columns.items()})
-    return Dataset("", Table(frame, found=outline.found))
+    return Dataset("", Reading(frame, found=outline.found))
 
 
 def _require_at_most(size: int, limit: int) -> None:

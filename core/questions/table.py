@@ -14,6 +14,7 @@ from ..tables.calculating import with_inherited_role
 from ..tables.preparing import prepare
 from ..tables.role_proposal import propose_roles, roles_about
 from ..tables.roles import Roles
+from ..tables.schema import Table
 from ..tables.settings import Calculation
 from ..tables.time.times import row_times
 from .answer import Call, Code, Run
@@ -24,7 +25,7 @@ FRAME = Code("frame")
 
 @dataclass(frozen=True, eq=False)
 class ReadyTable:
-    frame: pd.DataFrame
+    prepared: Table
     notes: tuple[str, ...]
     """What the preparation did."""
     doubts: tuple[Note, ...]
@@ -33,6 +34,10 @@ class ReadyTable:
     """The lines of a script that make `FRAME`."""
     project: Project
     run: Run
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        return self.prepared.to_frame()
 
     @cached_property
     def roles(self) -> Roles:
@@ -47,7 +52,7 @@ class ReadyTable:
         """The roles for a question about any column."""
         if outcome == self.roles.outcome:
             return self.roles
-        return self.run("Looking for consequences", roles_about, self.frame, self.roles, outcome)
+        return self.run("Looking for consequences", roles_about, self.prepared, self.roles, outcome)
 
     def notes_on(self, columns: Iterable[str]) -> tuple[str, ...]:
         """The notes for an answer that rests on these columns."""
@@ -57,39 +62,40 @@ class ReadyTable:
 
 def ready_table(project: Project, run: Run) -> ReadyTable:
     dataset, choices = project.require_dataset(), project.choices
-    prepared = run("Preparing the table", prepare, dataset.table.frame, **arguments(choices.preparation))
+    prepared = run("Preparing the table", prepare, dataset.as_read, **arguments(choices.preparation))
     calls = (
         Call("table", "read_table", [dataset.name], given(choices.reading)),
         Call("frame", "prepare", [Code("table.frame")], given(choices.preparation), "frame"),
     )
-    return ReadyTable(prepared.frame, prepared.notes, dataset.table.doubts, calls, project, run)
+    return ReadyTable(prepared.table, prepared.notes, dataset.table.doubts, calls, project, run)
 
 
-def described_frame(project: Project, run: Run) -> pd.DataFrame:
+def described_table(project: Project, run: Run) -> Table:
     """All the rows and columns, with their kinds and the calculated ones."""
-    frame, steps = project.require_dataset().table.frame, project.choices.preparation.meanings
-    return run("Calculating the columns", prepare, frame, **arguments(steps)).frame
+    table, steps = project.require_dataset().as_read, project.choices.preparation.meanings
+    return run("Calculating the columns", prepare, table, **arguments(steps)).table
 
 
-def kept_frame(project: Project, run: Run) -> pd.DataFrame:
+def kept_table(project: Project, run: Run) -> Table:
     """The columns that can have a role: the described ones, less those that are left out."""
     left_out = project.choices.preparation.leave_out
-    return run("Leaving out columns", prepare, described_frame(project, run), leave_out=left_out).frame
+    return run("Leaving out columns", prepare, described_table(project, run), leave_out=left_out).table
 
 
 def stated_roles(project: Project, run: Run) -> Roles:
     """The roles as a project holds them: by the columns' names before any log or difference."""
-    frame, saved = kept_frame(project, run), project.choices.roles
+    table, saved = kept_table(project, run), project.choices.roles
     if saved is None:
-        return run("Looking at the roles", _proposed, frame, project.choices.preparation.calculated)
-    return run("Looking at the roles", _checked, frame, saved)
+        return run("Looking at the roles", _proposed, table, project.choices.preparation.calculated)
+    return run("Looking at the roles", _checked, table, saved)
 
 
-def _checked(frame: pd.DataFrame, saved: Roles) -> Roles:
+def _checked(table: Table, saved: Roles) -> Roles:
     """The saved roles of the columns that are there, with their warnings."""
+    frame = table.frame
     roles = saved.renamed({name: name for name in frame.columns})
     roles.check(frame)
-    roles = roles_about(frame, roles, roles.outcome)
+    roles = roles_about(table, roles, roles.outcome)
     try:
         row_times(frame, roles.time_columns)
     except InputError as problem:
@@ -99,9 +105,9 @@ def _checked(frame: pd.DataFrame, saved: Roles) -> Roles:
     return roles
 
 
-def _proposed(frame: pd.DataFrame, calculated: tuple[Calculation, ...]) -> Roles:
+def _proposed(table: Table, calculated: tuple[Calculation, ...]) -> Roles:
     """Adding a column leaves the roles of the others as they were."""
-    kept = [step for step in calculated if step.name in frame]
-    as_read = frame.drop(columns=[step.name for step in kept])
-    roles = Roles() if as_read.empty else propose_roles(as_read)
+    kept = [step for step in calculated if step.name in table.frame]
+    as_read = table.drop(step.name for step in kept)
+    roles = Roles() if as_read.frame.empty else propose_roles(as_read)
     return reduce(with_inherited_role, kept, roles).noted(roles.notes)

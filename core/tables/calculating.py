@@ -13,9 +13,10 @@ from ..words import FRACTION, counted, listed, quoted
 from .bands import banded, round_edges
 from .filters import among, comparable, labels
 from .roles import Roles
+from .schema import Table
 from .settings import ARITHMETIC, CONDITIONS, DATE_PARTS, Calculation
 from .tidy import require_columns
-from .variables import Variable, declare, declare_cut, declare_units, variable_of
+from .variables import Variable
 
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "plus": operator.add,
@@ -48,31 +49,28 @@ def describe(step: Calculation) -> str:
     )
 
 
-def with_calculation(frame: pd.DataFrame, step: Calculation) -> tuple[pd.DataFrame, Note]:
+def with_calculation(table: Table, step: Calculation) -> tuple[Table, Note]:
+    frame, name = table.frame, step.name
     require_columns(frame, step.sources)
-    if step.name in frame.columns:
-        raise InputError(
-            f"The table already has a column {quoted(step.name)}. Give the new one another name."
-        )
-    frame = frame.copy(deep=False)
-    text = f"Calculated {quoted(step.name)}: {describe(step)}."
+    if name in frame.columns:
+        raise InputError(f"The table already has a column {quoted(name)}. Give the new one another name.")
+    text = f"Calculated {quoted(name)}: {describe(step)}."
     if step.operation in ARITHMETIC:
-        result, unit = _arithmetic(frame, step)
+        result, unit = _arithmetic(table, step)
         known = frame[list(step.sources)].notna().all(axis="columns")
         if undefined := int((known & ~np.isfinite(result)).sum()):
             text += f" It is blank in {counted(undefined, 'row')} with no result, as on dividing by zero."
-        frame[step.name] = np.where(np.isfinite(result), result, np.nan)
-        frame = declare_units(frame, {step.name: unit})
+        table = table.assign({name: np.where(np.isfinite(result), result, np.nan)}).declare(
+            units={name: unit}
+        )
     elif step.operation in CONDITIONS:
-        frame[step.name] = _condition(frame, step)
-        frame = declare(frame, [Variable(step.name, "yes_no", ("No", "Yes"))])
+        table = table.assign({name: _condition(table, step)})
+        table = table.declare([Variable(name, "yes_no", ("No", "Yes"))], cuts={name: step.column})
     elif step.operation in DATE_PARTS:
-        frame[step.name] = _date_part(frame[step.column], step.operation)
+        table = table.assign({name: _date_part(frame[step.column], step.operation)})
     else:
-        frame[step.name] = _bands(frame[step.column], step)
-    if step.operation in (*CONDITIONS, "bands"):
-        frame = declare_cut(frame, step.name, step.column)
-    return frame, Note(text, "calculated", columns=[step.name])
+        table = table.assign({name: _bands(table, step)}).declare(cuts={name: step.column})
+    return table, Note(text, "calculated", columns=[name])
 
 
 def with_inherited_role(roles: Roles, step: Calculation) -> Roles:
@@ -85,9 +83,9 @@ def with_inherited_role(roles: Roles, step: Calculation) -> Roles:
     return roles
 
 
-def _amounts(column: pd.Series, step: Calculation) -> tuple[np.ndarray, str]:
+def _amounts(table: Table, name: str, step: Calculation) -> tuple[np.ndarray, str]:
     """A column's values as numbers, and their unit. Yes is 1, and a duration is in days."""
-    variable = variable_of(column)
+    column, variable = table.frame[name], table.schema[name]
     if column.dtype.kind in "biuf":
         return column.to_numpy(float, na_value=np.nan), variable.unit
     if variable.kind not in ("number", "yes_no", "duration"):
@@ -97,20 +95,17 @@ def _amounts(column: pd.Series, step: Calculation) -> tuple[np.ndarray, str]:
     return variable.numbers(column), variable.unit_of_numbers
 
 
-def _are_dates(frame: pd.DataFrame, step: Calculation) -> bool:
-    return step.other is not None and all(variable_of(frame[name]).kind == "date" for name in step.sources)
-
-
-def _operands(frame: pd.DataFrame, step: Calculation) -> list[tuple[Any, str]]:
+def _operands(table: Table, step: Calculation) -> list[tuple[Any, str]]:
     """Both sides as numbers, each with its unit."""
-    if _are_dates(frame, step) and step.operation in ("minus", *CONDITIONS):
-        return [(variable_of(frame[name]).numbers(frame[name]), "days") for name in step.sources]
+    dates = step.other is not None and all(table.schema[name].kind == "date" for name in step.sources)
+    if dates and step.operation in ("minus", *CONDITIONS):
+        return [(table.numbers(name), "days") for name in step.sources]
     constants = [(float(value), "") for value in step.values]
-    return [*(_amounts(frame[name], step) for name in step.sources), *constants]
+    return [*(_amounts(table, name, step) for name in step.sources), *constants]
 
 
-def _arithmetic(frame: pd.DataFrame, step: Calculation) -> tuple[np.ndarray, str]:
-    (left, left_unit), (right, right_unit) = _operands(frame, step)
+def _arithmetic(table: Table, step: Calculation) -> tuple[np.ndarray, str]:
+    (left, left_unit), (right, right_unit) = _operands(table, step)
     with np.errstate(all="ignore"):
         result = _OPERATORS[step.operation](left, right)
     return result, _unit(step, left_unit, right_unit)
@@ -128,8 +123,8 @@ def _unit(step: Calculation, left: str, right: str) -> str:
     return units[0] if len(units) == 1 and (step.operation == "times" or units[0] == left) else ""
 
 
-def _condition(frame: pd.DataFrame, step: Calculation) -> pd.Series:
-    column = frame[step.column]
+def _condition(table: Table, step: Calculation) -> pd.Series:
+    frame, column = table.frame, table.frame[step.column]
     unknown = frame[list(step.sources)].isna().any(axis="columns")
     if step.operation == "is_blank":
         return unknown.map({False: "No", True: "Yes"})
@@ -140,7 +135,7 @@ def _condition(frame: pd.DataFrame, step: Calculation) -> pd.Series:
     elif step.other is None:
         holds = _OPERATORS[step.operation](*comparable(column, step.values[0]))
     else:
-        (left, _), (right, _) = _operands(frame, step)
+        (left, _), (right, _) = _operands(table, step)
         holds = pd.Series(_OPERATORS[step.operation](left, right), frame.index)
     return holds.map({False: "No", True: "Yes"}).mask(unknown)
 
@@ -164,9 +159,9 @@ def _date_part(column: pd.Series, part: str) -> Any:
     return getattr(column.dt, part)
 
 
-def _bands(column: pd.Series, step: Calculation) -> pd.Categorical:
-    values, unit = _amounts(column, step)
+def _bands(table: Table, step: Calculation) -> pd.Categorical:
+    values, unit = _amounts(table, step.column, step)
     edges = [float(value) for value in step.values] or round_edges(values)
     if not edges:
-        raise InputError(f"{quoted(column.name)} does not vary, so it has no bands.")
+        raise InputError(f"{quoted(step.column)} does not vary, so it has no bands.")
     return banded(values, edges, unit)

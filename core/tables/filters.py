@@ -9,6 +9,7 @@ from ..errors import InputError
 from ..notes import Note, Weight
 from ..words import counted, named, quoted
 from .levels import natural_key
+from .schema import Table
 from .settings import Filter
 
 
@@ -69,15 +70,15 @@ def matching(column: pd.Series, rule: Filter) -> tuple[pd.Series, list[str]]:
     return match, conditions
 
 
-def filtered(frame: pd.DataFrame, rule: Filter, notes: list[Note]) -> pd.DataFrame:
-    match, conditions = matching(frame[rule.column], rule)
+def filtered(table: Table, rule: Filter, notes: list[Note]) -> Table:
+    match, conditions = matching(table.frame[rule.column], rule)
     if not conditions:
-        return frame
-    kept = frame[match != rule.exclude]
+        return table
+    kept = table.rows((match != rule.exclude).to_numpy())
     where = f"{quoted(rule.column)} is {' and '.join(conditions)}"
-    if not len(kept):
+    if not len(kept.frame):
         raise InputError(f"No row is left by the filter where {where}. Loosen it on the Data page.")
-    count = f"{match.sum():,} of {counted(len(frame), 'row')}"
+    count = f"{match.sum():,} of {counted(len(match), 'row')}"
     text = f"A filter {'left out' if rule.exclude else 'kept'} {count}: those where {where}."
     notes.append(Note(text, "filter", Weight.CONTEXT, [rule.column]))
     return kept

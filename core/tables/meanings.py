@@ -9,27 +9,25 @@ from ..notes import Note, Weight
 from ..words import counted, listed, named, quoted
 from .filters import labels
 from .levels import MOST_STEPS, word_for_no
+from .schema import Table
 from .settings import ColumnKind
-from .variables import KIND_WORDS, MOST_CATEGORIES, Kind, Level, Variable, declare, fitted, variable_of
+from .variables import KIND_WORDS, MOST_CATEGORIES, Kind, Level, Variable, fitted
 
 
-def with_blanks_as_none(frame: pd.DataFrame, name: str, notes: list[Note]) -> pd.DataFrame:
+def with_blanks_as_none(table: Table, name: str, notes: list[Note]) -> Table:
     """A blank becomes zero, no, or a level of its own."""
-    column = frame[name]
+    column = table.frame[name]
     if not column.hasnans:
-        return frame
-    none = _none(column)
+        return table
+    none = _none(column, table.schema[name])
     if isinstance(column.dtype, pd.CategoricalDtype) and none not in column.cat.categories:
         column = column.cat.set_categories([none, *column.cat.categories])
-    frame = frame.copy(deep=False)
-    frame[name] = column.fillna(none)
     text = f"Took {counted(int(column.isna().sum()), 'blank')} in {quoted(name)} as {quoted(none)}."
     notes.append(Note(text, "blanks", columns=[name]))
-    return frame
+    return table.assign({name: column.fillna(none)})
 
 
-def _none(column: pd.Series) -> object:
-    variable = variable_of(column)
+def _none(column: pd.Series, variable: Variable) -> object:
     if variable.kind == "date":
         raise InputError(
             f"No date stands for none, so the blanks in {quoted(column.name)} stay unknown. "
@@ -44,15 +42,14 @@ def _none(column: pd.Series) -> object:
     return (len(variable.levels) == 1 and word_for_no(str(variable.levels[0]))) or "None"
 
 
-def with_kind(frame: pd.DataFrame, said: ColumnKind, notes: list[Note]) -> pd.DataFrame:
-    """The frame with this kind declared. One that the values do not fit gets a warning instead."""
-    column = frame[said.column]
-    found = variable_of(column)
+def with_kind(table: Table, said: ColumnKind, notes: list[Note]) -> Table:
+    """The table with this kind declared. One that the values do not fit gets a warning instead."""
+    column, found = table.frame[said.column], table.schema[said.column]
     kind = KIND_WORDS[said.kind].lower()
     if said.kind == "number" and found.kind in ("yes_no", "scale") and column.dtype.kind not in "iuf":
-        frame = frame.copy(deep=False)
         first = 1 if found.kind == "scale" else 0
-        frame[said.column] = column = pd.Series(found.numbers(column) + first, frame.index)
+        table = table.assign({said.column: found.numbers(column) + first})
+        column = table.frame[said.column]
     wanted = replace(found, kind=said.kind, levels=_levels(column, said, notes))
     variable = fitted(wanted, column)
     if variable is None:
@@ -61,18 +58,18 @@ def with_kind(frame: pd.DataFrame, said: ColumnKind, notes: list[Note]) -> pd.Da
             f"It is taken as {KIND_WORDS[found.kind].lower()}."
         )
         notes.append(Note(text, "unfit_kind", Weight.CAVEAT, [said.column]))
-        return frame
+        return table
     order = (
         f", in the order {listed(variable.levels, most=12)}" if variable.kind in ("yes_no", "scale") else ""
     )
     text = f"Took {quoted(said.column)} as {kind}{order}."
     notes.append(Note(text, "kind", columns=[said.column]))
-    return declare(frame, [variable])
+    return table.declare([variable])
 
 
-def possible_kinds(column: pd.Series) -> list[Kind]:
+def possible_kinds(table: Table, name: str) -> list[Kind]:
     """The kinds that these values could be taken as, starting with the one that they suggest."""
-    found = variable_of(column).kind
+    column, found = table.frame[name], table.schema[name].kind
     if found in ("date", "duration"):
         return [found]
     distinct = column.nunique()
@@ -99,3 +96,10 @@ def _levels(column: pd.Series, said: ColumnKind, notes: list[Note]) -> tuple[Lev
         text = f"The order of {quoted(said.column)} does not include {named(unplaced)}, which was put last."
         notes.append(Note(text, "unplaced_level", Weight.CAVEAT, [said.column]))
     return (*levels, *unplaced)
+
+
+def with_outliers_kept(table: Table, name: str, notes: list[Note]) -> Table:
+    notes.append(
+        Note(f"Kept every value of {quoted(name)}, however far out.", "outliers_kept", columns=[name])
+    )
+    return table.declare([replace(table.schema[name], keep_outliers=True)])

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,21 +17,27 @@ from .filters import filtered
 from .lags import row_groups, row_periods
 from .limits import MAX_CELLS
 from .meanings import with_blanks_as_none, with_kind
+from .schema import Table, as_table
 from .settings import Calculation, ColumnKind, Filter, Preparation
 from .tidy import as_names, require_columns, require_unique_names
-from .variables import Variable, declare, variable_of
+from .variables import Variable
 
 Step = TypeVar("Step")
 
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    frame: pd.DataFrame
+    table: Table
     notes: tuple[Note, ...] = ()
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """For the next call of the public API, to which it carries its kinds, units and logs."""
+        return self.table.to_frame()
 
 
 def prepare(
-    frame: pd.DataFrame,
+    frame: pd.DataFrame | Table,
     *,
     blank_means_none: Sequence[str] = (),
     calculated: Sequence[Calculation | Mapping[str, Any]] = (),
@@ -63,38 +70,40 @@ def prepare(
         calculated=_each(Calculation, calculated),
         kinds=_each(ColumnKind, kinds),
     )
-    require_unique_names(frame)
-    require_columns(frame, steps.columns_used)
+    table = as_table(frame)
+    require_unique_names(table.frame)
+    require_columns(table.frame, steps.columns_used)
     notes: list[Note] = []
-    frame = _described(frame, steps, notes)
+    table = _described(table, steps, notes)
     for rule in steps.filters:
-        frame = filtered(frame, rule, notes)
+        table = filtered(table, rule, notes)
     if steps.changed or steps.lagged:
-        frame = _transformed(frame, steps, notes)
+        table = _transformed(table, steps, notes)
     elif steps.leave_out:
-        frame = frame.drop(columns=_left_out(frame, steps, notes))
-    return Prepared(frame, tuple(notes))
+        table = table.drop(_left_out(table.frame, steps, notes))
+    return Prepared(table, tuple(notes))
 
 
 def _each(kind: type[Step], given: Sequence[Step | Mapping[str, Any]]) -> tuple[Step, ...]:
     return tuple(kind(**step) if isinstance(step, Mapping) else step for step in given)
 
 
-def _described(frame: pd.DataFrame, steps: Preparation, notes: list[Note]) -> pd.DataFrame:
+def _described(table: Table, steps: Preparation, notes: list[Note]) -> Table:
     """The table with its calculated columns. A column gets its meaning before another is made of it."""
     for step in (None, *steps.calculated):
         if step is not None:
-            frame, note = with_calculation(frame, step)
+            table, note = with_calculation(table, step)
             notes.append(note)
-        new = frame.columns if step is None else [step.name]
+        new = table.frame.columns if step is None else [step.name]
         for name in (name for name in steps.blank_means_none if name in new):
-            frame = with_blanks_as_none(frame, name, notes)
+            table = with_blanks_as_none(table, name, notes)
         for said in (said for said in steps.kinds if said.column in new):
-            frame = with_kind(frame, said, notes)
-    return frame
+            table = with_kind(table, said, notes)
+    return table
 
 
-def _transformed(frame: pd.DataFrame, steps: Preparation, notes: list[Note]) -> pd.DataFrame:
+def _transformed(table: Table, steps: Preparation, notes: list[Note]) -> Table:
+    frame = table.frame
     _require_transformable(frame, steps)
     values = {name: frame[name].to_numpy(float, na_value=np.nan) for name in (*steps.changed, *steps.lagged)}
     group = row_groups(frame, steps.groups)
@@ -122,7 +131,7 @@ def _transformed(frame: pd.DataFrame, steps: Preparation, notes: list[Note]) -> 
         notes.append(Note(text, "centre", columns=map(steps.name_of, steps.centre)))
 
     def made(name: str, lag: int = 0) -> Variable:
-        variable = steps.derived(variable_of(frame[name]), lag)
+        variable = steps.derived(table.schema[name], lag)
         return replace(variable, origin=variable.origin + origins.get(name, 0.0))
 
     copies: dict[Variable, np.ndarray] = {}
@@ -136,7 +145,8 @@ def _transformed(frame: pd.DataFrame, steps: Preparation, notes: list[Note]) -> 
         notes.append(Note(text, "lag", columns=(steps.copy_name(name, lag) for name in steps.lagged)))
     kept = frame.drop(columns=_left_out(frame, steps, notes))
     changed = {name: values[name] for name in steps.changed if name in kept}
-    return declare(_assembled(kept, steps, changed, copies), [*map(made, changed), *copies])
+    assembled = Table(_assembled(kept, steps, changed, copies), table.declared)
+    return assembled.declare([*map(made, changed), *copies])
 
 
 def _require_transformable(frame: pd.DataFrame, steps: Preparation) -> None:
@@ -182,6 +192,4 @@ def _assembled(
             f"The table already has a column {named(names[names.duplicated()])}. Leave that one out."
         )
     columns = [*(changed.get(name, column.array) for name, column in kept.items()), *copies.values()]
-    frame = pd.DataFrame(dict(zip(names, columns, strict=True)), kept.index)
-    frame.attrs = kept.attrs
-    return frame
+    return pd.DataFrame(dict(zip(names, columns, strict=True)), kept.index)

@@ -7,8 +7,9 @@ import pandas as pd
 
 from .filters import labels
 from .reading.settings import ColumnType
+from .schema import Table
 from .tidy import number_columns
-from .variables import Variable, variable_of
+from .variables import Variable
 
 MOST_CORRELATED = 30
 _MOST_ROWS = 50_000
@@ -42,12 +43,12 @@ def column_type(column: pd.Series) -> ColumnType:
     return "date" if column.dtype.kind == "M" else "number" if column.dtype.kind in "iufb" else "text"
 
 
-def profile(frame: pd.DataFrame) -> tuple[ColumnProfile, ...]:
-    return tuple(_profile(column) for _, column in frame.items())
+def profile(table: Table) -> tuple[ColumnProfile, ...]:
+    return tuple(_profile(table.frame[name], variable) for name, variable in table.schema.items())
 
 
-def _profile(column: pd.Series) -> ColumnProfile:
-    variable, known = variable_of(column), column.dropna()
+def _profile(column: pd.Series, variable: Variable) -> ColumnProfile:
+    known = column.dropna()
     missing = len(column) - len(known)
     if variable.kind in ("yes_no", "scale"):
         counts = np.bincount(variable.numbers(known).astype(int), minlength=len(variable.levels))

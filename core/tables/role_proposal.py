@@ -16,8 +16,9 @@ from .clues.restatements import Restatement, find_restatements
 from .clues.rows import labels_rows, row_structure
 from .lags import row_groups
 from .roles import Roles
+from .schema import Table, as_table
 from .tidy import as_names, require_columns, require_unique_names
-from .variables import Variable, declared_cuts, variable_of
+from .variables import Variable
 
 MOST_COLUMNS = 120
 """A wider table is judged by its first columns and its last."""
@@ -29,14 +30,16 @@ _MOST_WARNINGS = 3
 _LARGEST = 1e50
 
 
-def propose_roles(frame: pd.DataFrame, outcome: str | None = None) -> Roles:
+def propose_roles(frame: pd.DataFrame | Table, outcome: str | None = None) -> Roles:
     """The likely roles, with the reasons in `.notes`. A doubtful consequence gets a warning, and no role."""
+    table = as_table(frame)
+    frame = table.frame
     require_unique_names(frame)
     require_columns(frame, as_names(outcome))
     if frame.empty:
         raise InputError("The table has no rows or no columns, so there is nothing to describe.")
-    frame = _narrowed(frame, outcome)
-    variables = {name: variable_of(column) for name, column in frame.items()}
+    table = _narrowed(table, outcome)
+    frame, variables = table.frame, table.schema
     structure = row_structure(frame.drop(columns=list(as_names(outcome))), variables)
     free = [name for name in frame if name not in (outcome, *structure.time, *structure.groups)]
     ignored = [name for name in free if _says_nothing(frame[name], variables[name])]
@@ -49,7 +52,7 @@ def propose_roles(frame: pd.DataFrame, outcome: str | None = None) -> Roles:
         outcome = _likely_outcome(frame, {name: variables[name] for name in free}, reasons, structure.groups)
     reasons = {name: reason for name, reason in reasons.items() if name != outcome}
     roles = Roles(None, structure.time, structure.groups, tuple(reasons), (), tuple(ignored))
-    roles = roles_about(frame, roles, outcome)
+    roles = roles_about(table, roles, outcome)
     background = [
         Note(f"{quoted(name)} is taken as background: it {reason}.", "background", columns=[name])
         for name, reason in reasons.items()
@@ -57,30 +60,32 @@ def propose_roles(frame: pd.DataFrame, outcome: str | None = None) -> Roles:
     return roles.noted([*roles.notes, *background])
 
 
-def roles_about(frame: pd.DataFrame, roles: Roles, outcome: str | None) -> Roles:
+def roles_about(table: Table, roles: Roles, outcome: str | None) -> Roles:
     """`roles` for a question about `outcome`, with its warnings. Another outcome has other consequences."""
-    require_columns(frame, as_names(outcome))
+    require_columns(table.frame, as_names(outcome))
     if outcome is None:
         return replace(roles, outcome=None, consequences=())
     changed = outcome != roles.outcome
     if changed:
         roles = replace(roles.without([outcome]), outcome=outcome, consequences=())
-    found = _restatements(_narrowed(frame, outcome), roles, outcome)
+    found = _restatements(_narrowed(table, outcome), roles, outcome)
     if changed:
         sure = (each.columns[0] for each in found if each.sure)
         roles = roles.assigned("consequences", tuple(dict.fromkeys(sure)))
     return roles.noted(_restatement_notes(found, roles))
 
 
-def _narrowed(frame: pd.DataFrame, outcome: str | None) -> pd.DataFrame:
-    kept = {*frame.columns[: MOST_COLUMNS - 1], frame.columns[-1], outcome}
-    frame = frame.loc[:, frame.columns.isin(kept)].reset_index(drop=True)
+def _narrowed(table: Table, outcome: str | None) -> Table:
+    names = table.frame.columns
+    table = table.select(names[names.isin({*names[: MOST_COLUMNS - 1], names[-1], outcome})]).renumbered()
+    frame = table.frame
     for name in frame.select_dtypes("float64"):
         sizes = frame[name].abs().to_numpy(float, na_value=np.nan)
         sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
         if len(sizes) and (sizes.min() < 1 / _LARGEST or sizes.max() > _LARGEST):
-            frame[name] = _at_ordinary_size(frame[name], float(np.quantile(sizes, 0.5, method="lower")))
-    return frame
+            usual = float(np.quantile(sizes, 0.5, method="lower"))
+            table = table.assign({name: _at_ordinary_size(frame[name], usual)})
+    return table
 
 
 def _at_ordinary_size(column: pd.Series, usual: float) -> pd.Series:
@@ -123,24 +128,24 @@ def _likely_outcome(
     return (foreground if len(foreground) else scores).idxmax()
 
 
-def _restatements(frame: pd.DataFrame, roles: Roles, outcome: str) -> list[Restatement]:
-    known = _by_calculation(frame, roles, outcome)
-    rest = frame.drop(columns=list({each.columns[0] for each in known}))
+def _restatements(table: Table, roles: Roles, outcome: str) -> list[Restatement]:
+    known = _by_calculation(table, roles, outcome)
+    rest = table.drop({each.columns[0] for each in known})
     return [*known, *_by_values(rest, roles, outcome)]
 
 
-def _by_calculation(frame: pd.DataFrame, roles: Roles, outcome: str) -> list[Restatement]:
+def _by_calculation(table: Table, roles: Roles, outcome: str) -> list[Restatement]:
     """For "Sales above 500": the sales, as they are or transformed, and what restates or follows them."""
-    cuts = declared_cuts(frame)
+    frame, cuts = table.frame, table.declared.cuts
     if (source := cuts.get(outcome)) is None:
         return []
     suspects = {*roles.inputs(frame), *roles.consequences}
     found = []
     for name in [name for name in frame if name in suspects]:
-        variable = variable_of(frame[name])
+        variable = table.schema[name]
         if name == source or (variable.source == source and not variable.delay):
             found.append(Restatement((name,), f"{quoted(name)} is what {quoted(outcome)} is made of", True))
-            further = _restatements(frame.drop(columns=outcome), roles.assigned("outcome", name), name)
+            further = _restatements(table.drop([outcome]), roles.assigned("outcome", name), name)
             found += [each for each in further if each.sure]
         elif cuts.get(name) == source:
             reason = f"{quoted(name)} is made of {quoted(source)}, as {quoted(outcome)} is"
@@ -148,12 +153,13 @@ def _by_calculation(frame: pd.DataFrame, roles: Roles, outcome: str) -> list[Res
     return list({each.columns: each for each in found}.values())
 
 
-def _by_values(frame: pd.DataFrame, roles: Roles, outcome: str) -> list[Restatement]:
+def _by_values(table: Table, roles: Roles, outcome: str) -> list[Restatement]:
+    frame = table.frame
     suspects = {*roles.levers(frame), *roles.consequences}
     names = [name for name in frame if name in suspects]
     if len(roles.inputs(frame)) + len(roles.consequences) < _FEWEST_OTHERS:
         return []
-    target, others = variable_of(frame[outcome]), {name: variable_of(frame[name]) for name in names}
+    target, others = table.schema[outcome], {name: table.schema[name] for name in names}
     sample = frame.iloc[some_rows(len(frame), _MOST_ROWS)]
     return find_restatements(sample, target, others, _numbers(sample, _amounts({outcome: target, **others})))
 

@@ -203,6 +203,7 @@ class Preparation:
             transforms=column.transforms + taken,
             origin=0.0 if {"log", "difference"} & set(taken) else column.origin,
             delay=column.delay + lag,
+            keep_outliers=column.keep_outliers,
         )
 
     @property

@@ -1,7 +1,6 @@
 """What a column means: its kind, levels and unit, and what it was derived from.
 
-The values tell most of it. What they cannot tell is declared, and travels in the frame's `attrs`, so that
-every analysis can take a plain DataFrame.
+The values tell most of it. What they cannot tell is declared, and kept in the table's schema.
 """
 
 from collections.abc import Iterable, Mapping
@@ -56,6 +55,8 @@ class Variable:
     """How many periods back a lagged copy looks."""
     origin: float = 0.0
     """The overall average that centring took away."""
+    keep_outliers: bool = False
+    """Whether the user vouches for values that lie far from all the others."""
 
     @property
     def unit_of_numbers(self) -> str:
@@ -89,24 +90,9 @@ def local_dates(column: pd.Series) -> pd.Series:
     return pd.to_datetime(column).dt.tz_localize(None)
 
 
-def declare(frame: pd.DataFrame, variables: Iterable[Variable]) -> pd.DataFrame:
-    """The frame, carrying these variables beside those that it already does."""
-    merged = {**declared(frame), **{variable.name: variable for variable in variables}}
-    return _carrying(frame, "variables", list(merged.values()))
-
-
 def declare_units(frame: pd.DataFrame, units: Mapping[str, str]) -> pd.DataFrame:
     """The frame, carrying these columns' units. Their kinds are still told by their values."""
     return _carrying(frame, "units", {**declared_units(frame), **units})
-
-
-def declare_cut(frame: pd.DataFrame, name: str, source: str) -> pd.DataFrame:
-    """The frame, carrying that one column only sorts the values of another into classes."""
-    return _carrying(frame, "cuts", {**declared_cuts(frame), name: source})
-
-
-def declared_cuts(frame: pd.DataFrame) -> Mapping[str, str]:
-    return msgspec.json.decode(frame.attrs.get("whycast.cuts", "{}"))
 
 
 def declared(table: pd.DataFrame | pd.Series) -> Mapping[str, Variable]:
@@ -138,11 +124,15 @@ def _variable(levels: list[Level], transforms: list[Transform], **fields: Any) -
 
 
 def variable_of(column: pd.Series) -> Variable:
-    """What was declared of `frame[name]`, while that fits its values, or else what they tell."""
-    said = declared(column).get(column.name)
+    said, unit = declared(column).get(column.name), declared_units(column).get(str(column.name), "")
+    return infer_variable(column, said, unit)
+
+
+def infer_variable(column: pd.Series, said: Variable | None = None, unit: str = "") -> Variable:
+    """What was `said` of the column, while that fits its values, or else what they tell."""
     variable = (said and fitted(said, column)) or _inferred(column)
     if variable.kind == "number" and not variable.unit and not variable.transforms:
-        return replace(variable, unit=declared_units(column).get(str(column.name), ""))
+        return replace(variable, unit=unit)
     return variable
 
 

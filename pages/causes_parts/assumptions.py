@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from core.questions.summary.table_text import preparation_words
-from core.questions.table import described_frame, stated_roles
+from core.questions.table import described_table, stated_roles
 from core.tables.role_proposal import roles_about
 from core.tables.settings import Preparation
 from pages.widgets import controls, jobs, show, state
@@ -34,9 +34,9 @@ def earlier_steps(work: state.Workspace) -> None:
 
 def outcome_control(work: state.Workspace, offered: list[str]) -> None:
     """The role that bears most on the graph. It is the project's, so every page follows."""
-    frame = described_frame(work.project, jobs.run)
+    table = described_table(work.project, jobs.run)
     stated = stated_roles(work.project, jobs.run)
-    options = [name for name in frame if work.choices.preparation.name_of(name) in offered]
+    options = [name for name in table.frame if work.choices.preparation.name_of(name) in offered]
     current = stated.outcome if stated.outcome in options else ""
     outcome = controls.choose(
         "Outcome",
@@ -48,5 +48,5 @@ def outcome_control(work: state.Workspace, offered: list[str]) -> None:
     )
     if outcome != current:
         state.override(
-            roles=jobs.run("Looking for consequences", roles_about, frame, stated, outcome or None)
+            roles=jobs.run("Looking for consequences", roles_about, table, stated, outcome or None)
         )

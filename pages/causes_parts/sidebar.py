@@ -39,8 +39,8 @@ def _fitted_to(frame: pd.DataFrame, settings: CausalSettings) -> CausalSettings:
 
 def search_settings(work: state.Workspace, search: SearchedTable) -> CausalSettings:
     """The page stops here, with all its controls drawn, while what the user knows contradicts itself."""
-    start = _fitted_to(search.frame, search.settings)
-    offered = jobs.run("Listing the columns", offered_columns, search.frame, search.roles, plain=start.plain)
+    start = _fitted_to(search.table.frame, search.settings)
+    offered = jobs.run("Listing the columns", offered_columns, search.table, search.roles, plain=start.plain)
     usual = tuple(_usual(search))
     with st.sidebar:
         if search.roles is not None:
@@ -72,7 +72,7 @@ def search_settings(work: state.Workspace, search: SearchedTable) -> CausalSetti
 
 def _usual(search: SearchedTable) -> list[str]:
     plain = search.settings.plain
-    return jobs.run("Choosing the columns", default_columns, search.frame, search.roles, plain=plain)
+    return jobs.run("Choosing the columns", default_columns, search.table, search.roles, plain=plain)
 
 
 def _advanced(start: CausalSettings, search: SearchedTable) -> CausalSettings:
@@ -110,7 +110,7 @@ def require_few_enough(search: SearchedTable) -> None:
     settings = search.settings
     most = MAX_COLUMNS_OF.get(settings.method, MAX_COLUMNS)
     chosen = list(settings.columns or _usual(search))
-    numbers = search.frame[chosen].select_dtypes(["number", "bool"])
+    numbers = search.table.frame[chosen].select_dtypes(["number", "bool"])
     if numbers.shape[1] <= most:
         return
     show.info(

@@ -1,6 +1,5 @@
 """The views of Find causes beside the graph itself."""
 
-import pandas as pd
 import streamlit as st
 
 from core.errors import InputError
@@ -15,6 +14,7 @@ from core.questions.causes.method_text import comparison_story, direction_captio
 from core.questions.causes.pair import pair_direction
 from core.questions.grading import WORST_FIRST
 from core.samples import SAMPLES
+from core.tables.schema import Table
 from pages.widgets import causal_graph, controls, jobs, show
 
 
@@ -36,7 +36,7 @@ def checks(graph: Graph) -> None:
 
 def formation(search: SearchedTable) -> None:
     try:
-        steps = jobs.run("Recording the steps", watch_formation, search.frame, search.settings, search.roles)
+        steps = jobs.run("Recording the steps", watch_formation, search.table, search.settings, search.roles)
     except InputError as limit:
         show.info(str(limit))
         return
@@ -50,7 +50,7 @@ def comparison(search: SearchedTable, sample: str | None) -> None:
     result = jobs.run(
         "Running every method",
         compare_methods,
-        search.frame,
+        search.table,
         settings.knowledge,
         roles=search.roles,
         longest_delay=settings.longest_delay,
@@ -67,8 +67,8 @@ def comparison(search: SearchedTable, sample: str | None) -> None:
         show.download("Download every link", result.marks, "comparison")
 
 
-def pair(frame: pd.DataFrame, graph: Graph) -> None:
-    names = [name for name in graph.order if frame[name].dtype.kind in "biuf"]
+def pair(table: Table, graph: Graph) -> None:
+    names = [name for name in graph.order if table.frame[name].dtype.kind in "biuf"]
     if len(names) < 2:
         show.info("This view compares two columns of numbers, and the graph has fewer.")
         return
@@ -84,7 +84,7 @@ def pair(frame: pd.DataFrame, graph: Graph) -> None:
         second = controls.choose(
             "Second column", [name for name in names if name != first], start[1], key="pair-second", help=tip
         )
-    result = jobs.run("Fitting both directions", pair_direction, frame, first, second)
+    result = jobs.run("Fitting both directions", pair_direction, table, first, second)
     show.story(pair_story(result))
     for side, direction in zip(st.columns(2), (result.forward, result.backward), strict=True):
         with side:

@@ -12,8 +12,9 @@ from core.project import Project
 from core.tables.bands import round_edges
 from core.tables.calculating import describe, with_calculation, with_inherited_role
 from core.tables.filters import filter_choices
+from core.tables.schema import Table
 from core.tables.settings import ARITHMETIC, CONDITIONS, DATE_PARTS, Calculation
-from core.tables.variables import variable_of
+from core.tables.variables import Variable
 from core.words import quoted
 from pages.widgets import controls, jobs, show, state
 
@@ -23,22 +24,22 @@ _PREVIEW_ROWS = 5
 _WAYS = ("Arithmetic", "Bands", "Part of a date", "Yes or no")
 
 
-def calculator(project: Project, frame: pd.DataFrame) -> None:
+def calculator(project: Project, table: Table) -> None:
     way = st.radio(
         "Make a column by", _WAYS, horizontal=True, key="calculate-way", help="No formulas are needed."
     )
     build = dict(zip(_WAYS, (_arithmetic, _bands, _date_part, _condition), strict=True))[way]
     try:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            step = build(frame)
+            step = build(table.frame)
         if step is not None:
-            _offer(project, frame, step)
+            _offer(project, table, step)
     except InputError as problem:
         show.info(str(problem))
     listing(project)
 
 
-def _offer(project: Project, frame: pd.DataFrame, step: Calculation) -> None:
+def _offer(project: Project, table: Table, step: Calculation) -> None:
     for earlier in project.choices.preparation.calculated:
         if earlier == replace(step, name=earlier.name):
             st.success(show.plain(f"Added, as {quoted(earlier.name)}."), icon=":material/check:")
@@ -53,7 +54,7 @@ def _offer(project: Project, frame: pd.DataFrame, step: Calculation) -> None:
         add = st.button("Add the column", type="primary", icon=":material/add:")
     step = replace(step, name=name.strip() or suggested)
     sources = list(dict.fromkeys(step.sources))
-    preview = jobs.run("Calculating the column", with_calculation, frame, step)[0]
+    preview = jobs.run("Calculating the column", with_calculation, table, step)[0].frame
     if add:
         steps, roles = project.choices.preparation, project.choices.roles
         steps = replace(steps, calculated=(*steps.calculated, step))
@@ -128,7 +129,7 @@ def _arithmetic(frame: pd.DataFrame) -> Calculation | None:
 
 def _bands(frame: pd.DataFrame) -> Calculation | None:
     column = _column(frame, "iufm", "numbers")
-    numbers = replace(variable_of(column), levels=()).numbers(column)
+    numbers = Variable(column.name).numbers(column)
     proposed = [f"{edge:.15g}" for edge in round_edges(numbers)]
     typed = controls.choose_many(
         "A new band starts at",

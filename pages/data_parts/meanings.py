@@ -8,20 +8,21 @@ import streamlit as st
 from core.project import Project
 from core.tables.filters import labels
 from core.tables.meanings import possible_kinds
+from core.tables.schema import Table
 from core.tables.settings import ColumnKind, Preparation
-from core.tables.variables import KIND_WORDS, variable_of
+from core.tables.variables import KIND_WORDS, Variable
 from pages.widgets import controls, show, state
 
 _BLANKS = {False: "Unknown", True: "None"}
 
 
-def meaning_controls(project: Project, frame: pd.DataFrame) -> None:
-    """`frame` has its meanings already."""
+def meaning_controls(project: Project, table: Table) -> None:
+    """`table` has its meanings already."""
     start = project.choices.preparation
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox(
             "Change a column",
-            frame.columns,
+            table.frame.columns,
             None,
             key="meaning-column",
             placeholder="Choose a column",
@@ -30,10 +31,11 @@ def meaning_controls(project: Project, frame: pd.DataFrame) -> None:
         )
         if name is None:
             return
-        as_read = project.require_dataset().table.frame.get(name, frame[name])
-        steps = _blanks(as_read, _kind(frame[name], as_read, start))
+        as_read = project.require_dataset().as_read
+        as_read = as_read if name in as_read.schema else table
+        steps = _blanks(as_read, name, _kind(table, as_read, name, start))
     if steps == start:
-        steps = _order(frame[name], start)
+        steps = _order(table.schema[name], start)
     if steps != start:
         state.load(project.choose(preparation=steps))
         st.rerun()
@@ -43,23 +45,23 @@ def _said(steps: Preparation, said: ColumnKind) -> Preparation:
     return replace(steps, kinds=(*(each for each in steps.kinds if each.column != said.column), said))
 
 
-def _kind(column: pd.Series, as_read: pd.Series, steps: Preparation) -> Preparation:
-    current = variable_of(column).kind
+def _kind(table: Table, as_read: Table, name: str, steps: Preparation) -> Preparation:
+    current = table.schema[name].kind
     kind = controls.choose(
         "Kind",
-        list(dict.fromkeys([*possible_kinds(as_read), *possible_kinds(column)])),
+        list(dict.fromkeys([*possible_kinds(as_read, name), *possible_kinds(table, name)])),
         current,
-        key=f"meaning-kind-{column.name}",
+        key=f"meaning-kind-{name}",
         names=KIND_WORDS.__getitem__,
         help="Numbers that are only codes are a category. Words from low to high are an ordered scale. "
         "To make numbers or dates of text, change how the file is read.",
         width=180,
     )
-    return steps if kind == current else _said(steps, ColumnKind(column.name, kind))
+    return steps if kind == current else _said(steps, ColumnKind(name, kind))
 
 
-def _blanks(as_read: pd.Series, steps: Preparation) -> Preparation:
-    name, before = as_read.name, as_read.name in steps.blank_means_none
+def _blanks(as_read: Table, name: str, steps: Preparation) -> Preparation:
+    before = name in steps.blank_means_none
     none = controls.choose(
         "A blank means",
         list(_BLANKS),
@@ -67,7 +69,7 @@ def _blanks(as_read: pd.Series, steps: Preparation) -> Preparation:
         key=f"meaning-blank-{name}",
         names=_BLANKS.__getitem__,
         help="None makes a blank 0, No, or a category of its own. Unknown leaves it missing.",
-        disabled=variable_of(as_read).kind == "date" or not (before or as_read.hasnans),
+        disabled=as_read.schema[name].kind == "date" or not (before or as_read.frame[name].hasnans),
         width=180,
     )
     if none == before:
@@ -76,8 +78,7 @@ def _blanks(as_read: pd.Series, steps: Preparation) -> Preparation:
     return replace(steps, blank_means_none=(*others, name) if none else others)
 
 
-def _order(column: pd.Series, steps: Preparation) -> Preparation:
-    variable = variable_of(column)
+def _order(variable: Variable, steps: Preparation) -> Preparation:
     if variable.kind not in ("yes_no", "scale"):
         return steps
     levels = tuple(labels(pd.Series(variable.levels, dtype=object)))
@@ -85,12 +86,12 @@ def _order(column: pd.Series, steps: Preparation) -> Preparation:
         "From low to high" if variable.kind == "scale" else "No, then yes",
         levels,
         levels,
-        key=f"meaning-order-{column.name}",
+        key=f"meaning-order-{variable.name}",
         help="To move a value to the end, remove it and choose it again.",
         placeholder="Choose the lowest first",
     )
     if len(order) < len(levels):
         show.caption("The new order takes effect once every value is in it.")
     elif order != levels:
-        return _said(steps, ColumnKind(column.name, variable.kind, order))
+        return _said(steps, ColumnKind(variable.name, variable.kind, order))
     return steps

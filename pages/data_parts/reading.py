@@ -9,7 +9,7 @@ from core.project import Choices, Dataset
 from core.tables.profile import column_type
 from core.tables.reading.delimited import SEPARATORS
 from core.tables.reading.encodings import ENCODINGS
-from core.tables.reading.reader import Table
+from core.tables.reading.reader import Reading
 from core.tables.reading.settings import ReadSettings
 from core.tables.reading.workbooks import SIGNATURES, sheet_names
 from core.tables.time.dates import ORDER_WORDS
@@ -48,7 +48,7 @@ def offer_to_merge(dataset: Dataset, reading: ReadSettings) -> None:
         st.button("Merge those spellings", on_click=offer, args=(again,), help="Keeps the commonest of each.")
 
 
-def _overrides(content: bytes, start: ReadSettings, table: Table | None) -> ReadSettings:
+def _overrides(content: bytes, start: ReadSettings, table: Reading | None) -> ReadSettings:
     found = table.found if table else ReadSettings()
     attempt = st.session_state.get("offers", 0)
     changes: dict[str, Any] = {}
@@ -94,7 +94,7 @@ def _overrides(content: bytes, start: ReadSettings, table: Table | None) -> Read
     return replace(start, **changes, types=_types(start, table, attempt) if table else start.types)
 
 
-def _types(start: ReadSettings, table: Table, attempt: int) -> tuple[Any, ...]:
+def _types(start: ReadSettings, table: Reading, attempt: int) -> tuple[Any, ...]:
     types = dict(start.types)
     name = st.selectbox(
         "Change the type of",

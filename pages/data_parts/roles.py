@@ -7,6 +7,7 @@ from core.project import Project
 from core.questions.summary.table_text import ROLE_WORDS, columns_by_role
 from core.tables.role_proposal import roles_about
 from core.tables.roles import Roles
+from core.tables.schema import Table
 from pages.widgets import show, state
 
 from . import carrying
@@ -42,7 +43,8 @@ def confirm_or_change(project: Project, roles: Roles) -> bool:
         return st.toggle("Change the roles", key="data-roles", help="Every page starts from these roles.")
 
 
-def controls(project: Project, frame: pd.DataFrame, roles: Roles) -> None:
+def controls(project: Project, table: Table, roles: Roles) -> None:
+    frame = table.frame
     chosen = columns_by_role(frame, roles)
     editable = [role for role in ROLE_WORDS if role != "levers"]
     with st.container(border=True):
@@ -50,7 +52,7 @@ def controls(project: Project, frame: pd.DataFrame, roles: Roles) -> None:
             label, meaning = ROLE_WORDS[role]
             key = state.key(f"role-{role}")
             options = {"key": key, "help": meaning, "placeholder": "None"}
-            wiring = {"on_change": _assign, "args": (project, frame, roles, role, key)}
+            wiring = {"on_change": _assign, "args": (project, table, roles, role, key)}
             if role == "outcome":
                 index = frame.columns.get_loc(roles.outcome) if chosen[role] else None
                 place.selectbox(label, frame.columns, index, **options, **wiring)  # type: ignore[call-overload]
@@ -62,9 +64,9 @@ def controls(project: Project, frame: pd.DataFrame, roles: Roles) -> None:
                 st.button("Propose again", on_click=_load, args=(project, None), help="Forget your changes.")
 
 
-def _assign(project: Project, frame: pd.DataFrame, roles: Roles, role: str, key: str) -> None:
+def _assign(project: Project, table: Table, roles: Roles, role: str, key: str) -> None:
     chosen = st.session_state[key]
-    _load(project, roles_about(frame, roles, chosen) if role == "outcome" else roles.assigned(role, chosen))
+    _load(project, roles_about(table, roles, chosen) if role == "outcome" else roles.assigned(role, chosen))
 
 
 def _load(project: Project, roles: Roles | None) -> None:

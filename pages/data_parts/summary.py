@@ -9,7 +9,6 @@ from core.questions.summary.answer import summary_answer
 from core.questions.summary.settings import SummarySettings
 from core.questions.table import ReadyTable
 from core.tables.time.settings import Period
-from core.tables.variables import variable_of
 from pages.widgets import answers, controls, jobs, show, state
 
 _NOTHING = ""
@@ -18,7 +17,7 @@ _NOTHING = ""
 def summary_view(table: ReadyTable) -> None:
     start = table.project.choices.summary
     if start is None or not set(start.columns_used) <= set(table.frame.columns):
-        start = jobs.run("Choosing a summary", propose_summary, table.frame, table.roles)
+        start = jobs.run("Choosing a summary", propose_summary, table.prepared, table.roles)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         settings = _controls(table, start)
     state.remember(summary=settings)
@@ -52,7 +51,7 @@ def _controls(table: ReadyTable, start: SummarySettings) -> SummarySettings:
         help="A share is of the total or, by two columns, of each value of the first. "
         "For a yes/no column, it is the share of yes.",
     )
-    measures = jobs.run("Listing the columns", measured_columns, frame)
+    measures = jobs.run("Listing the columns", measured_columns, table.prepared)
     value = column(
         "Of", measures, start.value, "(the rows)", "To compare categories, count the rows by them."
     )
@@ -62,7 +61,7 @@ def _controls(table: ReadyTable, start: SummarySettings) -> SummarySettings:
         column("And by", list(frame.columns), second, "(nothing)", "Splits each group further."),
     )
     names = tuple(name for name in by if name is not None)
-    if not any(variable_of(frame[name]).kind == "date" for name in names):
+    if not any(table.prepared.schema[name].kind == "date" for name in names):
         return SummarySettings(value, names, how)
     period = controls.choose(
         "Period",

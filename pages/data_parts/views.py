@@ -19,7 +19,7 @@ _PREVIEW_CELLS = 50_000
 
 
 def glance(table: ReadyTable, height: int = HEIGHT) -> go.Figure | None:
-    return jobs.run("Drawing the table", glance_figure, table.frame, table.roles, height)
+    return jobs.run("Drawing the table", glance_figure, table.prepared, table.roles, height)
 
 
 def rows(frame: pd.DataFrame, figure: go.Figure | None) -> None:

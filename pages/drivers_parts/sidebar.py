@@ -13,7 +13,7 @@ def driver_controls(work: state.Workspace) -> DriverSettings:
     start = saved if saved and saved.outcome in work.frame else propose_drivers(work.table)
     outcome, yes = choose_outcome(
         "What goes with",
-        work.frame,
+        work.prepared,
         start.outcome,
         start.yes,
         key="drivers-outcome",

@@ -58,12 +58,12 @@ def _pair(work: state.Workspace) -> EffectSettings:
     """The lever and the outcome. The other settings are kept while those stay the same."""
     frame = work.frame
     start = starting_settings(work.table, work.choices)
-    outcomes = jobs.run("Listing the outcomes", outcomes_in, frame, work.roles)
+    outcomes = jobs.run("Listing the outcomes", outcomes_in, work.prepared, work.roles)
     if start.outcome not in outcomes or start.lever not in frame:
-        start = propose_effect(frame, work.roles)
+        start = propose_effect(work.prepared, work.roles)
     first = st.container()
     outcome = common.outcome(outcomes, start.outcome, "effect")
-    levers = jobs.run("Listing the levers", levers_in, frame, work.roles, outcome)
+    levers = jobs.run("Listing the levers", levers_in, work.prepared, work.roles, outcome)
     if start.lever not in (*levers, outcome):
         levers = [*levers, start.lever]
     with first:
@@ -76,7 +76,7 @@ def _pair(work: state.Workspace) -> EffectSettings:
 
 
 def _advanced(work: state.Workspace, settings: EffectSettings) -> EffectSettings:
-    lever = measured(work.frame[settings.lever])
+    lever = measured(work.prepared, settings.lever)
     among = None
     if has_levels(lever):
         treated = quoted(lever.levels[1]) if is_yes_no(lever) else "the second value"

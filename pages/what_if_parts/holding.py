@@ -26,13 +26,13 @@ _WHY: dict[Reason, str] = {
 def questions(question: Question) -> EffectSettings:
     """A tick for each column that the lever could have changed. Those without one are held fixed."""
     settings = question.settings
-    frame = question.table.frame
+    table = question.table.prepared
     pair = settings.lever, settings.outcome
     proposal = proposal_of(question, jobs.run)
     if not proposal.reasons:
         return settings
     held = proposal.held if settings.adjust_for is None else settings.adjust_for
-    asked = jobs.run("Sorting the columns", by_closeness, frame, proposal.because(*_ASKED), settings.lever)
+    asked = jobs.run("Sorting the columns", by_closeness, table, proposal.because(*_ASKED), settings.lever)
     st.markdown(
         f"**{show.plain(f'Could {settings.lever} have changed this?')}**",
         help="Tick what follows from the lever or the outcome. It is "

@@ -12,6 +12,7 @@ from core.project import Choices, Dataset, Project
 from core.questions.summary.table_text import preparation_words
 from core.questions.table import ReadyTable, ready_table
 from core.tables.roles import Roles
+from core.tables.schema import Table
 
 from . import jobs, memory, show
 from .undo_history import UndoHistory
@@ -111,8 +112,12 @@ class Workspace:
         return self.project.choices
 
     @property
-    def frame(self) -> pd.DataFrame:
+    def prepared(self) -> Table:
         """The table after the visitor's preparation."""
+        return self.table.prepared
+
+    @property
+    def frame(self) -> pd.DataFrame:
         return self.table.frame
 
     @property

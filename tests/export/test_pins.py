@@ -12,7 +12,7 @@ from core.questions.asking import ask
 from core.questions.effect.settings import EffectSettings, WhatIfSettings
 from core.questions.fit.settings import FitSettings
 from core.questions.pins import answer_pin, draft_pins, pin_of, pins_of, reopened, with_pins
-from core.tables.reading.reader import Table
+from core.tables.reading.reader import Reading
 from core.tables.settings import Filter, Preparation
 from core.tables.time.settings import PanelSettings
 
@@ -27,7 +27,7 @@ def regions():
         pd.DataFrame({"region": name, "x": x, "y": slope * x + np.cos(9 * x) / 99})
         for name, slope in SLOPES.items()
     ]
-    return Project(Dataset("t.csv", Table(pd.concat(parts, ignore_index=True))), Choices(fit=FIT))
+    return Project(Dataset("t.csv", Reading(pd.concat(parts, ignore_index=True))), Choices(fit=FIT))
 
 
 def pinned_in(project, region):
@@ -70,7 +70,7 @@ def test_a_value_set_for_a_column_is_not_carried_into_its_log(regions):
 
 
 def test_an_option_is_not_renamed_with_a_column_of_its_name():
-    dataset = Dataset("t.csv", Table(pd.DataFrame({"sum": [1.0, 2.0]})))
+    dataset = Dataset("t.csv", Reading(pd.DataFrame({"sum": [1.0, 2.0]})))
     choices = Choices(
         preparation=Preparation(logs=("sum",)), panel=PanelSettings(value=("sum",), combine="sum")
     )
@@ -79,7 +79,7 @@ def test_an_option_is_not_renamed_with_a_column_of_its_name():
 
 
 def drafted(frame):
-    project = Project(Dataset("t.csv", Table(frame)))
+    project = Project(Dataset("t.csv", Reading(frame)))
     return [answer_pin(project, pin, directly) for pin in draft_pins(project, directly)]
 
 

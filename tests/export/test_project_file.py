@@ -15,7 +15,7 @@ from core.export.project_file import open_project, save_project
 from core.export.rerun import rerun
 from core.project import Dataset, Project
 from core.samples import example_files
-from core.tables.reading.reader import Table
+from core.tables.reading.reader import Reading
 from core.tables.settings import Preparation
 
 from .conftest import COST, PRICE, awkward_file, pinned_in
@@ -74,7 +74,7 @@ def test_every_kind_of_column_survives():
             "": [0.1, float("nan"), 1e300],
         }
     )
-    opened = open_project(save_project(Project(Dataset("t", Table(frame)))))
+    opened = open_project(save_project(Project(Dataset("t", Reading(frame)))))
     pd.testing.assert_frame_equal(opened.dataset.table.frame, frame, check_exact=True)
 
 

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from streamlit.testing.v1 import AppTest
 
 from core.project import Choices, Dataset, Project, read_dataset
-from core.tables.reading.reader import Table
+from core.tables.reading.reader import Reading
 
 PAGES = Path(__file__).resolve().parents[2] / "pages"
 
@@ -24,7 +24,7 @@ def open_page(name, table=None, *, query=None, **choices):
             read_dataset("table.csv", table, Choices().reading), Choices(**choices)
         )
     else:
-        dataset = None if table is None else Dataset("table.csv", Table(table, ()))
+        dataset = None if table is None else Dataset("table.csv", Reading(table, ()))
         app.session_state["project"] = Project(dataset, Choices(**choices))
     app.run()
     app.query_params.update(query or {})

@@ -8,7 +8,7 @@ from core.errors import InputError
 from core.tables.bands import banded, round_edges
 from core.tables.preparing import prepare
 from core.tables.settings import Calculation, Filter, Preparation
-from core.tables.variables import declare_units, variable_of
+from tests.tables.columns import declare_units, variable_of
 
 FRAME = declare_units(
     pd.DataFrame(

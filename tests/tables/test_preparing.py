@@ -8,8 +8,9 @@ from core.errors import InputError
 from core.questions.summary.table_text import correlation_story, profile_table
 from core.tables.preparing import prepare
 from core.tables.profile import correlations, profile
+from core.tables.schema import as_table
 from core.tables.settings import Filter, Preparation
-from core.tables.variables import variable_of
+from tests.tables.columns import variable_of
 
 MONTH = pd.DateOffset(months=1)
 
@@ -101,7 +102,7 @@ def test_profile_and_correlations():
     frame = pd.DataFrame(
         {"id": [1, 2, 3, 4], "x": [0, 1, None, 10], "y": [0, -2, 5, -20], "k": list("aaba"), "c": 7}
     )
-    columns = profile(frame)
+    columns = profile(as_table(frame))
     assert columns[1].histogram == (2, 0, 1) and columns[3].histogram == (3, 1)
     shown = profile_table(columns)
     assert list(shown["Kind"]) == ["Number", "Number", "Number", "Category", "Number"]

@@ -12,9 +12,10 @@ from core.questions.answer import directly
 from core.questions.summary.table_text import roles_sentence
 from core.questions.table import ready_table
 from core.tables.preparing import prepare
-from core.tables.reading.reader import Table
+from core.tables.reading.reader import Reading
 from core.tables.role_proposal import propose_roles, roles_about
 from core.tables.roles import Roles
+from core.tables.schema import as_table
 from core.tables.settings import Calculation, Preparation
 
 JAPANESE = {"week": "週", "shop": "店", "price": "単価", "ads": "宣伝", "heat": "外", "sales": "実績"}
@@ -181,8 +182,8 @@ def test_a_close_cause_stays_a_lever():
 def test_another_outcome_has_other_consequences():
     frame = orders()
     roles = propose_roles(frame, "units")
-    assert roles_about(frame, roles, "sales") == Roles("sales")
-    assert roles_about(frame, Roles("units"), "units").consequences == ()
+    assert roles_about(as_table(frame), roles, "sales") == Roles("sales")
+    assert roles_about(as_table(frame), Roles("units"), "units").consequences == ()
 
 
 def test_notes_are_neither_compared_nor_saved():
@@ -200,7 +201,7 @@ def test_roles_follow_the_preparation():
         calculated=(Calculation("takings", "sales", "times", "price"),),
     )
     roles = Roles("sales", "week", ["shop"], ["heat", "ads"], ["takings"])
-    project = Project(Dataset("t", Table(shops(), ())), Choices(preparation=steps, roles=roles))
+    project = Project(Dataset("t", Reading(shops(), ())), Choices(preparation=steps, roles=roles))
     assert ready_table(project, directly).roles == Roles(
         "log of sales", "week", ["shop"], ["heat", "heat (1 step earlier)"], ["takings"]
     )
@@ -248,7 +249,10 @@ def test_what_a_calculated_outcome_is_made_of_is_no_lever(logs):
         Calculation("poor", "sales", "below", values=1200),
     )
     frame = prepare(shops(), calculated=steps, logs=logs).frame
-    for roles in (propose_roles(frame, "good"), roles_about(frame, propose_roles(frame, "ads"), "good")):
+    for roles in (
+        propose_roles(frame, "good"),
+        roles_about(as_table(frame), propose_roles(frame, "ads"), "good"),
+    ):
         assert set(roles.consequences) == {"log of sales" if logs else "sales", "poor"}
         assert roles.levers(frame) == ["price", "ads"] and not warned(roles)
 

@@ -4,8 +4,10 @@ import pytest
 
 from core.notes import Weight
 from core.tables.preparing import prepare
+from core.tables.schema import as_table
 from core.tables.settings import ColumnKind
-from core.tables.variables import Variable, declare, declare_units, variable_of
+from core.tables.variables import Variable
+from tests.tables.columns import declare_units, variable_of
 
 
 def column(values, name="x"):
@@ -82,7 +84,9 @@ def test_text_codes_and_durations():
 
 
 def test_a_declaration_holds_only_while_it_fits():
-    frame = declare(pd.DataFrame({"x": list("abca")}), [Variable("x", "scale", ("c", "a", "b"))])
+    frame = (
+        as_table(pd.DataFrame({"x": list("abca")})).declare([Variable("x", "scale", tuple("cab"))]).to_frame()
+    )
     assert variable_of(frame.head(2)["x"]).levels == ("c", "a", "b")
     assert variable_of(frame.assign(x=list("abza"))["x"]).kind == "category"
     assert variable_of(frame.assign(x=[1.5, 2, 3, 4])["x"]) == Variable("x")

@@ -14,6 +14,7 @@ from ...runtime.progress import Progress, part, silent
 from ...runtime.threads import one_blas_thread
 from ...stats.arrays import some_rows
 from ...tables.roles import Roles
+from ...tables.schema import Table, as_table
 from ...words import counted, named, quoted
 from .arithmetic import part_notes
 from .bootstrap import Resamples, resample
@@ -32,8 +33,8 @@ from .settings import MAX_COLUMNS, CausalSettings, Method
 _SAMPLE_ROWS = 2500
 
 
-def propose_causes(frame: pd.DataFrame, roles: Roles | None = None) -> CausalSettings:
-    columns = default_columns(frame, roles)
+def propose_causes(table: Table, roles: Roles | None = None) -> CausalSettings:
+    columns = default_columns(table, roles)
     return CausalSettings(first_columns(columns, roles, MAX_COLUMNS) if len(columns) > MAX_COLUMNS else None)
 
 
@@ -45,7 +46,7 @@ def first_columns(columns: list[str], roles: Roles | None, most: int) -> tuple[s
 
 @one_blas_thread()
 def discover(
-    frame: pd.DataFrame,
+    frame: pd.DataFrame | Table,
     method: Method = "auto",
     knowledge: Knowledge | None = None,
     resamples: int = 200,
@@ -63,7 +64,9 @@ def discover(
     `resamples=0` is the bare fit, without support, checks or verdicts. `columns=None` takes every usable one.
     """
     settings = CausalSettings(columns, method, knowledge, resamples, seed, plain, longest_delay)  # type: ignore[arg-type]
-    problem = pose(frame, settings, roles)
+    table = as_table(frame)
+    frame = table.frame
+    problem = pose(table, settings, roles)
     names = problem.names
     fit = fit_graph(method, problem.design, problem.rules, part(progress, 0, 0.1 if resamples else 1))
     refits = resample(problem, fit, settings, part(progress, 0.1, 0.9)) if resamples else None
@@ -84,7 +87,7 @@ def discover(
     edges = edge_table(problem, model, method, refits, outcomes)
     outcome = problem.roles and problem.roles.outcome
     causes = edges["cause"][edges["effect"] == outcome].unique().tolist()
-    parts = part_notes(frame, outcome, causes) if outcome else []
+    parts = part_notes(table, outcome, causes) if outcome else []
     return Graph(
         method=method,
         order=[names[index] for index in fit.order],

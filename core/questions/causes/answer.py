@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-import pandas as pd
-
 from ...notes import Note
 from ...project import Project
 from ...settings import arguments, given
 from ...tables.preparing import prepare
 from ...tables.roles import Roles
+from ...tables.schema import Table
 from ...tables.settings import Preparation
 from ...words import quoted
 from ..answer import Answer, Call, Chart, Details, Run
@@ -30,7 +29,7 @@ from .settings import CausalSettings
 class SearchedTable:
     """What a project's graph is sought in."""
 
-    frame: pd.DataFrame
+    table: Table
     roles: Roles | None
     settings: CausalSettings
     notes: tuple[str, ...]
@@ -55,21 +54,21 @@ def planned_search(project: Project, run: Run) -> SearchedTable:
     roles = None if settings and settings.plain else table.roles
     if further == Preparation():
         return SearchedTable(
-            table.frame, roles, settings or propose_causes(table.frame, roles), (), table.calls
+            table.prepared, roles, settings or propose_causes(table.prepared, roles), (), table.calls
         )
-    prepared = run("Preparing the table for causes", prepare, table.frame, **arguments(further))
+    prepared = run("Preparing the table for causes", prepare, table.prepared, **arguments(further))
     kept = {name: further.name_of(name) for name in table.frame if further.name_of(name) in prepared.frame}
     roles = roles and roles.renamed(kept)
     calls = (*table.calls, Call("frame", "prepare", [FRAME], given(further), "frame"))
     return SearchedTable(
-        prepared.frame, roles, settings or propose_causes(prepared.frame, roles), prepared.notes, calls
+        prepared.table, roles, settings or propose_causes(prepared.table, roles), prepared.notes, calls
     )
 
 
 def found_graph(project: Project, run: Run) -> FoundGraph:
     search = planned_search(project, run)
     graph = run(
-        "Checking every arrow", discover, search.frame, roles=search.roles, **arguments(search.settings)
+        "Checking every arrow", discover, search.table, roles=search.roles, **arguments(search.settings)
     )
     keywords = given(search.settings) | ({"roles": search.roles} if search.roles else {})
     notes = (*ready_table(project, run).notes_on(graph.order), *search.notes)

@@ -8,7 +8,7 @@ import pandas as pd
 from ...notes import Note, Weight
 from ...stats.arrays import some_rows
 from ...tables.clues.restatements import share_of
-from ...tables.variables import variable_of
+from ...tables.schema import Table
 from ...words import percent, quoted
 
 _FEWEST_ROWS, _MOST_ROWS = 30, 2000
@@ -41,14 +41,15 @@ def products_in(frame: pd.DataFrame, names: Sequence[str]) -> dict[str, tuple[st
     return {columns[c]: (columns[a], columns[b]) for c, a, b in np.argwhere(fits)}
 
 
-def is_part_of(outcome: pd.Series, whole: pd.Series) -> bool:
+def is_part_of(table: Table, outcome: str, whole: str) -> bool:
     """Whether the outcome counts some of what the other counts, as the dead are some of the injured."""
-    if not all(each.dtype.kind in "iuf" for each in (outcome, whole)):
+    frame = table.frame
+    if table.schema[outcome].levels or any(frame[name].dtype.kind not in "iuf" for name in (outcome, whole)):
         return False
-    return bool(share_of(whole, outcome.to_numpy(float, na_value=np.nan))) and not variable_of(outcome).levels
+    return bool(share_of(frame[whole], frame[outcome].to_numpy(float, na_value=np.nan)))
 
 
-def held_whole_notes(frame: pd.DataFrame, outcome: str, held: Sequence[str]) -> list[Note]:
+def held_whole_notes(table: Table, outcome: str, held: Sequence[str]) -> list[Note]:
     return [
         Note(
             f"{quoted(outcome)} looks like a part of {quoted(name)}, which is held fixed. So this is only "
@@ -58,20 +59,20 @@ def held_whole_notes(frame: pd.DataFrame, outcome: str, held: Sequence[str]) -> 
             [name, outcome],
         )
         for name in held
-        if is_part_of(frame[outcome], frame[name])
+        if is_part_of(table, outcome, name)
     ]
 
 
-def part_notes(frame: pd.DataFrame, outcome: str, causes: Sequence[str]) -> list[Note]:
+def part_notes(table: Table, outcome: str, causes: Sequence[str]) -> list[Note]:
     return [
         Note(
             f"{quoted(outcome)} looks like a part of {quoted(name)} (about "
-            f"{percent(frame[outcome].mean() / frame[name].mean())} of it), so they rise together by "
-            f"arithmetic alone. Ask what moves {quoted(name)}.",
+            f"{percent(table.frame[outcome].mean() / table.frame[name].mean())} of it), so they rise "
+            f"together by arithmetic alone. Ask what moves {quoted(name)}.",
             "part",
             Weight.CAVEAT,
             [name, outcome],
         )
         for name in causes
-        if is_part_of(frame[outcome], frame[name])
+        if is_part_of(table, outcome, name)
     ]

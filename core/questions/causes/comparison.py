@@ -10,6 +10,7 @@ from ...notes import Note, Weight
 from ...runtime.progress import Progress, part, silent
 from ...runtime.threads import one_blas_thread
 from ...tables.roles import Roles
+from ...tables.schema import Table, as_table
 from ...words import named
 from .analysis import discover
 from .knowledge import Arrow, Knowledge
@@ -31,7 +32,7 @@ class MethodComparison:
 
 @one_blas_thread()
 def compare_methods(
-    frame: pd.DataFrame,
+    frame: pd.DataFrame | Table,
     knowledge: Knowledge | None = None,
     *,
     columns: Sequence[str] | None = None,
@@ -42,6 +43,7 @@ def compare_methods(
     progress: Progress = silent,
 ) -> MethodComparison:
     """`truth` is the known arrows. Leaving out one of its columns would change it, so it is then ignored."""
+    table = as_table(frame)
     found: dict[str, pd.DataFrame] = {}
     names: list[str] = []
     worded: list[str] = []
@@ -53,7 +55,7 @@ def compare_methods(
         stretch = part(progress, index / len(METHODS), (index + 1) / len(METHODS))
         try:
             graph = discover(
-                frame,
+                table,
                 method,
                 knowledge,
                 0,
@@ -94,5 +96,5 @@ def compare_methods(
     pairs = sorted(marks, key=lambda pair: (-len(marks[pair]), len(set(marks[pair].values()))))
     sources = [*found, *["truth"] * bool(true)]
     cells = [[*pair, *(marks[pair].get(source, "none") for source in sources)] for pair in pairs]
-    table = pd.DataFrame(cells, columns=["first", "second", *sources]).set_index(["first", "second"])
-    return MethodComparison(table, scores, tuple(Note(text, "comparison", Weight.CONTEXT) for text in notes))
+    shown = pd.DataFrame(cells, columns=["first", "second", *sources]).set_index(["first", "second"])
+    return MethodComparison(shown, scores, tuple(Note(text, "comparison", Weight.CONTEXT) for text in notes))

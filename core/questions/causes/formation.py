@@ -15,6 +15,7 @@ from ...methods.order_search.linear import search_order
 from ...methods.order_search.mixed import improve
 from ...runtime.progress import Progress, part, silent
 from ...tables.roles import Roles
+from ...tables.schema import Table, as_table
 from .fitting import innovations, mixed_fit, mixed_score, search_mixed, weigh
 from .problem import pose
 from .settings import MAX_WATCHED, METHOD_NAMES, CausalSettings, Method
@@ -52,13 +53,16 @@ class Formation:
 
 
 def watch_formation(
-    frame: pd.DataFrame, settings: CausalSettings, roles: Roles | None = None, progress: Progress = silent
+    frame: pd.DataFrame | Table,
+    settings: CausalSettings,
+    roles: Roles | None = None,
+    progress: Progress = silent,
 ) -> Formation:
     """The last stage holds the graph that `discover` gives for the same settings, but for delayed arrows."""
     method = settings.method
     if method in ("pc", "ges"):
         raise InputError(f"{METHOD_NAMES[method]} does not report its steps. Choose another method to watch.")
-    problem = pose(frame, settings, roles)
+    problem = pose(as_table(frame), settings, roles)
     design = problem.design
     if design.count > MAX_WATCHED:
         raise InputError(

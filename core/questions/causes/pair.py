@@ -15,6 +15,7 @@ from ...errors import InputError
 from ...notes import Note, as_note
 from ...runtime.threads import one_blas_thread
 from ...stats.independence import Dependence, independence_test
+from ...tables.schema import Table, as_table
 from ...tables.tidy import complete_rows
 from ...words import counted, named, quoted
 from .checks import MOST_LEVELS
@@ -49,10 +50,10 @@ class PairResult:
 
 
 @one_blas_thread()
-def pair_direction(frame: pd.DataFrame, a: str, b: str) -> PairResult:
+def pair_direction(frame: pd.DataFrame | Table, a: str, b: str) -> PairResult:
     if a == b:
         raise InputError(f"{quoted(a)} was chosen twice. Choose two different columns.")
-    table, notes = complete_rows(frame, sorted([a, b], key=str))
+    table, notes = complete_rows(as_table(frame).frame, sorted([a, b], key=str))
     for name, column in table.items():
         if not pd.api.types.is_numeric_dtype(column):
             raise InputError(f"{quoted(name)} does not hold numbers. Choose another column.")

@@ -12,6 +12,7 @@ from ...notes import Note, Weight
 from ...stats.arrays import some_rows
 from ...stats.outliers import is_wild
 from ...tables.roles import Roles
+from ...tables.schema import Table
 from ...tables.tidy import complete_rows
 from ...tables.variables import Variable
 from ...words import counted, named, number, quoted
@@ -51,12 +52,13 @@ class Problem:
         return list(self.variables)
 
 
-def pose(frame: pd.DataFrame, settings: CausalSettings, roles: Roles | None = None) -> Problem:
+def pose(table: Table, settings: CausalSettings, roles: Roles | None = None) -> Problem:
+    frame = table.frame
     _require_table(frame, roles)
     roles = None if settings.plain else roles
     given = settings.knowledge or Knowledge()
     keep = (*given.columns, *([roles.outcome] if roles and roles.outcome is not None else []))
-    variables, notes = choose_columns(frame, settings, roles, keep)
+    variables, notes = choose_columns(table, settings, roles, keep)
     values = np.array([_numbers(frame[name], variable) for name, variable in variables.items()])
     if not settings.plain:
         _drop_wild(values, variables, notes)
@@ -83,8 +85,6 @@ def pose(frame: pd.DataFrame, settings: CausalSettings, roles: Roles | None = No
 
 
 def _require_table(frame: pd.DataFrame, roles: Roles | None) -> None:
-    if not isinstance(frame, pd.DataFrame):
-        raise InputError("The table must be a pandas DataFrame. Wrap an array in pandas.DataFrame(...).")
     if frame.columns.has_duplicates:
         repeated = frame.columns[frame.columns.duplicated()].unique()
         raise InputError(f"More than one column is called {named(repeated)}. Give each its own name.")

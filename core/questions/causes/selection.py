@@ -7,38 +7,40 @@ import pandas as pd
 from ...errors import InputError
 from ...notes import Note, Weight
 from ...tables.roles import Roles
+from ...tables.schema import Table
 from ...tables.tidy import is_identifier, number_columns, require_columns
 from ...tables.time.structure import find_structure
-from ...tables.variables import Variable, variable_of
+from ...tables.variables import Variable
 from ...words import named, quoted
 from .arithmetic import products_in
 from .settings import MAX_CELLS, MAX_COLUMNS, MAX_LEVELS, MAX_MIXED, METHOD_NAMES, CausalSettings
 
 
-def offered_columns(frame: pd.DataFrame, roles: Roles | None, *, plain: bool = False) -> list[str]:
+def offered_columns(table: Table, roles: Roles | None, *, plain: bool = False) -> list[str]:
     """The columns that can be nodes: numbers and, unless `plain`, columns with a few levels."""
     apart = {*roles.time_columns, *roles.groups, *roles.ignored} if roles else set()
     return [
         name
-        for name, column in frame.items()
-        if name not in apart and (_holds_numbers(column) or (not plain and _is_usable(variable_of(column))))
+        for name, column in table.frame.items()
+        if name not in apart and (_holds_numbers(column) or (not plain and _is_usable(table.schema[name])))
     ]
 
 
-def default_columns(frame: pd.DataFrame, roles: Roles | None = None, *, plain: bool = False) -> list[str]:
+def default_columns(table: Table, roles: Roles | None = None, *, plain: bool = False) -> list[str]:
     """Those on offer, without IDs, and without those so empty that they would cost most of the rows."""
-    return _filled(frame, _measurements(frame, offered_columns(frame, roles, plain=plain), roles))
+    return _filled(table.frame, _measurements(table, offered_columns(table, roles, plain=plain), roles))
 
 
 def choose_columns(
-    frame: pd.DataFrame, settings: CausalSettings, roles: Roles | None, keep: Sequence[str]
+    table: Table, settings: CausalSettings, roles: Roles | None, keep: Sequence[str]
 ) -> tuple[dict[str, Variable], list[Note]]:
     """The columns for these settings, and notes on the others. `keep` joins the default ones."""
+    frame = table.frame
     require_columns(frame, [*(settings.columns or ()), *keep])
-    offered = offered_columns(frame, roles, plain=settings.plain)
+    offered = offered_columns(table, roles, plain=settings.plain)
     notes: list[Note] = []
     if settings.columns is None:
-        measurements = _measurements(frame, offered, roles)
+        measurements = _measurements(table, offered, roles)
         wanted = {*_filled(frame, measurements), *keep}
         names = [name for name in offered if name in wanted]
         notes += _default_notes(frame, roles, measurements, names)
@@ -59,7 +61,7 @@ def choose_columns(
         names = [name for name in names if all(name not in note.columns for note in products)]
     require_two(names, notes)
     _require_room(len(names), len(frame))
-    return {name: _as_used(frame[name], settings) for name in names}, notes
+    return {name: _as_used(table.schema[name], settings) for name in names}, notes
 
 
 def require_two(names: Sequence[str], notes: Sequence[str]) -> None:
@@ -79,20 +81,20 @@ def _is_usable(variable: Variable) -> bool:
     return variable.kind in ("yes_no", "scale", "duration")
 
 
-def _as_used(column: pd.Series, settings: CausalSettings) -> Variable:
+def _as_used(variable: Variable, settings: CausalSettings) -> Variable:
     """Numbers that stand for categories are plain numbers to a method that knows nothing else."""
-    variable = variable_of(column)
     mixed = settings.method == "auto" and not settings.plain
     if variable.kind in ("category", "text") and not (mixed and _is_usable(variable)):
         return Variable(variable.name)
     return variable
 
 
-def _measurements(frame: pd.DataFrame, offered: list[str], roles: Roles | None) -> list[str]:
+def _measurements(table: Table, offered: list[str], roles: Roles | None) -> list[str]:
+    frame = table.frame
     numbers = set(number_columns(frame))
     others = [name for name in offered if name not in numbers]
     if roles:
-        others = [name for name in others if _is_usable(variable_of(frame[name]))]
+        others = [name for name in others if _is_usable(table.schema[name])]
     elif others:
         # What tells apart the rows of one date is a label, such as a shop's name, and not a measurement.
         structure = find_structure(frame)

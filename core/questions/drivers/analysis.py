@@ -17,9 +17,10 @@ from ...stats.collinearity import twin_sets
 from ...tables.lags import row_groups
 from ...tables.role_proposal import propose_roles, roles_about
 from ...tables.roles import Roles
+from ...tables.schema import Table, as_table
 from ...tables.tidy import as_names, is_identifier, require_columns, require_unique_names
 from ...tables.time.times import row_times
-from ...tables.variables import Variable, declare
+from ...tables.variables import Variable
 from ...words import counted, named, quoted
 from ..fit.auto import fit_auto
 from ..fit.auto_model import MOST_LEVELS
@@ -41,7 +42,7 @@ _MOST_SEGMENT_INPUTS = 12
 
 @one_blas_thread()
 def find_drivers(
-    frame: pd.DataFrame,
+    frame: pd.DataFrame | Table,
     outcome: Any = None,
     *,
     roles: Roles | None = None,
@@ -54,12 +55,14 @@ def find_drivers(
     The roles, by default the proposed ones, say what is left out (IDs and consequences) and what is held
     fixed (time and groups). For an outcome of several categories, `yes` names the one that is meant.
     """
-    roles = _roles(frame, outcome, roles, as_names(leave_out))
+    table = as_table(frame)
+    frame = table.frame
+    roles = _roles(table, outcome, roles, as_names(leave_out))
     candidates = [name for name in roles.inputs(frame) if name not in as_names(leave_out)]
     held = [
         name for name in roles.groups if frame[name].nunique() <= min(MOST_LEVELS, len(frame) / _ROWS_A_GROUP)
     ]
-    fit = _fit(frame, roles, candidates, held, yes, part(progress, 0.0, 0.2))
+    fit = _fit(table, roles, candidates, held, yes, part(progress, 0.0, 0.2))
     positions = [k for k, name in enumerate(fit.inputs) if name in candidates]
     _require_candidates(positions, roles)
 
@@ -75,14 +78,15 @@ def find_drivers(
     return Drivers(fit, roles, tuple(held), tuple(drivers), tuple(segments), notes)
 
 
-def _roles(frame: pd.DataFrame, outcome: Any, roles: Roles | None, leave_out: Sequence[Any]) -> Roles:
+def _roles(table: Table, outcome: Any, roles: Roles | None, leave_out: Sequence[Any]) -> Roles:
+    frame = table.frame
     require_unique_names(frame)
     require_columns(frame, leave_out)
     if roles is None:
-        roles = propose_roles(frame, outcome)
+        roles = propose_roles(table, outcome)
     else:
         roles.check(frame)
-        roles = roles_about(frame, roles, roles.outcome if outcome is None else outcome)
+        roles = roles_about(table, roles, roles.outcome if outcome is None else outcome)
     if roles.outcome is None:
         raise InputError("Choose an outcome: the column whose drivers are wanted.")
     labels = [name for name in roles.inputs(frame) if is_identifier(frame[name]) and frame[name].is_unique]
@@ -98,10 +102,10 @@ def _require_candidates(candidates: Sequence[Any], roles: Roles) -> None:
 
 
 def _fit(
-    frame: pd.DataFrame, roles: Roles, candidates: list[Any], held: list[Any], yes: Any, progress: Progress
+    table: Table, roles: Roles, candidates: list[Any], held: list[Any], yes: Any, progress: Progress
 ) -> AutoFit:
     _require_candidates(candidates, roles)
-    if (known := frame[roles.outcome].count()) < MIN_ROWS:
+    if (known := table.frame[roles.outcome].count()) < MIN_ROWS:
         raise InputError(
             f"Drivers are checked on unseen rows, which takes at least {MIN_ROWS} rows with a value in "
             f"{quoted(roles.outcome)}. The table has {known}."
@@ -112,8 +116,8 @@ def _fit(
             f"There are {len(wanted):,} columns to consider, and the limit is {MAX_AUTO_INPUTS}. "
             "Leave some out."
         )
-    labelled = declare(frame, [Variable(name, "category") for name in held])
-    inputs = tuple(name for name in frame.columns if name in wanted)
+    labelled = table.declare(Variable(name, "category") for name in held)
+    inputs = tuple(name for name in table.frame if name in wanted)
     return fit_auto(labelled, FitSettings(roles.outcome, inputs, "auto", yes=yes), progress)  # type: ignore[arg-type]
 
 

@@ -22,14 +22,14 @@ def propose_drivers(table: ReadyTable) -> DriverSettings:
             "Drivers need an outcome that varies, such as a column of numbers or of yes and no. Choose one "
             "on the Data page."
         )
-    return DriverSettings(table.roles.outcome, proposed_yes(table.frame, table.roles.outcome))
+    return DriverSettings(table.roles.outcome, proposed_yes(table.prepared, table.roles.outcome))
 
 
 def drivers_answer(project: Project, run: Run) -> Answer[Drivers]:
     table = ready_table(project, run)
     settings = project.choices.drivers or propose_drivers(table)
     roles = table.roles_about(settings.outcome)
-    found = run("Looking for drivers", find_drivers, table.frame, roles=roles, **arguments(settings))
+    found = run("Looking for drivers", find_drivers, table.prepared, roles=roles, **arguments(settings))
     story = words.drivers_story(found)
     outcome = quoted(found.own_name(found.outcome))
     question = f"What goes with {outcome}?"

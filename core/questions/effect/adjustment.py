@@ -10,7 +10,7 @@ from ...errors import InputError
 from ...notes import Note, Weight
 from ...stats.graphs import reachable
 from ...tables.roles import Roles
-from ...tables.variables import variable_of
+from ...tables.schema import Table
 from ...words import named, quoted
 from ..causes.analysis import discover
 from ..causes.arithmetic import products_in
@@ -42,17 +42,18 @@ class AdjustmentSet:
 
 
 def propose_adjustment(
-    frame: pd.DataFrame, lever: str, outcome: str, roles: Roles, graph: Graph | None = None
+    table: Table, lever: str, outcome: str, roles: Roles, graph: Graph | None = None
 ) -> AdjustmentSet:
     """By the roles, then by the graph's confident arrows. With no graph, a small table gets a quick one."""
+    frame = table.frame
     apart = {lever, outcome, *roles.ignored, *roles.groups, *roles.time_columns}
-    names = [name for name in frame if name not in apart and can_be_lever(variable_of(frame[name]))]
-    by_roles = {name: _by_roles(frame, name, lever, outcome, roles) for name in names}
+    names = [name for name in frame if name not in apart and can_be_lever(table.schema[name])]
+    by_roles = {name: _by_roles(table, name, lever, outcome, roles) for name in names}
     for product, factors in products_in(frame, [lever, *names]).items():
         if lever in factors:
             by_roles[product] = "restates"
     if graph is None and "doubtful" in by_roles.values():
-        graph = quick_graph(frame, roles)
+        graph = quick_graph(table, roles)
     leads = _sure_routes(frame, graph)
     by_graph: dict[str, Reason] = {
         **dict.fromkeys(frame.columns[leads.loc[lever]], "follows_lever"),
@@ -70,10 +71,12 @@ def propose_adjustment(
     return AdjustmentSet(reasons, tuple(notes))
 
 
-def _by_roles(frame: pd.DataFrame, name: str, lever: str, outcome: str, roles: Roles) -> Reason:
-    variable = variable_of(frame[name])
-    origins = {variable_of(frame[each]).source or each for each in (lever, outcome)}
-    if (variable.source or name) in origins or (lever in roles.groups and goes_with(frame, name, lever)):
+def _by_roles(table: Table, name: str, lever: str, outcome: str, roles: Roles) -> Reason:
+    variable = table.schema[name]
+    origins = {table.schema[each].source or each for each in (lever, outcome)}
+    if (variable.source or name) in origins or (
+        lever in roles.groups and goes_with(table.frame, name, lever)
+    ):
         return "restates"
     if name in roles.consequences:
         return "follows_outcome"
@@ -89,12 +92,12 @@ def goes_with(frame: pd.DataFrame, name: str, group: str) -> bool:
     return bool(frame[name].groupby(frame[group]).nunique().max() == 1)
 
 
-def quick_graph(frame: pd.DataFrame, roles: Roles) -> Graph | None:
+def quick_graph(table: Table, roles: Roles) -> Graph | None:
     """None where the table is too wide for one, or has no column that a graph could settle."""
-    if len(roles.levers(frame)) < 2 or len(roles.inputs(frame)) > _MOST_SEARCHED:
+    if len(roles.levers(table.frame)) < 2 or len(roles.inputs(table.frame)) > _MOST_SEARCHED:
         return None
     try:
-        return discover(frame, resamples=FEWEST, roles=roles)
+        return discover(table, resamples=FEWEST, roles=roles)
     except InputError:
         return None
 

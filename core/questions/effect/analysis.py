@@ -12,6 +12,7 @@ from ...runtime.progress import Progress, Step, part, silent
 from ...runtime.threads import one_blas_thread
 from ...tables.role_proposal import propose_roles, roles_about
 from ...tables.roles import Roles
+from ...tables.schema import Table, as_table
 from ...tables.tidy import require_columns, require_unique_names
 from ...tables.variables import Variable
 from ...words import named, quoted
@@ -29,7 +30,7 @@ from .weighting import weighted_response
 
 
 def estimate_effect(
-    frame: pd.DataFrame,
+    frame: pd.DataFrame | Table,
     lever: str,
     outcome: str,
     adjust_for: Sequence[str] | None = None,
@@ -48,27 +49,28 @@ def estimate_effect(
     commonest.
     """
     settings = EffectSettings(lever, outcome, adjust_for, among, level, compare)  # type: ignore[arg-type]
-    _ends(frame, settings)
+    table = as_table(frame)
+    _ends(table, settings)
     progress(Step(0.0, "Choosing what to hold fixed"))
-    roles = _roles_for(frame, settings, roles)
-    proposal = propose_adjustment(frame, lever, outcome, roles, graph) if adjust_for is None else None
-    return compare_rows(frame, settings, roles, proposal, progress).at(level)
+    roles = _roles_for(table, settings, roles)
+    proposal = propose_adjustment(table, lever, outcome, roles, graph) if adjust_for is None else None
+    return compare_rows(table, settings, roles, proposal, progress).at(level)
 
 
 @one_blas_thread()
 def compare_rows(
-    frame: pd.DataFrame,
+    table: Table,
     settings: EffectSettings,
     roles: Roles,
     proposal: AdjustmentSet | None,
     progress: Progress = silent,
 ) -> EffectEstimate:
     """The slow part, at the usual level. `proposal` stands in where the settings leave `adjust_for` open."""
-    cause, target = _ends(frame, settings)
+    cause, target = _ends(table, settings)
     among = settings.among or "all"
     held, doubtful, notes = _held_fixed(settings, roles, proposal)
     wanted = np.array([position_of(cause, value) for value in settings.move or ()])
-    study = pose(frame, cause, target, held, _besides(frame, roles, cause.name), wanted)
+    study = pose(table, cause, target, held, _besides(table.frame, roles, cause.name), wanted)
     pair = _pair(study, cause, wanted) if has_levels(cause) else None
     asked = study.lever == pair[1] if pair and among == "treated" else np.ones(study.rows, bool)
     weighted = not (pair is None or study.timeline or study.grouping.absorbed)
@@ -85,17 +87,17 @@ def compare_rows(
     ):
         appraisal = replace(appraisal, shares=as_shares(study, response, part(progress, 0.7, 0.9)))
     progress(Step(0.9, "Checking the answer"))
-    notes += part_notes(frame, target.name, [cause.name]) + held_whole_notes(frame, target.name, held)
+    notes += part_notes(table, target.name, [cause.name]) + held_whole_notes(table, target.name, held)
     return appraisal.result(cause, target, doubtful, [*notes, *study.notes])
 
 
-def _ends(frame: pd.DataFrame, settings: EffectSettings) -> tuple[Variable, Variable]:
+def _ends(table: Table, settings: EffectSettings) -> tuple[Variable, Variable]:
     """The lever and the outcome, if the question can be asked."""
-    require_unique_names(frame)
-    require_columns(frame, settings.columns_used)
+    require_unique_names(table.frame)
+    require_columns(table.frame, settings.columns_used)
     require_few_held(settings.adjust_for or ())
-    cause = measured(frame[settings.lever])
-    target = measured(frame[settings.outcome])
+    cause = measured(table, settings.lever)
+    target = measured(table, settings.outcome)
     require_kinds(cause, target)
     if (settings.among == "treated" or settings.move) and not has_levels(cause):
         raise InputError(
@@ -105,17 +107,17 @@ def _ends(frame: pd.DataFrame, settings: EffectSettings) -> tuple[Variable, Vari
     return cause, target
 
 
-def _roles_for(frame: pd.DataFrame, settings: EffectSettings, given: Roles | None) -> Roles:
+def _roles_for(table: Table, settings: EffectSettings, given: Roles | None) -> Roles:
     """Proposed roles add nothing to a list of what to hold fixed: they only say which are groups and time."""
     if given is not None:
-        given.check(frame)
+        given.check(table.frame)
         stated = (
             given if given.outcome else replace(given.without([settings.outcome]), outcome=settings.outcome)
         )
-        return stated if stated.outcome == settings.outcome else roles_about(frame, stated, settings.outcome)
+        return stated if stated.outcome == settings.outcome else roles_about(table, stated, settings.outcome)
     if settings.adjust_for is None:
-        return propose_roles(frame, settings.outcome)
-    proposed = propose_roles(frame[[*settings.columns_used]], settings.outcome)
+        return propose_roles(table, settings.outcome)
+    proposed = propose_roles(table.select(settings.columns_used), settings.outcome)
     return Roles(settings.outcome, proposed.time, proposed.groups)
 
 

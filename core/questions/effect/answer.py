@@ -12,7 +12,6 @@ from ...notes import Note, Weight
 from ...project import Choices, Project
 from ...tables.roles import Roles
 from ...tables.tidy import require_columns
-from ...tables.variables import variable_of
 from ...words import quoted
 from ..answer import Answer, Call, Chart, Details, Run
 from ..causes.answer import found_graph
@@ -66,7 +65,7 @@ def starting_settings(table: ReadyTable, choices: Choices) -> EffectSettings:
     return (
         choices.effect
         or asked_pair(choices, table.frame)
-        or table.run("Looking for a lever", propose_effect, table.frame, table.roles)
+        or table.run("Looking for a lever", propose_effect, table.prepared, table.roles)
     )
 
 
@@ -84,15 +83,15 @@ def question_of(project: Project, run: Run) -> Question:
             choices = {"causes": found.settings, "remedies": project.choices.remedies}
             return Question(table, settings, roles, found.graph, choices)
     return Question(
-        table, settings, roles, run("Looking at the links", quick_graph, table.frame, table.roles), {}
+        table, settings, roles, run("Looking at the links", quick_graph, table.prepared, table.roles), {}
     )
 
 
 def proposal_of(question: Question, run: Run) -> AdjustmentSet:
     pair = question.settings.lever, question.settings.outcome
-    frame = question.table.frame
+    table = question.table.prepared
     return run(
-        "Choosing what to hold fixed", propose_adjustment, frame, *pair, question.roles, question.graph
+        "Choosing what to hold fixed", propose_adjustment, table, *pair, question.roles, question.graph
     )
 
 
@@ -115,13 +114,13 @@ def _estimate(
     question: Question, run: Run, label: str, held: tuple[str, ...] | None, among: Among
 ) -> EffectEstimate:
     """Neither the level nor the size of the move is part of the slow call, so changing those is quick."""
-    frame = question.table.frame
+    table = question.table.prepared
     settings = question.settings
-    lever = settings.move and measured(frame[settings.lever])
+    lever = settings.move and measured(table, settings.lever)
     pair = settings.move if lever and has_levels(lever) and not is_yes_no(lever) else None
     asked = EffectSettings(settings.lever, settings.outcome, held, among, move=pair)
     proposal = proposal_of(question, run) if held is None else None
-    return run(label, compare_rows, frame, asked, question.roles, proposal).at(settings.level)
+    return run(label, compare_rows, table, asked, question.roles, proposal).at(settings.level)
 
 
 def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
@@ -180,9 +179,7 @@ def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
 def _stand_in_notes(question: Question) -> list[Note]:
     """Why the answer is not about the table's outcome, if no effect on that can be asked for."""
     outcome = question.table.roles.outcome
-    if outcome in (None, question.settings.lever) or can_be_outcome(
-        variable_of(question.table.frame[outcome])
-    ):
+    if outcome in (None, question.settings.lever) or can_be_outcome(question.table.prepared.schema[outcome]):
         return []
     text = f"This is not about {quoted(outcome)}: an effect is measured on a number or on two values."
     return [Note(text, "other_outcome", Weight.CONTEXT)]
@@ -210,12 +207,12 @@ def _other_views(question: Question, result: EffectEstimate, move: LeverMove, ru
 
 def _may_turn_round(question: Question, result: EffectEstimate, run: Run) -> bool:
     """Whether, by a quick regression, holding every column fixed could show another sign."""
-    frame = question.table.frame
+    table = question.table.prepared
     lever = result.lever
     if result.shape == "turning" or (has_levels(lever) and not is_yes_no(lever)):
         return True
     roles = question.roles
-    link = run("Weighing the columns", own_link, frame, roles, lever.name, result.outcome.name)
+    link = run("Weighing the columns", own_link, table, roles, lever.name, result.outcome.name)
     way = np.sign(result.estimate) if result.change.clear else -np.sign(link)
     return bool(way * link < -_WORTH_A_LOOK)
 

@@ -14,8 +14,9 @@ from ...stats.arrays import some_rows
 from ...stats.groups import values_at
 from ...tables.lags import row_groups
 from ...tables.roles import Roles
+from ...tables.schema import Table
 from ...tables.time.times import row_times
-from ...tables.variables import Variable
+from ...tables.variables import Variable, infer_variable
 from ...words import counted, named, quoted
 from .groups import Grouping, arrange
 from .timeline import Timeline
@@ -67,7 +68,7 @@ class Study:
 
 
 def pose(
-    frame: pd.DataFrame,
+    table: Table,
     lever: Variable,
     outcome: Variable,
     held: Sequence[str],
@@ -76,6 +77,7 @@ def pose(
 ) -> Study:
     """`roles` gives the groups and the time. `wanted` holds positions of levels that must be compared."""
     require_few_held(held)
+    frame = table.frame
     notes: list[Note] = []
     doses = usable_values(frame[lever.name], lever, notes)
     results = usable_values(frame[outcome.name], outcome, notes)
@@ -90,11 +92,11 @@ def pose(
     rows = _rows_in_use(usable, pasts, min(MOST_ROWS, MOST_CELLS // (len(held) + 1)), notes)
     _require_variation(doses[rows], results[rows], lever, outcome)
 
-    labels, columns = _held_columns(frame, held, roles.groups, notes)
+    labels, columns = _held_columns(table, held, roles.groups, notes)
     moments = None
     if roles.time and not timeline:
         times = pd.Series(row_times(frame, roles.time_columns)[0])
-        moments = measured(times).numbers(times)
+        moments = infer_variable(times).numbers(times)
         columns[Variable(roles.time_columns[0], "date")] = moments
         moments = np.nan_to_num(moments[rows])
     knots = np.clip(_ALL_KNOTS // max(len(columns), 1), _FEWEST_KNOTS, _MOST_KNOTS)
@@ -170,13 +172,14 @@ def _require_variation(doses: np.ndarray, results: np.ndarray, lever: Variable, 
 
 
 def _held_columns(
-    frame: pd.DataFrame, held: Sequence[str], groups: Sequence[str], notes: list[Note]
+    table: Table, held: Sequence[str], groups: Sequence[str], notes: list[Note]
 ) -> tuple[dict[str, np.ndarray], dict[Variable, np.ndarray]]:
     """The columns that label groups, and the others."""
+    frame = table.frame
     labels = {name: row_groups(frame, [name]) for name in groups}
     columns = {}
     for name in held:
-        variable = measured(frame[name])
+        variable = measured(table, name)
         if variable.kind == "text" or (has_levels(variable) and len(variable.levels) > _MOST_INDICATORS):
             labels[name] = row_groups(frame, [name])
         else:

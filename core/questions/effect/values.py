@@ -8,7 +8,8 @@ import pandas as pd
 from ...errors import InputError
 from ...notes import Note, Weight
 from ...stats.outliers import is_wild
-from ...tables.variables import KIND_WORDS, Variable, variable_of
+from ...tables.schema import Table
+from ...tables.variables import KIND_WORDS, Variable
 from ...words import counted, number, quoted
 
 MOST_LEVELS = 12
@@ -32,10 +33,10 @@ def can_be_outcome(variable: Variable) -> bool:
     return variable.kind in ("number", "scale", "duration") or is_yes_no(variable)
 
 
-def measured(column: pd.Series) -> Variable:
+def measured(table: Table, name: str) -> Variable:
     """The column's variable. A scale that is written in numbers counts in those, not in its steps."""
-    variable = variable_of(column)
-    if variable.kind == "scale" and column.dtype.kind in "iuf":
+    variable = table.schema[name]
+    if variable.kind == "scale" and table.frame[name].dtype.kind in "iuf":
         return replace(variable, kind="number", levels=())
     return replace(variable, unit="days") if variable.kind == "duration" else variable
 

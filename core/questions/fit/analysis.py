@@ -9,8 +9,9 @@ from ...runtime.progress import Progress, silent
 from ...runtime.threads import one_blas_thread
 from ...stats.bases import Basis
 from ...stats.ridge import Method
+from ...tables.schema import Table, as_table
 from ...tables.tidy import as_names, require_columns
-from ...tables.variables import Variable, declare
+from ...tables.variables import Variable
 from .auto import fit_auto
 from .base import Fit
 from .classic import fit_classic
@@ -19,7 +20,7 @@ from .settings import FitSettings
 
 @one_blas_thread()
 def fit_curve(
-    frame: pd.DataFrame,
+    frame: pd.DataFrame | Table,
     target: Any,
     inputs: Iterable[Any],
     *,
@@ -45,8 +46,9 @@ def fit_curve(
     names = tuple(dict.fromkeys(as_names(inputs)))
     codes = as_names(categories)
     settings = FitSettings(target, names, basis, size, method, width, penalty, yes, codes or None)
-    require_columns(frame, (*settings.columns_used, *codes))
-    frame = declare(frame, [Variable(name, "category") for name in codes if name in names])
+    table = as_table(frame)
+    require_columns(table.frame, (*settings.columns_used, *codes))
+    table = table.declare(Variable(name, "category") for name in codes if name in names)
     if basis == "auto":
-        return fit_auto(frame, settings, progress)
-    return fit_classic(frame, settings, basis, progress)
+        return fit_auto(table, settings, progress)
+    return fit_classic(table, settings, basis, progress)

@@ -33,9 +33,9 @@ def _with_codes(settings: FitSettings, table: ReadyTable) -> FitSettings:
 
 def fit_answer(project: Project, run: Run) -> Answer[Fit]:
     table = ready_table(project, run)
-    settings = project.choices.fit or propose_fit(table.frame, table.roles)
+    settings = project.choices.fit or propose_fit(table.prepared, table.roles)
     asked = _with_codes(settings, table)
-    fit = run("Fitting the curve", fit_curve, table.frame, **arguments(asked))
+    fit = run("Fitting the curve", fit_curve, table.prepared, **arguments(asked))
     story = run("Checking the fit", fit_story, fit)
     suspects = restatement_checks(table.roles_about(settings.target), fit.inputs, fit.inputs)
     story = replace(story, checks=(*suspects, *story.checks))

@@ -10,7 +10,8 @@ from ...errors import InputError
 from ...methods.basis_regression.links import left_out, row_weights
 from ...notes import Note, Weight
 from ...runtime.progress import Progress, part
-from ...tables.variables import LEVELLED, variable_of
+from ...tables.schema import Schema, Table
+from ...tables.variables import LEVELLED, Variable
 from ...words import counted, listed, named, quoted
 from .auto_model import levels_allowed, rows_to_search, train
 from .auto_result import AutoFit
@@ -22,7 +23,8 @@ from .terms import Levels, Term, learn_curve
 _MANY_ROWS_LOST = 0.1
 
 
-def fit_auto(frame: pd.DataFrame, settings: FitSettings, progress: Progress) -> AutoFit:
+def fit_auto(table: Table, settings: FitSettings, progress: Progress) -> AutoFit:
+    frame = table.frame
     if len(frame) * len(settings.inputs) > MAX_AUTO_CELLS:
         raise InputError(
             f"{len(frame):,} rows times {counted(len(settings.inputs), 'input')} is over the limit of "
@@ -33,12 +35,14 @@ def fit_auto(frame: pd.DataFrame, settings: FitSettings, progress: Progress) -> 
             f"A curve needs at least {MIN_ROWS} rows with a value in {quoted(settings.target)}, and the "
             f"table has {frame[settings.target].count()}. Add rows."
         )
-    target, y = read_target(frame[settings.target].infer_objects(), settings.yes)
+    target, y = read_target(
+        frame[settings.target].infer_objects(), table.schema[settings.target], settings.yes
+    )
     positions = np.flatnonzero(~np.isnan(y))
     y = y[positions]
     require_variation(settings.target, y)
     data = frame[list(settings.inputs)].iloc[positions].infer_objects()
-    terms, notes = _learn_terms(data)
+    terms, notes = _learn_terms(data, table.schema)
     values = np.array([term.encode(data[term.name]) for term in terms])
 
     model = train(terms, values, y, target.is_chance, part(progress, 0.0, 0.9))
@@ -64,11 +68,11 @@ def fit_auto(frame: pd.DataFrame, settings: FitSettings, progress: Progress) -> 
     )
 
 
-def _learn_terms(data: pd.DataFrame) -> tuple[list[Term], list[Note]]:
+def _learn_terms(data: pd.DataFrame, schema: Schema) -> tuple[list[Term], list[Note]]:
     terms = []
     unusable: dict[str, list[str]] = {}
     for name, column in data.items():
-        found = _learn_term(column)
+        found = _learn_term(column, schema[name])
         if isinstance(found, str):
             unusable.setdefault(found, []).append(name)
         else:
@@ -83,9 +87,8 @@ def _learn_terms(data: pd.DataFrame) -> tuple[list[Term], list[Note]]:
     return terms, notes
 
 
-def _learn_term(column: pd.Series) -> Term | str:
+def _learn_term(column: pd.Series, variable: Variable) -> Term | str:
     """The column's term, or why it cannot have one. Whether a value is missing can itself tell."""
-    variable = variable_of(column)
     constant = "constant or empty in every row"
     if variable.kind == "text":
         return "too many different texts to compare as categories"

@@ -9,8 +9,8 @@ from ...runtime.progress import Progress, part, silent
 from ...stats.arrays import some_rows
 from ...stats.bases import Basis
 from ...stats.ridge import Method
+from ...tables.schema import Table
 from ...tables.tidy import complete_rows
-from ...tables.variables import variable_of
 from ...words import counted, named, quoted
 from .cells import numbers
 from .classic_result import CurveFit
@@ -21,9 +21,10 @@ from .target import Target, require_variation
 from .terms import Curve, learn_term
 
 
-def fit_classic(frame: pd.DataFrame, settings: FitSettings, basis: Basis, progress: Progress) -> CurveFit:
+def fit_classic(table: Table, settings: FitSettings, basis: Basis, progress: Progress) -> CurveFit:
+    frame, schema = table.frame, table.schema
     column = frame[settings.target]
-    worded = column.dtype.kind not in "biuf" and variable_of(column).kind in ("yes_no", "scale")
+    worded = column.dtype.kind not in "biuf" and schema[settings.target].kind in ("yes_no", "scale")
     if settings.yes is not None or (worded and pd.to_numeric(column, errors="coerce").isna().all()):
         raise InputError(
             f"The classic bases predict numbers. To predict {quoted(settings.target)}, choose the "
@@ -34,7 +35,11 @@ def fit_classic(frame: pd.DataFrame, settings: FitSettings, basis: Basis, progre
     data, notes = _tidy(frame, settings)
     y = numbers(data[settings.target])
     data = data.astype({name: "category" for name in settings.categories or () if name in data})
-    terms = [learn_term(data[name], settings.width) for name in data.columns if name != settings.target]
+    terms = [
+        learn_term(data[name], schema[name], settings.width)
+        for name in data.columns
+        if name != settings.target
+    ]
     _require_room(count_weights([term.resized(basis, size) for term in terms]), len(y), settings.method)
     values = np.array([term.encode(data[term.name]) for term in terms])
 
@@ -48,7 +53,7 @@ def fit_classic(frame: pd.DataFrame, settings: FitSettings, basis: Basis, progre
     fitted, leverage = model.fitted(values, part(progress, 0.7, 1.0))
     return CurveFit(
         settings=settings,
-        target=Target(variable_of(frame[settings.target])),
+        target=Target(schema[settings.target]),
         terms=model.terms,
         positions=data.index.to_numpy(),
         values=values,

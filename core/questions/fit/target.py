@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
+from ...tables.schema import Table
 from ...tables.tidy import is_identifier
-from ...tables.variables import LEVELLED, Variable, variable_of
+from ...tables.variables import LEVELLED, Variable
 from ...words import named, quoted
 from .cells import label, numbers
 from .terms import Levels
@@ -28,9 +29,8 @@ class Target:
         return self.yes is not None
 
 
-def read_target(column: pd.Series, yes: Any = None) -> tuple[Target, np.ndarray]:
+def read_target(column: pd.Series, variable: Variable, yes: Any = None) -> tuple[Target, np.ndarray]:
     """The target, and its value in each row: NaN for a gap, and 1 or 0 for a chance."""
-    variable = variable_of(column)
     is_number = column.dtype.kind in "iuf"
     if yes is None and (variable.kind not in LEVELLED or (is_number and variable.kind != "yes_no")):
         return Target(replace(variable, levels=())), numbers(column)
@@ -52,29 +52,27 @@ def read_target(column: pd.Series, yes: Any = None) -> tuple[Target, np.ndarray]
     return Target(variable, levels.levels[chosen]), np.where(np.isnan(codes), np.nan, codes == chosen)
 
 
-def possible_targets(frame: pd.DataFrame) -> list[Any]:
-    variables = (variable_of(column) for _, column in frame.items())
+def possible_targets(table: Table) -> list[Any]:
     return [
         each.name
-        for each in variables
+        for each in table.schema.values()
         if each.kind not in ("date", "text")
         and len(each.levels) <= _MOST_CHOICES
-        and (each.levels or not is_identifier(frame[each.name], by_name=True))
+        and (each.levels or not is_identifier(table.frame[each.name], by_name=True))
     ]
 
 
-def choices_of_yes(frame: pd.DataFrame, name: Any) -> list[str]:
+def choices_of_yes(table: Table, name: Any) -> list[str]:
     """The categories that a target can mean: the rarer of two or the commonest of more first."""
-    column = frame[name]
-    if variable_of(column).kind != "category":
+    if table.schema[name].kind != "category":
         return []
-    levels = [label(each) for each in column.value_counts().index[:_MOST_CHOICES].tolist()]
+    levels = [label(each) for each in table.frame[name].value_counts().index[:_MOST_CHOICES].tolist()]
     return levels[::-1] if len(levels) == 2 else levels
 
 
-def proposed_yes(frame: pd.DataFrame, name: Any) -> str | None:
+def proposed_yes(table: Table, name: Any) -> str | None:
     """The category to start on, where there are several and so one must be named."""
-    levels = choices_of_yes(frame, name)
+    levels = choices_of_yes(table, name)
     return levels[0] if len(levels) > 2 else None
 
 

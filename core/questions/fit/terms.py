@@ -13,7 +13,7 @@ import pandas as pd
 
 from ...errors import InputError
 from ...stats.bases import Basis, Functions
-from ...tables.variables import Variable, variable_of
+from ...tables.variables import Variable
 from ...words import counted, named, quoted
 from .cells import dates, folded, label, numbers
 from .settings import MAX_CATEGORIES
@@ -144,11 +144,11 @@ class Levels:
 Term = Curve | Levels
 
 
-def learn_term(column: pd.Series, width: float) -> Term:
+def learn_term(column: pd.Series, variable: Variable, width: float) -> Term:
     """The term for a column that has no gaps and at least two values. `resized` gives it its functions."""
     if column.dtype.kind not in "biufMm":
-        return _learn_levels(column)
-    term = learn_curve(column, variable_of(column), width)
+        return _learn_levels(column, variable)
+    term = learn_curve(column, variable, width)
     if term.functions.reach == 0:
         raise InputError(
             f"The values of {quoted(column.name)} differ only in their last digits. Leave it out."
@@ -177,7 +177,7 @@ def usable_as_category(count: int, rows: int) -> bool:
     return count <= min(MAX_CATEGORIES, max(10, 0.8 * rows))
 
 
-def _learn_levels(column: pd.Series) -> Levels:
+def _learn_levels(column: pd.Series, variable: Variable) -> Levels:
     codes, values = pd.factorize(column)
     texts = pd.Index(map(label, values), dtype=str)
     if not usable_as_category(len(texts), len(column)):
@@ -188,7 +188,7 @@ def _learn_levels(column: pd.Series) -> Levels:
             "page."
         )
     counts = pd.Series(np.bincount(codes), index=texts).groupby(level=0).sum()
-    return Levels(variable_of(column), tuple(counts.sort_values(ascending=False, kind="stable").index))
+    return Levels(variable, tuple(counts.sort_values(ascending=False, kind="stable").index))
 
 
 def standard_columns(term: Term, x: np.ndarray) -> np.ndarray:

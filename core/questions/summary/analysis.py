@@ -9,9 +9,10 @@ import pandas as pd
 from ...errors import InputError
 from ...notes import Note, Weight
 from ...tables.roles import Roles
+from ...tables.schema import Table, as_table
 from ...tables.tidy import as_names, require_columns, require_unique_names
 from ...tables.time.settings import Period
-from ...tables.variables import LEVELLED, Variable, variable_of
+from ...tables.variables import LEVELLED, Variable
 from ...words import FRACTION, counted, quoted
 from .keys import Key, grouping
 from .settings import How, SummarySettings
@@ -60,7 +61,7 @@ class Summary:
 
 
 def summarise(
-    frame: pd.DataFrame,
+    frame: pd.DataFrame | Table,
     value: str | None = None,
     by: str | Sequence[str] = (),
     *,
@@ -69,14 +70,16 @@ def summarise(
 ) -> Summary:
     """`value` for each group of `by`. Dates are gathered into periods, and many numbers into bands."""
     settings = SummarySettings(value, as_names(by), how, period)
-    require_unique_names(frame)
-    require_columns(frame, settings.columns_used)
-    frame = frame[list(dict.fromkeys(settings.columns_used))].reset_index(drop=True)
-    variable = None if value is None else variable_of(frame[value])
+    table = as_table(frame)
+    require_unique_names(table.frame)
+    require_columns(table.frame, settings.columns_used)
+    table = table.select(settings.columns_used).renumbered()
+    frame = table.frame
+    variable = None if value is None else table.schema[value]
     how = _how(variable, how)
     notes: list[Note] = []
     numbers = _numbers(frame, variable, how, notes)
-    found = [grouping(frame[name], period) for name in settings.by]
+    found = [grouping(frame[name], table.schema[name], period) for name in settings.by]
     keys = tuple(key for key, _ in found)
     groups = [column.rename(key.name) for key, column in found] or [pd.Series("All rows", frame.index)]
     used = _used_rows(numbers, value, groups, notes)
@@ -161,21 +164,21 @@ def _measure(variable: Variable | None, how: How) -> tuple[str, str]:
     return f"{HOW_WORDS[how]} {name}", variable.unit_of_numbers
 
 
-def measured_columns(frame: pd.DataFrame) -> list[str]:
+def measured_columns(table: Table) -> list[str]:
     """The columns that have an average."""
-    return [name for name, column in frame.items() if variable_of(column).kind not in _UNMEASURED]
+    return [name for name, variable in table.schema.items() if variable.kind not in _UNMEASURED]
 
 
-def propose_summary(frame: pd.DataFrame, roles: Roles) -> SummarySettings:
+def propose_summary(table: Table, roles: Roles) -> SummarySettings:
     """The outcome's average by the groups, or else by time, or else by the first column with a few levels."""
     outcome = roles.outcome
-    kind = None if outcome is None else variable_of(frame[outcome]).kind
+    kind = None if outcome is None else table.schema[outcome].kind
     if outcome is not None and kind in _UNMEASURED:
         return SummarySettings(by=(outcome,), how="count")
     settings = SummarySettings(
         outcome, how="count" if outcome is None else "share" if kind == "yes_no" else "mean"
     )
-    inputs = roles.inputs(frame)[:100]
-    variables = (variable_of(frame[name]) for name in inputs)
+    inputs = roles.inputs(table.frame)[:100]
+    variables = (table.schema[name] for name in inputs)
     levelled = [each.name for each in variables if each.kind in LEVELLED and len(each.levels) <= _MOST_BARS]
     return replace(settings, by=(*roles.groups, *roles.time_columns, *levelled, *inputs)[:1])

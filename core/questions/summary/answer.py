@@ -15,8 +15,10 @@ _MOST_PRINTED = 30
 
 def summary_answer(project: Project, run: Run) -> Answer[Summary]:
     table = ready_table(project, run)
-    settings = project.choices.summary or run("Choosing a summary", propose_summary, table.frame, table.roles)
-    summary = run("Summarising", summarise, table.frame, **arguments(settings))
+    settings = project.choices.summary or run(
+        "Choosing a summary", propose_summary, table.prepared, table.roles
+    )
+    summary = run("Summarising", summarise, table.prepared, **arguments(settings))
     own_notes = (*summary.notes, *summary_caveats(summary))
     exact = f"It is worked out directly from {counted(int(summary.rows.sum()), 'row')}, with no model."
     doubtful = weighing(Weight.CAVEAT, own_notes)

@@ -10,7 +10,7 @@ from ...tables.bands import banded, round_edges
 from ...tables.filters import labels
 from ...tables.levels import natural_key
 from ...tables.time.settings import Period
-from ...tables.variables import local_dates, variable_of
+from ...tables.variables import Variable, local_dates
 
 BLANK = "(blank)"
 _FREQUENCIES: dict[Period, str] = {
@@ -40,9 +40,8 @@ class Key:
     """How many periods between those have no row."""
 
 
-def grouping(column: pd.Series, period: Period | None) -> tuple[Key, pd.Series]:
+def grouping(column: pd.Series, variable: Variable, period: Period | None) -> tuple[Key, pd.Series]:
     """How the column parts the rows, and each row's group: a category, or the start of a period."""
-    variable = variable_of(column)
     if variable.kind == "date":
         dates = local_dates(column)
         period = period or _fitting_period(dates)

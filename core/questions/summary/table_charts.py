@@ -9,14 +9,14 @@ from ...errors import InputError
 from ...stats.arrays import some_rows
 from ...tables.profile import MOST_CORRELATED, Correlations
 from ...tables.roles import Roles
+from ...tables.schema import Table
 from ...tables.time.times import row_times
-from ...tables.variables import variable_of
 
 
-def glance_figure(frame: pd.DataFrame, roles: Roles, height: int) -> go.Figure | None:
+def glance_figure(table: Table, roles: Roles, height: int) -> go.Figure | None:
     """An outcome of numbers against the time, or else the number that it follows most closely."""
-    y, time = roles.outcome, roles.time_columns
-    if y is None or variable_of(frame[y]).kind != "number":
+    frame, y, time = table.frame, roles.outcome, roles.time_columns
+    if y is None or table.schema[y].kind != "number":
         return None
     try:
         across = row_times(frame, time)[0] if time else _closest(frame, y, roles.inputs(frame))

@@ -22,7 +22,7 @@ from .delimited import read_delimited
 from .encodings import as_utf8
 from .grid import Grid
 from .header import Head
-from .reader import Source, Table, content_of, read_table
+from .reader import Reading, Source, content_of, read_table
 from .remarks import Notes
 from .settings import ColumnType, ReadSettings
 
@@ -44,7 +44,7 @@ def read_like(
     earlier: ReadSettings,
     columns: Sequence[str] | pd.DataFrame,
     chosen: ReadSettings = _NOTHING_CHOSEN,
-) -> Table:
+) -> Reading:
     """Read a file like the table that had these `columns`, and whose `found` was `earlier`.
 
     What the file leaves open follows the earlier table, and what it proves follows the file. `chosen` holds
@@ -164,7 +164,7 @@ def _renames(names: list[str], wanted: dict[str, str], chosen: ReadSettings) -> 
 
 
 def _corrected(
-    settings: ReadSettings, table: Table, columns: Sequence[str] | pd.DataFrame, chosen: ReadSettings
+    settings: ReadSettings, table: Reading, columns: Sequence[str] | pd.DataFrame, chosen: ReadSettings
 ) -> ReadSettings:
     """Without the habits that the file contradicts, and with the types that it did not show by itself."""
     kinds = {note.kind for note in table.notes}

@@ -11,11 +11,10 @@ import pyarrow.parquet
 
 from ...errors import InputError
 from ..limits import MAX_CELLS, MAX_UNPACKED_BYTES
+from ..schema import Declarations
 from .grid import require_size
 
 SIGNATURE = b"PAR1"
-TYPED_ATTRIBUTE = "whycast.typed"
-"""In the `attrs` of a frame that the reader has typed, and so in a Parquet file that is saved from it."""
 _BATCH_ROWS = 8192
 
 
@@ -23,7 +22,7 @@ class Stored(NamedTuple):
     names: list[str]
     columns: list[pa.ChunkedArray]
     """Numbers, times, durations or text."""
-    attrs: dict[str, str]
+    declared: Declarations
     """What Whycast itself declared of the columns."""
 
 
@@ -103,7 +102,7 @@ def read_parquet(raw: bytes) -> Stored:
         return Stored(
             ["" if name.startswith("__index_level_") else name for name, _ in pairs],
             [_simplified(column) for _, column in pairs],
-            {key: value for key, value in attrs.items() if key.startswith("whycast.")},
+            Declarations.decode(attrs),
         )
     except (pa.ArrowException, LookupError, TypeError, ValueError) as problem:
         raise InputError("The Parquet file holds values that cannot be read. Export it again.") from problem

@@ -16,8 +16,8 @@ from ...runtime.progress import Progress, Step, silent
 from ...words import named, quoted
 from ..limits import MAX_BYTES
 from ..numerals import DecimalMark
+from ..schema import Declarations, Table
 from ..time.spellings import DateOrder
-from ..variables import declare_units
 from . import parquet, workbooks
 from .ambiguity import settle
 from .area import find_area
@@ -35,7 +35,7 @@ Source = str | os.PathLike[str] | bytes | IO[Any]
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Reading:
     frame: pd.DataFrame
     """Each column holds numbers, dates, durations or text. The frame carries the units that were read."""
     notes: tuple[Note, ...] = ()
@@ -64,7 +64,7 @@ def read_table(
     merge_spellings: bool = False,
     names: Mapping[str, str] | Iterable[tuple[str, str]] = (),
     progress: Progress = silent,
-) -> Table:
+) -> Reading:
     """Read CSV or other text, xlsx, xls, ods or Parquet from a path, bytes or an open file.
 
     The content tells the format. The options, described in `ReadSettings`, override the reader's guesses.
@@ -85,10 +85,10 @@ def read_table(
     notes = Notes()
     found = replace(settings, sheet=None, encoding=None, separator=None, header_row=None)
     sheets: tuple[str, ...] = ()
-    attrs: dict[str, str] = {}
+    stored = Declarations()
     progress(Step(0.0, "Finding the rows and columns"))
     if raw.startswith(parquet.SIGNATURE):
-        columns, attrs = _stored_columns(raw, settings, notes)
+        columns, stored = _stored_columns(raw, settings, notes)
     else:
         if raw.startswith(workbooks.SIGNATURES):
             grid, sheet, sheets = workbooks.read_workbook(raw, sheet, notes)
@@ -103,14 +103,14 @@ def read_table(
     if unknown := dict(settings.types).keys() - {cells.name for cells in columns}:
         text = f"A type is set for {named(sorted(unknown))}, but the table has no such column."
         notes.add("unknown_column", text, doubt=True)
-    frame, found = _typed_frame(columns, found, notes, progress)
-    frame.attrs |= {**attrs, parquet.TYPED_ATTRIBUTE: "yes"}
-    return Table(frame, notes.sentences(), found, sheets)
+    frame, units, found = _typed_frame(columns, found, notes, progress)
+    table = Table(frame, replace(stored, units=stored.units or units, typed=True))
+    return Reading(table.to_frame(), notes.sentences(), found, sheets)
 
 
 def _typed_frame(
     columns: list[Cells], found: ReadSettings, notes: Notes, progress: Progress
-) -> tuple[pd.DataFrame, ReadSettings]:
+) -> tuple[pd.DataFrame, dict[str, str], ReadSettings]:
     kinds = dict(found.types)
     headings = {cells.name: cells.unit or unit_in_name(cells.name) for cells in columns}
     typed: dict[str, Typed] = {}
@@ -130,7 +130,7 @@ def _typed_frame(
         notes.about(name, column.remarks)
     frame = pd.DataFrame({name: column.values for name, column in typed.items()})
     units = {name: unit for name, column in typed.items() if (unit := _unit(column, headings[name]))}
-    return declare_units(frame, units), found
+    return frame, units, found
 
 
 def _unit(column: Typed, heading: str) -> str:
@@ -163,17 +163,16 @@ def content_of(source: Source) -> bytes:
     return raw
 
 
-def _stored_columns(raw: bytes, settings: ReadSettings, notes: Notes) -> tuple[list[Cells], dict[str, str]]:
-    names, columns, attrs = parquet.read_parquet(raw)
+def _stored_columns(raw: bytes, settings: ReadSettings, notes: Notes) -> tuple[list[Cells], Declarations]:
+    names, columns, stored = parquet.read_parquet(raw)
     if not columns or not len(columns[0]):
         raise InputError("The file has no rows. Check the export, or choose another file.")
     if not names[0] and pa.types.is_integer(columns[0].type):
         names[0] = "row number"
     names = renamed(distinct_names(names, notes), settings.names, notes)
     name_rows = Grid([]).name_rows
-    settled = parquet.TYPED_ATTRIBUTE in attrs
     pairs = zip(names, columns, strict=True)
-    return [Cells(name, column, None, name_rows, settled=settled) for name, column in pairs], attrs
+    return [Cells(name, column, None, name_rows, settled=stored.typed) for name, column in pairs], stored
 
 
 def _grid_columns(grid: Grid, settings: ReadSettings, notes: Notes) -> tuple[list[Cells], int]:

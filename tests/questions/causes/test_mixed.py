@@ -18,6 +18,7 @@ from core.questions.causes.problem import pose
 from core.questions.causes.settings import CausalSettings
 from core.questions.causes.simulation import random_problem, score
 from core.questions.causes.text import headline
+from core.tables.schema import as_table
 
 
 @pytest.fixture(scope="module")
@@ -138,14 +139,14 @@ def test_the_log_loss_is_that_of_a_full_logistic_fit():
     x = rng.normal(size=(1500, 2))
     level = (x @ [[1, 0, -1], [0, 1.5, 0]] + rng.gumbel(size=(1500, 3))).argmax(axis=1)
     frame = pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "c": np.array(["Ash", "Elm", "Oak"])[level]})
-    design = pose(frame, CausalSettings()).design
+    design = pose(as_table(frame), CausalSettings()).design
     full = log_loss(level, LogisticRegression(C=1e6).fit(x, level).predict_proba(x))
     assert loss(design, design.responses[2][0], np.array([0, 1])) == pytest.approx(full, abs=0.003)
 
 
 def test_the_log_of_an_amount_is_scored_as_the_same_likelihood():
     amount = np.exp(0.5 * np.random.default_rng(0).normal(size=5000))
-    design = pose(pd.DataFrame({"a": amount, "b": np.arange(5000) % 2}), CausalSettings()).design
+    design = pose(as_table(pd.DataFrame({"a": amount, "b": np.arange(5000) % 2})), CausalSettings()).design
     as_it_stands, in_logs = (loss(design, form, np.zeros(0, int)) for form in design.responses[0])
     expected = stats.lognorm(0.5).entropy() - np.log(amount.std())
     assert (as_it_stands, in_logs) == pytest.approx((expected, expected), abs=0.04)

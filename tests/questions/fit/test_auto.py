@@ -20,7 +20,7 @@ from core.questions.fit.slices import slices
 from core.questions.fit.tables import shape_table
 from core.questions.fit.text import fit_story
 from core.stats.arrays import root_mean_square
-from core.tables.variables import declare_units
+from tests.tables.columns import declare_units
 
 from .test_presentation import ROWS
 

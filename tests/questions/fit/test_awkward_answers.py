@@ -16,7 +16,7 @@ from core.questions.fit.settings import BestSettings, FitSettings
 from core.questions.fit.text import fit_story
 from core.questions.table import ready_table
 from core.tables.settings import Preparation
-from core.tables.variables import declare_units
+from tests.tables.columns import declare_units
 from tests.test_agreement import remembering, simulated
 
 run = remembering()

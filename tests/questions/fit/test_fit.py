@@ -16,6 +16,7 @@ from core.questions.fit.predictions import prediction_table
 from core.questions.fit.proposal import propose_fit
 from core.questions.fit.settings import BASES, METHODS, FitSettings
 from core.questions.fit.tables import effect_curve, odd_rows
+from core.tables.schema import as_table
 
 
 def wave(rows=80, seed=0, noise=0.2):
@@ -255,9 +256,9 @@ def test_an_odd_row_keeps_its_number_and_its_other_columns():
 def test_the_proposal_follows_the_roles():
     frame = shops().assign(row=range(300), tax=lambda f: f.sales / 5)
     roles = Roles("sales", time="date", consequences=["tax"], ignored=["row"])
-    assert propose_fit(frame, roles) == FitSettings("sales", ("price", "date", "region"), "auto")
+    assert propose_fit(as_table(frame), roles) == FitSettings("sales", ("price", "date", "region"), "auto")
     with pytest.raises(InputError, match="column of numbers"):
-        propose_fit(frame[["region", "date"]], Roles())
+        propose_fit(as_table(frame[["region", "date"]]), Roles())
 
 
 def test_dates_with_a_time_zone_are_fitted_by_the_local_clock():

@@ -11,7 +11,7 @@ from core.questions.answer import directly
 from core.questions.forecast.answer import forecast_answer
 from core.questions.forecast.settings import ForecastSettings, ForecastView
 from core.questions.forecast.tables import long_table
-from core.tables.reading.reader import Table
+from core.tables.reading.reader import Reading
 from core.tables.settings import Preparation
 from core.tables.time.settings import PanelSettings
 from core.words import number, percent
@@ -20,7 +20,7 @@ LENGTHS = {None: pd.DateOffset(days=1), "week": pd.DateOffset(weeks=1), "month":
 
 
 def ask(rows, **choices):
-    return forecast_answer(Project(Dataset("sales.csv", Table(rows)), Choices(**choices)), directly)
+    return forecast_answer(Project(Dataset("sales.csv", Reading(rows)), Choices(**choices)), directly)
 
 
 def untidy(rng, reach):

@@ -12,8 +12,8 @@ from core.questions.answer import directly
 from core.questions.summary.analysis import summarise
 from core.questions.summary.answer import summary_answer
 from core.questions.summary.settings import SummarySettings
-from core.tables.reading.reader import Table
-from core.tables.variables import declare_units
+from core.tables.reading.reader import Reading
+from tests.tables.columns import declare_units
 
 STAFF = declare_units(
     pd.DataFrame(
@@ -29,7 +29,7 @@ STAFF = declare_units(
 
 def answer(frame, *settings):
     choices = Choices(summary=SummarySettings(*settings) if settings else None)
-    found = summary_answer(Project(Dataset("t.csv", Table(frame, ())), choices), directly)
+    found = summary_answer(Project(Dataset("t.csv", Reading(frame, ())), choices), directly)
     if found.chart:
         go.Figure(found.chart.figure.to_dict())
     return found

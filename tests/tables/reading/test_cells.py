@@ -6,8 +6,8 @@ import pytest
 from core.errors import InputError
 from core.export.text import to_csv
 from core.tables.reading.reader import read_table
-from core.tables.variables import variable_of
 from core.words import FRACTION
+from tests.tables.columns import variable_of
 
 from .files import column, kinds, read, seen
 
