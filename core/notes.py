@@ -40,3 +40,10 @@ def weighing(weight: Weight, notes: Iterable[str]) -> tuple[Note, ...]:
     """The notes of one weight. A sentence that is given twice counts once, at its heaviest."""
     heaviest_first = sorted(map(as_note, notes), key=lambda note: -note.weight)
     return tuple(note for note in dict.fromkeys(heaviest_first) if note.weight == weight)
+
+
+def caveats_among(notes: Iterable[str]) -> tuple[Note, ...]:
+    """The warnings. The reader's doubt about a code such as -999 is not repeated where that was left out."""
+    caveats = weighing(Weight.CAVEAT, notes)
+    wild = {name for note in caveats if note.kind == "wild" for name in note.columns}
+    return tuple(note for note in caveats if note.kind != "missing_code" or not wild.issuperset(note.columns))

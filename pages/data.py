@@ -62,7 +62,7 @@ table = ready_table(project, jobs.run)
 kept = kept_table(project, jobs.run)
 roles = stated_roles(project, jobs.run)
 columns = jobs.run("Looking at the columns", profile, table.prepared)
-notes = [*dataset.table.notes, *table.notes, *roles.notes]
+notes = [*dataset.table.notes, *table.notes, *(note for each in columns for note in each.notes), *roles.notes]
 caveats = table_caveats(columns, notes)
 source = f"Showing a sample: {samples.SAMPLES[SAMPLE].title}." if previewing else f"{dataset.name}:"
 meaning, beside = st.columns([2, 1], gap="medium")
@@ -93,7 +93,7 @@ match controls.view(["Rows", "Columns", "Summarise", "Add a column", "Correlatio
     case "Add a column":
         calculating.calculator(project, described)
     case _:
-        views.related(table.frame)
+        views.related(table.prepared)
 
 folded = (note for note in dict.fromkeys(notes) if note not in (*caveats, *context))
 show.notes(folded, "How the table was read and prepared")

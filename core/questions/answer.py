@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..notes import Note, Weight, weighing
+from ..notes import Note, Weight, caveats_among, weighing
 from .grading import Finding, Grade
 
 Result = TypeVar("Result")
@@ -89,7 +89,7 @@ class Answer(Generic[Result]):
 
     @property
     def caveats(self) -> tuple[Note, ...]:
-        return weighing(Weight.CAVEAT, self.notes)
+        return caveats_among(self.notes)
 
     @property
     def context(self) -> tuple[Note, ...]:

@@ -1,14 +1,15 @@
 """A first look at a table: each column on its own, and how the columns of numbers go together."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from ..notes import Note
 from .filters import labels
 from .reading.settings import ColumnType
 from .schema import Table
-from .tidy import number_columns
+from .tidy import is_identifier, number_columns
 from .variables import Variable
 
 MOST_CORRELATED = 30
@@ -27,12 +28,15 @@ class ColumnProfile:
     """A scale's levels in their order, or else the commonest values of a column without `ends`."""
     histogram: tuple[int, ...]
     """Counts in equal bins between the `ends`, or of the values in the order of `examples`."""
+    wild: int = 0
+    """How many values are left out as codes or slips, here as in the analyses."""
+    notes: tuple[Note, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Correlations:
     matrix: pd.DataFrame
-    """Pearson's correlation of each pair, over the rows that have both."""
+    """Pearson's correlation of each pair, over the rows that have both, and without wild values."""
     columns: int
     """How many columns could have been shown."""
     rows: int
@@ -44,7 +48,18 @@ def column_type(column: pd.Series) -> ColumnType:
 
 
 def profile(table: Table) -> tuple[ColumnProfile, ...]:
-    return tuple(_profile(table.frame[name], variable) for name, variable in table.schema.items())
+    return tuple(_screened_profile(table, name) for name in table.schema)
+
+
+def _screened_profile(table: Table, name: str) -> ColumnProfile:
+    column, variable = table.frame[name], table.schema[name]
+    if is_identifier(column) or not len(wild := table.schema.wild_rows(name)):
+        return _profile(column, variable)
+    screened, notes = table.select([name]).screened([name])
+    rest = _profile(screened.frame[name], variable)
+    return replace(
+        rest, missing=int(column.isna().sum()), distinct=column.nunique(), wild=len(wild), notes=tuple(notes)
+    )
 
 
 def _profile(column: pd.Series, variable: Variable) -> ColumnProfile:
@@ -68,7 +83,10 @@ def _profile(column: pd.Series, variable: Variable) -> ColumnProfile:
     return ColumnProfile(variable, missing, distinct, ends, (), tuple(bars.tolist()))
 
 
-def correlations(frame: pd.DataFrame) -> Correlations:
-    rows = frame.iloc[:: len(frame) // _MOST_ROWS + 1][number_columns(frame)]
-    varying = rows.loc[:, rows.max() > rows.min()]
-    return Correlations(varying.iloc[:, :MOST_CORRELATED].corr(min_periods=3), varying.shape[1], len(rows))
+def correlations(table: Table) -> Correlations:
+    some = slice(None, None, len(table.frame) // _MOST_ROWS + 1)
+    rows = table.frame.iloc[some][number_columns(table.frame)]
+    varying = rows.columns[rows.max() > rows.min()]
+    shown = varying[:MOST_CORRELATED]
+    screened = table.select(shown).screened(shown)[0]
+    return Correlations(screened.frame.iloc[some].corr(min_periods=3), len(varying), len(rows))

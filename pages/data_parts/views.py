@@ -10,6 +10,7 @@ from core.questions.summary.table_charts import correlation_figure, glance_figur
 from core.questions.summary.table_text import correlation_story, profile_table
 from core.questions.table import ReadyTable
 from core.tables.profile import ColumnProfile, correlations
+from core.tables.schema import Table
 from core.words import listed
 from pages.widgets import jobs, show
 
@@ -47,9 +48,9 @@ def columns(profiles: Sequence[ColumnProfile]) -> None:
     show.table(profile_table(profiles), "Each column's profile", column_config=looks)
 
 
-def related(frame: pd.DataFrame) -> None:
-    found = jobs.run("Comparing the columns", correlations, frame)
-    story = correlation_story(found, len(frame))
+def related(table: Table) -> None:
+    found = jobs.run("Comparing the columns", correlations, table)
+    story = correlation_story(found, len(table.frame))
     show.text(" ".join([story.answer, *story.caveats]))
     if len(found.matrix) > 1:
         show.chart(correlation_figure(found), "The correlation of each pair of columns")

@@ -108,6 +108,6 @@ def test_profile_and_correlations():
     assert list(shown["Kind"]) == ["Number", "Number", "Number", "Category", "Number"]
     assert list(shown["Values"]) == ["1 to 4", "0 to 10", "−20 to 5", "a, b", "always 7"]
     assert list(shown["Blanks"]) == [0, 1, 0, 0, 0]
-    found = correlations(frame)
+    found = correlations(as_table(frame))
     np.testing.assert_allclose(found.matrix, [[1, -1], [-1, 1]])
     assert "“x” and “y”" in correlation_story(found, 4).answer

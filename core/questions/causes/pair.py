@@ -16,7 +16,7 @@ from ...notes import Note, as_note
 from ...runtime.threads import one_blas_thread
 from ...stats.independence import Dependence, independence_test
 from ...tables.schema import Table, as_table
-from ...tables.tidy import complete_rows
+from ...tables.tidy import complete_rows, require_columns
 from ...words import counted, named, quoted
 from .checks import MOST_LEVELS
 
@@ -53,7 +53,11 @@ class PairResult:
 def pair_direction(frame: pd.DataFrame | Table, a: str, b: str) -> PairResult:
     if a == b:
         raise InputError(f"{quoted(a)} was chosen twice. Choose two different columns.")
-    table, notes = complete_rows(as_table(frame).frame, sorted([a, b], key=str))
+    whole, names = as_table(frame), sorted([a, b], key=str)
+    require_columns(whole.frame, names)
+    whole, wild = whole.screened(names)
+    table, notes = complete_rows(whole.frame, names)
+    notes += wild
     for name, column in table.items():
         if not pd.api.types.is_numeric_dtype(column):
             raise InputError(f"{quoted(name)} does not hold numbers. Choose another column.")

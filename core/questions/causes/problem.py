@@ -10,12 +10,11 @@ from ...errors import InputError
 from ...methods.order_search.design import Design, Rules
 from ...notes import Note, Weight
 from ...stats.arrays import some_rows
-from ...stats.outliers import is_wild
 from ...tables.roles import Roles
 from ...tables.schema import Table
 from ...tables.tidy import complete_rows
 from ...tables.variables import Variable
-from ...words import counted, named, number, quoted
+from ...words import counted, named, quoted
 from .arrangement import Arrangement, arrange
 from .bases import has_few_values
 from .columns import require_rows, usable_columns
@@ -53,15 +52,14 @@ class Problem:
 
 
 def pose(table: Table, settings: CausalSettings, roles: Roles | None = None) -> Problem:
-    frame = table.frame
-    _require_table(frame, roles)
+    _require_table(table.frame, roles)
     roles = None if settings.plain else roles
     given = settings.knowledge or Knowledge()
     keep = (*given.columns, *([roles.outcome] if roles and roles.outcome is not None else []))
     variables, notes = choose_columns(table, settings, roles, keep)
+    table, wild = table.screened(variables)
+    frame, notes = table.frame, [*notes, *wild]
     values = np.array([_numbers(frame[name], variable) for name, variable in variables.items()])
-    if not settings.plain:
-        _drop_wild(values, variables, notes)
     rows = _rows(frame, variables, values, settings, roles or Roles(), notes)
     kept, summary = usable_columns(list(variables), values, rows, keep, roles, notes)
     variables = {name: variables[name] for name in summary.index}
@@ -98,24 +96,6 @@ def _numbers(column: pd.Series, variable: Variable) -> np.ndarray:
     if column.dtype.kind in "biuf" and not variable.levels:
         return column.to_numpy(float, na_value=np.nan)
     return variable.numbers(column)
-
-
-def _drop_wild(values: np.ndarray, variables: Mapping[str, Variable], notes: list[Note]) -> None:
-    """One code for "missing", such as 3.4e38, would hide every link of its column."""
-    some = some_rows(values.shape[1], _SCREENED_ROWS)
-    for column, (name, variable) in zip(values, variables.items(), strict=True):
-        column[np.isinf(column)] = np.nan
-        if variable.levels or np.isnan(column).all():
-            continue
-        # Sorting a long column is slow, and needless if its ends are not wild beside some of its rows.
-        ends = [np.nanmin(column), np.nanmax(column)]
-        if is_wild(np.append(column[some], ends)).any() and (wild := is_wild(column)).any():
-            text = (
-                f"Left out {counted(int(wild.sum()), 'row')} for {quoted(name)}: "
-                f"{number(column[wild][0])} lies so far from the others that it may be a code or a slip."
-            )
-            notes.append(Note(text, "wild", Weight.CAVEAT, [name]))
-            column[wild] = np.nan
 
 
 def _rows(

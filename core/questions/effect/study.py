@@ -20,7 +20,7 @@ from ...tables.variables import Variable, infer_variable
 from ...words import counted, named, quoted
 from .groups import Grouping, arrange
 from .timeline import Timeline
-from .values import FEWEST_OF_LEVEL, common_levels, has_levels, is_yes_no, measured, usable_values
+from .values import FEWEST_OF_LEVEL, common_levels, has_levels, is_yes_no, measured
 
 FEWEST_ROWS = 12
 MOST_ROWS, MOST_CELLS = 100_000, 1_500_000
@@ -77,10 +77,10 @@ def pose(
 ) -> Study:
     """`roles` gives the groups and the time. `wanted` holds positions of levels that must be compared."""
     require_few_held(held)
+    table, notes = table.screened([lever.name, outcome.name, *held])
     frame = table.frame
-    notes: list[Note] = []
-    doses = usable_values(frame[lever.name], lever, notes)
-    results = usable_values(frame[outcome.name], outcome, notes)
+    doses = lever.numbers(frame[lever.name]) + lever.origin
+    results = outcome.numbers(frame[outcome.name]) + outcome.origin
     timeline = Timeline.of(frame, roles)
     usable = ~np.isnan(doses + results + (timeline.periods if timeline else 0))
     _note_gaps(usable, [lever.name, outcome.name, *(roles.time_columns if timeline else ())], notes)
@@ -92,7 +92,7 @@ def pose(
     rows = _rows_in_use(usable, pasts, min(MOST_ROWS, MOST_CELLS // (len(held) + 1)), notes)
     _require_variation(doses[rows], results[rows], lever, outcome)
 
-    labels, columns = _held_columns(table, held, roles.groups, notes)
+    labels, columns = _held_columns(table, held, roles.groups)
     moments = None
     if roles.time and not timeline:
         times = pd.Series(row_times(frame, roles.time_columns)[0])
@@ -172,7 +172,7 @@ def _require_variation(doses: np.ndarray, results: np.ndarray, lever: Variable, 
 
 
 def _held_columns(
-    table: Table, held: Sequence[str], groups: Sequence[str], notes: list[Note]
+    table: Table, held: Sequence[str], groups: Sequence[str]
 ) -> tuple[dict[str, np.ndarray], dict[Variable, np.ndarray]]:
     """The columns that label groups, and the others."""
     frame = table.frame
@@ -183,7 +183,7 @@ def _held_columns(
         if variable.kind == "text" or (has_levels(variable) and len(variable.levels) > _MOST_INDICATORS):
             labels[name] = row_groups(frame, [name])
         else:
-            columns[variable] = usable_values(frame[name], variable, notes)
+            columns[variable] = variable.numbers(frame[name]) + variable.origin
     return labels, columns
 
 

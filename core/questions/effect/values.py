@@ -1,4 +1,4 @@
-"""A column as numbers, in the user's own units, and the values in it that cannot be real."""
+"""A column as numbers, in the user's own units."""
 
 from dataclasses import replace
 
@@ -7,10 +7,9 @@ import pandas as pd
 
 from ...errors import InputError
 from ...notes import Note, Weight
-from ...stats.outliers import is_wild
 from ...tables.schema import Table
 from ...tables.variables import KIND_WORDS, Variable
-from ...words import counted, number, quoted
+from ...words import counted, quoted
 
 MOST_LEVELS = 12
 FEWEST_OF_LEVEL = 3
@@ -52,20 +51,6 @@ def require_kinds(lever: Variable, outcome: Variable) -> None:
             f"{quoted(outcome.name)} cannot be an outcome, as its kind is "
             f"{quoted(KIND_WORDS[outcome.kind])}. Choose a number, a scale or a column with two values."
         )
-
-
-def usable_values(column: pd.Series, variable: Variable, notes: list[Note]) -> np.ndarray:
-    """NaN for a value that is missing, infinite or wild."""
-    values = variable.numbers(column) + variable.origin
-    values[~np.isfinite(values)] = np.nan
-    wild = np.zeros(len(values), bool) if variable.levels else is_wild(values)
-    if wild.any():
-        text = (
-            f"Took {counted(int(wild.sum()), 'value')} of {quoted(variable.name)} as missing: "
-            f"{number(values[wild][0])} lies so far from the others that it may be a code or a slip."
-        )
-        notes.append(Note(text, "wild", Weight.CAVEAT, [variable.name]))
-    return np.where(wild, np.nan, values)
 
 
 def common_levels(values: np.ndarray, lever: Variable, wanted: np.ndarray, notes: list[Note]) -> np.ndarray:

@@ -24,6 +24,7 @@ _MANY_ROWS_LOST = 0.1
 
 
 def fit_auto(table: Table, settings: FitSettings, progress: Progress) -> AutoFit:
+    table, wild = table.screened(settings.columns_used)
     frame = table.frame
     if len(frame) * len(settings.inputs) > MAX_AUTO_CELLS:
         raise InputError(
@@ -58,6 +59,7 @@ def fit_auto(table: Table, settings: FitSettings, progress: Progress) -> AutoFit
         fitted=np.maximum(model.link.mean(sums), AutoFit.floor_of(y, model.link)),
         leverage=leverage,
         notes=(
+            *wild,
             *_row_notes(settings, len(y), len(frame), rows_to_search(terms)),
             *notes,
             *_input_notes(terms, values),

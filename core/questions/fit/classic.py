@@ -22,6 +22,7 @@ from .terms import Curve, learn_term
 
 
 def fit_classic(table: Table, settings: FitSettings, basis: Basis, progress: Progress) -> CurveFit:
+    table, wild = table.screened(settings.columns_used)
     frame, schema = table.frame, table.schema
     column = frame[settings.target]
     worded = column.dtype.kind not in "biuf" and schema[settings.target].kind in ("yes_no", "scale")
@@ -60,7 +61,7 @@ def fit_classic(table: Table, settings: FitSettings, basis: Basis, progress: Pro
         observed=y,
         fitted=fitted,
         leverage=leverage,
-        notes=(*notes, *_model_notes(model, chosen)),
+        notes=(*wild, *notes, *_model_notes(model, chosen)),
         size=chosen,
         model=model,
         plausible=trials.plausible() if settings.size is None and trials.rows == len(y) else (),

@@ -13,7 +13,7 @@ from ...tables.schema import Table, as_table
 from ...tables.tidy import as_names, require_columns, require_unique_names
 from ...tables.time.settings import Period
 from ...tables.variables import LEVELLED, Variable
-from ...words import FRACTION, counted, quoted
+from ...words import FRACTION, amount, counted, quoted
 from .keys import Key, grouping
 from .settings import How, SummarySettings
 
@@ -79,10 +79,14 @@ def summarise(
     how = _how(variable, how)
     notes: list[Note] = []
     numbers = _numbers(frame, variable, how, notes)
+    screened, wild = table.screened(() if how == "count" else as_names(value))
     found = [grouping(frame[name], table.schema[name], period) for name in settings.by]
     keys = tuple(key for key, _ in found)
     groups = [column.rename(key.name) for key, column in found] or [pd.Series("All rows", frame.index)]
     used = _used_rows(numbers, value, groups, notes)
+    every = numbers[used]
+    if wild:
+        used &= screened.frame[value].notna()
     numbers = numbers[used]
     grouped = numbers.groupby([column[used] for column in groups], observed=True)
     if how == "share":
@@ -93,9 +97,19 @@ def summarise(
     if how == "sum" and unit in ("%", FRACTION):
         text = f"{quoted(value)} is in per cent, so its total means little. Take its average."
         notes.append(Note(text, "summed_rate", Weight.CAVEAT, as_names(value)))
+    if variable and wild:
+        notes.insert(0, _with_the_whole(wild[0], every, variable, how))
     if unit == FRACTION:
         values, overall, unit = 100 * values, 100 * overall, "%"
     return Summary(values.rename(name), grouped.size(), overall, unit, keys, how, tuple(notes))
+
+
+def _with_the_whole(wild: Note, every: pd.Series, variable: Variable, how: How) -> Note:
+    """A far value can be real, and a total without it is then wrong. So both figures are given."""
+    how = "sum" if how == "share" else how
+    figure = amount(float(every.agg(how)), variable.unit_of_numbers, 4)
+    text = f"{wild} With every value, the overall {HOW_WORDS[how].lower()} would be {figure}."
+    return Note(text, wild.kind, wild.weight, wild.columns)
 
 
 def _how(variable: Variable | None, how: How) -> How:

@@ -15,11 +15,12 @@ from ...tables.time.times import row_times
 
 def glance_figure(table: Table, roles: Roles, height: int) -> go.Figure | None:
     """An outcome of numbers against the time, or else the number that it follows most closely."""
-    frame, y, time = table.frame, roles.outcome, roles.time_columns
+    y, time = roles.outcome, roles.time_columns
     if y is None or table.schema[y].kind != "number":
         return None
+    frame = table.screened([y])[0].frame
     try:
-        across = row_times(frame, time)[0] if time else _closest(frame, y, roles.inputs(frame))
+        across = row_times(frame, time)[0] if time else _closest(table, y, roles.inputs(frame))
     except InputError:
         return None
     if across is None:
@@ -40,7 +41,8 @@ def glance_figure(table: Table, roles: Roles, height: int) -> go.Figure | None:
     return canvas(across.name, title, height=height, margin={"t": 10}).add_trace(points)
 
 
-def _closest(frame: pd.DataFrame, outcome: str, inputs: list[str]) -> pd.Index | None:
+def _closest(table: Table, outcome: str, inputs: list[str]) -> pd.Index | None:
+    frame = table.screened(inputs[:MOST_CORRELATED])[0].frame
     sample = frame.iloc[some_rows(len(frame), MAX_POINTS)].reset_index(drop=True)
     numbers = sample[inputs[:MOST_CORRELATED]].select_dtypes("number", exclude="timedelta").astype(float)
     ranks = numbers.loc[:, numbers.nunique() > 2].rank()

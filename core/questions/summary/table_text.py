@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...notes import Weight, weighing
+from ...notes import caveats_among
 from ...tables.bands import edge_words
 from ...tables.profile import ColumnProfile, Correlations
 from ...tables.roles import Roles, is_series
@@ -42,7 +42,7 @@ def size_sentence(rows: int, columns: Sequence[ColumnProfile]) -> str:
 
 def table_caveats(columns: Sequence[ColumnProfile], notes: Sequence[str]) -> list[str]:
     """The warnings that stand above the table: a few at most, since the rest are listed below it."""
-    doubts = weighing(Weight.CAVEAT, notes)
+    doubts = caveats_among(notes)
     caveats: list[str] = list(doubts[:_MOST_CAVEATS])
     if further := len(doubts) - len(caveats):
         caveats.append(f"The notes below have {counted(further, 'more thing')} to check.")
@@ -69,7 +69,8 @@ def _range(column: ColumnProfile) -> str:
         more = ("…",) if column.distinct > len(column.examples) else ()
         return (" < " if column.variable.kind == "scale" else ", ").join(column.examples + more)
     low, high = (_end(value, column.variable) for value in column.ends)
-    return f"always {low}" if column.distinct == 1 else f"{low} to {high}"
+    far = f", and {counted(column.wild, 'far value')}" if column.wild else ""
+    return f"always {low}" if column.distinct == 1 else f"{low} to {high}{far}"
 
 
 def _end(value: Any, variable: Variable) -> str:

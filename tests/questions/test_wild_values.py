@@ -1,0 +1,92 @@
+"""One slip among ordinary values: every question leaves it out, says so, and gives the same average."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import fit_curve, pair_direction, read_table, summarise
+from core.notes import Weight
+from core.project import Choices, Dataset, Project
+from core.questions.answer import directly
+from core.questions.asking import ask
+from core.questions.causes.settings import CausalSettings
+from core.questions.summary.settings import SummarySettings
+from core.tables.profile import correlations, profile
+from core.tables.roles import Roles
+from core.tables.schema import as_table
+
+SLIP = 123_456
+
+
+def shops(slip=SLIP, column="Sales"):
+    rng = np.random.default_rng(3)
+    price, staff = rng.uniform(3, 7, 150).round(2), rng.uniform(2, 9, 150).round(1)
+    sales = (200 - 12 * price + 2 * staff + rng.uniform(-6, 6, 150)).round()
+    frame = pd.DataFrame({"Price": price, "Staff": staff, "Sales": sales})
+    frame.loc[40, column] = slip
+    return frame
+
+
+def project(frame, **choices):
+    dataset = Dataset("shops.csv", read_table(frame.to_csv(index=False).encode()))
+    return Project(dataset, Choices(roles=Roles("Sales"), causes=CausalSettings(resamples=10), **choices))
+
+
+def wild(notes):
+    return [note for note in notes if getattr(note, "kind", "") == "wild"]
+
+
+@pytest.mark.parametrize("question", ["summary", "drivers", "fit", "best", "causes", "effect", "what_if"])
+def test_every_question_answers_as_if_the_cell_were_blank(question):
+    answer, blank = (ask(question, project(shops(slip)), directly) for slip in (SLIP, np.nan))
+    assert answer.headline == blank.headline
+    (note,) = wild(answer.caveats)
+    assert note.columns == ("Sales",) and "123,456" in note
+    assert not wild(blank.notes)
+
+
+def test_a_summary_gives_both_figures_and_is_not_reliable():
+    frame = shops()
+    answer = ask("summary", project(frame, summary=SummarySettings("Sales")), directly)
+    assert answer.result.overall == pytest.approx(frame.Sales.drop(40).mean())
+    assert answer.grade != "good" and f"{frame.Sales.mean():.1f}" in answer.caveats[0]
+    assert summarise(frame, "Sales", how="count").overall == len(frame)
+
+
+@pytest.mark.parametrize("basis", ["auto", "polynomial", "gaussian", "sigmoid"])
+@pytest.mark.parametrize("column", ["Sales", "Price"])
+def test_a_fit_screens_its_target_and_its_inputs(basis, column):
+    fit, blank = (fit_curve(shops(slip, column), "Sales", ["Price"], basis=basis) for slip in (SLIP, np.nan))
+    np.testing.assert_allclose(fit.weights, blank.weights)
+    assert [(note.columns, note.weight) for note in wild(fit.notes)] == [((column,), Weight.CAVEAT)]
+
+
+def test_a_pair_and_the_data_page_leave_it_out_too():
+    frame = shops()
+    pair = pair_direction(frame, "Price", "Sales")
+    assert wild(pair.notes) and len(pair.forward.points) == len(frame) - 1
+    sales = profile(as_table(frame))[2]
+    assert (sales.ends[1], sales.missing, sales.wild) == (frame.Sales.drop(40).max(), 0, 1)
+    found = correlations(as_table(frame)).matrix
+    assert found.loc["Price", "Sales"] == pytest.approx(frame.drop(40).corr().loc["Price", "Sales"])
+
+
+def test_infinities_dates_and_durations_are_screened_and_codes_of_a_category_are_not():
+    steps = np.arange(30)
+    frame = pd.DataFrame(
+        {
+            "ratio": [*steps[1:], np.inf],
+            "day": [*pd.date_range("2024-01-01", periods=29), pd.Timestamp("1900-01-01")],
+            "wait": pd.to_timedelta([*steps[1:], 10**5], "h"),
+            "shop id": [*steps[1:] % 10, 99_999],
+        }
+    )
+    table, notes = as_table(frame).screened(frame)
+    assert table.frame.isna().sum().tolist() == [1, 1, 1, 0]
+    assert [note.columns for note in notes] == [("day",), ("wait",)] and "1 Jan 1900" in notes[0]
+
+
+def test_a_code_for_missing_is_warned_of_once():
+    coded = project(shops(-9999))
+    assert [note.kind for note in coded.dataset.table.doubts] == ["missing_code"]
+    assert [note.kind for note in ask("summary", coded, directly).caveats] == ["wild"]
