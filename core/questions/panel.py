@@ -1,6 +1,6 @@
 """The table arranged by time, which the questions about series start from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ..settings import given
 from ..tables.time.panels.building import build_panel
@@ -31,9 +31,11 @@ def proposed_settings(table: ReadyTable) -> PanelSettings:
 def ready_panel(table: ReadyTable, settings: PanelSettings | None = None) -> ReadyPanel:
     """Under `settings`, the project's or else the proposed ones. Answers are in real units, never in logs."""
     settings = settings or table.project.choices.panel or proposed_settings(table)
-    real = replace(settings, undo_logs=bool(table.project.choices.preparation.logs))
+
     # A visitor's latest result is kept by its label, and the page needs the panel with and without a period.
     label = "Gathering the periods" if settings.period else "Arranging the table by time"
-    panel = table.run(label, build_panel, table.frame, real)
+    panel = table.run(label, build_panel, table.frame, settings)
     notes = table.notes_on((*settings.columns_used, *(measure.name for measure in set(panel.measures))))
-    return ReadyPanel(panel, settings, notes, (*table.calls, Call("panel", "to_panel", [FRAME], given(real))))
+    return ReadyPanel(
+        panel, settings, notes, (*table.calls, Call("panel", "to_panel", [FRAME], given(settings)))
+    )

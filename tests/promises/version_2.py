@@ -48,7 +48,7 @@ MEANINGS = Preparation(
     kinds=(ColumnKind("Size", "scale", ("Kiosk", "Café", "Hall")),),
 )
 ROLES = Roles("Units", "Month", ("Shop",), ("Size",), ("Sales",), ("Code", "Dear"))
-PANEL = PanelSettings(("Month",), ("Shop",), ("Units",), False, "sum", "month", "zero", undo_logs=True)
+PANEL = PanelSettings(("Month",), ("Shop",), ("Units",), False, "sum", "month", "zero")
 FIT = FitSettings("Units", ("Price", "Offer"), "gaussian", 3, "ridge", 1.5, 0.5, categories=("Offer",))
 CAUSES = CausalSettings(
     ("Price", "Units", "Staff"),

@@ -10,7 +10,7 @@ import scipy
 
 from ...stats.arrays import ratio
 from ...stats.series import average, interpolated
-from ...tables.time.panels.frames import as_panel
+from ...tables.time.panels.frames import wide_panel
 from ...tables.time.panels.panel import Cell, Panel, is_gap
 from ...tables.time.spans import Span
 from ..forecast.regressors.events import events_within
@@ -78,7 +78,7 @@ def context(
         return Context({}, {}, _usual(total, before, after, ledger))
     # A driver or an event may differ from series to series. The calendar is learnt best from their total.
     apart = bool(plan.get("drivers") or plan.get("events")) and values.size <= _MOST_CELLS
-    history = as_panel(values if apart else pd.DataFrame({"total": total}, values.index), as_it_stands=True)
+    history = wide_panel(values if apart else pd.DataFrame({"total": total}, values.index), trim=False)
     found = explain_history(history, **_narrowed(plan, history, ledger.panel, apart))
 
     def summed(part: pd.DataFrame) -> np.ndarray:

@@ -77,10 +77,10 @@ class Ledger:
 
 def fine_panel(frame: pd.DataFrame, layout: PanelSettings) -> Panel:
     """By day where the table's stamps are finer or irregular, and otherwise as they are."""
-    panel = build_panel(frame, replace(layout, period=None, undo_logs=True))
+    panel = build_panel(frame, replace(layout, period=None))
     days = period_days(panel.calendar)
     if "day" in panel.coarser and panel.unit != "day" and len(panel.frame) * days >= _FEWEST_DAYS:
-        return build_panel(frame, replace(layout, period="day", undo_logs=True))
+        return build_panel(frame, replace(layout, period="day"))
     return panel
 
 

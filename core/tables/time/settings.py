@@ -28,8 +28,6 @@ class PanelSettings:
     period: Period | None = None
     absent: Absent | None = None
     """None takes a period without a row for a zero in a list of transactions, and otherwise for a gap."""
-    undo_logs: bool = False
-    """A column that `prepare` replaced by its log goes back to its own units."""
 
     def __post_init__(self) -> None:
         require_choice("combine", self.combine, (None, *get_args(Combine)))

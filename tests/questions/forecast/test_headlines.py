@@ -108,7 +108,6 @@ def test_a_logged_column_is_answered_in_its_own_units():
     logged = ask(shops(), preparation=Preparation(logs=("sales",)))
     assert logged.headline == plain.headline
     assert "20% more" in logged.headline
-    assert logged.calls[-2].keywords["undo_logs"]
 
 
 def test_the_series_shown_is_a_setting_and_its_keys_stay_columns():

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import InputError, prepare, to_panel
+from core import InputError, forecast, prepare, to_panel
 from core.notes import Weight
 from core.tables.time.panels.building import build_panel
 from core.tables.time.panels.frames import as_panel
@@ -144,9 +144,10 @@ def test_only_like_columns_have_a_total_and_each_combines_in_its_own_way():
     assert built(frame, period="year", combine="sum").frame["price"].iloc[0] == frame["price"][:12].sum()
 
 
-def test_logs_can_be_undone_before_rows_are_added():
+@pytest.mark.parametrize("options", [{}, {"undo_logs": True}])
+def test_logs_are_undone_before_rows_are_added(options):
     logged = prepare(sales(a=DAYS), logs=["sales"]).frame
-    assert to_panel(logged, period="month", undo_logs=True)["sales"].iloc[0] == pytest.approx(310)
+    assert to_panel(logged, period="month", **options)["sales"].iloc[0] == pytest.approx(310)
 
 
 def test_keys_that_read_alike_stay_apart():
@@ -167,10 +168,10 @@ def test_the_plain_frame_carries_the_whole_panel_also_through_a_file(options):
     assert [(note, note.weight) for note in carried.notes] == [(note, note.weight) for note in panel.notes]
 
 
-def test_what_is_carried_follows_slices_new_units_and_edits():
+def test_what_is_carried_follows_slices_and_cells_that_are_filled_or_emptied():
     frame = to_panel(UNTIDY)
     assert frame["cake"].isna().sum() == len(DAYS) - len(some_days(0.2))
-    edited = frame[["shut", "cake"]].iloc[30:] / 10
+    edited = frame[["shut", "cake"]].iloc[30:].copy()
     sold, unsold = edited["cake"].first_valid_index(), edited.index[edited["cake"].isna()][5]
     edited.loc[[sold, unsold], "cake"] = [np.nan, 7]
     panel = as_panel(edited.assign(own=1.0))
@@ -178,6 +179,32 @@ def test_what_is_carried_follows_slices_new_units_and_edits():
     assert panel.ended.tolist() == [True, False, False]
     assert as_panel(frame.iloc[:100]).running.all()
     assert as_panel(frame["cake"]).quantity.name == "sales"
+
+
+@pytest.mark.parametrize("absent", [None, "zero"])
+def test_a_ratio_of_two_panels_inherits_no_zeros(absent):
+    rows = sales(a=DAYS, b=some_days(0.3), c=some_days(0.2, 1))
+    rows["units"] = np.random.default_rng(0).integers(1, 4, len(rows))
+    rows["sales"] = rows["units"] * rows["shop"].map({"a": 10, "b": 20, "c": 30})
+    revenue, units = (to_panel(rows, "date", "shop", value, absent=absent) for value in ("sales", "units"))
+    assert (as_panel(revenue).states == Cell.ZERO).any()
+    price = revenue / units
+    price.attrs = revenue.attrs  # Whichever of the two pandas keeps.
+    for each in (price, revenue / units):
+        result = forecast(each, 7, holidays=None)
+        np.testing.assert_allclose(result.mean, np.tile([10, 20, 30], (7, 1)))
+        assert result.quantity is None
+
+
+@pytest.mark.parametrize("change", [pd.DataFrame.cumsum, np.exp, lambda frame: frame / 10])
+def test_changed_values_are_judged_afresh_and_a_note_says_so(change):
+    frame = to_panel(UNTIDY)
+    frame[["cake"]] = change(frame[["cake"]])
+    panel = as_panel(frame)
+    assert panel.frame["cake"].isna().equals(frame["cake"].isna())
+    assert [measure.name for measure in panel.measures[:2]] == ["sales", "cake"]
+    assert panel.quantity is None
+    assert kinds(panel)["changed_series"].columns == ("cake",)
 
 
 @pytest.mark.parametrize(

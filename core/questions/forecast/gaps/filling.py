@@ -11,7 +11,7 @@ from ....runtime.progress import Progress, part, silent
 from ....runtime.threads import one_blas_thread
 from ....settings import MAX_SEED, require_range
 from ....stats.series import interpolated, relative_error
-from ....tables.time.panels.frames import as_panel
+from ....tables.time.panels.frames import wide_panel
 from ....tables.time.panels.lifetimes import between_values
 from ....tables.time.panels.panel import Panel
 from ....words import counted, named
@@ -43,7 +43,7 @@ class Gaps:
 def fill_gaps(panel: pd.DataFrame, seed: int = 0, *, progress: Progress = silent) -> pd.DataFrame:
     """`panel` with an estimate in each empty cell and all else untouched. Notes are in `.attrs["notes"]`."""
     require_range("seed", seed, 0, MAX_SEED)
-    arranged = as_panel(panel, as_it_stands=True)
+    arranged = wide_panel(panel, trim=False)
     values = usable_values(arranged, fewest=2)
     filled = imputed(values, find_seasons(values, arranged.calendar.seasons), seed, progress)
     result = pd.DataFrame(panel, copy=True)
@@ -61,7 +61,7 @@ def fill_gaps(panel: pd.DataFrame, seed: int = 0, *, progress: Progress = silent
 def inspect_gaps(panel: pd.DataFrame, seed: int = 0, *, progress: Progress = silent) -> Gaps:
     """Fill the gaps, measure how well that works here, and find the values furthest from expectation."""
     require_range("seed", seed, 0, MAX_SEED)
-    return inspect_panel(as_panel(panel, as_it_stands=True), seed, progress, ends=True)
+    return inspect_panel(wide_panel(panel, trim=False), seed, progress, ends=True)
 
 
 @one_blas_thread()

@@ -42,7 +42,7 @@ def to_panel(
     combine: Combine | None = None,
     period: Period | None = None,
     absent: Absent | None = None,
-    undo_logs: bool = False,
+    undo_logs: object = None,  # Exported scripts pass it. Logs are always undone.
 ) -> pd.DataFrame:
     """A sorted frame with a row for each period of the table's calendar. NaN is a period without a value.
 
@@ -51,9 +51,7 @@ def to_panel(
     The frame carries its notes, keys and the state of each cell on to `forecast`.
     """
     times = None if time is None else as_names(time)
-    settings = PanelSettings(
-        times, as_names(series), as_names(value), across, combine, period, absent, undo_logs
-    )
+    settings = PanelSettings(times, as_names(series), as_names(value), across, combine, period, absent)
     return as_frame(build_panel(frame, settings), with_zeros=absent == "zero")
 
 
@@ -111,7 +109,7 @@ def _from_columns(frame: pd.DataFrame, settings: PanelSettings) -> Panel:
     measures = []
     for position, variable in enumerate(value_variables(frame, names)):
         name = variable.name
-        if settings.undo_logs and variable.source and variable.transforms == ("log",):
+        if variable.source and variable.transforms == ("log",):
             numbers[:, position] = np.exp(numbers[:, position])
             variable = replace(variable, name=variable.source, source=None, transforms=())
             text = f"{quoted(variable.name)} is given in its own units, not as a log."

@@ -1,11 +1,12 @@
 """A panel as the plain DataFrame of the public API, and back.
 
-What the values cannot tell travels in the frame's `attrs`. The frame may have been sliced, rescaled or edited
-on the way, so each fact is matched by label and date, and holds only while the cell still agrees with it.
+What the values cannot tell travels in the frame's `attrs`, which only `as_panel` reads. pandas keeps them
+through arithmetic that makes them untrue, so each cell has a checksum, and what is carried about a series
+holds only if its values are still those that were written.
 """
 
 import zlib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import msgspec
 import numpy as np
@@ -21,6 +22,7 @@ from .panel import Cell, Key, Measure, Overlap, Panel, is_whole
 from .rows import Rows
 
 _ATTRIBUTE = "whycast.panel"
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class _Carried:
     labels: list[str]
     keys: tuple[Key, ...]
     key_names: tuple[str, ...]
+    groupings: dict[str, tuple[str, ...]]
+    overlaps: tuple[Overlap, ...]
     measures: list[Measure]
     """One for each column of values: they repeat along the labels."""
     quantity: Measure | None
@@ -35,13 +39,10 @@ class _Carried:
     unit: str
     times: bytes
     states: bytes
+    checksums: bytes
     ended: list[int]
     parts: list[tuple[int, int, float]]
     """The row, the series and the recorded sum of each part period."""
-    sizes: list[float]
-    """Each series' sum of absolute values, which shows whether it was changed."""
-    groupings: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    overlaps: tuple[Overlap, ...] = ()
 
 
 def as_frame(panel: Panel, *, with_zeros: bool = True) -> pd.DataFrame:
@@ -52,31 +53,46 @@ def as_frame(panel: Panel, *, with_zeros: bool = True) -> pd.DataFrame:
         labels=[str(label) for label in frame.columns],
         keys=panel.keys,
         key_names=panel.key_names,
+        groupings=panel.groupings,
+        overlaps=panel.overlaps,
         measures=[_with_text_name(measure) for measure in dict.fromkeys(panel.measures)],
         quantity=panel.quantity and _with_text_name(panel.quantity),
         notes=[(str(note), note.kind, note.weight) for note in panel.notes],
         unit=panel.unit,
         times=zlib.compress(np.diff(_numbers(frame.index), prepend=0).tobytes(), 1),
         states=zlib.compress(panel.states.tobytes(), 1),
+        checksums=_checksums(frame.to_numpy(float)).tobytes(),
         ended=np.flatnonzero(panel.ended).tolist(),
         parts=list(zip(rows.tolist(), series.tolist(), panel.recorded[rows, series].tolist(), strict=True)),
-        sizes=_sizes(panel).tolist(),
-        groupings=panel.groupings,
-        overlaps=panel.overlaps,
     )
     # As JSON text, since pandas deep-copies `attrs` in every operation and writes them into Parquet files.
     frame.attrs = {_ATTRIBUTE: msgspec.json.encode(carried).decode(), "notes": tuple(map(str, panel.notes))}
     return frame
 
 
-def as_panel(frame: pd.DataFrame | pd.Series, *, as_it_stands: bool = False) -> Panel:
+def as_panel(frame: pd.DataFrame | pd.Series) -> Panel:
+    """`wide_panel`, with whatever still holds of what `to_panel` knew."""
+    panel = wide_panel(frame)
+    try:
+        carried = msgspec.json.decode(frame.attrs.get(_ATTRIBUTE, ""), type=_Carried)
+    except msgspec.DecodeError:
+        return panel
+    places = {label: place for place, label in enumerate(carried.labels)}
+    series = np.array([places.get(str(label), -1) for label in panel.frame.columns])
+    if (series >= 0).all():
+        keys = tuple(carried.keys[place] for place in series)
+        groupings = {name: tuple(tags[place] for place in series) for name, tags in carried.groupings.items()}
+        panel = replace(panel, keys=keys, key_names=carried.key_names, groupings=groupings)
+    return _restored(panel, carried, series) if carried.unit == panel.unit else panel
+
+
+def wide_panel(frame: pd.DataFrame | pd.Series, *, trim: bool = True) -> Panel:
     """A wide frame, indexed by dates, periods or step numbers, on its calendar. Repeats are averaged.
 
-    `as_it_stands` keeps stray dates and blank last rows, and takes every empty cell for a gap.
+    Without `trim`, stray dates and blank last rows are kept.
     """
     if not isinstance(frame, pd.DataFrame | pd.Series):
         raise InputError("A panel is a DataFrame with a row for each period. Make one with to_panel.")
-    attrs = frame.attrs
     frame = frame.to_frame() if isinstance(frame, pd.Series) else frame
     if frame.columns.has_duplicates:
         repeated = frame.columns[frame.columns.duplicated()].unique()
@@ -88,33 +104,63 @@ def as_panel(frame: pd.DataFrame | pd.Series, *, as_it_stands: bool = False) -> 
         )
     rows = Rows(frame.index, frame.to_numpy(float, na_value=np.nan), np.zeros(len(frame), np.int64))
     columns = value_variables(frame, frame.columns)
-    panel = arrange(rows, frame.columns, [Measure(each, "mean") for each in columns], trim=not as_it_stands)
-    panel = replace(panel, measures=tuple(Measure(each, proposed_combine(each)) for each in columns))
-    if as_it_stands or _ATTRIBUTE not in attrs:
-        return panel
-    return _restored(panel, msgspec.json.decode(attrs[_ATTRIBUTE], type=_Carried))
+    panel = arrange(rows, frame.columns, [Measure(each, "mean") for each in columns], trim=trim)
+    return replace(panel, measures=tuple(Measure(each, proposed_combine(each)) for each in columns))
 
 
-def _restored(panel: Panel, carried: _Carried) -> Panel:
-    places = {label: place for place, label in enumerate(carried.labels)}
-    series = np.array([places.get(str(label), -1) for label in panel.frame.columns])
-    if (series < 0).all():
-        return panel
-    measures = tuple(
-        carried.measures[place % len(carried.measures)] if place >= 0 else own
-        for place, own in zip(series, panel.measures, strict=True)
+def _restored(panel: Panel, carried: _Carried, series: np.ndarray) -> Panel:
+    """`series` holds each series' former place, or -1."""
+    times = pd.Index(np.frombuffer(zlib.decompress(carried.times), np.int64).cumsum())
+    rows = times.get_indexer(_numbers(panel.frame.index))
+    before, written = (
+        np.frombuffer(cells, np.int8).reshape(len(times), -1)[rows][:, series]
+        for cells in (zlib.decompress(carried.states), carried.checksums)
     )
-    panel = replace(panel, measures=measures, overlaps=_renumbered(carried.overlaps, series))
-    if (series >= 0).all():
-        keys = tuple(carried.keys[place] for place in series)
-        groupings = {name: tuple(tags[place] for place in series) for name, tags in carried.groupings.items()}
-        panel = replace(
-            panel, keys=keys, key_names=carried.key_names, groupings=groupings, quantity=carried.quantity
+    values = panel.values
+    known = (rows >= 0)[:, None] & (series >= 0)
+    same = known & (_checksums(values) == written)
+    # A cell that was filled in or emptied says nothing of the others.
+    changed = (known & ~same & (written != 0) & ~np.isnan(values)).any(axis=0)
+    unchanged = same.any(axis=0) & ~changed
+    holds = same & unchanged & (before != Cell.OBSERVED)
+    states = np.where(holds, before, panel.states)
+    values = np.where(states == Cell.ZERO, 0.0, values)
+    recorded = np.where(is_whole(states), values, np.nan)
+    if carried.parts:
+        parts = pd.DataFrame(carried.parts).pivot(index=0, columns=1, values=2).reindex(rows, columns=series)
+        recorded = np.where(holds & ~is_whole(states), parts, recorded)
+    closed_since = np.isin(series, carried.ended) & unchanged & (rows[-1] == len(times) - 1)
+
+    notes = [Note(*note) for note in carried.notes if unchanged.any()]
+    if len(
+        names := panel.frame.columns[changed & (same & (before == Cell.ZERO) & (written == 0)).any(axis=0)]
+    ):
+        text = (
+            f"The values of {named(names, most=3)} are not those that to_panel gave, so empty cells count as "
+            'missing. If they mean zero, give to_panel absent="zero".'
         )
-    if carried.unit != panel.unit:
-        return panel
-    notes = [Note(*note) for note in carried.notes]
-    return replace(_with_states(panel, carried, series), notes=tuple(dict.fromkeys([*notes, *panel.notes])))
+        notes.append(Note(text, "changed_series", Weight.CONTEXT, names))
+    return replace(
+        panel,
+        frame=pd.DataFrame(values, panel.frame.index, panel.frame.columns, copy=False),
+        recorded=recorded,
+        states=states,
+        ended=(states[-1] == Cell.CLOSED) | closed_since,
+        overlaps=_renumbered(carried.overlaps, np.where(unchanged, series, -1)),
+        measures=tuple(
+            carried.measures[place % len(carried.measures)] if holding else own
+            for place, holding, own in zip(series, unchanged, panel.measures, strict=True)
+        ),
+        quantity=carried.quantity if unchanged.all() else None,
+        notes=tuple(dict.fromkeys([*notes, *panel.notes])),
+    )
+
+
+def _checksums(values: np.ndarray) -> np.ndarray:
+    """An odd byte for each value, by Fibonacci hashing of its bits, and 0 for an empty cell."""
+    bits = (values + 0.0).view(np.uint64)
+    hashes = ((bits ^ bits >> np.uint64(32)) * _GOLDEN_RATIO >> np.uint64(56)).astype(np.int8) | 1
+    return np.where(np.isnan(values), np.int8(0), hashes)
 
 
 def _renumbered(overlaps: tuple[Overlap, ...], series: np.ndarray) -> tuple[Overlap, ...]:
@@ -127,32 +173,6 @@ def _renumbered(overlaps: tuple[Overlap, ...], series: np.ndarray) -> tuple[Over
     )
 
 
-def _with_states(panel: Panel, carried: _Carried, series: np.ndarray) -> Panel:
-    times = pd.Index(np.frombuffer(zlib.decompress(carried.times), np.int64).cumsum())
-    rows = times.get_indexer(_numbers(panel.frame.index))
-    before = np.frombuffer(zlib.decompress(carried.states), np.int8).reshape(len(times), -1)[rows][:, series]
-    values = panel.values
-    empty = np.isnan(values)
-    unchanged = (series >= 0) & np.isclose(_sizes(panel), np.take(carried.sizes, series), rtol=1e-12, atol=0)
-    still_holds = unchanged | empty | (values == 0)
-    holds = (rows >= 0)[:, None] & (series >= 0) & (before != Cell.OBSERVED) & still_holds
-    states = np.where(holds, before, panel.states)
-    values = np.where(states == Cell.ZERO, 0.0, values)
-
-    recorded = np.where(is_whole(states), values, np.nan)
-    if carried.parts:
-        parts = pd.DataFrame(carried.parts).pivot(index=0, columns=1, values=2).reindex(rows, columns=series)
-        recorded = np.where(holds & unchanged & ~is_whole(states), parts, recorded)
-    closed_since = np.isin(series, carried.ended) & unchanged & (rows[-1] == len(times) - 1)
-    return replace(
-        panel,
-        frame=pd.DataFrame(values, panel.frame.index, panel.frame.columns, copy=False),
-        recorded=recorded,
-        states=states,
-        ended=(states[-1] == Cell.CLOSED) | closed_since,
-    )
-
-
 def _numbers(index: pd.Index) -> np.ndarray:
     """A whole number for each stamp, the same for equal stamps."""
     return (
@@ -160,10 +180,6 @@ def _numbers(index: pd.Index) -> np.ndarray:
         if isinstance(index, pd.DatetimeIndex)
         else index.to_numpy(float).view(np.int64)
     )
-
-
-def _sizes(panel: Panel) -> np.ndarray:
-    return np.nansum(np.abs(panel.values), axis=0)
 
 
 def _with_text_name(measure: Measure) -> Measure:
