@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from ..stats.bases import Basis, Functions
-from ..stats.ridge import Spectrum, decompose, solve
+from ..methods.basis_regression.linear import Spectrum, decompose, solve
+from ..stats.bases import Basis, ClassicBasis
 from ..words import counted, listed, number, percent
 
 NOISE = 0.25
@@ -36,15 +36,15 @@ def table(points: int, seed: int) -> pd.DataFrame:
     return pd.DataFrame({"x": x, "y": y})
 
 
-def _functions(basis: Basis, size: int) -> Functions:
-    return Functions(basis, size, 0.0, 1.0, 0.5)
+def _functions(basis: Basis, size: int) -> ClassicBasis:
+    return ClassicBasis(basis, size, 0.0, 1.0, 0.5)
 
 
-def _decomposed(functions: Functions, x: np.ndarray, y: np.ndarray) -> Spectrum:
+def _decomposed(functions: ClassicBasis, x: np.ndarray, y: np.ndarray) -> Spectrum:
     return decompose([(functions(x), y)])
 
 
-def _smoother(functions: Functions, x: np.ndarray, penalty: float, at: np.ndarray) -> np.ndarray:
+def _smoother(functions: ClassicBasis, x: np.ndarray, penalty: float, at: np.ndarray) -> np.ndarray:
     """The matrix that takes any y at `x` to its fitted curve at `at`: a ridge fit is linear in y."""
     spectrum = _decomposed(functions, x, x)
     here, there = ((functions(points) - spectrum.x_mean) @ spectrum.axes for points in (x, at))

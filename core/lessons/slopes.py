@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..stats.ridge import decompose, solve
+from ..methods.basis_regression.linear import decompose, solve
 from ..words import number
 
 

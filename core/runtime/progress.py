@@ -1,7 +1,12 @@
 """How slow work reports its progress, and how it is stopped: the callback raises `Cancelled`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+
+COMPILING: list[None] = []
+"""An entry for each kernel that is being compiled just now, as happens once after installing."""
+
+_BLOCK_ROWS = 4096  # Few enough to stay in the processor's cache, and to bound memory.
 
 
 @dataclass(frozen=True)
@@ -25,5 +30,7 @@ def part(progress: Progress, start: float, end: float) -> Progress:
     return lambda step: progress(replace(step, fraction=start + step.fraction * (end - start)))
 
 
-COMPILING: list[None] = []
-"""An entry for each kernel that is being compiled just now, as happens once after installing."""
+def row_blocks(count: int, progress: Progress = silent, message: str = "") -> Iterator[slice]:
+    for start in range(0, count, _BLOCK_ROWS):
+        progress(Step(start / count, message))
+        yield slice(start, start + _BLOCK_ROWS)

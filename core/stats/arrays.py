@@ -1,6 +1,6 @@
 """Small operations on arrays. Those that step over gaps need numba, and are in `series.py`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -24,3 +24,29 @@ def ratio(top: np.ndarray | float, bottom: np.ndarray | float, otherwise: float 
 
 def root_mean_square(errors: np.ndarray) -> float:
     return float(np.sqrt(np.mean(np.square(errors))))
+
+
+def zscores(values: np.ndarray) -> np.ndarray:
+    """Each column with mean 0 and variance 1, whatever its unit. A constant one becomes 0."""
+    scaled = ratio(values, np.abs(values).max(axis=0, initial=0), 0.0)  # Huge squares would overflow.
+    centred = (scaled - scaled.mean(axis=0)) * (np.ptp(scaled, axis=0) > 0)
+    return ratio(centred, centred.std(axis=0), 0.0)
+
+
+def standardised(columns: np.ndarray) -> np.ndarray:
+    """The `zscores` of the columns that vary."""
+    return zscores(columns[:, np.ptp(columns, axis=0) > 0])
+
+
+def joined(blocks: Sequence[np.ndarray], rows: int) -> np.ndarray:
+    return np.column_stack([np.empty((rows, 0), np.float32), *blocks])
+
+
+def orthonormal(columns: np.ndarray, known: np.ndarray | None = None) -> np.ndarray:
+    """An orthonormal basis of what `columns` span beyond the orthonormal `known` ones, but for rounding."""
+    size = np.square(columns).sum()
+    if known is not None:
+        columns = columns - known @ (known.T @ columns)
+    squares, axes = np.linalg.eigh(columns.T @ columns)
+    real = squares > 1e-9 * size
+    return columns @ (axes[:, real] / np.sqrt(squares[real]))

@@ -2,21 +2,44 @@
 
 import numpy as np
 
-_FAR = 20  # In widths of the middle 80% of the distinct values.
-_LEAP = 5  # A long tail thins out by degrees. A code for "missing" is this much further than the last value.
+from .arrays import some_rows
+
+_FAR = 20
+_CHANCE = 0.005
+_TAIL = 20
 _FEWEST_DISTINCT = 8
+_SCREENED_ROWS = 5000
 
 
 def is_wild(values: np.ndarray) -> np.ndarray:
-    """For each value: does it lie so far from all the others that it must be a code or a slip?"""
-    distinct = np.unique(values[~np.isnan(values)])
+    """For each value: is it very far out, and beyond a gap that the column's own tail would not leave?
+
+    A long tail, such as that of incomes or cities, thins out by degrees. In a Pareto tail the k-th largest
+    log spacing times k is exponential (Rényi 1953), so each is tested against those next inside it.
+    """
+    nothing = np.zeros(len(values), bool)
+    known = values[np.isfinite(values)]
+    if len(known) > _SCREENED_ROWS:  # Sorting is slow, and needless if the ends are not far from a sample.
+        sample = np.unique([*known[some_rows(len(known), _SCREENED_ROWS)], known.min(), known.max()])
+        if len(sample) >= _FEWEST_DISTINCT and _distances(sample, sample).max() <= _FAR:
+            return nothing
+    distinct = np.unique(known)
     if len(distinct) < _FEWEST_DISTINCT:
-        return np.zeros(len(values), bool)
+        return nothing
+    tail = np.sort(_distances(distinct, distinct))[::-1][: len(distinct) // 2 + 1]
+    spacings = -np.diff(np.log(tail + 1))
+    for last in np.flatnonzero(tail[:-2] > _FAR)[::-1]:
+        inner = spacings[last + 1 :][:_TAIL]
+        usual = np.mean(inner * np.arange(1, len(inner) + 1)) + 1e-100
+        if len(inner) * np.log1p(spacings[last] / usual / len(inner)) > -np.log(_CHANCE):
+            return _distances(values, distinct) >= tail[last]
+    return nothing
+
+
+def _distances(values: np.ndarray, distinct: np.ndarray) -> np.ndarray:
+    """From the middle of the sorted `distinct` values, in widths of their middle 80%."""
     last = len(distinct) - 1
-    low, high = distinct[round(0.1 * last)], distinct[round(0.9 * last)]
     middle = distinct[last // 2] / 2 + distinct[-1 - last // 2] / 2
-    if max(middle - distinct[0], distinct[-1] - middle) <= _FAR * (high - low):
-        return np.zeros(len(values), bool)
-    distances = np.sort(np.abs(distinct - middle))
-    leaps = (distances[1:] > _FAR * (high - low)) & (distances[1:] > _LEAP * distances[:-1])
-    return np.abs(values - middle) >= distances[1:][leaps].min(initial=np.inf)
+    width = distinct[round(0.9 * last)] - distinct[round(0.1 * last)]
+    with np.errstate(over="ignore"):
+        return np.minimum(np.abs(values - middle) / width, np.finfo(float).max)

@@ -1,4 +1,4 @@
-"""Finding each row's earlier rows: along the calendar, within its group."""
+"""A table's rows by group and in time."""
 
 from collections.abc import Sequence
 
@@ -6,10 +6,13 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..stats.timeline import Timeline
 from ..words import named, quoted
 from .limits import MOST_REPEATS
-from .time.calendar_inference import infer_calendar
+from .roles import Roles
+from .time.calendar_inference import infer_calendar, named_calendar
 from .time.times import row_times
+from .variables import Variable
 
 
 def row_groups(frame: pd.DataFrame, groups: Sequence[str]) -> np.ndarray:
@@ -41,3 +44,24 @@ def row_periods(frame: pd.DataFrame, time: Sequence[str], group: np.ndarray) -> 
         # Irregular times have no period before, only a row before.
         return pd.Series(which).where(which >= 0).groupby(group).rank(method="dense").to_numpy(), "row"
     return np.append(periods, np.nan)[which], calendar.unit
+
+
+def timeline_of(frame: pd.DataFrame, roles: Roles) -> Timeline | None:
+    """None unless the roles name a time, and the rows have several."""
+    if not roles.time:
+        return None
+    times = row_times(frame, roles.time_columns)[0]
+    ranks, distinct = times.factorize(sort=True)
+    if len(distinct) < 2:
+        return None
+    dated = isinstance(times, pd.DatetimeIndex)
+    days = Variable("", "date" if dated else "number").numbers(pd.Series(times))
+    series = row_groups(frame, roles.groups)
+    unit = named_calendar(distinct).unit
+    try:
+        periods, step = row_periods(frame, roles.time_columns, series)
+    except InputError:  # Many rows share a time and a group.
+        return Timeline(days, dated, np.where(ranks < 0, np.nan, ranks), series, "events", unit)
+    if step == "row":
+        return Timeline(days, dated, periods, series, "irregular", step)
+    return Timeline(days, dated, periods, series, "regular", unit)

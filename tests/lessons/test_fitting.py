@@ -4,7 +4,7 @@ import pytest
 from core import fit_curve
 from core.lessons import fitting
 from core.questions.fit.settings import BASES
-from core.stats.bases import Functions
+from core.stats.bases import ClassicBasis
 
 
 @pytest.mark.parametrize("basis", BASES)
@@ -59,7 +59,7 @@ def test_size_and_penalty_trade_bias_against_variance():
 
 
 def test_the_posterior_is_the_textbook_one_and_never_widens():
-    result, bumps = fitting.update(5, 0), Functions("gaussian", 9, 0, 1, 0.5)
+    result, bumps = fitting.update(5, 0), ClassicBasis("gaussian", 9, 0, 1, 0.5)
     design, grid = (np.c_[np.ones(len(x)), bumps(x)] for x in (result.x, fitting.GRID))
     covariance = np.linalg.inv(np.diag([0] + [0.7**-2] * 9) + design.T @ design / fitting.NOISE**2)
     assert result.mean == pytest.approx(grid @ covariance @ design.T @ result.y / fitting.NOISE**2)

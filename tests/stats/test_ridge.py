@@ -1,80 +1,56 @@
-"""The solver, against closed forms and plain slow versions."""
+"""Automatic relevance determination, against the Gaussian density written out in full."""
 
 import numpy as np
 import pytest
-from scipy.linalg import null_space
 from scipy.stats import multivariate_normal
-from sklearn.linear_model import BayesianRidge, Ridge, RidgeCV
 
-from core.stats.bases import Functions
-from core.stats.ridge import cross_validated_penalty, decompose, left_out_errors, solve
+from core.methods.basis_regression.relevance import Remainder, worth_keeping
+from core.stats.ridge import moments_of, posterior, tuned
 
-
-def problem(rows=30, columns=4):
-    rng = np.random.default_rng(rows)
-    x = rng.normal(size=(rows, columns)) * rng.uniform(0.5, 20, columns) + 3
-    z = (x - x.mean(axis=0)) / x.std(axis=0)
-    return x, z, 5 + z @ rng.normal(size=columns) + rng.normal(size=rows)
-
-
-@pytest.mark.parametrize("shape", [(30, 4), (8, 12)])
-@pytest.mark.parametrize("penalty", [0.01, 3.0])
-def test_evidence_is_the_normal_density_of_the_deviations(shape, penalty):
-    x, z, y = problem(*shape)
-    spectrum = decompose([(x, y)])
-    contrasts = null_space(np.ones((1, len(y))))
-    unit = contrasts.T @ (np.eye(len(y)) + z @ z.T / penalty) @ contrasts
-
-    def density(noise):
-        return multivariate_normal(cov=noise * unit).logpdf(contrasts.T @ y)
-
-    noise = spectrum.noise_variance(penalty)
-    assert spectrum.log_evidence(penalty) == pytest.approx(density(noise))
-    assert density(noise) > max(density(0.98 * noise), density(1.02 * noise))
+RANDOM = np.random.default_rng(0)
+X = np.c_[np.ones(60), RANDOM.normal(size=(60, 7))]
+Z = X[:, 1:3] @ [1.0, -0.5] + 0.6 * X[:, 6] + RANDOM.normal(0, 0.5, 60)
+GROUPS = np.array([0, 1, 1, 2, 2, 2, 3, 3])
+VARIANCES = np.array([100, 0.7, 0.05, 0.2])
+NOISE = 0.3
 
 
-def test_the_bayesian_fit_meets_bishops_fixed_point_equations():
-    x, z, y = problem()
-    fit = solve(decompose([(x, y)]), "bayes")
-    beta, alpha = 1 / fit.noise_variance, fit.penalty / fit.noise_variance
-    eigenvalues = beta * np.linalg.eigvalsh(z.T @ z)
-    gamma, weights = np.sum(eigenvalues / (alpha + eigenvalues)), fit.weights * x.std(axis=0)
-    assert alpha == pytest.approx(gamma / (weights @ weights), rel=1e-3)
-    assert 1 / beta == pytest.approx(
-        np.sum((y - y.mean() - z @ weights) ** 2) / (len(y) - 1 - gamma), rel=1e-3
-    )
-    assert weights == pytest.approx(BayesianRidge().fit(z, y).coef_, abs=0.005)
+def fitted(columns=8, variances=VARIANCES):
+    moments = moments_of([(X[:25, :columns], Z[:25]), (X[25:, :columns], Z[25:])])
+    return posterior(moments, GROUPS[:columns], variances[: GROUPS[columns - 1] + 1], NOISE)
 
 
-def test_ridge_penalises_standardised_columns_and_spares_the_constant():
-    x, z, y = problem()
-    fit = solve(decompose([(x, y)]), "ridge", 7.0)
-    assert fit.mean(x - x.mean(axis=0)) == pytest.approx(Ridge(7.0).fit(z, y).predict(z))
+def density(variances, noise=NOISE):
+    return multivariate_normal(cov=(X * variances[GROUPS]) @ X.T + noise * np.eye(60)).logpdf(Z)
 
 
-def test_the_cross_validated_penalty_is_scikit_learns():
-    x, z, y = problem(15, 8)
-    expected = RidgeCV(np.geomspace(1e-3, 1e3, 600)).fit(z, y).alpha_
-    assert cross_validated_penalty(decompose([(x, y)]), x, y) == pytest.approx(expected, rel=0.1)
+def test_the_posterior_and_the_evidence_are_the_textbooks():
+    fit = fitted()
+    covariance = np.linalg.inv(X.T @ X / NOISE + np.diag(1 / VARIANCES[GROUPS]))
+    assert fit.root @ fit.root.T == pytest.approx(covariance)
+    assert fit.weights == pytest.approx(covariance @ X.T @ Z / NOISE)
+    assert fit.log_evidence == pytest.approx(density(VARIANCES))
 
 
-def test_left_out_errors_are_those_of_refitting_without_each_row():
-    x, z, y = problem(12, 3)
-    fit, centred = solve(decompose([(x, y)]), "ridge", 2.0), x - x.mean(axis=0)
-    slow = [y[k] - Ridge(2.0).fit(np.delete(z, k, 0), np.delete(y, k)).predict(z[[k]])[0] for k in range(12)]
-    assert left_out_errors(y - fit.mean(centred), fit.leverage(centred), y - y.mean()) == pytest.approx(slow)
+def test_the_gain_of_a_group_is_the_rise_in_the_density():
+    _, (gain, variance) = Remainder(fitted(6), X[:, :6], Z).gains([X[:, 7:], X[:, 6:]])
+    without = density(np.append(VARIANCES[:3], 0))
+    assert gain == pytest.approx(density(np.append(VARIANCES[:3], variance)) - without, rel=1e-5)
+    assert gain >= density(VARIANCES) - without > 0
 
 
-def test_blocks_of_rows_give_the_fit_of_all_rows():
-    x, _, y = problem(50)
-    fit = solve(decompose((x[k : k + 3], y[k : k + 3]) for k in range(0, 50, 3)), "ml")
-    assert fit.weights == pytest.approx(np.linalg.lstsq(np.c_[np.ones(50), x], y)[0][1:])
+@pytest.mark.parametrize(("excess", "stays"), [(-0.01, True), (0.01, False)])
+def test_a_group_stays_just_when_it_pays_its_price(excess, stays):
+    worth = density(VARIANCES) - density(np.append(VARIANCES[:3], 0))
+    assert list(worth_keeping(fitted(), [-np.inf] * 3 + [worth + excess])) == [True, True, True, stays]
 
 
-def test_the_basis_functions_follow_their_formulas():
-    x, centres = np.array([0.0, 3.0, 11.0]), np.array([0.0, 5.0, 10.0])
-    distance = (x[:, None] - centres) / 2.5
-    assert Functions("gaussian", 3, 0, 10, 4, 0.5)(x) == pytest.approx(np.exp(-(distance**2) / 2))
-    assert Functions("sigmoid", 3, 0, 10, 4, 0.5)(x) == pytest.approx(1 / (1 + np.exp(-distance)))
-    powers = Functions("polynomial", 3, 0, 10, 4)
-    assert powers(x) == pytest.approx(np.vander(x - 7, 4, increasing=True) @ powers.as_powers(7))
+def test_tuning_climbs_to_a_peak_and_shrinks_the_useless_group():
+    fit = fitted()
+    for _ in range(30):
+        fit = tuned(fit, 1)
+    assert fit.variances[2] < 0.01
+    for group in (1, 3):
+        for factor in (0.7, 1.4):
+            moved = np.where(np.arange(4) == group, factor, 1) * fit.variances
+            assert density(moved, fit.noise) < fit.log_evidence

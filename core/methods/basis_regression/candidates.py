@@ -1,7 +1,7 @@
-"""The pieces that a fit may take on next, each at a price in log evidence.
+"""The components that a fit may take on next, each at a penalty in log evidence.
 
-The price is the log of the odds against it beforehand: the more pieces of a kind are looked through, the
-better the best of them looks by chance, and the more it must show.
+The penalty is the log of the odds against it beforehand: the more components of a kind are looked through,
+the better the best of them looks by chance, and the more it must show.
 """
 
 from collections import Counter
@@ -11,116 +11,118 @@ from itertools import combinations
 
 import numpy as np
 
-from .pieces import Aspect, Factor, Piece, Shape, factor
-from .shapes import Threshold
+from ...stats.bases import Threshold
+from .components import Component, MainEffect, Marginal, Shape, marginal
 
-FREE = -np.inf
-"""The price of a piece that is never dropped, though it can shrink to nothing."""
-_CURVE_PRICE = 1.5
-_STEP_PRICE = 5.0
-_CORNER_PRICE = 5.0  # Beyond that of its pair.
+ALWAYS_KEPT = -np.inf
+"""The penalty of a component that is never dropped, though it can shrink to nothing."""
+_CURVE_PENALTY = 1.5
+_STEP_PENALTY = 5.0
+_CORNER_PENALTY = 5.0  # Beyond that of its pair.
 _PAIRS_A_ROUND = 16
 _FEWEST_BESIDE_A_STEP = 8
 _MOST_COLUMNS = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Offer:
-    piece: Piece
-    price: float = FREE
+class Candidate:
+    component: Component
+    penalty: float = ALWAYS_KEPT
 
 
 @dataclass(eq=False)
-class Market:
+class CandidatePool:
     """What can be offered to the fit of one table."""
 
-    aspects: Sequence[Aspect]
+    effects: Sequence[MainEffect]
     values: np.ndarray
-    tries: Counter[tuple[Aspect, Aspect]] = field(default_factory=Counter)
-    _kept: dict[Factor | Aspect, np.ndarray] = field(default_factory=dict)
+    tries: Counter[tuple[MainEffect, MainEffect]] = field(default_factory=Counter)
+    _kept: dict[Marginal | MainEffect, np.ndarray] = field(default_factory=dict)
 
-    def columns(self, each: Factor) -> np.ndarray:
+    def columns(self, each: Marginal) -> np.ndarray:
         """In single precision and stored by column, in which they are multiplied fastest."""
         if each not in self._kept:
             self._kept[each] = np.asfortranarray(each(self.values[each.position]), np.float32)
         return self._kept[each]
 
-    def for_single_inputs(self, pull: np.ndarray, weights: np.ndarray) -> Iterator[list[Offer]]:
-        """For each aspect, the shapes that compete. `pull` is each row's residual times its weight."""
-        for aspect in self.aspects:
-            offers = [Offer(Piece((each,)), _CURVE_PRICE) for each in aspect.extras]
-            if len(aspect.cuts) > 1 and isinstance(aspect.cuts[0], Threshold):
-                offers += self._step(aspect, pull, weights)
-            yield offers
+    def for_single_inputs(self, gradient: np.ndarray, weights: np.ndarray) -> Iterator[list[Candidate]]:
+        """For each effect, the shapes that compete. `gradient` is each row's residual times its weight."""
+        for effect in self.effects:
+            candidates = [Candidate(Component((each,)), _CURVE_PENALTY) for each in effect.curves]
+            if len(effect.cuts) > 1 and isinstance(effect.cuts[0], Threshold):
+                candidates += self._step(effect, gradient, weights)
+            yield candidates
 
-    def for_pairs(self, pull: np.ndarray, weights: np.ndarray, taken: int) -> Iterator[list[Offer]]:
+    def for_pairs(self, gradient: np.ndarray, weights: np.ndarray, taken: int) -> Iterator[list[Candidate]]:
         """Likewise for the pairs that the residuals point to most. `taken` pairs are in the fit already."""
-        promise = self._promise(pull, weights)
-        price = _CURVE_PRICE + np.log1p(len(promise) / (1 + taken))
-        ranked = sorted(promise, key=lambda pair: -promise[pair] / (1 + self.tries[pair]))
+        scores = self._interaction_scores(gradient, weights)
+        penalty = _CURVE_PENALTY + np.log1p(len(scores) / (1 + taken))
+        ranked = sorted(scores, key=lambda pair: -scores[pair] / (1 + self.tries[pair]))
         for first, second in ranked[:_PAIRS_A_ROUND]:
             self.tries[first, second] += 1
-            offers = []
-            for detail in range(max(len(first.partners), len(second.partners))):
-                factors = tuple(each.partners[: detail + 1][-1] for each in (first, second))
-                if np.prod([self.columns(each).shape[1] for each in factors]) <= _MOST_COLUMNS:
-                    offers.append(Offer(Piece(factors), price))
-            if corner := self._corner(first, second, pull):
-                offers.append(Offer(corner, price + _CORNER_PRICE))
-            yield offers
+            candidates = []
+            for detail in range(max(len(first.in_pairs), len(second.in_pairs))):
+                marginals = tuple(each.in_pairs[: detail + 1][-1] for each in (first, second))
+                if np.prod([self.columns(each).shape[1] for each in marginals]) <= _MOST_COLUMNS:
+                    candidates.append(Candidate(Component(marginals), penalty))
+            if corner := self._corner(first, second, gradient):
+                candidates.append(Candidate(corner, penalty + _CORNER_PENALTY))
+            yield candidates
 
-    def _promise(self, pull: np.ndarray, weights: np.ndarray) -> dict[tuple[Aspect, Aspect], float]:
+    def _interaction_scores(
+        self, gradient: np.ndarray, weights: np.ndarray
+    ) -> dict[tuple[MainEffect, MainEffect], float]:
         """For each pair, how much of the residuals lies along the products of its rough shapes."""
-        aspects = [aspect for aspect in self.aspects if aspect.partners]
-        if len(aspects) < 2:
+        effects = [effect for effect in self.effects if effect.in_pairs]
+        if len(effects) < 2:
             return {}
-        parts = [self.columns(aspect.partners[:2][-1]) for aspect in aspects]
+        parts = [self.columns(effect.in_pairs[:2][-1]) for effect in effects]
         starts = np.cumsum([0, *(part.shape[1] for part in parts[:-1])])
         columns = np.hstack(parts, dtype=float)
         squares = np.square(columns)
-        noise = np.mean(pull**2 / weights) or 1.0
+        noise = np.mean(gradient**2 / weights) or 1.0
         by_chance = noise * (squares.T * weights) @ squares + 1e-300
-        chi_squares = np.square((columns.T * pull) @ columns) / by_chance
+        chi_squares = np.square((columns.T * gradient) @ columns) / by_chance
         totals = np.add.reduceat(np.add.reduceat(chi_squares, starts, axis=0), starts, axis=1)
         # Between the sum, which favours many columns, and the mean, which favours one.
         return {
-            (aspects[i], aspects[j]): float(totals[i, j] / (parts[i].shape[1] * parts[j].shape[1]) ** 0.7)
-            for i, j in combinations(range(len(aspects)), 2)
+            (effects[i], effects[j]): float(totals[i, j] / (parts[i].shape[1] * parts[j].shape[1]) ** 0.7)
+            for i, j in combinations(range(len(effects)), 2)
         }
 
-    def _step(self, aspect: Aspect, pull: np.ndarray, weights: np.ndarray) -> list[Offer]:
+    def _step(self, effect: MainEffect, gradient: np.ndarray, weights: np.ndarray) -> list[Candidate]:
         """A jump, at the value where the residuals on either side differ most."""
-        x = self.values[aspect.plain.position]
+        x = self.values[effect.base.position]
         order = np.argsort(x)[: np.count_nonzero(~np.isnan(x))]
         ends = np.flatnonzero(np.diff(x[order]) > 0)
         ends = ends[(ends + 1 >= _FEWEST_BESIDE_A_STEP) & (len(order) - ends > _FEWEST_BESIDE_A_STEP)]
         if len(ends) < 2:
             return []
-        pulled = np.cumsum(pull[order])[ends]
+        pulled = np.cumsum(gradient[order])[ends]
         weight = np.cumsum(weights[order])[ends] / weights[order].sum()
-        end = ends[np.argmax(np.square(pulled - weight * pull[order].sum()) / (weight * (1 - weight)))]
+        end = ends[np.argmax(np.square(pulled - weight * gradient[order].sum()) / (weight * (1 - weight)))]
         threshold = float(x[order[end : end + 2]].mean())
-        return [Offer(Piece((self._cut(aspect, Threshold(threshold)),)), _STEP_PRICE)]
+        return [Candidate(Component((self._cut(effect, Threshold(threshold)),)), _STEP_PENALTY)]
 
-    def _corner(self, first: Aspect, second: Aspect, pull: np.ndarray) -> Piece | None:
+    def _corner(self, first: MainEffect, second: MainEffect, gradient: np.ndarray) -> Component | None:
         """The product of two cuts, where the residuals in the four corners differ most."""
         if len(first.cuts) * len(second.cuts) < 2:
             return None
-        along = (self._sides(first).T * pull.astype(np.float32)) @ self._sides(second)
+        along = (self._sides(first).T * gradient.astype(np.float32)) @ self._sides(second)
         best = np.unravel_index(np.abs(along).argmax(), along.shape)
-        return Piece(
-            tuple(self._cut(aspect, aspect.cuts[k]) for aspect, k in zip((first, second), best, strict=True))
+        return Component(
+            tuple(self._cut(effect, effect.cuts[k]) for effect, k in zip((first, second), best, strict=True))
         )
 
-    def _cut(self, aspect: Aspect, shape: Shape) -> Factor:
-        position = aspect.plain.position
-        kind = "step" if isinstance(shape, Threshold) else aspect.plain.kind
-        return factor(position, kind, shape, self.values[position], None)
+    def _cut(self, effect: MainEffect, shape: Shape) -> Marginal:
+        position = effect.base.position
+        kind = "step" if isinstance(shape, Threshold) else effect.base.kind
+        return marginal(position, kind, shape, self.values[position], None)
 
-    def _sides(self, aspect: Aspect) -> np.ndarray:
+    def _sides(self, effect: MainEffect) -> np.ndarray:
         """A standardised column for each of its cuts."""
-        if aspect not in self._kept:
-            x = self.values[aspect.plain.position]
-            columns = np.hstack([cut(x) for cut in aspect.cuts], dtype=np.float32)
-            self._kept[aspect] = (columns - columns.mean(axis=0)) / (columns.std(axis=0) + 1e-9)
-        return self._kept[aspect]
+        if effect not in self._kept:
+            x = self.values[effect.base.position]
+            columns = np.hstack([cut(x) for cut in effect.cuts], dtype=np.float32)
+            self._kept[effect] = (columns - columns.mean(axis=0)) / (columns.std(axis=0) + 1e-9)
+        return self._kept[effect]

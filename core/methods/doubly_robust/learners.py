@@ -9,16 +9,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import cho_factor, cho_solve
 from scipy.special import expit, logit
 
 from ...runtime.parallel import spread
-from ...stats.arrays import some_rows
-from .terms import Covariate, Terms, joined
+from ...runtime.progress import row_blocks
+from ...stats.arrays import joined, some_rows
+from ...stats.bases import Terms
+from ...stats.ridge import MOST_VARIANCE, Moments, likelier_variances, moments_of, posterior, tuned
+from .terms import Covariate
 
 _ROUNDS = 15
-_LEAST_PENALTY, _MOST_PENALTY = 1e-6, 1e9
-_LEAST_LOGISTIC_PENALTY = 0.02  # Keeps the weights finite where a column parts yes from no.
+_FIRST_VARIANCE, _FLAT = 0.1, 1e6  # Of the weights, for a standardised target.
 _NEWTON_STEPS = 3
 _STEP_SIZES = 0.5 ** np.arange(8)
 _FEWEST_BOOSTED, _MOST_BOOSTED = 200, 20_000
@@ -26,7 +28,6 @@ _TREE_FOLDS = 5
 _MOST_TREES = 60
 _TREE_BINS = 48
 _WORTHWHILE_GAIN = 0.003
-_ROWS_AT_ONCE = 5000
 _ROUNDING = 1e-11
 
 
@@ -65,12 +66,6 @@ def predicted_by(terms: Terms, weights: np.ndarray) -> np.ndarray:
     return weights[0] + sum(terms[key] @ weights[block] for key, block in _places(terms).items())
 
 
-def _inverse_root(gram: np.ndarray, penalties: np.ndarray) -> np.ndarray:
-    """R with R'R the inverse of the penalised Gram matrix. That is a third of the inverse's work."""
-    penalised = gram + np.diag(penalties + _ROUNDING * np.diag(gram))
-    return lapack.dtrtri(np.linalg.cholesky(penalised).T, overwrite_c=True)[0].T
-
-
 def fit_ridge(
     terms: Terms,
     target: np.ndarray,
@@ -83,47 +78,47 @@ def fit_ridge(
     """The `free` blocks are not shrunk. `copies` is how many rows carry one row's worth of evidence."""
     design = design_of(terms, clean)
     blocks = _places(terms)
-    shrunk = [block for key, block in blocks.items() if key not in free and block.stop > block.start]
-    least = _LEAST_LOGISTIC_PENALTY * copies if logistic else _LEAST_PENALTY
-    penalties = np.full(design.shape[1], least)
-    penalties[0] = _LEAST_PENALTY
-    for block in shrunk:
-        penalties[block] = 10 * copies
-    weights = np.zeros(design.shape[1])
-    weights[0] = logit(target.mean()) if logistic else 0
-    gram = design.T @ design
-    cross = design.T @ target
-    for remaining in reversed(range(_ROUNDS)):
-        root = _inverse_root(_information(design, expit(design @ weights)) if logistic else gram, penalties)
-        determined = np.maximum(1 - penalties * np.einsum("ij,ij->j", root, root), 0)
-        if logistic:
-            weights = _newton_step(design, target, penalties, weights, root)
-            noise = copies
-        else:
-            weights = root @ cross @ root
-            noise = copies * np.sum((target - design @ weights) ** 2) / max(len(target) - determined.sum(), 1)
-        for block in shrunk if remaining else ():
-            precision = (determined[block].sum() + 1e-9) / (np.sum(weights[block] ** 2) + 1e-30)
-            penalties[block] = min(max(noise * precision, least), _MOST_PENALTY)
-    return Ridge(design, blocks, penalties, weights, gram)
+    groups = np.zeros(design.shape[1], int)
+    for key, block in blocks.items():
+        groups[block] = 0 if key in free else groups.max() + 1
+    variances = np.append(MOST_VARIANCE if logistic else _FLAT, np.full(groups.max(), _FIRST_VARIANCE))
+    if logistic:
+        weights = np.append(logit(target.mean()), np.zeros(len(groups) - 1))
+        for _ in range(_ROUNDS):
+            fit = posterior(_linearised(design, target, weights), groups, variances, copies)
+            weights = _damped(design, target, fit.penalties, weights, fit.weights - weights)
+            variances = likelier_variances(fit)
+    else:
+        centre, scale = target.mean(), target.std() or 1.0
+        moments = moments_of([(design, (target - centre) / scale)])
+        fit = tuned(posterior(moments, groups, variances, copies), _ROUNDS, copies=copies)
+        weights = scale * fit.weights
+        weights[0] += centre
+    gram = fit.moments.gram
+    return Ridge(design, blocks, fit.penalties + _ROUNDING * np.diag(gram), weights, gram)
 
 
-def _mean(score: np.ndarray, logistic: bool) -> np.ndarray:
-    return expit(score) if logistic else score
+def _linearised(design: np.ndarray, target: np.ndarray, weights: np.ndarray) -> Moments:
+    """The weighted least squares that stand for the logistic likelihood near these weights."""
+
+    def weighted(rows: slice) -> tuple[np.ndarray, np.ndarray]:
+        scores = design[rows] @ weights
+        root = np.sqrt(np.maximum(expit(scores) * expit(-scores), 1e-12))
+        return design[rows] * root[:, None], scores * root + (target[rows] - expit(scores)) / root
+
+    return moments_of(map(weighted, row_blocks(len(target))))
 
 
-def _newton_step(
+def _damped(
     design: np.ndarray,
     target: np.ndarray,
     penalties: np.ndarray,
     weights: np.ndarray,
-    root: np.ndarray,
+    step: np.ndarray,
     used: np.ndarray | bool = True,
 ) -> np.ndarray:
-    """Better logistic weights. Where yes is rare a whole step overshoots, so it is halved until it helps."""
-    scores = design @ weights
-    step = root @ (design.T @ (used * (target - expit(scores))) - penalties * weights) @ root
-    moves = design @ step
+    """The weights after Newton's `step`, halved until it helps: where yes is rare, a whole one overshoots."""
+    scores, moves = design @ weights, design @ step
 
     def loss(size: float) -> float:
         moved = scores + size * moves
@@ -134,13 +129,24 @@ def _newton_step(
     return weights + step * next((size for size in _STEP_SIZES if loss(size) <= now), 0)
 
 
-def _information(design: np.ndarray, chances: np.ndarray) -> np.ndarray:
-    deviations = np.sqrt(chances * (1 - chances))[:, None]
-    total = np.zeros((design.shape[1],) * 2)
-    for start in range(0, len(design), _ROWS_AT_ONCE):
-        scaled = design[start : start + _ROWS_AT_ONCE] * deviations[start : start + _ROWS_AT_ONCE]
-        total += scaled.T @ scaled
-    return total
+def _held_out_logistic(ridge: Ridge, target: np.ndarray, folds: np.ndarray) -> np.ndarray:
+    """For each fold, the weights from the other folds' rows, by Newton's steps from those of all the rows."""
+    design, penalties = ridge.design, ridge.penalties
+    whole = _linearised(design, target, ridge.weights).gram + np.diag(penalties)
+    found = []
+    for fold in range(folds.max() + 1):
+        own = folds == fold
+        weights = ridge.weights
+        curvature = cho_factor(whole - _linearised(design[own], target[own], weights).gram)
+        for _ in range(_NEWTON_STEPS):
+            gradient = design.T @ (~own * (target - expit(design @ weights))) - penalties * weights
+            weights = _damped(design, target, penalties, weights, cho_solve(curvature, gradient), ~own)
+        found.append(weights)
+    return np.array(found)
+
+
+def _mean(score: np.ndarray, logistic: bool) -> np.ndarray:
+    return expit(score) if logistic else score
 
 
 def held_out_weights(ridge: Ridge, targets: np.ndarray, folds: np.ndarray) -> np.ndarray:
@@ -149,22 +155,6 @@ def held_out_weights(ridge: Ridge, targets: np.ndarray, folds: np.ndarray) -> np
     cross = ridge.design.T @ targets
     parts = ((ridge.design[folds == fold], targets[folds == fold]) for fold in range(folds.max() + 1))
     return np.array([np.linalg.solve(gram - own.T @ own, cross - own.T @ aim) for own, aim in parts])
-
-
-def _held_out_logistic(ridge: Ridge, target: np.ndarray, folds: np.ndarray) -> np.ndarray:
-    """The same for a logistic fit, by Newton's steps from the weights of all the rows."""
-    design = ridge.design
-    chances = expit(design @ ridge.weights)
-    curvature = _information(design, chances)
-    found = []
-    for fold in range(folds.max() + 1):
-        own = folds == fold
-        root = _inverse_root(curvature - _information(design[own], chances[own]), ridge.penalties)
-        weights = ridge.weights
-        for _ in range(_NEWTON_STEPS):
-            weights = _newton_step(design, target, ridge.penalties, weights, root, ~own)
-        found.append(weights)
-    return np.array(found)
 
 
 def held_out(design: np.ndarray, weights: np.ndarray, folds: np.ndarray) -> np.ndarray:

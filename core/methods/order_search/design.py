@@ -1,8 +1,8 @@
-"""The standardised arrays that the methods work on, and their Gram matrix.
+"""The standardised arrays that the methods work on, their Gram matrix, and the rules that bind a search.
 
-A *term* is a possible cause: a column, a column some periods earlier, or a part of the calendar. Term
-`delay * count + column` is that column at that delay, and the calendar's terms come last. Feature `t` is
-term `t`'s own value. Any further features are the terms' logs, curves and levels.
+A *term* is a possible cause: a column, or a column some periods earlier. Term `delay * count + column` is
+that column at that delay. Feature `t` is term `t`'s own value. Any further features are the terms' logs,
+curves and levels.
 """
 
 from dataclasses import dataclass, fields, replace
@@ -27,7 +27,7 @@ class EffectForm:
     level_values: np.ndarray | None = None
     """[level, output]."""
     log_shares: np.ndarray | None = None
-    """[row, level]: how common each level is in the row's group."""
+    """[row, level]: how common each level is in the row's group and season."""
 
     def take(self, rows: np.ndarray) -> "EffectForm":
         by_row = {name: getattr(self, name) for name in ("log_slopes", "blur", "levels", "log_shares")}
@@ -40,7 +40,7 @@ class Design:
     """[feature, row]."""
     gram: np.ndarray
     rows: int
-    """How many rows `gram` speaks for, less one for each further group's mean."""
+    """How many rows `gram` speaks for, less those spent on the groups and the calendar."""
     count: int
     """How many columns there are."""
     delays: int
@@ -56,7 +56,7 @@ class Design:
 
     @property
     def term_count(self) -> int:
-        return int(self.terms.max()) + 1
+        return self.count * (self.delays + 1)
 
     def take(self, rows: np.ndarray) -> "Design":
         """Only these rows, under the same Gram matrix."""
@@ -125,8 +125,7 @@ class Rules:
 
     def allowed_terms(self, design: Design) -> np.ndarray:
         """[term, column]. A later tier's past is allowed, to be held fixed: it never becomes an arrow."""
-        calendar = design.term_count - design.count * (design.delays + 1)
-        return np.vstack([self.allowed, *[~self.barred] * design.delays, *[~self.given] * calendar])
+        return np.vstack([self.allowed, *[~self.barred] * design.delays])
 
     def shuffled(self, order: np.ndarray) -> "Rules":
         parts = (getattr(self, each.name) for each in fields(self))

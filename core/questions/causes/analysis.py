@@ -114,15 +114,12 @@ def _on_the_past(problem: Problem, model: GraphModel) -> list[Note]:
     """What was held fixed, but is not drawn."""
     count = len(model.names)
     names = np.array(model.names, object)
-    dated = count * (model.design.delays + 1)
-    foretold = model.fit.slopes[count:dated].reshape(-1, count, count).any(axis=0)
+    foretold = model.fit.slopes[count:].reshape(-1, count, count).any(axis=0)
     notes = []
     if own := names[np.diag(foretold)].tolist():
         notes.append(
             Note(f"Allowed for the way that {named(own)} can follow their own past.", "memory", columns=own)
         )
-    if timed := names[model.fit.slopes[dated:].any(axis=0)].tolist():
-        notes.append(Note(f"Allowed for a trend or a season in {named(timed)}.", "calendar", columns=timed))
     for cause, effect in names[np.argwhere(foretold & problem.rules.before.T)][:3]:
         text = (
             f"Earlier values of {quoted(cause)} help to foretell {quoted(effect)}. That was allowed for, "

@@ -4,9 +4,12 @@ They come in pieces, and a link takes only the pieces that pay for themselves.
 """
 
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
+from ...stats.arrays import zscores
+from ...stats.bases import rank_spline
 from ...tables.variables import Variable
 
 _MOST_STEPS = 10
@@ -15,7 +18,7 @@ _SKEWED = 0.75
 _PILED = 0.2
 _FEWEST_PER_LEVEL = 5
 _CURVE_PIECES = (1, 1, 3)
-"""A bend, an S, and whatever else four cosines of the rank can follow."""
+"""A parabola, an S, and whatever else four cosines of the rank can follow."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +49,7 @@ def basis_of(values: np.ndarray, variable: Variable, others: np.ndarray) -> Basi
     distinct, levels, counts = np.unique(values, return_inverse=True, return_counts=True)
     if variable.kind == "category" and len(distinct) > 2:
         return _category(levels, counts, others)
-    value = _standard(values)
+    value = zscores(values)
     few = has_few_values(values)
     logged = not few and distinct[0] >= 0 and np.mean(value**3) > _SKEWED
     features = [value]
@@ -55,14 +58,13 @@ def basis_of(values: np.ndarray, variable: Variable, others: np.ndarray) -> Basi
         features.append(np.log((values + shift) / distinct[-1]))
     pieces: list[tuple[int, ...]] = [(index,) for index in range(len(features))]
     straight = len(pieces)
-    ranks = ((np.cumsum(counts) - counts / 2) / len(values))[levels]
     # Clipped, lest a single wild row be a curve of its own.
-    bend = _standard(np.clip(features[-1], *np.quantile(features[-1], [0.005, 0.995]))) ** 2
-    curves = iter([bend, *(np.cos(np.pi * k * ranks) for k in range(1, 5))])
+    square = zscores(np.clip(features[-1], *np.quantile(features[-1], [0.005, 0.995]))) ** 2
+    curves = iter([square, *rank_spline(values, 4, decay=0)(values).T])
     for size in _CURVE_PIECES:
         start = len(features)
-        for _ in range(size):
-            features += _new_part(next(curves), features)
+        for curve in islice(curves, size):
+            features += _new_part(curve, features)
         if len(features) > start:
             pieces.append(tuple(range(start, len(features))))
     piled = counts.max() > _PILED * len(values)
@@ -85,8 +87,3 @@ def _new_part(curve: np.ndarray, features: list[np.ndarray]) -> list[np.ndarray]
     known = np.array([np.ones(len(curve)), *features]).T
     left = curve - known @ np.linalg.lstsq(known, curve)[0]
     return [left / left.std()] if left.var() > 1e-4 * curve.var() + 1e-12 else []
-
-
-def _standard(values: np.ndarray) -> np.ndarray:
-    scaled = values / (np.abs(values).max() or 1)
-    return (scaled - scaled.mean()) / (scaled.std() or 1)

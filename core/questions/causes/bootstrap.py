@@ -124,9 +124,7 @@ def _refit_straight(
     """Columns are shuffled too, so that a tie which their order breaks does not pass for a finding."""
     count = design.count
     shuffle = rng.permutation(count)
-    terms = np.arange(design.term_count)
-    for delay in range(design.delays + 1):
-        terms[delay * count : (delay + 1) * count] = delay * count + shuffle
+    terms = np.add.outer(count * np.arange(design.delays + 1), shuffle).ravel()
     drawn = _draw(design, blocks, rows, rng)
     data = drawn.data[terms]
     standardise(data)

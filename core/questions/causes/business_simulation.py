@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from ...stats.arrays import zscores
 from .knowledge import Arrow
 from .simulation import NOISES
 
@@ -18,10 +19,6 @@ _CURVES: tuple[Callable[[np.ndarray], np.ndarray], ...] = (
 _CURVED_SHARE = 0.3
 
 
-def _standard(values: np.ndarray) -> np.ndarray:
-    return (values - values.mean()) / (values.std() or 1)
-
-
 def _pull(column: np.ndarray, kind: str, rng: np.random.Generator) -> np.ndarray:
     """What one cause adds to an effect. An amount acts by its value or by its log, at random."""
     if kind == "category":
@@ -29,10 +26,10 @@ def _pull(column: np.ndarray, kind: str, rng: np.random.Generator) -> np.ndarray
     elif kind in ("yes_no", "scale"):
         shape = column
     else:
-        shape = _standard(np.log(column) if kind == "amount" and rng.random() < 0.5 else column)
+        shape = zscores(np.log(column) if kind == "amount" and rng.random() < 0.5 else column)
         if rng.random() < _CURVED_SHARE:
             shape = _CURVES[rng.integers(len(_CURVES))](shape)
-    return rng.uniform(0.4, 1.0) * rng.choice([-1, 1]) * _standard(shape)
+    return rng.uniform(0.4, 1.0) * rng.choice([-1, 1]) * zscores(shape)
 
 
 def _draw(kind: str, pulls: list[np.ndarray], rows: int, rng: np.random.Generator) -> np.ndarray:
@@ -42,7 +39,7 @@ def _draw(kind: str, pulls: list[np.ndarray], rows: int, rng: np.random.Generato
     if kind == "category":
         loadings = [rng.permutation([-1.2, -0.4, 0.4, 1.2]) for _ in pulls]
         return (rng.gumbel(size=(rows, 4)) + sum(map(np.outer, pulls, loadings))).argmax(axis=1)
-    latent = _standard(signal + rng.uniform(0.6, 1.0) * NOISES[rng.choice(list(NOISES))](rng, rows))
+    latent = zscores(signal + rng.uniform(0.6, 1.0) * NOISES[rng.choice(list(NOISES))](rng, rows))
     if kind == "scale":
         return np.digitize(latent, [-1.2, -0.4, 0.4, 1.2]) + 1
     return np.exp(4 + 0.7 * latent) if kind == "amount" else 50 + 10 * latent

@@ -9,6 +9,8 @@ from scipy.linalg import solve_triangular
 from ...errors import InputError
 from ...methods.order_search.design import correlate, standardise
 from ...notes import Note, Weight
+from ...stats.arrays import zscores
+from ...stats.groups import demeaned
 from ...tables.roles import Roles
 from ...words import counted, named, quoted
 from .arrangement import Arrangement
@@ -39,17 +41,17 @@ def usable_columns(
 
     data /= np.where(size > 0, size, 1)[:, None]  # Squares of huge or tiny units would leave float64's range.
     mean, deviation = standardise(data)
-    if roles and rows.groups is not None:
+    if roles and rows.constants > 1:
         rows.centre(data)
         within = standardise(data)[1]
         deviation *= within
-        if fixed := [
-            name
-            for name, left in zip(names, np.where(varies, within, 1), strict=True)
-            if left < _NOTHING_LEFT
-        ]:
-            text = f"Set aside {named(fixed)}: it never changes within one {named(roles.groups)}."
-            notes.append(Note(text, "set_aside", Weight.CONTEXT, fixed))
+        for at in np.flatnonzero(varies & (within < _NOTHING_LEFT)):
+            by_group = np.ptp(demeaned(zscores(values[at, rows.positions]), rows.groups)) < _NOTHING_LEFT
+            why = (
+                f"never changes within one {named(roles.groups)}" if by_group else "only follows the calendar"
+            )
+            text = f"Set aside {quoted(names[at])}: it {why}."
+            notes.append(Note(text, "set_aside", Weight.CONTEXT, [names[at]]))
         varies &= within >= _NOTHING_LEFT
     require_rows(int(varies.sum()), data.shape[1], notes)
 

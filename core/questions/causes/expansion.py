@@ -1,12 +1,13 @@
-"""From the columns' values to a `Design`: their bases, at each delay, within each group."""
+"""From the columns' values to a `Design`: their bases, at each delay, within groups and the calendar."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from ...methods.order_search.design import Design, EffectForm, correlate, standardise
+from ...stats.arrays import zscores
 from ...tables.variables import Variable
-from .arrangement import Arrangement, group_means
+from .arrangement import Arrangement
 from .bases import Basis, basis_of, straight_basis
 
 _MOST_CURVED_TERMS = 50
@@ -22,9 +23,7 @@ def expand(values: np.ndarray, variables: Sequence[Variable], rows: Arrangement,
     # A basis is laid over the earlier rows too, so that a feature means the same at every delay.
     needed, places = np.unique(np.array([rows.positions, *rows.earlier]), return_inverse=True)
     bases = _bases(np.take(values, needed, axis=1), variables, mixed)
-    calendar = [straight_basis(term) for term in rows.calendar()]
     sources = [(basis, at) for at in places for basis in bases]
-    sources += [(basis, np.arange(len(rows.positions))) for basis in calendar]
 
     features = [basis.features[0].take(at) for basis, at in sources]
     terms = list(range(len(sources)))
@@ -45,8 +44,7 @@ def expand(values: np.ndarray, variables: Sequence[Variable], rows: Arrangement,
     rows.centre(data)
     deviations = standardise(data)[1]
     data[deviations < _NOTHING_LEFT] = 0
-    groups = 1 if rows.groups is None else int(rows.groups.max()) + 1
-    freedom = data.shape[1] - groups + 1
+    freedom = data.shape[1] - rows.constants + 1
     if not mixed:
         return Design(data, correlate(data), freedom, count, delays, np.array(terms))
     responses = tuple(
@@ -59,8 +57,7 @@ def expand(values: np.ndarray, variables: Sequence[Variable], rows: Arrangement,
 def _bases(values: np.ndarray, variables: Sequence[Variable], mixed: bool) -> list[Basis]:
     if not mixed:
         return [straight_basis(column) for column in values]
-    standard = values / np.abs(values).max(axis=1, keepdims=True)
-    standardise(standard)
+    standard = zscores(values.T).T
     return [
         basis_of(values[column], variable, np.delete(standard, column, axis=0))
         for column, variable in enumerate(variables)
@@ -94,8 +91,10 @@ def _choice(levels: np.ndarray, features: np.ndarray, outputs: np.ndarray, rows:
     _, first, levels = np.unique(levels, return_index=True, return_inverse=True)
     indicators = np.eye(len(first))[levels].T
     overall = indicators.mean(axis=1, keepdims=True)
-    groups = np.zeros(len(levels), int) if rows.groups is None else rows.groups
-    sizes = np.bincount(groups)[groups]
-    shares = (group_means(indicators, groups) * sizes + overall) / (sizes + 1)
+    unusual = indicators - overall
+    rows.centre(unusual)
+    sizes = np.bincount(rows.groups)[rows.groups]
+    shares = np.clip(indicators - unusual, 0, 1) * sizes + overall
+    shares /= shares.sum(axis=0)
     log_shares = np.ascontiguousarray(np.log(shares).T)
     return EffectForm(outputs, levels=levels, level_values=features[:, first].T, log_shares=log_shares)

@@ -77,7 +77,7 @@ def fit_straight(
     """`correlation` is that of `design.data`, which may be only some of the Gram matrix's rows."""
     data, correlation = innovations(design, correlation)
     if method in ("pc", "ges"):
-        tested = correlation if design.term_count > design.count else design.gram
+        tested = correlation if design.delays else design.gram
         # The class leaves some directions open. Weights and checks need one graph: take the likeliest.
         likeliest = direct_order(data, correlation, rules.before)[0]
         order, links, undirected = find_class(method, tested, design.rows, rules, likeliest, progress)
@@ -94,7 +94,7 @@ def fit_straight(
 
 
 def innovations(design: Design, correlation: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """What the past and the calendar leave of each column, standardised, and its correlations.
+    """What the past leaves of each column, standardised, and its correlations.
 
     VAR-LiNGAM (Hyvärinen et al. 2010) orders these, and then prunes instant and delayed arrows together.
     """

@@ -7,10 +7,11 @@ from itertools import islice
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc, stdtrit
+from scipy.special import chdtrc
 
 from ...methods.order_search.design import Design
-from ...stats.graphs import reachable
+from ...stats.graphs import leads_to
+from ...stats.intervals import critical_value
 from .fitting import GraphFit
 
 HORIZON = 16
@@ -53,6 +54,9 @@ class GraphModel:
     def links(self) -> np.ndarray:
         """[cause, effect], with or without a delay. A column's own past does not count."""
         return ((self.fit.weights != 0) | self.delayed.any(axis=0)) & ~np.eye(len(self.names), dtype=bool)
+
+    def critical_value(self, level: float) -> float:
+        return critical_value(level, max(1, self.design.rows - 3))
 
     def parents(self, target: int) -> list[int]:
         return np.flatnonzero(self.fit.weights[:, target]).tolist()
@@ -126,10 +130,10 @@ class GraphModel:
         moved = pushes @ totals
         variances = np.zeros(pushes.shape)
         for target in set(np.flatnonzero(moved.any(axis=0)).tolist()) - set(held):
-            terms = np.flatnonzero(self.fit.slopes[: count * (self.design.delays + 1), target])
+            terms = np.flatnonzero(self.fit.slopes[:, target])
             inputs = moved[:, terms % count] * (pushes[:, [target]] == 0)
             variances[:, target] = (inputs @ self.regress(target, terms.tolist())[1] * inputs).sum(axis=1)
-        margin = stdtrit(max(1, self.rows - 3), (1 + level) / 2) * np.sqrt(np.abs(variances) @ totals**2)
+        margin = self.critical_value(level) * np.sqrt(np.abs(variances) @ totals**2)
         wanted = np.eye(count) if only is None else np.eye(count)[:, [only]]
         moved, margin = moved @ wanted, margin @ wanted
         lower, upper = moved - margin, moved + margin
@@ -151,7 +155,7 @@ class GraphModel:
         """
         steps = self.links | self.fit.undirected
         steps[:, list(held)] = False
-        reach = reachable(steps) | np.eye(len(steps), dtype=bool)
+        reach = leads_to(steps)
         return {
             int(end): (start, int(neighbour))
             for start in held
@@ -161,10 +165,7 @@ class GraphModel:
 
     def _delayed(self, slopes: np.ndarray) -> np.ndarray:
         count = len(self.names)
-        delays = self.design.delays
-        earlier = slopes[..., count : count * (delays + 1), :].reshape(
-            *slopes.shape[:-2], delays, count, count
-        )
+        earlier = slopes[..., count:, :].reshape(*slopes.shape[:-2], self.design.delays, count, count)
         return np.moveaxis(earlier * ~self.ruled_out, -3, 0)
 
     def _totals(self, slopes: np.ndarray, held: Sequence[int]) -> np.ndarray:

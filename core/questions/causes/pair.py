@@ -14,6 +14,7 @@ import pandas as pd
 from ...errors import InputError
 from ...notes import Note, as_note
 from ...runtime.threads import one_blas_thread
+from ...stats.bases import b_splines
 from ...stats.independence import Dependence, independence_test
 from ...tables.schema import Table, as_table
 from ...tables.tidy import complete_rows, require_columns
@@ -121,8 +122,8 @@ def _fit(table: pd.DataFrame, cause: str, effect: str, uneven: bool) -> Directio
     scale = np.ptp(y)
     target = (y - centre) / scale
     pieces = int(np.clip(len(x) ** (1 / 3) / 1.5, 1, 10))
-    mean_basis = _basis(x, pieces)
-    width_basis = _basis(x, max(1, pieces // 3)) if uneven else np.ones((len(x), 1))
+    mean_basis = b_splines(x, pieces)
+    width_basis = b_splines(x, max(1, pieces // 3)) if uneven else np.ones((len(x), 1))
     width = np.ones(len(x))
     for _ in range(3 if uneven else 1):
         fitted = mean_basis @ np.linalg.lstsq(mean_basis / width[:, None], target / width)[0]
@@ -133,16 +134,3 @@ def _fit(table: pd.DataFrame, cause: str, effect: str, uneven: bool) -> Directio
     residual /= residual.std() or 1
     points = pd.DataFrame({"cause": x, "effect": y, "fitted": centre + scale * fitted, "residual": residual})
     return Direction(cause, effect, points, independence_test(x, residual))
-
-
-def _basis(x: np.ndarray, pieces: int) -> np.ndarray:
-    """Cubic B-splines on the sorted `x`, with knots halfway between even steps and quantiles.
-
-    Quantiles alone would leave a long tail to one piece, whose misfit then looks like dependence.
-    """
-    from scipy.interpolate import BSpline
-
-    unit = (x - x[0]) / (x[-1] - x[0])
-    halfway = (unit + np.linspace(0, 1, len(unit))) / 2
-    knots = np.unique(np.interp(np.linspace(0, 1, pieces + pieces // 2 + 1), halfway, unit))
-    return BSpline.design_matrix(unit, np.pad(knots, 3, mode="edge"), 3).toarray()

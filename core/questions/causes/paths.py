@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from ...errors import InputError
 from ...notes import Note, Weight
@@ -149,7 +148,7 @@ def _slope(model: GraphModel, x: int, y: int, given: list[int]) -> tuple[float, 
 def _span(model: GraphModel, slopes: list[tuple[float, float]], level: float) -> tuple[float, float]:
     """The least interval that holds the intervals of all these slopes."""
     middles, errors = np.transpose(slopes)
-    margins = stdtrit(max(1, model.rows - 3), (1 + level) / 2) * errors
+    margins = model.critical_value(level) * errors
     return float(np.min(middles - margins)), float(np.max(middles + margins))
 
 

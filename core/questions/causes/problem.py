@@ -15,7 +15,7 @@ from ...tables.schema import Table
 from ...tables.tidy import complete_rows
 from ...tables.variables import Variable
 from ...words import counted, named, quoted
-from .arrangement import Arrangement, arrange
+from .arrangement import Arrangement, arrange, with_calendar
 from .bases import has_few_values
 from .columns import require_rows, usable_columns
 from .expansion import expand
@@ -37,7 +37,7 @@ class Problem:
     variables: Mapping[str, Variable]
     """The columns in use, sorted by name so that their order in the table cannot matter."""
     summary: pd.DataFrame
-    """The mean, deviation (within groups), low and high of each, in the user's units."""
+    """The mean, deviation (within groups and the calendar), low and high of each, in the user's units."""
     rows: Arrangement
     design: Design
     knowledge: Knowledge
@@ -126,7 +126,7 @@ def _rows(
             f"Left out {counted(lost, 'row')} that lack the {counted(len(rows.earlier), rows.period)} before."
         )
         notes.append(Note(text, "no_past"))
-    return rows
+    return with_calendar(rows, list(variables), values, notes)
 
 
 def _require_feasible(
@@ -159,7 +159,7 @@ def _needs_mixed_score(
     """Where all is numbers and straight lines, LiNGAM's own score is the sharper and the quicker."""
     if settings.method != "auto" or settings.plain or len(variables) > MAX_MIXED:
         return False
-    if rows.times is not None or any(each.levels and not each.delay for each in variables.values()):
+    if rows.timeline or any(each.levels and not each.delay for each in variables.values()):
         return True
     rows = rows.take(some_rows(len(rows.positions), _SCREENED_ROWS))
     if roles and any(has_few_values(column[rows.positions]) for column in values):

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from scipy.special import fdtrc, ndtri
 
-from ...stats.arrays import some_rows
+from ...stats.arrays import some_rows, zscores
+from ...stats.groups import anova, demeaned
 from ...stats.independence import rank_features
+from ...stats.intervals import critical_value
 from ...tables.lags import row_groups
 from ...tables.roles import Roles
 from ...tables.tidy import number_columns
 from ...tables.time.structure import find_structure
 from ...tables.time.times import row_times
-from .arrangement import group_means
 from .checks import LEVEL, Evidence, Outcome, worst_first
 
 _LEAST_CORRELATION = 0.2
@@ -65,9 +65,7 @@ def row_structure(frame: pd.DataFrame, measured: Sequence[str], roles: Roles | N
 
 
 def _correlations(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    first, second = (each - each.mean(axis=-1, keepdims=True) for each in (first, second))
-    size = np.sqrt((first**2).sum(axis=-1) * (second**2).sum(axis=-1))
-    return (first * second).sum(axis=-1) / np.maximum(size, 1e-9)
+    return (zscores(first.T).T * zscores(second.T).T).mean(axis=-1)
 
 
 def check_time(evidence: Evidence, structure: RowStructure, *, has_roles: bool) -> Outcome:
@@ -78,7 +76,7 @@ def check_time(evidence: Evidence, structure: RowStructure, *, has_roles: bool) 
     series = np.zeros_like(positions) if structure.series is None else structure.series[positions]
     if structure.moments is None:
         errors = _without_sorting(evidence.data, errors)
-    errors = np.clip(errors - group_means(errors, series), -3, 3)
+    errors = np.clip(demeaned(errors.T, series).T, -3, 3)
     # Rows that share a time have no order among themselves.
     sequence = np.lexsort((np.random.default_rng(0).random(len(moments)), moments, series))
     pairs = np.flatnonzero(np.diff(series[sequence]) == 0)
@@ -90,7 +88,7 @@ def check_time(evidence: Evidence, structure: RowStructure, *, has_roles: bool) 
     memory = np.abs(_correlations(errors[:, now], errors[:, after]))
     trend = np.abs(_correlations(errors[:, now], moments[now].astype(float)))
     worst = np.maximum(memory, trend)
-    by_chance = -ndtri(LEVEL / (4 * len(errors))) / np.sqrt(len(pairs))
+    by_chance = critical_value(1 - LEVEL / (2 * len(errors))) / np.sqrt(len(pairs))
     least = _LEAST_IF_UNDATED if has_roles and not structure.time else _LEAST_CORRELATION
     flagged = (worst > max(least, by_chance)) & ~evidence.given
     subjects = worst_first(flagged, worst)
@@ -119,10 +117,7 @@ def check_groups(evidence: Evidence, structure: RowStructure) -> Outcome:
         between = len(np.unique(groups)) - 1
         if not 1 <= between < rows / 2:
             continue
-        errors = evidence.errors - evidence.errors.mean(axis=1, keepdims=True)
-        share = group_means(errors, groups).var(axis=1) / np.maximum(errors.var(axis=1), 1e-300)
-        spare = rows - between - 1
-        p_values = fdtrc(between, spare, share / between * spare / np.maximum(1 - share, 1e-12))
+        share, p_values = anova(evidence.errors.T, groups)
         share -= between / rows
         flagged = (share > _LEAST_GROUP_SHARE) & (p_values * count * len(structure.groupings) < LEVEL)
         flagged &= ~evidence.given

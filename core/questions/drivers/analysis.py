@@ -8,27 +8,26 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
+from ...methods.basis_regression.model import MOST_LEVELS
 from ...notes import Note, Weight
 from ...runtime.parallel import spread
 from ...runtime.progress import Progress, Step, part, silent
 from ...runtime.threads import one_blas_thread
 from ...stats.arrays import some_rows
-from ...stats.collinearity import twin_sets
-from ...tables.lags import row_groups
+from ...stats.collinearity import collinear_clusters
+from ...tables.lags import row_groups, timeline_of
 from ...tables.role_proposal import propose_roles, roles_about
 from ...tables.roles import Roles
 from ...tables.schema import Table, as_table
 from ...tables.tidy import as_names, is_identifier, require_columns, require_unique_names
-from ...tables.time.times import row_times
 from ...tables.variables import Variable
 from ...words import counted, named, quoted
 from ..fit.auto import fit_auto
-from ..fit.auto_model import MOST_LEVELS
 from ..fit.auto_result import AutoFit
 from ..fit.settings import MAX_AUTO_INPUTS, FitSettings
 from ..fit.terms import standard_columns
 from .contrasts import contrast
-from .design import Designs, RowClasses, codes_of, designs_for
+from .design import Designs, RowClasses, designs_for
 from .importance import Verdict, fit_fold, holm, importance
 from .result import Driver, Drivers
 from .segments import find_segments
@@ -67,7 +66,7 @@ def find_drivers(
     _require_candidates(positions, roles)
 
     rows = some_rows(len(fit.observed), MOST_ROWS)
-    designs = _designs(frame.iloc[fit.positions[rows]], roles, held)
+    designs = _designs(frame.iloc[fit.positions[rows]], fit.observed[rows], roles, held)
     groups = row_groups(frame, held)[fit.positions]
     judged = _judge(fit, rows, positions, designs, part(progress, 0.2, 0.95))
     drivers = [driver for twins, verdict in judged for driver in _drivers(fit, twins, verdict, groups)]
@@ -121,13 +120,10 @@ def _fit(
     return fit_auto(labelled, FitSettings(roles.outcome, inputs, "auto", yes=yes), progress)  # type: ignore[arg-type]
 
 
-def _designs(frame: pd.DataFrame, roles: Roles, held: Sequence[Any]) -> Designs:
-    groups = {name: codes_of(frame[name].factorize()[0]) for name in roles.groups}
-    periods = (
-        codes_of(row_times(frame, roles.time_columns)[0].factorize(sort=True)[0]) if roles.time else None
-    )
+def _designs(frame: pd.DataFrame, y: np.ndarray, roles: Roles, held: Sequence[Any]) -> Designs:
+    groups = {name: row_groups(frame, [name]) for name in roles.groups}
     loose = [codes for name, codes in groups.items() if name not in held]
-    return designs_for(len(frame), [groups[name] for name in held], loose, periods)
+    return designs_for(y, [groups[name] for name in held], loose, timeline_of(frame, roles))
 
 
 def _judge(
@@ -149,7 +145,7 @@ def _judge(
         folds = spread(
             fit_fold, held_out, *shared, progress=part(stretch, 0.0, 0.8), message="Holding rows out"
         )
-        sets = twin_sets([design.steadied(columns[k]) for k in members], design.strata)
+        sets = collinear_clusters([design.detrended(columns[k]) for k in members], design.strata)
         for number, found in enumerate(sets):
             stretch(Step(0.8 + 0.2 * number / len(sets), "Shuffling each column"))
             twins = [members[k] for k in found]

@@ -6,11 +6,13 @@ would make any column that differs between shops, or drifts over time, look like
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
-from ...stats.collinearity import count, within
+from ...stats.arrays import joined, orthonormal, ratio
+from ...stats.groups import demeaned, group_codes, group_count, group_sums, grouped_folds
+from ...stats.timeline import Timeline
 
 FOLDS = 4
 FEWEST_UNITS = 8
@@ -23,18 +25,27 @@ _MANY_GROUPS = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Drift:
-    """Short stretches of each group's rows, along which anything that drifts is about a straight line."""
+class Detrender:
+    """Takes out the seasons, and a straight line along each short stretch of a group's rows."""
 
     stretches: np.ndarray
     periods: np.ndarray
+    calendar: np.ndarray
 
-    def removed(self, x: np.ndarray) -> np.ndarray:
-        x, time = within(np.column_stack([x, self.periods]), self.stretches).T
-        slopes = np.bincount(self.stretches, x * time) / np.maximum(
-            np.bincount(self.stretches, time**2), 1e-9
-        )
-        return x - slopes[self.stretches] * time
+    def __call__(self, columns: np.ndarray) -> np.ndarray:
+        columns = self._less_lines(columns)
+        return columns - self._calendar_axes @ (self._calendar_axes.T @ columns)
+
+    @cached_property
+    def _calendar_axes(self) -> np.ndarray:
+        return orthonormal(self._less_lines(self.calendar))
+
+    def _less_lines(self, columns: np.ndarray) -> np.ndarray:
+        if not columns.size:
+            return columns
+        time = demeaned(self.periods[:, None], self.stretches)
+        slopes = ratio(group_sums(columns * time, self.stretches), group_sums(time**2, self.stretches), 0.0)
+        return demeaned(columns, self.stretches) - slopes[self.stretches] * time
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,23 +57,12 @@ class RowClasses:
     """A column is shuffled among the rows of one stratum."""
     units: Sequence[np.ndarray] = ()
     """The ways in which rows hang together. The doubt is that of the least favourable."""
-    drift: Drift | None = None
+    detrender: Detrender | None = None
     testable: bool = True
 
-    def steadied(self, columns: np.ndarray) -> np.ndarray:
-        """The columns without their drift, if the rows have an order in time."""
-        return np.column_stack([self.drift.removed(x) for x in columns.T]) if self.drift else columns
-
-
-def codes_of(*keys: np.ndarray) -> np.ndarray:
-    """A number for each combination of the keys. A gap is a value like any other."""
-    return (
-        pd.DataFrame(dict(enumerate(keys))).groupby(list(range(len(keys))), dropna=False).ngroup().to_numpy()
-    )
-
-
-def _folds(units: np.ndarray) -> np.ndarray:
-    return (np.random.default_rng(0).permutation(count(units)) % FOLDS)[units]
+    def detrended(self, columns: np.ndarray) -> np.ndarray:
+        """The columns without their drift and seasons, if the rows have an order in time."""
+        return self.detrender(columns) if self.detrender else columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,42 +74,54 @@ class Designs:
     def for_column(self, columns: np.ndarray) -> RowClasses:
         """`columns` are one input's standardised numbers or indicators."""
         for units, design in self.between:
-            left = np.square(within(columns, units)).sum() / (len(units) - count(units))
+            left = np.square(demeaned(columns, units)).sum() / (len(units) - group_count(units))
             if left <= ALL_BUT_CONSTANT * columns.var(axis=0).sum():
                 return design
         return self.usual
 
 
 def designs_for(
-    rows: int, held: Sequence[np.ndarray], loose: Sequence[np.ndarray], periods: np.ndarray | None
+    y: np.ndarray, held: Sequence[np.ndarray], loose: Sequence[np.ndarray], timeline: Timeline | None
 ) -> Designs:
     """`held` groups have an offset each in the fit, and `loose` ones are too many or too small for that."""
+    rows = len(y)
     everyone = np.zeros(rows, int)
     strata = everyone
     for group in held:
-        if count(finer := codes_of(strata, group)) * _ROWS_TO_SHUFFLE <= rows:
+        if group_count(finer := group_codes(strata, group)) * _ROWS_TO_SHUFFLE <= rows:
             strata = finer
     usual = RowClasses(
-        _folds(np.arange(rows)), strata, [each for each in held if count(each) >= _MANY_GROUPS]
+        grouped_folds(np.arange(rows), FOLDS),
+        strata,
+        [each for each in held if group_count(each) >= _MANY_GROUPS],
     )
     kinds = [*held, *loose, strata]
-    if periods is not None and count(periods) < FEWEST_UNITS:
+    if timeline and group_count(periods := group_codes(timeline.times)) < FEWEST_UNITS:
         kinds.append(periods)
-    elif periods is not None:
-        usual = _over_time(usual, periods)
-    if loose := [each for each in loose if count(each) >= FEWEST_UNITS]:
-        usual = replace(usual, folds=_folds(loose[0]), units=[*usual.units, *loose])
+    elif timeline:
+        calendar = timeline.calendar(y[:, None], strata)[0]
+        usual = _over_time(usual, periods, joined([*calendar.values()], rows))
+    if loose := [each for each in loose if group_count(each) >= FEWEST_UNITS]:
+        usual = replace(usual, folds=grouped_folds(loose[0], FOLDS), units=[*usual.units, *loose])
     between = [
-        (units, RowClasses(_folds(units), everyone, [units], testable=count(units) >= FEWEST_UNITS))
-        for units in sorted(kinds, key=count)
-        if 1 < count(units) < rows
+        (
+            units,
+            RowClasses(
+                grouped_folds(units, FOLDS), everyone, [units], testable=group_count(units) >= FEWEST_UNITS
+            ),
+        )
+        for units in sorted(kinds, key=group_count)
+        if 1 < group_count(units) < rows
     ]
     return Designs(usual, between)
 
 
-def _over_time(design: RowClasses, periods: np.ndarray) -> RowClasses:
-    wanted = np.clip(count(periods) // _PERIODS_A_STRETCH, FEWEST_UNITS, _MOST_STRETCHES)
-    stretches = periods * wanted // count(periods)
-    local = codes_of(design.strata, stretches)
-    drift = Drift(local, periods) if count(local) * _ROWS_TO_SHUFFLE <= len(periods) else None
-    return RowClasses(stretches % FOLDS, design.strata, [*design.units, stretches], drift)
+def _over_time(design: RowClasses, periods: np.ndarray, calendar: np.ndarray) -> RowClasses:
+    wanted = np.clip(group_count(periods) // _PERIODS_A_STRETCH, FEWEST_UNITS, _MOST_STRETCHES)
+    stretches = periods * wanted // group_count(periods)
+    local = group_codes(design.strata, stretches)
+    roomy = group_count(local) * _ROWS_TO_SHUFFLE <= len(periods)
+    detrender = (
+        Detrender(local if roomy else design.strata, periods, calendar) if roomy or calendar.size else None
+    )
+    return RowClasses(stretches % FOLDS, design.strata, [*design.units, stretches], detrender)

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from ..fit.auto_model import AutoModel, train
+from ...methods.basis_regression.model import AutoModel, train
+from ...stats.arrays import orthonormal
+from ...stats.groups import indicators
 from ..fit.terms import Term
 from .design import RowClasses
 
@@ -88,9 +90,9 @@ def swapped(fold: Fold, values: np.ndarray, positions: Sequence[int], donors: np
     changed = np.tile(own, len(donors))
     changed[list(positions)] = values[np.ix_(np.array(positions), donors.ravel())]
     sums = np.tile(fold.sums, (len(donors), 1))
-    for piece in model.pieces:
-        if set(piece.positions).intersection(positions):
-            sums += model.part(piece, changed).reshape(sums.shape) - model.part(piece, own)
+    for component in model.components:
+        if set(component.positions).intersection(positions):
+            sums += model.part(component, changed).reshape(sums.shape) - model.part(component, own)
     return model.link.mean(sums)
 
 
@@ -118,11 +120,14 @@ def importance(
     rises = np.square(y - shuffled).mean(axis=0) - np.square(y - intact)
     found = estimate_mean(rises / (2 * y.var()), design.units)
     p_value = found.p_value if design.testable else 1.0
-    if drift := design.drift:
-        # Any two things that drift go together. What the inputs add must also follow the outcome's wiggles.
-        first_in_stretch = np.unique(drift.stretches, return_index=True)[1][drift.stretches]
+    if detrender := design.detrender:
+        # Any two things that drift, or share a season, go together. These must also do so apart from that.
+        first_in_stretch = np.unique(detrender.stretches, return_index=True)[1][detrender.stretches]
         without = predicted(donors[:, first_in_stretch]).mean(axis=0)  # Held still along each stretch.
-        agreement = drift.removed(intact - without) * drift.removed(y - without)
+        added, left = detrender(np.column_stack([intact - without, y - without])).T
+        # Each fold's fit shares the season out in its own way between these inputs and the dates.
+        shared = orthonormal(detrender(indicators(design.folds) * (intact - without - added)[:, None]))
+        agreement = (added - shared @ (shared.T @ added)) * left
         p_value = max(p_value, estimate_mean(agreement, design.units).p_value)
     return Verdict(found, p_value, design.testable)
 

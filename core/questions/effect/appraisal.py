@@ -7,15 +7,16 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ...methods.doubly_robust.terms import within
 from ...notes import Note, Weight
+from ...stats.bases import SplineBasis
+from ...stats.groups import demeaned
 from ...stats.intervals import Estimate
 from ...tables.variables import Variable
 from ...words import named, quoted
 from . import checks as grading
 from .checks import EffectCheck
 from .confounding import Additive, Sensitivity, balance
-from .response import Response, SplineBasis
+from .response import Response
 from .result import EffectEstimate, Shape, shape_of
 from .segments import EffectSegment, among_whom, for_whom
 from .settings import Among
@@ -60,7 +61,7 @@ class Appraisal:
             swings=swings,
             sides=self.segments,
             sensitivity=self._sensitivity(),
-            period=study.timeline.noun if study.timeline and len(study.lever_history) > 1 else None,
+            period=study.timeline.unit if study.timeline and len(study.lever_history) > 1 else None,
             design_checks=self._checks(swings, notes),
             notes=(*notes, *self._group_notes(lever)),
             method="weighting" if self.weighted else "partialling",
@@ -140,7 +141,7 @@ class Appraisal:
     def _usual(self) -> np.ndarray:
         lever = self.study.lever
         groups = {names: codes for names, codes in self.study.grouping.absorbed.items() if names != self.time}
-        return within(lever, groups) + lever.mean() if groups else lever
+        return demeaned(lever, *groups.values()) + lever.mean() if groups else lever
 
     def _adjusted_for(self) -> tuple[str, ...]:
         absorbed = sum(self.study.grouping.absorbed, ())

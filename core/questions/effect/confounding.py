@@ -10,7 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ...methods.doubly_robust.terms import joined, within
+from ...stats.arrays import joined
+from ...stats.groups import demeaned, group_codes
 from .response import Response
 from .study import Study
 
@@ -34,15 +35,12 @@ class Additive:
 
     def __init__(self, study: Study, dose: np.ndarray, rows: np.ndarray, time: tuple[str, ...]) -> None:
         """`dose` is the lever as one number, in `rows`."""
-        self.factors = {
-            names: np.unique(codes[rows], return_inverse=True)[1]
-            for names, codes in study.grouping.absorbed.items()
-        }
+        self.factors = {names: group_codes(codes[rows]) for names, codes in study.grouping.absorbed.items()}
         self.blocks: dict[tuple[str, ...], np.ndarray] = {
             (each.name,): np.hstack([each.straight, each.curved])[rows] for each in study.covariates
         }
-        if study.timeline and time not in self.factors:
-            self.blocks[time] = joined([*study.timeline.calendar().values()], study.rows)[rows]
+        if study.calendar and time not in self.factors:
+            self.blocks[time] = joined([*study.calendar.values()], study.rows)[rows]
         self.owners = [names for names, block in self.blocks.items() for _ in block.T]
         self.design = self._centred(joined([*self.blocks.values()], len(dose)))
         self.pair = self._centred(np.column_stack([dose, study.outcome[rows]]))
@@ -53,7 +51,7 @@ class Additive:
         """The sums of squares and products of the two residuals."""
 
     def _centred(self, columns: np.ndarray) -> np.ndarray:
-        return within(columns - columns.mean(axis=0), self.factors)
+        return demeaned(columns - columns.mean(axis=0), *self.factors.values())
 
     def _own(self, names: Iterable[str]) -> np.ndarray:
         keys = {(name,) for name in names}
@@ -86,7 +84,7 @@ class Additive:
             parts[names] = raw_slope @ own
             rest = rest - own
         for names, codes in self.factors.items():
-            own = rest - within(rest, {names: codes})
+            own = rest - demeaned(rest, codes)
             parts[names] = raw_slope @ own
             rest = rest - own
         labels = [names[0] if len(names) == 1 else " and ".join(map(str, names)) for names in parts]

@@ -20,14 +20,18 @@ from ...methods.doubly_robust.learners import (
     predicted_by,
     tree_features,
 )
-from ...methods.doubly_robust.terms import Terms, bends, flexible_terms, joined, standardised, within
-from .response import LevelBasis, SplineBasis
+from ...methods.doubly_robust.terms import flexible_terms
+from ...stats.arrays import joined, standardised
+from ...stats.bases import Indicators, SplineBasis, Terms, curvature
+from ...stats.groups import demeaned, indicators
+from ...stats.timeline import Timeline
 from .study import Study
 
-_NOTABLE_MEMORY = 0.2
-_MEMORY_ROUNDS = 4
+_NOTABLE_AUTOCORRELATION = 0.2
+_WHITENING_ROUNDS = 4
 _LEAST_PREDICTABLE = 0.01
 _MOST_MODIFIERS = 40
+_MOST_TRENDS = 60
 _INDEX_KNOTS = 6
 _INDEX_PENALTY = 20.0
 _UNDERSMOOTHING = 0.1
@@ -39,8 +43,8 @@ class Partialled:
 
     outcome: np.ndarray
     terms: Terms
-    """The lever's, by (delay, "free" or "bends"), and then its products with the "modifiers"."""
-    surprise: np.ndarray
+    """The lever's, by (delay, "free" or "curve"), and then its products with the "modifiers"."""
+    dose_residual: np.ndarray
     """What is left of the dose."""
     share_left: float
     """Of the dose's variance, beyond the groups."""
@@ -55,26 +59,30 @@ def free_terms(terms: Terms) -> list[tuple[int, str]]:
 
 
 def partial_out(
-    study: Study, basis: LevelBasis | SplineBasis, dose: np.ndarray, wanted: np.ndarray
+    study: Study, basis: Indicators | SplineBasis, dose: np.ndarray, wanted: np.ndarray
 ) -> Partialled:
     """`dose` is the lever as one standardised number. The effect is averaged over the `wanted` rows."""
     folds = study.grouping.folds
     absorbed = study.grouping.absorbed
-    held = flexible_terms(study.covariates, within(study.outcome, absorbed)) | study.calendar
-    trends = study.timeline.own_trends() if study.timeline else {}
+    held = (
+        flexible_terms(study.covariates, demeaned(study.outcome, *absorbed.values()))
+        | study.calendar
+        | study.lagged
+    )
+    trends = _own_trends(study.timeline) if study.timeline else {}
     lever = _lever_terms(study, basis)
-    memory = _memory(study, held | trends | lever)
-    clean = partial(_cleaned, study, memory)
+    rho = _autocorrelation(study, held | trends | lever)
+    clean = partial(_cleaned, study, rho)
     outcome, own_dose = clean(np.column_stack([study.outcome, dose])).T
     lever_fit = fit_ridge(held, own_dose, copies=study.grouping.copies, clean=clean)
     lever_fit = replace(lever_fit, design=np.empty(0))  # Only its weights and penalties are needed.
     index = _index(lever_fit, held)
     modifiers = joined([index, *(each.straight for each in study.covariates)], study.rows)
-    most = 0 if memory or study.grouping.assigned else _MOST_MODIFIERS
+    most = 0 if rho or study.grouping.assigned else _MOST_MODIFIERS
     modifiers = (modifiers - modifiers[wanted].mean(axis=0))[:, :most]
     lever["modifiers"] = dose[:, None] * modifiers
-    # The expected value of a bend of the lever is no sum over the columns, but a curve in their sum.
-    held["index"] = bends(index.sum(axis=1), _INDEX_KNOTS if isinstance(basis, SplineBasis) else 0)
+    # The expected value of a curve in the lever is no sum over the columns, but a curve in their sum.
+    held["index"] = curvature(index.sum(axis=1), _INDEX_KNOTS if isinstance(basis, SplineBasis) else 0)
     joint = fit_ridge(held | trends | lever, outcome, free=free_terms(lever), clean=clean)
     del held
     width = joint.blocks[0, "free"].start
@@ -83,55 +91,65 @@ def partial_out(
     penalties = _light_penalties(joint, lever_fit)[:width]
     nuisance = replace(joint, design=design, penalties=penalties, gram=joint.gram[:width, :width])
 
-    surprise, left = _unpredicted(study, nuisance, own_dose, columns)
+    dose_residual, left = _unpredicted(study, nuisance, own_dose, columns)
     ends = np.cumsum([block.shape[1] for block in lever.values()])
     terms: Terms = dict(zip(lever, np.hsplit(left, ends[:-1]), strict=True))
-    terms["modifiers"] = within(surprise[:, None] * modifiers, absorbed)
+    terms["modifiers"] = demeaned(dose_residual[:, None] * modifiers, *absorbed.values())
     rest = outcome - columns @ first
     predicted = cross_fit(nuisance, rest, tree_features(study.covariates, study.rows), folds)[0]
     return Partialled(
-        outcome=within(rest - predicted, absorbed) + np.hstack([*terms.values()]) @ first,
+        outcome=demeaned(rest - predicted, *absorbed.values()) + np.hstack([*terms.values()]) @ first,
         terms=terms,
-        surprise=surprise,
-        share_left=min(1.0, float(surprise.var() / own_dose.var())),
+        dose_residual=dose_residual,
+        share_left=min(1.0, float(dose_residual.var() / own_dose.var())),
         modifiers=modifiers,
         inflation=study.rows / max(study.rows - nuisance.freedom, 1),
     )
 
 
-def _lever_terms(study: Study, basis: LevelBasis | SplineBasis) -> Terms:
+def _own_trends(timeline: Timeline) -> Terms:
+    """A slope in time for each of a few series."""
+    if not 1 < len(np.unique(timeline.series)) <= _MOST_TRENDS:
+        return {}
+    return {
+        "own trends": indicators(timeline.series)
+        * standardised(timeline.periods[:, None]).sum(axis=1, keepdims=True)
+    }
+
+
+def _lever_terms(study: Study, basis: Indicators | SplineBasis) -> Terms:
     terms: Terms = {}
     for delay, values in enumerate(study.lever_history):
         columns = basis(values)
         columns -= columns.mean(axis=0)
-        free = columns.shape[1] if isinstance(basis, LevelBasis) else 1 if delay else basis.degree
-        terms[delay, "free"], terms[delay, "bends"] = np.hsplit(columns, [free])
+        free = columns.shape[1] if isinstance(basis, Indicators) else 1 if delay else basis.degree
+        terms[delay, "free"], terms[delay, "curve"] = np.hsplit(columns, [free])
     return terms
 
 
-def _cleaned(study: Study, memory: float, columns: np.ndarray) -> np.ndarray:
+def _cleaned(study: Study, rho: float, columns: np.ndarray) -> np.ndarray:
     """Each column less its groups' averages, and less what it remembers of the period before."""
-    columns = within(columns - columns.mean(axis=0, dtype=float), study.grouping.absorbed)
-    return study.timeline.whitened(columns, memory) if memory and study.timeline else columns
+    columns = demeaned(columns - columns.mean(axis=0, dtype=float), *study.grouping.absorbed.values())
+    return study.timeline.whitened(columns, rho) if rho and study.timeline else columns
 
 
-def _memory(study: Study, terms: Terms) -> float:
+def _autocorrelation(study: Study, terms: Terms) -> float:
     """How much of an error lingers a period later (Prais and Winsten 1954).
 
     Left in, that makes any two drifting series look related.
     """
     if not study.timeline:
         return 0.0
-    memory = 0.0
-    for _ in range(_MEMORY_ROUNDS):
-        clean = partial(_cleaned, study, memory)
+    rho = 0.0
+    for _ in range(_WHITENING_ROUNDS):
+        clean = partial(_cleaned, study, rho)
         target = clean(study.outcome[:, None])[:, 0]
         weights = fit_ridge(terms, target, free=free_terms(terms), clean=clean).weights
         errors = _cleaned(study, 0, study.outcome - predicted_by(terms, weights))
-        memory = study.timeline.memory(errors - errors.mean())
-        if memory < _NOTABLE_MEMORY:
+        rho = study.timeline.autocorrelation(errors - errors.mean())
+        if rho < _NOTABLE_AUTOCORRELATION:
             return 0.0
-    return memory
+    return rho
 
 
 def _index(lever_fit: Ridge, terms: Terms) -> np.ndarray:
@@ -161,7 +179,7 @@ def _unpredicted(
     absorbed = study.grouping.absorbed
     targets = np.column_stack([dose, columns])
     weights = held_out_weights(ridge, targets, folds)
-    left = within(targets - held_out(ridge.design, weights, folds), absorbed)
-    by_trees = within(boost(left[:, 0], [study.lever_features], folds)[0], absorbed)
+    left = demeaned(targets - held_out(ridge.design, weights, folds), *absorbed.values())
+    by_trees = demeaned(boost(left[:, 0], [study.lever_features], folds)[0], *absorbed.values())
     left -= np.outer(by_trees, left[:, 0] @ left / (left[:, 0] @ left[:, 0]))
     return left[:, 0], left[:, 1:]

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
-from ...methods.doubly_robust.terms import within
 from ...stats.arrays import some_rows
+from ...stats.groups import demeaned
 from ...tables.lags import row_groups
 from ...tables.roles import Roles
 from ...tables.schema import Table
@@ -38,7 +38,7 @@ def _ranks(table: Table, names: Sequence[str], groups: Sequence[str] = ()) -> np
     sample = table.frame.iloc[some_rows(len(table.frame), _MOST_ROWS)]
     numbers = np.column_stack([table.schema[name].numbers(sample[name]) for name in names])
     ranks = pd.DataFrame(numbers).rank(pct=True).fillna(0.5).to_numpy()
-    return within(ranks, {tuple(groups): row_groups(sample, groups)})
+    return demeaned(ranks, {tuple(groups): row_groups(sample, *groups.values())})
 
 
 def by_closeness(table: Table, names: Sequence[str], to: str) -> list[str]:

@@ -10,12 +10,13 @@ import pandas as pd
 
 from ...errors import InputError
 from ...notes import Note
+from ...stats.bases import SplineBasis
 from ...stats.intervals import Estimate
 from ...tables.variables import Variable
 from ...words import named, quoted
 from .checks import EffectCheck, check_hidden, check_width, grade_of
 from .confounding import Sensitivity
-from .response import Response, SplineBasis
+from .response import Response
 from .segments import EffectSegment, Split
 from .settings import Among, Value
 from .shares import Shares

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...methods.doubly_robust.learners import fit_ridge
-from ...methods.doubly_robust.terms import joined
 from ...runtime.progress import Progress, Step
+from ...stats.arrays import joined
+from ...stats.bases import Indicators, SplineBasis
 from .partialling import Partialled, free_terms, partial_out
-from .response import Estimates, LevelBasis, Response, SplineBasis
+from .response import Estimates, Response
 from .study import Study
 
 _FALSE_DELAYS = 0.02  # At most this often, a delay is found where there is none.
@@ -27,7 +28,7 @@ def partialled_response(
 ) -> Response:
     """`pair` holds the positions of two levels, from and to, and is None for a number."""
     units = study.rows / study.grouping.copies
-    basis = LevelBasis(np.setdiff1d(study.lever, pair[:1])) if pair else SplineBasis.over(study.lever, units)
+    basis = Indicators(np.setdiff1d(study.lever, pair[:1])) if pair else SplineBasis.over(study.lever, units)
     dose = (study.lever == pair[1]).astype(float) if pair else study.lever
     progress(Step(0.1, "Taking out what the other columns explain"))
     partialled = partial_out(study, basis, (dose - dose.mean()) / dose.std(), wanted)
@@ -39,8 +40,8 @@ def partialled_response(
     fit.estimates.influence[:, : len(slope)] += np.outer(wanted * fit.own_slopes / wanted.sum(), slope)
 
     columns = joined([basis(values) for values in study.lever_history[: delays + 1]], study.rows)
-    information = partialled.surprise**2
-    departures = partialled.surprise * fit.residuals + information * fit.own_slopes
+    information = partialled.dose_residual**2
+    departures = partialled.dose_residual * fit.residuals + information * fit.own_slopes
     return Response(
         basis=basis,
         estimates=fit.estimates,
@@ -54,7 +55,7 @@ def partialled_response(
 
 
 def _regress(study: Study, partialled: Partialled, delays: int) -> _Regression:
-    """With the lever's terms up to that delay. Its bends are shrunk as far as the evidence says."""
+    """With the lever's terms up to that delay. Its curvature is shrunk as far as the evidence says."""
     terms = {
         key: block
         for key, block in partialled.terms.items()
@@ -72,13 +73,13 @@ def _regress(study: Study, partialled: Partialled, delays: int) -> _Regression:
     return _Regression(estimates, residuals, partialled.modifiers @ ridge.weights[modifiers])
 
 
-def _longest_delay(study: Study, basis: LevelBasis | SplineBasis, partialled: Partialled) -> int:
+def _longest_delay(study: Study, basis: Indicators | SplineBasis, partialled: Partialled) -> int:
     """The last delay that has a clear effect, alone or together with the later ones."""
     most = len(study.lever_history) - 1
     if not most:
         return 0
-    if isinstance(basis, LevelBasis):
-        moves = np.eye(len(basis.positions))
+    if isinstance(basis, Indicators):
+        moves = np.eye(len(basis.codes))
     else:
         low, middle, high = basis(np.quantile(study.lever, [0.05, 0.5, 0.95]))
         moves = np.array([basis.slopes(study.lever).mean(axis=0), middle - low, high - middle])

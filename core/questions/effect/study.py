@@ -8,18 +8,18 @@ import pandas as pd
 
 from ...errors import InputError
 from ...methods.doubly_robust.learners import tree_features
-from ...methods.doubly_robust.terms import Covariate, Terms, joined, standardised
+from ...methods.doubly_robust.terms import Covariate
 from ...notes import Note, Weight
-from ...stats.arrays import some_rows
-from ...stats.groups import values_at
-from ...tables.lags import row_groups
+from ...stats.arrays import joined, some_rows, standardised
+from ...stats.bases import Terms
+from ...stats.groups import group_codes, values_at
+from ...stats.timeline import Timeline
+from ...tables.lags import row_groups, timeline_of
 from ...tables.roles import Roles
 from ...tables.schema import Table
-from ...tables.time.times import row_times
-from ...tables.variables import Variable, infer_variable
+from ...tables.variables import Variable
 from ...words import counted, named, quoted
-from .groups import Grouping, arrange
-from .timeline import Timeline
+from .groups import Grouping, grouping_of
 from .values import FEWEST_OF_LEVEL, common_levels, has_levels, is_yes_no, measured
 
 FEWEST_ROWS = 12
@@ -45,8 +45,10 @@ class Study:
     """What each covariate is."""
     grouping: Grouping
     timeline: Timeline | None
+    """None for a table with no time, or one of events."""
     calendar: Terms
-    """The trend, the seasons, and the earlier values of the covariates."""
+    lagged: Terms
+    """The earlier values of the covariates."""
     seen: tuple[np.ndarray, np.ndarray]
     """The lever and the outcome in every row that has both, with or without a past."""
     notes: tuple[Note, ...]
@@ -81,24 +83,22 @@ def pose(
     frame = table.frame
     doses = lever.numbers(frame[lever.name]) + lever.origin
     results = outcome.numbers(frame[outcome.name]) + outcome.origin
-    timeline = Timeline.of(frame, roles)
+    dates = timeline_of(frame, roles)
+    timeline = None if dates and dates.spacing == "events" else dates
     usable = ~np.isnan(doses + results + (timeline.periods if timeline else 0))
     _note_gaps(usable, [lever.name, outcome.name, *(roles.time_columns if timeline else ())], notes)
     if lever.kind == "category" and len(lever.levels) > 2:
         doses = common_levels(np.where(usable, doses, np.nan), lever, wanted, notes)
         usable &= ~np.isnan(doses)
     seen = doses[usable], results[usable]
-    pasts = timeline.pasts(~np.isnan(doses), usable) if timeline else []
+    regular = timeline and timeline.spacing == "regular"
+    pasts = [*timeline.lags(~np.isnan(doses), usable, timeline.longest_lag)] if timeline and regular else []
     rows = _rows_in_use(usable, pasts, min(MOST_ROWS, MOST_CELLS // (len(held) + 1)), notes)
     _require_variation(doses[rows], results[rows], lever, outcome)
 
     labels, columns = _held_columns(table, held, roles.groups)
-    moments = None
-    if roles.time and not timeline:
-        times = pd.Series(row_times(frame, roles.time_columns)[0])
-        moments = infer_variable(times).numbers(times)
-        columns[Variable(roles.time_columns[0], "date")] = moments
-        moments = np.nan_to_num(moments[rows])
+    if dates and not timeline:
+        columns[Variable(roles.time_columns[0], "date")] = dates.times
     knots = np.clip(_ALL_KNOTS // max(len(columns), 1), _FEWEST_KNOTS, _MOST_KNOTS)
     varying = {each: values for each, values in columns.items() if pd.Series(values[rows]).nunique(False) > 1}
     covariates = [
@@ -106,7 +106,7 @@ def pose(
         for variable, values in varying.items()
     ]
     _note_filled(covariates, notes)
-    timeline = timeline and timeline.take(rows)
+    dates = dates and dates.take(rows)
     labels = {name: codes[rows] for name, codes in labels.items()}
     earlier = [past[rows] for past in pasts]
     return Study(
@@ -115,9 +115,12 @@ def pose(
         yes_no=is_yes_no(outcome),
         covariates=covariates,
         variables=list(varying),
-        grouping=arrange(doses[rows], labels, timeline, roles.time_columns, moments),
-        timeline=timeline,
-        calendar=timeline.calendar() | _earlier_values(varying, earlier) if timeline else {},
+        grouping=grouping_of(doses[rows], labels, dates, roles.time_columns),
+        timeline=timeline and dates,
+        calendar=dates.calendar(np.column_stack([doses, results])[rows], group_codes(dates.series))[0]
+        if dates
+        else {},
+        lagged=_earlier_values(varying, earlier),
         seen=seen,
         notes=tuple(notes),
     )

@@ -9,9 +9,11 @@ from dataclasses import replace
 import numpy as np
 
 from ...methods.doubly_robust.learners import cross_fit, fit_ridge, tree_features
-from ...methods.doubly_robust.terms import Terms, flexible_terms, joined
+from ...methods.doubly_robust.terms import flexible_terms
 from ...runtime.progress import Progress, Step
-from .response import Estimates, LevelBasis, Response
+from ...stats.arrays import joined
+from ...stats.bases import Indicators, Terms
+from .response import Estimates, Response
 from .settings import Among
 from .study import Study
 
@@ -26,9 +28,9 @@ _MOST_PRODUCTS = 250
 
 def weighted_response(study: Study, pair: tuple[int, int], among: Among, progress: Progress) -> Response:
     """`pair` holds the positions of the two levels that matter most: from, and to."""
-    basis = LevelBasis(np.unique(study.lever))
+    basis = Indicators(np.unique(study.lever))
     taken = basis(study.lever)
-    before, after = np.searchsorted(basis.positions, pair)
+    before, after = np.searchsorted(basis.codes, pair)
     progress(Step(0.1, "Finding rows that are alike"))
     chances = _propensities(study, taken)
     progress(Step(0.5, "Predicting the outcome"))
@@ -96,14 +98,17 @@ def _propensities(study: Study, taken: np.ndarray) -> np.ndarray:
 
 def _chance(mark: np.ndarray, study: Study) -> np.ndarray:
     ridge = fit_ridge(
-        flexible_terms(study.covariates, mark), mark, logistic=True, copies=study.grouping.copies
+        flexible_terms(study.covariates, mark) | study.calendar,
+        mark,
+        logistic=True,
+        copies=study.grouping.copies,
     )
     return cross_fit(ridge, mark, study.lever_features, study.grouping.folds, logistic=True)[0]
 
 
 def _outcomes(study: Study, taken: np.ndarray) -> np.ndarray:
     """[row, level]: the outcome to be expected at that level. Levels share what they have in common."""
-    shared = flexible_terms(study.covariates, study.outcome)
+    shared = flexible_terms(study.covariates, study.outcome) | study.calendar
     features = tree_features(study.covariates, study.rows)
     count = taken.shape[1]
     modifiers = {

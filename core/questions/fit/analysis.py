@@ -5,10 +5,10 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from ...methods.basis_regression.linear import Method
 from ...runtime.progress import Progress, silent
 from ...runtime.threads import one_blas_thread
 from ...stats.bases import Basis
-from ...stats.ridge import Method
 from ...tables.schema import Table, as_table
 from ...tables.tidy import as_names, require_columns
 from ...tables.variables import Variable

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
-from ...methods.basis_regression.links import left_out, row_weights
+from ...methods.basis_regression.likelihood import left_out, row_weights
+from ...methods.basis_regression.model import levels_allowed, rows_to_search, train
 from ...notes import Note, Weight
 from ...runtime.progress import Progress, part
 from ...tables.schema import Schema, Table
 from ...tables.variables import LEVELLED, Variable
 from ...words import counted, listed, named, quoted
-from .auto_model import levels_allowed, rows_to_search, train
 from .auto_result import AutoFit
 from .cells import label, numbers
 from .settings import MAX_AUTO_CELLS, MIN_ROWS, FitSettings
@@ -48,7 +48,9 @@ def fit_auto(table: Table, settings: FitSettings, progress: Progress) -> AutoFit
 
     model = train(terms, values, y, target.is_chance, part(progress, 0.0, 0.9))
     sums, variances = model.sums_and_variances(values, part(progress, 0.9, 1.0))
-    leverage = np.minimum(variances * row_weights(model.link, sums, model.scatter(sums)) / model.noise, 1.0)
+    leverage = np.minimum(
+        variances * row_weights(model.link, sums, model.noise_scale(sums)) / model.noise, 1.0
+    )
     return AutoFit(
         settings=settings,
         target=target,

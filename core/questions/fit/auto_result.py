@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri, stdtrit
 
-from ...methods.basis_regression.links import IdentityLink, Link, Log, misses, row_weights
-from ...methods.basis_regression.pieces import BLANK, Piece
+from ...methods.basis_regression.components import BLANK, Component
+from ...methods.basis_regression.likelihood import IdentityLink, Link, Log, row_weights, working_residuals
+from ...methods.basis_regression.model import AutoModel, design
 from ...stats.arrays import some_rows
-from .auto_model import AutoModel, design
+from ...stats.intervals import critical_value
 from .base import Fit, require_level
 
 _ROWS_IN_A_TAIL = 4  # With fewer left-out errors beyond a band's edge, Student's t places it.
@@ -60,28 +60,30 @@ class AutoFit(Fit):
 
     @property
     def weights(self) -> pd.Series:
-        """The constant, then each piece's weights, on standardised columns and before the link."""
+        """The constant, then each component's weights, on standardised columns and before the link."""
         return self.weight_intervals()["weight"]
 
     @property
     def scaled_squares(self) -> np.ndarray:
         model = self.model
-        weights = row_weights(model.link, self.sums, model.scatter(self.sums))
-        return np.square(misses(model.link, self.observed, self.sums)) * weights / model.noise
+        weights = row_weights(model.link, self.sums, model.noise_scale(self.sums))
+        return np.square(working_residuals(model.link, self.observed, self.sums)) * weights / model.noise
 
     def is_straight(self, position: int) -> bool:
-        kinds = {piece.kind for piece in self._own_pieces(position)} - {BLANK}
+        kinds = {component.kind for component in self._own_components(position)} - {BLANK}
         return kinds == {"straight"} and isinstance(self.model.link, IdentityLink)
 
     def weight_intervals(self, level: float = 0.95, *, shifted: bool = False) -> pd.DataFrame:
         require_level(level)
         model = self.model
         labels = ["constant"]
-        for number, piece in enumerate(model.pieces, 1):
-            name = " × ".join(str(self.inputs[position]) for position in piece.positions)
-            labels += [f"{name}: {piece.kind} {number}.{k + 1}" for k in range(model.span(piece).sum())]
+        for number, component in enumerate(model.components, 1):
+            name = " × ".join(str(self.inputs[position]) for position in component.positions)
+            labels += [
+                f"{name}: {component.kind} {number}.{k + 1}" for k in range(model.span(component).sum())
+            ]
         error = np.linalg.norm(model.root, axis=1)
-        margin = stdtrit(self.freedom, (1 + level) / 2) * error
+        margin = critical_value(level, self.freedom) * error
         table = {"weight": model.weights, "standard_error": error}
         table |= {"lower": model.weights - margin, "upper": model.weights + margin}
         return pd.DataFrame(table, pd.Index(labels, name="term"))
@@ -92,7 +94,7 @@ class AutoFit(Fit):
         require_level(level)
         values = self.without_new_levels(values, only)
         noise = noise and not self.target.is_chance
-        if only is None or self._own_pieces(only) == list(self.model.pieces):
+        if only is None or self._own_components(only) == list(self.model.components):
             bands = self._whole(values, level, noise)
         else:
             bands = self._partial(only, values[0], level, noise)
@@ -103,9 +105,9 @@ class AutoFit(Fit):
         model = self.model
         values = self.without_new_levels(values)
         parts = np.zeros(values.shape)
-        for piece in model.pieces:
-            part = model.part(piece, values) / len(piece.factors)
-            for position in piece.positions:
+        for component in model.components:
+            part = model.part(component, values) / len(component.marginals)
+            for position in component.positions:
                 parts[position] += part
         typical = model.weights[:1]
         total = parts.sum(axis=0)
@@ -114,7 +116,7 @@ class AutoFit(Fit):
         return parts * slope
 
     def alone(self, position: int) -> np.ndarray:
-        if self._own_pieces(position) == list(self.model.pieces):
+        if self._own_components(position) == list(self.model.components):
             return self.observed
         own = (
             self._own_columns(position, self.values[position]) @ self.model.weights[self._own_span(position)]
@@ -127,7 +129,7 @@ class AutoFit(Fit):
         noise = np.random.default_rng(0).normal(size=(len(model.weights), count))
         weights = model.weights[:, None] + model.root @ noise
         return self._floored(
-            model.link.mean(design(model.pieces, self.without_new_levels(values)) @ weights).T
+            model.link.mean(design(model.components, self.without_new_levels(values)) @ weights).T
         )
 
     def _floored(self, means: np.ndarray) -> np.ndarray:
@@ -139,8 +141,7 @@ class AutoFit(Fit):
 
     def _multiple(self, level: float) -> float:
         """The half-width of an interval, in standard deviations."""
-        tail = (1 + level) / 2
-        return self.model.optimism * (ndtri(tail) if self.target.is_chance else stdtrit(self.freedom, tail))
+        return self.model.optimism * critical_value(level, np.inf if self.target.is_chance else self.freedom)
 
     def _edges(self, errors: np.ndarray, level: float) -> np.ndarray:
         """Between what a new error falls, going by left-out ones: lopsided or heavy-tailed as they are."""
@@ -160,9 +161,9 @@ class AutoFit(Fit):
         if not noise:
             margin = self._multiple(level) * np.sqrt(variances)
             return [mean, link.mean(sums - margin), link.mean(sums + margin)]
-        deviations = model.scatter(self.sums) * np.sqrt(model.noise / np.maximum(1 - self.leverage, 1e-6))
-        edges = self._edges(misses(link, self.observed, self.held_out_sums) / deviations, level)
-        deviation = link.slope(sums) * np.sqrt(model.noise * model.scatter(sums) ** 2 + variances)
+        deviations = model.noise_scale(self.sums) * np.sqrt(model.noise / np.maximum(1 - self.leverage, 1e-6))
+        edges = self._edges(working_residuals(link, self.observed, self.held_out_sums) / deviations, level)
+        deviation = link.slope(sums) * np.sqrt(model.noise * model.noise_scale(sums) ** 2 + variances)
         return [mean, *(mean + edge * deviation for edge in edges)]
 
     def _doubt_from_gaps(self, values: np.ndarray) -> np.ndarray:
@@ -170,8 +171,10 @@ class AutoFit(Fit):
         doubt = np.zeros(values.shape[1])
         sample = self.values[:, some_rows(len(self.observed), 2000)]
         for position in np.flatnonzero(np.isnan(values).any(axis=1) & ~np.isnan(self.values).any(axis=1)):
-            pieces = [piece for piece in self.model.pieces if position in piece.positions]
-            doubt[np.isnan(values[position])] += np.var(sum(self.model.part(each, sample) for each in pieces))
+            components = [component for component in self.model.components if position in component.positions]
+            doubt[np.isnan(values[position])] += np.var(
+                sum(self.model.part(each, sample) for each in components)
+            )
         return doubt
 
     def _partial(self, position: int, x: np.ndarray, level: float, noise: bool) -> list[np.ndarray]:
@@ -187,20 +190,20 @@ class AutoFit(Fit):
         margin = self._multiple(level) * np.linalg.norm(root[0] + columns @ root[span], axis=1)
         return [mean, self._averaged(position, own - margin), self._averaged(position, own + margin)]
 
-    def _own_pieces(self, position: int) -> list[Piece]:
-        """The pieces of one input alone, as far as a chart of its whole range can show them."""
+    def _own_components(self, position: int) -> list[Component]:
+        """The components of one input alone, as far as a chart of its whole range can show them."""
         reach = np.ptp(self.terms[position].range)
         return [
-            piece
-            for piece in self.model.pieces
-            if piece.positions == (position,) and reach <= _DAYS_TO_SHOW.get(piece.kind, np.inf)
+            component
+            for component in self.model.components
+            if component.positions == (position,) and reach <= _DAYS_TO_SHOW.get(component.kind, np.inf)
         ]
 
     def _own_span(self, position: int) -> np.ndarray:
-        return np.any([self.model.span(piece) for piece in self._own_pieces(position)], axis=0)
+        return np.any([self.model.span(component) for component in self._own_components(position)], axis=0)
 
     def _own_columns(self, position: int, x: np.ndarray) -> np.ndarray:
-        return np.hstack([piece.factors[0](x) for piece in self._own_pieces(position)])
+        return np.hstack([component.marginals[0](x) for component in self._own_components(position)])
 
     def _averaged(self, position: int, own: np.ndarray) -> np.ndarray:
         """The mean prediction when one input adds `own`, and the others what they do in the rows."""

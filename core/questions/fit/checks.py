@@ -1,4 +1,4 @@
-"""What the residuals show: missed bends, uneven scatter, heavy tails, dependent rows, odd rows, overlap.
+"""What the residuals show: missed curves, uneven scatter, heavy tails, dependent rows, odd rows, overlap.
 
 Each measure comes with a p-value or a size, so that a reader can be told of what is both real and large.
 """
@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc, fdtrc, ndtr, stdtrit
+from scipy.special import chdtrc, ndtr
 
 from ...stats.arrays import some_rows
-from ...stats.collinearity import twin_sets
+from ...stats.collinearity import collinear_clusters
+from ...stats.groups import anova, group_codes, group_means, quantile_bins
+from ...stats.intervals import critical_value
 from .base import Fit
 from .terms import Curve, Levels, standard_columns
 
@@ -29,23 +31,6 @@ class ResidualContrast:
     size: float
 
 
-def _groups(x: np.ndarray, count: int) -> np.ndarray:
-    """Codes for about `count` equally filled stretches of x. Equal values stay together, and gaps."""
-    edges = np.quantile(x[~np.isnan(x)], np.arange(1, count) / count) if not np.isnan(x).all() else []
-    return np.searchsorted([*edges, np.inf], x)
-
-
-def _between_groups(values: np.ndarray, codes: np.ndarray) -> tuple[float, float, np.ndarray]:
-    """One-way analysis of variance: the p-value, the share of variance between groups, and the means."""
-    groups = np.unique(codes, return_inverse=True)[1]
-    means = np.bincount(groups, values) / np.bincount(groups)
-    if not 1 < len(means) < len(values) or np.ptp(values) == 0:
-        return 1.0, 0.0, means
-    share = min(float(means[groups].var() / values.var()), 1 - 1e-15)
-    between, within = len(means) - 1, len(values) - len(means)
-    return float(fdtrc(between, within, share / (1 - share) * within / between)), share, means
-
-
 def _clearest(contrasts: list[ResidualContrast]) -> ResidualContrast:
     """The strongest contrast, its p-value raised for the number that were looked at (Bonferroni)."""
     found = min(contrasts, key=lambda each: (each.p_value, -each.size))
@@ -56,11 +41,13 @@ def _along(fit: Fit, rows: np.ndarray, count: int) -> list[tuple[Any, np.ndarray
     groupings = [
         (
             term.name,
-            np.nan_to_num(x[rows] + 1).astype(int) if isinstance(term, Levels) else _groups(x[rows], count),
+            np.nan_to_num(x[rows] + 1).astype(int)
+            if isinstance(term, Levels)
+            else quantile_bins(x[rows], count),
         )
         for term, x in zip(fit.terms, fit.values, strict=True)
     ]
-    return groupings if len(groupings) == 1 else [*groupings, (None, _groups(fit.fitted[rows], count))]
+    return groupings if len(groupings) == 1 else [*groupings, (None, quantile_bins(fit.fitted[rows], count))]
 
 
 def missed_pattern(fit: Fit) -> ResidualContrast:
@@ -68,12 +55,8 @@ def missed_pattern(fit: Fit) -> ResidualContrast:
     rows = some_rows(len(fit.observed), _MOST_ROWS)
     residuals = fit.residuals[rows]
     count = int(np.clip(len(rows) // 8, 4, 40))
-    return _clearest(
-        [
-            ResidualContrast(name, *_between_groups(residuals, codes)[:2])
-            for name, codes in _along(fit, rows, count)
-        ]
-    )
+    tests = [(name, anova(residuals, codes)) for name, codes in _along(fit, rows, count)]
+    return _clearest([ResidualContrast(name, float(p), float(share)) for name, (share, p) in tests])
 
 
 def uneven_scatter(fit: Fit) -> ResidualContrast:
@@ -84,7 +67,8 @@ def uneven_scatter(fit: Fit) -> ResidualContrast:
     for name, codes in _along(fit, rows, 3):
         enough = np.bincount(codes)[codes] >= 5
         if enough.any():
-            p_value, _, means = _between_groups(misses[enough], codes[enough])
+            groups = group_codes(codes[enough])
+            p_value, means = float(anova(misses[enough], groups)[1]), group_means(misses[enough], groups)
             contrasts.append(ResidualContrast(name, p_value, float(means.max() / max(means.min(), 1e-3))))
     return _clearest(contrasts or [ResidualContrast(None, 1.0, 1.0)])
 
@@ -122,7 +106,7 @@ def oddities(fit: Fit) -> tuple[np.ndarray, np.ndarray]:
     rows = len(fit.observed)
     if fit.exact or fit.freedom < 2 or fit.target.is_chance:
         return np.zeros(rows, bool), np.zeros(rows, bool)
-    furthest_by_chance = -stdtrit(fit.freedom - 1, 0.025 / rows)
+    furthest_by_chance = critical_value(1 - 0.05 / rows, fit.freedom - 1)
     far = np.abs(fit.studentised) > furthest_by_chance
     cook = (
         fit.scaled_squares
@@ -143,7 +127,7 @@ def ranking(fit: Fit) -> np.ndarray:
     sizes = shares.std(axis=1)
     if fit.settings.basis == "auto":
         columns = [standard_columns(term, x) for term, x in zip(fit.terms, values, strict=True)]
-        for twins in twin_sets(columns, np.zeros(values.shape[1], int)):
+        for twins in collinear_clusters(columns, np.zeros(values.shape[1], int)):
             leader = max(twins, key=sizes.__getitem__)
             sizes[leader] = max(sizes[leader], shares[twins].sum(axis=0).std())
     return np.argsort(-sizes, kind="stable")
@@ -151,7 +135,7 @@ def ranking(fit: Fit) -> np.ndarray:
 
 def calibration(chances: np.ndarray, outcomes: np.ndarray) -> pd.DataFrame:
     """For up to ten equally filled stretches of the chances: rows, the mean chance, and the share of yes."""
-    stretches = _groups(chances, int(np.clip(len(chances) // 40, 2, 10)))
+    stretches = quantile_bins(chances, int(np.clip(len(chances) // 40, 2, 10)))
     rows = pd.DataFrame({"chance": chances, "share": outcomes}).groupby(stretches)
     return rows.mean().assign(rows=rows.size())
 

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
+from ...methods.basis_regression.linear import Method
 from ...notes import Note
 from ...runtime.progress import Progress, part, silent
 from ...stats.arrays import some_rows
 from ...stats.bases import Basis
-from ...stats.ridge import Method
 from ...tables.schema import Table
 from ...tables.tidy import complete_rows
 from ...words import counted, named, quoted

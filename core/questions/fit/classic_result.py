@@ -7,10 +7,11 @@ import pandas as pd
 from scipy.linalg import block_diag
 
 from ...errors import InputError
-from ...stats.ridge import EXACT, left_out_errors
+from ...methods.basis_regression.linear import EXACT, left_out_errors
+from ...runtime.progress import row_blocks
 from ...words import named, quoted
 from .base import Fit, require_level
-from .model import Model, blocks
+from .model import Model
 from .sizes import SizeTrials
 from .terms import Curve, Levels
 
@@ -123,7 +124,7 @@ class CurveFit(Fit):
         values = self.without_new_levels(values, only)
         mean, margin = np.empty((2, values.shape[1]))
         with np.errstate(over="ignore", invalid="ignore"):  # Absurdly far from the data, a power overflows.
-            for rows in blocks(len(mean)):
+            for rows in row_blocks(len(mean)):
                 mean[rows], own = self.model.band(values[:, rows], level, noise, only)
                 margin[rows] = np.sqrt(own**2 + self._size_doubt(values[:, rows], level, noise, only))
             mean[np.isnan(values).any(axis=0)] = np.nan

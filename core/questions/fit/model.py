@@ -3,18 +3,16 @@
 `values` is always an array of encoded inputs, with a row for each term and a column for each observation.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 import numpy as np
 
-from ...runtime.progress import Progress, Step, silent
+from ...methods.basis_regression.linear import Method, Solution, cross_validated_penalty, decompose, solve
+from ...runtime.progress import Progress, row_blocks, silent
 from ...stats.arrays import some_rows
-from ...stats.ridge import Method, Solution, cross_validated_penalty, decompose, solve
 from .terms import Term
-
-_BLOCK_ROWS = 4096  # Few enough to stay in the processor's cache, and to bound memory.
 
 
 def count_weights(terms: Sequence[Term]) -> int:
@@ -23,12 +21,6 @@ def count_weights(terms: Sequence[Term]) -> int:
 
 def design(terms: Sequence[Term], values: np.ndarray) -> np.ndarray:
     return np.vstack([term.expand(x).T for term, x in zip(terms, values, strict=True)]).T
-
-
-def blocks(count: int, progress: Progress = silent, message: str = "") -> Iterator[slice]:
-    for start in range(0, count, _BLOCK_ROWS):
-        progress(Step(start / count, message))
-        yield slice(start, start + _BLOCK_ROWS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +62,7 @@ class Model:
     def fitted(self, values: np.ndarray, progress: Progress = silent) -> tuple[np.ndarray, np.ndarray]:
         """The fitted value and the leverage of each training row."""
         means, leverage = np.empty((2, values.shape[1]))
-        for rows in blocks(len(means), progress, "Checking each row"):
+        for rows in row_blocks(len(means), progress, "Checking each row"):
             columns = self.centred(values[:, rows])
             means[rows] = self.solution.mean(columns)
             leverage[rows] = self.solution.leverage(columns)
@@ -85,7 +77,7 @@ def train(
     penalty: float | None = None,
     progress: Progress = silent,
 ) -> Model:
-    parts = blocks(len(y), progress, "Finding the weights")
+    parts = row_blocks(len(y), progress, "Finding the weights")
     spectrum = decompose((design(terms, values[:, rows]), y[rows]) for rows in parts)
     if method == "ridge" and penalty is None:
         rows = some_rows(len(y), 2000)

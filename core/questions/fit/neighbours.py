@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...methods.basis_regression.shapes import yearly
 from ...stats.arrays import some_rows
+from ...stats.calendar import YEAR_DAYS, fourier
 from .terms import Curve, Term
 
 _MOST_ROWS = 10_000
@@ -98,7 +98,9 @@ class Neighbours:
 
 
 def _numbers(values: np.ndarray, is_number: np.ndarray, is_seasonal: np.ndarray) -> np.ndarray:
-    return np.vstack([values[is_number], *(yearly(1)(days).T for days in values[is_seasonal])])
+    return np.vstack(
+        [values[is_number], *(fourier(days / YEAR_DAYS, range(1, 2)).T for days in values[is_seasonal])]
+    )
 
 
 def neighbours_of(terms: Sequence[Term], values: np.ndarray) -> Neighbours:

@@ -7,9 +7,9 @@ from numbers import Real
 from typing import Literal, get_args
 
 from ...errors import InputError
+from ...methods.basis_regression.linear import Method
 from ...settings import require_choice, require_range
 from ...stats.bases import Basis
-from ...stats.ridge import Method
 from ...words import quoted
 
 BASES: tuple[Basis, ...] = get_args(Basis)

@@ -33,7 +33,12 @@ def _masked_by(fit: Fit, position: int) -> list[object]:
     """The inputs that this one interacts with, if its own curve shows little of what it does."""
     if not isinstance(fit, AutoFit):
         return []
-    paired = {k for piece in fit.model.pieces if position in piece.positions for k in piece.positions}
+    paired = {
+        k
+        for component in fit.model.components
+        if position in component.positions
+        for k in component.positions
+    }
     if not (partners := sorted(paired - {position})):
         return []
     values = fit.values[:, some_rows(len(fit.observed), _ROWS_TO_JUDGE)]

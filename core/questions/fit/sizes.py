@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
+from ...methods.basis_regression.linear import EXACT, left_out_errors
 from ...runtime.progress import Progress, Step, silent
 from ...stats.arrays import root_mean_square, some_rows
 from ...stats.bases import Basis
-from ...stats.ridge import EXACT, left_out_errors
 from .model import Model, count_weights, train
 from .settings import MAX_CELLS, MAX_WEIGHTS, FitSettings
 from .terms import Term

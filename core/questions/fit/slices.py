@@ -30,11 +30,11 @@ def slices(fit: AutoFit) -> list[Slice]:
     values = fit.values[:, rows]
     model = fit.model
     parts: dict[tuple[tuple[int, str], ...], np.ndarray] = {}
-    for piece in model.pieces:
+    for component in model.components:
         key = tuple(
-            sorted((each.position, each.kind if each.kind in _CYCLES else "") for each in piece.factors)
+            sorted((each.position, each.kind if each.kind in _CYCLES else "") for each in component.marginals)
         )
-        parts[key] = parts.get(key, 0.0) + model.part(piece, values)
+        parts[key] = parts.get(key, 0.0) + model.part(component, values)
     strong = [key for key, part in parts.items() if part.std() > 0.03 * fit.sums.std()]
     strong.sort(key=lambda key: (len(key), -parts[key].std()))
     found = []

@@ -13,7 +13,7 @@ from .predictions import beside, unlogged, without_logs
 from .terms import Levels
 
 _MOST_ODD_ROWS = 200
-_IN_USE = 0.2  # A piece with fewer weights in effect has shrunk to nothing.
+_IN_USE = 0.2  # A component with fewer weights in effect has shrunk to nothing.
 
 
 def effect_curve(fit: Fit, name: Any, *, beyond: float = 0.0, level: float = 0.95) -> pd.DataFrame:
@@ -45,13 +45,15 @@ def shape_table(fit: AutoFit) -> pd.DataFrame:
     model = fit.model
     sample = fit.values[:, some_rows(len(fit.observed), 5000)]
     by_inputs: dict[tuple[int, ...], list[int]] = {}
-    for number, piece in enumerate(model.pieces):
-        by_inputs.setdefault(tuple(sorted(set(piece.positions))), []).append(number)
+    for number, component in enumerate(model.components):
+        by_inputs.setdefault(tuple(sorted(set(component.positions))), []).append(number)
     lines = []
     for positions, numbers in by_inputs.items():
-        parts = np.array([model.part(model.pieces[k], sample) for k in numbers])
+        parts = np.array([model.part(model.components[k], sample) for k in numbers])
         determined = model.determined[1:][numbers]
-        kinds = [model.pieces[k].kind for k, used in zip(numbers, determined, strict=True) if used > _IN_USE]
+        kinds = [
+            model.components[k].kind for k, used in zip(numbers, determined, strict=True) if used > _IN_USE
+        ]
         if "curve" in kinds or "logarithm" in kinds:
             kinds = [kind for kind in kinds if kind != "straight"]
         name = " × ".join(str(fit.inputs[position]) for position in positions)

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
-from ...stats.bases import Basis, Functions
+from ...stats.bases import Basis, ClassicBasis
 from ...tables.variables import Variable
 from ...words import counted, named, quoted
 from .cells import dates, folded, label, numbers
@@ -24,12 +24,17 @@ _MOST_LEVELS = 30
 @dataclass(frozen=True)
 class Curve:
     variable: Variable
-    functions: Functions
+    functions: ClassicBasis
     most: int | None = None
     """The most functions that an input with a few repeated values can bear."""
     epoch: pd.Timestamp | None = None
     """For a date: the day from which days are counted."""
     zone: tzinfo | None = None
+    unordered: ClassVar[bool] = False
+
+    @property
+    def epoch_day(self) -> float | None:
+        return None if self.epoch is None else self.epoch.timestamp() / 86_400
 
     @property
     def name(self) -> Any:
@@ -46,7 +51,7 @@ class Curve:
     @property
     def origin(self) -> float:
         """Where to count powers from in writing. Raw powers of a year cancel one another hugely."""
-        middle, reach = self.functions.middle, self.functions.reach
+        middle, reach = self.functions.middle, self.functions.half_range
         if self.size <= 1 or (self.size <= 3 and abs(middle) <= 3 * reach):
             return 0.0
         return round(middle, -math.floor(math.log10(reach)))
@@ -98,6 +103,11 @@ class Levels:
     ordered: bool = False
     """Whether they are the steps of a scale, from low to high."""
     origin: ClassVar[float] = 0.0
+    epoch_day: ClassVar[None] = None
+
+    @property
+    def unordered(self) -> bool:
+        return not self.ordered
 
     @property
     def name(self) -> Any:
@@ -149,7 +159,7 @@ def learn_term(column: pd.Series, variable: Variable, width: float) -> Term:
     if column.dtype.kind not in "biufMm":
         return _learn_levels(column, variable)
     term = learn_curve(column, variable, width)
-    if term.functions.reach == 0:
+    if term.functions.half_range == 0:
         raise InputError(
             f"The values of {quoted(column.name)} differ only in their last digits. Leave it out."
         )
@@ -168,7 +178,7 @@ def learn_curve(column: pd.Series, variable: Variable, width: float = 1.0) -> Cu
     x = x[~np.isnan(x)]
     distinct = len(pd.unique(x))
     middle = x.mean() if distinct > 1 else x[0]
-    functions = Functions("polynomial", 1, float(x.min()), float(x.max()), float(middle), width)
+    functions = ClassicBasis("polynomial", 1, float(x.min()), float(x.max()), float(middle), width)
     return Curve(variable, functions, distinct - 1 if distinct <= max(2, len(x) / 2) else None, epoch, zone)
 
 
@@ -194,7 +204,7 @@ def _learn_levels(column: pd.Series, variable: Variable) -> Levels:
 def standard_columns(term: Term, x: np.ndarray) -> np.ndarray:
     """An input as centred ranks, or as centred indicators of its commonest levels."""
     values = pd.Series(x)
-    if isinstance(term, Curve) or term.ordered:
+    if not term.unordered:
         columns = values.rank(pct=True).fillna(0.5).to_numpy()[:, None]
     else:
         columns = (x[:, None] == values.value_counts().index.to_numpy()[:_MOST_LEVELS]).astype(float)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ...methods.basis_regression.links import Log
+from ...methods.basis_regression.likelihood import Log
 from ...words import capitalised, counted, listed, number, quoted
 from ..grading import Story
 from .auto_check_text import auto_checks, predicts
@@ -118,7 +118,9 @@ def method_summary(fit: Fit) -> str:
 
 def _auto_summary(fit: AutoFit) -> str:
     model = fit.model
-    pairs = {frozenset(piece.positions) for piece in model.pieces if len(piece.factors) == 2}
+    pairs = {
+        frozenset(component.positions) for component in model.components if len(component.marginals) == 2
+    }
     how = "Effects multiply the odds" if fit.target.is_chance else "Effects add"
     how = "Effects multiply" if isinstance(model.link, Log) else how
     return (

@@ -7,8 +7,9 @@ from sklearn.linear_model import LogisticRegression
 
 from core import estimate_effect
 from core.methods.doubly_robust.learners import boost, cross_fit, fit_ridge
-from core.methods.doubly_robust.terms import within
-from core.questions.effect.response import Estimates, SplineBasis
+from core.questions.effect.response import Estimates
+from core.stats.bases import SplineBasis
+from core.stats.groups import demeaned
 
 from .tables import doses, staff
 
@@ -48,7 +49,7 @@ def test_crossed_groups_are_taken_out_as_by_their_indicators():
     values = rng.normal(size=200) + shop * week
     marks = np.hstack([np.eye(5)[shop], np.eye(5)[week]])
     expected = values - marks @ np.linalg.lstsq(marks, values)[0]
-    assert within(values, {("shop",): shop, ("week",): week}) == pytest.approx(expected, abs=1e-6)
+    assert demeaned(values, shop, week) == pytest.approx(expected, abs=1e-6)
 
 
 def test_a_curves_slopes_are_its_derivatives_and_it_goes_straight_on_outside_its_range():

@@ -124,7 +124,7 @@ def test_a_date_brings_its_trend_season_and_weekday():
 
 
 def test_a_large_table_is_fitted_whole(monkeypatch):
-    monkeypatch.setattr("core.questions.fit.auto_model._SEARCH_ROWS", 300)
+    monkeypatch.setattr("core.methods.basis_regression.model._SEARCH_ROWS", 300)
     x, random = normal(9000, "a")
     fit = auto(x.assign(y=3 * x.a + random.normal(size=9000)))
     band = fit.predict(pd.DataFrame({"a": [0.0]}), noise=False).iloc[0]

@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 from core import fit_curve
-from core.methods.basis_regression.shapes import waves
 from core.questions.fit import checks
+from core.stats.bases import rank_spline
 
 from .test_fit import wave
 
@@ -24,6 +24,6 @@ def test_the_residuals_tests_are_scipys():
 @pytest.mark.parametrize("scale", [1, 1e-120])
 def test_a_wave_is_a_smooth_cosine_of_the_ranks_at_any_scale(scale):
     x = scale * np.linspace(0, 1, 1201)
-    columns = waves(x, 3, 1)(x)
+    columns = rank_spline(x, 3, 1)(x)
     assert columns[:, 0] == pytest.approx(np.cos(np.pi * x / scale), abs=0.015)
     assert np.abs(np.diff(columns, 2, axis=0)).max() < 1e-4

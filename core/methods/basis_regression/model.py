@@ -1,77 +1,75 @@
-"""The pieces with their weights: prediction = link(constant + the sum of the pieces)."""
+"""The components with their weights: prediction = link(constant + the sum of the components)."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...methods.basis_regression.candidates import FREE, Market
-from ...methods.basis_regression.links import IdentityLink, Link, Log, Logit, misses, row_weights, stride
-from ...methods.basis_regression.pieces import Piece, aspects_of
-from ...methods.basis_regression.scatter import Scatter
-from ...methods.basis_regression.search import Search
-from ...runtime.progress import Progress, part, silent
-from ...stats import relevance as evidence
+from ...runtime.progress import Progress, part, row_blocks, silent
+from ...stats import ridge
 from ...stats.arrays import root_mean_square, some_rows
-from .model import blocks
-from .terms import Curve, Levels, Term
+from .candidates import ALWAYS_KEPT, CandidatePool
+from .components import Component, Input, main_effects
+from .likelihood import IdentityLink, Link, Log, Logit, NoiseScale, damped, row_weights, working_residuals
+from .search import Search
 
 _SEARCH_ROWS = 12_000
 _SEARCH_CELLS = 400_000  # Rows times inputs. Each cell is expanded into some fifty columns.
 MOST_LEVELS = 400
 """Over all categories with many levels."""
 _LOGS_MUST_GAIN = 2.0  # In log probability, on held-out rows.
-_LUCK = 1.5  # What tuning one variance adds to the log probability of rows that are only nominally held out.
+_TUNING_OPTIMISM = 1.5
+"""What tuning one variance adds to the log probability of rows that are only nominally held out."""
 
 
 @dataclass(frozen=True, eq=False)
 class AutoModel:
-    pieces: tuple[Piece, ...]
+    components: tuple[Component, ...]
     link: Link
     groups: np.ndarray
-    """For each weight: 0 for the constant, or 1 + the position of its piece."""
+    """For each weight: 0 for the constant, or 1 + the position of its component."""
     weights: np.ndarray
     root: np.ndarray
     """The weights have the covariance root @ root.T."""
     determined: np.ndarray
     """For each group: how many of its weights the data determines."""
     noise: float
-    scatter: Scatter
+    noise_scale: NoiseScale
     log_evidence: float
     optimism: float
-    """How much larger new rows' errors are than left-out rows', which helped to choose the pieces."""
+    """How much larger new rows' errors are than left-out rows', which helped to choose the components."""
 
-    def span(self, piece: Piece) -> np.ndarray:
-        return self.groups == 1 + self.pieces.index(piece)
+    def span(self, component: Component) -> np.ndarray:
+        return self.groups == 1 + self.components.index(component)
 
-    def part(self, piece: Piece, values: np.ndarray) -> np.ndarray:
-        """What one piece adds to each sum."""
-        return piece(values) @ self.weights[self.span(piece)]
+    def part(self, component: Component, values: np.ndarray) -> np.ndarray:
+        """What one component adds to each sum."""
+        return component(values) @ self.weights[self.span(component)]
 
     def sums(self, values: np.ndarray) -> np.ndarray:
         return np.concatenate(
-            [design(self.pieces, values[:, rows]) @ self.weights for rows in _blocks(values)]
+            [design(self.components, values[:, rows]) @ self.weights for rows in _blocks(values)]
         )
 
     def sums_and_variances(self, values: np.ndarray, progress: Progress = silent) -> np.ndarray:
         """Each row's sum, and the variance that doubt about the weights gives it."""
         results = np.empty((2, values.shape[1]))
-        for rows in blocks(values.shape[1], progress, "Checking each row"):
-            x = design(self.pieces, values[:, rows])
+        for rows in row_blocks(values.shape[1], progress, "Checking each row"):
+            x = design(self.components, values[:, rows])
             results[:, rows] = x @ self.weights, np.square(x @ self.root).sum(axis=1)
         return results
 
 
 def _blocks(values: np.ndarray) -> Iterator[slice]:
-    return blocks(max(values.shape[1], 1))
+    return row_blocks(max(values.shape[1], 1))
 
 
-def design(pieces: Sequence[Piece], values: np.ndarray) -> np.ndarray:
-    return np.hstack([np.ones((values.shape[1], 1)), *(piece(values) for piece in pieces)])
+def design(components: Sequence[Component], values: np.ndarray) -> np.ndarray:
+    return np.hstack([np.ones((values.shape[1], 1)), *(component(values) for component in components)])
 
 
 def train(
-    terms: Sequence[Term],
+    terms: Sequence[Input],
     values: np.ndarray,
     y: np.ndarray,
     is_chance: bool,
@@ -82,20 +80,10 @@ def train(
     rows = _search_rows(terms, values, y)
     sample = values[:, rows]
     most_levels = levels_allowed(terms)
-    aspects = [
-        each
-        for k, term in enumerate(terms)
-        for each in aspects_of(
-            k,
-            sample[k],
-            most_levels,
-            unordered=isinstance(term, Levels) and not term.ordered,
-            dated=isinstance(term, Curve) and term.epoch is not None,
-        )
-    ]
-    market = Market(aspects, sample)
+    effects = [each for k, term in enumerate(terms) for each in main_effects(k, term, sample[k], most_levels)]
+    pool = CandidatePool(effects, sample)
     links = _links(y, is_chance)
-    searches = [Search(market, y[rows], link) for link in links]
+    searches = [Search(pool, y[rows], link) for link in links]
     for done, search in enumerate(searches):
         search.shape_inputs(part(progress, 0.3 * done / len(links), 0.3 * (done + 1) / len(links)))
     search = searches[-1] if len(links) == 1 or _logs_help(*searches) else searches[0]
@@ -103,7 +91,7 @@ def train(
     return _finish(search, values, y, part(progress, 0.8, 1.0))
 
 
-def levels_allowed(terms: Sequence[Term]) -> int:
+def levels_allowed(terms: Sequence[Input]) -> int:
     """The most levels of one category that get an offset of their own."""
     sizes = np.array([term.size + 1 for term in terms])
     return next(
@@ -111,12 +99,12 @@ def levels_allowed(terms: Sequence[Term]) -> int:
     )
 
 
-def rows_to_search(terms: Sequence[Term]) -> int:
+def rows_to_search(terms: Sequence[Input]) -> int:
     """The shapes are chosen on so many rows at most. Their weights are found from all."""
     return min(_SEARCH_ROWS, _SEARCH_CELLS // len(terms))
 
 
-def _search_rows(terms: Sequence[Term], values: np.ndarray, y: np.ndarray) -> np.ndarray:
+def _search_rows(terms: Sequence[Input], values: np.ndarray, y: np.ndarray) -> np.ndarray:
     """A random sample, with a row for each column's least and greatest value, each level, and a gap."""
     most = rows_to_search(terms)
     rows = [some_rows(len(y), most), np.array([y.argmin(), y.argmax()])]
@@ -148,8 +136,8 @@ def _logs_help(plain: Search, logged: Search) -> bool:
 
 
 def _finish(search: Search, values: np.ndarray, y: np.ndarray, progress: Progress) -> AutoModel:
-    """The weights of the chosen pieces, from all rows. Wild rows count in full, as they do in an average."""
-    pieces = tuple(offer.piece for offer in search.taken)
+    """The weights of the chosen components, from all rows. Far rows count in full, as in an average."""
+    components = tuple(candidate.component for candidate in search.taken)
     link = search.link
     fit = search.fit
     whole = len(y) == len(search.y)
@@ -157,39 +145,40 @@ def _finish(search: Search, values: np.ndarray, y: np.ndarray, progress: Progres
     changes = np.zeros(len(y))
 
     def weighted(rows: slice) -> tuple[np.ndarray, np.ndarray]:
-        x = search.x[rows] if whole else design(pieces, values[:, rows])
+        x = search.x[rows] if whole else design(components, values[:, rows])
         proposed = x @ fit.weights
         before = np.where(np.isnan(sums[rows]), proposed, sums[rows])
-        changes[rows] = stride(link, proposed - before)
+        changes[rows] = damped(link, proposed - before)
         now = sums[rows] = before + changes[rows]
-        root = np.sqrt(row_weights(link, now, search.scatter(now)))
-        return x * root[:, None], (now + misses(link, y[rows], now)) * root
+        root = np.sqrt(row_weights(link, now, search.noise_scale(now)))
+        return x * root[:, None], (now + working_residuals(link, y[rows], now)) * root
 
     for done in range(1 if isinstance(link, IdentityLink) else 8):
-        moments = evidence.moments_of(map(weighted, blocks(len(y), progress, "Finding the weights")))
+        moments = ridge.moments_of(map(weighted, row_blocks(len(y), progress, "Finding the weights")))
         noise = max(fit.noise, moments.least_noise)
-        fit = evidence.posterior(moments, fit.groups, fit.variances, noise)
-        fit = evidence.tuned(fit, search.pooled, 8, known_noise=isinstance(link, Logit))
+        fit = ridge.posterior(moments, fit.groups, fit.variances, noise)
+        fit = ridge.tuned(fit, 8, search.pooled, known_noise=isinstance(link, Logit))
         if done and root_mean_square(changes) < 0.1:
             break
     return AutoModel(
-        pieces,
+        components,
         link,
         fit.groups,
         fit.weights,
         fit.root,
         fit.determined,
         fit.noise,
-        search.scatter,
+        search.noise_scale,
         fit.log_evidence,
         _optimism(search, fit, len(y)),
     )
 
 
-def _optimism(search: Search, fit: evidence.Posterior, rows: int) -> float:
-    """A piece picked from many looks better than it is by about its price, and a tuned one by less."""
-    luck = sum(
-        _LUCK * min(determined, 1.0) + (0.0 if offer.price == FREE else offer.price)
-        for offer, determined in zip(search.taken, fit.determined[1:], strict=True)
+def _optimism(search: Search, fit: ridge.Posterior, rows: int) -> float:
+    """A component picked from many looks better than it is by about its penalty, and a tuned one by less."""
+    bias = sum(
+        _TUNING_OPTIMISM * min(determined, 1.0)
+        + (0.0 if candidate.penalty == ALWAYS_KEPT else candidate.penalty)
+        for candidate, determined in zip(search.taken, fit.determined[1:], strict=True)
     )
-    return float(np.exp(min(luck / rows, 1.0)))
+    return float(np.exp(min(bias / rows, 1.0)))
