@@ -57,7 +57,7 @@ def timeline_of(frame: pd.DataFrame, roles: Roles) -> Timeline | None:
     dated = isinstance(times, pd.DatetimeIndex)
     days = Variable("", "date" if dated else "number").numbers(pd.Series(times))
     series = row_groups(frame, roles.groups)
-    unit = named_calendar(distinct).unit
+    unit = named_calendar(distinct.rename(times.name)).unit
     try:
         periods, step = row_periods(frame, roles.time_columns, series)
     except InputError:  # Many rows share a time and a group.

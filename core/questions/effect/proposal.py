@@ -38,7 +38,7 @@ def _ranks(table: Table, names: Sequence[str], groups: Sequence[str] = ()) -> np
     sample = table.frame.iloc[some_rows(len(table.frame), _MOST_ROWS)]
     numbers = np.column_stack([table.schema[name].numbers(sample[name]) for name in names])
     ranks = pd.DataFrame(numbers).rank(pct=True).fillna(0.5).to_numpy()
-    return demeaned(ranks, {tuple(groups): row_groups(sample, *groups.values())})
+    return demeaned(ranks, row_groups(sample, groups))
 
 
 def by_closeness(table: Table, names: Sequence[str], to: str) -> list[str]:
