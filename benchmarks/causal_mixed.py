@@ -70,7 +70,6 @@ def main() -> None:
         [
             mixed_tables("no roles", seeds),
             mixed_tables("the outcome named", seeds, roles=Roles(outcome="outcome")),
-            mixed_tables("`plain`: numbers and straight lines", seeds, plain=True),
         ]
     )
     seeds = range(first, first + 5)

@@ -1,6 +1,6 @@
 """All that a visitor has done: the table and every setting."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -43,7 +43,6 @@ PARTS = {
     "reading": "Reading",
     "preparation": "Preparation",
     "roles": "Roles",
-    "remedies": "Remedies for causes",
     **ANALYSES,
     "panel": "The table by time",
     "forecast_view": "Series shown",
@@ -90,8 +89,6 @@ class Choices:
     drivers: DriverSettings | None = None
     fit: FitSettings | None = None
     best: BestSettings | None = None
-    remedies: Preparation = field(default_factory=Preparation)
-    """Further steps on the prepared table, which only the causes and what-ifs see."""
     causes: CausalSettings | None = None
     effect: EffectSettings | None = None
     what_if: WhatIfSettings | None = None
@@ -126,6 +123,8 @@ class Project:
     choices: Choices = field(default_factory=Choices)
     earlier: Dataset | None = None
     """The table on which the settings were made, if that is another. A template keeps it without its rows."""
+    on_first_table: "Callable[[Project], Project] | None" = field(default=None, compare=False)
+    """The part of a template's migration that has to wait for rows."""
 
     def __post_init__(self) -> None:
         if self.dataset is not None:
@@ -152,8 +151,7 @@ def _following_preparation(choices: Choices, dataset: Dataset) -> Choices:
         if (settings := getattr(choices, name)) is not None
     }
     named = {column for settings in analyses.values() for column in getattr(settings, "columns_used", ())}
-    steps, remedies = choices.preparation, choices.remedies
-    named -= {remedies.name_of(column) for column in (*remedies.logs, *remedies.differences)}
+    steps = choices.preparation
     renames = _renames(named, steps, dict.fromkeys((*dataset.table.frame.columns, *steps.added)))
     if not renames:
         return choices

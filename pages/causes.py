@@ -3,12 +3,11 @@
 import streamlit as st
 
 from core.questions.causes.answer import causes_answer, planned_search
-from pages.causes_parts import assumptions, graph_view, sidebar, views
+from pages.causes_parts import graph_view, sidebar, views
 from pages.widgets import answers, causal_graph, controls, jobs, state
 
 st.title("Find causes")
 work = state.workspace("factory")
-assumptions.earlier_steps(work)
 search = planned_search(work.project, jobs.run)
 
 settings = sidebar.search_settings(work, search)

@@ -6,6 +6,7 @@
 import io
 import zipfile
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -96,10 +97,10 @@ def open_project(content: bytes) -> Project:
     _require_at_most(len(content), MAX_BYTES)
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            document = _read_document(_member(archive, _JSON, MAX_JSON_BYTES))
+            document, finish = _read_document(_member(archive, _JSON, MAX_JSON_BYTES))
             if (about := document.table) is None:
-                outline = document.outline
-                return Project(None, document.choices, _without_rows(outline) if outline else None)
+                outline = document.outline or _Outline({}, document.choices.reading)
+                return Project(None, document.choices, _without_rows(outline), finish)
             frame = load_parquet(_member(archive, _PARQUET, MAX_BYTES)).combine_chunks().to_pandas()
     except InputError:
         raise
@@ -108,6 +109,7 @@ def open_project(content: bytes) -> Project:
         zipfile.BadZipFile,
         zlib.error,
         pa.ArrowException,
+        AttributeError,
         EOFError,
         LookupError,
         OSError,
@@ -121,9 +123,8 @@ def open_project(content: bytes) -> Project:
         ) from error
     notes = tuple(Note(note.text, note.kind, note.weight, note.columns) for note in about.notes)
     table = Reading(frame, notes, about.found)
-    return Project(
-        Dataset(about.name, table, sample=about.sample if about.sample in SAMPLES else None), document.choices
-    )
+    dataset = Dataset(about.name, table, sample=about.sample if about.sample in SAMPLES else None)
+    return finish(Project(dataset, document.choices))
 
 
 def _outline(table: Reading) -> _Outline:
@@ -151,7 +152,7 @@ def _member(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
         return member.read(size + 1)  # A bounded read, whatever the member would really unpack to.
 
 
-def _read_document(text: bytes) -> _Document:
+def _read_document(text: bytes) -> tuple[_Document, Callable[[Project], Project]]:
     header = msgspec.json.decode(text, type=_Header)
     if header.version > FORMAT_VERSION:
         raise InputError(
@@ -164,7 +165,8 @@ def _read_document(text: bytes) -> _Document:
             "Download or copy it again."
         )
     try:
-        return msgspec.convert(migrated(msgspec.json.decode(text)), _Document)
+        document, finish = migrated(msgspec.json.decode(text))
+        return msgspec.convert(document, _Document), finish
     except msgspec.ValidationError as error:
         raise InputError(
             f"The project file is damaged: one of its settings cannot be used. {error}"

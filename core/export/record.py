@@ -57,7 +57,7 @@ def rerun_notes(project: Project, pinned: Sequence[PinnedAnswer]) -> list[str]:
         notes.append(
             f"Run again on {counted(len(now), 'row')}, where {quoted(earlier.name)} had {len(then):,}."
         )
-    if len(added := now.columns.difference(then.columns, sort=False)):
+    if len(then.columns) and len(added := now.columns.difference(then.columns, sort=False)):
         notes.append(f"New in this table: {named(added)}.")
     if len(dropped := then.columns.difference(now.columns, sort=False)):
         notes.append(f"No longer in the table: {named(dropped)}.")

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 import pandas as pd
 
 from ..errors import InputError
-from ..project import PARTS, Choices, Dataset, Project, read_dataset
+from ..project import PARTS, Choices, Dataset, Project
 from ..questions.pins import pins_of
 from ..tables.reading.like import read_like
 from ..tables.reading.settings import ReadSettings
@@ -30,17 +30,17 @@ def rerun(
     saved: Project, name: str, content: bytes, matches: Mapping[str, str | None] | None = None
 ) -> Project:
     """`matches` settles `MissingColumns`: each saved column's name in the file, or None if it is gone."""
-    earlier = saved.dataset or saved.earlier
+    earlier = saved.dataset or saved.earlier or saved.require_dataset()
     matches = matches or {}
-    if earlier is None:  # A version-1 template knows only its settings.
-        project = Project(read_dataset(name, content, saved.choices.reading), saved.choices)
-    else:
-        names = ReadSettings(names=tuple((new, old) for old, new in matches.items() if new is not None))
-        table = read_like(content, earlier.table.found, earlier.table.frame, names)
-        choices = replace(saved.choices, reading=table.found)
-        project = Project(Dataset(name, table, content), choices, replace(earlier, content=None))
+    found, frame = earlier.table.found, earlier.table.frame
+    names = tuple((new, old) for old, new in matches.items() if new is not None)
+    # With no columns to find the table by, it can only be where the settings say.
+    chosen = replace(ReadSettings() if len(frame.columns) else found, names=names)
+    table = read_like(content, found, frame, chosen)
+    choices = replace(saved.choices, reading=table.found)
+    project = Project(Dataset(name, table, content), choices, replace(earlier, content=None))
     _require_columns(project, gone={old for old, new in matches.items() if new is None})
-    return project
+    return saved.on_first_table(project) if saved.on_first_table else project
 
 
 def _require_columns(project: Project, gone: set[str]) -> None:
@@ -69,7 +69,7 @@ def _unmet(choices: Choices, columns: Sequence[str], lost: Sequence[str]) -> dic
     """Each column that some setting names and the file lacks, with the parts that name it."""
     needs: dict[str, list[str]] = {}
     for each in (choices, *(pin.choices for pin in pins_of(choices))):
-        known = _names_through(columns, each.preparation, each.remedies)
+        known = _names_through(columns, each.preparation)
         for field, part in PARTS.items():
             for name in getattr(getattr(each, field), "columns_used", ()):
                 source = known.get(name, name)
@@ -78,14 +78,11 @@ def _unmet(choices: Choices, columns: Sequence[str], lost: Sequence[str]) -> dic
     return needs
 
 
-def _names_through(columns: Iterable[str], *preparations: Preparation) -> dict[str, str]:
-    """Every name that a column has or gives on the way through the preparations, with that column."""
-    sources = {name: name for name in columns}
-    for steps in preparations:
-        sources |= {name: name for name in steps.added}
-        sources |= {steps.name_of(name): source for name, source in sources.items()}
-        sources |= {copy: sources[name] for copy, (name, _) in steps.copies.items() if name in sources}
-    return sources
+def _names_through(columns: Iterable[str], steps: Preparation) -> dict[str, str]:
+    """Every name that a column has or gives on the way through the preparation, with that column."""
+    sources = {name: name for name in (*columns, *steps.added)}
+    sources |= {steps.name_of(name): name for name in sources}
+    return sources | {copy: sources[name] for copy, (name, _) in steps.copies.items() if name in sources}
 
 
 def _likely_matches(

@@ -152,7 +152,7 @@ def compare(fault: Fault, severity: float, seed: int) -> Discoveries:
         fault if severity else "none",
         table,
         truth,
-        graphs | {"LiNGAM": discover(table, resamples=40, plain=True)},
+        graphs | {"LiNGAM": discover(table, "direct", resamples=40)},
     )
 
 

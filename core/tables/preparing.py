@@ -16,7 +16,7 @@ from .calculating import with_calculation
 from .filters import filtered
 from .lags import row_groups, row_periods
 from .limits import MAX_CELLS
-from .meanings import with_blanks_as_none, with_kind
+from .meanings import with_blanks_as_none, with_kind, with_outliers_kept
 from .schema import Table, as_table
 from .settings import Calculation, ColumnKind, Filter, Preparation
 from .tidy import as_names, require_columns, require_unique_names
@@ -42,6 +42,7 @@ def prepare(
     blank_means_none: Sequence[str] = (),
     calculated: Sequence[Calculation | Mapping[str, Any]] = (),
     kinds: Sequence[ColumnKind | Mapping[str, Any]] = (),
+    keep_outliers: Sequence[str] = (),
     filters: Sequence[Filter | Mapping[str, Any]] = (),
     logs: Sequence[str] = (),
     differences: Sequence[str] = (),
@@ -69,6 +70,7 @@ def prepare(
         blank_means_none=as_names(blank_means_none),
         calculated=_each(Calculation, calculated),
         kinds=_each(ColumnKind, kinds),
+        keep_outliers=as_names(keep_outliers),
     )
     table = as_table(frame)
     require_unique_names(table.frame)
@@ -99,6 +101,8 @@ def _described(table: Table, steps: Preparation, notes: list[Note]) -> Table:
             table = with_blanks_as_none(table, name, notes)
         for said in (said for said in steps.kinds if said.column in new):
             table = with_kind(table, said, notes)
+        for name in (name for name in steps.keep_outliers if name in new):
+            table = with_outliers_kept(table, name, notes)
     return table
 
 

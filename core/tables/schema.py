@@ -18,7 +18,7 @@ from ..notes import Note, Weight
 from ..stats.outliers import is_wild
 from ..words import amount, counted, quoted
 from .time.timeline import when
-from .variables import Variable, infer_variable
+from .variables import MEASURED, Variable, infer_variable
 
 _PREFIX = "whycast."
 
@@ -85,7 +85,7 @@ class Schema(Mapping[str, Variable]):
         """The positions of the values that are taken for codes or slips."""
         if name not in self._wild:
             variable, column = self[name], self._frame[name]
-            screened = variable.kind in ("number", "duration", "date") and not variable.keep_outliers
+            screened = variable.kind in MEASURED and not variable.keep_outliers
             values = variable.numbers(column) if screened else np.empty(0)
             self._wild[name] = np.flatnonzero(is_wild(np.where(np.isinf(values), np.nan, values)))
         return self._wild[name]

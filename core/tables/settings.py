@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from numbers import Real
 from typing import Any
 
@@ -124,6 +124,8 @@ class Preparation:
     """In other columns, a blank means unknown."""
     calculated: tuple[Calculation, ...] = ()
     kinds: tuple[ColumnKind, ...] = ()
+    keep_outliers: tuple[str, ...] = ()
+    """In other columns, the analyses leave out a value so far from the rest that it may be a slip."""
 
     def __post_init__(self) -> None:
         for lag in self.lags:
@@ -134,6 +136,7 @@ class Preparation:
         """The columns that the table must have as read."""
         names = (
             *self.blank_means_none,
+            *self.keep_outliers,
             *(name for step in self.calculated for name in step.sources),
             *(said.column for said in self.kinds),
             *(rule.column for rule in self.filters),
@@ -157,7 +160,10 @@ class Preparation:
     def meanings(self) -> "Preparation":
         """Only the steps that say what the columns are. Roles name the columns that these give."""
         return Preparation(
-            blank_means_none=self.blank_means_none, calculated=self.calculated, kinds=self.kinds
+            blank_means_none=self.blank_means_none,
+            calculated=self.calculated,
+            kinds=self.kinds,
+            keep_outliers=self.keep_outliers,
         )
 
     def within(self, columns: Iterable[str]) -> "Preparation":
@@ -168,7 +174,7 @@ class Preparation:
             if known.issuperset(step.sources) and step.name not in known:
                 calculated.append(step)
                 known.add(step.name)
-        lists = ("logs", "differences", "centre", "lagged", "leave_out", "time", "groups", "blank_means_none")
+        lists = (each.name for each in fields(self) if each.type == tuple[str, ...])
         kept: dict[str, Any] = {
             field: tuple(name for name in getattr(self, field) if name in known) for field in lists
         }

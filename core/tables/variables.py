@@ -29,11 +29,12 @@ KIND_WORDS: dict[Kind, str] = {
     "text": "Text",
 }
 LEVELLED: tuple[Kind, ...] = ("yes_no", "scale", "category")
+MEASURED: tuple[Kind, ...] = ("number", "duration", "date")
 MOST_CATEGORIES = 5000
 # More values than this are free text or labels of rows, if they seldom repeat or are as long as sentences.
 _FEW_VALUES = 12
 _SENTENCE_LENGTH = 80
-_MEASURED: dict[str, Kind] = {
+_KIND_OF_DTYPE: dict[str, Kind] = {
     **dict.fromkeys(("integer", "floating", "mixed-integer-float", "decimal", "boolean"), "number"),
     **dict.fromkeys(("datetime64", "datetime", "date", "period"), "date"),
     **dict.fromkeys(("timedelta64", "timedelta"), "duration"),
@@ -155,7 +156,7 @@ def fitted(variable: Variable, column: pd.Series) -> Variable | None:
 
 def _measured(column: pd.Series) -> Kind | None:
     """The kind of a column of numbers, dates or durations, however pandas holds them."""
-    return "number" if column.dtype.kind in "biuf" else _MEASURED.get(pd.api.types.infer_dtype(column))
+    return "number" if column.dtype.kind in "biuf" else _KIND_OF_DTYPE.get(pd.api.types.infer_dtype(column))
 
 
 def _inferred(column: pd.Series) -> Variable:

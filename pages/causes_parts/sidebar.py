@@ -17,10 +17,12 @@ from core.questions.causes.settings import (
     METHODS,
     CausalSettings,
 )
+from core.questions.table import described_table, stated_roles
 from core.settings import MAX_SEED
+from core.tables.role_proposal import roles_about
 from pages.widgets import controls, jobs, show, state
 
-from . import assumptions, knowledge
+from . import knowledge
 
 _METHOD_HELP = """\
 **Automatic** takes every kind of column, allows curves, and makes the fewest mistakes.
@@ -40,11 +42,10 @@ def _fitted_to(frame: pd.DataFrame, settings: CausalSettings) -> CausalSettings:
 def search_settings(work: state.Workspace, search: SearchedTable) -> CausalSettings:
     """The page stops here, with all its controls drawn, while what the user knows contradicts itself."""
     start = _fitted_to(search.table.frame, search.settings)
-    offered = jobs.run("Listing the columns", offered_columns, search.table, search.roles, plain=start.plain)
+    offered = jobs.run("Listing the columns", offered_columns, search.table, search.roles)
     usual = tuple(_usual(search))
     with st.sidebar:
-        if search.roles is not None:
-            assumptions.outcome_control(work, offered)
+        _outcome_control(work, offered)
         method = controls.choose(
             "Method",
             METHODS,
@@ -71,14 +72,13 @@ def search_settings(work: state.Workspace, search: SearchedTable) -> CausalSetti
 
 
 def _usual(search: SearchedTable) -> list[str]:
-    plain = search.settings.plain
-    return jobs.run("Choosing the columns", default_columns, search.table, search.roles, plain=plain)
+    return jobs.run("Choosing the columns", default_columns, search.table, search.roles)
 
 
 def _advanced(start: CausalSettings, search: SearchedTable) -> CausalSettings:
     box = st.expander("Advanced")
     longest = start.longest_delay
-    if search.roles and search.roles.time:
+    if search.roles.time:
         tip = "How many periods back to look for causes. Empty stands for 4, or 7 days."
         longest = box.number_input(
             "Longest delay",
@@ -95,14 +95,7 @@ def _advanced(start: CausalSettings, search: SearchedTable) -> CausalSettings:
     )
     tip = "The same seed redraws the same rows."
     seed = box.number_input("Seed", 0, MAX_SEED, start.seed, key=state.key("causes-seed"), help=tip)
-    settings = replace(start, resamples=resamples, seed=seed, longest_delay=longest)
-    tip = "The columns of numbers as they stand, with no roles, delays or curves: the textbook's setting."
-    if (
-        box.toggle("Numbers only, no roles", start.plain, key=state.key("causes-plain"), help=tip)
-        != start.plain
-    ):
-        state.override(causes=replace(settings, plain=not start.plain, columns=None))
-    return settings
+    return replace(start, resamples=resamples, seed=seed, longest_delay=longest)
 
 
 def require_few_enough(search: SearchedTable) -> None:
@@ -122,3 +115,23 @@ def require_few_enough(search: SearchedTable) -> None:
         if st.button(f"Keep the first {most}", help="Then change them under “Columns”, if you wish."):
             state.override(causes=replace(settings, columns=first_columns(list(numbers), search.roles, most)))
     st.stop()
+
+
+def _outcome_control(work: state.Workspace, offered: list[str]) -> None:
+    """The role that bears most on the graph. It is the project's, so every page follows."""
+    table = described_table(work.project, jobs.run)
+    stated = stated_roles(work.project, jobs.run)
+    options = [name for name in table.frame if work.choices.preparation.name_of(name) in offered]
+    current = stated.outcome if stated.outcome in options else ""
+    outcome = controls.choose(
+        "Outcome",
+        ["", *options],
+        current,
+        key=f"causes-outcome-{stated.outcome}",
+        help="It is taken to cause nothing but its consequences. With none, the data decide every direction.",
+        names=lambda name: str(name) or "None: let the data decide",
+    )
+    if outcome != current:
+        state.override(
+            roles=jobs.run("Looking for consequences", roles_about, table, stated, outcome or None)
+        )

@@ -54,7 +54,6 @@ def comparison(search: SearchedTable, sample: str | None) -> None:
         settings.knowledge,
         roles=search.roles,
         longest_delay=settings.longest_delay,
-        plain=settings.plain,
         columns=settings.columns,
         truth=truth,
     )

@@ -73,15 +73,13 @@ def fitting(choices: Choices, dataset: Dataset) -> Choices:
     names = {*columns, *steps.added}
     roles = choices.roles and _roles_among(choices.roles, names)
     names |= {*map(steps.name_of, names), *steps.copies}
-    remedies = choices.remedies.within(names)
-    names |= {*map(remedies.name_of, names), *remedies.copies}
     changes: dict[str, Any] = {
         each.name: None
         for each in fields(choices)
         if each.default is None
         and not names.issuperset(getattr(getattr(choices, each.name), "columns_used", ()))
     }
-    changes |= {"preparation": steps, "remedies": remedies, "roles": roles}
+    changes |= {"preparation": steps, "roles": roles}
     return replace(choices, **changes)
 
 

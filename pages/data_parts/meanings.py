@@ -1,4 +1,4 @@
-"""The controls for what one column's values mean: its kind, the order of its levels, and its blanks."""
+"""The controls for what one column's values mean: its kind, order, blanks and far values."""
 
 from dataclasses import replace
 
@@ -10,10 +10,11 @@ from core.tables.filters import labels
 from core.tables.meanings import possible_kinds
 from core.tables.schema import Table
 from core.tables.settings import ColumnKind, Preparation
-from core.tables.variables import KIND_WORDS, Variable
+from core.tables.variables import KIND_WORDS, MEASURED, Variable
 from pages.widgets import controls, show, state
 
 _BLANKS = {False: "Unknown", True: "None"}
+_FAR = {False: "Left out", True: "Kept"}
 
 
 def meaning_controls(project: Project, table: Table) -> None:
@@ -26,7 +27,7 @@ def meaning_controls(project: Project, table: Table) -> None:
             None,
             key="meaning-column",
             placeholder="Choose a column",
-            help="Say what kind it is, put its values in order, or say what its blanks mean.",
+            help="Set its kind or its order, say what its blanks mean, or keep its far values.",
             width=260,
         )
         if name is None:
@@ -34,6 +35,8 @@ def meaning_controls(project: Project, table: Table) -> None:
         as_read = project.require_dataset().as_read
         as_read = as_read if name in as_read.schema else table
         steps = _blanks(as_read, name, _kind(table, as_read, name, start))
+        if table.schema[name].kind in MEASURED:
+            steps = _far_values(name, steps)
     if steps == start:
         steps = _order(table.schema[name], start)
     if steps != start:
@@ -72,10 +75,25 @@ def _blanks(as_read: Table, name: str, steps: Preparation) -> Preparation:
         disabled=as_read.schema[name].kind == "date" or not (before or as_read.frame[name].hasnans),
         width=180,
     )
-    if none == before:
-        return steps
-    others = tuple(each for each in steps.blank_means_none if each != name)
-    return replace(steps, blank_means_none=(*others, name) if none else others)
+    return replace(steps, blank_means_none=_listing(steps.blank_means_none, name, none))
+
+
+def _far_values(name: str, steps: Preparation) -> Preparation:
+    kept = controls.choose(
+        "Far values are",
+        list(_FAR),
+        name in steps.keep_outliers,
+        key=f"meaning-far-{name}",
+        names=_FAR.__getitem__,
+        help="A value very far from all the others is taken for a slip or a code, and left out with a "
+        "warning. Keep such values if they are real.",
+        width=180,
+    )
+    return replace(steps, keep_outliers=_listing(steps.keep_outliers, name, kept))
+
+
+def _listing(names: tuple[str, ...], name: str, wanted: bool) -> tuple[str, ...]:
+    return tuple(each for each in dict.fromkeys((*names, name)) if wanted or each != name)
 
 
 def _order(variable: Variable, steps: Preparation) -> Preparation:

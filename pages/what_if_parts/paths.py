@@ -76,15 +76,12 @@ def _controls(graph: Graph, start: WhatIfSettings) -> WhatIfSettings:
     with st.expander("Advanced"):
         level = common.level(start.level, "graph")
     kept = [(name, value) for name, value in start.values if name in names and cause == start.cause]
-    return WhatIfSettings(cause, outcome, tuple(kept), level, uncentred=start.uncentred or not kept)
+    return WhatIfSettings(cause, outcome, tuple(kept), level)
 
 
 def _set_values(graph: Graph, settings: WhatIfSettings) -> WhatIfSettings:
     """The columns to set by hand, at first the cause, each with a box for its value in the user's units."""
-    earlier = {
-        name: value if settings.uncentred else value + graph.variables[name].origin
-        for name, value in settings.values
-    }
+    earlier = dict(settings.values)
     with st.container(horizontal=True):
         chosen = controls.choose_many(
             "Columns to set",
@@ -95,12 +92,12 @@ def _set_values(graph: Graph, settings: WhatIfSettings) -> WhatIfSettings:
             width=380,
         )
         values = tuple((name, _value(graph, name, earlier)) for name in chosen or [settings.cause])
-    return replace(settings, values=values, uncentred=True)
+    return replace(settings, values=values)
 
 
 def _value(graph: Graph, name: str, earlier: dict[str, float]) -> float:
     variable = graph.variables[name]
-    value = float(earlier.get(name, usual_high(graph, name, variable.origin)))
+    value = float(earlier.get(name, usual_high(graph, name)))
     label = show.plain(f"Set {name} to")
     key = f"what-if-value-{name}"
     if value in range(len(variable.levels)):

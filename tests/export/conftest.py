@@ -40,13 +40,14 @@ def project():
     choices = Choices(
         reading=ReadSettings(date_order="dmy", types=((SHOP, "text"),), merge_spellings=True),
         preparation=Preparation(
-            filters=(Filter("Datum", low="2019-03-01"),), lagged=(PRICE,), time=("Datum",), groups=(SHOP,)
+            filters=(Filter("Datum", low="2019-03-01"),),
+            centre=(COST,),
+            lagged=(PRICE,),
+            time=("Datum",),
+            groups=(SHOP,),
         ),
         fit=FitSettings(SALES, (COST, SHOP), "gaussian", 3, "ridge", penalty=0.5, categories=()),
-        remedies=Preparation(centre=(COST,), groups=(SHOP,)),
-        causes=CausalSettings(
-            (PRICE, COST, SALES), "direct", Knowledge(forbidden=[(SALES, PRICE)]), 30, 7, plain=True
-        ),
+        causes=CausalSettings((PRICE, COST, SALES), "direct", Knowledge(forbidden=[(SALES, PRICE)]), 30, 7),
         what_if=WhatIfSettings(PRICE, SALES, ((PRICE, 6.0),), 0.9),
         panel=PanelSettings(("Datum",), (SHOP,), (SALES,), combine="mean", absent="missing"),
         forecast=ForecastSettings(4, "trmf", 0.9, seasons=(), rank=1),

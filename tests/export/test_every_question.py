@@ -40,7 +40,7 @@ SETTINGS = {
     "best": BestSettings("max", {"Region": "North"}, {"Price": (4.0, None)}),
     "causes": CausalSettings(resamples=10, longest_delay=1),
     "effect": EffectSettings("Price", "Units", (), move=(4.0, 4.2)),
-    "what_if": WhatIfSettings("Price", "Units", (("Price", 4.0),), uncentred=True),
+    "what_if": WhatIfSettings("Price", "Units", (("Price", 4.0),)),
     "forecast": ForecastSettings(4, "exponential_smoothing"),
     "forecast_view": ForecastView(("North",)),
     "plan": PlanSettings(

@@ -48,7 +48,13 @@ def test_a_saved_project_opens_with_the_same_numbers(project, pinned):
 def test_a_version_1_file_opens_whole(project):
     """The file stands for what users have saved. Never write it again."""
     opened = open_project(VERSION_1.read_bytes())
-    assert opened.choices == project.choices
+    pins = {pin.question: pin.choices for pin in opened.choices.report.pins}
+    assert list(pins) == ["fit", "causes", "what_if", "forecast"]
+    for part in ("fit", "causes", "panel", "forecast", "plan"):
+        assert getattr(opened.choices, part) == getattr(pins["fit"], part) == getattr(project.choices, part)
+    assert opened.choices.reading == project.choices.reading
+    assert opened.choices.preparation == replace(project.choices.preparation, centre=())
+    assert pins["what_if"].preparation == project.choices.preparation
     assert opened.dataset.name == project.dataset.name
     pd.testing.assert_frame_equal(opened.dataset.table.frame, project.dataset.table.frame)
 
@@ -99,7 +105,7 @@ def test_a_template_names_every_missing_column(project):
     renamed = awkward_file().replace(PRICE.encode(), b"x").replace(COST.encode(), b"y")
     with pytest.raises(InputError, match="lacks columns") as refusal:
         rerun(project, "next.csv", renamed)
-    assert f"“{PRICE}” and “{COST}”" in str(refusal.value)
+    assert set(refusal.value.matches) == {PRICE, COST}
 
 
 def test_a_template_finds_the_columns_that_its_preparation_makes(project):
@@ -107,13 +113,14 @@ def test_a_template_finds_the_columns_that_its_preparation_makes(project):
     choices = replace(
         project.choices, preparation=Preparation(logs=(PRICE,)), fit=fit, causes=None, what_if=None
     )
-    assert rerun(Project(None, choices), "next.csv", awkward_file()).choices == choices
+    template = open_project(save_project(Project(None, choices)))
+    assert replace(rerun(template, "next.csv", awkward_file()).choices, reading=choices.reading) == choices
 
 
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda document: document.update(version=3, choices="anything"), "newer Whycast"),
+        (lambda document: document.update(version=4, choices="anything"), "newer Whycast"),
         (lambda document: document.update(version=0), "version 0, which no Whycast"),
         (lambda document: document.update(version=-1), "version -1, which no Whycast"),
         (lambda document: document.update(format="other"), "not a Whycast project"),

@@ -6,7 +6,6 @@ from core.questions.causes.business_simulation import panel_problem
 from core.questions.causes.knowledge import Knowledge
 from core.questions.causes.settings import CausalSettings
 from core.questions.causes.simulation import simulate
-from core.tables.settings import Preparation
 
 from .driver import checked, open_page, unescaped, widget, words
 
@@ -89,17 +88,6 @@ def test_a_grouped_dated_table_needs_no_click_and_says_what_it_assumed():
         assert not view(app, name).error
     checked(widget(app.selectbox, "Outcome").set_value("price").run())
     assert "“price” causes no other column" in words(app)
-
-
-def test_a_first_format_project_shows_its_steps_and_can_drop_them():
-    steps = Preparation(centre=("ads", "sales"), lagged=("ads",), time=("week",), groups=("shop",))
-    app = open_page(
-        "causes", panel_problem(1), causes=CausalSettings(resamples=20, plain=True), remedies=steps
-    )
-    assert "For causes only" in words(app)
-    assert ["ads (1 step earlier)", "sales"] in arrows(app)
-    assert ["ads", "sales"] in arrows(press(app, "Use the full search"))
-    assert app.session_state["project"].choices.remedies == Preparation()
 
 
 def test_too_many_columns_for_a_method_offer_a_way_on():

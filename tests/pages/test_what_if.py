@@ -68,7 +68,7 @@ def test_a_yes_no_lever_is_spoken_of_and_set_by_its_own_words():
 
 def test_a_value_that_was_set_keeps_its_meaning_when_its_column_is_centred():
     frame = shops()
-    asked = WhatIfSettings("price", "sales", (("price", frame["price"].mean() + 1),), uncentred=True)
+    asked = WhatIfSettings("price", "sales", (("price", frame["price"].mean() + 1),))
     centring = Preparation(centre=("price", "sales"), groups=("shop",))
     app = open_page("what_if", frame, roles=WEEKLY, preparation=centring, what_if=asked, causes=QUICK)
     assert 22 < float(words(view(app, "Set values")).split("falls by ")[1].split(",")[0]) < 28

@@ -1,7 +1,8 @@
-"""What release 1.0.0 gave its users. Nothing in its folder is ever written again.
+"""What each release gave its users. Nothing in its folder is ever written again.
 
-`api.md` is its manual, `scripts/` are scripts that it exported, `projects/` are files that it saved, and
-`answers.json` holds the numbers that it computed from them.
+The `.md` files are from its manual, `scripts/` are scripts that it exported, `projects/` and `templates/` are
+files that it saved, and `answers.json` holds the numbers that it computed from them. Release 1 is 1.0.0, with
+format version 1; release 2 is 1.1.0, with version 2.
 """
 
 import json
@@ -10,35 +11,88 @@ from pathlib import Path
 import pytest
 
 RELEASE_1 = Path(__file__).with_name("release_1")
+RELEASE_2 = Path(__file__).with_name("release_2")
 SAMPLES = Path(__file__).resolve().parents[2] / "data"
-ANSWERS = json.loads((RELEASE_1 / "answers.json").read_text("utf-8"))
+ANSWERS_1, ANSWERS_2 = (
+    json.loads((each / "answers.json").read_text("utf-8")) for each in (RELEASE_1, RELEASE_2)
+)
+# Release 1 asked each question at most once.
+for project in ANSWERS_1.values():
+    project["pins"] = [{"question": question, **project[question]} for question in project["analyses"]]
 
 
-def assert_same_fit(fit, expected):
-    assert fit.size == expected["size"]
-    assert list(fit.weights) == pytest.approx(expected["weights"], rel=1e-4)
+def assert_same(result, expected):
+    """Arithmetic and the textbook methods are exact. Where Whycast chooses the model, that may improve."""
+    _ASSERTIONS[expected["question"]](result, expected)
 
 
-def assert_same_graph(graph, expected):
+def _summary(summary, expected):
+    assert [*summary.values, summary.overall] == pytest.approx([*expected["values"], expected["overall"]])
+
+
+def _drivers(found, expected):
+    """The weaker ones are clear only by a narrow margin."""
+    assert found.table["column"][found.table["clear"]].tolist()[:2] == expected["clear"][:2]
+
+
+def _fit(fit, expected):
+    if "held_out_error" in expected:
+        assert fit.held_out_error == pytest.approx(expected["held_out_error"], rel=0.05)
+    else:
+        assert fit.size == expected["size"]
+        assert list(fit.weights) == pytest.approx(expected["weights"], rel=1e-4)
+
+
+def _best(best, expected):
+    assert best.estimate == pytest.approx(expected["estimate"], rel=1e-3)
+
+
+def _graph(graph, expected):
     assert sorted(graph.order) == expected["columns"]
-    weights = graph.edges.set_index(["cause", "effect"])["weight"].to_dict()
-    assert weights == pytest.approx({(cause, effect): weight for cause, effect, weight in expected["arrows"]})
+    if "arrows" in expected:
+        weights = graph.edges.set_index(["cause", "effect"])["weight"].to_dict()
+        assert weights == pytest.approx({(cause, effect): size for cause, effect, size in expected["arrows"]})
+    else:
+        weights = graph.edges.set_index(["cause", "effect", "delay"])["weight"].to_dict()
+        confident = {tuple(arrow): weight for *arrow, weight in expected["confident"]}
+        assert {arrow: weights.get(arrow) for arrow in confident} == pytest.approx(confident, rel=0.1)
 
 
-def assert_same_what_if(result, expected):
-    assert result.effect.estimate == pytest.approx(expected["estimate"])
+def _estimate(result, expected):
+    """Within half of the released margin, and about as sure."""
+    margin = (expected["upper"] - expected["lower"]) / 2
+    assert result.estimate == pytest.approx(expected["estimate"], abs=margin / 2)
+    assert (result.upper - result.lower) / 2 == pytest.approx(margin, rel=0.5)
 
 
-def assert_same_forecast(result, expected):
-    """The models may improve, so the values need only be close."""
-    assert list(result.mean.columns) == expected["series"]
+def _what_if(result, expected):
+    if "rises" not in expected:
+        assert result.effect.estimate == pytest.approx(expected["estimate"])
+        return
+    assert result.effect.estimate == pytest.approx(expected["estimate"], rel=0.05)
+    rises = result.scenario["after"] - result.scenario["before"]
+    assert rises.reindex(expected["rises"]).to_dict() == pytest.approx(expected["rises"], rel=0.05)
+
+
+def _forecast(result, expected):
+    assert [list(key) if isinstance(key, tuple) else key for key in result.mean] == expected["series"]
     assert (str(result.mean.index[0]), len(result.mean)) == (expected["first"], expected["periods"])
     assert result.mean.sum().sum() == pytest.approx(expected["sum"], rel=0.05)
 
 
-ASSERT_SAME = {
-    "fit": assert_same_fit,
-    "causes": assert_same_graph,
-    "what_if": assert_same_what_if,
-    "forecast": assert_same_forecast,
+def _change(change, expected):
+    assert change.total == pytest.approx(expected["total"])
+
+
+_ASSERTIONS = {
+    "summary": _summary,
+    "drivers": _drivers,
+    "fit": _fit,
+    "best": _best,
+    "causes": _graph,
+    "effect": _estimate,
+    "what_if": _what_if,
+    "forecast": _forecast,
+    "change": _change,
+    "impact": _estimate,
 }

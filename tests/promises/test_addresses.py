@@ -9,10 +9,12 @@ from tests.pages.driver import open_page
 PAGES = {
     "": "Data",
     "data": "Data",
+    "drivers": "Drivers",
     "fit": "Fit a curve",
     "causes": "Find causes",
     "what_if": "What if",
     "forecast": "Forecast",
+    "changed": "What changed",
     "learn?lesson=4.+Which+way&rows=700": "Learn",
     "report": "Save and share",
 }
@@ -30,6 +32,8 @@ LESSONS = [
     "lesson=4. Which way&shape=Spiky&gaussian=0.5&rows=700",
     "lesson=5. Discovery&fault=A curved link&severity=0.4",
     "lesson=6. Many series&hidden=0.2&zigzag=0.5&series=3",
+    "lesson=7. Holding fixed&third=A collider&direct=0.4&seed=7",
+    "lesson=8. An event&lift=9&market=5&spillover=0.25",
 ]
 
 

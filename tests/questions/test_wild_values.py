@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import fit_curve, pair_direction, read_table, summarise
+from core import fit_curve, pair_direction, prepare, read_table, summarise
 from core.notes import Weight
 from core.project import Choices, Dataset, Project
 from core.questions.answer import directly
@@ -14,6 +14,7 @@ from core.questions.summary.settings import SummarySettings
 from core.tables.profile import correlations, profile
 from core.tables.roles import Roles
 from core.tables.schema import as_table
+from core.tables.settings import Preparation
 
 SLIP = 123_456
 
@@ -90,3 +91,18 @@ def test_a_code_for_missing_is_warned_of_once():
     coded = project(shops(-9999))
     assert [note.kind for note in coded.dataset.table.doubts] == ["missing_code"]
     assert [note.kind for note in ask("summary", coded, directly).caveats] == ["wild"]
+
+
+@pytest.mark.parametrize("question", ["summary", "fit", "causes", "effect"])
+def test_a_far_value_that_the_user_keeps_is_used(question):
+    kept = project(shops(), preparation=Preparation(keep_outliers=("Sales",)))
+    answer = ask(question, kept, directly)
+    assert not wild(answer.notes) and answer.headline != ask(question, project(shops()), directly).headline
+
+
+def test_keeping_travels_with_the_frame_and_through_a_transformation():
+    frame = shops()
+    kept = prepare(frame, keep_outliers="Sales").frame
+    assert summarise(kept, "Sales").overall == pytest.approx(frame.Sales.mean())
+    assert not wild(summarise(prepare(kept, differences="Sales").frame, "change in Sales").notes)
+    assert wild(summarise(prepare(frame, differences="Sales").frame, "change in Sales").notes)

@@ -1,6 +1,7 @@
 """`discover`: from a table to a causal graph that says how far to trust each arrow."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -27,7 +28,7 @@ from .knowledge import Knowledge
 from .model import GraphModel
 from .problem import Problem, pose
 from .row_checks import RowStructure, row_structure
-from .selection import default_columns
+from .selection import default_columns, numbers_only
 from .settings import MAX_COLUMNS, CausalSettings, Method
 
 _SAMPLE_ROWS = 2500
@@ -62,10 +63,14 @@ def discover(
 
     `roles` are taken as knowledge; with their groups and time, the search is within groups and over delays.
     `resamples=0` is the bare fit, without support, checks or verdicts. `columns=None` takes every usable one.
+    `plain` is short for the columns of numbers, and no roles.
     """
-    settings = CausalSettings(columns, method, knowledge, resamples, seed, plain, longest_delay)  # type: ignore[arg-type]
+    settings = CausalSettings(columns, method, knowledge, resamples, seed, longest_delay)  # type: ignore[arg-type]
     table = as_table(frame)
     frame = table.frame
+    if plain:
+        columns = settings.columns or numbers_only(table, knowledge)
+        settings, roles = replace(settings, columns=columns), None
     problem = pose(table, settings, roles)
     names = problem.names
     fit = fit_graph(method, problem.design, problem.rules, part(progress, 0, 0.1 if resamples else 1))

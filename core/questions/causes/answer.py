@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from ...notes import Note
 from ...project import Project
 from ...settings import arguments, given
-from ...tables.preparing import prepare
 from ...tables.roles import Roles
 from ...tables.schema import Table
-from ...tables.settings import Preparation
 from ...words import quoted
 from ..answer import Answer, Call, Chart, Details, Run
 from ..grading import Finding
@@ -30,10 +28,8 @@ class SearchedTable:
     """What a project's graph is sought in."""
 
     table: Table
-    roles: Roles | None
+    roles: Roles
     settings: CausalSettings
-    notes: tuple[str, ...]
-    calls: tuple[Call, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,22 +43,9 @@ class FoundGraph:
 
 
 def planned_search(project: Project, run: Run) -> SearchedTable:
-    """A project of format 1 may hold a second preparation, which only the graph sees."""
     table = ready_table(project, run)
-    settings = project.choices.causes
-    further = project.choices.remedies
-    roles = None if settings and settings.plain else table.roles
-    if further == Preparation():
-        return SearchedTable(
-            table.prepared, roles, settings or propose_causes(table.prepared, roles), (), table.calls
-        )
-    prepared = run("Preparing the table for causes", prepare, table.prepared, **arguments(further))
-    kept = {name: further.name_of(name) for name in table.frame if further.name_of(name) in prepared.frame}
-    roles = roles and roles.renamed(kept)
-    calls = (*table.calls, Call("frame", "prepare", [FRAME], given(further), "frame"))
-    return SearchedTable(
-        prepared.table, roles, settings or propose_causes(prepared.table, roles), prepared.notes, calls
-    )
+    settings = project.choices.causes or propose_causes(table.prepared, table.roles)
+    return SearchedTable(table.prepared, table.roles, settings)
 
 
 def found_graph(project: Project, run: Run) -> FoundGraph:
@@ -70,11 +53,9 @@ def found_graph(project: Project, run: Run) -> FoundGraph:
     graph = run(
         "Checking every arrow", discover, search.table, roles=search.roles, **arguments(search.settings)
     )
-    keywords = given(search.settings) | ({"roles": search.roles} if search.roles else {})
-    notes = (*ready_table(project, run).notes_on(graph.order), *search.notes)
-    return FoundGraph(
-        graph, search.settings, notes, (*search.calls, Call("graph", "discover", [FRAME], keywords))
-    )
+    table = ready_table(project, run)
+    call = Call("graph", "discover", [FRAME], given(search.settings) | {"roles": search.roles})
+    return FoundGraph(graph, search.settings, table.notes_on(graph.order), (*table.calls, call))
 
 
 def _told(graph: Graph) -> tuple[str | None, str, str, trust.Judgement, list[Note], list[Finding]]:
@@ -121,7 +102,7 @@ def causes_answer(project: Project, run: Run) -> Answer[Graph]:
         checks=findings,
         advice=judgement.advice,
         result=graph,
-        settings={"causes": found.settings, "remedies": project.choices.remedies},
+        settings={"causes": found.settings},
         calls=found.calls,
         printed=("graph.order", "graph.edges.to_string()"),
         elaborate=details,

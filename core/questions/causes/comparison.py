@@ -38,7 +38,6 @@ def compare_methods(
     columns: Sequence[str] | None = None,
     roles: Roles | None = None,
     longest_delay: int | None = None,
-    plain: bool = False,
     truth: Iterable[Arrow] = (),
     progress: Progress = silent,
 ) -> MethodComparison:
@@ -62,7 +61,6 @@ def compare_methods(
                 columns=columns,
                 roles=roles,
                 longest_delay=longest_delay,
-                plain=plain,
                 progress=stretch,
             )
         except InputError as refusal:

@@ -53,7 +53,6 @@ class Problem:
 
 def pose(table: Table, settings: CausalSettings, roles: Roles | None = None) -> Problem:
     _require_table(table.frame, roles)
-    roles = None if settings.plain else roles
     given = settings.knowledge or Knowledge()
     keep = (*given.columns, *([roles.outcome] if roles and roles.outcome is not None else []))
     variables, notes = choose_columns(table, settings, roles, keep)
@@ -68,7 +67,7 @@ def pose(table: Table, settings: CausalSettings, roles: Roles | None = None) -> 
     if roles and roles.outcome is not None and roles.outcome not in variables:
         text = f"The outcome, {quoted(roles.outcome)}, is not among the columns in use."
         notes.append(Note(text, "no_outcome", Weight.CAVEAT, [roles.outcome]))
-    rules = rules_for(variables, given if settings.plain else given.completed(variables), roles, notes)
+    rules = rules_for(variables, given.completed(variables), roles, notes)
 
     if _needs_mixed_score(values, variables, rows, rules, settings, roles):
         most = min(_MOST_MIXED_ROWS, _MOST_MIXED_CELLS // (len(values) * (len(rows.earlier) + 1)))
@@ -157,7 +156,7 @@ def _needs_mixed_score(
     roles: Roles | None,
 ) -> bool:
     """Where all is numbers and straight lines, LiNGAM's own score is the sharper and the quicker."""
-    if settings.method != "auto" or settings.plain or len(variables) > MAX_MIXED:
+    if settings.method != "auto" or len(variables) > MAX_MIXED:
         return False
     if rows.timeline or any(each.levels and not each.delay for each in variables.values()):
         return True

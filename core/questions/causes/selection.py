@@ -13,22 +13,29 @@ from ...tables.time.structure import find_structure
 from ...tables.variables import Variable
 from ...words import named, quoted
 from .arithmetic import products_in
+from .knowledge import Knowledge
 from .settings import MAX_CELLS, MAX_COLUMNS, MAX_LEVELS, MAX_MIXED, METHOD_NAMES, CausalSettings
 
 
-def offered_columns(table: Table, roles: Roles | None, *, plain: bool = False) -> list[str]:
-    """The columns that can be nodes: numbers and, unless `plain`, columns with a few levels."""
+def offered_columns(table: Table, roles: Roles | None) -> list[str]:
+    """The columns that can be nodes: numbers and columns with a few levels."""
     apart = {*roles.time_columns, *roles.groups, *roles.ignored} if roles else set()
     return [
         name
         for name, column in table.frame.items()
-        if name not in apart and (_holds_numbers(column) or (not plain and _is_usable(table.schema[name])))
+        if name not in apart and (_holds_numbers(column) or _is_usable(table.schema[name]))
     ]
 
 
-def default_columns(table: Table, roles: Roles | None = None, *, plain: bool = False) -> list[str]:
+def default_columns(table: Table, roles: Roles | None = None) -> list[str]:
     """Those on offer, without IDs, and without those so empty that they would cost most of the rows."""
-    return _filled(table.frame, _measurements(table, offered_columns(table, roles, plain=plain), roles))
+    return _filled(table.frame, _measurements(table, offered_columns(table, roles), roles))
+
+
+def numbers_only(table: Table, knowledge: Knowledge | None) -> tuple[str, ...]:
+    """The default columns that hold numbers, and those that the knowledge names."""
+    wanted = {*_filled(table.frame, number_columns(table.frame)), *(knowledge.columns if knowledge else ())}
+    return tuple(name for name in table.frame if name in wanted)
 
 
 def choose_columns(
@@ -37,7 +44,7 @@ def choose_columns(
     """The columns for these settings, and notes on the others. `keep` joins the default ones."""
     frame = table.frame
     require_columns(frame, [*(settings.columns or ()), *keep])
-    offered = offered_columns(table, roles, plain=settings.plain)
+    offered = offered_columns(table, roles)
     notes: list[Note] = []
     if settings.columns is None:
         measurements = _measurements(table, offered, roles)
@@ -83,8 +90,7 @@ def _is_usable(variable: Variable) -> bool:
 
 def _as_used(variable: Variable, settings: CausalSettings) -> Variable:
     """Numbers that stand for categories are plain numbers to a method that knows nothing else."""
-    mixed = settings.method == "auto" and not settings.plain
-    if variable.kind in ("category", "text") and not (mixed and _is_usable(variable)):
+    if variable.kind in ("category", "text") and not (settings.method == "auto" and _is_usable(variable)):
         return Variable(variable.name)
     return variable
 

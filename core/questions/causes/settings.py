@@ -34,8 +34,6 @@ class CausalSettings:
     knowledge: Knowledge | None = None
     resamples: int = 200
     seed: int = 0
-    plain: bool = False
-    """Take only the columns of numbers, as they stand: straight links, and no roles."""
     longest_delay: int | None = None
     """In periods. None stands for 4, or 7 days."""
 
@@ -48,7 +46,6 @@ class CausalSettings:
             raise InputError(f"The setting {quoted('knowledge')} needs a Knowledge(...), or None.")
         require_choice("method", self.method, METHODS)
         require_range("resamples", self.resamples, 0, MAX_RESAMPLES)
-        require_choice("plain", self.plain, (True, False))
         if self.longest_delay is not None:
             require_range("longest_delay", self.longest_delay, 0, MAX_DELAY)
         require_range("seed", self.seed, 0, MAX_SEED)

@@ -49,16 +49,11 @@ class Question:
 
 
 def asked_pair(choices: Choices, frame: pd.DataFrame) -> EffectSettings | None:
-    """The question that is asked of the graph, by the names that its columns have before any remedy."""
-    if (asked := choices.what_if) is None:
+    """The question that is asked of the graph, if the table has its columns."""
+    asked = choices.what_if
+    if asked is None or len(frame.columns.intersection([asked.cause, asked.outcome])) < 2:
         return None
-    remedies = choices.remedies
-    sources = {remedies.name_of(name): name for name in frame}
-    sources |= {copy: sources.get(name, name) for copy, (name, _) in remedies.copies.items()}
-    lever, outcome = (sources.get(name) for name in (asked.cause, asked.outcome))
-    if lever is None or outcome is None or lever == outcome:
-        return None
-    return EffectSettings(lever, outcome, level=asked.level)
+    return EffectSettings(asked.cause, asked.outcome, level=asked.level)
 
 
 def starting_settings(table: ReadyTable, choices: Choices) -> EffectSettings:
@@ -80,8 +75,7 @@ def question_of(project: Project, run: Run) -> Question:
         except InputError:  # The graph is only a help here. Its own question says what is wrong with it.
             pass
         else:
-            choices = {"causes": found.settings, "remedies": project.choices.remedies}
-            return Question(table, settings, roles, found.graph, choices)
+            return Question(table, settings, roles, found.graph, {"causes": found.settings})
     return Question(
         table, settings, roles, run("Looking at the links", quick_graph, table.prepared, table.roles), {}
     )

@@ -56,10 +56,8 @@ class WhatIfSettings:
     cause: str
     outcome: str
     values: tuple[tuple[str, float], ...] = ()
-    """Columns that are set by hand, each with its value."""
+    """Columns that are set by hand, each with its value in its own units, even if it is centred."""
     level: float = 0.95
-    uncentred: bool = False
-    """Whether the value of a centred column is in its own units, and not a difference from its average."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", tuple(dict(self.values).items()))

@@ -18,6 +18,7 @@ from core.questions.causes.problem import pose
 from core.questions.causes.settings import CausalSettings
 from core.questions.causes.simulation import random_problem, score
 from core.questions.causes.text import headline
+from core.tables.roles import Roles
 from core.tables.schema import as_table
 
 
@@ -73,10 +74,17 @@ def test_a_u_is_a_link_and_is_not_said_to_raise_or_lower():
     assert "“heat” moves “power” both ways" in headline(graph)
 
 
-def test_straight_tables_of_numbers_get_the_plain_answer():
+def test_straight_tables_of_numbers_get_lingams_own_score():
     for seed in range(6):
         frame, _ = random_problem(8, 300, seed=seed)
-        assert discover(frame, resamples=0).edges.equals(discover(frame, resamples=0, plain=True).edges)
+        assert not discover(frame, resamples=0).model.design.mixed
+
+
+def test_plain_is_short_for_the_columns_of_numbers_and_no_roles():
+    numbers, _ = random_problem(4, 300, seed=0)
+    frame = numbers.assign(team=list("abc") * 100)
+    graph = discover(frame, resamples=0, roles=Roles(numbers.columns[0]), plain=True)
+    assert graph.roles is None and graph.edges.equals(discover(numbers, resamples=0).edges)
 
 
 def test_simulated_tables_meet_the_targets():

@@ -61,7 +61,7 @@ BROKEN = {
 
 @pytest.mark.parametrize("kind", BROKEN)
 def test_a_broken_assumption_is_named_pictured_and_leaves_nothing_confident(kind):
-    graphs = [discover(BROKEN[kind](seed), resamples=20, plain=True) for seed in range(8)]
+    graphs = [discover(BROKEN[kind](seed), "direct", resamples=20) for seed in range(8)]
     noticed = [graph for graph in graphs if kind in failed(graph)]
     assert len(noticed) >= 7
     assert sum(len(confident(graph)) for graph in graphs) == 0
@@ -137,7 +137,7 @@ def test_pair_direction_admits_what_it_cannot_tell():
 
 def test_a_curve_casts_doubt_on_the_other_arrows_into_its_effect():
     table = simulate(list("xzy"), {("x", "y"): 1.0, ("z", "y"): 1.0}, 1000, noise="uniform")
-    graph = discover(table.assign(y=table["y"] + 0.3 * table["x"] ** 2), resamples=20, plain=True)
+    graph = discover(table.assign(y=table["y"] + 0.3 * table["x"] ** 2), "direct", resamples=20)
     assert graph.edges["verdict"].tolist() == ["uncertain", "uncertain"]
 
 

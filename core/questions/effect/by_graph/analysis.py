@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from ....errors import InputError
 from ....notes import Note, Weight
+from ....settings import require_choice
 from ....stats.graphs import leads_to
 from ....words import named, number, quoted
 from ...causes.graph import Graph
@@ -66,9 +68,9 @@ def propose_what_if(graph: Graph) -> WhatIfSettings:
     return WhatIfSettings(next(name for name in (*drivers.index, *names) if name != outcome), outcome)
 
 
-def usual_high(graph: Graph, name: str, origin: float = 0.0) -> float:
-    """A round value that is high for this column, yet within what was seen. `origin` is added to them all."""
-    mean, high = graph.model.summary.loc[name][["mean", "high"]] + origin
+def usual_high(graph: Graph, name: str) -> float:
+    """A round value that is high for this column, yet within what was seen."""
+    mean, high = graph.model.summary.loc[name][["mean", "high"]] + graph.variables[name].origin
     deviation = graph.model.deviation(name)
     seen = graph.sample[name].dropna().to_numpy()
     if graph.variables[name].levels or (seen == seen.round()).all():
@@ -82,18 +84,17 @@ def what_if(
     outcome: str,
     values: Mapping[str, float] | Iterable[tuple[str, float]] = (),
     level: float = 0.95,
-    uncentred: bool = False,
+    uncentred: Literal[True] = True,
 ) -> WhatIf:
     """`values` sets columns by hand. With none, the cause is set to a value that is high for it.
 
-    With `uncentred`, a column that `prepare` centred is set, and shown, as it was before that.
+    A column that `prepare` centred is set, and shown, in its own units. `uncentred` can only say so.
     """
-    settings = WhatIfSettings(cause, outcome, tuple(dict(values).items()), level, uncentred)
+    settings = WhatIfSettings(cause, outcome, tuple(dict(values).items()), level)
+    require_choice("uncentred", uncentred, [True])
     effect = graph.effect(cause, outcome, level)
-    origins = np.array([graph.variables[name].origin if uncentred else 0 for name in graph.model.names])
-    chosen = dict(settings.values) or {
-        cause: usual_high(graph, cause, origins[graph.model.names.index(cause)])
-    }
+    origins = np.array([graph.variables[name].origin for name in graph.model.names])
+    chosen = dict(settings.values) or {cause: usual_high(graph, cause)}
     scenario, notes = _scenario(graph, outcome, chosen, origins, level)
     return WhatIf(effect, _drivers(graph, outcome, level), scenario, tuple(notes), _copies(graph, outcome))
 

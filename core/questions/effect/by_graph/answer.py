@@ -73,7 +73,7 @@ def what_if_answer(project: Project, run: Run) -> Answer[WhatIf]:
         checks=story.checks,
         advice=effects.advice(result, story.grade),
         result=result,
-        settings={"causes": found.settings, "remedies": project.choices.remedies, "what_if": settings}
+        settings={"causes": found.settings, "what_if": settings}
         | ({"effect": own} if own == project.choices.effect else {}),
         calls=(*found.calls, Call("result", "what_if", [Code("graph")], given(settings))),
         printed=(
@@ -96,6 +96,6 @@ def _same_question(project: Project, settings: WhatIfSettings) -> EffectSettings
 def _beside_adjusted(project: Project, graph: Graph, result: WhatIf, run: Run) -> list[Finding]:
     try:
         adjusted = estimate_of(question_of(project, run), run)
-    except InputError:  # Such as for a column that only the graph's own table has.
+    except InputError:  # Such as for a lever that hardly varies.
         return []
     return comparison(adjusted, graph, result.effect)

@@ -1,6 +1,6 @@
-"""A project that uses every setting of the file format's version 2, and the file that holds it.
+"""A project that uses every setting of the file format's version 3, and the file that holds it.
 
-`python -m tests.promises.version_2` writes the file. Once a release has written this version, never run that
+`python -m tests.promises.version_3` writes the file. Once a release has written this version, never run that
 again: a new setting then needs a new version, and a file of its own.
 """
 
@@ -25,7 +25,7 @@ from core.tables.reading.settings import ReadSettings
 from core.tables.settings import Preparation
 from core.tables.time.settings import PanelSettings
 
-FILE = Path(__file__).with_name("version_2.whycast")
+FILE = Path(__file__).with_name("version_3.whycast")
 
 READING = ReadSettings(
     sheet="Sales",
@@ -46,6 +46,7 @@ MEANINGS = Preparation(
         Calculation("Dear", "Price", "above", values=(4.0,)),
     ),
     kinds=(ColumnKind("Size", "scale", ("Kiosk", "Café", "Hall")),),
+    keep_outliers=("Units",),
 )
 ROLES = Roles("Units", "Month", ("Shop",), ("Size",), ("Sales",), ("Code", "Dear"))
 PANEL = PanelSettings(("Month",), ("Shop",), ("Units",), False, "sum", "month", "zero")
@@ -56,7 +57,6 @@ CAUSES = CausalSettings(
     Knowledge([["Price"], ["Units"]], [("Units", "Staff")], [("Price", "Units")]),
     resamples=10,
     seed=3,
-    plain=True,
     longest_delay=1,
 )
 RESHAPED = Preparation(
@@ -100,9 +100,9 @@ PINS = (
     pin("effect", effect=EffectSettings("Offer", "Units", ("Price",), "treated", 0.9, (0, 1))),
     pin(
         "what_if",
-        remedies=Preparation(centre=("Price", "Units", "Staff"), groups=("Shop",)),
+        preparation=Preparation(centre=("Price", "Units", "Staff"), groups=("Shop",)),
         causes=CAUSES,
-        what_if=WhatIfSettings("Price", "Units", (("Price", 4.2),), 0.9, uncentred=True),
+        what_if=WhatIfSettings("Price", "Units", (("Price", 4.2),), 0.9),
     ),
     pin(
         "forecast",
