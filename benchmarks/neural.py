@@ -14,10 +14,11 @@ from threadpoolctl import threadpool_limits
 
 from core.methods.neural.training import best_device
 from core.questions.forecast.engine.methods import METHODS
-from core.questions.forecast.engine.running import outcomes, run
+from core.questions.forecast.engine.running import run
 from core.questions.forecast.inputs import task_for
 from core.questions.forecast.settings import ForecastSettings
 from core.runtime.progress import silent
+from core.stats.folds import outcomes
 from core.stats.series import relative_error
 from core.tables.time.panels.frames import as_panel
 

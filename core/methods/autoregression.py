@@ -10,9 +10,9 @@ import numpy as np
 from ..runtime.kernels import kernel
 from ..runtime.progress import Progress, Step
 from ..stats.arrays import blocks, ratio
+from ..stats.scales import box_cox
 from ..stats.series import average, cycles, interpolated, mostly_zero, repeated
 from .forecaster import Prediction, Task
-from .profiles import rescaled
 from .recursion import rolled, stabilised
 
 _PRIOR_STEPS = 150
@@ -20,8 +20,8 @@ _PRIOR_STEPS = 150
 
 
 def autoregression(history: np.ndarray, task: Task, progress: Progress) -> Prediction:
-    values, scale = rescaled(history, task.seasons)
-    return Prediction(scale.restore(continued(values, task, progress)))
+    values, scale = box_cox(history, task.seasons)
+    return Prediction(scale.inverse(continued(values, task, progress)))
 
 
 def continued(values: np.ndarray, task: Task, progress: Progress) -> np.ndarray:

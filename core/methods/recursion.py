@@ -100,7 +100,7 @@ def _subtract_shifted(
 
 
 @kernel(fastmath=True)
-def surprises(x: np.ndarray, weights: np.ndarray, lags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def innovations(x: np.ndarray, weights: np.ndarray, lags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Ax and A'Ax, where A takes each row to its one-step errors, from the longest lag on."""
     rows, steps = x.shape
     first = lags[-1]

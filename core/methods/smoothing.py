@@ -11,9 +11,10 @@ import numpy as np
 from ..runtime.kernels import kernel
 from ..runtime.progress import Progress, Step
 from ..stats.arrays import blocks
-from ..stats.series import average, interpolated, mostly_zero
+from ..stats.scales import box_cox
+from ..stats.series import average, interpolated, mostly_zero, value_counts
 from .forecaster import Prediction, Task
-from .profiles import rescaled, seasonal_part
+from .profiles import seasonal_part
 
 _LEVEL_RATES = (0.005, 0.03, 0.08, 0.16, 0.3, 0.5, 0.75, 1.0)
 _TRENDS = ((0.0, 0.0), (0.0, 0.5), (0.0, 1.0), (0.1, 0.0))
@@ -22,7 +23,7 @@ _DAMPING = 0.95
 
 
 def exponential_smoothing(history: np.ndarray, task: Task, progress: Progress) -> Prediction:
-    values, scale = rescaled(history, task.seasons)
+    values, scale = box_cox(history, task.seasons)
     steps = len(values)
     horizon = task.horizon
     seasonal = seasonal_part(values, task.seasons, horizon)
@@ -42,7 +43,7 @@ def exponential_smoothing(history: np.ndarray, task: Task, progress: Progress) -
     leads = 1 + (np.arange(steps) * 0.6180339887 % 1 * min(horizon, max(1, steps // 4))).astype(np.int64)
     start = average(interpolated(rest)[: max(3, min(short, steps // 4))])
     rows = np.ascontiguousarray(rest.T, dtype=np.float32)
-    counts = (~np.isnan(rest)).sum(axis=0) / leads.mean() ** 0.5
+    counts = value_counts(rest) / leads.mean() ** 0.5
     mean = np.empty((horizon, len(rows)))
     sparse = mostly_zero(history[-24:])
     for block in blocks(len(rows), horizon * grid.shape[1]):
@@ -50,7 +51,7 @@ def exponential_smoothing(history: np.ndarray, task: Task, progress: Progress) -
         paths, losses = _smooth(rows[block], start[block], grid, short, long, leads, horizon)
         losses[sparse[block, None] & (grid[1] + grid[2] > 0)] = np.inf  # A rare sale starts no trend.
         mean[:, block] = (paths @ _weights(losses, counts[block])[..., None])[..., 0].T
-    return Prediction(scale.restore(mean + seasonal[steps:]))
+    return Prediction(scale.inverse(mean + seasonal[steps:]))
 
 
 def _weights(losses: np.ndarray, counts: np.ndarray) -> np.ndarray:

@@ -94,13 +94,22 @@ def standardised(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray
     return centred / scale, centre, scale
 
 
-def logs_if_positive(values: np.ndarray) -> np.ndarray:
-    """The logs of the series that are above zero throughout, and the others as they are."""
-    return np.log(values, out=values.copy(), where=np.fmin.reduce(values) > 0)
+def value_counts(values: np.ndarray) -> np.ndarray:
+    """How many values each series has."""
+    return (~np.isnan(values)).sum(axis=0)
+
+
+def varies(values: np.ndarray) -> np.ndarray:
+    return np.fmax.reduce(values) > np.fmin.reduce(values)
+
+
+def floor(values: np.ndarray) -> np.ndarray:
+    """The least that each series can be: one that was never negative stays so."""
+    return np.where((values < 0).any(axis=0), -np.inf, 0.0)
 
 
 def mostly_zero(values: np.ndarray) -> np.ndarray:
-    return 2 * (values == 0).sum(axis=0) > (~np.isnan(values)).sum(axis=0)
+    return 2 * (values == 0).sum(axis=0) > value_counts(values)
 
 
 def last_seen(values: np.ndarray) -> np.ndarray:
@@ -159,3 +168,16 @@ def cycles(values: np.ndarray, season: int) -> np.ndarray:
 def repeated(cycle: np.ndarray, start: int, stop: int) -> np.ndarray:
     """One cycle, repeated. Step 0 is the first after the history, which ended with a whole cycle."""
     return cycle[np.arange(start, stop) % len(cycle)]
+
+
+def moving_average(values: np.ndarray, width: int) -> np.ndarray:
+    """The centred mean over `width` steps, carried to both ends along its own slope. No gaps are allowed."""
+    sums = np.vstack([np.zeros(values.shape[1]), np.cumsum(values, axis=0)])
+    means = (sums[width:] - sums[:-width]) / width
+    if width % 2 == 0 and len(means) > 1:
+        means = (means[1:] + means[:-1]) / 2
+    lag = min(width, len(means) - 1)
+    front = (len(values) - len(means)) // 2
+    before = np.arange(-front, 0)[:, None] * (means[lag] - means[0]) / max(lag, 1)
+    after = np.arange(1, len(values) - len(means) - front + 1)[:, None] * (means[-1] - means[-1 - lag])
+    return np.vstack([means[0] + before, means, means[-1] + after / max(lag, 1)])

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.methods.autoregression import _fill_grams, _groups
-from core.methods.recursion import rolled, stabilised, surprises
+from core.methods.recursion import innovations, rolled, stabilised
 from core.methods.trmf.factorisation import Penalties, fit_trmf
 from core.methods.trmf.normal_equations import lag_weights
 from core.stats.series import average, interpolated
@@ -98,7 +98,7 @@ def test_kernels_agree_with_dense_matrices():
     rng = np.random.default_rng(0)
     x, w, lags = rng.normal(size=(1, 20)), rng.normal(size=(1, 2)), np.array([1, 4])
     matrix = (np.eye(20) - w[0, 0] * np.eye(20, k=-1) - w[0, 1] * np.eye(20, k=-4))[4:]
-    errors, back = surprises(x, w, lags)
+    errors, back = innovations(x, w, lags)
     np.testing.assert_allclose(errors[0], matrix @ x[0])
     np.testing.assert_allclose(back[0], matrix.T @ matrix @ x[0])
     np.testing.assert_allclose(rolled(x[:, :4], w, lags, errors), x[:, 4:], atol=1e-8)

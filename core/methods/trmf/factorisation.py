@@ -17,7 +17,7 @@ import scipy
 from ...runtime.kernels import kernel
 from ...runtime.progress import Progress, Step, silent
 from ...stats.series import interpolated, standardised
-from ..recursion import conjugate_gradients, rolled, stabilised, surprises
+from ..recursion import conjugate_gradients, innovations, rolled, stabilised
 from .normal_equations import lag_weights, own_loadings
 
 
@@ -172,7 +172,7 @@ def _balanced(
     FX does not change. Left to the other steps, this alone takes hundreds of turns.
     """
     on_f = penalties.lambda_f * (f**2).sum(axis=0)
-    roughness = (surprises(x, w, lags)[0] ** 2).sum(axis=1) + penalties.eta * (x**2).sum(axis=1)
+    roughness = (innovations(x, w, lags)[0] ** 2).sum(axis=1) + penalties.eta * (x**2).sum(axis=1)
     factor = ((on_f + 1e-30) / (penalties.lambda_x / 2 * roughness + 1e-30)) ** 0.25
     return f / factor, x * factor[:, None]
 
@@ -186,7 +186,7 @@ def _patterns(
     shared = full.T @ full + half * penalties.eta * np.eye(len(x))
 
     def hessian(direction: np.ndarray) -> np.ndarray:
-        product = shared @ direction + half * surprises(direction, w, lags)[1]
+        product = shared @ direction + half * innovations(direction, w, lags)[1]
         if len(gappy):
             product += _listed_products(gappy, *data.cells, direction.T.copy()).T
         return product

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import scipy
 
 from ...stats.arrays import ratio
+from ...stats.intervals import critical_value
 from ...stats.series import average, interpolated
 from ...tables.time.panels.frames import wide_panel
 from ...tables.time.panels.panel import Cell, Panel, is_gap
@@ -168,7 +168,7 @@ def _usual(total: np.ndarray, before: np.ndarray, after: np.ndarray, ledger: Led
     now, past = changes[0], changes[1:]
     centre = past.mean() if alike else 0.0
     spread = np.sqrt(((past - centre) ** 2).sum() / (len(past) - 1) * (1 + 1 / separate))
-    reach = scipy.special.stdtrit(separate - 1, (1 + USUAL) / 2) * spread + 1e-12
+    reach = critical_value(USUAL, separate - 1) * spread + 1e-12
     ends = np.array([now, centre - reach, centre + reach])
     change, lower, upper = map(float, np.expm1(ends) if relative else ends)
     return Usual(change, lower, upper, relative, alike, len(past))

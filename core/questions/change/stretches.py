@@ -11,6 +11,7 @@ import pandas as pd
 import scipy
 
 from ...stats.arrays import ratio
+from ...stats.intervals import critical_value
 from ...stats.series import quantile
 
 _FALSE_ALARMS = 0.1
@@ -43,7 +44,7 @@ def odd_stretches(
     jointly = ratio(np.nansum(spreads, axis=1), np.sqrt(seen.sum(axis=1)))[:, None]
     jointly = _with_normal_tails(jointly, _OWN_TAIL)
     spreads, jointly = (_unless_recurring(np.nan_to_num(each), times) for each in (spreads, jointly))
-    limit = -scipy.special.stdtrit(_TAIL_DOF, _FALSE_ALARMS / 2 / seen.sum())
+    limit = critical_value(1 - _FALSE_ALARMS / seen.sum(), _TAIL_DOF)
 
     found = []
     for side in (1, -1):

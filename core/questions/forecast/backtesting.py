@@ -14,13 +14,13 @@ from ...notes import Weight
 from ...runtime.progress import Progress, part, silent
 from ...runtime.threads import one_blas_thread
 from ...settings import require_range
+from ...stats.folds import outcomes, rolling_windows
 from ...stats.series import average, relative_error
 from ...tables.time.panels.frames import as_panel
 from ...tables.time.panels.panel import Panel
 from ...words import counted
 from .backtest_window import forecast_window
 from .engine.methods import LEADERBOARD, METHODS
-from .engine.running import outcomes
 from .inputs import FEWEST_STEPS, usable_values
 from .regressors.adjustment import Adjustment
 from .regressors.events import Events
@@ -170,7 +170,7 @@ def _origins(values: np.ndarray, settings: ForecastSettings, windows: int | None
         affordable = 2 if costly else 3 if values.size > 100_000 else 5
         windows = max(1, min(affordable, steps // 3 // horizon))
     require_range("windows", windows, 1, min(room, MAX_WINDOWS))
-    return list(range(steps - windows * horizon, steps, horizon))
+    return [window.start for window in rolling_windows(steps, horizon, windows)]
 
 
 def _long(

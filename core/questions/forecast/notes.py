@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ...notes import Note
-from ...stats.series import last_step, mostly_zero
+from ...stats.series import last_step, mostly_zero, value_counts
 from ...tables.time.panels.panel import Panel
 from ...words import counted, named, quoted
 from .engine.running import Run
@@ -15,7 +15,7 @@ def series_notes(panel: Panel, done: Run, among: np.ndarray | bool = True) -> li
     """What is peculiar about some of the series. `among` is a mask of those to look at."""
     values = panel.values
     unit = panel.unit
-    counts = (~np.isnan(values)).sum(axis=0)
+    counts = value_counts(values)
     silence = len(values) - 1 - last_step(values)
     flat = (np.fmin.reduce(values) == np.fmax.reduce(values)) & (counts >= FEWEST_VALUES)
     young = np.isin(np.arange(len(counts)), done.past.borrowed.series) & panel.running

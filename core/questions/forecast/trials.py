@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ...stats.folds import outcomes
 from ...stats.series import average, relative_error
 from ...tables.time.panels.panel import Panel
-from .engine.running import Run, baseline_trials, outcomes
+from .engine.running import Run, baseline_trials
 
 
 @dataclass(frozen=True, eq=False)

@@ -81,20 +81,20 @@ def panel_impact(
         notes.append(Note(text, "closest_controls"))
 
     path = pd.DataFrame({"actual": actual, "expected": found.expected})
-    single = found.single_reach(settings.level)
-    for side, miss in (("lower", -single), ("upper", single)):
-        path[side] = np.r_[np.full(before, np.nan), found.gauge.moved(found.expected[before:], miss)]
+    single = found.period_margin(settings.level)
+    for side, by in (("lower", -single), ("upper", single)):
+        path[side] = np.r_[np.full(before, np.nan), found.moved(found.expected[before:], by)]
     happened, expected = path[["actual", "expected"]].iloc[before:].dropna().mean()
-    reach = found.reach(settings.level)
+    margin = found.margin(settings.level)
     return Impact(
         estimate=float(happened - expected),
-        lower=float(happened - found.gauge.moved(expected, reach)),
-        upper=float(happened - found.gauge.moved(expected, -reach)),
+        lower=float(happened - found.moved(expected, margin)),
+        upper=float(happened - found.moved(expected, -margin)),
         level=settings.level,
         path=path,
         start=before,
         treated=tuple(names[treated]),
-        controls=pd.Series(found.leaning, names[controls]).sort_values(ascending=False, kind="stable"),
+        controls=pd.Series(found.donor_shares, names[controls]).sort_values(ascending=False, kind="stable"),
         blend=pd.Series(found.blend, MEMBERS[: len(found.blend)], float),
         averaged=averaged,
         notes=(*panel.notes, *notes, *unfit_notes),

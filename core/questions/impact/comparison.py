@@ -9,8 +9,9 @@ import numpy as np
 from ...methods.synthetic_did import simplex_weights
 from ...runtime.parallel import spread
 from ...runtime.progress import Progress, silent
-from .members import CommonUnits, Donors, counterfactuals
-from .placebos import Counterfactual, Gauge, earlier_windows, judged
+from ...stats.scales import LogScale
+from .members import Donors, common_scale, counterfactuals
+from .placebos import Counterfactual, earlier_windows, miss, placebo_misses
 
 MOST_DONORS = 120
 _MOST_PLACEBOS = 49
@@ -48,21 +49,25 @@ def compared(
         np.concatenate([paths[number][:, stretch] for paths, _ in fits], axis=2)
         for number, stretch in enumerate(stretches)
     ]
-    gauge = Gauge.of(values[:start], logged)
-    blend = _blend(values, members, windows, gauge)
-    noise, earlier, later, single = judged(values, [_mixed(blend, each) for each in members], windows, gauge)
+    scale = LogScale.shifted(values[:start], logged)
+    blend = _blend(values, members, windows, scale)
+    noise, earlier, later, single = placebo_misses(
+        values, [_mixed(blend, each) for each in members], windows, scale
+    )
     paths, slopes = fits[0]
-    leaning = np.zeros(donors.shape[1])
-    leaning[kept] = np.maximum(_mixed(blend, slopes)[:, 0], 0)
-    leaning /= leaning.sum() or 1.0
+    donor_shares = np.zeros(donors.shape[1])
+    donor_shares[kept] = np.maximum(_mixed(blend, slopes)[:, 0], 0)
+    donor_shares /= donor_shares.sum() or 1.0
     expected = _mixed(blend, paths[0])[:, 0]
-    return Counterfactual(expected, gauge, noise, windows, earlier, later, single, horizon, blend, leaning)
+    return Counterfactual(
+        expected, scale, noise, windows, earlier, later, single, horizon, blend, donor_shares
+    )
 
 
 def _closest(treated: np.ndarray, donors: np.ndarray, logged: bool) -> np.ndarray:
     """The donors that ran most nearly parallel to the treated series, in their own order."""
     both = np.column_stack([treated, donors])
-    scaled = CommonUnits.of(both, logged).apply(both)
+    scaled = common_scale(both, logged).forward(both)
     return np.sort(np.argsort((scaled[:, 1:] - scaled[:, :1]).var(axis=0))[:MOST_DONORS])
 
 
@@ -79,12 +84,14 @@ def _mixed(blend: np.ndarray, members: np.ndarray) -> np.ndarray:
     return np.tensordot(blend, members, axes=1)
 
 
-def _blend(values: np.ndarray, members: list[np.ndarray], windows: list[slice], gauge: Gauge) -> np.ndarray:
+def _blend(
+    values: np.ndarray, members: list[np.ndarray], windows: list[slice], scale: LogScale
+) -> np.ndarray:
     """The members' shares that best predicted the earlier windows' averages."""
-    noise = judged(values, [each.mean(axis=0) for each in members], windows, gauge)[0]
+    noise = placebo_misses(values, [each.mean(axis=0) for each in members], windows, scale)[0]
     misses = np.hstack(
         [
-            gauge.miss(values[window].mean(axis=0), paths.mean(axis=1)) / noise
+            miss(scale, values[window].mean(axis=0), paths.mean(axis=1)) / noise
             for window, paths in zip(windows, members[1:], strict=True)
         ]
     )

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ...errors import InputError
 from ...notes import Note, Weight
+from ...stats.series import varies
 from ...tables.reading.total_columns import average_columns, total_columns
 from ...tables.time.calendars import period_days
 from ...tables.time.panels.measures import has_total
@@ -135,7 +136,7 @@ def control_series(
     alike = np.array([names is not None or _kind(panel, each) == kind for each in range(len(treated))])
     running = (panel.states[first:stop] < Cell.UNOPENED).all(axis=0)
     sparse = np.maximum(gaps[: start - first].mean(axis=0), gaps[start - first :].mean(axis=0)) > _MOST_GAPS
-    constant = ~(np.fmax.reduce(values) > np.fmin.reduce(values))
+
     negative = np.fmin.reduce(values) < 0
     stray_sign = negative & (negative[wanted].mean() < 0.5 if wanted.any() else False) & (names is None)
     notes = []
@@ -143,7 +144,7 @@ def control_series(
         (~apart, "a total of other series, or a part of an affected one"),
         (~alike, "of another kind or unit"),
         (~running | sparse, "too many periods without a value"),
-        (constant, "always the same value"),
+        (~varies(values), "always the same value"),
         (stray_sign & ~(values[: start - first, treated] < 0).any(), "negative values, unlike the others"),
     ):
         if (left := wanted & unfit).any():

@@ -11,11 +11,11 @@ import numpy as np
 from ...methods.synthetic_did import synthetic_did, time_weights
 from ...methods.trmf.factorisation import Penalties, Trmf, fit_trmf
 from ...stats.arrays import ratio
+from ...stats.scales import LogScale
 
 MEMBERS = (
     "did_levels",
     "did_logs",
-    "did_logs_scaled",
     "ridge_matched",
     "ridge_recent",
     "ridge_lasting",
@@ -32,28 +32,10 @@ _FEWEST_CYCLES = 8
 _ROUNDING = 1e-9
 
 
-@dataclass(frozen=True, eq=False)
-class CommonUnits:
+def common_scale(values: np.ndarray, logged: bool) -> LogScale:
     """What makes series of different sizes alike: logs or, where a value is negative, one common unit."""
-
-    size: np.ndarray
-    shift: np.ndarray | None
-
-    @classmethod
-    def of(cls, values: np.ndarray, logged: bool) -> Self:
-        if not logged:
-            return cls(np.ones(values.shape[1]), None)
-        size = values.mean(axis=0)
-        size = np.where(size > 0, size, 1.0)
-        return cls(size, np.where(values.min(axis=0) > _NEAR_ZERO * size, 0.0, _SHIFT))
-
-    def apply(self, values: np.ndarray) -> np.ndarray:
-        if self.shift is None:
-            return values
-        return np.log(np.maximum(values / self.size + self.shift, _NEAR_ZERO**2))
-
-    def restore(self, scaled: np.ndarray) -> np.ndarray:
-        return scaled if self.shift is None else (np.exp(scaled) - self.shift) * self.size
+    near_zero = values.min(axis=0) <= _NEAR_ZERO * values.mean(axis=0)
+    return LogScale.shifted(values, logged, _SHIFT * near_zero)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +50,7 @@ class Donors:
     def of(cls, values: np.ndarray, logged: bool, season: int) -> Self:
         """No event touched the donors, so their patterns are found once, over all the periods."""
         steps, count = values.shape
-        scaled = CommonUnits.of(values, logged).apply(values)
+        scaled = common_scale(values, logged).forward(values)
         rank = max(1, min(_MOST_RANK, count // 2, steps // 6))
         lags = sorted({1, season}) if 0 < 2 * season < steps else [1]
         return cls(values, scaled, fit_trmf(scaled, rank, lags, iterations=3), logged, season)
@@ -79,21 +61,22 @@ def counterfactuals(targets: np.ndarray, donors: Donors, stop: int) -> tuple[np.
     share each of them rises when a donor rises by a share (members x donors x targets).
     """
     start = len(targets)
-    scale = CommonUnits.of(targets, donors.logged)
-    y, x = scale.apply(targets), donors.scaled[:stop]
+    scale = common_scale(targets, donors.logged)
+    y, x = scale.forward(targets), donors.scaled[:stop]
     # In levels, a synthetic control cannot outgrow its largest donor, as a sum of several series may.
-    excess = np.maximum(ratio(scale.size, donors.values[:start].mean(axis=0).max(), 1.0), 1.0)
+    size = targets.mean(axis=0)
+    excess = np.maximum(ratio(size, donors.values[:start].mean(axis=0).max(), 1.0), 1.0)
     excess = excess if donors.logged else 1.0
     levels, omega = synthetic_did(targets / excess, donors.values[:stop])
     if donors.logged:
-        omega = omega * donors.values[:start].mean(axis=0)[:, None] * excess / scale.size
+        omega = omega * donors.values[:start].mean(axis=0)[:, None] * ratio(excess, size, 1.0)
     logs, log_omega = synthetic_did(y, x)
-    ridge, slopes = _ridge(y, x, donors.season)
-    shared, reach = _from_patterns(y, donors.factors, stop)
+    ridge, slopes = _augmented(y, x, donors.season)
+    shared, shared_slopes = _from_patterns(y, donors.factors, stop)
 
     def anchored(scaled: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """The path in real units, moved to meet the targets in the periods that `weights` picks."""
-        path = scale.restore(scaled + weights @ (y - scaled[:start]))
+        path = scale.inverse(scaled + weights @ (y - scaled[:start]))
         return path * ratio(weights @ targets, weights @ path[:start], 1.0) if donors.logged else path
 
     horizon = stop - start
@@ -101,15 +84,14 @@ def counterfactuals(targets: np.ndarray, donors: Donors, stop: int) -> tuple[np.
     recent = _fading(start, horizon / 4)
     paths = [
         levels * excess,
-        scale.restore(logs),
         anchored(logs, matched),
         anchored(ridge, matched),
         anchored(ridge, recent),
         anchored(ridge, _fading(start, 2 * horizon)),
         anchored(shared, (matched + recent) / 2),
     ]
-    floor = 0.0 if donors.logged else -np.inf
-    return np.maximum(paths, floor), np.array([omega, log_omega, log_omega, slopes, slopes, slopes, reach])
+    lowest = 0.0 if donors.logged else -np.inf
+    return np.maximum(paths, lowest), np.array([omega, log_omega, slopes, slopes, slopes, shared_slopes])
 
 
 def _fading(count: int, half_life: float) -> np.ndarray:
@@ -117,7 +99,7 @@ def _fading(count: int, half_life: float) -> np.ndarray:
     return weights / weights.sum()
 
 
-def _ridge(y: np.ndarray, x: np.ndarray, season: int) -> tuple[np.ndarray, np.ndarray]:
+def _augmented(y: np.ndarray, x: np.ndarray, season: int) -> tuple[np.ndarray, np.ndarray]:
     """A regression on the donors and the season, shrunk towards plain difference-in-differences.
 
     Unlike a synthetic control, it can follow a target that swings further than every donor (Doudchenko and

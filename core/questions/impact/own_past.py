@@ -5,9 +5,10 @@ import pandas as pd
 
 from ...runtime.parallel import spread
 from ...runtime.progress import Progress, silent
+from ...stats.scales import LogScale
 from ..forecast.analysis import forecast
 from ..forecast.inputs import FEWEST_STEPS
-from .placebos import Counterfactual, Gauge, earlier_windows, judged
+from .placebos import Counterfactual, earlier_windows, placebo_misses
 
 _WINDOWS = 8
 
@@ -23,11 +24,11 @@ def from_own_past(
         _forecast, stretches, treated, holidays, progress=progress, message="Forecasting from earlier dates"
     )
     values = treated.to_numpy(float)[:, None]
-    gauge = Gauge.of(values[:start], bool(values[:start].min() >= 0))
-    noise, earlier, later, single = judged(values, paths, windows, gauge)
+    scale = LogScale.shifted(values[:start], bool(values[:start].min() >= 0))
+    noise, earlier, later, single = placebo_misses(values, paths, windows, scale)
     expected = np.r_[np.full(start, np.nan), paths[0][:, 0]]
     nothing = np.zeros(0)
-    return Counterfactual(expected, gauge, noise, windows, earlier, later, single, horizon, nothing, nothing)
+    return Counterfactual(expected, scale, noise, windows, earlier, later, single, horizon, nothing, nothing)
 
 
 def _forecast(stretch: slice, treated: pd.Series, holidays: str | None) -> np.ndarray:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...notes import Note
+from ...stats.intervals import Estimate
 from ...tables.time.panels.panel import Panel
 from .placebos import Counterfactual
 
@@ -64,14 +65,18 @@ class Impact:
         return self.share(self.estimate)
 
     @property
+    def interval(self) -> Estimate:
+        return Estimate(self.estimate, self.lower, self.upper)
+
+    @property
     def clear(self) -> bool:
-        return self.lower > 0 or self.upper < 0
+        return self.interval.clear
 
     @property
     def placebos(self) -> np.ndarray:
         """The effects that were found where there was no event, scaled to the treated series."""
         expected = float(self.actual.mean()) - self.estimate
-        return self.counterfactual.gauge.moved(expected, self.counterfactual.placebos) - expected
+        return self.counterfactual.moved(expected, self.counterfactual.placebos) - expected
 
     @property
     def as_large(self) -> int:

@@ -14,7 +14,6 @@ from .result import Impact
 METHOD_WORDS = {
     "did_levels": "Synthetic difference-in-differences",
     "did_logs": "The same, in logs",
-    "did_logs_scaled": "The same, in logs, with the level set in real units",
     "ridge_matched": "Ridge regression, level from similar periods",
     "ridge_recent": "Ridge regression, level from the latest periods",
     "ridge_lasting": "Ridge regression, level from a long stretch",
@@ -141,7 +140,7 @@ def placebo_sentence(result: Impact) -> str:
 
 
 def _miss(result: Impact, miss: float) -> str:
-    logged = result.counterfactual.gauge.offset is not None
+    logged = result.counterfactual.scale.logged[0]
     return percent(np.expm1(abs(miss))) if logged else amount(abs(miss), unit_of(result), 2)
 
 
@@ -167,7 +166,7 @@ def _drift(result: Impact) -> Finding:
     title, found = "Nothing was already happening", result.counterfactual
     miss, effect = found.earlier[0, 0], found.later[0]
     since = result.panel.when(result.path.index[found.windows[0].start])
-    if result.clear and miss * effect > 0 and abs(miss) > max(found.reach(0.9), abs(effect) / 2):
+    if result.clear and miss * effect > 0 and abs(miss) > max(found.margin(0.9), abs(effect) / 2):
         text = (
             f"From {since}, before the event, it was already {_miss(result, miss)} "
             f"{'higher' if miss > 0 else 'lower'} than expected, so something else may be at work."
@@ -202,14 +201,14 @@ def _comparison(result: Impact) -> Finding:
 
 def _precision(result: Impact) -> Finding:
     title = "An effect that matters would show"
-    reach = (result.upper - result.lower) / 2
+    margin = result.interval.margin
     size = max(float(result.expected.abs().mean()), float(result.path["actual"].std()))
-    if not result.clear and reach > _VAGUE * size:
-        text = f"These series vary so much that even an effect of {_rounded(result, reach)} could hide."
+    if not result.clear and margin > _VAGUE * size:
+        text = f"These series vary so much that even an effect of {_rounded(result, margin)} could hide."
         remedy = "Take several affected series together, or a longer stretch."
-        return Finding("failed" if reach > _USELESS * size else "caution", title, text, remedy)
+        return Finding("failed" if margin > _USELESS * size else "caution", title, text, remedy)
     each = "" if result.averaged else f" per {result.panel.unit}"
-    text = f"An effect of about {_rounded(result, reach)}{each} or more can be told from chance."
+    text = f"An effect of about {_rounded(result, margin)}{each} or more can be told from chance."
     return Finding("passed", title, text)
 
 

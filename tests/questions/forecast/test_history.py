@@ -6,13 +6,12 @@ import pytest
 
 from core import forecast, to_panel
 from core.methods.forecaster import Task
-from core.questions.forecast.engine.blending import lean
 from core.questions.forecast.history.breaks import level_shifts, outages
-from core.questions.forecast.history.outliers import _medians_of_five
 from core.questions.forecast.history.plateaus import plateaus
+from core.stats.anomalies import _medians_of_five
 from core.stats.series import quantile
 
-from .panels import dated, miss
+from .panels import dated
 
 MONTHS = np.arange(108)
 YEAR = 1 + 0.2 * np.sin(2 * np.pi * MONTHS / 12)
@@ -87,20 +86,6 @@ def test_retail_months_go_on_in_fours_and_fives():
     result = forecast(to_panel(pd.DataFrame({"end": ends, "sales": shaken(250.0 * weeks)})[:36]), 6)
     assert list(result.mean.index) == list(ends[36:])
     np.testing.assert_allclose(result.mean["sales"], 250 * weeks[36:], rtol=0.03)
-
-
-def test_where_nothing_beats_last_week_the_blend_does_not_lose_to_it():
-    steps = np.random.default_rng(0).normal(0, 0.06, (54, 7, 20))
-    values = 100 * np.exp(steps.cumsum(axis=0).reshape(-1, 20))
-    own = miss(forecast(dated(values[:-14], "D"), 14).mean, values[-14:])
-    assert own <= 1.02 * miss(np.tile(values[-21:-14], (2, 1)), values[-14:])
-
-
-def test_the_lean_follows_the_evidence():
-    own, other = np.random.default_rng(0).normal(size=(2, 8, 12, 5))
-    assert lean(own, own + other) < 0.15
-    assert lean(own + other, own) > 0.85
-    assert lean(own, other) >= 0.4
 
 
 @pytest.mark.parametrize("count", [3, 12])

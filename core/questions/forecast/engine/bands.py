@@ -8,11 +8,11 @@ windows than its own, so the band carries the doubt about the scale too.
 import itertools
 
 import numpy as np
-import scipy
 
 from ....stats.arrays import ratio
-from ....stats.series import average, last_step, mostly_zero
-from ..history.past import FEWEST_VALUES, floor
+from ....stats.intervals import critical_value
+from ....stats.series import average, floor, last_step, mostly_zero, value_counts, varies
+from ..history.past import FEWEST_VALUES
 
 _GROWTHS = [(0.0, 0.5), *itertools.product((0.01, 0.03, 0.1, 0.3, 1.0), (0.25, 0.5, 0.8))]
 _POWERS = (0.0, 0.3, 0.6, 0.9)
@@ -90,10 +90,10 @@ def _jitter(history: np.ndarray, seasons: tuple[int, ...]) -> np.ndarray:
     changes = (history[lag:] - history[:-lag] for lag in (1, *seasons) if lag == 1 or 2 * lag <= len(history))
     usual = np.fmin.reduce([average(np.abs(change - average(change))) for change in changes])
     deviation = average(np.abs(history - average(history)))
-    new = (~np.isnan(history)).sum(axis=0) < FEWEST_VALUES
+    new = value_counts(history) < FEWEST_VALUES
     usual = np.maximum(np.where(np.isnan(usual), deviation, usual), 1e-3 * deviation)
-    varies = np.fmax.reduce(history) > np.fmin.reduce(history)
-    return np.where(new, np.maximum(2 * deviation, 0.25 * average(np.abs(history))), usual * varies)
+
+    return np.where(new, np.maximum(2 * deviation, 0.25 * average(np.abs(history))), usual * varies(history))
 
 
 def _evidence(known: np.ndarray) -> float:
@@ -127,7 +127,7 @@ def _quantiles(z: np.ndarray, weights: np.ndarray, level: float, evidence: float
     tail = (1 - level) / 2
     z, weights = z[known], np.broadcast_to(weights, z.shape)[known]
     usual = np.average(np.abs(z).clip(max=10), weights=weights) if len(z) > 3 else 1.0
-    student = usual * np.sqrt(np.pi / 2) * scipy.special.stdtrit(max(evidence / 2, 2), 1 - tail)
+    student = usual * np.sqrt(np.pi / 2) * critical_value(level, max(evidence / 2, 2))
     below, above = (
         np.quantile(z, [tail, 1 - tail], weights=weights, method="inverted_cdf") if len(z) else (0, 0)
     )

@@ -1,8 +1,7 @@
 """Weighting several forecasts by their errors in past windows.
 
 The table as a whole settles the weights that would have erred least, drawn towards a prior since a few
-windows say little. Each series then drops the members that did much worse on it than its best. Last, the
-blend leans towards seasonal naive as far as the windows leave in doubt which of the two is better.
+windows say little. Each series then drops the members that did much worse on it than its best.
 """
 
 import numpy as np
@@ -13,8 +12,6 @@ from ....stats.series import average
 
 _MOST_CELLS = 20_000
 _FOLDS = 4
-_OFTEN_EXACT = 0.1
-_LEANS = np.linspace(0, 1, 11)
 
 
 def blend_weights(errors: np.ndarray, prior: np.ndarray, most_trust: float = 0.5) -> np.ndarray:
@@ -47,31 +44,6 @@ def _best_weights(cells: np.ndarray) -> np.ndarray:
         weights = scipy.optimize.nnls(root.T, np.linalg.solve(root, np.ones(size)))[0]
         weights /= weights.sum()
     return weights
-
-
-def lean(blend_errors: np.ndarray, baseline_errors: np.ndarray) -> float:
-    """The share of the forecast to hand to a baseline, from errors of windows x horizon x series.
-
-    It is the share that would have erred least or, if more, the chance that the baseline is the better.
-    """
-    usual = np.sqrt(average(blend_errors**2 + baseline_errors**2, (0, 1)) / 2)
-    own = ratio(blend_errors, usual)
-    step = ratio(baseline_errors, usual) - own
-    tried = ~np.isnan(step).all(axis=(1, 2))
-    if tried.sum() < 2:
-        return 0.0
-    # Nearly absolute errors, except for a slow seller, whose best forecast by those is always zero.
-    bend = np.where((baseline_errors == 0).mean(axis=(0, 1)) > _OFTEN_EXACT, 1.0, 0.3)
-    losses = np.array(
-        [
-            np.nansum(scipy.special.huber(bend, own + share * step) / bend, axis=(1, 2))[tried]
-            for share in _LEANS
-        ]
-    )
-    excess = losses[-1] - losses[0]
-    standard_error = excess.std(ddof=1) / np.sqrt(len(excess))
-    baseline_better = scipy.special.ndtr(-ratio(excess.mean(), standard_error, np.inf))
-    return float(max(_LEANS[losses.sum(axis=1).argmin()], baseline_better))
 
 
 def blended_trials(trials: np.ndarray, actual: np.ndarray, prior: np.ndarray) -> np.ndarray:

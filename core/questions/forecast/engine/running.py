@@ -4,7 +4,6 @@ Nothing here sees past the end of `values`, so a backtest only has to cut the ta
 """
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -14,9 +13,10 @@ from ....errors import InputError
 from ....methods.forecaster import Factors, Prediction, Predictor, Task
 from ....runtime.parallel import spread
 from ....runtime.progress import Progress, part
+from ....stats.folds import rolling_windows
 from ..history.past import Past, memory, past_at, predict
 from .bands import band
-from .blending import blend_weights, blended_trials, lean
+from .blending import blend_weights, blended_trials
 from .methods import BASELINES, METHODS, Method
 from .tuning import tune
 
@@ -44,12 +44,7 @@ class Run:
 
     def band(self, values: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:
         seasons = self.past.task.seasons
-        return band(self.mean, self.trials, self.actual, self.history(values), seasons, self.nominal(level))
-
-    def nominal(self, level: float) -> float:
-        """The level to ask for. The trials leave odd values out, yet more will come, and fall outside."""
-        cells = (self.past.origin - self.past.start) * self.mean.shape[1]
-        return min(level / (1 - len(self.past.expected) / cells), (1 + level) / 2)
+        return band(self.mean, self.trials, self.actual, self.history(values), seasons, level)
 
     def history(self, values: np.ndarray) -> np.ndarray:
         """What the models saw, but with the older values of any series that ended before that."""
@@ -70,7 +65,7 @@ def trial_origins(steps: int, series: int, task: Task, most: int) -> list[int]:
     half_horizon = math.ceil(task.horizon / 2)
     season_share = math.ceil(max(task.seasons, default=0) / count)
     stride = max(1, min(max(half_horizon, season_share), span // count))
-    return [steps - back for back in range(min(count * stride, span), 0, -stride)]
+    return [window.start for window in rolling_windows(steps, stride, min(count, span))]
 
 
 def run(values: np.ndarray, task: Task, method: Method, progress: Progress, *, tried: bool = True) -> Run:
@@ -120,22 +115,7 @@ def _blended(method: Method, trials: np.ndarray, actual: np.ndarray) -> tuple[np
     """The weights (members x series) and the blend's own trials, from each member's trials."""
     prior = np.array([_BASELINE_PRIOR if name in BASELINES else 1.0 for name in method.members])
     prior /= prior.sum()
-    errors = trials - actual
-    weights = blend_weights(errors, prior)
-    blend = blended_trials(trials, actual, prior)
-    baseline = list(method.members).index("seasonal_naive")
-    share = lean(blend - actual, errors[baseline])
-    weights *= 1 - share
-    weights[baseline] += share
-    return weights, blend + share * (trials[baseline] - blend)
-
-
-def outcomes(values: np.ndarray, origins: Sequence[int], horizon: int) -> np.ndarray:
-    """What followed each cut-off: windows x horizon x series, NaN beyond the end."""
-    actual = np.full((len(origins), horizon, values.shape[1]), np.nan)
-    for window, origin in zip(actual, origins, strict=True):
-        window[: len(values) - origin] = values[origin : origin + horizon]
-    return actual
+    return blend_weights(trials - actual, prior), blended_trials(trials, actual, prior)
 
 
 def _in_turn(

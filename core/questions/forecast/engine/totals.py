@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ....stats.series import interpolated
-from ..history.past import floor
+from ....stats.series import floor, interpolated
 from .bands import band
 from .running import Run
 
@@ -47,5 +46,5 @@ def _band_of_sum(
     history = done.history(values)[:, members]
     # Bridged, so that a gap in one series does not pass for a jump of the sum.
     sums = np.where(np.isnan(history).all(axis=1), np.nan, np.nansum(interpolated(history), axis=1))
-    lower, upper = band(mean, trials, actual, sums[:, None], done.past.task.seasons, done.nominal(level))
+    lower, upper = band(mean, trials, actual, sums[:, None], done.past.task.seasons, level)
     return lower[:, 0], upper[:, 0]

@@ -5,21 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ....methods.forecaster import Task
 from ....notes import Note
 from ....runtime.progress import Progress, part, silent
 from ....runtime.threads import one_blas_thread
 from ....settings import MAX_SEED, require_range
+from ....stats.anomalies import Screen, screen
 from ....stats.series import interpolated, relative_error
 from ....tables.time.panels.frames import wide_panel
 from ....tables.time.panels.lifetimes import between_values
 from ....tables.time.panels.panel import Panel
 from ....words import counted, named
-from ..history.outliers import surprise
 from ..history.seasons import find_seasons
 from ..inputs import usable_values
-from .imputation import hide_like_gaps, imputed
-from .means import seasonal_mean
+from .imputation import hide_like_gaps, imputed, seasonal_mean
 
 _MOST_ODDITIES = 50
 _NOTABLE = 3.0
@@ -92,14 +90,14 @@ def inspect_panel(panel: Panel, seed: int = 0, progress: Progress = silent, *, e
         pd.DataFrame(filled, frame.index, frame.columns),
         pd.Series(errors),
         int(hidden.sum()),
-        _oddities(frame, values, Task(1, seasons, calendar=panel.calendar.seasons)),
+        _oddities(frame, values, screen(values, seasons, panel.calendar.seasons)),
         panel.unit,
         (*panel.notes, *_notes(frame, filled)),
     )
 
 
-def _oddities(frame: pd.DataFrame, values: np.ndarray, task: Task) -> pd.DataFrame:
-    expected, distance = surprise(values, task)
+def _oddities(frame: pd.DataFrame, values: np.ndarray, screened: Screen) -> pd.DataFrame:
+    expected, distance = screened
     steps, series = np.nonzero(np.abs(distance) > _NOTABLE)
     order = np.argsort(-np.abs(distance[steps, series]), kind="stable")[:_MOST_ODDITIES]
     cells = steps[order], series[order]

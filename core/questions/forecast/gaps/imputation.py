@@ -2,32 +2,38 @@
 that an autoregression carries across each gap from both sides.
 
 How much to take from the other series depends on the table and on the shape of its gaps. So several versions
-are tried on known cells, hidden in runs like the real gaps, and blended by how they did. The blend
-leans towards the seasonal mean as far as those cells cannot tell the two apart.
+are tried on known cells, hidden in runs like the real gaps, and blended by how they did.
 """
 
 import numpy as np
 import scipy
 
-from ....methods.forecaster import Task
-from ....methods.profiles import rescaled, seasonal_part
-from ....methods.recursion import conjugate_gradients, stabilised, surprises
+from ....methods.profiles import seasonal_part
+from ....methods.recursion import conjugate_gradients, innovations, stabilised
 from ....methods.trmf.factorisation import Penalties, fit_trmf, leading_patterns
 from ....runtime.parallel import spread
 from ....runtime.progress import Progress, part
+from ....stats.anomalies import ODD, screen
 from ....stats.arrays import blocks, ratio
-from ....stats.series import cycles, interpolated, standardised
-from ..engine.blending import blend_weights, lean
-from ..history.outliers import ODD, surprise
-from ..history.past import FEWEST_VALUES, floor
-from .means import best_mean_season, seasonal_mean, without_lone_oddities
+from ....stats.scales import box_cox
+from ....stats.series import (
+    average,
+    cycles,
+    floor,
+    interpolated,
+    repeated,
+    standardised,
+    value_counts,
+    varies,
+)
+from ..engine.blending import blend_weights
+from ..history.past import FEWEST_VALUES
 
 _STIFFEST = 30
 _VERSIONS = ((0, False), (0, True), (4, False), (15, False), (_STIFFEST, False))
 """Each is a multiple of TRMF's usual penalties, with 0 to leave the other series out, and whether odd values
 are set aside. A holiday misleads about other weeks, but tells of the cells beside it."""
 _TRUST = 0.9
-_STRETCHES = 8
 _MOST_RANK = 24
 _HIDDEN_SHARE = 0.15
 
@@ -48,27 +54,20 @@ def _blended(values: np.ndarray, seasons: tuple[int, ...], seed: int, progress: 
     jobs = [(mask, *version) for mask in (hidden, np.zeros_like(hidden)) for version in _VERSIONS]
     versions = spread(_version, jobs, values, seasons, progress=progress, message="Filling the gaps")
     masked = np.where(hidden, np.nan, values)
-    season = best_mean_season(masked, values, seasons)
+    season = max(seasons, default=1)
     trials = np.array([*versions[: len(_VERSIONS)], interpolated(masked), seasonal_mean(masked, season)])
     finals = np.array([*versions[len(_VERSIONS) :], interpolated(values), seasonal_mean(values, season)])
     prior = np.array([1.0] * len(_VERSIONS) + [0.15, 1.0])
     errors = np.where(hidden, trials - values, np.nan)
     weights = blend_weights(errors[:, None], prior / prior.sum(), _TRUST)
-    share = lean(_in_stretches((errors * weights[:, None]).sum(axis=0)), _in_stretches(errors[-1]))
-    weights *= 1 - share
-    weights[-1] += share
+
     blend = finals[0] + ((finals - finals[0]) * weights[:, None]).sum(axis=0)
-    blend = without_lone_oddities(blend, values, seasons)
+
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    reach = 0.25 * (high - low)
+    margin = 0.25 * (high - low)
     return np.where(
-        np.isnan(values), np.clip(blend, np.maximum(low - reach, floor(values)), high + reach), values
+        np.isnan(values), np.clip(blend, np.maximum(low - margin, floor(values)), high + margin), values
     )
-
-
-def _in_stretches(errors: np.ndarray) -> np.ndarray:
-    """Stretches x steps x series, which `lean` takes for its windows."""
-    return cycles(errors, max(1, len(errors) // _STRETCHES))
 
 
 def hide_like_gaps(
@@ -107,16 +106,16 @@ def _run_lengths(mask: np.ndarray) -> np.ndarray:
 
 
 def _version(job: tuple[np.ndarray, int, bool], values: np.ndarray, seasons: tuple[int, ...]) -> np.ndarray:
-    hidden, stiffness, wary = job
+    hidden, stiffness, screened = job
     values = np.where(hidden, np.nan, values)
-    if wary:  # Gaps leave a long season too few cycles to say what is odd.
-        values[np.abs(surprise(values, Task(1, seasons[:1], calendar=seasons))[1]) > ODD] = np.nan
+    if screened:  # Gaps leave a long season too few cycles to say what is odd.
+        values[np.abs(screen(values, seasons[:1], seasons).z_scores) > ODD] = np.nan
     filled = interpolated(values)
-    varied = np.fmax.reduce(values) > np.fmin.reduce(values)
-    modelled = varied & ((~np.isnan(values)).sum(axis=0) >= FEWEST_VALUES)
+
+    modelled = varies(values) & (value_counts(values) >= FEWEST_VALUES)
     if not modelled.any():
         return filled
-    scaled, scale = rescaled(values[:, modelled], seasons)
+    scaled, scale = box_cox(values[:, modelled], seasons)
     steps, series = scaled.shape
     near = {1, 2, *(season + shift for season in seasons[:1] for shift in (-1, 0, 1))}
     lags = np.array(sorted(lag for lag in near if lag <= max(1, steps // 3)), dtype=np.int64)
@@ -135,12 +134,12 @@ def _version(job: tuple[np.ndarray, int, bool], values: np.ndarray, seasons: tup
         )
     known = known + seasonal_part(scaled - known, seasons)
     own, centre, size = standardised(scaled - known)
-    filled[:, modelled] = scale.restore(known + centre + size * _bridged(own, lags))
+    filled[:, modelled] = scale.inverse(known + centre + size * _bridged(own, lags))
     return filled
 
 
 def _bridged(values: np.ndarray, lags: np.ndarray) -> np.ndarray:
-    """The gaps filled so that each series surprises its autoregression as little as possible."""
+    """The gaps filled so that each series departs from its autoregression as little as possible."""
     weights = stabilised(_yule_walker(values, lags), lags, 10**9)
     # Unknown steps in front give the first real ones a past. Zeros before those keep them in bounds.
     front = np.repeat([0.0, np.nan], lags[-1])
@@ -149,7 +148,7 @@ def _bridged(values: np.ndarray, lags: np.ndarray) -> np.ndarray:
     rows = np.ascontiguousarray(np.nan_to_num(rows))
 
     def product(x: np.ndarray) -> np.ndarray:
-        return gaps * (surprises(x, weights, lags)[1] + 1e-4 * x)
+        return gaps * (innovations(x, weights, lags)[1] + 1e-4 * x)
 
     fillings = conjugate_gradients(product, -product(rows), np.zeros_like(rows), most=60, tolerance=0.003)
     return (rows + fillings)[:, len(front) :].T
@@ -170,3 +169,9 @@ def _yule_walker(values: np.ndarray, lags: np.ndarray) -> np.ndarray:
     roots, vectors = np.linalg.eigh(correlation[:, np.abs(lags[:, None] - lags)])
     along = correlation[:, None, lags] @ vectors / np.maximum(roots, 0.1)[:, None]
     return np.ascontiguousarray((along @ vectors.transpose(0, 2, 1))[:, 0])
+
+
+def seasonal_mean(values: np.ndarray, season: int) -> np.ndarray:
+    """The mean of each series at the same point of the season."""
+    cycle = average(cycles(values, season))
+    return repeated(np.where(np.isnan(cycle), average(values), cycle), -len(values), 0)

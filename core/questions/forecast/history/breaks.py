@@ -7,8 +7,10 @@ import scipy
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ....methods.forecaster import Task
-from ....stats.series import interpolated, logs_if_positive, quantile
-from .outliers import day_length, seasonal_shape
+from ....stats.anomalies import NORMAL_80, ODD, day_length, proven_season, seasonal_shape
+from ....stats.arrays import ratio
+from ....stats.scales import LogScale
+from ....stats.series import interpolated, quantile
 
 _NEAR_ZERO = 0.25
 """A series that is seldom below this share of its median does not come to zero by chance."""
@@ -21,6 +23,8 @@ _JUMP_OVER_OTHERS = 2.5
 _SUDDEN_SHARE = 0.7
 _FEWEST_STEPS = 18
 _MOST_SHIFTS = 2
+_FEWEST_CHANGES = 10
+_MOSTLY = 0.75
 
 
 @dataclass(frozen=True)
@@ -66,18 +70,18 @@ def _recurs(zero: np.ndarray, run: slice, task: Task) -> bool:
 
 def level_shifts(values: np.ndarray, task: Task) -> tuple[Shift, ...]:
     """The sudden, lasting steps that dwarf all else that a series does. Positive series step by a factor."""
-    side = max(_SIDE, day_length(task), 7 if 7 in task.seasons else 0)
+    side = max(_SIDE, day_length((*task.seasons, *task.calendar)), 7 if 7 in task.seasons else 0)
     if len(values) < max(_FEWEST_STEPS, 4 * side):
         return ()
-    positive = np.fmin.reduce(values) > 0
-    scaled = logs_if_positive(values)
-    rest = interpolated(scaled - seasonal_shape(scaled, task))
+    scale = LogScale.if_positive(values)
+    scaled = scale.forward(values)
+    rest = interpolated(scaled - seasonal_shape(scaled, task.seasons))
     changes = np.abs(np.diff(rest, axis=0))
     usual = quantile(np.where(np.isnan(values[1:]), np.nan, changes), 0.75)
     suspects = np.flatnonzero((changes.max(axis=0) > _JUMP_OVER_USUAL * usual) & (usual > 0))
     return tuple(
         Shift(int(series), step, np.exp(jump), 0.0)
-        if positive[series]
+        if scale.logged[series]
         else Shift(int(series), step, 1.0, jump)
         for series in suspects
         for step, jump in _steps(rest[:, series], side, usual[series]).items()
@@ -107,3 +111,20 @@ def _steps(rest: np.ndarray, side: int, usual: float) -> dict[int, float]:
         for start, step, stop in zip(edges, edges[1:], edges[2:], strict=False)
         if abs(jumps[step]) >= _JUMP_OVER_OTHERS * others.max()
     }
+
+
+def odd_limit(values: np.ndarray, task: Task) -> float:
+    """The z-score of an odd value: `ODD`, or more where large changes mostly lasted, as a timetable's do."""
+    season = proven_season(task.seasons, len(values))
+    if not season:
+        return ODD
+    scaled = LogScale.if_positive(values).forward(values)
+    changes = scaled[season:] - scaled[:-season]
+    sizes = np.abs(ratio(changes, quantile(np.abs(changes), 0.8) / NORMAL_80))
+    earlier, now, later = slice(None, -2 * season), slice(season, -season), slice(2 * season, None)
+    # The way back from an oddity is a large change too, but follows another.
+    sudden = (sizes[now] > ODD) & (sizes[earlier] < ODD / 2) & ~np.isnan(changes[later])
+    lasted = changes[later][sudden] / changes[now][sudden] > -0.5
+    if sudden.any(axis=1).sum() < _FEWEST_CHANGES or lasted.mean() < _MOSTLY:
+        return ODD
+    return 2 * float(np.quantile(sizes[now][sudden][lasted], 0.99))

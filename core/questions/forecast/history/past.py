@@ -6,11 +6,11 @@ import numpy as np
 
 from ....methods.forecaster import Prediction, Predictor, Task
 from ....runtime.progress import Progress, silent
-from ....stats.series import interpolated, latest
+from ....stats.anomalies import screen
+from ....stats.folds import outcomes
+from ....stats.series import floor, interpolated, latest, value_counts
 from .borrowing import Borrowed, borrowed_seasons
-from .breaks import Shift, level_shifts, outages
-from .outliers import surprise
-from .passing import passing
+from .breaks import Shift, level_shifts, odd_limit, outages
 from .plateaus import Plateau, plateaus
 
 FEWEST_VALUES = 5
@@ -51,8 +51,7 @@ class Past:
 
     def outcome(self, values: np.ndarray, origin: int) -> np.ndarray:
         """What followed an earlier cut-off, without odd values and steps, which no method could foresee."""
-        actual = np.full((self.task.horizon, values.shape[1]), np.nan)
-        actual[: self.origin - origin] = values[origin : min(origin + len(actual), self.origin)]
+        (actual,) = outcomes(values[: self.origin], [origin], self.task.horizon)
         leads = self.start + self.odd[0] - origin
         series = self.odd[1]
         inside = (leads >= 0) & (leads < len(actual))
@@ -80,7 +79,7 @@ def past_at(origin: int, values: np.ndarray, task: Task, raw: bool = False) -> P
     odd, expected = (np.zeros(recent.shape, bool), recent) if raw else _oddities(recent, task)
     kept = np.where(odd, np.nan, recent)
     low, high = np.fmin.reduce(kept), np.fmax.reduce(kept)
-    modelled = ((~np.isnan(kept)).sum(axis=0) >= FEWEST_VALUES) & (high - low > 1e-12 * np.abs(high))
+    modelled = (value_counts(kept) >= FEWEST_VALUES) & (high - low > 1e-12 * np.abs(high))
     steps, series = np.nonzero(odd)
     past = Past(start, origin, modelled, (steps, series), expected[odd], task)
     if raw:
@@ -94,10 +93,10 @@ def _oddities(values: np.ndarray, task: Task) -> tuple[np.ndarray, np.ndarray]:
     """A mask of the values to set aside, and what was to be expected in each cell."""
     out = outages(values, task)
     working = np.where(out, np.nan, values)
-    expected, distance = surprise(working, task)
+    expected, z_scores = screen(working, task.seasons, task.calendar)
     if out.any():
         expected = np.where(out, interpolated(working), expected)
-    return out | passing(working, distance, task), expected
+    return out | (np.abs(z_scores) > odd_limit(working, task)), expected
 
 
 def _level(values: np.ndarray, shifts: tuple[Shift, ...]) -> None:
@@ -120,14 +119,9 @@ def predict(job: tuple[Predictor, Past], values: np.ndarray, progress: Progress 
         prediction = predictor(history, past.task, progress)
         factors = prediction.factors
         low, high = np.fmin.reduce(history), np.fmax.reduce(history)
-        reach = (high - low) * (1 + 3 * np.arange(1, horizon + 1)[:, None] / (~np.isnan(history)).sum(axis=0))
-        held = np.clip(prediction.mean, low - reach, high + reach)
+        margin = (high - low) * (1 + 3 * np.arange(1, horizon + 1)[:, None] / value_counts(history))
+        held = np.clip(prediction.mean, low - margin, high + margin)
         mean[:, past.modelled] = np.where(np.isnan(held), mean[:, past.modelled], held)
     if len(past.borrowed.series):
         mean[:, past.borrowed.series] *= past.borrowed.factors[-horizon:]
     return Prediction(np.maximum(mean, floor(known)), factors)
-
-
-def floor(values: np.ndarray) -> np.ndarray:
-    """A series that was never negative stays so."""
-    return np.where((values < 0).any(axis=0), -np.inf, 0.0)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....methods.forecaster import Task
-from ....methods.profiles import trend
-from ....stats.series import interpolated
+from ....stats.series import interpolated, moving_average
 
 _SHORTEST_SPAN = 6
 _LONGEST_PAUSE = 12
@@ -69,7 +68,7 @@ def _stalled(values: np.ndarray, span: int, season: int) -> np.ndarray:
 
 def _plateau(values: np.ndarray, series: int, span: int, season: int) -> Plateau:
     """The last `span` steps stay as they are, and the earlier ones are moved to meet them."""
-    level = trend(values[:, None], season * int(np.ceil(_SMOOTHING / season)))[:, 0]
+    level = moving_average(values[:, None], season * int(np.ceil(_SMOOTHING / season)))[:, 0]
     level[-span:] = level[-span]
     if values.min() < 0 or level[-1] <= 0:
         return Plateau(series, 1.0, level[-1] - level)

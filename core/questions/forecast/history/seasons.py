@@ -3,11 +3,10 @@
 import numpy as np
 import scipy
 
-from ....methods.forecaster import Task
+from ....stats.anomalies import ODD, screen, winsorised
 from ....stats.arrays import ratio
-from ....stats.series import average, cycles, repeated, standardised
+from ....stats.series import average, cycles, repeated, standardised, value_counts
 from ..settings import MAX_PERIOD, MAX_SEASONS
-from .outliers import ODD, surprise, winsorised
 
 _MOST_SERIES = 100
 _MOST_CELLS = 100_000
@@ -21,13 +20,13 @@ _OTHER_CHANCE = 1e-6
 def find_seasons(values: np.ndarray, calendar: tuple[int, ...] = ()) -> tuple[int, ...]:
     """The lengths of the cycles in `values` (steps x series), shortest first."""
     values = values[-4 * MAX_PERIOD :]
-    usable = np.flatnonzero((~np.isnan(values)).sum(axis=0) >= 6)
+    usable = np.flatnonzero(value_counts(values) >= 6)
     most = min(_MOST_SERIES, _MOST_CELLS // len(values), len(usable))
     sample = values[:, usable[np.linspace(0, len(usable) - 1, most).astype(int)]]
     found = _search(sample, calendar)
     # One odd value or day can drown a cycle, but what is odd depends on the cycles: so look again without.
     likely = tuple(sorted({*found, *(season for season in calendar if 2 * season <= len(sample))}))
-    odd = np.abs(surprise(sample, Task(1, likely, calendar=calendar))[1]) > ODD
+    odd = np.abs(screen(sample, likely, calendar).z_scores) > ODD
     return _search(np.where(odd, np.nan, sample), calendar) if odd.any() else found
 
 

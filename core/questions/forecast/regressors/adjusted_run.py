@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-import scipy
 
 from ....stats.arrays import ratio
+from ....stats.intervals import critical_value
+from ....stats.series import floor
 from ..engine.running import Run
 from ..engine.totals import total_band
-from ..history.past import floor
 from .adjustment import Adjustment
 
 Band = tuple[np.ndarray, np.ndarray]
@@ -63,12 +63,12 @@ def put_back(done: Run, adjustment: Adjustment) -> AdjustedRun:
         actual[window] = adjustment.with_effects(done.actual[window], rows)
     mean = adjustment.with_effects(done.mean, adjustment.ahead)
     if effects := adjustment.effects:
-        doubt = effects.doubt * np.where(effects.scale.logged, np.abs(mean), effects.scale.size)
+        doubt = effects.doubt * effects.scale.slope(np.abs(mean))
     return AdjustedRun(adjustment, done.mean, replace(done, mean=mean, trials=trials, actual=actual), doubt)
 
 
 def _widened(band: Band, mean: np.ndarray, doubt: np.ndarray, level: float) -> Band:
     if not doubt.any():
         return band
-    reach = scipy.special.ndtri((1 + level) / 2) * doubt
+    reach = critical_value(level) * doubt
     return mean - np.hypot(mean - band[0], reach), mean + np.hypot(band[1] - mean, reach)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ....stats.arrays import ratio
-from ..history.past import floor
+from ....stats.scales import LogScale
+from ....stats.series import floor
 from ..history.seasons import find_seasons
 from .candidates import calendar_candidates
 from .driver_futures import DriverFutures
@@ -14,7 +15,6 @@ from .fitted import FittedEffects, fitted_effects
 from .fitting import Data
 from .holiday_effects import NEIGHBOURS, PUBLIC_HOLIDAYS
 from .plan import Plan
-from .scales import scale_of
 from .selection import fitted_rows, sample_of, select, smoothed_season
 from .smoother import Smoother
 from .spans import Spans, spans_of
@@ -106,14 +106,14 @@ def adjust(values: np.ndarray, plan: Plan, horizon: int, seasons: tuple[int, ...
     brief = bool(plan.events) or not all(driver.is_number for driver in plan.drivers)
     rows = fitted_rows(len(past), spans, season, thinned=not brief)
     smoother = nothing.smoother
-    scale = scale_of(past[rows.start :], multiplying=True)
+    scale = LogScale.relative(past[rows.start :])
     trial_horizon = np.clip(horizon // rows.step, 1, max(1, len(past[rows]) // 8))
     data = Data(past[rows], rows, scale, int(trial_horizon))
     sample = sample_of(data.values, smoother, told=plan.is_told)
     if not len(sample):
         return nothing
 
-    calendar = calendar_candidates(plan, index, spans, scale.measured(past), sample, season)
+    calendar = calendar_candidates(plan, index, spans, scale.forward(past), sample, season)
     known = slice(start, steps + horizon)
     drivers = _driver_effects(plan, known, len(past), spans)
     futures = DriverFutures.of(drivers, len(past), horizon, season, spans)

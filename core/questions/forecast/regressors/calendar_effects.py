@@ -3,12 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from ....stats.calendar import HARMONICS, YEAR_DAYS, fourier
 from .effects import CalendarEffect
 from .holiday_effects import in_periods
-from .spans import YEAR, Spans
+from .spans import Spans
 
-_HARMONICS = (range(1, 3), range(3, 7), range(7, 13))
-"""From the broad shape of a year to its months. Each set has its own prior."""
 _PAYDAYS = (15, 25, 31)
 """Each moves to the working day before, when it falls on a weekend."""
 
@@ -18,18 +17,11 @@ def drift(count: int, steps: int) -> CalendarEffect:
     return CalendarEffect("Growth", "trend", (np.arange(count)[:, None] / steps * 3,))
 
 
-def waves(turns: np.ndarray, per_cycle: float) -> tuple[np.ndarray, ...]:
-    """Sines and cosines of a cycle that has so many periods."""
-    families = []
-    for harmonics in _HARMONICS:
-        angles = 2 * np.pi * turns[:, None] * [each for each in harmonics if each <= per_cycle / 2 + 0.1]
-        families.append(np.hstack([np.sin(angles), np.cos(angles)]))
-    return tuple(family for family in families if family.size)
-
-
-def year_turns(spans: Spans) -> np.ndarray:
-    """The middle of each period, in years."""
-    return (spans.first.astype(float) + spans.stop.astype(float)) / 2 / YEAR
+def yearly_harmonics(spans: Spans) -> tuple[np.ndarray, ...]:
+    """From the broad shape of a year to its months, at each period's middle. Each band has its own prior."""
+    turns = (spans.first.astype(float) + spans.stop.astype(float)) / 2 / YEAR_DAYS
+    bands = (fourier(turns, band, YEAR_DAYS / spans.length) for band in HARMONICS[:3])
+    return tuple(band for band in bands if band.size)
 
 
 def day_of_month(spans: Spans) -> CalendarEffect:
@@ -41,8 +33,8 @@ def day_of_month(spans: Spans) -> CalendarEffect:
     paydays = [np.busday_offset(np.minimum(first + day - 1, last), 0, "backward") for day in _PAYDAYS]
     special = [spans.marked(dates) for dates in (*paydays, last, np.busday_offset(first, 0, "forward"))]
     through = (days.day.to_numpy() - 0.5) / days.days_in_month.to_numpy()
-    smooth = waves(through, 6)
-    families = (np.column_stack([each, *special]), np.hstack(smooth))
+
+    families = (np.column_stack([each, *special]), fourier(through, range(1, 4)))
     return CalendarEffect("Day of the month", "calendar", tuple(in_periods(spans, each) for each in families))
 
 

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ....stats.calendar import YEAR_DAYS
 from ....tables.time.holiday_calendars import FEASTS
-from .calendar_effects import day_of_month, drift, waves, working_days, year_turns
+from .calendar_effects import day_of_month, drift, working_days, yearly_harmonics
 from .effects import CalendarEffect, Kind, Regressor
 from .holiday_effects import HolidayColumns, rest_gap
 from .plan import Plan
 from .proposal import likely_feasts, likely_place, surprises_of
 from .settings import AUTO
-from .spans import YEAR, Spans
+from .spans import Spans
 
 _DAYS_FOR_MONTHS = 110
 _DAYS_FOR_HOLIDAYS = 180
@@ -35,10 +36,10 @@ def calendar_candidates(
     steps = len(measured)
     effects: list[Regressor] = [drift(len(index), steps)]
     place = plan.place
-    if spans is None or spans.length > YEAR / 3:
+    if spans is None or spans.length > YEAR_DAYS / 3:
         return CalendarCandidates(effects, place)
     days = int((spans.stop[steps - 1] - spans.first[0]).astype(int))
-    long_enough = not spans.monthly or days >= _YEARS_OF_MONTHS * YEAR - 1
+    long_enough = not spans.monthly or days >= _YEARS_OF_MONTHS * YEAR_DAYS - 1
     if plan.holidays:
         feasts = list(FEASTS) if spans.monthly and long_enough else []
         if not spans.monthly and days >= _DAYS_FOR_HOLIDAYS:
@@ -54,10 +55,10 @@ def calendar_candidates(
         effects.append(working_days(spans))
     if plan.calendar and spans.length <= 7 and days >= _DAYS_FOR_MONTHS:
         effects.append(day_of_month(spans))
-    if days >= _YEARS_FOR_SEASON * YEAR and not (spans.monthly and season > 1):
+    if days >= _YEARS_FOR_SEASON * YEAR_DAYS and not (spans.monthly and season > 1):
         # The methods know a year of weeks or months. One of days or hours is too long for them.
         kind: Kind = "season" if spans.daily and plan.calendar else "trend"
-        effects.append(CalendarEffect("Time of year", kind, waves(year_turns(spans), YEAR / spans.length)))
+        effects.append(CalendarEffect("Time of year", kind, yearly_harmonics(spans)))
     return CalendarCandidates(effects, place)
 
 

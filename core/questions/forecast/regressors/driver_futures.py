@@ -8,11 +8,12 @@ import numpy as np
 from ....methods.autoregression import autoregression
 from ....methods.forecaster import Task
 from ....stats.arrays import ratio
+from ....stats.calendar import YEAR_DAYS
 from ....stats.series import average, variance
 from ..history.past import past_at, predict
-from .calendar_effects import waves, year_turns
+from .calendar_effects import yearly_harmonics
 from .drivers import DriverEffect
-from .spans import YEAR, Spans
+from .spans import Spans
 
 _YEAR_SHARES = (0.25, 1.1)
 """A yearly wave is followed if it holds such a share of a driver's variance, as it does for the weather."""
@@ -34,8 +35,8 @@ class DriverFutures:
     ) -> "DriverFutures":
         gaps = {effect.name: np.isnan(effect.inputs[steps:]) for effect in effects}
         year = np.zeros((steps + horizon, 0))
-        if spans is not None and spans.length < YEAR / 4 and not (spans.monthly and season > 1):
-            year = waves(year_turns(spans), YEAR / spans.length)[0]
+        if spans is not None and spans.length < YEAR_DAYS / 4 and not (spans.monthly and season > 1):
+            year = yearly_harmonics(spans)[0]
         task = Task(horizon, (season,) if season > 1 else ())
         return cls({name: where for name, where in gaps.items() if where.any()}, task, year)
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ....methods.profiles import trend
 from ....notes import Note
 from ....runtime.parallel import spread
 from ....runtime.progress import Progress, silent
 from ....runtime.threads import one_blas_thread
 from ....stats.arrays import blocks, ratio
-from ....stats.series import interpolated
+from ....stats.scales import LogScale
+from ....stats.series import interpolated, moving_average
 from ....tables.time.panels.frames import as_panel
 from ....tables.time.panels.panel import Panel
 from ..inputs import usable_values
@@ -19,7 +19,6 @@ from .adjustment import adjust
 from .events import Events
 from .parts import CALENDAR, HOLIDAYS, LEVEL, SEASON, split
 from .plan import Drivers, Plan, read_plan
-from .scales import scale_of
 from .settings import AUTO
 from .smoother import Smoother, deviation
 
@@ -62,7 +61,7 @@ def explain_history(
     plan = read_plan(panel, 1, drivers, holidays, calendar, events)
     adjustment = adjust(values, plan, 1, panel.calendar.seasons)
     rest, miss = _expected(adjustment.removed(values), adjustment.smoother, progress)
-    level = trend(rest, adjustment.smoother.season) if adjustment.smoother.season > 1 else rest
+    level = moving_average(rest, adjustment.smoother.season) if adjustment.smoother.season > 1 else rest
     parts = split(adjustment, level, rest, slice(0, len(values)))
     expected = np.sum(list(parts.values()), axis=0)
     one_offs = np.where(np.isnan(plan.without_events(values)), np.nan_to_num(values - expected), 0)
@@ -93,8 +92,8 @@ def found_place(panel: Panel, plan: Plan, horizon: int) -> str | None:
 
 def _expected(values: np.ndarray, smoother: Smoother, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
     """The mean of the smoother's forecasts from before and from after; and the usual miss."""
-    scale = scale_of(values, multiplying=True)
-    measured = np.nan_to_num(scale.measured(values))
+    scale = LogScale.relative(values)
+    measured = np.nan_to_num(scale.forward(values))
     seen = ~np.isnan(values)
     some = slice(None, None, -(-values.shape[1] // _TUNED_ON))
     smoother = smoother.tuned(measured[:, some], seen[:, some], 2)
@@ -103,8 +102,8 @@ def _expected(values: np.ndarray, smoother: Smoother, progress: Progress) -> tup
     done = spread(_two_sided, groups, measured, seen, smoother, progress=progress, message=message)
     expected, usual_miss = (np.hstack(each) for each in zip(*done, strict=True))
     expected = np.nan_to_num(interpolated(np.where(np.isnan(expected) & seen, measured, expected)))
-    miss = (scale.restored(expected + usual_miss) - scale.restored(expected - usual_miss)) / 2
-    return scale.restored(expected), miss
+    miss = (scale.inverse(expected + usual_miss) - scale.inverse(expected - usual_miss)) / 2
+    return scale.inverse(expected), miss
 
 
 def _two_sided(

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ....stats.scales import LogScale
 from .drivers import DriverEffect
 from .effects import EffectColumns, Regressor
 from .fitting import SampleFit
-from .scales import EffectScale
 
 _DRAWS = 200
 _DRAWN_CELLS = 20_000_000
@@ -23,7 +23,7 @@ class FittedEffects:
     design: EffectColumns
     coefficients: np.ndarray
     """Series x columns."""
-    scale: EffectScale
+    scale: LogScale
     lowest: np.ndarray
     total: np.ndarray
     """Periods x series, on `scale`."""
@@ -41,7 +41,7 @@ class FittedEffects:
     def at(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The factor and the offset in these of the panel's rows."""
         total = self.total[np.maximum(rows - self.start, 0)] * (rows >= self.start)[:, None]
-        return self.scale.factor(total), self.scale.offset(total)
+        return self.scale.factor_and_offset(total)
 
     def size(self, effect: Regressor, rows: slice) -> np.ndarray:
         """One effect in these of the panel's rows x series, on `scale`. It may have other inputs."""

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from ....stats.pooling import PooledPosterior, Prior, solve, solve_beside, updated
+from ....stats.scales import LogScale
 from .effects import EffectColumns
-from .scales import EffectScale
 from .smoother import Smoother, deviation
 
 _FIRST_VARIANCE = 0.15**2
@@ -27,12 +27,12 @@ class Data:
     values: np.ndarray
     rows: slice
     """Which of the effects' periods they are."""
-    scale: EffectScale
+    scale: LogScale
     horizon: int
 
     @cached_property
     def measured(self) -> np.ndarray:
-        return np.nan_to_num(self.scale.measured(self.values))
+        return np.nan_to_num(self.scale.forward(self.values))
 
     @cached_property
     def seen(self) -> np.ndarray:
@@ -98,16 +98,16 @@ class SampleFit:
 
 
 def fit_effects(
-    data: Data, design: EffectColumns, smoother: Smoother, series: np.ndarray, start: Prior | None = None
+    data: Data, design: EffectColumns, smoother: Smoother, series: np.ndarray
 ) -> SampleFit | None:
-    """None if no column earns a place. From a prior that is already about right, fewer updates do."""
+    """None if no column earns a place."""
     tables = [data.table(design, each) for each in series]
     seen = data.seen[:, series]
     variances = np.full(len(design.chosen), _FIRST_VARIANCE)
-    prior = start or Prior(variances, variances / 2 * (len(series) > 1))
+    prior = Prior(variances, variances / 2 * (len(series) > 1))
     coefficients = np.zeros((len(series), len(variances)))
     columns = np.arange(len(variances))
-    for is_second, turns in enumerate(_TURNS if start is None else (1, 1)):
+    for is_second, turns in enumerate(_TURNS):
         if is_second:
             residuals = [
                 table @ np.append(-each, 1) for table, each in zip(tables, coefficients, strict=True)
@@ -159,9 +159,8 @@ def _whitened(
     emphasis = np.sqrt(np.maximum(weights, 0) * certainty)
     residual = rows @ contrast * emphasis
     noise = deviation(residual[certainty > 0])
-    # Errors that follow each other say less than their number suggests.
-    persistence = np.clip(residual[1:] @ residual[:-1] / (residual @ residual + noise**2), 0, 0.9)
-    rows *= (emphasis / (noise * np.sqrt(1 + persistence)))[:, None]
+
+    rows *= (emphasis / noise)[:, None]
     return Whitened(rows, weights, residual / noise)
 
 

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from ....methods.profiles import trend
 from ....stats.arrays import ratio
-from ....stats.series import interpolated
+from ....stats.series import interpolated, moving_average
 from .adjusted_run import AdjustedRun
 from .adjustment import Adjustment
 
@@ -24,7 +23,7 @@ def forecast_parts(adjusted: AdjustedRun, values: np.ndarray) -> dict[Part, np.n
     level = adjusted.rest
     if seasons := adjusted.run.past.task.seasons:
         past = adjusted.run.past.recent(adjustment.removed(values))[-seasons[-1] :]
-        level = trend(interpolated(np.vstack([past, level])), seasons[-1])[len(past) :]
+        level = moving_average(interpolated(np.vstack([past, level])), seasons[-1])[len(past) :]
     return split(adjustment, level, adjusted.rest, slice(adjustment.steps, adjustment.steps + len(level)))
 
 
@@ -40,7 +39,7 @@ def split(adjustment: Adjustment, level: np.ndarray, rest: np.ndarray, rows: sli
         sizes = [effects.size(effect, rows) for effect in effects.design.effects]
         total = np.sum(sizes, axis=0)
         # Where effects cancel, each is worth what it would be if it were small.
-        slope = np.where(effects.scale.logged, rest, effects.scale.size)
+        slope = effects.scale.slope(rest)
         worth = np.where(np.abs(total) > 1e-9, ratio((whole - rest) * total, total**2, 0.0), slope)
         for effect, size in zip(effects.design.effects, sizes, strict=True):
             part = _POOLED.get(effect.kind, (effect.kind, effect.name))

@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from ....stats.calendar import YEAR_DAYS
 from ....stats.series import interpolated
 from ....tables.time.holiday_calendars import FEASTS, countries, feast_days, public_holidays, regions
 from .holiday_effects import FEAST_DAYS
 from .smoother import deviation
-from .spans import YEAR, Spans
+from .spans import Spans
 
 _MOST_YEARS = 6
 _CLIP = 4.0
@@ -75,7 +76,7 @@ def surprises_of(spans: Spans, measured: np.ndarray) -> Surprises:
     """Each day against the same weekday nearby, or each week against its neighbours."""
     steps = len(measured)
     table = pd.DataFrame(measured).groupby(spans.first[:steps]).mean()
-    table = table[table.index > table.index[-1] - pd.Timedelta(days=_MOST_YEARS * YEAR)]
+    table = table[table.index > table.index[-1] - pd.Timedelta(days=_MOST_YEARS * YEAR_DAYS)]
     first = table.index.to_numpy().astype("datetime64[D]")
     for _ in range(2 if spans.daily else 1):
         bridged = np.nan_to_num(interpolated(table.to_numpy()))

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import scipy
 
 from ....errors import InputError
 from ....notes import Note, Weight
+from ....stats.intervals import critical_value
 from ....words import named, quoted
 from ..result import Forecast
 from ..trials import errors_of_sum
@@ -53,7 +53,7 @@ def scenario(
     difference = (mean - base)[:, members].sum(axis=1)
 
     # An effect that multiplies is also as unsure as what it multiplies.
-    quantile = scipy.special.ndtri((1 + result.settings.level) / 2)
+    quantile = critical_value(result.settings.level)
     misses = _DEVIATIONS_PER_MISS * np.nan_to_num(errors_of_sum(result.panel.values, result.run, members))
     effects = result.adjusted.adjustment.effects
     of_period, of_sum = misses if effects and effects.scale.logged[members].any() else (0.0, 0.0)
@@ -152,7 +152,7 @@ def _outcomes(
     other = replace(adjustment, effects=effects.given(changed, rows))
     mean = np.where(result.panel.running, other.restored(result.adjusted.rest), base)
     stated = adjustment.stated(adjustment.ahead)
-    slope = np.where(effects.scale.logged, mean, effects.scale.size * stated)
+    slope = np.where(effects.scale.logged, mean, effects.scale.unit * stated)
     draws = np.zeros((len(base), effects.draws.shape[2]))
     for series in np.flatnonzero(members).tolist():
         draws += slope[:, [series]] * effects.change_draws(changed, series, rows)

@@ -1,17 +1,16 @@
-"""From candidate effects to those that stay, on the scale that suits them."""
+"""From candidate effects to those that stay."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from ....stats.series import average
+from ....stats.calendar import YEAR_DAYS
+from ....stats.series import average, value_counts, varies
 from .effects import EffectColumns, Regressor
 from .fitting import FEWEST_ERRORS, Data, SampleFit, fit_effects
-from .scales import scale_of
 from .smoother import Smoother
-from .spans import YEAR, Spans
+from .spans import Spans
 from .trial import Trial, TrialVerdict
 
 _MOST_YEARS = 6
@@ -21,14 +20,13 @@ _SAMPLE_CELLS = 12_000
 _SAMPLE_SIZES = (3, 40)
 _TOLD_SAMPLE = 200
 """A driver may be known for a few periods only in each of many series."""
-_SCALE_SAMPLE_CELLS = 4_000
-_SCALE_MARGINS = {True: 0.97, False: 0.9}
-"""The most error that amounts may have beside factors, by whether the whole sample was tried."""
 
 
 def smoothed_season(seasons: Sequence[int], spans: Spans | None, steps: int) -> int:
     """The longest cycle that has come round often enough. A year of weeks or days is left to waves."""
-    short = [each for each in seasons if spans is None or spans.monthly or each * spans.length < YEAR / 2]
+    short = [
+        each for each in seasons if spans is None or spans.monthly or each * spans.length < YEAR_DAYS / 2
+    ]
     cycles = 4 if spans is not None and spans.monthly else 3
     return max((each for each in short if cycles * each <= steps), default=1)
 
@@ -37,7 +35,7 @@ def fitted_rows(steps: int, spans: Spans | None, season: int, *, thinned: bool) 
     """The latest years. Neighbouring hours say much the same, so of a long history only some are needed."""
     if spans is None:
         return slice(max(0, steps - _MOST_ROWS), steps, 1)
-    start = max(0, steps - max(round(_MOST_YEARS * YEAR / spans.length), _MOST_LONG_PERIODS))
+    start = max(0, steps - max(round(_MOST_YEARS * YEAR_DAYS / spans.length), _MOST_LONG_PERIODS))
     # A stride that shares no factor with the season comes to every hour of the week in turn.
     strides = [
         each for each in range(1, 1 + int(0.25 / spans.length)) if thinned and math.gcd(season, each) == 1
@@ -48,10 +46,10 @@ def fitted_rows(steps: int, spans: Spans | None, season: int, *, thinned: bool) 
 
 def sample_of(values: np.ndarray, smoother: Smoother, *, told: bool) -> np.ndarray:
     """Series of every size, the largest first, that vary and have enough values."""
-    seen = (~np.isnan(values)).sum(axis=0)
-    varies = np.fmax.reduce(values) > np.fmin.reduce(values)
+    seen = value_counts(values)
+
     largest_first = np.argsort(-np.nan_to_num(average(np.abs(values))), kind="stable")
-    usable = largest_first[(varies & (seen >= smoother.season + FEWEST_ERRORS))[largest_first]]
+    usable = largest_first[(varies(values) & (seen >= smoother.season + FEWEST_ERRORS))[largest_first]]
     fewest, most = _SAMPLE_SIZES
     count = np.clip(_SAMPLE_CELLS // len(values), fewest, _TOLD_SAMPLE if told else most)
     return usable[np.linspace(0, len(usable) - 1, min(count, len(usable))).astype(int)]
@@ -66,28 +64,8 @@ def select(
     fit = fit_effects(data, EffectColumns.of(effects), smoother, sample) if tried else None
     if fit is None:
         return None, tuple(verdicts.values())
-    trial = Trial(fit)
-    judged, columns = trial.verdicts()
+    judged, columns = Trial(fit).verdicts()
     verdicts |= {(verdict.effect, verdict.kind): verdict for verdict in judged}
     if not any(verdict.kept for verdict in judged):
         return None, tuple(verdicts.values())
-    fit = fit.only(columns)
-    return _adding(fit, trial.misses(columns)) or fit, tuple(verdicts.values())
-
-
-def _adding(fit: SampleFit, misses: np.ndarray) -> SampleFit | None:
-    """The same effects as amounts that add, if they then forecast clearly better than as factors."""
-    if not fit.data.scale.logged.any():
-        return None
-    data = replace(fit.data, scale=scale_of(fit.data.values, multiplying=False))
-    some = np.arange(0, len(fit.series), math.ceil(len(fit.series) * len(data.values) / _SCALE_SAMPLE_CELLS))
-    rival = fit_effects(data, fit.design, fit.smoother, fit.series[some], fit.posterior.prior)
-    if rival is None:
-        return None
-    errors = Trial(rival).misses(np.arange(len(rival.design.chosen))).sum(axis=0)
-    whole = len(some) == len(fit.series)
-    if np.mean(np.log((errors + 1e-300) / (misses.sum(axis=0)[some] + 1e-300))) > np.log(
-        _SCALE_MARGINS[whole]
-    ):
-        return None
-    return rival if whole else fit_effects(data, fit.design, fit.smoother, fit.series, fit.posterior.prior)
+    return fit.only(columns), tuple(verdicts.values())

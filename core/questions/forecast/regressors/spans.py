@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-YEAR = 365.25
+from ....stats.calendar import YEAR_DAYS
+
 _MARGIN = 15
 """Days beyond each end, since a holiday just outside reaches in."""
 _FRIDAY = 4
@@ -72,7 +73,7 @@ def spans_of(index: pd.Index) -> Spans | None:
         return Spans(days, days + 1, min(length, 1.0))
     in_weeks = bool((gaps % 7 == 0).all())
     if length >= 25 and not in_weeks:
-        count = round(12 * length / YEAR)
+        count = round(12 * length / YEAR_DAYS)
         # A month end that falls on a weekend may be written a few days early.
         first = days.astype("datetime64[M]") - (count - 1 if (stamps.day >= 26).all() else 0)
         return Spans(first.astype("datetime64[D]"), (first + count).astype("datetime64[D]"), length)

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ....stats.arrays import ratio
+from ....stats.folds import rolling_windows
 from ....stats.pooling import solve
 from .effects import EffectColumns, Kind
 from .fitting import SampleFit
@@ -45,8 +46,10 @@ class Trial:
         self.fit = fit
         data = fit.data
         steps = len(data.values)
-        windows = max(1, steps // 2 // data.horizon)
-        edges = np.unique(steps - data.horizon * np.linspace(windows, 0, _REFITS + 1).round().astype(int))
+        windows = rolling_windows(steps, data.horizon, max(1, steps // 2 // data.horizon))
+        edges = np.array(
+            [*(each[0].start for each in np.array_split(np.array(windows), _REFITS) if len(each)), steps]
+        )
         self.folds = list(zip(edges[:-1] - edges[0], edges[1:] - edges[0], strict=True))
         pieces = zip([0, *edges[:-2]], edges[:-1], strict=True)
         grams = np.cumsum([[each.gram(*piece) for each in fit.whitened] for piece in pieces], axis=0)
@@ -64,7 +67,7 @@ class Trial:
         ).T
         self.measured = data.measured[tested, fit.series]
         self.scale = data.scale[fit.series]
-        self.actual = self.scale.restored(self.measured)
+        self.actual = self.scale.inverse(self.measured)
 
     def misses(self, columns: np.ndarray) -> np.ndarray:
         """Tested periods x series: the absolute errors with these columns, in the series' own units."""
@@ -78,7 +81,7 @@ class Trial:
             )
             fold = self.errors[:, first:stop]
             errors[first:stop] = (fold[..., -1] - (fold[..., :-1] @ coefficients)[..., 0]).T
-        return np.abs(self.scale.restored(self.measured - errors) - self.actual) * self.judged
+        return np.abs(self.scale.inverse(self.measured - errors) - self.actual) * self.judged
 
     def verdicts(self) -> tuple[list[TrialVerdict], np.ndarray]:
         """On each effect but the trend; and the columns that stay."""

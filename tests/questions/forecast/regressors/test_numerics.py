@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 from scipy.linalg import block_diag
 
-from core.questions.forecast.regressors.scales import scale_of
 from core.questions.forecast.regressors.smoother import Smoother
 from core.questions.forecast.regressors.spans import spans_of
 from core.stats.pooling import Prior, solve, solve_beside, updated
@@ -61,13 +60,6 @@ def test_the_smoother_follows_a_season_exactly_through_gaps():
     seen = np.arange(40) % 7 != 2
     errors = Smoother(4).errors(np.where(seen, values, 1e6), seen.astype(float))
     np.testing.assert_allclose(errors[seen], 0, atol=1e-12)
-
-
-@pytest.mark.parametrize("multiplying", [True, False])
-def test_a_scale_is_undone(multiplying):
-    values = np.random.default_rng(0).poisson([0.5, 100, 3], (50, 3)) - np.array([0, 0, 4.0])
-    scale = scale_of(values, multiplying=multiplying)
-    np.testing.assert_allclose(scale.restored(scale.measured(values)), values, atol=1e-9)
 
 
 @pytest.mark.parametrize(

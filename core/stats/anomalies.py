@@ -1,123 +1,126 @@
-"""Brief departures that should not be carried into a forecast: a spike, an outage, a holiday.
+"""The screen for odd values in series: brief departures such as a spike, an outage or a holiday.
 
 With the seasons taken out, a value is odd if it lies far from the median of the steps before it and, on the
 same side, from the median of those after it. So a change that lasts is not odd, once it has lasted longer
-than a day of hourly data, or than one step of any other.
+than a day of hourly data, or than one step of any other. Arrays are steps x series.
 """
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy
 
-from ....methods.forecaster import Task
-from ....methods.profiles import rescaled, trend
-from ....runtime.kernels import kernel
-from ....stats.arrays import blocks
-from ....stats.series import cycles, interpolated, quantile
+from ..runtime.kernels import kernel
+from .arrays import blocks
+from .series import cycles, interpolated, moving_average, quantile, standardised, value_counts
 
 ODD = 4.5
 """How many usual deviations from expectation make a value odd."""
 _FEWEST_STEPS = 10
-BLOCK_CELLS = 120_000
+_BLOCK_CELLS = 120_000
 """Series are taken a few at a time, so that the working arrays stay in the processor's cache."""
 NORMAL_80 = 1.28
 _NORMAL_90 = 1.645
 """80% and 90% of a normal variable lie within so many standard deviations."""
 
 
-def day_length(task: Task) -> int:
-    """The steps in a day, where the data come several times a day, and otherwise 1."""
-    known = sorted({*task.seasons, *task.calendar})
+class Screen(NamedTuple):
+    expected: np.ndarray
+    z_scores: np.ndarray
+    """By how many robust standard deviations each value exceeded what was expected. 0 in a gap."""
+
+
+def day_length(periods: Sequence[int]) -> int:
+    """The steps in a day, where these cycles show several, and otherwise 1."""
+    known = sorted(set(periods))
     days = (day for day in known if day % 24 == 0 or any(days * day in known for days in (5, 6, 7)))
     return next(days, 1)
 
 
-def surprise(values: np.ndarray, task: Task) -> tuple[np.ndarray, np.ndarray]:
-    """What was to be expected in each cell, and by how many usual deviations the value exceeded that."""
+def screen(values: np.ndarray, seasons: tuple[int, ...], calendar: tuple[int, ...] = ()) -> Screen:
+    """`seasons` are taken out. Those of the `calendar` only help to tell how long a day is."""
     expected = values.copy()
-    distance = np.zeros_like(values)
+    z_scores = np.zeros_like(values)
     steps = len(values)
-    day = day_length(task)
+    day = day_length((*seasons, *calendar))
     if steps < _FEWEST_STEPS:
-        return expected, distance
-    patience = day if steps >= 5 * day else 1
-    longest = max(task.seasons, default=0)
-    proven = proven_season(task, steps)
-    for block in blocks(values.shape[1], steps, BLOCK_CELLS):
+        return Screen(expected, z_scores)
+    half_window = day if steps >= 5 * day else 1
+    longest = max(seasons, default=0)
+    proven = proven_season(seasons, steps)
+    for block in blocks(values.shape[1], steps, _BLOCK_CELLS):
         clipped, least_deviation = winsorised(values[:, block])
-        scaled, scale = rescaled(clipped, task.seasons)
-        least_deviation = np.maximum(np.where(scale.logged, 0, least_deviation / scale.deviation), 0.02)
-        usual, far = _departures(scaled, proven, patience, least_deviation)
+        least_deviation = np.maximum(least_deviation, 0.02 * standardised(clipped)[2])
+        usual, far = _departures(clipped, proven, half_window, least_deviation)
         if longest != proven:
             # Two cycles cannot outvote an oddity, but they can show that it recurs.
-            second = _departures(scaled, longest, patience, least_deviation)[1]
+            second = _departures(clipped, longest, half_window, least_deviation)[1]
             far = np.sign(far) * np.minimum(np.abs(far), 2 * np.abs(second))
-        restored = scale.restore(usual)
-        expected[:, block] = np.clip(restored, np.fmin.reduce(clipped), np.fmax.reduce(clipped))
-        distance[:, block] = _zeroed(far)
-    distance[:, (~np.isnan(values)).sum(axis=0) < _FEWEST_STEPS] = 0
-    return expected, distance
+        expected[:, block] = np.clip(usual, np.fmin.reduce(clipped), np.fmax.reduce(clipped))
+        z_scores[:, block] = _zeroed(far)
+    z_scores[:, value_counts(values) < _FEWEST_STEPS] = 0
+    return Screen(expected, z_scores)
 
 
-def seasonal_shape(values: np.ndarray, task: Task) -> np.ndarray:
+def seasonal_shape(values: np.ndarray, seasons: tuple[int, ...]) -> np.ndarray:
     """What the longest well-proven season adds at each step, by medians, which a break does not bend."""
-    season = proven_season(task, len(values))
+    season = proven_season(seasons, len(values))
     if not season:
         return np.zeros_like(values)
     return np.hstack(
         [
             _typical_cycle(values[:, block], season)
-            for block in blocks(values.shape[1], len(values), BLOCK_CELLS)
+            for block in blocks(values.shape[1], len(values), _BLOCK_CELLS)
         ]
     )
 
 
-def proven_season(task: Task, steps: int) -> int:
+def proven_season(seasons: tuple[int, ...], steps: int) -> int:
     """The longest season that was seen three times over, or 0."""
-    return max((season for season in task.seasons if 3 * season <= steps), default=0)
+    return max((season for season in seasons if 3 * season <= steps), default=0)
 
 
 def winsorised(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The values with wild ones drawn in, and a least deviation for series in which any sale is a spike."""
     low, high = quantile(values, 0.05), quantile(values, 0.95)
-    sparse = 3 * (values == 0).sum(axis=0) > (~np.isnan(values)).sum(axis=0)
+    sparse = 3 * (values == 0).sum(axis=0) > value_counts(values)
     spiky = sparse | (high == low)
     sale = np.zeros(len(low))
     sales = np.abs(values[:, spiky])
     sale[spiky] = np.nan_to_num(quantile(np.where(sales == 0, np.nan, sales), 0.5))
-    reach = np.maximum(3 * (high - low), 20 * sale)
-    return np.clip(values, low - reach, high + reach), np.where(sparse, 2 * sale, 0)
+    fence = np.maximum(3 * (high - low), 20 * sale)
+    return np.clip(values, low - fence, high + fence), np.where(sparse, 2 * sale, 0)
 
 
 def _departures(
-    values: np.ndarray, season: int, patience: int, least_deviation: np.ndarray
+    values: np.ndarray, season: int, half_window: int, least_deviation: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     rest = values - _typical_cycle(values, season) if season else values
     steps = len(rest)
     # SciPy's running median is quick only along one flat array. Its ends are not used.
     flat = _zeroed(interpolated(rest)).T.ravel()
-    medians = scipy.ndimage.median_filter(flat, 2 * patience + 1).reshape(rest.shape[::-1]).T.copy()
+    medians = scipy.ndimage.median_filter(flat, 2 * half_window + 1).reshape(rest.shape[::-1]).T.copy()
     sides = []
-    for centres in (np.arange(steps) - patience - 1, np.arange(steps) + patience + 1):
-        gap = rest - medians[centres.clip(patience, steps - patience - 1)]
+    for centres in (np.arange(steps) - half_window - 1, np.arange(steps) + half_window + 1):
+        gap = rest - medians[centres.clip(half_window, steps - half_window - 1)]
         gap[(centres < 0) | (centres >= steps)] = np.nan
         sides.append(gap - quantile(gap, 0.5))
     before, after = sides
     nearest = _nearer(before, after)
     # A high quantile, so that a series whose spikes are its nature keeps them.
     deviation = np.maximum(quantile(np.abs(before), 0.9) / _NORMAL_90, least_deviation)
-    distance = nearest / deviation
-    if patience > 1:
+    z_scores = nearest / deviation
+    if half_window > 1:
         # A whole day can be plainly odd although no single hour of it is.
         daily, usual = (
-            scipy.ndimage.uniform_filter1d(_zeroed(each), patience, axis=0) for each in (nearest, before)
+            scipy.ndimage.uniform_filter1d(_zeroed(each), half_window, axis=0) for each in (nearest, before)
         )
         daily /= np.maximum(
             quantile(np.where(np.isnan(before), np.nan, np.abs(usual)), 0.8) / NORMAL_80, deviation / 2
         )
-        _raise_to_daily(distance, daily, patience)
-    return values - (before + after) / 2, distance
+        _raise_to_daily(z_scores, daily, half_window)
+    return values - (before + after) / 2, z_scores
 
 
 def _zeroed(values: np.ndarray) -> np.ndarray:
@@ -140,24 +143,24 @@ def _nearer(before: np.ndarray, after: np.ndarray) -> np.ndarray:
 
 
 @kernel()
-def _raise_to_daily(distance: np.ndarray, daily: np.ndarray, day: int) -> None:
+def _raise_to_daily(z_scores: np.ndarray, daily: np.ndarray, day: int) -> None:
     """A value that is well off in the direction of its day is as far off as the worst day around it."""
-    steps, count = distance.shape
+    steps, count = z_scores.shape
     for step in range(steps):
         for series in range(count):
             side = np.sign(daily[step, series])
-            if distance[step, series] * side > 1:
-                worst = abs(distance[step, series])
+            if z_scores[step, series] * side > 1:
+                worst = abs(z_scores[step, series])
                 for near in range(max(0, step - day // 2), min(steps, step - day // 2 + day)):
                     worst = max(worst, abs(daily[near, series]))
-                distance[step, series] = side * worst
+                z_scores[step, series] = side * worst
 
 
 def _typical_cycle(values: np.ndarray, season: int) -> np.ndarray:
     """The median of each phase over the five nearest cycles, so that the shape may change slowly."""
     shape: Any = 0.0
     for _ in range(2 if np.isnan(values).any() else 1):
-        folded = cycles(values - trend(interpolated(values - shape) + shape, season), season)
+        folded = cycles(values - moving_average(interpolated(values - shape) + shape, season), season)
         count = len(folded)
         medians = _medians_of_five(np.ascontiguousarray(folded).reshape(count, -1))
         local = medians[(np.arange(count) - 2).clip(0, len(medians) - 1)]
