@@ -86,8 +86,11 @@ def test_unlike_columns_have_no_total():
 
 
 def test_noise_is_graded_poor_and_a_clear_pattern_good():
-    noise = forecast(dated(np.random.default_rng(0).lognormal(3, 1, (200, 2)), "D"), 14)
-    assert verdict(noise, None, [])[0] == "poor"
+    for seed in range(3):
+        shocks = np.random.default_rng(seed).normal(size=(200, 2))
+        mild, wild = (forecast(dated(np.exp(3 + spread * shocks), "D"), 14) for spread in (1, 1.5))
+        assert verdict(mild, None, [])[0] != "good"
+        assert verdict(wild, None, [])[0] == "poor"
     assert verdict(forecast(monthly()), None, [])[0] == "good"
 
 

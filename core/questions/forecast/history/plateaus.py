@@ -15,8 +15,8 @@ _STEEP = 3.0
 """The climb's steepest span lies so many standard errors from flat."""
 _STALLED = 0.2
 """The latest span moved by less than this share of the steepest, and by less than half the average."""
-_ONE_WAY = 0.8
-"""The net climb, as a share of all the ups and downs."""
+_LARGE = 0.5
+"""The net climb, as a share of the higher of its two ends. After a lesser one, growth mostly resumes."""
 _COMPARABLE = 0.25
 """Steps at a level under this share of the plateau's are too unlike it to learn from."""
 
@@ -31,7 +31,7 @@ class Plateau:
 
 
 def plateaus(values: np.ndarray, task: Task) -> tuple[Plateau, ...]:
-    """The series that climbed or fell steadily, far beyond their noise, and have now stopped."""
+    """The series that climbed or fell by much, far beyond their noise, and have now stopped."""
     # Spans are whole seasons, or the top of a wave would pass for a plateau.
     season = max(task.seasons, default=1)
     bridged = interpolated(values)
@@ -53,14 +53,14 @@ def _stalled(values: np.ndarray, span: int, season: int) -> np.ndarray:
     moves = smooth[count:] - smooth[:-count]
     net = smooth[-1] - smooth[0]
     steepest = (np.sign(net) * moves).max(axis=0)
-    travelled = np.abs(np.diff(smooth[::-1][::count], axis=0)).sum(axis=0)
+
     # As for a random walk, which can climb a long way by chance, and whose pauses mean nothing.
     wobbles = np.diff(values[season:] - values[:-season], axis=0)
     noise = np.maximum(wobbles.std(axis=0), wobbles[-2 * span :].std(axis=0)) * np.sqrt(count / 2)
     latest = np.ptp(smooth[-count - 1 :], axis=0) if season > 1 else np.abs(moves[-1])
     return (
         (steepest > _STEEP * noise)
-        & (np.abs(net) > _ONE_WAY * travelled)
+        & (np.abs(net) > _LARGE * np.abs(smooth[[0, -1]]).max(axis=0))
         & (latest < _STALLED * steepest)
         & (latest < 0.5 * np.abs(net) * count / len(smooth))
     )

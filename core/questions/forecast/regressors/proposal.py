@@ -84,10 +84,7 @@ def surprises_of(spans: Spans, measured: np.ndarray) -> Surprises:
         weekday = rest.groupby(table.index.day_of_week).transform("median")
         table = table - weekday
     rest -= weekday
-    if spans.daily:
-        # A payday must not pass for the holidays of a country that has several on that day of the month.
-        payday = rest.groupby(table.index.day).transform("median")
-        rest -= payday.where(payday.abs() > 2 * rest.abs().median(), 0)
+
     known = rest.notna().any(axis=1).to_numpy()
     misses = rest.fillna(0).to_numpy()
     misses = (misses / [deviation(column[known]) for column in misses.T]).clip(-2 * _CLIP, 2 * _CLIP)
