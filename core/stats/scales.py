@@ -50,7 +50,7 @@ class LogScale:
         size = np.where(signed, _DEVIATIONS * np.sqrt(variance(values)), average(values))
         size = np.where(size > 0, size, 1.0)
         share = _LEAST_SHIFT + 2 * ratio((values < _NEAR_ZERO * size).sum(axis=0), value_counts(values), 0.0)
-        logged = ~signed
+        logged = np.asarray(~signed)
         centre = logged * np.log(size * (1 + share))
         return cls(logged, share * size, centre, np.where(logged, 1 / (1 + share), size))
 
