@@ -25,7 +25,7 @@ class ReadyPanel:
 
 
 def proposed_settings(table: ReadyTable) -> PanelSettings:
-    return table.run("Looking for the dates", propose_panel, table.frame, table.roles)
+    return table.run("Looking for the dates", propose_panel, table.prepared.frame, table.roles)
 
 
 def ready_panel(table: ReadyTable, settings: PanelSettings | None = None) -> ReadyPanel:
@@ -34,7 +34,7 @@ def ready_panel(table: ReadyTable, settings: PanelSettings | None = None) -> Rea
 
     # A visitor's latest result is kept by its label, and the page needs the panel with and without a period.
     label = "Gathering the periods" if settings.period else "Arranging the table by time"
-    panel = table.run(label, build_panel, table.frame, settings)
+    panel = table.run(label, build_panel, table.prepared, settings)
     notes = table.notes_on((*settings.columns_used, *(measure.name for measure in set(panel.measures))))
     return ReadyPanel(
         panel, settings, notes, (*table.calls, Call("panel", "to_panel", [FRAME], given(settings)))

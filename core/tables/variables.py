@@ -3,12 +3,10 @@
 The values tell most of it. What they cannot tell is declared, and kept in the table's schema.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any, Literal
 
-import msgspec
 import numpy as np
 import pandas as pd
 
@@ -89,44 +87,6 @@ def local_dates(column: pd.Series) -> pd.Series:
     if isinstance(column.dtype, pd.PeriodDtype):
         return column.dt.start_time
     return pd.to_datetime(column).dt.tz_localize(None)
-
-
-def declare_units(frame: pd.DataFrame, units: Mapping[str, str]) -> pd.DataFrame:
-    """The frame, carrying these columns' units. Their kinds are still told by their values."""
-    return _carrying(frame, "units", {**declared_units(frame), **units})
-
-
-def declared(table: pd.DataFrame | pd.Series) -> Mapping[str, Variable]:
-    """The variables that a frame, or a column taken from it, carries."""
-    return _variables(str(table.attrs.get("whycast.variables", "[]")))
-
-
-def declared_units(table: pd.DataFrame | pd.Series) -> Mapping[str, str]:
-    return msgspec.json.decode(table.attrs.get("whycast.units", "{}"))
-
-
-def _carrying(frame: pd.DataFrame, attribute: str, value: object) -> pd.DataFrame:
-    if not value:
-        return frame
-    frame = frame.copy(deep=False)
-    # As JSON text, since pandas deep-copies `attrs` in every operation and writes them into Parquet files.
-    frame.attrs[f"whycast.{attribute}"] = msgspec.json.encode(value).decode()
-    return frame
-
-
-@lru_cache(32)
-def _variables(text: str) -> Mapping[str, Variable]:
-    return {each["name"]: _variable(**each) for each in msgspec.json.decode(text)}
-
-
-def _variable(levels: list[Level], transforms: list[Transform], **fields: Any) -> Variable:
-    """Not msgspec's own conversion, which would refuse a DataFrame's numbered columns."""
-    return Variable(levels=tuple(levels), transforms=tuple(transforms), **fields)
-
-
-def variable_of(column: pd.Series) -> Variable:
-    said, unit = declared(column).get(column.name), declared_units(column).get(str(column.name), "")
-    return infer_variable(column, said, unit)
 
 
 def infer_variable(column: pd.Series, said: Variable | None = None, unit: str = "") -> Variable:

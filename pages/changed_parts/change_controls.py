@@ -14,7 +14,6 @@ from core.questions.forecast.regressors.settings import MAX_DRIVERS
 from core.tables.tidy import number_columns
 from core.tables.time.panels.panel import Panel
 from core.tables.time.settings import PanelSettings
-from core.tables.variables import variable_of
 from pages.widgets import controls, state
 
 from .moments import moment
@@ -75,7 +74,7 @@ def _measure(
     frame = work.frame
     usual = usual_value(work.table, layout) or (layout.value if len(layout.value) == 1 else ())
     words = (name for name in frame.columns[:_MOST_OFFERED] if name not in (*numbers, *layout.columns_used))
-    columns = [*numbers, *(name for name in words if variable_of(frame[name]).kind == "yes_no")]
+    columns = [*numbers, *(name for name in words if work.prepared.schema[name].kind == "yes_no")]
     # An option is the columns of values, and then a price and a quantity whose product stands in for them.
     options: dict[tuple[Any, ...], str] = {((), None): usual[0] if usual else "All the series together"}
     options |= {((name,), None): name for name in columns if (name,) != usual}

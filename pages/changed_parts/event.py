@@ -6,7 +6,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.questions.impact.answer import completed, impact_answer
-from core.questions.impact.groups import series_choices
 from core.questions.impact.settings import ImpactSettings
 from core.tables.time.panels.panel import Panel
 from pages.widgets import answers, controls, jobs, show, state
@@ -55,7 +54,7 @@ def event_view(work: state.Workspace, panel: Panel, sidebar: DeltaGenerator) -> 
 
 
 def _controls(work: state.Workspace, panel: Panel) -> ImpactSettings:
-    choices = series_choices(panel)
+    choices = panel.names
     saved = work.choices.impact or ImpactSettings()
     saved = replace(saved, treated=tuple(name for name in saved.treated if name in choices))
     start = completed(saved, panel, work.roles.outcome)

@@ -35,10 +35,9 @@ def some_series(panel: Panel, *, key: str) -> tuple[str, ...]:
     """Series, or keys such as a region. None chosen means all."""
     if len(panel.keys) == 1:
         return ()
-    groups = [part for parts in zip(*panel.keys, strict=True) for part in parts]
-    names = list(dict.fromkeys([*groups, *map(str, panel.frame.columns)]))
+
     hint = "Leave it empty for all series."
-    return controls.choose_many("Only in", names, (), key=key, placeholder="All series", help=hint)
+    return controls.choose_many("Only in", panel.names, (), key=key, placeholder="All series", help=hint)
 
 
 def removable(items: Sequence[T], words: Callable[[T], str], *, key: str) -> tuple[T, ...] | None:

@@ -8,6 +8,7 @@ from core.errors import InputError
 from core.settings import arguments
 from core.tables.reading.reader import read_table
 from core.tables.roles import Roles
+from core.tables.schema import as_table
 from core.tables.tidy import is_identifier
 from core.tables.time.panels.building import build_panel, to_panel
 from core.tables.time.panels.panel import Cell
@@ -81,7 +82,7 @@ def test_repeats_are_combined_and_absent_periods_are_missing_unless_they_mean_ze
     frame = table(
         "date,shop,sales\n2024-05-01,P,8\n2024-02-01,P,1\n2024-02-01,P,4\n2024-04-01,P,2\n2024-05-01,Q,6\n"
     )
-    built = build_panel(frame, PanelSettings())
+    built = build_panel(as_table(frame), PanelSettings())
     np.testing.assert_array_equal(built.frame.T, [[5, np.nan, 2, 8], [np.nan, np.nan, np.nan, 6]])
     assert days(built.frame) == ["2024-02-01", "2024-03-01", "2024-04-01", "2024-05-01"]
     assert built.keys == (("P",), ("Q",))

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import InputError
+from core.tables.schema import as_table
 from core.tables.time.panels.building import build_panel
 from core.tables.time.panels.frames import as_panel
 from core.tables.time.settings import PanelSettings
@@ -120,23 +121,25 @@ def test_readings_a_little_early_or_late_keep_their_rhythm(freq, jitter):
 def test_irregular_events_are_gathered_and_nothing_is_lost():
     seconds = np.random.default_rng(0).integers(0, 90 * 86_400, 700)
     events = pd.Series(1.0, pd.Timestamp("2024-01-01") + pd.to_timedelta(seconds, unit="s"))
-    panel = build_panel(events.to_frame("y"), PanelSettings(absent="zero"))
+    panel = build_panel(as_table(events.to_frame("y")), PanelSettings(absent="zero"))
     assert panel.frame["y"].to_dict() == events.resample("D").sum().to_dict()
     assert "irregular" in " ".join(panel.notes)
 
 
 def test_totals_leave_out_a_period_that_is_only_partly_covered():
     days = counting(pd.date_range("2024-01-20", "2024-05-10"))
-    panel = build_panel(days, PanelSettings(value=("y",), period="month"))
+    panel = build_panel(as_table(days), PanelSettings(value=("y",), period="month"))
     assert panel.frame["y"].to_dict() == days["y"].resample("MS").sum().iloc[1:-1].to_dict()
     assert sum("only part" in note for note in panel.notes) == 2
-    means = build_panel(days, PanelSettings(value=("y",), combine="mean", period="month"))
+    means = build_panel(as_table(days), PanelSettings(value=("y",), combine="mean", period="month"))
     assert means.frame["y"].to_dict() == days["y"].resample("MS").mean().to_dict()
 
 
 def test_totals_with_missing_days_say_so():
     days = counting(pd.date_range("2024-01-01", "2024-03-31")).drop(pd.Timestamp("2024-02-10"))
-    assert "too low" in " ".join(build_panel(days, PanelSettings(value=("y",), period="month")).notes)
+    assert "too low" in " ".join(
+        build_panel(as_table(days), PanelSettings(value=("y",), period="month")).notes
+    )
 
 
 @pytest.mark.parametrize(

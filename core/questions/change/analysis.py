@@ -4,15 +4,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ...errors import InputError
-from ...notes import Note
+from ...notes import Note, Weight
 from ...runtime.threads import one_blas_thread
+from ...tables.schema import Table, as_table
 from ...tables.tidy import as_names, require_columns, require_unique_names
 from ...tables.time.panels.proposal import propose_panel
 from ...tables.time.settings import Absent, Combine, PanelSettings
+from ...tables.time.spans import Span
 from ...tables.time.structure import find_groups
+from ...words import difference
 from ..forecast.regressors.settings import AUTO, Event
 from ..forecast.regressors.table_drivers import to_drivers
 from .cells import cells_of
@@ -66,11 +70,12 @@ def explain_change(
     keys = None if by is None else as_names(by)
     measure = as_names(value), combine, weight, quantity, price
     settings = ChangeSettings(*measure, before, after, period, against, keys, steps, as_names(drivers))
+    table = as_table(frame)
     if time is None and isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex):
-        frame = frame.reset_index(names=frame.index.name or "date")
-    layout = replace(_layout(frame, time, series, across, settings), absent=absent)
+        table = Table(table.frame.reset_index(names=frame.index.name or "date"), table.declared)
+    layout = replace(_layout(table.frame, time, series, across, settings), absent=absent)
     plan = {"holidays": holidays, "events": tuple(events)}
-    return compare(read_books(frame, layout, settings), settings, plan)
+    return compare(read_books(table, layout, settings), settings, plan)
 
 
 def _layout(
@@ -98,13 +103,13 @@ class Books:
     drivers: Mapping[str, pd.Series | pd.DataFrame]
 
 
-def read_books(frame: pd.DataFrame, layout: PanelSettings, settings: ChangeSettings) -> Books:
+def read_books(table: Table, layout: PanelSettings, settings: ChangeSettings) -> Books:
     if layout.time is None:
         raise InputError(NO_DATES)
-    subject, ledger = measured(frame, layout, settings)
+    subject, ledger = measured(table, layout, settings)
     candidates = ledger.candidates([*subject.columns, *filter(None, (subject.weight, subject.quantity))])
     names = [name for name in settings.drivers or () if name not in (*subject.columns, subject.quantity)]
-    drivers = to_drivers(frame, names, ledger.panel, layout.time, layout.series) if names else {}
+    drivers = to_drivers(table, names, ledger.panel, layout.time, layout.series) if names else {}
     return Books(subject, ledger, tuple(candidates), drivers)
 
 
@@ -112,7 +117,7 @@ def read_books(frame: pd.DataFrame, layout: PanelSettings, settings: ChangeSetti
 def compare(books: Books, settings: ChangeSettings, plan: Mapping[str, Any]) -> ExplainedChange:
     """`plan` holds the holidays and events, as `explain_history` takes them."""
     subject, panel = books.subject, books.ledger.panel
-    before, after, notes = chosen_spans(panel, settings)
+    before, after, notes = chosen_spans((books.ledger.unscreened or books.ledger).panel, settings)
     spans = before, after
     for span in spans:
         if not span.holds(books.ledger.entries["time"]).any():
@@ -141,9 +146,32 @@ def compare(books: Books, settings: ChangeSettings, plan: Mapping[str, Any]) -> 
         courses=(cells.course("before", before), cells.course("after", after)),
         coverage=checked,
         context=context(ledger, present & (status == CONTINUING), spans, {**plan, "drivers": books.drivers}),
-        notes=(*notes, *checked.notes, *ledger.notes, *_table_notes(panel.notes)),
+        notes=(
+            *notes,
+            *checked.notes,
+            *_ledger_notes(books, settings, spans, totals),
+            *_table_notes(panel.notes),
+        ),
         panel=panel,
     )
+
+
+def _ledger_notes(
+    books: Books, settings: ChangeSettings, spans: tuple[Span, Span], totals: tuple[float, float]
+) -> tuple[Note, ...]:
+    """A far value can be real, and a total without it is then wrong. So both figures are given."""
+    ledger = books.ledger
+    if ledger.unscreened is None:
+        return ledger.notes
+    wild, *others = ledger.notes
+    status = np.full(len(ledger.panel.keys), CONTINUING)
+    cells = cells_of(ledger.unscreened.within(settings.within), spans, status, (), books.subject)
+    every = cells.whole("before"), cells.whole("after")
+    if np.allclose(every, totals, atol=0):
+        return (Note(wild, wild.kind, Weight.DETAIL, wild.columns), *others)
+    change = difference(every[1] - every[0], books.subject.unit, signed=True)
+    text = f"{wild} With every value, the change would be {change}."
+    return (Note(text, wild.kind, wild.weight, wild.columns), *others)
 
 
 def _table_notes(notes: Sequence[Note]) -> list[Note]:

@@ -10,7 +10,6 @@ from ...project import Project
 from ...settings import given
 from ...tables.time.panels.measures import has_total
 from ...tables.time.settings import PanelSettings
-from ...tables.variables import variable_of
 from ...words import capitalised
 from ..answer import Answer, Call, Chart, Details, Run
 from ..forecast.planning import ready_plan, shared_holidays
@@ -93,8 +92,8 @@ def dated_layout(table: ReadyTable) -> PanelSettings:
 def usual_value(table: ReadyTable, layout: PanelSettings) -> tuple[str, ...]:
     """The outcome, unless the series are of one thing already."""
     outcome = table.roles.outcome
-    free = outcome is not None and outcome not in (*(layout.time or ()), *layout.series) and not layout.across
-    kind = variable_of(table.frame[outcome]).kind if free else None
+    free = outcome not in (*(layout.time or ()), *layout.series) and not layout.across
+    kind = table.prepared.schema[outcome].kind if outcome is not None and free else None
     if outcome is None or kind not in ("number", "yes_no"):
         return ()
     if table.project.choices.panel is None and kind == "yes_no":
@@ -106,7 +105,7 @@ def usual_value(table: ReadyTable, layout: PanelSettings) -> tuple[str, ...]:
 
 def usual_drivers(table: ReadyTable, layout: PanelSettings, settings: ChangeSettings) -> tuple[str, ...]:
     """The forecast's drivers, or else the background and the levers that do not restate the value."""
-    plan, roles, frame = table.project.choices.plan, table.roles, table.frame
+    plan, roles, frame = table.project.choices.plan, table.roles, table.prepared.frame
     value = settings.value or layout.value
     if plan and plan.drivers:
         return tuple(name for name in plan.drivers if name not in value)
@@ -117,7 +116,7 @@ def usual_drivers(table: ReadyTable, layout: PanelSettings, settings: ChangeSett
     names = dict.fromkeys((*roles.background, *roles.levers(frame)))
     free = (name for name in names if name not in (*restated, *layout.columns_used, *settings.columns_used))
     filled = (name for name in free if frame[name].notna().mean() > _MOSTLY)
-    return tuple(name for name in filled if variable_of(frame[name]).kind in ("number", "yes_no"))[
+    return tuple(name for name in filled if table.prepared.schema[name].kind in ("number", "yes_no"))[
         :MOST_DRIVERS
     ]
 
@@ -125,7 +124,7 @@ def usual_drivers(table: ReadyTable, layout: PanelSettings, settings: ChangeSett
 def books_for(table: ReadyTable, layout: PanelSettings, settings: ChangeSettings) -> Books:
     """Kept while only the spans or the split change."""
     measure = replace(settings, before=None, after=None, period=None, against=None, by=None, within=())
-    return table.run("Reading the rows", read_books, table.frame, layout, measure)
+    return table.run("Reading the rows", read_books, table.prepared, layout, measure)
 
 
 def first_chart(change: ExplainedChange) -> Chart | None:
@@ -165,7 +164,7 @@ def find_odd(table: ReadyTable, layout: PanelSettings) -> OddPeriods:
     """Among the series of the panel or, where those are unlike, in the outcome."""
     settings = ChangeSettings(value=usual_value(table, layout))
     drivers = usual_drivers(table, layout, settings)
-    if settings.value and pd.api.types.is_numeric_dtype(table.frame[settings.value[0]]):
+    if settings.value and pd.api.types.is_numeric_dtype(table.prepared.frame[settings.value[0]]):
         layout = replace(layout, value=settings.value)
     ready = ready_panel(table, layout)
     saved = table.project.choices.plan or PlanSettings()

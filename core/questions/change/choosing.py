@@ -10,7 +10,7 @@ from ...notes import Note, Weight
 from ...stats.series import average, last_step
 from ...tables.time.calendars import Months, period_days
 from ...tables.time.panels.panel import Cell, Panel, is_gap
-from ...tables.time.spans import Span, read_moment, span_name, span_of_rows, stamps_at
+from ...tables.time.spans import Span, local, read_moment, span_name, span_of_rows
 from ...words import counted, named, quoted
 from .settings import Against, ChangeSettings, Length
 
@@ -76,7 +76,7 @@ def _given(ends: Any, panel: Panel) -> Span:
 def outside(span: Span, panel: Panel) -> InputError:
     return InputError(
         f"There is no value from {' to '.join(span.ends)}. The table runs from "
-        f"{panel.reach(panel.frame.index)}: choose dates in which it has rows."
+        f"{panel.extent(panel.frame.index)}: choose dates in which it has rows."
     )
 
 
@@ -98,7 +98,7 @@ def _ending(panel: Panel, row: int, length: Length | None) -> Span:
         latest = _ending(panel, row, "month" if days <= 1 else None)
         return Span(latest.last.to_period("Y").start_time, latest.last)
     if length and _by_the_calendar(panel):
-        period = stamps_at(panel, np.array([row]))[0].to_period(_CODES[length])
+        period = local(panel.stamps(np.array([row])))[0].to_period(_CODES[length])
         return Span(period.start_time, period.end_time.floor("us"))
     count = max(1, round(_DAYS[length] / days)) if length else 1
     return span_of_rows(panel, row - count + 1, row)

@@ -105,6 +105,9 @@ def graded(change: ExplainedChange) -> tuple[Grade, str, Finding]:
     """The sums are exact. What can mislead is that the spans are not alike."""
     title = "The two spans can be compared"
     if not warned(change, "gaps", "part_span", "unequal_spans", "overlap"):
+        if warned(change, "wild"):
+            reason = "The answer depends on whether a far value is real, or a slip."
+            return "fair", reason, Finding("caution", title, reason, "Check that value in the file.")
         passed = Finding("passed", title, "Both are whole, and no missing value matters.")
         alike = "" if change.usual else "The sums are exact, and the two spans are alike. "
         return "good", alike + usual_sentence(change), passed

@@ -12,14 +12,17 @@ import pandas as pd
 
 from ...errors import InputError
 from ...notes import Note
+from ...stats.anomalies import slips
+from ...tables.schema import Table
 from ...tables.tidy import require_columns
 from ...tables.time.calendars import period_days
 from ...tables.time.panels.building import build_panel, group_keys
 from ...tables.time.panels.overlaps import overlap_notes
 from ...tables.time.panels.panel import Panel
+from ...tables.time.panels.slips import days_of, slip_cells, slip_note, without_slips
 from ...tables.time.settings import PanelSettings
 from ...tables.time.times import row_times
-from ...tables.variables import LEVELLED, variable_of
+from ...tables.variables import LEVELLED
 from ...words import quoted
 from .settings import COLUMNS, Within
 
@@ -30,12 +33,14 @@ _MOST_CANDIDATES = 30
 @dataclass(frozen=True, eq=False)
 class Ledger:
     panel: Panel
-    source: pd.DataFrame
+    source: Table
     """The table whose columns can split the change."""
     entries: pd.DataFrame
-    """One for each value: its time, period and series, its `row` in `source`, its amount and its weight."""
+    """One for each value: its time, period and series, its `row` in `source`, value, amount and weight."""
     averaged: bool
     notes: tuple[Note, ...] = ()
+    unscreened: "Ledger | None" = None
+    """With the values that were taken for slips, if any were."""
 
     @property
     def members(self) -> np.ndarray:
@@ -47,21 +52,21 @@ class Ledger:
         if column in (names := self.key_names):
             codes, labels = pd.factorize(pd.Index([key[names.index(column)] for key in self.panel.keys]))
             return pd.Categorical.from_codes(codes[self.entries["series"]], labels)
-        require_columns(self.source, [column])
-        codes, keys = group_keys(self.source, [column])
+        require_columns(self.source.frame, [column])
+        codes, keys = group_keys(self.source.frame, [column])
         return pd.Categorical.from_codes(codes[self.entries["row"]], [key for (key,) in keys])
 
     @property
     def key_names(self) -> tuple[str, ...]:
         """A wide table's columns go by one name, whether or not it has other keys."""
         names = self.panel.key_names
-        wide = self.panel.quantity is None and names[-1] not in self.source
+        wide = self.panel.quantity is None and names[-1] not in self.source.schema
         return (*names[:-1], COLUMNS) if wide else names
 
     def candidates(self, taken: Sequence[str]) -> list[str]:
         """The keys, and the other columns of labels."""
-        others = (name for name in self.source if name not in (*taken, *self.key_names))
-        labelled = [name for name in others if variable_of(self.source[name]).kind in LEVELLED]
+        others = (name for name in self.source.schema if name not in (*taken, *self.key_names))
+        labelled = [name for name in others if self.source.schema[name].kind in LEVELLED]
         return [*self.key_names, *labelled[:_MOST_CANDIDATES]]
 
     def within(self, steps: Sequence[Within]) -> "Ledger":
@@ -75,26 +80,27 @@ class Ledger:
         return replace(self, entries=self.entries[keep])
 
 
-def fine_panel(frame: pd.DataFrame, layout: PanelSettings) -> Panel:
+def fine_panel(table: Table, layout: PanelSettings) -> Panel:
     """By day where the table's stamps are finer or irregular, and otherwise as they are."""
-    panel = build_panel(frame, replace(layout, period=None))
+    panel = build_panel(table, replace(layout, period=None))
     days = period_days(panel.calendar)
     if "day" in panel.coarser and panel.unit != "day" and len(panel.frame) * days >= _FEWEST_DAYS:
-        return build_panel(frame, replace(layout, period="day"))
+        return build_panel(table, replace(layout, period="day"))
     return panel
 
 
 def ledger_of(
-    frame: pd.DataFrame, layout: PanelSettings, panel: Panel, weight: str | None, averaged: bool
+    table: Table, layout: PanelSettings, panel: Panel, weight: str | None, averaged: bool
 ) -> Ledger:
     """`layout` names the columns of values. `weight` is a column of weights or quantities."""
     if layout.across:
         source, entries = _from_cells(panel)
     else:
-        source, entries = frame.drop(columns=list(layout.time or ())), _from_rows(frame, layout, panel)
+        source, entries = table.drop(layout.time or ()), _from_rows(table.frame, layout, panel)
     notes = []
     entries = entries[np.isfinite(entries["amount"]) & entries["time"].notna()]
-    entries["weight"] = 1.0 if weight is None else _weights(source, weight)[entries["row"]]
+    entries["weight"] = 1.0 if weight is None else _weights(source.frame, weight)[entries["row"]]
+    entries["value"] = entries["amount"]
     if averaged:
         if (entries["weight"] < 0).any():
             raise InputError(f"{quoted(weight)} has negative values, so it cannot weigh an average.")
@@ -105,7 +111,34 @@ def ledger_of(
     if entries.empty:
         raise InputError("No row has both a time and a value. Choose other columns.")
     entries["period"] = panel.rows(pd.Index(entries["time"]))
-    return Ledger(panel, source, entries, averaged, tuple(notes))
+    return _screened(Ledger(panel, source, entries, averaged, tuple(notes)), max(len(layout.value), 1))
+
+
+def _screened(ledger: Ledger, columns: int) -> Ledger:
+    """Without the slips: those of each column of values, and those of a series with one row a period."""
+    panel, entries = ledger.panel, ledger.entries
+    values, series, periods = (entries[name].to_numpy() for name in ("value", "series", "period"))
+    inside = (periods >= 0) & (periods < len(panel.frame))
+    cells = periods.clip(0, len(panel.frame) - 1), series
+    rows_in_cell = np.zeros(panel.frame.shape)
+    np.add.at(rows_in_cell, cells, inside)
+    alone = inside & (rows_in_cell[cells] == 1)
+    far = alone & slip_cells(panel)[cells]
+    days = days_of(pd.Index(entries["time"]))
+    for column, own in pd.Series(series).groupby(series % columns).indices.items():
+        if not panel.measures[column].variable.keep_outliers:
+            far[own] |= slips(values[own], days[own])
+    far &= inside
+    if not far.any():
+        return ledger
+    emptied, excess = np.zeros(panel.frame.shape, bool), np.zeros(panel.frame.shape)
+    emptied[periods[far & alone], series[far & alone]] = True
+    np.add.at(excess, (periods[far], series[far]), 0.0 if ledger.averaged else values[far])
+    rest = replace(panel, frame=panel.frame - excess, recorded=panel.recorded - excess)
+    notes = (slip_note(panel, series[far], periods[far], values[far]), *ledger.notes)
+    return replace(
+        ledger, panel=without_slips(rest, emptied), entries=entries[~far], notes=notes, unscreened=ledger
+    )
 
 
 def _from_rows(frame: pd.DataFrame, layout: PanelSettings, panel: Panel) -> pd.DataFrame:
@@ -123,11 +156,11 @@ def _from_rows(frame: pd.DataFrame, layout: PanelSettings, panel: Panel) -> pd.D
     return pd.DataFrame(columns)
 
 
-def _from_cells(panel: Panel) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _from_cells(panel: Panel) -> tuple[Table, pd.DataFrame]:
     """With the dates across the top, each cell is a value, and each series a row."""
     periods, series = np.nonzero(~np.isnan(panel.recorded))
     columns = {"series": series, "row": series, "amount": panel.recorded[periods, series]}
-    source = pd.DataFrame(list(panel.keys), columns=list(panel.key_names))
+    source = Table(pd.DataFrame(list(panel.keys), columns=list(panel.key_names)))
     return source, pd.DataFrame({"time": panel.frame.index[periods], **columns})
 
 

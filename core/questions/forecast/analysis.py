@@ -9,8 +9,10 @@ import pandas as pd
 
 from ...runtime.progress import Progress, Step, silent
 from ...runtime.threads import one_blas_thread
+from ...stats.series import interpolated
 from ...tables.time.panels.frames import as_panel
 from ...tables.time.panels.panel import Panel
+from ...tables.time.panels.slips import without_slips
 from .engine.methods import METHODS
 from .engine.running import run
 from .inputs import task_for, usable_values
@@ -18,10 +20,8 @@ from .notes import model_notes, series_notes
 from .patterns import describe_patterns
 from .regressors.adjusted_run import AdjustedRun, put_back
 from .regressors.adjustment import adjust
-from .regressors.events import Events
 from .regressors.notes import adjustment_notes
-from .regressors.plan import Drivers, Plan, read_plan
-from .regressors.settings import AUTO
+from .regressors.plan import Plan, read_plan
 from .result import Forecast, is_over, total_path
 from .settings import ForecastSettings
 from .trials import measure_trials
@@ -34,41 +34,39 @@ def forecast(
     level: float = 0.8,
     seed: int = 0,
     *,
-    seasons: tuple[int, ...] | None = None,
-    rank: int | None = None,
-    lags: tuple[int, ...] | None = None,
-    lambda_f: float | None = None,
-    lambda_x: float | None = None,
-    lambda_w: float | None = None,
-    drivers: Drivers = None,
-    holidays: str | None = AUTO,
-    calendar: bool = True,
-    events: Events = None,
     progress: Progress = silent,
+    **options: Any,
 ) -> Forecast:
     """Forecast every column of `panel`, `horizon` periods ahead, with bands to hold `level` of outcomes.
 
-    `panel` is indexed by dates or step numbers, and NaN is missing. The seasons (in periods) and TRMF's rank,
-    lags and penalties are chosen from the data unless they are given.
+    `panel` is indexed by dates or step numbers, and NaN is missing. The `seasons` (in periods) and TRMF's
+    `rank`, `lags`, `lambda_f`, `lambda_x` and `lambda_w` are chosen from the data unless they are given.
 
     Each of `drivers` is a Series that all series share, or a DataFrame with the panel's columns. It covers
     the past, and may cover the future. `holidays` is a country, such as "US" or "US-IL"; "auto" looks for
     one, "common" is only the year's end and the feasts, and None means none. `calendar` tries the time of
-    year, the day of the month and the working days.
+    year, the day of the month and the working days. `events` are `Event`s, or each name's dates.
     """
-    settings = ForecastSettings(
-        horizon, method, level, seed, seasons, rank, lags, lambda_f, lambda_x, lambda_w
-    )
-    arranged = as_panel(panel)
-    plan = read_plan(arranged, horizon, drivers, holidays, calendar, events)
-    return forecast_panel(arranged, settings, plan, progress)
+    return forecast_panel(*read_arguments(panel, horizon, method, level, seed, **options), progress)
+
+
+def read_arguments(frame: pd.DataFrame, *args: Any, **options: Any) -> tuple[Panel, ForecastSettings, Plan]:
+    """From those of `forecast`: the fields of `ForecastSettings`, and the keywords of `read_plan`."""
+    told = {
+        name: options.pop(name) for name in ("drivers", "holidays", "calendar", "events") if name in options
+    }
+    settings = ForecastSettings(*args, **options)
+    panel = as_panel(frame)
+    return panel, settings, read_plan(panel, settings.horizon, **told)
 
 
 @one_blas_thread()
 def forecast_panel(
     panel: Panel, settings: ForecastSettings, plan: Plan, progress: Progress = silent
 ) -> Forecast:
-    values = usable_values(panel)
+    written = usable_values(panel)
+    panel = without_slips(panel)
+    values = panel.values
     method = METHODS[settings.method]
     progress(Step(0, "Looking for holidays and other effects"))
     adjustment = adjust(values, plan.for_method(method), settings.horizon, panel.calendar.seasons)
@@ -80,7 +78,7 @@ def forecast_panel(
     recipe = done.past.task.trmf
     if method.tuned and done.factors is not None:
         recipe = replace(recipe, rank=done.factors.patterns.shape[1])
-    set_aside = _set_aside(panel, adjusted)
+    set_aside = _set_aside(written, panel, adjusted)
     notes = (*series_notes(panel, done), *model_notes(panel, done, set_aside), *adjustment_notes(adjustment))
     return Forecast(
         **_paths(panel, adjusted, settings.level),
@@ -122,17 +120,22 @@ def _paths(panel: Panel, adjusted: AdjustedRun, level: float) -> dict[str, Any]:
     return paths | {"total": total_path(panel, adjusted, panel.members(), level)}
 
 
-def _set_aside(panel: Panel, adjusted: AdjustedRun) -> pd.DataFrame:
+def _set_aside(written: np.ndarray, panel: Panel, adjusted: AdjustedRun) -> pd.DataFrame:
+    """The odd values, and the slips that `written` has and `panel` lacks."""
     past = adjusted.run.past
-    steps, series = past.odd
-    steps = past.start + steps
-    expected = np.zeros((past.origin, panel.frame.shape[1]))
-    expected[steps, series] = past.expected
+    odd = past.start + past.odd[0], past.odd[1]
+    expected = np.zeros(written.shape)
+    expected[odd] = past.expected
+    expected = adjusted.adjustment.with_effects(expected, np.arange(past.origin))
+    aside = np.isnan(panel.values) & ~np.isnan(written)
+    expected[aside] = interpolated(panel.values)[aside]
+    aside[odd] = True
+    steps, series = np.nonzero(aside)
     return pd.DataFrame(
         {
             "time": panel.frame.index[steps],
             "series": panel.frame.columns[series],
-            "value": panel.values[steps, series],
-            "expected": adjusted.adjustment.with_effects(expected, np.arange(past.origin))[steps, series],
+            "value": written[aside],
+            "expected": expected[aside],
         }
     )

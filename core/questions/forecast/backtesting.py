@@ -5,6 +5,7 @@ oddities, tuning, weights and bands. So these windows play no part in any choice
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,17 +17,16 @@ from ...runtime.threads import one_blas_thread
 from ...settings import require_range
 from ...stats.folds import outcomes, rolling_windows
 from ...stats.series import average, relative_error
-from ...tables.time.panels.frames import as_panel
 from ...tables.time.panels.panel import Panel
+from ...tables.time.panels.slips import without_slips
 from ...words import counted
+from .analysis import read_arguments
 from .backtest_window import forecast_window
 from .engine.methods import LEADERBOARD, METHODS
 from .inputs import FEWEST_STEPS, usable_values
 from .regressors.adjustment import Adjustment
-from .regressors.events import Events
 from .regressors.notes import foresight_note
-from .regressors.plan import Drivers, Plan, read_plan
-from .regressors.settings import AUTO
+from .regressors.plan import Plan
 from .regressors.trial import verdict_table
 from .settings import MAX_WINDOWS, ForecastSettings
 
@@ -61,35 +61,13 @@ class Backtest:
 
 
 def backtest(
-    panel: pd.DataFrame,
-    horizon: int = 12,
-    method: str = "auto",
-    level: float = 0.8,
-    seed: int = 0,
-    *,
-    windows: int | None = None,
-    seasons: tuple[int, ...] | None = None,
-    rank: int | None = None,
-    lags: tuple[int, ...] | None = None,
-    lambda_f: float | None = None,
-    lambda_x: float | None = None,
-    lambda_w: float | None = None,
-    drivers: Drivers = None,
-    holidays: str | None = AUTO,
-    calendar: bool = True,
-    events: Events = None,
-    progress: Progress = silent,
+    panel: pd.DataFrame, *args: Any, windows: int | None = None, progress: Progress = silent, **options: Any
 ) -> Backtest:
     """Forecast each of the last `windows` stretches of `horizon` periods from the rows before it.
 
     The arguments are those of `forecast`. `method` joins the usual six, and it is its bands that are checked.
     """
-    settings = ForecastSettings(
-        horizon, method, level, seed, seasons, rank, lags, lambda_f, lambda_x, lambda_w
-    )
-    arranged = as_panel(panel)
-    plan = read_plan(arranged, horizon, drivers, holidays, calendar, events)
-    return backtest_panel(arranged, settings, plan, windows, progress)
+    return backtest_panel(*read_arguments(panel, *args, **options), windows, progress)
 
 
 @one_blas_thread()
@@ -100,7 +78,9 @@ def backtest_panel(
     windows: int | None = None,
     progress: Progress = silent,
 ) -> Backtest:
-    values = usable_values(panel)
+    usable_values(panel)
+    panel = without_slips(panel)
+    values = panel.values
     horizon = settings.horizon
     method = settings.method
     origins = _origins(values, settings, windows, panel.unit)

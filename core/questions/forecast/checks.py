@@ -35,12 +35,14 @@ _SERIES_WEIGHTS = {
     "sporadic": Weight.CONTEXT,
     "constant": Weight.CONTEXT,
     "closed": Weight.CONTEXT,
+    "wild": Weight.CAVEAT,
 }
 _DOUBTS = {
     "young": "some of the history is too short to try",
     "few_values": "some of the history is too short to try",
     "far_ahead": "those trials were shorter",
     "baseline": "that can be bettered",
+    "wild": "a far value was left out",
     "odd_last": "those trials left unusual values out",
     "unlike": "that says nothing of whether the total means anything",
 }
@@ -90,8 +92,9 @@ def answer_notes(result: Forecast, series: Hashable | None) -> list[Note]:
     members = panel.members(series)
     sizes = result.history.loc[:, members].abs().mean().fillna(0.0)
     notes = []
-    for note in series_notes(panel, result.run, members):
-        notable = sizes[list(note.columns)].sum() >= _NOTABLE_SHARE * sizes.sum()
+    wild = (note for note in panel.notes if note.kind == "wild")
+    for note in (*wild, *series_notes(panel, result.run, members)):
+        notable = sizes[sizes.index.isin(note.columns)].sum() >= _NOTABLE_SHARE * sizes.sum()
         if notable and note.kind in _SERIES_WEIGHTS and (is_sum(series) or note.kind != "closed"):
             notes.append(Note(note, note.kind, _SERIES_WEIGHTS[note.kind], note.columns))
     if not (members & panel.running).any():

@@ -48,12 +48,12 @@ def plan_settings(table: ReadyTable, ready: ReadyPanel) -> PlanSettings:
     # In a wide table of like series, one that ends early is only late, or closed.
     if not outcomes and table.roles.outcome and not table.run("Comparing the series", has_total, ready.panel):
         outcomes = (table.roles.outcome,)
-    found = table.run("Looking for plans", filled_ahead, table.frame, layout, table.roles, outcomes)
+    found = table.run("Looking for plans", filled_ahead, table.prepared, layout, table.roles, outcomes)
     return replace(settings, drivers=found)
 
 
 def possible_drivers(table: ReadyTable, layout: PanelSettings) -> tuple[str, ...]:
-    return table.run("Looking for drivers", driver_columns, table.frame, layout, table.roles)
+    return table.run("Looking for drivers", driver_columns, table.prepared, layout, table.roles)
 
 
 def planned_panel(table: ReadyTable, layout: PanelSettings | None = None) -> tuple[ReadyPanel, PlanSettings]:
@@ -63,7 +63,7 @@ def planned_panel(table: ReadyTable, layout: PanelSettings | None = None) -> tup
     layout = ready.settings
     if not settings.drivers or layout.across:
         return ready, settings
-    values = layout.value or tuple(value_columns(table.frame, layout.columns_used))
+    values = layout.value or tuple(value_columns(table.prepared.frame, layout.columns_used))
     left = tuple(name for name in values if name not in settings.drivers)
     if not left:
         raise InputError(
@@ -75,9 +75,9 @@ def planned_panel(table: ReadyTable, layout: PanelSettings | None = None) -> tup
 def proposed_forecast(table: ReadyTable, ready: ReadyPanel, settings: PlanSettings) -> ForecastSettings:
     """For the panel and the settings of `planned_panel`. It looks as far ahead as the table's plans."""
     planned = 0
-    if drivers := tuple(name for name in settings.drivers or () if name in table.frame):
+    if drivers := tuple(name for name in settings.drivers or () if name in table.prepared.frame):
         planned = table.run(
-            "Measuring the plans", planned_periods, table.frame, ready.settings, ready.panel, drivers
+            "Measuring the plans", planned_periods, table.prepared.frame, ready.settings, ready.panel, drivers
         )
     return propose_forecast(ready.panel, planned)
 
@@ -111,7 +111,7 @@ def ready_plan(table: ReadyTable, ready: ReadyPanel, settings: PlanSettings, hor
         return ReadyPlan(keywords, settings, notes, (), script)
     layout = ready.settings
     options: dict[str, Any] = {"time": layout.time, "series": layout.series}
-    read = partial(table.run, "Reading the drivers", to_drivers, table.frame, names, ready.panel)
+    read = partial(table.run, "Reading the drivers", to_drivers, table.prepared, names, ready.panel)
     typed = options | {"planned": tuple(each for each in settings.planned if each.driver in names)}
     try:
         keywords["drivers"] = read(**typed)

@@ -13,6 +13,7 @@ from ...runtime.threads import one_blas_thread
 from ...tables.tidy import as_names
 from ...tables.time.panels.frames import as_panel
 from ...tables.time.panels.panel import Panel, is_whole
+from ...tables.time.panels.slips import slip_cells, without_slips
 from ...tables.time.settings import Combine
 from ...tables.time.spans import span_name, span_of_rows
 from ...words import counted, named
@@ -59,6 +60,7 @@ def panel_impact(
     usable_values(panel, fewest=1)
     treated = treated_series(panel, settings.treated)
     rows = first, start, stop = event_rows(panel, treated, settings)
+    panel = _screened(panel, treated, slice(start, stop))
     treated, apart = without_totals(panel, treated, slice(first, start))
     controls, unfit_notes = control_series(panel, treated, apart, settings.controls, rows)
     adds_up = panel.measures[int(treated.argmax())].adds_up
@@ -101,6 +103,13 @@ def panel_impact(
         panel=panel,
         counterfactual=found,
     )
+
+
+def _screened(panel: Panel, treated: np.ndarray, event: slice) -> Panel:
+    """Far values in half of the event's periods or more may well be its effect, and stay."""
+    cells = slip_cells(panel)
+    cells[event] &= ~(treated & (cells[event].mean(axis=0) >= 0.5))
+    return without_slips(panel, cells)
 
 
 def _treated_path(

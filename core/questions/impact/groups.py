@@ -1,6 +1,5 @@
 """Which of a panel's series an event touched, which can stand in for them, and over which periods."""
 
-from collections import Counter
 from collections.abc import Hashable, Sequence
 
 import numpy as np
@@ -15,6 +14,7 @@ from ...tables.time.panels.measures import has_total
 from ...tables.time.panels.panel import Cell, Panel
 from ...tables.time.spans import local, read_moment
 from ...words import counted, named, quoted
+from ..forecast.regressors.events import series_mask
 from .placebos import FEWEST_BEFORE
 from .settings import ImpactSettings
 
@@ -23,30 +23,14 @@ _HISTORY = (400, 1000)
 """The periods before the event that are used: three times those after it, within these bounds."""
 
 
-def series_choices(panel: Panel) -> list[str]:
-    """What can be named: the keys that stand for several series, such as a shop, and then each series."""
-    uses = Counter(name for key in panel.keys for name in key)
-    by_column = (name for column in zip(*panel.keys, strict=True) for name in column)
-    shared = (name for name in by_column if 1 < uses[name] < len(panel.keys))
-    return list(dict.fromkeys((*shared, *map(str, panel.frame.columns))))
-
-
-def series_named(panel: Panel, names: Sequence[Hashable]) -> np.ndarray:
-    """A mask of the series. A key, such as a shop, stands for all of its series."""
-    labels = np.array([str(label) for label in panel.frame.columns])
-    mask = np.zeros(len(labels), bool)
-    for name in map(str, names):
-        found = labels == name if name in labels else np.array([name in key for key in panel.keys])
-        if not found.any():
-            raise InputError(f"There is no series {quoted(name)}. Choose from {named(labels, most=8)}.")
-        mask |= found
-    return mask
-
-
 def treated_series(panel: Panel, names: Sequence[Hashable]) -> np.ndarray:
     if not names and panel.members().sum() > 1 and not (has_total(panel) or panel.quantity):
         raise InputError("The series measure different things. Say which of them the event affected.")
-    treated = series_named(panel, names) if names else panel.members() & panel.frame.notna().any().to_numpy()
+    treated = (
+        series_mask(names, panel, "The event")
+        if names
+        else panel.members() & panel.frame.notna().any().to_numpy()
+    )
     if len({_kind(panel, series) for series in np.flatnonzero(treated).tolist()}) > 1:
         labels = named(panel.frame.columns[treated], most=4)
         raise InputError(f"{labels} are of different kinds or units. Take one kind at a time.")
@@ -125,7 +109,9 @@ def control_series(
     rows: tuple[int, ...],
 ) -> tuple[np.ndarray, list[Note]]:
     first, start, stop = rows
-    wanted = ~treated if names is None else series_named(panel, names)
+    wanted = ~treated & (names is None)
+    if names:
+        wanted = series_mask(names, panel, "The comparison")
     if (both := wanted & treated).any():
         raise InputError(
             f"{named(panel.frame.columns[both])} is both affected and compared with. Choose one of the two."

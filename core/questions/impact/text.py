@@ -6,6 +6,7 @@ import pandas as pd
 from ...notes import Note, Weight
 from ...tables.time.calendars import period_days
 from ...tables.time.panels.panel import Panel
+from ...tables.time.panels.slips import slip_cells
 from ...tables.time.spans import Span, local, span_name, span_of_rows
 from ...words import amount, counted, difference, listed, named, percent, quoted
 from ..grading import Finding, Grade, Status, Story
@@ -123,7 +124,7 @@ def basis_note(result: Impact) -> Note:
 
 
 def impact_story(result: Impact) -> Story:
-    checks = (_precision(result), _drift(result), _comparison(result), _fit(result))
+    checks = (_precision(result), _drift(result), _comparison(result), _fit(result), *_far_values(result))
     return Story(headline(result), (), checks)
 
 
@@ -197,6 +198,17 @@ def _comparison(result: Impact) -> Finding:
         )
         return Finding("caution", title, text, remedy)
     return Finding("passed", title, placebo_sentence(result))
+
+
+def _far_values(result: Impact) -> list[Finding]:
+    """Those of the affected series, whether they were left out or stayed as the event's likely effect."""
+    panel = result.panel
+    far = {name for note in panel.notes if note.kind == "wild" for name in note.columns}
+    far.update(panel.frame.columns[slip_cells(panel).any(axis=0)])
+    if not (names := [name for name in result.treated if name in far]):
+        return []
+    text = f"The answer depends on whether a far value of {named(names, most=3)} is real, or a slip."
+    return [Finding("caution", "No value looks like a slip", text, "Check that value in the file.")]
 
 
 def _precision(result: Impact) -> Finding:

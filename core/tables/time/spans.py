@@ -36,7 +36,7 @@ class Span:
             ends = ends.tz_localize(index.tz, ambiguous=np.ones(2, bool), nonexistent="shift_forward")
         low, high = panel.rows(ends)
         rows = np.arange(low - 1, high + 2)
-        return rows[self.holds(stamps_at(panel, rows))]
+        return rows[self.holds(local(panel.stamps(rows)))]
 
     def rows(self, panel: Panel) -> np.ndarray:
         return np.flatnonzero(self.holds(panel.frame.index))
@@ -51,12 +51,8 @@ def local(times: pd.Index) -> pd.Index:
     return times.tz_localize(None) if isinstance(times, pd.DatetimeIndex) else times
 
 
-def stamps_at(panel: Panel, rows: np.ndarray) -> pd.Index:
-    return local(panel.calendar.stamps(panel.calendar.positions(panel.frame.index[:1]) + rows))
-
-
 def span_of_rows(panel: Panel, first: int, last: int) -> Span:
-    start, end = stamps_at(panel, np.array([first, last]))
+    start, end = local(panel.stamps(np.array([first, last])))
     return Span(start.normalize(), _day_end(end)) if period_days(panel.calendar) >= 1 else Span(start, end)
 
 
@@ -104,7 +100,7 @@ def _written(moment: Any) -> str:
 
 def span_name(span: Span, panel: Panel) -> str:
     """What follows "in": "March 2024", "Q1 2024", "the 13 weeks from 1 Jan 2024"."""
-    stamps = stamps_at(panel, span.positions(panel))
+    stamps = local(panel.stamps(span.positions(panel)))
     calendar = panel.calendar
     if not len(stamps):
         return f"{panel.when(span.first)} to {panel.when(span.last)}"

@@ -104,7 +104,7 @@ def test_with_no_unaffected_series_it_is_a_forecast_and_graded_lower():
         ("2019-01-01", {}, "both before and after"),
         ("2020-04-01", {}, "only 3 months before"),
         ("03/04/2024", {}, "Write it as"),
-        ("2024-01-01", {"treated": "Shop 99"}, "no series “Shop 99”"),
+        ("2024-01-01", {"treated": "Shop 99"}, "“Shop 99”, but there is no such series"),
         ("2024-01-01", {"controls": ["Shop 0"]}, "both affected and compared"),
         ("2024-01-01", {"end": "2023-01-01"}, "later end"),
         ("2024-01-01", {"level": 90}, "level"),

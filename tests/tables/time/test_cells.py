@@ -8,6 +8,7 @@ import pytest
 
 from core import InputError, forecast, prepare, to_panel
 from core.notes import Weight
+from core.tables.schema import as_table
 from core.tables.time.panels.building import build_panel
 from core.tables.time.panels.frames import as_panel
 from core.tables.time.panels.measures import has_total
@@ -25,7 +26,7 @@ def sales(**days_by_shop):
 
 
 def built(frame, **options):
-    return build_panel(frame, PanelSettings(**options))
+    return build_panel(as_table(frame), PanelSettings(**options))
 
 
 def some_days(share, seed=0):
@@ -216,12 +217,14 @@ def test_keys_that_hardly_recur_are_refused_before_any_cell_is_made(each, reason
     days = pd.date_range("2022-01-01", periods=300)[rows % 300]
     orders = pd.DataFrame({"day": days, "order": rows // each, "sales": 1.0})
     with pytest.raises(InputError, match=reason):
-        build_panel(orders, PanelSettings(("day",), ("order",), ("sales",)))
+        build_panel(as_table(orders), PanelSettings(("day",), ("order",), ("sales",)))
 
 
 @pytest.mark.parametrize(
     ("name", "step", "unit"), [("WeekNo", 1, "week"), ("week", 4, "step"), ("t", 1, "step")]
 )
 def test_numbered_periods_are_called_what_their_column_counts(name, step, unit):
-    panel = build_panel(pd.DataFrame({name: step * np.arange(1, 90), "sales": 2.5}), PanelSettings((name,)))
+    panel = build_panel(
+        as_table(pd.DataFrame({name: step * np.arange(1, 90), "sales": 2.5})), PanelSettings((name,))
+    )
     assert (panel.unit, panel.when(8)) == (unit, f"{unit} 8")

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from ....tables.roles import Roles
+from ....tables.schema import Table
 from ....tables.time.panels.panel import Panel
 from ....tables.time.settings import PanelSettings
 from ....tables.time.timeline import as_stamps
 from ....tables.time.times import part_of, row_times
-from ....tables.variables import variable_of
 from .settings import MAX_DRIVERS
 from .table_drivers import panel_rows
 
@@ -19,32 +19,34 @@ _MOST_COLUMNS = 200
 _MOSTLY_FILLED = 0.8
 
 
-def driver_columns(frame: pd.DataFrame, layout: PanelSettings, roles: Roles) -> tuple[str, ...]:
+def driver_columns(table: Table, layout: PanelSettings, roles: Roles) -> tuple[str, ...]:
     """Those that change over time within a series, and are neither its keys nor a part of the date."""
     if layout.across or layout.time is None:
         return ()
+    frame = table.frame
     only_value = layout.value if len(layout.value) == 1 else ()
     taken = {*layout.time, *layout.series, *only_value, *roles.ignored}
     names = [name for name in frame.columns if name not in taken][:_MOST_COLUMNS]
-    usable = [name for name in names if variable_of(frame[name]).kind not in ("text", "date")]
+    usable = [name for name in names if table.schema[name].kind not in ("text", "date")]
     keys = [frame[name] for name in layout.series] or np.zeros(len(frame))
     varies = frame[usable].groupby(keys, dropna=False).nunique(dropna=False).max() > 1
     return tuple(name for name in usable if varies[name] and not part_of(frame[name]))
 
 
 def filled_ahead(
-    frame: pd.DataFrame, layout: PanelSettings, roles: Roles, outcomes: Sequence[str]
+    table: Table, layout: PanelSettings, roles: Roles, outcomes: Sequence[str]
 ) -> tuple[str, ...]:
     """The columns with values in the rows after the outcomes' last: plans, or a weather forecast."""
     if layout.across or layout.time is None or not outcomes:
         return ()
+    frame = table.frame
     times = as_stamps(row_times(frame, layout.time)[0])
     recorded = frame[list(outcomes)].notna().any(axis="columns").to_numpy()
     ahead = np.asarray(times > times[recorded].max())
     if not ahead.any():
         return ()
     never = {*outcomes, *roles.consequences}
-    names = (name for name in driver_columns(frame, layout, roles) if name not in never)
+    names = (name for name in driver_columns(table, layout, roles) if name not in never)
     return tuple(name for name in names if frame[name][ahead].notna().any())[:MAX_DRIVERS]
 
 

@@ -1,6 +1,6 @@
 """The user's own events, placed on a panel's periods."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -108,7 +108,7 @@ def _covers(events: Sequence[Event], panel: Panel, index: pd.Index, spans: Spans
 def _outside(event: Event, index: pd.Index, panel: Panel) -> str:
     return (
         f"The event {quoted(event.name)} ({event.start}) lies outside the history and the forecast, "
-        f"which run from {panel.reach(index)}"
+        f"which run from {panel.extent(index)}"
     )
 
 
@@ -159,15 +159,12 @@ def _event_cover(
     return cover_of(start, start if end is None else end, index, spans, subject)
 
 
-def series_mask(names: Sequence[str], panel: Panel, subject: str) -> np.ndarray:
+def series_mask(names: Sequence[Hashable], panel: Panel, subject: str) -> np.ndarray:
     """The series that have one of these labels or keys, such as a region. Without names, one True for all."""
-    if not names:
-        return np.ones(1, bool)
-    wanted = set(map(str, names))
-    known = [{str(label), *key} for label, key in zip(panel.frame.columns, panel.keys, strict=True)]
-    if unknown := sorted(wanted.difference(*known)):
+    masks = {name: panel.named(name) for name in names}
+    if unknown := [name for name, mask in masks.items() if not mask.any()]:
         raise InputError(
             f"{subject} names {named(unknown)}, but there is no such series. There are "
-            f"{named(panel.frame.columns, most=4)}."
+            f"{named(panel.frame.columns, most=8)}."
         )
-    return np.array([not wanted.isdisjoint(each) for each in known])
+    return np.logical_or.reduce([*masks.values()]) if masks else np.ones(1, bool)

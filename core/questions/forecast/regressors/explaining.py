@@ -1,6 +1,7 @@
 """What was to be expected in each past period, and what the calendar and the drivers account for."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,14 +13,11 @@ from ....runtime.threads import one_blas_thread
 from ....stats.arrays import blocks, ratio
 from ....stats.scales import LogScale
 from ....stats.series import interpolated, moving_average
-from ....tables.time.panels.frames import as_panel
 from ....tables.time.panels.panel import Panel
 from ..inputs import usable_values
 from .adjustment import adjust
-from .events import Events
 from .parts import CALENDAR, HOLIDAYS, LEVEL, SEASON, split
-from .plan import Drivers, Plan, read_plan
-from .settings import AUTO
+from .plan import Plan, read_plan
 from .smoother import Smoother, deviation
 
 _TUNED_ON = 12
@@ -46,19 +44,11 @@ class Explained:
 
 
 @one_blas_thread()
-def explain_history(
-    panel: Panel | pd.DataFrame,
-    *,
-    drivers: Drivers = None,
-    holidays: str | None = AUTO,
-    calendar: bool = True,
-    events: Events = None,
-    progress: Progress = silent,
-) -> Explained:
-    """The keywords are those of `forecast`."""
-    panel = panel if isinstance(panel, Panel) else as_panel(panel)
+def explain_history(panel: Panel, progress: Progress = silent, **told: Any) -> Explained:
+    """The keywords are those of `read_plan`."""
+
     values = usable_values(panel)
-    plan = read_plan(panel, 1, drivers, holidays, calendar, events)
+    plan = read_plan(panel, 1, **told)
     adjustment = adjust(values, plan, 1, panel.calendar.seasons)
     rest, miss = _expected(adjustment.removed(values), adjustment.smoother, progress)
     level = moving_average(rest, adjustment.smoother.season) if adjustment.smoother.season > 1 else rest

@@ -8,9 +8,10 @@ import pandas as pd
 
 from ....errors import InputError
 from ....notes import Note, Weight
+from ....tables.schema import as_table
 from ....tables.time.panels.panel import Cell, Panel
 from ....tables.time.timeline import as_stamps
-from ....tables.variables import Variable, variable_of
+from ....tables.variables import Variable
 from ....words import counted, named, quoted
 from ..engine.methods import Method
 from .drivers import PlannedDriver, series_agree
@@ -92,7 +93,8 @@ def _driver(name: str, table: object, panel: Panel, count: int) -> PlannedDriver
     inside = (rows >= 0) & (rows < count)
     frame, rows = frame[inside], rows[inside]
     cells = frame.iloc[:, 0] if frame.shape[1] == 1 else pd.concat(dict(frame.items()), ignore_index=True)
-    variable = replace(variable_of(cells.rename(name) if frame.shape[1] > 1 else cells), name=name)
+    (variable,) = as_table(cells.to_frame(name if cells.name is None else cells.name)).schema.values()
+    variable = replace(variable, name=name)
     require_driver_kind(variable)
     numbers = variable.numbers(cells).reshape(frame.shape[1], -1).T
     values = np.full((count, frame.shape[1]), np.nan)
@@ -107,7 +109,7 @@ def _driver(name: str, table: object, panel: Panel, count: int) -> PlannedDriver
     if (covered := (~np.isnan(values[:steps]))[needed].mean()) < _LEAST_COVER:
         raise InputError(
             f"{subject} has values for only {covered:.0%} of the history, which runs from "
-            f"{panel.reach(panel.frame.index)}. Fill it in, or leave it out."
+            f"{panel.extent(panel.frame.index)}. Fill it in, or leave it out."
         )
     ahead = values[steps:, panel.running] if values.shape[1] > 1 else values[steps:]
     if series_agree(values) and (np.isnan(ahead) == np.isnan(ahead[:, :1])).all():
@@ -164,7 +166,7 @@ def _rows(index: pd.Index, panel: Panel, subject: str) -> np.ndarray:
     if finer or stamps.has_duplicates or 2 * exact[in_history].sum() <= in_history.sum():
         raise InputError(
             f"{subject} has other dates than the panel: {counted(len(stamps), 'row')} from "
-            f"{panel.reach(stamps)}, against {counted(len(own), panel.unit)} from {panel.reach(own)}. "
+            f"{panel.extent(stamps)}, against {counted(len(own), panel.unit)} from {panel.extent(own)}. "
             f"Give it one value for each {panel.unit}, dated alike."
         )
     # Of a Saturday and the Friday on which a calendar of working days puts it, Friday counts.

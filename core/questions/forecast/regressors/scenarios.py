@@ -111,7 +111,7 @@ def _cover(change: Change, result: Forecast, subject: str) -> np.ndarray:
     share = cover_of(change.start, change.end, index, spans_of(index), subject)[len(result.history) :]
     if not share.any():
         raise InputError(
-            f"{subject} lies outside the forecast, which runs from {result.panel.reach(result.mean.index)}. "
+            f"{subject} lies outside the forecast, which runs from {result.panel.extent(result.mean.index)}. "
             "Change its dates, or look further ahead."
         )
     touched = series_mask(change.series, result.panel, subject)

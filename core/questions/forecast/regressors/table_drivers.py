@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 
 from ....errors import InputError
+from ....tables.schema import Table, as_table
 from ....tables.tidy import as_names, require_columns
 from ....tables.time.panels.building import group_keys
 from ....tables.time.panels.frames import as_panel
 from ....tables.time.panels.panel import Panel
 from ....tables.time.panels.proposal import propose_panel
-from ....tables.time.timeline import as_stamps, like
+from ....tables.time.timeline import as_stamps
 from ....tables.time.times import row_times
-from ....tables.variables import Variable, variable_of
+from ....tables.variables import Variable
 from ....words import named, quoted
 from ..settings import MAX_HORIZON
 from .events import series_mask
@@ -23,7 +24,7 @@ from .settings import Planned
 
 
 def to_drivers(
-    frame: pd.DataFrame,
+    frame: pd.DataFrame | Table,
     columns: str | Sequence[str],
     panel: pd.DataFrame | Panel,
     time: str | Sequence[str] | None = None,
@@ -35,7 +36,8 @@ def to_drivers(
 
     Rows of one period are averaged; of a category, the commonest counts. `planned` values go first.
     """
-    panel = panel if isinstance(panel, Panel) else as_panel(panel)
+    table = as_table(frame)
+    frame, panel = table.frame, panel if isinstance(panel, Panel) else as_panel(panel)
     if time is None:
         found = propose_panel(frame)
         time, series = found.time, series or found.series
@@ -51,9 +53,9 @@ def to_drivers(
     typed = [each if isinstance(each, Planned) else Planned(**each) for each in planned]
     drivers = {}
     for name in names:
-        variable = variable_of(frame[name])
+        variable = table.schema[name]
         require_driver_kind(variable)
-        cells = _gathered(variable, variable.numbers(frame[name]), rows, groups, len(keys) + 1)[owners]
+        cells = _gathered(variable, table.numbers(name), rows, groups, len(keys) + 1)[owners]
         cells = cells.set_axis(panel.frame.columns, axis="columns")
         cells = _with_planned(cells, [each for each in typed if each.driver == name], variable, panel)
         drivers[name] = _labelled(cells.set_axis(_stamps(panel, cells.index.to_numpy())), variable)
@@ -75,9 +77,9 @@ def panel_rows(panel: Panel, times: pd.Index) -> np.ndarray:
 
 def _stamps(panel: Panel, rows: np.ndarray) -> pd.Index:
     own = panel.frame.index
-    stamps = like(panel.calendar.stamps(panel.calendar.positions(own[:1]) + rows), own)
+
     inside = (rows >= 0) & (rows < len(own))
-    return stamps.where(~inside, own[rows.clip(0, len(own) - 1)])
+    return panel.stamps(rows).where(~inside, own[rows.clip(0, len(own) - 1)])
 
 
 def _gathered(

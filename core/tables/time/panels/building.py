@@ -12,6 +12,7 @@ from ....errors import InputError
 from ....notes import Note, Weight, as_note
 from ....words import named, quoted
 from ...reading.total_columns import total_columns
+from ...schema import Declarations, Table, as_table
 from ...tidy import as_names, name_words, require_columns
 from ...variables import Variable
 from ..across import cell_times, dated_columns, fiscal_notes
@@ -52,10 +53,11 @@ def to_panel(
     """
     times = None if time is None else as_names(time)
     settings = PanelSettings(times, as_names(series), as_names(value), across, combine, period, absent)
-    return as_frame(build_panel(frame, settings), with_zeros=absent == "zero")
+    return as_frame(build_panel(as_table(frame), settings), with_zeros=absent == "zero")
 
 
-def build_panel(frame: pd.DataFrame, settings: PanelSettings) -> Panel:
+def build_panel(table: Table, settings: PanelSettings) -> Panel:
+    frame = table.frame
     if not len(frame):
         raise InputError("The table has no rows. Loosen the filters on the Data page, or load another table.")
     if isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex) and not settings.time:
@@ -69,7 +71,9 @@ def build_panel(frame: pd.DataFrame, settings: PanelSettings) -> Panel:
         raise InputError(
             f"{named(twice[:1])} is chosen twice. A column is the time, a series name or a value."
         )
-    return _from_across(frame, settings) if settings.across else _from_columns(frame, settings)
+    return (
+        _from_across(frame, settings) if settings.across else _from_columns(frame, table.declared, settings)
+    )
 
 
 def _completed(frame: pd.DataFrame, settings: PanelSettings) -> PanelSettings:
@@ -89,7 +93,7 @@ def _completed(frame: pd.DataFrame, settings: PanelSettings) -> PanelSettings:
     )
 
 
-def _from_columns(frame: pd.DataFrame, settings: PanelSettings) -> Panel:
+def _from_columns(frame: pd.DataFrame, declared: Declarations, settings: PanelSettings) -> Panel:
     time = settings.time or ()
     times, time_notes = row_times(frame, time)
     notes = [as_note(note) for note in time_notes]
@@ -107,7 +111,7 @@ def _from_columns(frame: pd.DataFrame, settings: PanelSettings) -> Panel:
 
     numbers = frame[names].to_numpy(float, na_value=np.nan, copy=True)
     measures = []
-    for position, variable in enumerate(value_variables(frame, names)):
+    for position, variable in enumerate(value_variables(declared, names)):
         name = variable.name
         if variable.source and variable.transforms == ("log",):
             numbers[:, position] = np.exp(numbers[:, position])

@@ -15,6 +15,7 @@ import pandas as pd
 from ....errors import InputError
 from ....notes import Note, Weight
 from ....words import named
+from ...schema import Declarations
 from ..calendars import ticks
 from .arranging import arrange
 from .measures import proposed_combine, value_variables
@@ -103,7 +104,7 @@ def wide_panel(frame: pd.DataFrame | pd.Series, *, trim: bool = True) -> Panel:
             "to_panel first."
         )
     rows = Rows(frame.index, frame.to_numpy(float, na_value=np.nan), np.zeros(len(frame), np.int64))
-    columns = value_variables(frame, frame.columns)
+    columns = value_variables(Declarations.decode(frame.attrs), frame.columns)
     panel = arrange(rows, frame.columns, [Measure(each, "mean") for each in columns], trim=trim)
     return replace(panel, measures=tuple(Measure(each, proposed_combine(each)) for each in columns))
 

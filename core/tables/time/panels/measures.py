@@ -7,10 +7,10 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from ...schema import Declarations
 from ...tidy import name_words
-from ...variables import Variable, declared, declared_units
+from ...variables import Variable
 from ..settings import Combine
 from .panel import Measure, Panel
 
@@ -48,13 +48,12 @@ def likeliest_amount(names: Sequence[Any]) -> Any:
     return next(amounts, names[0])
 
 
-def value_variables(frame: pd.DataFrame, names: Sequence[Any]) -> list[Variable]:
-    """These columns as numbers, with what the frame declares of them. A yes counts as 1."""
-    known = declared(frame)
-    units = declared_units(frame)
-    variables = (known.get(name) or Variable(name) for name in names)
+def value_variables(declared: Declarations, names: Sequence[Any]) -> list[Variable]:
+    """These columns as numbers, with what is declared of them. A yes counts as 1."""
+
+    variables = (declared.variables.get(name) or Variable(name) for name in names)
     return [
-        replace(each, kind="number", levels=(), unit=each.unit or units.get(str(each.name), ""))
+        replace(each, kind="number", levels=(), unit=each.unit or declared.units.get(str(each.name), ""))
         for each in variables
     ]
 

@@ -1,5 +1,6 @@
 """The panel: periods down, series across, and what is known of each cell."""
 
+from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -119,7 +120,7 @@ class Panel:
     def when(self, stamp: object) -> str:
         return when(stamp, self.unit)
 
-    def reach(self, stamps: pd.Index) -> str:
+    def extent(self, stamps: pd.Index) -> str:
         """ "1 Jan 2024 to 31 Mar 2024"."""
         return f"{self.when(stamps.min())} to {self.when(stamps.max())}"
 
@@ -151,12 +152,26 @@ class Panel:
         """A mask of the series that have a value, and have not closed."""
         return ~self.ended & self.frame.notna().any().to_numpy()
 
+    def stamps(self, rows: np.ndarray) -> pd.Index:
+        """The times of these rows, which may lie beyond either end."""
+        index = self.frame.index
+        return like(self.calendar.stamps(self.calendar.positions(index[:1]) + rows), index)
+
     def future(self, count: int) -> pd.Index:
         """The `count` periods after the last row."""
-        index = self.frame.index
-        return like(
-            self.calendar.stamps(self.calendar.positions(index[-1:]) + np.arange(1, count + 1)), index
-        )
+        return self.stamps(len(self.frame) + np.arange(count))
+
+    @property
+    def names(self) -> list[str]:
+        """What can be named: the keys that stand for several series, such as a shop, and then each series."""
+        uses = Counter(name for column in zip(*self.keys, strict=True) for name in column)
+        shared = (name for name, count in uses.items() if 1 < count < len(self.keys))
+        return list(dict.fromkeys((*shared, *map(str, self.frame.columns))))
+
+    def named(self, name: Hashable) -> np.ndarray:
+        """A mask of the series with this label or else of all with this key, such as a shop."""
+        labelled = np.array([str(label) == str(name) for label in self.frame.columns])
+        return labelled if labelled.any() else np.array([str(name) in key for key in self.keys])
 
     def rows(self, index: pd.Index) -> np.ndarray:
         """The row of `frame` to which each of these stamps belongs. It may lie beyond either end."""

@@ -6,6 +6,7 @@ import pytest
 
 from core import Change, Event, forecast, scenario
 from core.questions.forecast.regressors.explaining import explain_history
+from core.tables.time.panels.frames import as_panel
 
 CALENDARS = ("h", "D", "B", "W-SAT", "SMS", "ME", "QS", "YS", None)
 
@@ -39,4 +40,4 @@ def test_any_small_table_gives_ordered_bounds_and_parts_that_add_up(seed):
     np.testing.assert_allclose(sum(result.parts.values()), result.mean, atol=1e-6)
     other = scenario(result, Change("", "Price", 10))
     assert other.lower <= other.difference <= other.upper
-    assert np.isfinite(explain_history(panel, **told).expected).all(axis=None)
+    assert np.isfinite(explain_history(as_panel(panel), **told).expected).all(axis=None)

@@ -8,6 +8,7 @@ from core.notes import Weight
 from core.questions.forecast.engine.methods import METHODS, Method
 from core.questions.forecast.regressors.explaining import explain_history
 from core.questions.forecast.regressors.scenarios import scenario
+from core.tables.time.panels.frames import as_panel
 
 from .tables import days, kept, note, priced, shaken, worst
 
@@ -121,7 +122,7 @@ def test_a_value_beyond_all_experience_is_a_caveat(result):
 def test_the_past_is_explained_without_following_an_odd_value():
     odd = SALES.copy()
     odd.iloc[30, 0] *= 3
-    explained = explain_history(odd, drivers={"Price": PRICES})
+    explained = explain_history(as_panel(odd), drivers={"Price": PRICES})
     assert worst(explained.expected, TRUTH[:100]) < 0.08
     surprise = ((odd - explained.expected) / explained.spread).abs().stack()
     assert surprise[surprise > 5].index.tolist() == [(WEEKS[30], "s0")]
