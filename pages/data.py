@@ -8,17 +8,7 @@ from core.notes import Weight, weighing
 from core.questions.summary.table_text import roles_sentence, size_sentence, table_caveats
 from core.questions.table import described_table, kept_table, ready_table, stated_roles
 from core.tables.profile import profile
-from pages.data_parts import (
-    calculating,
-    carrying,
-    loading,
-    meanings,
-    onward,
-    preparing,
-    reading,
-    summary,
-    views,
-)
+from pages.data_parts import calculating, carrying, loading, meanings, preparing, reading, summary, views
 from pages.data_parts import roles as role_views
 from pages.widgets import controls, jobs, show, state
 
@@ -32,7 +22,7 @@ if previewing:
         st.markdown("Load a table. Whycast answers in plain words, and checks each answer.")
         loading.ways_to_start()
     with questions:
-        onward.questions("Or try one on a sample", None)
+        views.questions("Or try one on a sample", None)
 else:
     st.title("Your table")
     with st.expander("Load another table", icon=":material/upload:", key=state.key("loader")):
@@ -76,7 +66,7 @@ with meaning:
     changing = role_views.confirm_or_change(project, roles)
 with beside:
     if not previewing:
-        onward.questions("Then ask", table.roles)
+        views.questions("Then ask", table.roles)
     elif figure := views.glance(table, height=250):
         show.chart(figure, views.GLANCE)
 if changing:

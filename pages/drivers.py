@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.questions.drivers.answer import drivers_answer
 from pages.drivers_parts import views
-from pages.drivers_parts.sidebar import driver_controls
+from pages.drivers_parts.views import driver_controls
 from pages.widgets import answers, controls, jobs, state
 
 st.title("Drivers")

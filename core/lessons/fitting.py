@@ -1,14 +1,19 @@
 """Lesson 1: curves fitted to noisy points of sin(2 pi x), as in Bishop's chapters 1 and 3."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 from scipy.special import softmax
 
+from ..charts import BLUE, GREEN, GREY, ORANGE, RED, band, faded
 from ..methods.basis_regression.linear import Spectrum, decompose, solve
+from ..questions.fit.charts import size_mark
 from ..stats.bases import Basis, ClassicBasis
 from ..words import counted, listed, number, percent
+from .charts import board, dots, line, lines
 
 NOISE = 0.25
 SIZES = tuple(range(10))
@@ -149,7 +154,7 @@ def tilt(nudge: float, points: int, seed: int) -> Tilted:
 
 
 @dataclass(frozen=True, eq=False)
-class Repeated:
+class BiasVariance:
     size: int
     curves: np.ndarray
     """The fit to each of many samples."""
@@ -168,15 +173,15 @@ class Repeated:
         )
 
 
-def repeat(basis: Basis, size: int, penalty: float, points: int, seed: int) -> Repeated:
+def repeat(basis: Basis, size: int, penalty: float, points: int, seed: int) -> BiasVariance:
     x, ys = samples(points, seed, 200)
     curves = np.array([ys @ _smoother(_functions(basis, k), x, penalty, GRID).T for k in SIZES])
     bias = np.mean((curves.mean(axis=1) - truth(GRID)) ** 2, axis=1)
-    return Repeated(size, curves[size].copy(), bias, curves.var(axis=1).mean(axis=1))
+    return BiasVariance(size, curves[size].copy(), bias, curves.var(axis=1).mean(axis=1))
 
 
 @dataclass(frozen=True, eq=False)
-class CurveBelief:
+class Posterior:
     x: np.ndarray
     y: np.ndarray
     mean: np.ndarray
@@ -193,7 +198,7 @@ class CurveBelief:
         )
 
 
-def update(arrived: int, seed: int) -> CurveBelief:
+def update(arrived: int, seed: int) -> Posterior:
     """Nine Gaussian bumps under a fixed prior, with the noise known, after the first `arrived` points."""
     rng, functions = np.random.default_rng(seed), _functions("gaussian", 9)
     x = rng.uniform(size=MOST_POINTS)[:arrived]
@@ -208,11 +213,11 @@ def update(arrived: int, seed: int) -> CurveBelief:
             np.full(len(GRID), arrived**-0.5), scores * np.sqrt(spectrum.inverse(penalty)) @ spectrum.axes.T
         ]
     )
-    return CurveBelief(x, y, mean, np.linalg.norm(root, axis=1), mean + rng.normal(size=(8, 10)) @ root.T)
+    return Posterior(x, y, mean, np.linalg.norm(root, axis=1), mean + rng.normal(size=(8, 10)) @ root.T)
 
 
 @dataclass(frozen=True, eq=False)
-class Weighed:
+class Evidence:
     size: int
     x: np.ndarray
     y: np.ndarray
@@ -237,9 +242,87 @@ class Weighed:
         )
 
 
-def weigh(basis: Basis, size: int, points: int, seed: int) -> Weighed:
+def weigh(basis: Basis, size: int, points: int, seed: int) -> Evidence:
     x, (y,) = samples(points, seed)
     fits = [solve(_decomposed(_functions(basis, k), x, y), "bayes") for k in SIZES]
     own, columns = fits[size], _functions(basis, size)(GRID) - fits[size].spectrum.x_mean
     belief = softmax([each.log_evidence for each in fits])
-    return Weighed(size, x, y, own.mean(columns), own.margin(own.variance(columns), 0.95), belief)
+    return Evidence(size, x, y, own.mean(columns), own.margin(own.variance(columns), 0.95), belief)
+
+
+def _curves(*traces: Any) -> go.Figure:
+    true = line(GRID, truth(GRID), "Truth", GREEN, 2.5, "dash")
+    return board([true, *traces], ("x", (-0.03, 1.08)), ("y", (-2, 2)))
+
+
+def _by_size(size: int, title: str, top: float, *traces: Any) -> go.Figure:
+    axes = ("Size", (-0.5, 9.5)), (title, (-0.02 * top, top))
+    return board(traces, *axes, shapes=[size_mark(size, "")], xaxis={"dtick": 1})
+
+
+def _marked(values: np.ndarray, name: str, colour: str, dash: str = "solid") -> dict[str, Any]:
+    return line(SIZES, values, name, colour, dash=dash) | {"mode": "lines+markers"}
+
+
+def fit_figures(result: Fitted) -> list[go.Figure]:
+    errors = _marked(result.training, "Own points", BLUE, "dot"), _marked(result.new, "New points", RED)
+    return [
+        _curves(line(GRID, result.curve, "Fit"), dots(result.x, result.y, "Points", ORANGE)),
+        _by_size(result.size, "Typical error", 1.0, *errors),
+    ]
+
+
+def tilt_figures(result: Tilted) -> list[go.Figure]:
+    z = np.linspace(-3, 3, 31)
+    bells = lines(
+        result.x[:, None] + 0.06 * np.exp(-(z**2) / 2), result.fitted[:, None] + NOISE * z, "Noise", GREY, 1.5
+    )
+    errors = lines(result.x[:, None], np.c_[result.fitted, result.y], "Errors", RED, 3)
+    picture = board(
+        [bells, line(GRID, result.curve, "Curve"), errors, dots(result.x, result.y, "", ORANGE)],
+        ("x", (-0.03, 1.08)),
+        ("y", (-2, 2)),
+    )
+    both = [
+        line(NUDGES, result.squares, "Squared errors", RED),
+        line(NUDGES, result.likelihood, "Likelihood ÷ its peak", BLUE, dash="dot"),
+    ]
+    return [picture, board(both, ("Tilt", (-1, 1)), ("Value", (0, 2)), shapes=[size_mark(result.nudge, "")])]
+
+
+def repeat_figures(result: BiasVariance) -> list[go.Figure]:
+    parts = (
+        _marked(result.bias, "Bias²", GREEN, "dash"),
+        _marked(result.variance, "Variance", BLUE, "dot"),
+        _marked(result.bias + result.variance, "Sum", RED),
+    )
+    fits = lines(GRID[::2], result.curves[:20, ::2], "20 of the fits", faded(BLUE, 0.4))
+    return [
+        _curves(fits, line(GRID, result.curves.mean(axis=0), "Average fit", RED)),
+        _by_size(result.size, "Squared error", 0.55, *parts),
+    ]
+
+
+def update_figures(result: Posterior) -> list[go.Figure]:
+    margin = 1.96 * result.deviation
+    return [
+        _curves(
+            band(GRID, result.mean - margin, result.mean + margin, "95% band"),
+            lines(GRID, result.draws, "Possible curves", faded(BLUE, 0.5)),
+            line(GRID, result.mean, "Posterior mean"),
+            dots(result.x, result.y, "Points", ORANGE),
+            dots(result.x[-1:], result.y[-1:], "Newest", RED, 14, "star"),
+        )
+    ]
+
+
+def weigh_figures(result: Evidence) -> list[go.Figure]:
+    bars = go.Bar(x=SIZES, y=result.belief, name="Share of the evidence", marker_color=BLUE)
+    return [
+        _curves(
+            band(GRID, result.mean - result.margin, result.mean + result.margin, "95% band"),
+            line(GRID, result.mean, "Bayesian fit"),
+            dots(result.x, result.y, "", ORANGE),
+        ),
+        _by_size(result.size, "Probability", 1.0, bars),
+    ]

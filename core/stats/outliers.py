@@ -9,6 +9,7 @@ _CHANCE = 0.005
 _TAIL = 20
 _FEWEST_DISTINCT = 8
 _SCREENED_ROWS = 5000
+_NINES = {10**digits - 1 for digits in range(2, 8)}
 
 
 def is_wild(values: np.ndarray) -> np.ndarray:
@@ -43,3 +44,16 @@ def _distances(values: np.ndarray, distinct: np.ndarray) -> np.ndarray:
     width = distinct[round(0.9 * last)] - distinct[round(0.1 * last)]
     with np.errstate(over="ignore"):
         return np.minimum(np.abs(values - middle) / width, np.finfo(float).max)
+
+
+def missing_code(values: np.ndarray) -> float | None:
+    """The 99 or -999 that a survey or a logger wrote for a gap, if one lies well apart from all the rest.
+
+    Its digits are evidence, so it need not be wild: beside answers from 1 to 5, it seldom is.
+    """
+    for end in (np.fmin.reduce(values), np.fmax.reduce(values)):
+        if abs(end) in _NINES:
+            rest = values[(values != end) & ~np.isnan(values)]
+            if len(rest) >= 10 and np.abs(rest - end).min() > 3 * np.ptp(rest) > 0:
+                return float(end)
+    return None

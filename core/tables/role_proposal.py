@@ -13,11 +13,11 @@ from ..words import quoted
 from .clues.background import background_reason
 from .clues.outcome import outcome_scores
 from .clues.restatements import Restatement, find_restatements
-from .clues.rows import labels_rows, row_structure
 from .lags import row_groups
 from .roles import Roles
 from .schema import Table, as_table
-from .tidy import as_names, require_columns, require_unique_names
+from .tidy import as_names, is_identifier, is_scale_name, require_columns, require_unique_names
+from .time.structure import find_structure, is_whole
 from .variables import Variable
 
 MOST_COLUMNS = 120
@@ -28,6 +28,8 @@ _FEWEST_OTHERS = 2
 _MOST_WARNINGS = 3
 # Up to this size, and down to its inverse, the products and squares of numbers stay within a float's range.
 _LARGEST = 1e50
+# Measurements would be expected to coincide this often, where an ID never does.
+_COINCIDENCES = 10
 
 
 def propose_roles(frame: pd.DataFrame | Table, outcome: str | None = None) -> Roles:
@@ -40,7 +42,7 @@ def propose_roles(frame: pd.DataFrame | Table, outcome: str | None = None) -> Ro
         raise InputError("The table has no rows or no columns, so there is nothing to describe.")
     table = _narrowed(table, outcome)
     frame, variables = table.frame, table.schema
-    structure = row_structure(frame.drop(columns=list(as_names(outcome))), variables)
+    structure = find_structure(table.drop(as_names(outcome)))
     free = [name for name in frame if name not in (outcome, *structure.time, *structure.groups)]
     ignored = [name for name in free if _says_nothing(frame[name], variables[name])]
     if frame.shape[1] - len(ignored) < 2:
@@ -181,3 +183,15 @@ def _restatement_notes(found: Iterable[Restatement], roles: Roles) -> list[Note]
             text = f"{each.reason}. If it follows from the outcome, it is a consequence and no driver."
             warnings.append(Note(text, "restatement", Weight.CAVEAT, each.columns))
     return [*warnings[:_MOST_WARNINGS], *notes]
+
+
+def labels_rows(column: pd.Series, variable: Variable) -> bool:
+    """Whether a column is free text or an ID. Whole numbers that crowd together yet never meet are an ID."""
+    if variable.kind != "number":
+        return variable.kind == "text"
+    if is_identifier(column):
+        return True
+    if is_scale_name(column.name) or not is_whole(column) or not column.dropna().is_unique:
+        return False
+    pairs = column.count() * (column.count() - 1) / 2
+    return bool(pairs / (float(column.max()) - float(column.min()) + 1) >= _COINCIDENCES)

@@ -1,4 +1,4 @@
-"""The views of a table on the Data page."""
+"""The views of a table on the Data page, and the questions that it leads on to."""
 
 from collections.abc import Sequence
 
@@ -10,13 +10,24 @@ from core.questions.summary.table_charts import correlation_figure, glance_figur
 from core.questions.summary.table_text import correlation_story, profile_table
 from core.questions.table import ReadyTable
 from core.tables.profile import ColumnProfile, correlations
+from core.tables.roles import Roles
 from core.tables.schema import Table
-from core.words import listed
+from core.words import listed, quoted
 from pages.widgets import jobs, show
 
 HEIGHT = 330
 GLANCE = "A first look at the outcome"
 _PREVIEW_CELLS = 50_000
+
+# Each page with its icon, its question, and whether that needs a time.
+_QUESTIONS = [
+    ("drivers", "leaderboard", "What goes with {outcome}?", False),
+    ("fit", "show_chart", "Can {outcome} be predicted?", False),
+    ("causes", "account_tree", "What causes what?", False),
+    ("what_if", "tune", "What would a change do?", False),
+    ("forecast", "trending_up", "What comes next?", True),
+    ("changed", "compare_arrows", "Why is it up or down?", True),
+]
 
 
 def glance(table: ReadyTable, height: int = HEIGHT) -> go.Figure | None:
@@ -54,3 +65,17 @@ def related(table: Table) -> None:
     show.text(" ".join([story.answer, *story.caveats]))
     if len(found.matrix) > 1:
         show.chart(correlation_figure(found), "The correlation of each pair of columns")
+
+
+def questions(heading: str, roles: Roles | None) -> None:
+    """Without roles, all the questions."""
+    outcome = "my outcome"
+    if roles is not None and roles.outcome is not None:
+        # A link does not wrap, so a long name would be cut off in it.
+        heading, outcome = f"{heading} about {quoted(roles.outcome)}", "it"
+    with st.container(border=True, gap="xsmall"):
+        st.markdown(f"**{show.plain(heading)}**")
+        for page, icon, question, needs_time in _QUESTIONS:
+            if roles is None or roles.time or not needs_time:
+                label = question.format(outcome=outcome)
+                st.page_link(show.page(page), label=label, icon=f":material/{icon}:")

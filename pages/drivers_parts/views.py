@@ -1,4 +1,4 @@
-"""The views of an outcome's drivers."""
+"""The controls and views of an outcome's drivers."""
 
 from typing import Any
 
@@ -6,13 +6,16 @@ import pandas as pd
 import streamlit as st
 
 from core.questions.drivers import text as words
+from core.questions.drivers.answer import propose_drivers
 from core.questions.drivers.charts import shape_figure
 from core.questions.drivers.result import Driver, Drivers
+from core.questions.drivers.settings import DriverSettings
 from core.questions.effect.settings import EffectSettings
 from core.questions.fit.auto_charts import why_figure
 from core.questions.fit.prediction_text import why_sentence
 from core.questions.fit.predictions import rows_with_predictions, without_logs
 from pages.widgets import controls, show, state
+from pages.widgets.outcome_controls import choose_outcome
 
 _CARDS = 4
 
@@ -114,3 +117,30 @@ def next_steps(found: Drivers, frame: pd.DataFrame) -> None:
             help="Opens this fit on Fit a curve.",
         ):
             _open("fit", fit=found.fit.settings)
+
+
+def driver_controls(work: state.Workspace) -> DriverSettings:
+    saved = work.choices.drivers
+    start = saved if saved and saved.outcome in work.frame else propose_drivers(work.table)
+    outcome, yes = choose_outcome(
+        "What goes with",
+        work.prepared,
+        start.outcome,
+        start.yes,
+        key="drivers-outcome",
+        help="The outcome: a number, a yes or no, a scale or a category.",
+    )
+    leave_out = controls.choose_many(
+        "Leave out",
+        work.table.roles_about(outcome).inputs(work.frame),
+        start.leave_out,
+        key=f"drivers-leave-out-{outcome}",
+        help="Columns not to consider, such as those that are known only afterwards.",
+    )
+    st.page_link(
+        show.page("data"),
+        label="Change the roles",
+        icon=":material/table:",
+        help="IDs and consequences are left out. The time and the groups are held fixed.",
+    )
+    return DriverSettings(outcome, yes, leave_out)

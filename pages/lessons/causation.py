@@ -1,7 +1,6 @@
 """Lesson 2: correlation is not causation."""
 
 from core.lessons import causation
-from core.lessons import causation_charts as draw
 from core.questions.fit.settings import FitSettings
 from pages.widgets import show
 
@@ -30,7 +29,7 @@ def _units() -> None:
 def _worlds() -> None:
     result = common.simulate(causation.worlds, _effect(), common.seed())
     alts = [f"The {thing} of world {count}" for thing in ("graph", "scatter plot") for count in range(1, 5)]
-    common.present(result, draw.worlds_figures, alts=alts, rows=[4, 4])
+    common.present(result, causation.worlds_figures, alts=alts, rows=[4, 4])
     _units()
     common.follow_up(
         [
@@ -62,7 +61,7 @@ def _doing() -> None:
     result = common.simulate(causation.intervene, effect, amount, individual, common.seed())
     common.present(
         result,
-        draw.intervene_figures,
+        causation.intervene_figures,
         alts=["Seeing against doing", "The graph after the intervention"],
         rows=[[3, 2]],
     )
@@ -91,7 +90,7 @@ def _experiment() -> None:
     rows = common.slider("Countries", "countries", 20, 1000, 300, 20, "How many take part in each study.")
     result = common.simulate(causation.experiment, effect, rows, common.seed())
     common.present(
-        result, draw.experiment_figures, alts=["An observational study", "A randomised experiment"]
+        result, causation.experiment_figures, alts=["An observational study", "A randomised experiment"]
     )
     _units()
     common.follow_up(
@@ -134,7 +133,7 @@ def _adjusting() -> None:
     result = common.simulate(causation.adjust, tuple(chosen), common.seed())
     common.present(
         result,
-        draw.adjust_figures,
+        causation.adjust_figures,
         alts=["The true graph", "The estimate under each adjustment"],
         rows=[[2, 3]],
     )

@@ -1,7 +1,6 @@
 """Lesson 1: fitting and overfitting."""
 
 from core.lessons import fitting
-from core.lessons import fitting_charts as draw
 from core.questions.fit.settings import BASES, FitSettings
 from core.questions.fit.text import BASIS_NAMES
 from core.stats.bases import Basis
@@ -46,7 +45,10 @@ def _fit() -> None:
     (basis, size), penalty, points, seed = _model(), _penalty(), _points(), common.seed()
     result = common.simulate(fitting.fit, basis, size, penalty, points, seed)
     common.present(
-        result, draw.fit_figures, alts=["The fit, the truth and the points", "Error by size"], rows=[[3, 2]]
+        result,
+        fitting.fit_figures,
+        alts=["The fit, the truth and the points", "Error by size"],
+        rows=[[3, 2]],
     )
     common.follow_up(
         [
@@ -76,7 +78,7 @@ def _least_squares() -> None:
     )
     result = common.simulate(fitting.tilt, round(nudge, 6), 10, common.seed())
     alts = ["A tilted curve, with each point's error and bell", "Squared errors and likelihood by tilt"]
-    common.present(result, draw.tilt_figures, alts=alts, rows=[[3, 2]])
+    common.present(result, fitting.tilt_figures, alts=alts, rows=[[3, 2]])
     common.follow_up(
         [
             "Tilt until the red errors are shortest. Where do the points now sit on their bells?",
@@ -102,7 +104,7 @@ def _bias_and_variance() -> None:
     result = common.simulate(fitting.repeat, *_model(), _penalty(), _points(), common.seed())
     common.present(
         result,
-        draw.repeat_figures,
+        fitting.repeat_figures,
         alts=["Fits to repeated samples", "Bias and variance by size"],
         rows=[[3, 2]],
     )
@@ -131,7 +133,7 @@ def _posterior() -> None:
         "Points so far", "arrived", 1, 40, 4, 1, "The points arrive one by one, at random places."
     )
     result = common.simulate(fitting.update, arrived, common.seed())
-    common.present(result, draw.update_figures, alts=["The curves that the points so far allow"])
+    common.present(result, fitting.update_figures, alts=["The curves that the points so far allow"])
     common.follow_up(
         [
             "Start from one point and add one at a time with the arrow keys. Where does the band pinch?",
@@ -154,7 +156,7 @@ $\lambda = \alpha / \beta$. Here there are nine Gaussian bumps, and the constant
 def _evidence() -> None:
     result = common.simulate(fitting.weigh, *_model(), _points(), common.seed())
     common.present(
-        result, draw.weigh_figures, alts=["The Bayesian fit", "The evidence by size"], rows=[[3, 2]]
+        result, fitting.weigh_figures, alts=["The Bayesian fit", "The evidence by size"], rows=[[3, 2]]
     )
     common.follow_up(
         [

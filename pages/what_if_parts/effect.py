@@ -1,20 +1,33 @@
-"""The first view: one lever's effect, among rows that are otherwise alike."""
+"""The first view: one lever's effect among rows that are otherwise alike, and what to hold fixed for that."""
 
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from core.questions.effect.answer import effect_answer, question_of, starting_settings
+from core.questions.effect.adjustment import Reason
+from core.questions.effect.answer import Question, effect_answer, proposal_of, question_of, starting_settings
 from core.questions.effect.move import move_of
-from core.questions.effect.proposal import levers_in, outcomes_in, propose_effect
+from core.questions.effect.proposal import by_closeness, levers_in, outcomes_in, propose_effect
 from core.questions.effect.result import EffectEstimate
 from core.questions.effect.settings import EffectSettings
 from core.questions.effect.values import has_levels, is_yes_no, measured
 from core.words import quoted, unit_step
 from pages.widgets import answers, controls, jobs, show, state
 
-from . import common, holding
+from . import common
+
+_MOST_SHOWN = 6
+_ASKED: tuple[Reason, ...] = ("doubtful", "follows_lever", "after_background")
+_WHY: dict[Reason, str] = {
+    "doubtful": "The table cannot tell. Until you say so, Whycast takes it that it could not.",
+    "follows_lever": "The graph of causes has the lever acting on it.",
+    "after_background": "The lever is background, so it came first.",
+    "background": "It is background: nothing in the table changes it.",
+    "earlier": "It comes before the lever.",
+    "follows_outcome": "It follows from the outcome.",
+    "restates": "It is made from the lever or the outcome.",
+}
 
 
 def view(work: state.Workspace) -> None:
@@ -22,7 +35,7 @@ def view(work: state.Workspace) -> None:
         settings = _pair(work)
         moving = st.container()
         undoing = st.container()
-        settings = holding.questions(question_of(work.project.choose(effect=settings), jobs.run))
+        settings = _held_fixed(question_of(work.project.choose(effect=settings), jobs.run))
         with st.expander("Advanced"):
             settings = _advanced(work, settings)
     state.remember(effect=settings)
@@ -125,3 +138,45 @@ def _move(result: EffectEstimate, settings: EffectSettings) -> None:
             column.number_input(
                 label, value=None if move.step else float(value), step=step, format="%.10g", **options
             )
+
+
+def _held_fixed(question: Question) -> EffectSettings:
+    """A tick for each column that the lever could have changed. Those without one are held fixed."""
+    settings = question.settings
+    table = question.table.prepared
+    pair = settings.lever, settings.outcome
+    proposal = proposal_of(question, jobs.run)
+    if not proposal.reasons:
+        return settings
+    held = proposal.held if settings.adjust_for is None else settings.adjust_for
+    asked = jobs.run("Sorting the columns", by_closeness, table, proposal.because(*_ASKED), settings.lever)
+    st.markdown(
+        f"**{show.plain(f'Could {settings.lever} have changed this?')}**",
+        help="Tick what follows from the lever or the outcome. It is "
+        "left free, as holding it fixed would hide "
+        "part of the effect. The other columns are held fixed, so that like rows are compared with like.",
+    )
+
+    def ticked(name: str) -> bool:
+        key = state.key(f"what-if-free-{pair}-{name}")
+        return st.checkbox(show.plain(name), name not in held, key=key, help=_WHY[proposal.reasons[name]])
+
+    with st.container(gap=None):
+        free = {name: ticked(name) for name in asked[:_MOST_SHOWN]}
+    if rest := [name for name in dict.fromkeys((*asked, *proposal.reasons)) if name not in free]:
+        with (
+            st.expander(f"{'Other columns' if asked else 'Settled already'} ({len(rest)})"),
+            st.container(gap=None),
+        ):
+            free |= {name: ticked(name) for name in rest}
+    chosen = tuple(name for name in proposal.reasons if not free[name])
+    if settings.adjust_for is None and chosen == proposal.held:
+        confirmed = "doubtful" in proposal.reasons.values() and st.button(
+            "These ticks are right", icon=":material/check:", help="The answer then no longer doubts them."
+        )
+        if confirmed:
+            state.override(effect=replace(settings, adjust_for=chosen))
+        return settings
+    if st.button("Use Whycast's ticks", type="tertiary", icon=":material/undo:"):
+        state.override(effect=replace(settings, adjust_for=None))
+    return replace(settings, adjust_for=chosen)

@@ -8,6 +8,7 @@ import os
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -19,7 +20,6 @@ from core.errors import InputError
 from core.tables.limits import MAX_BYTES
 
 from .cookie import VisitorCookie
-from .preloading import preload_charts
 
 MIDDLEWARE = [Middleware(VisitorCookie)]
 
@@ -27,6 +27,11 @@ _UPKEEP_SECONDS = 30
 _FIRST_VISIT_SECONDS, _FIRST_CHART_SECONDS = 15, 4
 
 _first_page_drawn = threading.Event()
+
+# Streamlit asks for this file only when a chart arrives. A test fails if its name changes.
+_SCRIPTS = Path(st.__file__).parent.glob("static/static/js/PlotlyChart.*.js")
+_IMPORTS = ";".join(f"import('./static/js/{script.name}')" for script in _SCRIPTS)
+_TAKING_NO_ROOM = "<style>.stElementContainer:has(#preloading) {display: none}</style>"
 
 
 @asynccontextmanager
@@ -86,3 +91,9 @@ def apologise(problem: Exception) -> bool:
             "Try other settings or columns; the details are in the window where Whycast was started."
         )
     return True
+
+
+def preload_charts() -> None:
+    st.html(
+        f'<i id="preloading"></i>{_TAKING_NO_ROOM}<script>{_IMPORTS}</script>', unsafe_allow_javascript=True
+    )

@@ -119,13 +119,12 @@ def test_proposals():
     long = grid.to_frame(index=False).assign(kind="same", empty=np.nan, price=rng.random(27))
     assert propose_panel(long) == PanelSettings(("date",), ("k",), ("price",))
     assert propose_panel(long.assign(sales=rng.random(27)), Roles("price")).value == ("price",)
-    assert find_structure(long) == Structure(("date",), ("k",))
+    assert find_structure(as_table(long)) == Structure(("date",), ("k",))
     orders = pd.DataFrame({"date": rng.choice(grid.levels[0], 200), "qty": rng.integers(1, 4, 200)})
     assert propose_panel(orders) == PanelSettings(("date",), value=("qty",))
-    assert find_structure(orders) == Structure()
-    assert find_structure(long[["price"]].assign(machine=list("ab") * 13 + ["a"])) == Structure(
-        (), ("machine",)
-    )
+    assert find_structure(as_table(orders)) == Structure(("date",))
+    machines = long[["price"]].assign(speed=rng.random(27), machine=list("abcdefghi") * 3)
+    assert find_structure(as_table(machines)) == Structure((), ("machine",))
 
 
 @pytest.mark.parametrize(

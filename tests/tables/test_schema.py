@@ -31,7 +31,7 @@ def calls(monkeypatch):
         monkeypatch.setattr(module, name, counted)
 
     counting(schema, "infer_variable", lambda column: column.name)
-    counting(role_proposal, "row_structure", lambda frame: "the roles")
+    counting(role_proposal, "find_structure", lambda frame: "the roles")
     return counts
 
 

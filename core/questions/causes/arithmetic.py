@@ -1,44 +1,15 @@
-"""Columns that go together by arithmetic alone: a product and its factors, a whole and its part."""
+"""A whole and its part, which go together by arithmetic alone."""
 
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
 from ...notes import Note, Weight
-from ...stats.arrays import some_rows
 from ...tables.clues.restatements import share_of
 from ...tables.schema import Table
 from ...words import percent, quoted
 
-_FEWEST_ROWS, _MOST_ROWS = 30, 2000
-_MOST_COLUMNS = 60
-_POSITIVE = 0.95
-_LEFT_OVER = 0.03
-"""What a product may leave, in logs, of the variance of its steadier factor."""
 BY_ARITHMETIC = "A part rises with its whole whatever the cause, so this link is no lever."
-
-
-def products_in(frame: pd.DataFrame, names: Sequence[str]) -> dict[str, tuple[str, str]]:
-    """Each such column among `names`, with its factors. A constant factor, as for a unit, is allowed."""
-    numbers = frame.iloc[some_rows(len(frame), _MOST_ROWS)][list(names)].select_dtypes("number", "timedelta")
-    if len(numbers) < _FEWEST_ROWS:
-        return {}
-    values = numbers.to_numpy(float, na_value=np.nan)
-    positive = (values > 0) & np.isfinite(values)
-    amounts = np.flatnonzero(positive.mean(axis=0) >= _POSITIVE)[:_MOST_COLUMNS]
-    logs = np.log(values[positive[:, amounts].all(axis=1)][:, amounts])
-    if len(amounts) < 3 or len(logs) < _FEWEST_ROWS:
-        return {}
-    covariance = np.cov(logs.T)
-    own = np.diag(covariance)
-    of_pair = own[:, None] + own + 2 * covariance
-    # [product, factor, factor]: the variance of log c - log a - log b.
-    left = own[:, None, None] + of_pair - 2 * (covariance[:, :, None] + covariance[:, None])
-    fits = np.triu(left < _LEFT_OVER * np.minimum.outer(own, own), 1)
-    fits &= np.minimum.outer(own, own) > 1e-12
-    columns = numbers.columns[amounts]
-    return {columns[c]: (columns[a], columns[b]) for c, a, b in np.argwhere(fits)}
 
 
 def is_part_of(table: Table, outcome: str, whole: str) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-import pandas as pd
 
 from ...stats.arrays import some_rows, zscores
 from ...stats.groups import anova, demeaned
@@ -12,6 +11,7 @@ from ...stats.independence import rank_features
 from ...stats.intervals import critical_value
 from ...tables.lags import row_groups
 from ...tables.roles import Roles
+from ...tables.schema import Table
 from ...tables.tidy import number_columns
 from ...tables.time.structure import find_structure
 from ...tables.time.times import row_times
@@ -41,15 +41,16 @@ class RowStructure:
         return [name for name in names if name not in besides]
 
 
-def row_structure(frame: pd.DataFrame, measured: Sequence[str], roles: Roles | None) -> RowStructure:
+def row_structure(table: Table, measured: Sequence[str], roles: Roles | None) -> RowStructure:
     """By the roles. Without any, or if they leave a column unaccounted for, it may hold dates or groups."""
+    frame = table.frame
     unaccounted = roles is None or not {*measured, *roles.columns_used, *roles.ignored}.issuperset(
         frame.columns
     )
     roles = roles or Roles()
     time, series = roles.time_columns, roles.groups
     if not time and unaccounted:
-        found = find_structure(frame.drop(columns=list(roles.ignored), errors="ignore"))
+        found = find_structure(table.select(name for name in frame if name not in roles.ignored))
         time = found.time
         # In an undated table, a column that is being analysed is a measurement, however few its values.
         series = series or (found.groups if time or not set(found.groups) & set(measured) else ())

@@ -6,13 +6,13 @@ import pandas as pd
 
 from ...errors import InputError
 from ...notes import Note, Weight
+from ...tables.clues.identities import products_in
 from ...tables.roles import Roles
 from ...tables.schema import Table
 from ...tables.tidy import is_identifier, number_columns, require_columns
 from ...tables.time.structure import find_structure
 from ...tables.variables import Variable
 from ...words import named, quoted
-from .arithmetic import products_in
 from .knowledge import Knowledge
 from .settings import MAX_CELLS, MAX_COLUMNS, MAX_LEVELS, MAX_MIXED, METHOD_NAMES, CausalSettings
 
@@ -103,7 +103,7 @@ def _measurements(table: Table, offered: list[str], roles: Roles | None) -> list
         others = [name for name in others if _is_usable(table.schema[name])]
     elif others:
         # What tells apart the rows of one date is a label, such as a shop's name, and not a measurement.
-        structure = find_structure(frame)
+        structure = find_structure(table)
         keys = (*structure.time, *structure.groups) if structure.time else ()
         others = [name for name in others if name not in keys and not is_identifier(frame[name])]
     return [name for name in offered if name in numbers or name in others]

@@ -9,11 +9,11 @@ import pandas as pd
 from ...errors import InputError
 from ...notes import Note, Weight
 from ...stats.graphs import reachable
+from ...tables.clues.identities import products_in
 from ...tables.roles import Roles
 from ...tables.schema import Table
 from ...words import named, quoted
 from ..causes.analysis import discover
-from ..causes.arithmetic import products_in
 from ..causes.bootstrap import FEWEST
 from ..causes.graph import Graph
 from .values import can_be_lever

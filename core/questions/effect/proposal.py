@@ -8,10 +8,11 @@ import pandas as pd
 from ...errors import InputError
 from ...stats.arrays import some_rows
 from ...stats.groups import demeaned
+from ...tables.clues.identities import products_in
 from ...tables.lags import row_groups
 from ...tables.roles import Roles
 from ...tables.schema import Table
-from ..causes.arithmetic import is_part_of, products_in
+from ..causes.arithmetic import is_part_of
 from .settings import EffectSettings
 from .values import can_be_lever, can_be_outcome, is_yes_no
 

@@ -8,7 +8,7 @@ import pandas as pd
 from ...errors import InputError
 from ...notes import Note, Weight
 from ...stats.series import varies
-from ...tables.reading.total_columns import average_columns, total_columns
+from ...tables.clues.identities import total_columns
 from ...tables.time.calendars import period_days
 from ...tables.time.panels.measures import has_total
 from ...tables.time.panels.panel import Cell, Panel
@@ -89,7 +89,9 @@ def without_totals(panel: Panel, treated: np.ndarray, rows: slice) -> tuple[np.n
     """
     history = panel.frame.iloc[rows]
     treated, apart = treated.copy(), ~treated & panel.members()
-    wholes = {**average_columns(history), **total_columns(history)} if history.shape[1] > 2 else {}
+    wholes = (
+        {**total_columns(history, average=True), **total_columns(history)} if history.shape[1] > 2 else {}
+    )
     names = history.columns
     known = [(names[each.whole], names[list(each.parts)]) for each in panel.overlaps]
     for whole, parts in (*wholes.items(), *known):

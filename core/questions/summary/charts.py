@@ -7,8 +7,7 @@ import plotly.graph_objects as go
 
 from ...charts import BLUE, PALETTE, SKY, canvas, literal
 from ...words import number
-from .analysis import Summary
-from .keys import Key
+from .analysis import Key, Summary
 from .text import group_label
 
 MOST_GROUPS = 25

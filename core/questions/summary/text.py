@@ -8,8 +8,7 @@ import pandas as pd
 
 from ...notes import Note, Weight
 from ...words import amount, counted, listed, named, quoted
-from .analysis import Summary
-from .keys import Key
+from .analysis import Key, Summary
 
 FEW_ROWS = 5
 _PREPOSITIONS = {"hour": "at", "day": "on"}

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from ...stats.calendar import YEAR_DAYS, fourier
 from ..levels import plain
 from ..time.structure import Structure
 from ..variables import Variable
@@ -14,7 +15,6 @@ _SEXES = [
                  "hombre mujer", "masculino femenino", "男 女", "男性 女性", "남 여")
 ]  # fmt: skip
 _OLDEST = 120
-_DAYS_A_YEAR = 365.25
 # The share of a column's variance that one wave a year explains, if it is the weather.
 _SEASONAL = 0.6
 
@@ -65,11 +65,11 @@ def _is_fixed_within(frame: pd.DataFrame, name: str, keys: tuple[str, ...]) -> b
 def _is_seasonal(column: pd.Series, time: pd.Series) -> bool:
     if time.dtype.kind != "M" or column.nunique() <= 20:
         return False
-    years = Variable("", "date").numbers(time) / _DAYS_A_YEAR
+    years = Variable("", "date").numbers(time) / YEAR_DAYS
     values = column.to_numpy(float, na_value=np.nan)
     known = np.isfinite(years + values)
     if known.sum() < 20 or np.ptp(years[known]) < 0.9:
         return False
-    angle, values = 2 * np.pi * years[known], values[known]
-    waves = np.column_stack([np.ones(len(angle)), np.sin(angle), np.cos(angle)])
+    values = values[known]
+    waves = np.column_stack([np.ones(len(values)), fourier(years[known], range(1, 2))])
     return bool((waves @ np.linalg.lstsq(waves, values)[0]).var() >= _SEASONAL * values.var())

@@ -1,26 +1,48 @@
-"""Columns that are worked out from two others: whole = first + second, or whole = first × second."""
+"""The columns of a table that are worked out from others, known by their arithmetic whatever their names."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from ...stats.arrays import some_rows
+from ...stats.identities import (
+    MOST_COLUMNS,
+    NEARLY_ALL,
+    Operation,
+    pair_identities,
+    rough_products,
+    rounding_error,
+    totals,
+)
 from .names import mentions
 
-Operation = Literal["sum", "product"]
-
-MOST_COLUMNS = 40
-_FEWEST_ROWS = 12
-_ROWS = 200
-# An identity holds in this share of the rows, so that a few corrections by hand do not hide it.
-_NEARLY_ALL = 0.97
-_MOST_DECIMALS = 6
 # A number that is rounded more finely than this was worked out, and not typed.
 _FINE = 1e-4
 _UNRELATED = 0.2
+
+
+def _sample(frame: pd.DataFrame, rows: int) -> tuple[pd.Index, np.ndarray]:
+    """The columns of numbers, and some rows of them."""
+    sample = frame.iloc[some_rows(len(frame), rows), [dtype.kind in "iuf" for dtype in frame.dtypes]]
+    values = sample.to_numpy(float, na_value=np.nan)
+    return sample.columns, np.where(np.isfinite(values), values, np.nan)
+
+
+def total_columns(frame: pd.DataFrame, *, average: bool = False) -> dict[str, tuple[str, ...]]:
+    """Each column that is the sum of two or more others, or the mean of those beside it, with its parts."""
+    names, values = _sample(frame, 500)
+    found = totals(values, average=average) if min(values.shape) >= 3 else {}
+    return {names[total]: tuple(names[parts]) for total, parts in found.items()}
+
+
+def products_in(frame: pd.DataFrame, among: Sequence[str]) -> dict[str, tuple[str, str]]:
+    """Each column that is about the product of two others, with those."""
+    names, values = _sample(frame[list(among)], 2000)
+    return {
+        names[product]: (names[first], names[second]) for product, first, second in rough_products(values)
+    }
 
 
 @dataclass(frozen=True)
@@ -36,61 +58,26 @@ class Identity:
         return (self.whole, *self.parts)
 
 
-def rounding(values: np.ndarray) -> float:
-    """How far these values may be from what they were rounded from."""
-    values = values[np.isfinite(values)]
-    for decimals in range(_MOST_DECIMALS + 1):
-        if np.allclose(values, values.round(decimals), rtol=1e-13, atol=1e-11):
-            return 0.5 * 10.0**-decimals
-    return 1e-7 * float(np.abs(values).max())
-
-
 def find_identities(numbers: pd.DataFrame) -> list[Identity]:
-    """The sums and products among the first columns. One part of a product may be a percentage."""
-    rows = numbers.iloc[some_rows(len(numbers), _ROWS), :MOST_COLUMNS]
+    """The sums and products of two, among the first columns."""
+    rows = numbers.iloc[some_rows(len(numbers), 200), :MOST_COLUMNS]
     rows = rows.loc[:, rows.nunique() > 2]
-    values = rows.to_numpy(float)
-    slack = np.array([rounding(column) for column in values.T])
-    spread = rows.std().to_numpy()
-    size = rows.abs().mean().to_numpy()
     found = []
-    for i, j in combinations(range(rows.shape[1]), 2):
-        first, second = values[:, [i]], values[:, [j]]
-        error = np.abs(first) * slack[j] + np.abs(second) * slack[i]
-        effect = min(spread[i] * size[j], spread[j] * size[i])
-        # Each has its result, the error that rounding the parts leaves in it, and the lesser part's effect.
-        trials: list[tuple[Operation, np.ndarray, np.ndarray, float]] = [
-            ("sum", first + second, slack[i] + slack[j], min(spread[i], spread[j])),
-            ("product", first * second, error, effect),
-            ("product", first * second / 100, error / 100, effect / 100),
-        ]
-        for operation, result, error, effect in trials:
-            # Rounding excuses a miss only while it is small beside what either part contributes.
-            allowed = np.minimum(1.001 * (slack + error), 0.2 * effect)
-            for k in set(_matching(values, result, allowed)) - {i, j}:
-                trio = rows.iloc[:, [k, i, j]].dropna()
-                whole, *parts = trio.columns
-                found.append(Identity(whole, tuple(parts), operation, _derived(trio, operation)))
+    for *positions, operation in pair_identities(rows.to_numpy(float)) if rows.size else ():
+        trio = rows.iloc[:, positions].dropna()
+        whole, *parts = trio.columns
+        found.append(Identity(whole, tuple(parts), operation, _derived(trio, operation)))
     return found
-
-
-def _matching(values: np.ndarray, result: np.ndarray, allowed: np.ndarray) -> np.ndarray:
-    """The columns that equal `result`. Rows of zeros prove nothing, so they do not count."""
-    misses = np.abs(values - result)
-    telling = np.isfinite(misses) & ((values != 0) | (result != 0))
-    count = telling.sum(axis=0)
-    hits = (telling & (misses <= allowed)).sum(axis=0)
-    return np.flatnonzero((hits >= _NEARLY_ALL * count) & (count >= _FEWEST_ROWS))
 
 
 def _derived(trio: pd.DataFrame, operation: Operation) -> str | None:
     """Of a whole and its two parts, the one that came last."""
     whole, *parts = trio.columns
-    slack = {name: rounding(column.to_numpy()) for name, column in trio.items()}
+    slack = {name: rounding_error(column.to_numpy()) for name, column in trio.items()}
     long = [name for name in parts if slack[name] < _FINE]
     # A price times a quantity hits the whole. A rounded ratio times its divisor misses it.
     hits = (trio[whole] - trio[parts].prod(axis="columns")).abs() <= 1.001 * slack[whole]
-    if operation == "product" and not long and hits.mean() >= _NEARLY_ALL:
+    if operation == "product" and not long and hits.mean() >= NEARLY_ALL:
         return whole
     if len(named := [name for name in parts if mentions(name, "remainder")]) == 1:
         return named[0]

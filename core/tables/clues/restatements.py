@@ -7,10 +7,10 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
+from ...stats.identities import binomial_share, formula_of, rounding_error
 from ...words import named, percent, quoted
 from ..variables import Variable
-from .formulas import formula_columns
-from .identities import Identity, find_identities, rounding
+from .identities import Identity, find_identities
 from .names import means, mentions
 
 _FEWEST_ROWS = 30
@@ -25,8 +25,6 @@ _ALL_BUT = 0.97
 _TWO_HEAPS = 0.85
 # The share of its variance that a profit has in common with the sales that earned it, at the least.
 _EARNED = 0.1
-# How many times more, or less, than a random draw a part may stray from its share of the whole.
-_NEAR_CHANCE = 2.0
 
 
 @dataclass(frozen=True)
@@ -72,9 +70,10 @@ def find_restatements(
 def _by_arithmetic(amounts: pd.DataFrame, outcome: str) -> list[Restatement]:
     identities = [each for each in find_identities(amounts) if outcome in each.columns]
     found = [_of_identity(identity, outcome) for identity in identities]
-    rest = amounts.drop(columns=list({name for each in found for name in each.columns}))
+    rest = amounts.drop(columns=list({name for each in found for name in each.columns} | {outcome}))
+    target = amounts[outcome].to_numpy()
     # A column that gives the outcome by itself is found later, and would hide a longer formula.
-    while len(columns := formula_columns(rest, outcome)) == 1:
+    while len(columns := tuple(rest.columns[formula_of(target, rest.to_numpy(float))])) == 1:
         rest = rest.drop(columns=list(columns))
     return [*found, _of_formula(columns, outcome)] if columns else found
 
@@ -116,19 +115,12 @@ def _earned(
 
 
 def share_of(column: pd.Series, target: np.ndarray) -> float | None:
-    """The outcome's share of the column, if it counts some of the same things: the dead among the injured."""
-    values = column.to_numpy(float, na_value=np.nan)
-    known = (values > 0) & np.isfinite(values) & np.isfinite(target)
-    part, whole = target[known], values[known]
-    counts = not (part % 1).any() and not (whole % 1).any() and ((part >= 0) & (part <= whole)).all()
-    if not counts or len(part) < _FEWEST_ROWS or mentions(column.name, "lever"):
-        return None
-    share = float(part.sum() / whole.sum())
-    # A random draw from the whole strays from its share by just so much. An effect has no reason to.
-    chance = whole * share * (1 - share)
-    if not 0 < chance.mean() < np.var(share * whole):
-        return None
-    return share if 1 / _NEAR_CHANCE < np.mean((part - share * whole) ** 2 / chance) < _NEAR_CHANCE else None
+    """The outcome's share of the column, if it is a part of that. What somebody sets has no parts."""
+    return (
+        None
+        if mentions(column.name, "lever")
+        else binomial_share(target, column.to_numpy(float, na_value=np.nan))
+    )
 
 
 def _of_yes_no(column: pd.Series, variable: Variable, target: np.ndarray) -> Iterator[tuple[str, bool]]:
@@ -181,7 +173,7 @@ def _of_number(column: pd.Series, variable: Variable, target: np.ndarray) -> Ite
     else:
         slope, intercept = np.polyfit(target - target.mean(), values, 1)
         misses = np.abs(values - intercept - slope * (target - target.mean()))
-        slack = 1.5 * (rounding(values) + abs(slope) * rounding(target))
+        slack = 1.5 * (rounding_error(values) + abs(slope) * rounding_error(target))
         if misses.max() <= min(slack, 0.05 * values.std()):
             yield "only restates", True
         share = _explained_by_line(*pd.DataFrame({0: values, 1: target}).rank().to_numpy().T)
@@ -211,5 +203,5 @@ def _lie_apart(values: np.ndarray, levels: np.ndarray, *, touching: bool = False
     if len(values) - ranges["size"].max() < _FEWEST_CASES or (gaps <= 0).any():
         return False
     return not touching or bool(
-        np.median(gaps) <= 0.1 * (ranges["max"] - ranges["min"]).median() + 2 * rounding(values)
+        np.median(gaps) <= 0.1 * (ranges["max"] - ranges["min"]).median() + 2 * rounding_error(values)
     )

@@ -1,22 +1,115 @@
-"""Where in a grid the table lies: its row of names, its columns and its rows."""
+"""Where in a grid the table lies: its names, its rows of data, and the labels that span several of those."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...errors import InputError
 from ...words import counted
-from .extras import Body
 from .grid import Grid, excerpt
-from .header import HEAD_ROWS, Head, kind_of
-from .labels import fill_labels
-from .mixed_periods import longer_periods
-from .names import distinct_names, header_rows, joined_names, renamed
-from .remarks import Notes
+from .header import HEAD_ROWS, Head, distinct_names, header_rows, joined_names, kind_of, renamed
+from .remarks import Notes, Remark
 from .settings import ReadSettings
-from .totals import find_totals
+from .totals import find_totals, longer_periods
+from .units import unit_in_cell
+
+_FOOTNOTE = re.compile(
+    r"(?i)[*#©※†(\[]|(?:sources?|notes?|quelle|generated|exported|printed|page|end of)\b|出典|注|資料"
+)
+
+_LEADING_COLUMNS = 8
+_LEAST_BLANK = 0.3
+_FILLED = "In {}, a label is written only where it changes, so it was repeated down the blanks below it."
+
+
+class Body:
+    """The rows of a grid from `start` on, less those that are left out, each time with a note."""
+
+    def __init__(self, grid: Grid, head: Head, filled: np.ndarray, start: int, notes: Notes) -> None:
+        self._grid = grid
+        self._head = head
+        self._filled = filled
+        self._notes = notes
+        self.kept = filled > 0
+        self.kept[:start] = False
+        self.units: dict[int, str] = {}
+
+    @property
+    def rows(self) -> np.ndarray:
+        return np.flatnonzero(self.kept)
+
+    def leave_out(
+        self, rows: np.ndarray | Sequence[int], what: str, kind: str, *, doubt: bool = False
+    ) -> None:
+        if len(rows):
+            self.kept[rows] = False
+            example = excerpt(self._grid.rows(rows[:1])[0])
+            self._notes.add(
+                kind, f"Left out {what}, in {self._grid.name_rows(rows)}: {example}.", doubt=doubt
+            )
+
+    def leave_out_extras(self, header: int | None) -> None:
+        if header is not None:
+            self._leave_out_units(header)
+            self.leave_out(self._repeats_of(header), "the names where they are repeated", "repeated_header")
+        self.leave_out(self._second_table(), "what looks like a second table", "second_table", doubt=True)
+        self.leave_out(self._footnotes(), "footnotes or headings", "footnotes")
+
+    def _leave_out_units(self, header: int) -> None:
+        grid, head = self._grid, self._head
+        for row in self.rows[:2]:
+            cells, names = grid.rows([row, header])
+            units = head.is_units(cells)
+            if cells == names or not (units or (head.is_words(cells) and 0 in head.valued)):
+                break
+            self.leave_out([row], "a row of units or descriptions", "units_row", doubt=not units)
+            found = map(unit_in_cell, grid.rows([row], len(grid.columns))[0])
+            self.units |= {position: unit for position, unit in enumerate(found) if unit}
+
+    def _repeats_of(self, header: int) -> np.ndarray:
+        repeats = self.kept & bool(self._head.valued)
+        for column in self._grid.columns:
+            if repeats.any() and column[header].is_valid:
+                repeats &= pc.equal(column, column[header]).fill_null(False).to_numpy()
+        return np.flatnonzero(repeats)
+
+    def _second_table(self) -> np.ndarray:
+        """Everything from a row of words that follows a gap."""
+        kept, filled = self.kept, self._filled
+        after_gaps = np.flatnonzero(kept[1:] & (filled[1:] > 1) & (filled[:-1] <= 1))[:200] + 1
+        for row in after_gaps[after_gaps > kept.argmax()]:
+            suited, unsuited = self._head.tally(self._grid.rows([row])[0])
+            if not suited and unsuited > 1 and kept[row + 1 :].any():
+                return np.flatnonzero(kept[row:]) + row
+        return np.array([], int)
+
+    def _footnotes(self) -> list[int]:
+        if self._head.width <= 1:
+            return []
+        nearly_empty = np.flatnonzero(self.kept & (self._filled <= max(1, self._head.width // 3)))[-2000:]
+        data = self.kept.copy()
+        data[nearly_empty] = False
+        end = np.flatnonzero(data)[-1] if data.any() else self._grid.height
+        return [row for row in nearly_empty if self._is_footnote(row, end)]
+
+    def _is_footnote(self, row: int, end: int) -> bool:
+        """Whether a nearly empty row is a footnote or a heading, and not a row of data with gaps."""
+        grid, head = self._grid, self._head
+        (cells,) = grid.rows([row])
+        position, text = next(((n, cell) for n, cell in enumerate(cells) if cell), (0, ""))
+        if kind_of(text) != "text" or head.tally(cells)[0]:
+            return False
+        alone = grid.lengths is not None and grid.lengths[row] == 1
+        below_the_data = row > end and (
+            not self._filled[end:row].all() or alone or bool(_FOOTNOTE.match(text))
+        )
+        out_of_place = position == 0 and (0 in head.valued or (alone and text.startswith("#")))
+        return below_the_data or out_of_place
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,3 +266,57 @@ def _counts_rows(column: pa.ChunkedArray) -> bool:
         return False
     numbers = [int(cell) for cell in cells]
     return len(set(numbers)) == len(numbers) and not (min(numbers) >= 1500 and max(numbers) <= 2200)
+
+
+def fill_labels(
+    grid: Grid,
+    head: Head,
+    names: dict[int, str],
+    with_totals: np.ndarray,
+    rows: np.ndarray,
+    as_written: set[str],
+    notes: Notes,
+) -> None:
+    """Fill such columns of the grid. A label may stand on its block's subtotal, which `rows` lacks."""
+    leading = list(names)[:_LEADING_COLUMNS]
+    gappy = [n for n in leading if grid.columns[n].null_count >= _LEAST_BLANK * len(rows)]
+    if not gappy or len(rows) < 4:
+        return
+    written = pd.DataFrame({n: grid.columns[n].to_pandas() for n in leading}).iloc[with_totals]
+    filled = written.ffill().loc[rows]
+    blank = written.loc[rows].isna().mean()
+    # Amounts are never carried down. A year or a shop's number may be, at the left edge.
+    sparse = [
+        n
+        for n in gappy
+        if blank[n] >= _LEAST_BLANK
+        and filled[n].notna().all()
+        and filled[n].nunique() > 1
+        and names[n] not in as_written
+        and (head.valued.get(n) != "number" or n == leading[0])
+    ]
+    if not sparse:
+        return
+    proved = _needed(filled, sparse, [n for n in leading if blank[n] < _LEAST_BLANK], head)
+    first = leading[0]
+    likely = first in sparse and head.valued.get(first) != "number" and blank[first] >= 0.5
+    guessed = [first] if not proved and likely and written[first].dropna().is_unique else []
+    for position in proved or guessed:
+        grid.fill_down(position, with_totals)
+        advice = " If the blanks mean none, set its type to text." if guessed else ""
+        notes.about(names[position], [Remark("labels_filled", _FILLED + advice, doubt=bool(guessed))])
+
+
+def _needed(filled: pd.DataFrame, sparse: list[int], full: list[int], head: Head) -> list[int]:
+    """The sparse columns that stop rows from repeating: with them, each region has each month once."""
+    labels = [n for n in full if head.valued.get(n) != "number"]
+    next_number = [n for n in full if n > sparse[0] and n not in labels][:1]
+    for keys in (labels, labels + next_number):
+        if (
+            keys
+            and filled.duplicated(keys).mean() >= _LEAST_BLANK
+            and not filled.duplicated(keys + sparse).any()
+        ):
+            others = {n: keys + [other for other in sparse if other != n] for n in sparse}
+            return [n for n in sparse if n < min(keys) or filled.duplicated(others[n]).any()]
+    return []

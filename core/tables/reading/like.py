@@ -13,9 +13,7 @@ from ...settings import arguments
 from ...words import named, quoted
 from ..numerals import normal
 from ..profile import column_type
-from ..time.month_names import month_of
-from ..time.period_labels import year_label
-from ..time.spellings import period_of
+from ..time.spellings import month_of, period_of, year_label
 from . import parquet, workbooks
 from .area import find_area
 from .delimited import read_delimited

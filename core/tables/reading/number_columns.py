@@ -1,4 +1,6 @@
-"""Columns of numbers, however they are written."""
+"""Columns of numbers, however they are written. Those that a program wrote take a faster way."""
+
+import re
 
 import numpy as np
 import pyarrow as pa
@@ -6,12 +8,72 @@ import pyarrow.compute as pc
 
 from ...words import FRACTION, named, quoted
 from ..numerals import DecimalMark, Numerals, all_unmarked, read_numerals
-from .cells import Cells, Typed, whole_if_possible
-from .distinct import Distinct
-from .plain_columns import plain_numbers
-from .text_columns import text_column
+from .cells import PROGRAMS_MISSING, Cells, Distinct, Typed, missing_remarks, text_column, whole_if_possible
+from .settings import ColumnType
+
+_FIRST_ROWS = 200
+_LONGEST_NUMBER = 10**15
 
 _MARK_WORDS = {".": "point", ",": "comma"}
+
+
+def plain_column(cells: Cells, kind: ColumnType | None, decimal: DecimalMark | None) -> Typed | None:
+    text = cells.text
+    if text.null_count == len(text):
+        return Typed(np.full(len(text), np.nan)).remark("empty", "There are no values in {}.")
+    if cells.stored is not None and np.isnan(cells.stored).sum() == text.null_count:
+        return Typed(whole_if_possible(cells.stored))
+
+    def read(text: pa.ChunkedArray) -> Typed | None:
+        numbers = None if cells.stored is not None else plain_numbers(text, decimal)
+        return numbers or (None if kind == "number" else _dates(text))
+
+    if typed := read(text):
+        return typed
+    absent = pc.is_in(text, PROGRAMS_MISSING)
+    some_absent = 0 < pc.sum(absent).as_py() < len(text) - text.null_count
+    if some_absent and (typed := read(pc.if_else(absent, None, text))):
+        typed.remarks += missing_remarks(pc.unique(text.filter(absent)))
+    return typed
+
+
+def plain_numbers(text: pa.ChunkedArray, decimal: DecimalMark | None) -> Typed | None:
+    if (whole := _cast(text, pa.int64())) is not None:
+        padded = pc.any(pc.and_(pc.starts_with(text, "0"), pc.greater(pc.binary_length(text), 1))).as_py()
+        return None if padded or (pc.max(whole).as_py() or 0) >= _LONGEST_NUMBER else Typed(whole.to_numpy())
+    numbers = _cast(text, pa.float64()) if decimal != "," else None
+    if numbers is None or not pc.all(pc.is_finite(numbers)).as_py():
+        return None
+    values = numbers.to_numpy()
+    head = text[:_FIRST_ROWS].drop_null().to_pylist()
+    if head and all(re.fullmatch(r"\d\d\.(19|20)\d\d", cell) for cell in head):
+        return None
+    for part in (text[:_FIRST_ROWS], text):
+        points = pc.find_substring(part, ".").fill_null(-1).to_numpy()
+        places = pc.binary_length(part).fill_null(0).to_numpy() - points - 1
+        size = np.abs(values[: len(part)])
+        like_thousands = (places == 3) & (size >= 1) & (size < 1000)
+        if ((points >= 0) & ~like_thousands).any():
+            return Typed(whole_if_possible(values), decimal=".")
+    if points.max() < 0:
+        return None
+    bare = bool(((points < 0) & (size >= 10)).any())
+    return Typed(values, open_number=text[int(points.argmax())].as_py(), bare=bare)
+
+
+def _dates(text: pa.ChunkedArray) -> Typed | None:
+    dates = _cast(text, pa.timestamp("us"))
+    if dates is None and pc.all(pc.ends_with(text, "Z")).as_py():
+        dates = _cast(text, pa.timestamp("us", "UTC"))
+    return None if dates is None else Typed(dates.to_pandas().array)
+
+
+def _cast(text: pa.ChunkedArray, kind: pa.DataType) -> pa.ChunkedArray | None:
+    try:
+        text[:_FIRST_ROWS].cast(kind)  # Failing is slow, so most failures are found in a short stretch.
+        return text.cast(kind)
+    except pa.ArrowInvalid:
+        return None
 
 
 def number_column(distinct: Distinct, decimal: DecimalMark | None, *, forced: bool, unit: str = "") -> Typed:

@@ -22,13 +22,12 @@ from . import parquet, workbooks
 from .ambiguity import settle
 from .area import find_area
 from .cells import Cells, Typed
-from .columns import type_column
+from .columns import examine, type_column
 from .delimited import read_delimited
 from .grid import Grid
-from .names import distinct_names, renamed
+from .header import distinct_names, renamed
 from .remarks import Notes
 from .settings import ColumnType, ReadSettings
-from .suspects import examine
 from .units import unit_in_name
 
 Source = str | os.PathLike[str] | bytes | IO[Any]

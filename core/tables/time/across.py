@@ -8,11 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ...notes import Note, as_note
-from .month_names import month_of
-from .period_labels import YearLabel, are_seasons, year_label
 from .period_parts import PER_YEAR
-from .spellings import period_of
-from .time_columns import find_time
+from .spellings import YearLabel, are_seasons, month_of, period_of, year_label
+from .structure import find_time
 from .times import as_dates, part_of, row_times
 
 _QUARTER = re.compile(r"[Qq][1-4]")

@@ -15,8 +15,7 @@ import pyarrow.compute as pc
 from ..numerals import all_normal, normal
 from .calendars import month_numbers
 from .period_codes import from_serials
-from .period_labels import are_seasons
-from .spellings import DateOrder, Parts, Readings, date_readings, period_number, time_of_day
+from .spellings import DateOrder, Parts, Readings, are_seasons, date_readings, period_number, time_of_day
 
 ORDER_WORDS: dict[DateOrder, str] = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 

@@ -1,11 +1,14 @@
-"""How a single date, or time of day, may be spelled."""
+"""How a single date, year, month or time of day may be spelled."""
 
 import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
 from datetime import date
+from functools import cache
 from typing import Literal, NamedTuple
 
 from .calendars import HOUR, MINUTE, SECOND
-from .month_names import folded, month_of
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
@@ -63,6 +66,20 @@ _TIME = re.compile(
     r" ?(?:(?P<ap>[ap])\.?m\.?|uhr)? ?"
     rf"(?P<zone>{'|'.join(_OFFSETS)})? ?(?:(?P<sign>[-+−])(?P<oh>\d\d?):?(?P<om>\d\d)?)?"
 )
+
+_LOCALES = ("en", "de", "de_AT", "fr", "es", "it", "pt", "nl")
+# Common in German spreadsheets, and not in Babel's data.
+_OTHER_SPELLINGS = {"maerz": 3, "mrz": 3}
+_SHORT_LENGTHS = (3, 4, 5)
+
+
+_SECOND_YEAR = r"(?: ?[-/–_] ?(?P<next>\d{4}|\d\d))?"
+_LONG = re.compile(rf"(?P<prefix>\D*)(?P<year>(?:18|19|20)\d\d){_SECOND_YEAR}(?P<suffix>\D*)")
+_SHORT = re.compile(rf"(?P<prefix>(?:fy|cy|ay|gj)[ ']*|(?=\d\d/))(?P<year>\d\d){_SECOND_YEAR}(?P<suffix>\D*)")
+# As the World Bank and Statistics Netherlands write years: "2019 [YR2019]" and "2019JJ00".
+_CODE = re.compile(r" ?\[\D*\d{4}\]$|(?<=\d)jj00$")
+_YEAR_WORD = re.compile(r"\b(?:fy|cy|ay|sy|gj|wj|yr|year|jahr|annee|season)\b|年|년")
+_CENTURY_ENDS = 50
 
 
 class Parts(NamedTuple):
@@ -185,3 +202,63 @@ def time_of_day(text: str) -> tuple[int, int | None] | None:
         offset = size if match["sign"] == "+" else -size
     possible = time <= 24 * HOUR and minute < 60 and second < 61 and abs(offset or 0) < 24 * HOUR
     return (time, offset) if possible else None
+
+
+def folded(text: str) -> str:
+    """In lower case and ordinary width, without Latin accents."""
+    without_accents = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    return unicodedata.normalize("NFC", without_accents).lower()
+
+
+def month_of(word: str) -> int | None:
+    """1 for "January", "janv." or "ENE"."""
+    return _months().get(folded(word).rstrip("."))
+
+
+@cache
+def _months() -> dict[str, int]:
+    from babel.dates import get_month_names
+
+    names = list(_OTHER_SPELLINGS.items())
+    for locale in _LOCALES:
+        for width in ("wide", "abbreviated"):
+            names += [(name, month) for month, name in get_month_names(width, locale=locale).items()]
+    meanings = defaultdict(set)
+    for name, month in names:
+        for length in (*_SHORT_LENGTHS, None):
+            meanings[folded(name).rstrip(".")[:length]].add(month)
+    # "jui" could be juin or juillet.
+    return {word: months.pop() for word, months in meanings.items() if len(months) == 1}
+
+
+class YearLabel(NamedTuple):
+    year: int
+    """The first of the two, if it spans two."""
+    prefix: str
+    suffix: str
+    spans: bool
+    plainly: bool
+    """It can hardly be anything but a year, as "Room 2019" can."""
+
+
+def year_label(text: str) -> YearLabel | None:
+    text, codes = _CODE.subn("", folded(text).strip())
+    match = _LONG.fullmatch(text) or _SHORT.fullmatch(text)
+    if not match:
+        return None
+    year = int(match["year"])
+    spans = match["next"] is not None
+    if spans and int(match["next"]) % 100 != (year + 1) % 100:
+        return None
+    if year < 100:
+        year += 2000 if year < _CENTURY_ENDS else 1900
+    prefix = match["prefix"].strip(" _-.'")
+    suffix = match["suffix"].strip(" _-.")
+    plainly = bool(codes or _YEAR_WORD.search(f"{prefix} {suffix}") or (spans and not prefix))
+    return YearLabel(year, prefix, suffix, spans, plainly)
+
+
+def are_seasons(texts: Sequence[str]) -> bool:
+    """Whether distinct texts are mostly spans of two years. Alone, 2008/09 could be September."""
+    spans = sum(label.spans for label in map(year_label, texts) if label)
+    return spans > 1 and 2 * spans > len(texts)

@@ -1,22 +1,27 @@
 """Finding what orders a table's rows in time, and what parts them into groups such as shops or machines."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pandas as pd
 
+from ...errors import InputError
+from ..clues.names import means, mentions
 from ..limits import MOST_REPEATS
-from ..tidy import is_identifier, name_words
-from .time_columns import find_time
-from .times import part_of, row_times
+from ..schema import Table
+from ..tidy import is_identifier, is_scale_name, name_words
+from ..variables import Variable
+from .period_parts import fill_the_calendar, label_units, turn_with_the_years
+from .times import as_dates, counted_part, part_of, part_values, possible_part, row_times
 
 _ALL_BUT = 0.99
 # Counts that arise by chance have a variance near their mean.
 _STEADY = 0.4
-# The most different values that a key can have, as a share of the rows: with a time, and without.
+# The most different values that a key can have, as a share of the rows.
 _MOST_SERIES = 0.7
-_MOST_LABELS = 0.2
 # The share of all times that the average series must have, and its fewest rows.
 _LABELLED_FILL = 0.05
 _NUMBERED_FILL = 0.4
@@ -26,6 +31,17 @@ _GROUP_NAME = re.compile(
     r"\b(?:shop|store|machine|site|station|sensor|item|product|dept|group|series|subject)$"
 )
 
+_FEWEST_STEPS = 12
+_FEWEST_UNITS = 8
+# Series fill at least this share of their grid of times. Orders and other events do not.
+_FILLED = 0.3
+_FULL = 0.8
+
+_STEP_NAME = re.compile(
+    r"(?:t|time|time ?step|step|period|day|week|month|quarter|hour|date)(?: no| number| s)?"
+)
+_MOST_TRIED = 5
+
 
 @dataclass(frozen=True)
 class Structure:
@@ -33,21 +49,11 @@ class Structure:
     groups: tuple[str, ...] = ()
 
 
-def find_structure(frame: pd.DataFrame) -> Structure:
-    """The time columns, and the fewest columns that tell apart the rows of one time. Either may be empty."""
-    frame = frame.loc[:, ~frame.columns.duplicated()]
-    time = find_time(frame)
-    groups = find_groups(frame, time)
-    if time and frame.dropna(subset=list(time)).duplicated([*time, *groups]).mean() > MOST_REPEATS:
-        # Cars have a model year, but no car comes before another.
-        return Structure((), groups or find_groups(frame, ()))
-    return Structure(time, groups)
-
-
 def find_groups(frame: pd.DataFrame, time: tuple[str, ...]) -> tuple[str, ...]:
-    when = row_times(frame, time)[0].factorize()[0] if time else np.arange(len(frame))
+    """The fewest columns that tell apart the rows of one time."""
+    when = row_times(frame, time)[0].factorize()[0]
     frame, when = frame[when >= 0], when[when >= 0]
-    if len(frame) < 2 or (time and when.max() + 1 == len(frame)):
+    if len(frame) < 2 or when.max() + 1 == len(frame):
         return ()
     labels: dict[str, np.ndarray] = {}
     numbered: dict[str, np.ndarray] = {}
@@ -55,12 +61,10 @@ def find_groups(frame: pd.DataFrame, time: tuple[str, ...]) -> tuple[str, ...]:
         if name in time or column.dtype.kind in "Mm" or part_of(column):
             continue
         label = column.dtype.kind in "Ob" or is_identifier(column) or _GROUP_NAME.search(name_words(name))
-        if label or (time and column.dtype.kind in "iu"):
+        if label or column.dtype.kind in "iu":
             codes, distinct = column.factorize(use_na_sentinel=False)
-            if 1 < len(distinct) <= len(frame) * (_MOST_SERIES if time else _MOST_LABELS):
+            if 1 < len(distinct) <= len(frame) * _MOST_SERIES:
                 (labels if label else numbered)[name] = codes
-    if not time:
-        return tuple(labels)[:1]
     groups, cells = _separating(when, labels)
     if cells < _ALL_BUT * len(frame):
         # Plain numbers label series only if they recur at every time, which a measurement would not.
@@ -111,3 +115,179 @@ def _separating(
         cells, _, series = trials[best]
         chosen.append(best)
     return tuple(name for name in keys if name in chosen), cells
+
+
+def find_structure(table: Table) -> Structure:
+    """Events, such as orders, have a time and no groups. Repeated measurements may have groups alone."""
+    frame, variables = table.frame, table.schema
+    timely = [
+        name for name in frame if frame[name].count() >= 0.9 * len(frame) and not mentions(name, "birth")
+    ]
+    time = find_time(frame[timely])
+    if time and (groups := _series(frame, time)) is not None:
+        return Structure(time, groups)
+    if len(time) > 1 or (time and frame[time[0]].dtype.kind not in "iuf"):
+        return Structure(time)
+    return _counted_time(frame, variables) or Structure((), _repeated_units(frame, variables))
+
+
+def _series(frame: pd.DataFrame, time: tuple[str, ...]) -> tuple[str, ...] | None:
+    """The groups within which `time` orders the rows, or None if there are none."""
+    dated = frame.dropna(subset=list(time))
+    if dated.duplicated(list(time)).mean() <= MOST_REPEATS:
+        return ()
+    whole = {name: "Int64" for name in dated if dated[name].dtype.kind == "f" and is_whole(dated[name])}
+    try:
+        groups = find_groups(dated.astype(whole), time)
+    except InputError:
+        return None
+    return groups if groups and _is_grid(dated, time, groups, _FILLED) else None
+
+
+def _is_grid(frame: pd.DataFrame, time: tuple[str, ...], groups: tuple[str, ...], filled: float) -> bool:
+    times, series = (frame.groupby(list(keys), dropna=False).ngroups for keys in (time, groups))
+    repeats = frame.duplicated([*time, *groups]).mean()
+    return bool(repeats <= MOST_REPEATS and len(frame) >= filled * times * series)
+
+
+def is_whole(column: pd.Series) -> bool:
+    if column.dtype.kind not in "iuf" or (column.iloc[:50] % 1 > 0).any():
+        return False
+    known = column.dropna()
+    return len(known) > 0 and bool((known % 1 == 0).all() and known.abs().max() < 2**53)
+
+
+def _counted_time(frame: pd.DataFrame, variables: Mapping[str, Variable]) -> Structure | None:
+    """Years or numbered steps, whatever they are called: a count that each series goes through once."""
+    found = []
+    for name, column in frame.items():
+        if variables[name].kind != "number" or not is_whole(column):
+            continue
+        steps = column.nunique()
+        years = column.min() >= 1900 and column.max() <= 2100
+        unbroken = steps >= 0.9 * (column.max() - column.min() + 1)
+        if not unbroken or steps < (5 if years else _FEWEST_STEPS) or (is_scale_name(name) and not years):
+            continue
+        groups = _series(frame, (name,))
+        if groups is None or not (_is_grid(frame, (name,), groups, _FULL) if groups else years):
+            continue
+        if frame.shape[1] > len(groups) + 1:
+            found.append((years, _persistence(frame, name, groups), steps, Structure((name,), groups)))
+    return max(found, key=lambda each: each[:3])[3] if found else None
+
+
+def _persistence(frame: pd.DataFrame, time: str, groups: tuple[str, ...]) -> float:
+    """How much a series' numbers resemble those one step before. It tells a week from a shop's number."""
+    rows = frame.sort_values(time)
+    numbers = rows.drop(columns=[time, *groups]).select_dtypes("number", exclude="timedelta").astype(float)
+    series = numbers.groupby([rows[name].to_numpy() for name in groups] or np.zeros(len(rows)))
+    likeness = 1 - (series.diff() ** 2).mean() / (2 * series.var().mean())
+    return round(float(likeness.clip(0).fillna(0).mean()) * 4) / 4 if len(likeness) else 0.0
+
+
+def _repeated_units(frame: pd.DataFrame, variables: Mapping[str, Variable]) -> tuple[str, ...]:
+    """The people or things that have several rows each, in a table without a time."""
+    for name, column in frame.items():
+        coded = is_whole(column) and not is_scale_name(name)
+        if not coded and variables[name].kind not in ("category", "text"):
+            continue
+        codes, units = column.factorize()
+        if not 3 <= len(units) <= len(frame) / 2 or frame.shape[1] < 3:
+            continue
+        sizes = np.bincount(codes[codes >= 0])
+        many = len(units) >= _FEWEST_UNITS
+        in_equal_blocks = np.ptp(sizes) == 0 and np.count_nonzero(np.diff(codes)) == len(units) - 1
+        numbered = not coded or units.max() - units.min() + 1 == len(units)
+        if means(name, "unit") and (many or coded) and (numbered or sizes.min() > 2):
+            return (name,)
+        if many and numbered and in_equal_blocks and frame.shape[1] > 3:
+            return (name,)
+        if many and (numbered or variables[name].levels) and _has_own_traits(frame, name):
+            return (name,)
+    return ()
+
+
+def _has_own_traits(frame: pd.DataFrame, name: str) -> bool:
+    """Whether several numbers belong to the label and not to the row, as a school's size does."""
+    numbers = frame.drop(columns=name).select_dtypes("number", exclude="timedelta")
+    varied = numbers.loc[:, numbers.nunique() > 2]
+    fixed = varied.groupby(frame[name]).nunique().max() == 1
+    return bool(fixed.sum() >= 2 and not fixed.all())
+
+
+def find_time(frame: pd.DataFrame) -> tuple[str, ...]:
+    columns = dict(frame.iloc[:, :200].items())
+    parts: dict[str | None, str] = {}
+    part_by_name = {name: part_of(column) for name, column in columns.items()}
+    for name, part in part_by_name.items():
+        parts.setdefault(part, name)
+    hour = (parts["hour"],) if "hour" in parts else ()
+    dated = [
+        name for name, column in columns.items() if part_by_name[name] != "year" and _holds_dates(column)
+    ]
+    if dated:
+        counts = {name: columns[name].nunique() for name in dated}
+        best = next(name for name in dated if 2 * counts[name] >= max(counts.values()))
+        dates = as_dates(columns[best]).dropna()
+        whole_days_repeat = dates.has_duplicates and (dates == dates.normalize()).all()
+        return (best, *hour) if whole_days_repeat and _spreads(frame, best, hour) else (best,)
+    if not ("year" in parts and parts.keys() & {"month", "week"}):
+        parts |= _paired_by_values(frame.iloc[:, :200])
+    for pattern in (
+        ("year", "month", "day"),
+        ("year", "week"),
+        ("year", "month"),
+        ("year", "quarter"),
+        ("year",),
+    ):
+        if all(part in parts for part in pattern):
+            return (*(parts[part] for part in pattern), *(hour if "day" in pattern else ()))
+    for position, (name, column) in enumerate(columns.items()):
+        if column.dtype.kind not in "iuf":
+            continue
+        like_years = position == 0 and column.dropna().between(1800, 2100).all() and column.nunique() > 4
+        named = _STEP_NAME.fullmatch(name_words(name))
+        if (named or (like_years and not is_identifier(column, by_name=True))) and _evenly_spaced(column):
+            return (name,)
+    return ()
+
+
+def _paired_by_values(frame: pd.DataFrame) -> dict[str | None, str]:
+    """The columns of a year and of its month or week, where the names do not settle them."""
+    parts = {name: possible_part(column) or counted_part(column) for name, column in frame.items()}
+    years = [name for name, part in parts.items() if part == "year"]
+    periods = [(name, part) for name, part in parts.items() if part in ("month", "week")]
+    for year, (name, part) in product(years[:_MOST_TRIED], periods[:_MOST_TRIED]):
+        if part and _divides_years(frame, year, name, part):
+            return {"year": year, part: name}
+    return {}
+
+
+def _divides_years(frame: pd.DataFrame, year: str, name: str, part: str) -> bool:
+    years, periods = part_values(frame[year], "year"), part_values(frame[name], part)
+    if possible_part(frame[name]):
+        return turn_with_the_years(years, periods, part) or fill_the_calendar(years, periods, part)
+    if not turn_with_the_years(years, periods, part):
+        return False
+    # A record that starts or ends within a year is one of time. Whole years could list shops.
+    if periods.groupby(years).nunique().nunique() > 1:
+        return True
+    named_as_unit = mentions(name, "unit") or is_identifier(frame[name], by_name=True)
+    return not (named_as_unit or label_units(periods, frame.drop(columns=[year, name])))
+
+
+def _evenly_spaced(column: pd.Series) -> bool:
+    gaps = np.diff(np.unique(column.dropna()))
+    return len(gaps) > 1 and bool(np.mean(np.isclose(gaps, gaps.min(), rtol=0.05)) >= 0.7)
+
+
+def _spreads(frame: pd.DataFrame, date: str, hour: tuple[str, ...]) -> bool:
+    """Whether the time of day varies within dates."""
+    return bool(hour) and frame.groupby(date)[hour[0]].nunique().max() > 1
+
+
+def _holds_dates(column: pd.Series) -> bool:
+    if column.dtype.kind == "M" or isinstance(column.dtype, pd.PeriodDtype):
+        return bool(column.notna().any())
+    head = column.iloc[:5000].dropna().drop_duplicates()[:30] if column.dtype.kind == "O" else column.iloc[:0]
+    return len(head) > 0 and not head.astype(str).str.isdecimal().any() and bool(as_dates(head).notna().all())

@@ -13,12 +13,9 @@ from ...notes import Note, Weight
 from ...words import named, quoted
 from ..tidy import name_words, require_columns
 from .dates import read_dates
-from .month_names import folded, month_of
 from .period_codes import dates_from_numbers
-from .period_labels import are_seasons, year_label
-from .period_parts import PER_YEAR, come_in_turn, part_reached
-from .period_weeks import week_starts
-from .spellings import time_of_day
+from .period_parts import PER_YEAR, come_in_turn, part_reached, week_starts
+from .spellings import are_seasons, folded, month_of, time_of_day, year_label
 from .timeline import as_stamps
 
 # "Fiscal year" is a year. "Last year" and "Per month" are amounts.

@@ -18,7 +18,6 @@ from core.questions.causes.problem import pose
 from core.questions.causes.settings import CausalSettings
 from core.questions.causes.simulation import random_problem, score
 from core.questions.causes.text import headline
-from core.tables.roles import Roles
 from core.tables.schema import as_table
 
 

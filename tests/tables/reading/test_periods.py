@@ -8,7 +8,7 @@ import pytest
 
 from core.tables.time.across import fiscal_notes
 from core.tables.time.panels.building import to_panel
-from core.tables.time.time_columns import find_time
+from core.tables.time.structure import find_time
 
 from .files import column, kinds, read
 

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.tables.reading.total_columns import average_columns, total_columns
+from core.tables.clues.identities import total_columns
 
 
 def parts(names, rows=40, seed=0):
@@ -52,7 +52,7 @@ def test_a_subtotal_near_its_parts_in_a_wide_table():
 def test_an_average_is_not_a_total():
     frame = parts("abc")
     frame = frame.assign(z=frame.mean(axis=1)).round(1)
-    assert (average_columns(frame), total_columns(frame)) == ({"z": ("a", "b", "c")}, {})
+    assert (total_columns(frame, average=True), total_columns(frame)) == ({"z": ("a", "b", "c")}, {})
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -63,4 +63,4 @@ def test_chance_copies_and_a_name_make_no_total(seed):
     amounts = parts(["a", "b", "Total"], seed=seed).round()
     copied = amounts.assign(copy=amounts.Total, zero=0, flag=rng.integers(2, size=40), again=amounts.Total)
     for frame in (answers, rare, amounts, copied):
-        assert total_columns(frame) == average_columns(frame) == {}
+        assert total_columns(frame) == total_columns(frame, average=True) == {}

@@ -11,7 +11,7 @@ import pandas as pd
 from ....errors import InputError
 from ....notes import Note, Weight, as_note
 from ....words import named, quoted
-from ...reading.total_columns import total_columns
+from ...clues.identities import total_columns
 from ...schema import Declarations, Table, as_table
 from ...tidy import as_names, name_words, require_columns
 from ...variables import Variable

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ....notes import Note, Weight
+from ....stats.identities import rounding_step
 from ....words import named, quoted
-from ...reading.rounding import rounding_step
-from ...reading.total_columns import total_columns
+from ...clues.identities import total_columns
 from .panel import Key, Overlap, Panel
 
 _FEWEST_ROWS = 8

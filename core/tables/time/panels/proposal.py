@@ -8,8 +8,7 @@ from ...roles import Roles
 from ...tidy import is_identifier, number_columns
 from ..across import dated_columns, is_part_of_year, side_time
 from ..settings import PanelSettings
-from ..structure import find_groups
-from ..time_columns import find_time
+from ..structure import find_groups, find_time
 from ..times import part_of
 from .measures import likeliest_amount
 
