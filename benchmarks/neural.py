@@ -13,8 +13,7 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from core.methods.neural.training import best_device
-from core.questions.forecast.engine.methods import METHODS
-from core.questions.forecast.engine.running import run
+from core.questions.forecast.engine.running import METHODS, run
 from core.questions.forecast.inputs import task_for
 from core.questions.forecast.settings import ForecastSettings
 from core.runtime.progress import silent

@@ -11,8 +11,7 @@ from .questions.change.settings import ChangeSettings
 from .questions.drivers.settings import DriverSettings
 from .questions.effect.settings import EffectSettings, WhatIfSettings
 from .questions.fit.settings import BestSettings, FitSettings
-from .questions.forecast.regressors.settings import PlanSettings
-from .questions.forecast.settings import ForecastSettings, ForecastView
+from .questions.forecast.settings import ForecastSettings, ForecastView, PlanSettings
 from .questions.impact.settings import ImpactSettings
 from .questions.summary.settings import SummarySettings
 from .settings import arguments, require_choice, with_columns_renamed

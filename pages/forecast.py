@@ -3,15 +3,14 @@
 import streamlit as st
 
 from core.methods.neural.support import install_command, outlook
-from core.questions.forecast.answer import asked_of
-from core.questions.forecast.engine.methods import METHODS
+from core.questions.forecast.answer import forecast_inputs
+from core.questions.forecast.engine.running import METHODS
 from core.questions.forecast.planning import planned_panel, proposed_forecast
 from core.questions.forecast.settings import METHOD_NAMES
 from pages.forecast_parts import evidence, planning
 from pages.forecast_parts.outlook import show_outlook
-from pages.forecast_parts.planning_scenarios import scenarios
-from pages.forecast_parts.planning_sidebar import plan_controls
-from pages.forecast_parts.sidebar import forecast_controls, starting_point
+from pages.forecast_parts.scenarios import scenarios
+from pages.forecast_parts.sidebar import forecast_controls, plan_controls, starting_point
 from pages.widgets import controls, jobs, show, state
 from pages.widgets.panel_controls import panel_controls
 
@@ -47,9 +46,9 @@ if METHODS[settings.method].slow:
         show.info(outlook(len(panel.frame)))
 
 view = controls.view(["Forecast", *VIEWS], key="forecast-view")
-asked = asked_of(table.project.choose(forecast=settings), jobs.run)
+inputs = forecast_inputs(table.project.choose(forecast=settings), jobs.run)
 if view == "Forecast":
-    show_outlook(asked)
+    show_outlook(inputs)
     notice.empty()  # It stands beside the answer from here on.
 else:
-    show.notes(dict.fromkeys((*work.notes, *VIEWS[view](asked))))
+    show.notes(dict.fromkeys((*work.notes, *VIEWS[view](inputs))))

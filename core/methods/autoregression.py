@@ -50,8 +50,8 @@ def continued(values: np.ndarray, task: Task, progress: Progress) -> np.ndarray:
     coefficients = _shrunk(grams, usable.sum(axis=1))
     weights = level + coefficients[:, :-1] @ (inputs - level)
     lags = np.arange(1, first + 1)
-    restless = ~mostly_zero(np.diff(values[-24:], axis=0))  # A rare sale or a rare change starts no drift.
-    drive = np.repeat(coefficients[:, -1:] * restless[:, None], task.horizon, axis=1)
+    drifting = ~mostly_zero(np.diff(values[-24:], axis=0))  # A rare sale or a rare change starts no drift.
+    drive = np.repeat(coefficients[:, -1:] * drifting[:, None], task.horizon, axis=1)
     return rolled(filled, stabilised(weights, lags, max(steps, task.horizon)), lags, drive).T
 
 
@@ -60,9 +60,9 @@ def _groups(steps: int, seasons: tuple[int, ...]) -> np.ndarray:
 
     A third of the steps are left to fit.
     """
-    reach = max(1, 2 * steps // 3 - 1)
-    seasons = tuple(season for season in seasons if season < reach)
-    base = seasons[0] if seasons else min(reach, 4)
+    longest_lag = max(1, 2 * steps // 3 - 1)
+    seasons = tuple(season for season in seasons if season < longest_lag)
+    base = seasons[0] if seasons else min(longest_lag, 4)
     groups = [range(lag, lag + 1) for lag in (1, 2, 3)] + [
         range(1, max(2, base // 2) + 1),
         range(1, 2 * base + 1),
@@ -75,7 +75,9 @@ def _groups(steps: int, seasons: tuple[int, ...]) -> np.ndarray:
         groups += [range(season, season + 1), range(season + 1, season + 2), range(1, season + 1)]
         groups += [range(season + shift, whole + shift + 1, season) for shift in (-1, 0, 1, 2)]
         groups += [range(1, whole + 1), range(season + 1, season + base + 1)]
-    groups = list(dict.fromkeys([range(1, base + 1), *(group for group in groups if group[-1] <= reach)]))
+    groups = list(
+        dict.fromkeys([range(1, base + 1), *(group for group in groups if group[-1] <= longest_lag)])
+    )
     return np.array([(group[0], group[-1], group.step) for group in groups])
 
 

@@ -96,9 +96,9 @@ def _smooth(
     steps = rows.shape[1]
     size = len(alpha)
     damping = np.float32(_DAMPING)
-    reaches = np.empty(steps, np.float32)
+    damped_sums = np.empty(steps, np.float32)
     for step in range(steps):
-        reaches[step] = (1 - _DAMPING ** leads[step]) / (1 - _DAMPING)
+        damped_sums[step] = (1 - _DAMPING ** leads[step]) / (1 - _DAMPING)
     paths = np.empty((len(rows), horizon, size), np.float32)
     losses = np.empty((len(rows), size), np.float32)
     for series in range(len(rows)):
@@ -137,11 +137,11 @@ def _smooth(
             later = step + leads[step]
             drift = drifts[step]
             if later < steps and not np.isnan(y[later]):
-                value, reach, climb = y[later], reaches[step], np.float32(leads[step] * drift)
+                value, damped_steps, climb = y[later], damped_sums[step], np.float32(leads[step] * drift)
                 i, j = later % short, later % long
                 weight = np.float32(step / steps)
                 for k in range(size):
-                    guess = level[k] + reach * slope[k] + climb * keep[k] + first[i, k] + second[j, k]
+                    guess = level[k] + damped_steps * slope[k] + climb * keep[k] + first[i, k] + second[j, k]
                     loss[k] += weight * abs(value - guess)
         for k in range(size):
             losses[series, k] = loss[k]

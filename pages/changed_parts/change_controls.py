@@ -6,17 +6,17 @@ from typing import Any
 import streamlit as st
 
 from core.errors import InputError
-from core.questions.change.answer import books_for, dated_layout, usual_drivers, usual_value
+from core.questions.change.answer import change_inputs, dated_layout, usual_drivers, usual_value
 from core.questions.change.choosing import chosen_spans, lengths
 from core.questions.change.measure import priced_pair
 from core.questions.change.settings import ChangeSettings
-from core.questions.forecast.regressors.settings import MAX_DRIVERS
+from core.questions.forecast.settings import MAX_DRIVERS
 from core.tables.tidy import number_columns
 from core.tables.time.panels.panel import Panel
 from core.tables.time.settings import PanelSettings
 from pages.widgets import controls, state
 
-from .moments import moment
+from .common import moment
 
 _PERIODS: dict[Any, str] = {
     "": "The latest whole period",
@@ -50,11 +50,11 @@ def change_controls(work: state.Workspace) -> ChangeSettings:
         settings = _advanced(work, layout, settings, numbers)
     drivers = usual_drivers(work.table, layout, settings) if settings.drivers is None else settings.drivers
     value = settings.value or (() if settings.price else usual_value(work.table, layout))
-    books = books_for(work.table, layout, replace(settings, value=value, drivers=drivers))
+    inputs = change_inputs(work.table, layout, replace(settings, value=value, drivers=drivers))
     with span_slot:
-        settings = _spans(books.ledger.panel, settings)
-        within = tuple(step for step in settings.within if step.column in books.candidates)
-        open_columns = [name for name in books.candidates if name not in {step.column for step in within}]
+        settings = _spans(inputs.ledger.panel, settings)
+        within = tuple(step for step in settings.within if step.column in inputs.candidates)
+        open_columns = [name for name in inputs.candidates if name not in {step.column for step in within}]
         by = ""
         if len(open_columns) > 1:
             by = controls.choose(

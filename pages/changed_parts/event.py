@@ -10,8 +10,7 @@ from core.questions.impact.settings import ImpactSettings
 from core.tables.time.panels.panel import Panel
 from pages.widgets import answers, controls, jobs, show, state
 
-from .moments import moment
-from .tables import rounded
+from .common import moment, rounded
 
 _LEVELS = (0.8, 0.9, 0.95)
 

@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from core.questions.change.answer import dated_layout, find_odd
 from core.questions.change.charts import odd_figure
 from core.questions.change.tables import odd_headline, odd_line, odd_table
-from core.questions.forecast.regressors.settings import PlanSettings
+from core.questions.forecast.settings import PlanSettings
 from core.tables.time.panels.panel import Panel
 from pages.widgets import show, state
 

@@ -15,7 +15,7 @@ from core.tables.time.panels.panel import Panel
 from pages.widgets import answers, jobs, show, state
 
 from .change_controls import change_controls
-from .tables import rounded
+from .common import rounded
 
 
 def up_or_down_view(work: state.Workspace, panel: Panel, sidebar: DeltaGenerator) -> None:

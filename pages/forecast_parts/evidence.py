@@ -9,9 +9,9 @@ from core.questions.forecast import evidence_charts as charts
 from core.questions.forecast import evidence_text as words
 from core.questions.forecast import tables
 from core.questions.forecast.analysis import forecast_panel
-from core.questions.forecast.answer import Asked, shown_series
+from core.questions.forecast.answer import ForecastInputs, shown_series
 from core.questions.forecast.charts import forecast_figure
-from core.questions.forecast.gaps.filling import inspect_panel
+from core.questions.forecast.filling import inspect_panel
 from core.questions.forecast.inputs import FEWEST_STEPS
 from core.questions.forecast.text import recipe_sentence
 from pages.widgets import jobs, show, state
@@ -21,8 +21,8 @@ from .common import amount_column, number_table, pick, pick_series
 _MOST_CUTOFFS = 120
 
 
-def accuracy(asked: Asked) -> tuple[str, ...]:
-    test = asked.backtest()
+def accuracy(inputs: ForecastInputs) -> tuple[str, ...]:
+    test = inputs.backtest()
     story = words.accuracy_story(test)
     show.story(story)
     left, right = st.columns(2)
@@ -38,14 +38,14 @@ def accuracy(asked: Asked) -> tuple[str, ...]:
     with st.expander("Error by series (%)", icon=":material/table:"):
         number_table(tables.series_error_table(test), "Each method's error for each series")
         show.download("Errors by method, window and series", test.errors, "forecast-errors")
-    _replay(asked)
+    _replay(inputs)
     return test.notes
 
 
-def _replay(asked: Asked) -> None:
+def _replay(inputs: ForecastInputs) -> None:
     st.subheader("Go back in time", anchor=False)
-    panel = asked.panel
-    settings = asked.settings
+    panel = inputs.panel
+    settings = inputs.settings
     steps = len(panel.frame)
     earliest = max(FEWEST_STEPS, min(steps // 3, steps - settings.horizon))
     usual = steps - settings.horizon
@@ -61,21 +61,21 @@ def _replay(asked: Asked) -> None:
             key=state.key(f"forecast-cut-{steps}-{usual}"),
             help="Everything after this is hidden from the forecast, and then drawn over it.",
         )
-    past = jobs.run("Forecasting from the past", forecast_panel, panel.until(cut), settings, asked.plan)
-    series = pick_series(panel, "forecast-replay", shown_series(asked.table, panel))
+    past = jobs.run("Forecasting from the past", forecast_panel, panel.until(cut), settings, inputs.plan)
+    series = pick_series(panel, "forecast-replay", shown_series(inputs.table, panel))
     show.text(words.replay_sentence(past, panel, series))
     show.chart(forecast_figure(past, series, outcome=panel), "An earlier forecast, and what then happened")
 
 
-def patterns(asked: Asked) -> tuple[str, ...]:
-    result = asked.forecast()
+def patterns(inputs: ForecastInputs) -> tuple[str, ...]:
+    result = inputs.forecast()
     if result.patterns is None:
         result = jobs.run(
             "Finding patterns",
             forecast_panel,
-            asked.panel,
-            replace(asked.settings, method="trmf"),
-            asked.plan,
+            inputs.panel,
+            replace(inputs.settings, method="trmf"),
+            inputs.plan,
         )
         show.caption("The chosen method has no shared patterns, so these are TRMF’s.")
     found = result.patterns
@@ -109,8 +109,8 @@ def patterns(asked: Asked) -> tuple[str, ...]:
     return result.notes
 
 
-def gaps(asked: Asked) -> tuple[str, ...]:
-    found = jobs.run("Filling the gaps", inspect_panel, asked.panel, asked.settings.seed)
+def gaps(inputs: ForecastInputs) -> tuple[str, ...]:
+    found = jobs.run("Filling the gaps", inspect_panel, inputs.panel, inputs.settings.seed)
     story = words.gaps_story(found)
     show.story(story)
     empty = (found.filled.count() - found.observed.count()).sort_values(ascending=False, kind="stable")
@@ -124,7 +124,7 @@ def gaps(asked: Asked) -> tuple[str, ...]:
             show.download("Filled table", lambda: tables.dated(found.filled), "filled-wide")
             show.download(
                 "A row per value, filled ones marked",
-                lambda: tables.filled_table(asked.panel, found),
+                lambda: tables.filled_table(inputs.panel, found),
                 "filled-long",
             )
     if len(found.oddities):

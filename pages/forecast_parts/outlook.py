@@ -5,7 +5,7 @@ from collections.abc import Hashable
 import streamlit as st
 
 from core.questions.forecast import tables
-from core.questions.forecast.answer import Asked, forecast_answer, shown_series, view_of
+from core.questions.forecast.answer import ForecastInputs, forecast_answer, shown_series, view_of
 from core.questions.forecast.charts import MOST_PANELS, forecast_figure, recent_steps, small_figure
 from core.questions.forecast.result import Forecast
 from core.questions.forecast.text import method_sentence
@@ -19,9 +19,9 @@ from .common import amount_column, number_table, pick, pick_series
 _CHARTS_ABREAST = 3
 
 
-def show_outlook(asked: Asked) -> None:
-    table = asked.table
-    panel = asked.panel
+def show_outlook(inputs: ForecastInputs) -> None:
+    table = inputs.table
+    panel = inputs.panel
     row = st.container(horizontal=True, vertical_alignment="center")
     with row:
         series = pick_series(panel, "forecast-series", shown_series(table, panel))

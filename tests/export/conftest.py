@@ -8,8 +8,7 @@ from core.questions.answer import directly
 from core.questions.causes.settings import CausalSettings
 from core.questions.effect.settings import WhatIfSettings
 from core.questions.fit.settings import FitSettings
-from core.questions.forecast.regressors.settings import PlanSettings
-from core.questions.forecast.settings import ForecastSettings
+from core.questions.forecast.settings import ForecastSettings, PlanSettings
 from core.questions.pins import answer_pin, pins_of
 from core.tables.reading.settings import ReadSettings
 from core.tables.settings import Preparation

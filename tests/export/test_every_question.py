@@ -18,8 +18,7 @@ from core.questions.change.settings import ChangeSettings, Within
 from core.questions.drivers.settings import DriverSettings
 from core.questions.effect.settings import EffectSettings, WhatIfSettings
 from core.questions.fit.settings import BestSettings, FitSettings
-from core.questions.forecast.regressors.settings import PlanSettings
-from core.questions.forecast.settings import ForecastSettings, ForecastView
+from core.questions.forecast.settings import ForecastSettings, ForecastView, PlanSettings
 from core.questions.impact.settings import ImpactSettings
 from core.questions.pins import answer_pin, pins_of, with_pins
 from core.questions.summary.settings import SummarySettings

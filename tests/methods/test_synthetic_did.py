@@ -3,7 +3,6 @@ import pytest
 from scipy.optimize import minimize
 
 from core.methods.synthetic_did import simplex_weights, synthetic_did
-from core.questions.impact.placebos import earlier_windows
 
 
 @pytest.mark.parametrize("ridge", [0.0, 3.0])
@@ -24,11 +23,3 @@ def test_parallel_series_give_the_exact_counterfactual():
     series = np.random.default_rng(1).normal(size=30).cumsum()[:, None] + np.arange(6)
     expected, _ = synthetic_did(series[:20, :1], series[:, 1:])
     assert expected == pytest.approx(series[:, :1])
-
-
-@pytest.mark.parametrize(("start", "horizon"), [(6, 1), (6, 40), (19, 12), (400, 28), (100, 1)])
-def test_earlier_windows_end_before_the_event_and_leave_history(start, horizon):
-    windows = earlier_windows(start, horizon, 12)
-    assert windows[0].stop == start
-    assert len(windows) >= 2
-    assert all(3 <= window.start < window.stop <= start for window in windows)

@@ -9,10 +9,9 @@ from core import Change, Event, Planned
 from core.export.script import script
 from core.project import Choices, Pin, Project, read_dataset
 from core.questions.answer import directly
-from core.questions.forecast.answer import asked_of, forecast_answer
-from core.questions.forecast.regressors.grid import future_grid, with_edits
-from core.questions.forecast.regressors.settings import PlanSettings
-from core.questions.forecast.settings import ForecastSettings, ForecastView
+from core.questions.forecast.answer import forecast_answer, forecast_inputs
+from core.questions.forecast.planning import future_grid, with_edits
+from core.questions.forecast.settings import ForecastSettings, ForecastView, PlanSettings
 from core.questions.pins import PinnedAnswer
 from core.tables.time.settings import PanelSettings
 
@@ -47,8 +46,11 @@ def press(app, label):
 
 
 def test_a_forecast_first_looks_as_far_ahead_as_the_plans_go():
-    assert asked_of(project(forecast=None), directly).settings.horizon == 4
-    assert asked_of(project(forecast=None, plan=PlanSettings(drivers=())), directly).settings.horizon == 13
+    assert forecast_inputs(project(forecast=None), directly).settings.horizon == 4
+    assert (
+        forecast_inputs(project(forecast=None, plan=PlanSettings(drivers=())), directly).settings.horizon
+        == 13
+    )
 
 
 def test_future_rows_make_a_driver_and_every_view_speaks_of_it():
@@ -104,8 +106,8 @@ def test_a_wide_table_forecasts_its_outcome_and_not_its_driver():
 
 def test_what_is_typed_in_the_grid_comes_back_in_it():
     def grid(planned, series):
-        asked = asked_of(project(plan=PlanSettings(planned=planned)), directly)
-        return future_grid(asked.plan, asked.panel, series)
+        inputs = forecast_inputs(project(plan=PlanSettings(planned=planned)), directly)
+        return future_grid(inputs.plan, inputs.panel, series)
 
     def typed(planned, series, value):
         after = grid(planned, series)

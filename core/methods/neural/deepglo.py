@@ -65,7 +65,7 @@ class GlobalPart:
                 progress(step)
                 optimiser.zero_grad()
                 misfit = ((values - f @ x).square() * seen).sum() / seen.sum().clamp(min=1)
-                (misfit + _LAMBDA * (x - self.trainer.steady.followed(x)).square().mean()).backward()
+                (misfit + _LAMBDA * (x - self.trainer.averaged.followed(x)).square().mean()).backward()
                 optimiser.step()
         self.patterns = torch.cat([self.patterns, self._projected(self._history.values[:, split:])], dim=1)
 
@@ -77,12 +77,12 @@ class GlobalPart:
 
     def followed(self) -> Tensor:
         """Series x steps: the global forecast of each step from the one before."""
-        return self.loadings @ self.trainer.steady.followed(self.patterns)
+        return self.loadings @ self.trainer.averaged.followed(self.patterns)
 
     def rolled(self, origins: Tensor, horizon: int) -> Tensor:
         """The patterns' futures: origins x rank x horizon, each kept within one range of its past."""
         low, high = self.patterns.aminmax(dim=1, keepdim=True)
-        return self.trainer.steady.rolled(self.patterns, origins, horizon).clamp(
+        return self.trainer.averaged.rolled(self.patterns, origins, horizon).clamp(
             2 * low - high, 2 * high - low
         )
 
@@ -104,8 +104,8 @@ def deepglo(values: np.ndarray, task: Task, progress: Progress) -> Prediction:
         ahead = torch.cat([before, shared.loadings @ patterns], dim=2)
         return network.rolled(history.values, origins, patterns.shape[2], ahead)
 
-    origins, reach = history.checks(task.horizon)
-    patterns = shared.rolled(origins, reach)
+    origins, leads = history.checks(task.horizon)
+    patterns = shared.rolled(origins, leads)
     hybrid.fit(
         history.split,
         lambda network: history.error(forecast(network, origins, patterns), origins),
@@ -127,4 +127,4 @@ def deepglo(values: np.ndarray, task: Task, progress: Progress) -> Prediction:
         shared.loadings.double().cpu().numpy() * history.scale[:, None],
         history.centre,
     )
-    return Prediction(history.restored(forecast(hybrid.steady, end, future)[0]), factors)
+    return Prediction(history.restored(forecast(hybrid.averaged, end, future)[0]), factors)

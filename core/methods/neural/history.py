@@ -51,10 +51,10 @@ class History:
 
     def checks(self, horizon: int) -> tuple[Tensor, int]:
         """Where the forecasts that are scored on the held-back steps begin, and how far they reach."""
-        reach = min(horizon, self.held // 2, 48)
-        count = np.clip(_CHECKED_CELLS // (reach * len(self.values)), 1, 32)
-        origins = np.unique(np.linspace(self.steps - reach, self.split, count, dtype=int))
-        return torch.tensor(origins, device=self.values.device), reach
+        leads = min(horizon, self.held // 2, 48)
+        count = np.clip(_CHECKED_CELLS // (leads * len(self.values)), 1, 32)
+        origins = np.unique(np.linspace(self.steps - leads, self.split, count, dtype=int))
+        return torch.tensor(origins, device=self.values.device), leads
 
     def error(self, forecasts: Tensor, origins: Tensor) -> Tensor:
         """Of forecasts (origins x series x steps ahead), against what happened."""

@@ -46,17 +46,17 @@ class Tcn(nn.Module):
     def forward(self, values: Tensor, memory: dict[int, Tensor] | None = None) -> Tensor:
         """Calls that share a `memory` carry on from each other, so that a further step costs only itself."""
         for level, layer in enumerate(self.layers):
-            reach = (self.kernel - 1) * 2**level
+            receptive_field = (self.kernel - 1) * 2**level
             if memory is not None:
                 values = torch.cat([memory[level], values], dim=2) if level in memory else values
-                memory[level] = values[..., -reach:]
+                memory[level] = values[..., -receptive_field:]
             output = nn.functional.conv1d(values, layer.weight, layer.bias, dilation=2**level)
             output = torch.cat([output[:, :1], output[:, 1:].relu()], dim=1)
             if level == 0:
                 direct = self.shortcut(values)
                 values = output
             else:
-                values = (output + values[:, : output.shape[1], reach:]) / 2
+                values = (output + values[:, : output.shape[1], receptive_field:]) / 2
         return (values + direct[..., -values.shape[2] :])[:, 0]
 
 

@@ -66,15 +66,15 @@ class Schedule:
 class Trainer(Generic[Network]):
     """Adam on `loss(network, end)`, the error on a random batch from the steps before `end`.
 
-    Forecasts come from `steady`, a running average of the weights, which is free of the last batch's noise.
+    Forecasts come from `averaged`, a running average of the weights, which is free of the last batch's noise.
     """
 
     def __init__(self, network: Network, loss: Callable[[Network, int], Tensor], schedule: Schedule) -> None:
         self._network, self._loss, self._schedule = network, loss, schedule
         self._optimiser = torch.optim.Adam(network.parameters(), schedule.rate)
         # Moving a copy, even to where it is, packs a GRU's weights together again as cuDNN needs them.
-        self.steady = copy.deepcopy(network).to(next(network.parameters()).device).requires_grad_(False)
-        self.steady.eval()
+        self.averaged = copy.deepcopy(network).to(next(network.parameters()).device).requires_grad_(False)
+        self.averaged.eval()
         self.best_round = 0
         self.step = Step(0.0, "")
         """The latest report of `fit`, which holds its loss curves."""
@@ -89,7 +89,7 @@ class Trainer(Generic[Network]):
             loss.backward()
             nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)
             self._optimiser.step()
-            for mean, weights in zip(self.steady.parameters(), self._network.parameters(), strict=True):
+            for mean, weights in zip(self.averaged.parameters(), self._network.parameters(), strict=True):
                 mean.lerp_(weights.detach(), _AVERAGING)
             losses.append(loss.detach())
         return torch.stack(losses).mean().item()
@@ -99,16 +99,16 @@ class Trainer(Generic[Network]):
         schedule = self._schedule
         trained: list[float] = []
         held: list[float] = []
-        least = check(self.steady).item()
-        best = copy.deepcopy(self.steady.state_dict())
+        least = check(self.averaged).item()
+        best = copy.deepcopy(self.averaged.state_dict())
         self.step = Step(0.0, message)
         while len(held) < min(schedule.rounds, self.best_round + schedule.patience):
             trained.append(self.round(end, progress, self.step))
-            held.append(check(self.steady).item())
+            held.append(check(self.averaged).item())
             if held[-1] <= least or len(held) <= schedule.warm_up:
-                least, best, self.best_round = held[-1], copy.deepcopy(self.steady.state_dict()), len(held)
+                least, best, self.best_round = held[-1], copy.deepcopy(self.averaged.state_dict()), len(held)
             curves = {"On the training data": tuple(trained), "On held-back data": tuple(held)}
             self.step = replace(self.step, fraction=len(held) / schedule.rounds, curves=curves)
             progress(self.step)
         self._network.load_state_dict(best)
-        self.steady.load_state_dict(best)
+        self.averaged.load_state_dict(best)

@@ -17,8 +17,8 @@ from ...tables.time.settings import Absent, Combine, PanelSettings
 from ...tables.time.spans import Span
 from ...tables.time.structure import find_groups
 from ...words import difference
-from ..forecast.regressors.settings import AUTO, Event
 from ..forecast.regressors.table_drivers import to_drivers
+from ..forecast.settings import AUTO, Event
 from .cells import cells_of
 from .choosing import chosen_spans, outside
 from .context import context
@@ -75,7 +75,7 @@ def explain_change(
         table = Table(table.frame.reset_index(names=frame.index.name or "date"), table.declared)
     layout = replace(_layout(table.frame, time, series, across, settings), absent=absent)
     plan = {"holidays": holidays, "events": tuple(events)}
-    return compare(read_books(table, layout, settings), settings, plan)
+    return compare(read_inputs(table, layout, settings), settings, plan)
 
 
 def _layout(
@@ -93,7 +93,7 @@ def _layout(
 
 
 @dataclass(frozen=True, eq=False)
-class Books:
+class ChangeInputs:
     """All that does not depend on the spans, so that a page can keep it."""
 
     subject: Subject
@@ -103,29 +103,29 @@ class Books:
     drivers: Mapping[str, pd.Series | pd.DataFrame]
 
 
-def read_books(table: Table, layout: PanelSettings, settings: ChangeSettings) -> Books:
+def read_inputs(table: Table, layout: PanelSettings, settings: ChangeSettings) -> ChangeInputs:
     if layout.time is None:
         raise InputError(NO_DATES)
     subject, ledger = measured(table, layout, settings)
     candidates = ledger.candidates([*subject.columns, *filter(None, (subject.weight, subject.quantity))])
     names = [name for name in settings.drivers or () if name not in (*subject.columns, subject.quantity)]
     drivers = to_drivers(table, names, ledger.panel, layout.time, layout.series) if names else {}
-    return Books(subject, ledger, tuple(candidates), drivers)
+    return ChangeInputs(subject, ledger, tuple(candidates), drivers)
 
 
 @one_blas_thread()
-def compare(books: Books, settings: ChangeSettings, plan: Mapping[str, Any]) -> ExplainedChange:
+def compare(inputs: ChangeInputs, settings: ChangeSettings, plan: Mapping[str, Any]) -> ExplainedChange:
     """`plan` holds the holidays and events, as `explain_history` takes them."""
-    subject, panel = books.subject, books.ledger.panel
-    before, after, notes = chosen_spans((books.ledger.unscreened or books.ledger).panel, settings)
+    subject, panel = inputs.subject, inputs.ledger.panel
+    before, after, notes = chosen_spans((inputs.ledger.unscreened or inputs.ledger).panel, settings)
     spans = before, after
     for span in spans:
-        if not span.holds(books.ledger.entries["time"]).any():
+        if not span.holds(inputs.ledger.entries["time"]).any():
             raise outside(span, panel)
-    ledger = books.ledger.within(settings.within)
+    ledger = inputs.ledger.within(settings.within)
     status = statuses(panel, before, after)
-    cells = cells_of(ledger, spans, status, (*books.candidates, *(settings.by or ())), subject)
-    ranking = cells.ranking(books.candidates)
+    cells = cells_of(ledger, spans, status, (*inputs.candidates, *(settings.by or ())), subject)
+    ranking = cells.ranking(inputs.candidates)
     by = tuple(ranking.index[:1]) if settings.by is None else tuple(dict.fromkeys(settings.by))
 
     totals = cells.whole("before"), cells.whole("after")
@@ -145,11 +145,11 @@ def compare(books: Books, settings: ChangeSettings, plan: Mapping[str, Any]) -> 
         base=cells.whole("before", continuing=True),
         courses=(cells.course("before", before), cells.course("after", after)),
         coverage=checked,
-        context=context(ledger, present & (status == CONTINUING), spans, {**plan, "drivers": books.drivers}),
+        context=context(ledger, present & (status == CONTINUING), spans, {**plan, "drivers": inputs.drivers}),
         notes=(
             *notes,
             *checked.notes,
-            *_ledger_notes(books, settings, spans, totals),
+            *_ledger_notes(inputs, settings, spans, totals),
             *_table_notes(panel.notes),
         ),
         panel=panel,
@@ -157,19 +157,19 @@ def compare(books: Books, settings: ChangeSettings, plan: Mapping[str, Any]) -> 
 
 
 def _ledger_notes(
-    books: Books, settings: ChangeSettings, spans: tuple[Span, Span], totals: tuple[float, float]
+    inputs: ChangeInputs, settings: ChangeSettings, spans: tuple[Span, Span], totals: tuple[float, float]
 ) -> tuple[Note, ...]:
     """A far value can be real, and a total without it is then wrong. So both figures are given."""
-    ledger = books.ledger
+    ledger = inputs.ledger
     if ledger.unscreened is None:
         return ledger.notes
     wild, *others = ledger.notes
     status = np.full(len(ledger.panel.keys), CONTINUING)
-    cells = cells_of(ledger.unscreened.within(settings.within), spans, status, (), books.subject)
+    cells = cells_of(ledger.unscreened.within(settings.within), spans, status, (), inputs.subject)
     every = cells.whole("before"), cells.whole("after")
     if np.allclose(every, totals, atol=0):
         return (Note(wild, wild.kind, Weight.DETAIL, wild.columns), *others)
-    change = difference(every[1] - every[0], books.subject.unit, signed=True)
+    change = difference(every[1] - every[0], inputs.subject.unit, signed=True)
     text = f"{wild} With every value, the change would be {change}."
     return (Note(text, wild.kind, wild.weight, wild.columns), *others)
 

@@ -13,11 +13,11 @@ from ...tables.time.settings import PanelSettings
 from ...words import capitalised
 from ..answer import Answer, Call, Chart, Details, Run
 from ..forecast.planning import ready_plan, shared_holidays
-from ..forecast.regressors.settings import PlanSettings
+from ..forecast.settings import PlanSettings
 from ..panel import proposed_settings, ready_panel
 from ..table import FRAME, ReadyTable, ready_table
-from . import context_text as words
-from .analysis import NO_DATES, Books, compare, read_books
+from . import text as words
+from .analysis import NO_DATES, ChangeInputs, compare, read_inputs
 from .charts import effect_bars, explained_bars, part_bars, side_by_side, waterfall
 from .choosing import lengths
 from .odd import OddPeriods, panel_oddities
@@ -40,11 +40,11 @@ def change_answer(project: Project, run: Run) -> Answer[ExplainedChange]:
     )
     if settings.drivers is None:
         settings = replace(settings, drivers=usual_drivers(table, layout, settings))
-    books = books_for(table, layout, settings)
-    if settings.period is None and layout.period in lengths(books.ledger.panel):
+    inputs = change_inputs(table, layout, settings)
+    if settings.period is None and layout.period in lengths(inputs.ledger.panel):
         settings = replace(settings, period=layout.period)
     plan = {"holidays": shared_holidays(table), "events": (project.choices.plan or PlanSettings()).events}
-    change = run("Splitting the change", compare, books, settings, plan)
+    change = run("Splitting the change", compare, inputs, settings, plan)
     grade, reason, check = words.graded(change)
 
     def details() -> Details:
@@ -121,10 +121,10 @@ def usual_drivers(table: ReadyTable, layout: PanelSettings, settings: ChangeSett
     ]
 
 
-def books_for(table: ReadyTable, layout: PanelSettings, settings: ChangeSettings) -> Books:
+def change_inputs(table: ReadyTable, layout: PanelSettings, settings: ChangeSettings) -> ChangeInputs:
     """Kept while only the spans or the split change."""
     measure = replace(settings, before=None, after=None, period=None, against=None, by=None, within=())
-    return table.run("Reading the rows", read_books, table.prepared, layout, measure)
+    return table.run("Reading the rows", read_inputs, table.prepared, layout, measure)
 
 
 def first_chart(change: ExplainedChange) -> Chart | None:

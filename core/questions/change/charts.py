@@ -9,10 +9,9 @@ from ...charts import BLUE, GREY, RED, canvas, faded, literal
 from ...tables.time.panels.measures import has_total
 from ...tables.time.spans import local
 from ...words import capitalised, counted
-from .context_text import explained_parts
 from .odd import OddPeriods
 from .result import ExplainedChange
-from .text import gap, measure_name, scale_of, size
+from .text import explained_parts, gap, measure_name, scale_of, size
 
 MOST_BARS = 8
 _LONGEST_LABEL = 32

@@ -168,8 +168,8 @@ def _usual(total: np.ndarray, before: np.ndarray, after: np.ndarray, ledger: Led
     now, past = changes[0], changes[1:]
     centre = past.mean() if alike else 0.0
     spread = np.sqrt(((past - centre) ** 2).sum() / (len(past) - 1) * (1 + 1 / separate))
-    reach = critical_value(USUAL, separate - 1) * spread + 1e-12
-    ends = np.array([now, centre - reach, centre + reach])
+    margin = critical_value(USUAL, separate - 1) * spread + 1e-12
+    ends = np.array([now, centre - margin, centre + margin])
     change, lower, upper = map(float, np.expm1(ends) if relative else ends)
     return Usual(change, lower, upper, relative, alike, len(past))
 

@@ -7,8 +7,8 @@ import numpy as np
 from ...notes import Note, Weight
 from ...stats.arrays import ratio
 from ...stats.series import average
-from ...tables.time.panels.lifetimes import between_values, cell_states
 from ...tables.time.panels.panel import Cell, Panel, is_gap
+from ...tables.time.panels.states import between_values, cell_states
 from ...tables.time.spans import Span, span_name
 from ...words import counted, difference, named, percent
 from .choosing import COVERED, covered

@@ -13,18 +13,13 @@ from ...stats.series import interpolated
 from ...tables.time.panels.frames import as_panel
 from ...tables.time.panels.panel import Panel
 from ...tables.time.panels.slips import without_slips
-from .engine.methods import METHODS
-from .engine.running import run
+from .engine.running import METHODS, run
 from .inputs import task_for, usable_values
-from .notes import model_notes, series_notes
-from .patterns import describe_patterns
-from .regressors.adjusted_run import AdjustedRun, put_back
-from .regressors.adjustment import adjust
-from .regressors.notes import adjustment_notes
+from .notes import adjustment_notes, model_notes, series_notes
+from .regressors.adjustment import AdjustedRun, adjust, put_back
 from .regressors.plan import Plan, read_plan
-from .result import Forecast, is_over, total_path
+from .result import Forecast, describe_patterns, is_over, measure_trials, total_path
 from .settings import ForecastSettings
-from .trials import measure_trials
 
 
 def forecast(

@@ -16,13 +16,13 @@ from ..answer import Answer, Call, Chart, Details, Run
 from ..panel import PANEL, ReadyPanel
 from ..table import ReadyTable, ready_table
 from . import checks as forecast_checks
-from . import planning_text as planning
 from . import tables as forecast_tables
+from . import text as words
 from .analysis import staged_forecast
 from .backtesting import Backtest, backtest_panel
-from .charts import MOST_PANELS, small_multiples
+from .charts import MOST_PANELS, parts_figure, small_multiples, with_scenarios
 from .evidence_charts import leaderboard_figure
-from .evidence_text import ERROR_MEANING, accuracy_story
+from .evidence_text import ERROR_MEANING, accuracy_story, adjustment_finding
 from .planning import (
     ReadyPlan,
     laid_out,
@@ -32,16 +32,15 @@ from .planning import (
     scenario_calls,
     scenarios_of,
 )
-from .planning_charts import parts_figure, with_scenarios
 from .regressors.plan import Plan
-from .regressors.scenarios import Scenario
 from .result import Forecast
+from .scenarios import Scenario
 from .settings import ForecastSettings, ForecastView
 from .text import advice, headline, method_sentence, subject_of
 
 
 @dataclass(frozen=True, eq=False)
-class Asked:
+class ForecastInputs:
     """All that a project's forecast is made from."""
 
     table: ReadyTable
@@ -63,35 +62,37 @@ class Asked:
         )
 
 
-def asked_of(project: Project, run: Run) -> Asked:
+def forecast_inputs(project: Project, run: Run) -> ForecastInputs:
     table = ready_table(project, run)
     arranged, plan_settings = planned_panel(table)
     settings = project.choices.forecast or proposed_forecast(table, arranged, plan_settings)
     ready = ready_plan(table, arranged, plan_settings, settings.horizon)
-    return Asked(table, arranged, ready, settings, laid_out(table, arranged, ready, settings.horizon))
+    return ForecastInputs(
+        table, arranged, ready, settings, laid_out(table, arranged, ready, settings.horizon)
+    )
 
 
 def forecast_answer(project: Project, run: Run) -> Answer[Forecast]:
-    asked = asked_of(project, run)
-    result = asked.forecast()
-    series = shown_series(asked.table, asked.panel)
-    changes = asked.ready.settings.scenarios
+    inputs = forecast_inputs(project, run)
+    result = inputs.forecast()
+    series = shown_series(inputs.table, inputs.panel)
+    changes = inputs.ready.settings.scenarios
     scenarios, unusable = run("Trying the scenarios", scenarios_of, result, changes, series)
     notes = run("Weighing the caveats", forecast_checks.answer_notes, result, series)
     grade, reason = run("Grading the forecast", forecast_checks.verdict, result, series, notes)
     subject = subject_of(result, series)
     figure = run("Drawing the forecast", with_scenarios, result, series, scenarios)
-    calls, printed = _script(asked, series, scenarios)
+    calls, printed = _script(inputs, series, scenarios)
     return Answer(
         question="What comes next?",
         headline=run("Summing up", headline, result, series),
-        chart=Chart(capitalised(subject), figure, planning.scenarios_caption(result, scenarios, series)),
+        chart=Chart(capitalised(subject), figure, words.scenarios_caption(result, scenarios, series)),
         grade=grade,
         reason=reason,
         notes=(
             *notes,
-            *asked.arranged.notes,
-            *asked.ready.notes,
+            *inputs.arranged.notes,
+            *inputs.ready.notes,
             *result.notes,
             *unusable,
             method_sentence(result),
@@ -100,29 +101,29 @@ def forecast_answer(project: Project, run: Run) -> Answer[Forecast]:
         advice="Do not plan on this forecast." if grade == "poor" else advice(result, series),
         result=result,
         settings={
-            "panel": asked.arranged.settings,
-            "plan": asked.ready.settings,
-            "forecast": asked.settings,
-            "forecast_view": view_of(asked.panel, series),
+            "panel": inputs.arranged.settings,
+            "plan": inputs.ready.settings,
+            "forecast": inputs.settings,
+            "forecast_view": view_of(inputs.panel, series),
         },
         calls=calls,
         printed=printed,
-        elaborate=lambda: _details(asked, result, series, scenarios),
+        elaborate=lambda: _details(inputs, result, series, scenarios),
     )
 
 
 def _script(
-    asked: Asked, series: Hashable | None, scenarios: Sequence[Scenario]
+    inputs: ForecastInputs, series: Hashable | None, scenarios: Sequence[Scenario]
 ) -> tuple[list[Call], list[str]]:
-    keywords = given(asked.settings) | asked.ready.script_keywords
-    calls = [*asked.arranged.calls, *asked.ready.calls, Call("result", "forecast", [PANEL], keywords)]
+    keywords = given(inputs.settings) | inputs.ready.script_keywords
+    calls = [*inputs.arranged.calls, *inputs.ready.calls, Call("result", "forecast", [PANEL], keywords)]
     printed = ["result.mean", "result.lower", "result.upper"]
     if series is None:
         printed.append("result.total")
     elif isinstance(series, Subtotal):
         calls.append(Call("subtotal", "Subtotal", [series.keys]))
         printed.append("result.path(subtotal)")
-    for call in scenario_calls(scenarios, asked.ready.settings.scenarios, series):
+    for call in scenario_calls(scenarios, inputs.ready.settings.scenarios, series):
         calls.append(call)
         printed.append(f"{call.result}.path")
     return calls, printed
@@ -151,9 +152,9 @@ def view_of(panel: Panel, series: Hashable | None) -> ForecastView:
 
 
 def _details(
-    asked: Asked, result: Forecast, series: Hashable | None, scenarios: Sequence[Scenario]
+    inputs: ForecastInputs, result: Forecast, series: Hashable | None, scenarios: Sequence[Scenario]
 ) -> Details:
-    run = asked.table.run
+    run = inputs.table.run
     charts = []
     names = tuple(result.mean.columns)
     if len(names) > 1:
@@ -161,20 +162,20 @@ def _details(
         title = "Each series" if drawn == names else f"The first {len(drawn)} series"
         charts.append(Chart(title, run("Drawing the series", small_multiples, result, drawn)))
     tables = dict(run("Listing the forecasts", forecast_tables.forecast_tables, result))
-    if result.adjusted.adjustment.effects and not planning.parts_of(result, series).empty:
-        caption = f"{planning.parts_sentence(result, series)} {planning.PARTS_MEANING}"
+    if result.adjusted.adjustment.effects and not words.parts_of(result, series).empty:
+        caption = f"{words.parts_sentence(result, series)} {words.PARTS_MEANING}"
         charts.insert(0, Chart("Why this number", parts_figure(result, series), caption))
-        tables["Parts"] = forecast_tables.dated(planning.parts_table(result, series))
-        tables["Effects tried"] = planning.effects_table(result)
+        tables["Parts"] = forecast_tables.dated(words.parts_table(result, series))
+        tables["Effects tried"] = words.effects_table(result)
     if scenarios:
-        tables["Scenarios"] = forecast_tables.dated(planning.scenarios_table(result, scenarios))
+        tables["Scenarios"] = forecast_tables.dated(words.scenarios_table(result, scenarios))
     try:
-        test = asked.backtest()
+        test = inputs.backtest()
     except InputError:  # A history too short to test still has its forecast.
         pass
     else:
         accuracy = accuracy_story(test)
-        with_and_without = planning.adjustment_finding(test)
+        with_and_without = adjustment_finding(test)
         compared = [f"{with_and_without.title}. {with_and_without.text}"] if with_and_without else []
         caption = " ".join((accuracy.answer, *compared, *accuracy.caveats, ERROR_MEANING))
         charts.append(Chart("How the methods did on the past", leaderboard_figure(test), caption))

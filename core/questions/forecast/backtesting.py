@@ -12,7 +12,7 @@ import pandas as pd
 
 from ...errors import InputError
 from ...notes import Weight
-from ...runtime.progress import Progress, part, silent
+from ...runtime.progress import Progress, Step, part, silent
 from ...runtime.threads import one_blas_thread
 from ...settings import require_range
 from ...stats.folds import outcomes, rolling_windows
@@ -21,14 +21,14 @@ from ...tables.time.panels.panel import Panel
 from ...tables.time.panels.slips import without_slips
 from ...words import counted
 from .analysis import read_arguments
-from .backtest_window import forecast_window
-from .engine.methods import LEADERBOARD, METHODS
-from .inputs import FEWEST_STEPS, usable_values
-from .regressors.adjustment import Adjustment
-from .regressors.notes import foresight_note
+from .engine.running import LEADERBOARD, METHODS, run
+from .history.past import predict
+from .inputs import FEWEST_STEPS, task_for, usable_values
+from .notes import foresight_note
+from .regressors.adjustment import Adjustment, adjust, put_back
 from .regressors.plan import Plan
-from .regressors.trial import verdict_table
-from .settings import MAX_WINDOWS, ForecastSettings
+from .regressors.selection import verdict_table
+from .settings import MAX_WINDOWS, METHOD_NAMES, ForecastSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,3 +172,59 @@ def _long(
         }
     )
     return table[known.any(axis=1)[window, series]].reset_index(drop=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Window:
+    means: list[np.ndarray]
+    """Each method's forecast."""
+    band: tuple[np.ndarray, np.ndarray]
+    unadjusted: np.ndarray
+    """With `band`, the chosen method's: its forecast without any effect."""
+    adjustment: Adjustment
+
+
+def forecast_window(
+    known: np.ndarray,
+    panel: Panel,
+    plan: Plan,
+    settings: ForecastSettings,
+    methods: list[str],
+    progress: Progress,
+    title: str,
+) -> Window:
+    seasons = panel.calendar.seasons
+    adjustment = adjust(known, plan, settings.horizon, seasons)
+    unadjusted = adjust(known, Plan(plan.index), settings.horizon, seasons)
+    rest = adjustment.removed(known)
+    task = task_for(rest, seasons, settings)
+    plain_task = task_for(known, seasons, settings) if adjustment.changes_anything else task
+    means = []
+    tuned = None
+    for position, name in enumerate(methods):
+        method = METHODS[name]
+        chosen = name == settings.method
+        if tuned and not chosen and not method.raw:
+            # The blend came first, and has already found the oddities and TRMF's settings.
+            means.append(adjustment.restored(predict((method.members[name], tuned), rest).mean))
+            continue
+        stretch = _titled(
+            part(progress, position / len(methods), (position + 1) / len(methods)),
+            f"{title}: {METHOD_NAMES[name]}",
+        )
+        if plan.for_method(method) is plan:
+            adjusted = put_back(run(rest, task, method, stretch, tried=chosen), adjustment)
+        else:
+            adjusted = put_back(run(known, plain_task, method, stretch, tried=chosen), unadjusted)
+        means.append(adjusted.mean)
+        tuned = tuned or adjusted.run.past
+        if chosen:
+            band = adjusted.band(known, settings.level)
+            without = adjusted.mean
+            if adjusted.adjustment.changes_anything:
+                without = run(known, plain_task, method, stretch, tried=False).mean
+    return Window(means, band, without, adjustment)
+
+
+def _titled(progress: Progress, title: str) -> Progress:
+    return lambda step: progress(Step(step.fraction, title, step.curves))

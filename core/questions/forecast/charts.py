@@ -1,22 +1,27 @@
-"""Charts of a forecast: one series, the total, or many side by side."""
+"""Charts of a forecast: one series, the total or many side by side; its parts; and scenarios."""
 
 from collections.abc import Hashable, Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ...charts import BLUE, GREEN, GREY, MAX_POINTS, ORANGE, PURPLE, band, canvas, literal
+from ...charts import BLUE, GREEN, GREY, MAX_POINTS, ORANGE, PURPLE, RED, SKY, band, canvas, literal
 from ...tables.time.panels.panel import Panel, is_sum
 from ...tables.time.spans import local
 from .comparison import history_of, outcome_of
 from .result import Forecast
+from .scenarios import Scenario
 from .tables import time_title
-from .text import measure_of
+from .text import measure_of, parts_table
 
 MOST_PANELS = 12
 _COLUMNS = 3
+
+_SCENARIO_COLOURS = (RED, GREEN, ORANGE, PURPLE, SKY)
+_MOST_BARS = 100
 
 
 def times(index: pd.Index) -> np.ndarray:
@@ -191,3 +196,58 @@ def small_multiples(result: Forecast, series: Sequence[Hashable]) -> go.Figure:
             trace.legendgroup = trace.name
             traces.append(trace)
     return go.Figure(traces, canvas(height=100 + 150 * rows).layout.to_plotly_json() | layout)
+
+
+def with_scenarios(result: Forecast, series: Hashable | None, scenarios: Sequence[Scenario]) -> go.Figure:
+    """The forecast, and a dashed line for each scenario."""
+    lines = [
+        line(each.path["scenario"], literal(each.name), colour, "dash", hovertemplate="%{y:,.4~r}")
+        for each, colour in zip(scenarios, cycle(_SCENARIO_COLOURS))
+    ]
+    return forecast_figure(result, series).add_traces(lines)
+
+
+def difference_figure(result: Forecast, other: Scenario, place: int) -> go.Figure:
+    """`place` is the scenario's among the others, which gives its colour."""
+    colour = _SCENARIO_COLOURS[place % len(_SCENARIO_COLOURS)]
+    path = other.path
+    name = f"{100 * result.settings.level:g}% band"
+    traces = [
+        band(times(path.index), path["lower"], path["upper"], name, colour),
+        line(path["difference"], "Difference", colour, hovertemplate="%{y:+,.4~r}"),
+    ]
+    zero = {"rangemode": "tozero", "zeroline": True, "zerolinecolor": GREY}
+    figure = canvas(time_title(path.index), "Against the forecast", height=280, yaxis=zero, hovermode="x")
+    return figure.add_traces(traces)
+
+
+def parts_figure(result: Forecast, series: Hashable | None) -> go.Figure:
+    """The forecast and its level above; below, what each part adds to the level."""
+    table = parts_table(result, series)
+    x = times(table.index)
+    hover: dict[str, Any] = {"hovertemplate": "%{y:,.4~r}"}
+    traces = [
+        line(table["Forecast"], "Forecast", BLUE, width=3, **hover),
+        line(table["Level"], "Level", GREY, "dash", **hover),
+    ]
+    parts: pd.DataFrame = table.drop(columns=["Forecast", "Level"])
+    for (name, part), colour in zip(parts.loc[:, parts.any()].items(), cycle((SKY, *_SCENARIO_COLOURS[:-1]))):
+        below: dict[str, Any] = {"yaxis": "y2", "hovertemplate": "%{y:+,.3~r}"}
+        if len(x) > _MOST_BARS:
+            traces.append(line(part, literal(name), colour, **below))
+        else:
+            traces.append(
+                go.Bar(x=x, y=part.to_numpy(), name=literal(name), marker={"color": colour}, **below)
+            )
+    figure = canvas(
+        time_title(table.index),
+        value_title(result, series),
+        height=460,
+        barmode="relative",
+        hovermode="x unified",
+        hoversubplots="axis",
+        xaxis={"anchor": "y2"},
+        yaxis={"domain": [0.56, 1]},
+        yaxis2={"domain": [0, 0.5], "title": {"text": "Added to the level"}, "automargin": True},
+    )
+    return figure.add_traces(traces).update_layout(legend_traceorder="normal")

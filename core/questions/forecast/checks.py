@@ -11,10 +11,9 @@ from ...tables.time.panels.panel import is_sum
 from ...words import counted, named, percent
 from ..grading import Finding, Grade
 from .comparison import compared_rows
-from .engine.methods import BASELINES, METHODS
+from .engine.running import BASELINES, METHODS
 from .notes import series_notes
-from .result import Forecast
-from .trials import errors_of_sum
+from .result import Forecast, errors_of_sum
 
 GOOD = 0.1
 FAIR = 0.3

@@ -19,7 +19,7 @@ _SLIGHT_GAP = 0.02
 
 
 @dataclass(frozen=True)
-class Part:
+class Contribution:
     """What some series add to the change, per period."""
 
     series: tuple[Hashable, ...]
@@ -35,9 +35,9 @@ class PastComparison:
     """How many periods were compared: those in which a series was recorded in full."""
     before: float
     now: float
-    new: Part
-    closed: Part
-    unrecorded: Part
+    new: Contribution
+    closed: Contribution
+    unrecorded: Contribution
     """What the forecast has over the cells that were missing or part-filled."""
     like_before: float
     like_now: float
@@ -75,9 +75,9 @@ def compare(result: Forecast, members: np.ndarray) -> PastComparison | None:
     def per_period(amounts: np.ndarray, where: np.ndarray | bool = True) -> float:
         return float(np.sum(amounts, where=where) / len(amounts))
 
-    def part(where: np.ndarray) -> Part:
+    def part(where: np.ndarray) -> Contribution:
         where = where & (now != before)
-        return Part(tuple(names[where.any(axis=0)]), per_period(now - before, where))
+        return Contribution(tuple(names[where.any(axis=0)]), per_period(now - before, where))
 
     closed = panel.ended[members]
     new = (states == Cell.UNOPENED).any(axis=0) & ~closed

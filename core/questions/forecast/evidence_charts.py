@@ -9,10 +9,9 @@ from ...charts import BLUE, GREEN, GREY, MAX_POINTS, ORANGE, PALETTE, RED, canva
 from ...words import capitalised, number, percent
 from .backtesting import Backtest
 from .charts import line, recent_steps, times
-from .engine.methods import BASELINES
-from .gaps.filling import Gaps
-from .patterns import Patterns
-from .result import Forecast
+from .engine.running import BASELINES
+from .filling import Gaps
+from .result import Forecast, Patterns
 from .settings import METHOD_NAMES
 from .tables import time_title
 

@@ -13,11 +13,9 @@ from ..grading import Finding, Story
 from .backtesting import Backtest
 from .checks import off
 from .comparison import outcome_of
-from .engine.methods import BASELINES
-from .gaps.filling import Gaps
-from .patterns import Patterns
-from .planning_text import adjustment_finding
-from .result import Forecast
+from .engine.running import BASELINES
+from .filling import Gaps
+from .result import Forecast, Patterns
 from .settings import METHOD_NAMES
 from .text import ahead
 
@@ -152,3 +150,16 @@ def gaps_story(gaps: Gaps) -> Story:
     if min(line, season) * (1 + _TIE) + 1e-4 < own:
         return Story(answer, checks=(Finding("caution", title, f"{text} The simpler way did better."),))
     return Story(answer, checks=(Finding("passed", title, text),))
+
+
+def adjustment_finding(test: Backtest) -> Finding | None:
+    """The error with the effects and without. None if the backtest used none."""
+    own = test.leaderboard[test.settings.method]
+    if np.isnan(own) or np.isclose(own, test.unadjusted, rtol=1e-9, atol=0):
+        return None
+    title = "With and without holidays, drivers and events"
+    text = f"With them it was off by {off(own)}; without, by {off(test.unadjusted)}."
+    if own > test.unadjusted * (1 + _TIE):
+        remedy = "These windows may have held few of the periods that they bear on. If not, switch them off."
+        return Finding("caution", title, f"{text} Here they did harm.", remedy)
+    return Finding("passed", title, text)

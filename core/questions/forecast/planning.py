@@ -1,29 +1,39 @@
-"""The holidays, drivers and events of a project, as the keywords that `forecast` takes."""
+"""A project's holidays, drivers and events: possible drivers, typed plans, and `forecast`'s keywords."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from ...errors import InputError
 from ...notes import Note, Weight
+from ...tables.roles import Roles
+from ...tables.schema import Table
 from ...tables.time.panels.measures import has_total
+from ...tables.time.panels.panel import Panel
 from ...tables.time.panels.proposal import value_columns
 from ...tables.time.settings import PanelSettings
+from ...tables.time.timeline import as_stamps
+from ...tables.time.times import part_of, row_times
 from ...words import named
 from ..answer import Call, Code
 from ..panel import PANEL, ReadyPanel, ready_panel
 from ..table import FRAME, ReadyTable
 from .inputs import propose_forecast
-from .regressors.columns import driver_columns, filled_ahead, planned_periods
 from .regressors.events import events_within
 from .regressors.explaining import found_place
 from .regressors.plan import Plan, read_plan
-from .regressors.scenarios import Scenario, scenario
-from .regressors.settings import AUTO, COMMON, Change, PlanSettings
-from .regressors.table_drivers import to_drivers
+from .regressors.table_drivers import panel_rows, to_drivers
 from .result import Forecast
-from .settings import ForecastSettings
+from .scenarios import Scenario, scenario
+from .settings import AUTO, COMMON, MAX_DRIVERS, Change, ForecastSettings, Planned, PlanSettings, as_moment
+
+_MOST_COLUMNS = 200
+"""A wider table holds series."""
+_MOSTLY_FILLED = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,3 +162,81 @@ def scenario_calls(
 
 def _named(changes: Sequence[Change], name: str) -> list[Change]:
     return [change for change in changes if change.scenario == name]
+
+
+def driver_columns(table: Table, layout: PanelSettings, roles: Roles) -> tuple[str, ...]:
+    """Those that change over time within a series, and are neither its keys nor a part of the date."""
+    if layout.across or layout.time is None:
+        return ()
+    frame = table.frame
+    only_value = layout.value if len(layout.value) == 1 else ()
+    taken = {*layout.time, *layout.series, *only_value, *roles.ignored}
+    names = [name for name in frame.columns if name not in taken][:_MOST_COLUMNS]
+    usable = [name for name in names if table.schema[name].kind not in ("text", "date")]
+    keys = [frame[name] for name in layout.series] or np.zeros(len(frame))
+    varies = frame[usable].groupby(keys, dropna=False).nunique(dropna=False).max() > 1
+    return tuple(name for name in usable if varies[name] and not part_of(frame[name]))
+
+
+def filled_ahead(
+    table: Table, layout: PanelSettings, roles: Roles, outcomes: Sequence[str]
+) -> tuple[str, ...]:
+    """The columns with values in the rows after the outcomes' last: plans, or a weather forecast."""
+    if layout.across or layout.time is None or not outcomes:
+        return ()
+    frame = table.frame
+    times = as_stamps(row_times(frame, layout.time)[0])
+    recorded = frame[list(outcomes)].notna().any(axis="columns").to_numpy()
+    ahead = np.asarray(times > times[recorded].max())
+    if not ahead.any():
+        return ()
+    never = {*outcomes, *roles.consequences}
+    names = (name for name in driver_columns(table, layout, roles) if name not in never)
+    return tuple(name for name in names if frame[name][ahead].notna().any())[:MAX_DRIVERS]
+
+
+def planned_periods(frame: pd.DataFrame, layout: PanelSettings, panel: Panel, drivers: Sequence[str]) -> int:
+    """How far past the panel's end the table's plans reach. A driver that has none does not count."""
+    ahead = panel_rows(panel, row_times(frame, layout.time or ())[0]) + 1 - len(panel.frame)
+    horizons = []
+    for name in drivers:
+        filled = frame[name].notna().to_numpy()
+        # A column such as Promotion is left blank when there is none.
+        known = filled if filled[ahead <= 0].mean() > _MOSTLY_FILLED else slice(None)
+        horizons.append(int(ahead[known].max(initial=0)))
+    return min(filter(None, horizons), default=0)
+
+
+def future_grid(plan: Plan, panel: Panel, series: str | None) -> pd.DataFrame:
+    """Periods ahead x drivers, for one series or, with None, where all that still run agree."""
+    steps = len(panel.frame)
+    chosen = panel.running if series is None else panel.frame.columns.map(str) == series
+    columns = {}
+    for driver in plan.drivers:
+        values = np.broadcast_to(driver.values[steps:], (len(plan.index) - steps, len(chosen)))[:, chosen]
+        column = pd.Series(np.where((values == values[:, :1]).all(axis=1), values[:, 0], np.nan))
+        levels = dict(enumerate(map(str, driver.variable.levels)))
+        columns[driver.name] = column.map(levels).astype("str") if levels else column
+    return pd.DataFrame(columns).set_axis(plan.index[steps:])
+
+
+def with_edits(
+    planned: Sequence[Planned], before: pd.DataFrame, after: pd.DataFrame, series: str | None
+) -> tuple[Planned, ...]:
+    """A cell that was emptied goes back to the table's value."""
+    edited = (before != after) & (before.notna() | after.notna())
+    cells = {(each.driver, each.time, each.series): each for each in planned}
+    for row, column in np.argwhere(edited.to_numpy()):
+        stamp, driver, value = before.index[row], before.columns[column], after.iat[row, column]
+        time = as_moment(stamp) if isinstance(stamp, pd.Timestamp) else float(stamp)
+        # A value for all series replaces those for single ones.
+        cells = {
+            key: each
+            for key, each in cells.items()
+            if key[:2] != (driver, time) or series not in (None, key[2])
+        }
+        if not pd.isna(value):
+            cells[driver, time, series] = Planned(
+                driver, time, value if isinstance(value, str) else float(value), series
+            )
+    return tuple(cells.values())

@@ -1,4 +1,4 @@
-"""What `forecast` returns."""
+"""What `forecast` returns: its paths, its record in past trials, and its shared patterns."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
@@ -9,16 +9,116 @@ import pandas as pd
 
 from ...methods.forecaster import TrmfSettings
 from ...notes import Note
+from ...stats.arrays import ratio
+from ...stats.folds import outcomes
+from ...stats.series import average, relative_error, standardised
 from ...tables.tidy import as_names
 from ...tables.time.panels.panel import Measure, Panel, Subtotal
 from ...tables.time.panels.subtotals import subtotals
-from .engine.running import Run
-from .patterns import Patterns
-from .regressors.adjusted_run import AdjustedRun
-from .regressors.parts import Part, forecast_parts
-from .regressors.trial import verdict_table
+from .engine.running import Run, baseline_trials
+from .regressors.adjustment import AdjustedRun, Part, forecast_parts
+from .regressors.selection import verdict_table
 from .settings import ForecastSettings
-from .trials import Trials
+
+_LEAST_SHARE = 0.001
+
+
+@dataclass(frozen=True, eq=False)
+class Patterns:
+    """Numbered from 1 by share. Each has variance 1, and rises when most of its followers do."""
+
+    values: pd.DataFrame
+    """Past and future periods x patterns."""
+    loadings: pd.DataFrame
+    """Series x patterns, in standard deviations of the series."""
+    shares: pd.Series
+    """The share of the variation that each pattern explains, with all series counting alike."""
+    explained: pd.Series
+    """The share of each series' variation that the patterns explain."""
+    lag_weights: pd.DataFrame | None
+    """Lags x patterns, if the patterns follow autoregressions."""
+    centre: pd.Series
+    scale: pd.Series
+
+    def shared(self, series: Hashable) -> pd.Series:
+        """The part of one series that the patterns account for, in its own units."""
+        return self.centre[series] + self.scale[series] * (self.values @ self.loadings.loc[series])
+
+
+def describe_patterns(done: Run, values: np.ndarray, times: pd.Index, names: pd.Index) -> Patterns | None:
+    factors = done.factors
+    past = done.past
+    if factors is None:
+        return None
+    history = past.history(values)
+    names = names[past.modelled]
+    scale = standardised(history)[2]
+    _, middle, size = standardised(factors.patterns[: len(history)])
+    patterns = (factors.patterns - middle) / size
+    loadings = factors.loadings * size / scale[:, None]
+    centre = factors.centre + factors.loadings @ middle
+    seen = ~np.isnan(history)
+    y = np.where(seen, (history - centre) / scale, 0.0)
+    fit = seen * (patterns[: len(history)] @ loadings.T)
+    # |y|^2 - |y - fit|^2 = <fit, 2y - fit>, which splits exactly over the terms of the fit.
+    shares = ((2 * y - fit).T @ patterns[: len(history)] * loadings).sum(axis=0) / seen.sum()
+    order = np.argsort(-shares, kind="stable")[: max(1, (shares >= _LEAST_SHARE).sum())]
+    signs = np.where((loadings[:, order] ** 3).sum(axis=0) < 0, -1, 1)
+    numbers = pd.RangeIndex(1, len(order) + 1, name="pattern")
+    unexplained = ratio(average((y - fit) ** 2), average(seen * 1.0))
+    lags = pd.Index(factors.lags, name="lag")
+    return Patterns(
+        pd.DataFrame(patterns[:, order] * signs, times[past.start :], numbers),
+        pd.DataFrame(loadings[:, order] * signs, names, numbers),
+        pd.Series(shares[order].clip(0, 1), numbers),
+        pd.Series((1 - unexplained).clip(0, 1), names),
+        None if factors.weights is None else pd.DataFrame(factors.weights[order].T, lags, numbers),
+        pd.Series(centre, names),
+        pd.Series(scale, names),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Trials:
+    """Each error is ND: the sum of the absolute errors over the sum of the absolute values."""
+
+    windows: int
+    error: float
+    baseline: str
+    """The better in the same windows of seasonal_naive and naive."""
+    baseline_error: float
+    by_series: pd.Series
+
+
+def measure_trials(panel: Panel, done: Run) -> Trials:
+    values = panel.values
+    actual = outcomes(values, done.origins, len(done.mean))
+    errors = done.trials - actual
+    seen = np.where(np.isnan(errors), np.nan, actual)
+    rivals = {
+        name: float(relative_error(each - seen, seen)) for name, each in baseline_trials(values, done).items()
+    }
+    baseline = "seasonal_naive" if rivals["seasonal_naive"] < rivals["naive"] else "naive"
+    return Trials(
+        windows=len(done.origins),
+        error=float(relative_error(errors, seen)),
+        baseline=baseline,
+        baseline_error=rivals[baseline],
+        by_series=pd.Series(relative_error(errors, seen, (0, 1)), panel.frame.columns),
+    )
+
+
+def errors_of_sum(values: np.ndarray, done: Run, members: np.ndarray) -> tuple[float, float]:
+    """For the sum of some series: the error of single periods, and that of a whole horizon's average."""
+    actual = outcomes(values[:, members], done.origins, len(done.mean))
+    errors = done.trials[..., members] - actual
+    known = ~np.isnan(errors).all(axis=2)
+    sums = np.where(known, np.nansum(np.where(np.isnan(errors), np.nan, actual), axis=2), np.nan)
+    misses = np.where(known, np.nansum(errors, axis=2), np.nan)
+    counts = known.sum(axis=1)
+    long = 2 * counts >= counts.max(initial=0)
+    of_average = relative_error(average(misses[long], 1), average(sums[long], 1))
+    return float(relative_error(misses, sums)), float(of_average)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -9,11 +9,9 @@ from ...tables.time.panels.subtotals import levels, subtotals
 from .backtesting import Backtest
 from .checks import series_grades
 from .comparison import series_changes
-from .gaps.filling import Gaps
-from .patterns import Patterns
-from .result import Forecast
+from .filling import Gaps
+from .result import Forecast, Patterns, errors_of_sum
 from .settings import METHOD_NAMES
-from .trials import errors_of_sum
 
 
 def time_title(index: pd.Index) -> str:

@@ -17,13 +17,12 @@ from ...tables.time.panels.slips import slip_cells, without_slips
 from ...tables.time.settings import Combine
 from ...tables.time.spans import span_name, span_of_rows
 from ...words import counted, named
-from ..forecast.gaps.imputation import imputed
+from ..forecast.imputation import imputed
 from ..forecast.inputs import usable_values
-from ..forecast.regressors.settings import AUTO
-from .comparison import MOST_DONORS, compared
+from ..forecast.settings import AUTO
+from .counterfactual import MOST_DONORS, from_donors, from_own_past
 from .groups import control_series, event_rows, straddled, treated_series, without_totals
 from .members import MEMBERS
-from .own_past import from_own_past
 from .result import Impact
 from .settings import ImpactSettings
 
@@ -75,7 +74,7 @@ def panel_impact(
     names, before = panel.frame.columns, start - first
     if controls.any():
         donors = _filled(panel.values[first:stop, controls], panel)
-        found = compared(bridged.to_numpy(), donors, before, _season(panel, before), progress)
+        found = from_donors(bridged.to_numpy(), donors, before, _season(panel, before), progress)
     else:
         found = from_own_past(bridged, before, holidays, progress)
     if controls.sum() > MOST_DONORS:

@@ -8,7 +8,7 @@ from ...tables.time.panels.measures import has_total
 from ...tables.time.panels.panel import Panel
 from ..answer import Answer, Call, Chart, Details, Run
 from ..change.answer import dated_layout
-from ..forecast.regressors.settings import PlanSettings
+from ..forecast.settings import PlanSettings
 from ..panel import PANEL, ready_panel
 from ..table import ready_table
 from . import text as words

@@ -1,4 +1,4 @@
-"""What happened against what would have, and the placebos that the difference is placebo_misses by."""
+"""What happened against what would have, and the placebos that the difference is judged by."""
 
 import numpy as np
 import plotly.graph_objects as go

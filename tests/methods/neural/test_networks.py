@@ -132,5 +132,5 @@ def test_training_stops_early_and_keeps_its_best_round():
     trained, held = trainer.step.curves.values()
     assert len(held) == np.argmin(held) + 1 + 3 < 50
     assert (np.diff(trained) < 0).all()
-    assert abs(trainer.steady.bias.item() - 3) == pytest.approx(min(held), abs=1e-6)
+    assert abs(trainer.averaged.bias.item() - 3) == pytest.approx(min(held), abs=1e-6)
     assert min(held) < 0.25

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import fill_gaps, forecast
-from core.questions.forecast.engine.methods import LEADERBOARD
+from core.questions.forecast.engine.running import LEADERBOARD
 
 from .panels import dated, miss, monthly, noisy, waves
 

@@ -4,7 +4,7 @@ import pytest
 
 from core import InputError, backtest, forecast
 from core.methods.forecaster import Prediction
-from core.questions.forecast.engine.methods import LEADERBOARD, METHODS, Method
+from core.questions.forecast.engine.running import LEADERBOARD, METHODS, Method
 
 from .panels import monthly
 

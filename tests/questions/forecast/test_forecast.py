@@ -8,7 +8,7 @@ import pytest
 from core import Cancelled, InputError, forecast
 from core.questions.forecast.analysis import forecast_panel, staged_forecast
 from core.questions.forecast.engine.blending import blend_weights
-from core.questions.forecast.engine.methods import LEADERBOARD
+from core.questions.forecast.engine.running import LEADERBOARD
 from core.questions.forecast.regressors.plan import read_plan
 from core.questions.forecast.settings import ForecastSettings
 from core.runtime.jobs import Runner

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from core import fill_gaps
-from core.questions.forecast.gaps.filling import inspect_gaps, inspect_panel
-from core.questions.forecast.gaps.imputation import hide_like_gaps
+from core.questions.forecast.filling import inspect_gaps, inspect_panel
+from core.questions.forecast.imputation import hide_like_gaps
 from core.tables.time.panels.frames import as_panel
 
 from .panels import dated, miss, monthly, noisy, waves

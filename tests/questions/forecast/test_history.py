@@ -6,10 +6,8 @@ import pytest
 
 from core import forecast, to_panel
 from core.methods.forecaster import Task
-from core.questions.forecast.history.breaks import level_shifts, outages
-from core.questions.forecast.history.plateaus import plateaus
-from core.stats.anomalies import _medians_of_five
-from core.stats.series import quantile
+from core.questions.forecast.history.breaks import level_shifts, odd_limit, outages, plateaus
+from core.stats.anomalies import ODD
 
 from .panels import dated
 
@@ -88,17 +86,16 @@ def test_retail_months_go_on_in_fours_and_fives():
     np.testing.assert_allclose(result.mean["sales"], 250 * weeks[36:], rtol=0.03)
 
 
-@pytest.mark.parametrize("count", [3, 12])
-def test_the_running_median_of_five_is_pandas(count):
-    rng = np.random.default_rng(0)
-    rows = np.where(rng.random((count, 400)) < 0.4, np.nan, rng.normal(size=(count, 400)))
-    expected = pd.DataFrame(rows).rolling(5, min_periods=1).median().iloc[min(count, 5) - 1 :].fillna(0)
-    np.testing.assert_allclose(_medians_of_five(rows), expected)
+def test_a_pause_in_slow_growth_is_no_plateau():
+    assert not plateaus(shaken(np.minimum(1000 + 4 * MONTHS, 1200.0), 0.002)[:72, None], Task(12))
+    assert plateaus(shaken(np.minimum(100 + 22 * MONTHS, 1200.0), 0.002)[:72, None], Task(12))
 
 
-@pytest.mark.parametrize("share", [0, 0.05, 0.5, 0.9, 1])
-def test_a_quantile_with_gaps_and_ties_is_pandas(share):
+def test_a_timetable_that_has_just_changed_is_not_set_aside():
     rng = np.random.default_rng(0)
-    values = np.hstack([rng.normal(size=(40, 100)), rng.integers(4, size=(40, 100))])
-    values[rng.random(values.shape) < np.linspace(1, 0, 200)] = np.nan
-    np.testing.assert_allclose(quantile(values, share), pd.DataFrame(values).quantile(share))
+    editions = (rng.random((len(DAYS), 20)) < 0.015).cumsum(axis=0)
+    timetables = rng.lognormal(5, 0.25, (editions.max() + 1, 7, 20))
+    values = shaken(timetables[editions, DAYS[:, None] % 7, np.arange(20)])
+    spiky = shaken(np.tile(WEEK[:, None], 20)) * np.where(rng.random(values.shape) < 0.01, 2, 1)
+    assert odd_limit(values, Task(7, (7,))) > 3 * ODD
+    assert odd_limit(spiky, Task(7, (7,))) == ODD

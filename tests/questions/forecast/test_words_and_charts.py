@@ -5,7 +5,7 @@ import pytest
 from core import backtest, forecast, to_panel
 from core.notes import Weight, weighing
 from core.questions.forecast.charts import forecast_figure, small_multiples
-from core.questions.forecast.checks import answer_notes, checks, verdict
+from core.questions.forecast.checks import answer_notes, checks, off, verdict
 from core.questions.forecast.comparison import history_of
 from core.questions.forecast.evidence_text import accuracy_story, replay_sentence
 from core.questions.forecast.tables import forecast_tables, long_table, series_table, wide_table
@@ -32,7 +32,8 @@ def test_the_answer_compares_with_the_same_stretch_last_year():
 def test_it_says_when_a_baseline_wins():
     options = {"method": "trmf", "rank": 1, "lags": [1]}
     result = forecast(monthly(), **options)
-    assert "repeating the last season did better" in caveats(result)["baseline"]
+    assert result.trials.baseline == "seasonal_naive"
+    assert off(result.trials.baseline_error) in caveats(result)["baseline"]
     assert checks(result)[0].status == "failed"
     assert verdict(result, None, answer_notes(result, None))[0] != "good"
     assert "A baseline wins" in accuracy_story(backtest(monthly(), **options)).caveats[0]

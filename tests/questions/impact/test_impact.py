@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from core import InputError, impact, to_panel
+from core.questions.impact.placebos import earlier_windows
 from core.questions.impact.text import basis_note, impact_story
 
 START = 48
@@ -113,3 +114,11 @@ def test_with_no_unaffected_series_it_is_a_forecast_and_graded_lower():
 def test_what_is_needed_is_said(start, options, message):
     with pytest.raises(InputError, match=message):
         impact(shops(), start, **{"treated": "Shop 0"} | options)
+
+
+@pytest.mark.parametrize(("start", "horizon"), [(6, 1), (6, 40), (19, 12), (400, 28), (100, 1)])
+def test_earlier_windows_end_before_the_event_and_leave_history(start, horizon):
+    windows = earlier_windows(start, horizon, 12)
+    assert windows[0].stop == start
+    assert len(windows) >= 2
+    assert all(3 <= window.start < window.stop <= start for window in windows)

@@ -35,8 +35,8 @@ def band(
     """Bounds for `mean` (horizon x series), from `trials` and `actual` (windows x horizon x series)."""
     horizon = len(mean)
     lowest = floor(history)
-    jitter = _jitter(history, seasons)
-    errors = np.where(jitter > 0, actual - trials, np.nan)
+    volatility = _volatility(history, seasons)
+    errors = np.where(volatility > 0, actual - trials, np.nan)
     known = ~np.isnan(errors)
     evidence = _evidence(known)
     size = np.where(lowest == 0, average(history), np.nan)
@@ -44,24 +44,24 @@ def band(
     def relative(forecast: np.ndarray) -> np.ndarray:
         return 0.1 + np.nan_to_num(ratio(forecast, size), nan=1.0).clip(0, 10)
 
-    rate, bend, power = _shape(np.abs(errors), relative(trials), evidence)
+    rate, exponent, power = _shape(np.abs(errors), relative(trials), evidence)
     leads = np.arange(horizon)[:, None]
-    errors = errors / ((1 + rate * leads) ** bend * relative(trials) ** power)
+    errors = errors / ((1 + rate * leads) ** exponent * relative(trials) ** power)
 
     recency = _RECENCY ** np.arange(len(errors))[::-1, None]
-    scale, held_out_scale = _scales(errors, recency, jitter)
+    scale, held_out_scale = _scales(errors, recency, volatility)
     below, above = _quantiles(ratio(errors, held_out_scale[:, None]), recency[..., None], level, evidence)
 
     # A series that ended early is forecast from further away.
     silence = len(history) - 1 - last_step(history)
     furthest_tried = np.flatnonzero(known.any(axis=(0, 2))).max(initial=0)
-    width = scale * _growth(leads + silence, furthest_tried, rate, bend) * relative(mean) ** power
+    width = scale * _growth(leads + silence, furthest_tried, rate, exponent) * relative(mean) ** power
     lower = np.maximum(mean + below * width, lowest)
     sporadic = (lowest == 0) & mostly_zero(history[-12:]) & (not seasons)
     return np.where(sporadic, 0.0, lower), mean + above * width
 
 
-def _scales(errors: np.ndarray, recency: np.ndarray, jitter: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _scales(errors: np.ndarray, recency: np.ndarray, volatility: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each series' mean absolute error, and for each window the same from the other windows alone.
 
     A series' own errors are few, so its scale is drawn towards what its steps suggest.
@@ -69,23 +69,23 @@ def _scales(errors: np.ndarray, recency: np.ndarray, jitter: np.ndarray) -> tupl
     known = ~np.isnan(errors)
     sums = recency * np.nansum(np.abs(errors), axis=1)
     counts = recency * known.sum(axis=1)
-    error_per_jitter = ratio(ratio(sums.sum(axis=0), counts.sum(axis=0)), jitter)
-    prior = np.nan_to_num(jitter) * (np.nanmedian(error_per_jitter) if known.any() else 1.0)
+    error_per_volatility = ratio(ratio(sums.sum(axis=0), counts.sum(axis=0)), volatility)
+    prior = np.nan_to_num(volatility) * (np.nanmedian(error_per_volatility) if known.any() else 1.0)
     prior_count = max(_LEAST_PRIOR_COUNT, counts.max(initial=0))
     all_sums = sums.sum(axis=0) + prior_count * prior
     all_counts = counts.sum(axis=0) + prior_count
     return all_sums / all_counts, (all_sums - sums) / (all_counts - counts)
 
 
-def _growth(leads: np.ndarray, furthest_tried: int, rate: float, bend: float) -> np.ndarray:
+def _growth(leads: np.ndarray, furthest_tried: int, rate: float, exponent: float) -> np.ndarray:
     """How errors grow with the lead: as fitted where that was tried, and somewhat faster beyond."""
-    fitted = (1 + rate * np.minimum(leads, furthest_tried)) ** bend
+    fitted = (1 + rate * np.minimum(leads, furthest_tried)) ** exponent
     times_further = np.maximum((leads + 1) / (furthest_tried + 1), 1)
-    exponent = _LEAST_GROWTH + 0.5 * min(rate, 1) * bend
-    return fitted * times_further**exponent
+    beyond = _LEAST_GROWTH + 0.5 * min(rate, 1) * exponent
+    return fitted * times_further**beyond
 
 
-def _jitter(history: np.ndarray, seasons: tuple[int, ...]) -> np.ndarray:
+def _volatility(history: np.ndarray, seasons: tuple[int, ...]) -> np.ndarray:
     """The usual change over a step or a season, whichever is less. A new series gets a wide one."""
     changes = (history[lag:] - history[:-lag] for lag in (1, *seasons) if lag == 1 or 2 * lag <= len(history))
     usual = np.fmin.reduce([average(np.abs(change - average(change))) for change in changes])
@@ -102,7 +102,7 @@ def _evidence(known: np.ndarray) -> float:
 
 
 def _shape(misses: np.ndarray, sizes: np.ndarray, evidence: float) -> tuple[float, float, float]:
-    """The rate and bend of growth with the horizon, and the power of size, that best fit the misses."""
+    """The rate and exponent of growth with the horizon, and the power of size, that best fit the misses."""
     usable = np.flatnonzero(average(misses, (0, 1)) > 0)
     usable = usable[:: 1 + misses.size // _MOST_CELLS]
     if evidence < 8 or not len(usable):
@@ -114,10 +114,10 @@ def _shape(misses: np.ndarray, sizes: np.ndarray, evidence: float) -> tuple[floa
     costs = {}
     for power in _POWERS:
         sums = np.nansum(misses[..., usable] * np.exp(-power * logs), axis=0)
-        for rate, bend in _GROWTHS:
-            growth = (1 + rate * leads) ** bend
+        for rate, exponent in _GROWTHS:
+            growth = (1 + rate * leads) ** exponent
             cost = counts.sum(axis=0) @ np.log(1 / growth @ sums) + np.log(growth) @ counts.sum(axis=1)
-            costs[rate, bend, power] = cost + power * logs[known].sum()
+            costs[rate, exponent, power] = cost + power * logs[known].sum()
     return min(costs, key=costs.__getitem__)
 
 

@@ -10,15 +10,24 @@ from functools import partial
 import numpy as np
 
 from ....errors import InputError
+from ....methods.autoregression import autoregression
 from ....methods.forecaster import Factors, Prediction, Predictor, Task
+from ....methods.naive import naive, seasonal_naive
+from ....methods.neural.support import predict_deepglo, predict_lstnet
+from ....methods.smoothing import exponential_smoothing
+from ....methods.trmf.forecasting import shared_and_own, trmf
 from ....runtime.parallel import spread
 from ....runtime.progress import Progress, part
 from ....stats.folds import rolling_windows
+from ....stats.series import floor, interpolated
 from ..history.past import Past, memory, past_at, predict
 from .bands import band
 from .blending import blend_weights, blended_trials
-from .methods import BASELINES, METHODS, Method
 from .tuning import tune
+
+BASELINES = ("seasonal_naive", "naive")
+LEADERBOARD = ("auto", "trmf", "autoregression", "exponential_smoothing", *BASELINES)
+"""Any other method joins these when it is the one chosen."""
 
 _CELLS_AT_ONCE = 12_000_000
 _FEWEST_WINDOWS = 4
@@ -26,6 +35,46 @@ _WINDOWS_FOR_ONE_CELL = 23
 _FEWER_PER_TENFOLD = 3.2
 _BASELINE_PRIOR = 0.15
 """A baseline's weight before any trial, beside 1 for a model."""
+
+_NEWCOMERS_CORRELATION = 0.3
+"""How far the errors of series that could not be tried are taken to go together."""
+
+
+@dataclass(frozen=True)
+class Method:
+    """Its predictors get tidy input, guards on their output, intervals, and a place in backtests."""
+
+    members: dict[str, Predictor]
+    """Its predictor or, for a blend that is weighted by past errors, several."""
+    windows: int = 12
+    """The most past windows that it is tried on, to size its intervals."""
+    tuned: bool = False
+    """Whether it uses TRMF, whose settings are then tuned first."""
+    raw: bool = False
+    """Whether it sees odd values as they are."""
+    slow: bool = False
+    """Whether its windows run one at a time, each reporting its own progress."""
+
+
+METHODS = {
+    "auto": Method(
+        {
+            "trmf": shared_and_own,
+            "autoregression": autoregression,
+            "exponential_smoothing": exponential_smoothing,
+            "seasonal_naive": seasonal_naive,
+            "naive": naive,
+        },
+        tuned=True,
+    ),
+    "trmf": Method({"trmf": trmf}, tuned=True),
+    "autoregression": Method({"autoregression": autoregression}),
+    "exponential_smoothing": Method({"exponential_smoothing": exponential_smoothing}),
+    "seasonal_naive": Method({"seasonal_naive": seasonal_naive}, raw=True),
+    "naive": Method({"naive": naive}, raw=True),
+    "deepglo": Method({"deepglo": predict_deepglo}, windows=2, slow=True),
+    "lstnet": Method({"lstnet": predict_lstnet}, windows=2, slow=True),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,3 +191,43 @@ def baseline_trials(values: np.ndarray, done: Run) -> dict[str, np.ndarray]:
         )
         for name in BASELINES
     }
+
+
+def total_band(
+    done: Run, values: np.ndarray, members: np.ndarray, level: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """From the sum's own past errors. A series that is too new to be among those adds its own band."""
+    if not members.any():
+        return np.zeros(len(done.mean)), np.zeros(len(done.mean))
+    trial_counts = (~np.isnan(done.actual - done.trials)).sum(axis=(0, 1))
+    tried = members & (2 * trial_counts >= trial_counts[members].max())
+    bounds = _band_of_sum(done, values, tried, level)
+    new = members & ~tried
+    if not new.any():
+        return bounds
+    mean = done.mean[:, members].sum(axis=1)
+    margins = []
+    for of_sum, of_each in zip(bounds, done.band(values, level), strict=True):
+        own = np.abs(of_each - done.mean)[:, new]
+        together = _NEWCOMERS_CORRELATION * own.sum(axis=1) ** 2
+        apart = (1 - _NEWCOMERS_CORRELATION) * (own**2).sum(axis=1)
+        margins.append(np.sqrt((of_sum - done.mean[:, tried].sum(axis=1)) ** 2 + together + apart))
+    return np.maximum(mean - margins[0], floor(values)[members].min()), mean + margins[1]
+
+
+def _band_of_sum(
+    done: Run, values: np.ndarray, members: np.ndarray, level: float
+) -> tuple[np.ndarray, np.ndarray]:
+    each = done.trials[..., members]
+    errors = done.actual[..., members] - each
+    sizes = np.nan_to_num(np.abs(each))
+    seen = ~np.isnan(errors)
+    mostly_seen = seen.any(axis=2) & (2 * (sizes * seen).sum(axis=2) >= sizes.sum(axis=2))
+    trials = np.nansum(each, axis=2, keepdims=True)
+    actual = np.where(mostly_seen[..., None], trials + np.nansum(errors, axis=2, keepdims=True), np.nan)
+    mean = done.mean[:, members].sum(axis=1, keepdims=True)
+    history = done.history(values)[:, members]
+    # Bridged, so that a gap in one series does not pass for a jump of the sum.
+    sums = np.where(np.isnan(history).all(axis=1), np.nan, np.nansum(interpolated(history), axis=1))
+    lower, upper = band(mean, trials, actual, sums[:, None], done.past.task.seasons, level)
+    return lower[:, 0], upper[:, 0]

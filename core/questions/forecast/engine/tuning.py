@@ -69,8 +69,8 @@ def _lag_sets(seasons: tuple[int, ...], steps: int) -> list[tuple[int, ...]]:
         sets.append([1, 2, 3, *seasons, *after, *multiples, *(lag + 1 for lag in multiples)])
     else:
         sets = [[1, 2], [1], [1, 2, 3, 4], list(range(1, 13))]
-    reach = max(1, 3 * steps // 5, *(lag for lag in after if lag < steps - 2))
-    fitting = (tuple(sorted({lag for lag in lags if lag <= reach}))[:MAX_LAGS] for lags in sets)
+    longest_lag = max(1, 3 * steps // 5, *(lag for lag in after if lag < steps - 2))
+    fitting = (tuple(sorted({lag for lag in lags if lag <= longest_lag}))[:MAX_LAGS] for lags in sets)
     return list(dict.fromkeys(lags for lags in fitting if lags))
 
 

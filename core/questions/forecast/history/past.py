@@ -10,8 +10,7 @@ from ....stats.anomalies import screen
 from ....stats.folds import outcomes
 from ....stats.series import floor, interpolated, latest, value_counts
 from .borrowing import Borrowed, borrowed_seasons
-from .breaks import Shift, level_shifts, odd_limit, outages
-from .plateaus import Plateau, plateaus
+from .breaks import Plateau, Shift, level_shifts, odd_limit, outages, plateaus
 
 FEWEST_VALUES = 5
 """A series with fewer keeps its last value."""

@@ -1,29 +1,39 @@
-"""The effects that stay, for every series: taken out of the past, and put back into a forecast."""
+"""The effects that stay: taken out of the past, put back into a forecast and its band, and shown as parts."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ....stats.arrays import ratio
+from ....stats.intervals import critical_value
 from ....stats.scales import LogScale
-from ....stats.series import floor
+from ....stats.series import floor, interpolated, moving_average
+from ..engine.running import Run, total_band
 from ..history.seasons import find_seasons
-from .candidates import calendar_candidates
-from .driver_futures import DriverFutures
-from .drivers import DriverEffect, driver_effect
+from .calendar_effects import NEIGHBOURS, PUBLIC_HOLIDAYS, calendar_candidates
+from .drivers import DriverEffect, DriverFutures, driver_effect
 from .fitted import FittedEffects, fitted_effects
 from .fitting import Data
-from .holiday_effects import NEIGHBOURS, PUBLIC_HOLIDAYS
 from .plan import Plan
-from .selection import fitted_rows, sample_of, select, smoothed_season
+from .selection import TrialVerdict, fitted_rows, sample_of, select, smoothed_season
 from .smoother import Smoother
 from .spans import Spans, spans_of
-from .trial import TrialVerdict
 
 _MOST_ROWS = 30_000
 """No method looks further back."""
 _CLOSED = 0.15
 """A period that an effect all but wipes out says nothing of what it would have been."""
+
+Band = tuple[np.ndarray, np.ndarray]
+
+LEVEL = ("level", "Level")
+SEASON = ("season", "Season")
+HOLIDAYS = ("holidays", "Holidays")
+CALENDAR = ("calendar", "Calendar")
+_POOLED = {part[0]: part for part in (SEASON, HOLIDAYS, CALENDAR)}
+
+Part = tuple[str, str]
+"""A kind and a name. A driver may be called Season, too."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,3 +152,99 @@ def _event_effects(plan: Plan, rows: slice, steps: int) -> list[DriverEffect]:
         for name, cover in covers.items()
         if cover[:steps].any()
     ]
+
+
+@dataclass(frozen=True, eq=False)
+class AdjustedRun:
+    adjustment: Adjustment
+    rest: np.ndarray
+    """The method's own forecast: horizon x series."""
+    run: Run
+    """Its forecast and trials with the fitted effects, but not those of events that the user has stated."""
+    standard_error: np.ndarray
+    """The standard error that the effects' sizes add to each forecast."""
+
+    @property
+    def mean(self) -> np.ndarray:
+        return self.run.mean * self._stated
+
+    def band(self, values: np.ndarray, level: float) -> Band:
+        values = self.adjustment.plan.without_events(values)
+        lower, upper = _widened(self.run.band(values, level), self.run.mean, self.standard_error, level)
+        return np.maximum(lower, floor(values)) * self._stated, upper * self._stated
+
+    def band_of_sum(self, values: np.ndarray, members: np.ndarray, level: float) -> Band:
+        """The series share their effects in part, so their doubts are simply added."""
+        values = self.adjustment.plan.without_events(values)
+        mean = self.run.mean[:, members].sum(axis=1)
+        standard_error = self.standard_error[:, members].sum(axis=1)
+        lower, upper = _widened(total_band(self.run, values, members, level), mean, standard_error, level)
+        stated = ratio(np.abs(self.mean[:, members].sum(axis=1)), np.abs(mean), 1.0)
+        return np.maximum(lower, floor(values)[members].min(initial=0)) * stated, upper * stated
+
+    @property
+    def _stated(self) -> np.ndarray | float:
+        return self.adjustment.stated(self.adjustment.ahead)
+
+
+def put_back(done: Run, adjustment: Adjustment) -> AdjustedRun:
+    """`done` ran on the values that `adjustment` removed the effects from."""
+    standard_error = np.zeros(done.mean.shape)
+    if not adjustment.changes_anything:
+        return AdjustedRun(adjustment, done.mean, done, standard_error)
+    kept_out = np.isnan(adjustment.plan.without_events(np.zeros((adjustment.steps, 1))))
+    trials = np.empty_like(done.trials)
+    actual = np.empty_like(done.actual)
+    for window, origin in enumerate(done.origins):
+        rows = origin + np.arange(adjustment.horizon)
+        # A driver that has to be forecast now is forecast in the trials too, so they show what that costs.
+        foreseen = adjustment.as_foreseen(origin).with_effects(done.trials[window], rows)
+        trials[window] = np.where(kept_out[rows.clip(max=adjustment.steps - 1)], np.nan, foreseen)
+        actual[window] = adjustment.with_effects(done.actual[window], rows)
+    mean = adjustment.with_effects(done.mean, adjustment.ahead)
+    if effects := adjustment.effects:
+        standard_error = effects.standard_error * effects.scale.slope(np.abs(mean))
+    return AdjustedRun(
+        adjustment, done.mean, replace(done, mean=mean, trials=trials, actual=actual), standard_error
+    )
+
+
+def _widened(band: Band, mean: np.ndarray, standard_error: np.ndarray, level: float) -> Band:
+    if not standard_error.any():
+        return band
+    margin = critical_value(level) * standard_error
+    return mean - np.hypot(mean - band[0], margin), mean + np.hypot(band[1] - mean, margin)
+
+
+def forecast_parts(adjusted: AdjustedRun, values: np.ndarray) -> dict[Part, np.ndarray]:
+    """The level is the mean, over the longest season, of the history and the forecast without the effects."""
+    adjustment = adjusted.adjustment
+    level = adjusted.rest
+    if seasons := adjusted.run.past.task.seasons:
+        past = adjusted.run.past.recent(adjustment.removed(values))[-seasons[-1] :]
+        level = moving_average(interpolated(np.vstack([past, level])), seasons[-1])[len(past) :]
+    return split(adjustment, level, adjusted.rest, slice(adjustment.steps, adjustment.steps + len(level)))
+
+
+def split(adjustment: Adjustment, level: np.ndarray, rest: np.ndarray, rows: slice) -> dict[Part, np.ndarray]:
+    """Parts that add up to `rest`, the values in `rows` without the effects, with the effects put back.
+
+    Effects that multiply share what they come to in proportion to their logarithms, so no part
+    depends on the order in which they are taken.
+    """
+    parts = {LEVEL: level, SEASON: rest - level}
+    whole = adjustment.with_effects(rest, np.arange(rows.start, rows.stop))
+    if effects := adjustment.effects:
+        sizes = [effects.size(effect, rows) for effect in effects.design.effects]
+        total = np.sum(sizes, axis=0)
+        # Where effects cancel, each is worth what it would be if it were small.
+        slope = effects.scale.slope(rest)
+        worth = np.where(np.abs(total) > 1e-9, ratio((whole - rest) * total, total**2, 0.0), slope)
+        for effect, size in zip(effects.design.effects, sizes, strict=True):
+            part = _POOLED.get(effect.kind, (effect.kind, effect.name))
+            parts[part] = parts.get(part, 0) + worth * size
+    for event in adjustment.plan.events:
+        if event.percent is not None and event.cover[rows].any():
+            parts["event", event.name] = whole * event.percent / 100 * event.cover[rows]
+            whole = whole + parts["event", event.name]
+    return parts

@@ -11,7 +11,7 @@ from ....errors import InputError
 from ....notes import Note, Weight
 from ....tables.time.panels.panel import Panel
 from ....words import named, quoted
-from .settings import MAX_EVENTS, Event, Moment, require_at_most
+from ..settings import MAX_EVENTS, Event, Moment, require_at_most
 from .spans import Spans, spans_of
 
 Events = Iterable[Event | Mapping[str, Any]] | Mapping[str, Any] | Event | None

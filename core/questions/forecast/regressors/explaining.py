@@ -15,8 +15,7 @@ from ....stats.scales import LogScale
 from ....stats.series import interpolated, moving_average
 from ....tables.time.panels.panel import Panel
 from ..inputs import usable_values
-from .adjustment import adjust
-from .parts import CALENDAR, HOLIDAYS, LEVEL, SEASON, split
+from .adjustment import CALENDAR, HOLIDAYS, LEVEL, SEASON, adjust, split
 from .plan import Plan, read_plan
 from .smoother import Smoother, deviation
 

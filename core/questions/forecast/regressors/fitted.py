@@ -27,7 +27,7 @@ class FittedEffects:
     lowest: np.ndarray
     total: np.ndarray
     """Periods x series, on `scale`."""
-    doubt: np.ndarray
+    standard_error: np.ndarray
     """Horizon x series: the standard error of `total` ahead."""
     draws: np.ndarray
     """Series x the drivers' columns x draws from the posterior, less its mean."""
@@ -97,7 +97,7 @@ def fitted_effects(fit: SampleFit, start: int, steps: int, lowest: np.ndarray) -
     size = (len(kinds), int(np.clip(_DRAWN_CELLS // (count * len(of_drivers) + 1), 20, _DRAWS)))
     rng = np.random.default_rng(0)
     common = _root(fit.posterior.common_covariance) @ rng.standard_normal(size)
-    coefficients, totals, doubts, draws = [], [], [], []
+    coefficients, totals, standard_errors, draws = [], [], [], []
     for series in range(count):
         posterior = fit.of_series(series)
         matrix = design.matrix(series)
@@ -105,7 +105,7 @@ def fitted_effects(fit: SampleFit, start: int, steps: int, lowest: np.ndarray) -
         totals.append(matrix @ coefficients[-1])
         ahead = matrix[steps:] - matrix[max(0, steps - _RECENT) : steps].mean(axis=0)
         covariance = posterior.covariances()[0][np.ix_(columns, columns)]
-        doubts.append(np.sqrt(np.maximum((ahead @ covariance * ahead).sum(axis=1), 0)))
+        standard_errors.append(np.sqrt(np.maximum((ahead @ covariance * ahead).sum(axis=1), 0)))
         following = posterior.following[0, of_drivers]
         own = _root((following * posterior.prior.own)[:, of_drivers])
         draws.append(following @ common + own @ rng.standard_normal((len(of_drivers), size[1])))
@@ -116,7 +116,7 @@ def fitted_effects(fit: SampleFit, start: int, steps: int, lowest: np.ndarray) -
         scale=fit.data.scale,
         lowest=lowest,
         total=np.column_stack(totals),
-        doubt=np.column_stack(doubts),
+        standard_error=np.column_stack(standard_errors),
         draws=np.array(draws, np.float32),
     )
 

@@ -13,10 +13,10 @@ from ....tables.time.panels.panel import Cell, Panel
 from ....tables.time.timeline import as_stamps
 from ....tables.variables import Variable
 from ....words import counted, named, quoted
-from ..engine.methods import Method
+from ..engine.running import Method
+from ..settings import AUTO, COMMON, MAX_DRIVERS, holidays_setting, require_at_most
 from .drivers import PlannedDriver, series_agree
 from .events import Events, Occurrences, place_events
-from .settings import AUTO, COMMON, MAX_DRIVERS, holidays_setting, require_at_most
 from .spans import spans_of
 
 Drivers = Mapping[Hashable, pd.Series | pd.DataFrame] | None

@@ -72,7 +72,7 @@ class Smoother:
 
         def cost(smoother: Smoother) -> float:
             misses = [
-                sum(np.abs(smoother.errors(column, weights, reach)) @ certainty for reach in (1, horizon))
+                sum(np.abs(smoother.errors(column, weights, lead)) @ certainty for lead in (1, horizon))
                 for column, weights, certainty in each
             ]
             return float(np.log(np.add(misses, _LEAST_DEVIATION)).sum())

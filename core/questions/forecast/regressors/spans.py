@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ....stats.calendar import YEAR_DAYS
+from ....stats.calendar import HARMONICS, YEAR_DAYS, fourier
 
 _MARGIN = 15
 """Days beyond each end, since a holiday just outside reaches in."""
@@ -81,3 +81,10 @@ def spans_of(index: pd.Index) -> Spans | None:
     if stamps[0].day_of_week >= _FRIDAY if in_weeks else stamps.is_month_end.mean() > 0.3:
         return Spans(np.append(days[0] - step, days[:-1]) + 1, days + 1, length)
     return Spans(days, np.append(days[1:], days[-1] + step), length)
+
+
+def yearly_harmonics(spans: Spans) -> tuple[np.ndarray, ...]:
+    """From the broad shape of a year to its months, at each period's middle. Each band has its own prior."""
+    turns = (spans.first.astype(float) + spans.stop.astype(float)) / 2 / YEAR_DAYS
+    bands = (fourier(turns, band, YEAR_DAYS / spans.length) for band in HARMONICS[:3])
+    return tuple(band for band in bands if band.size)

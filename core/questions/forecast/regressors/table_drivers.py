@@ -17,10 +17,9 @@ from ....tables.time.timeline import as_stamps
 from ....tables.time.times import row_times
 from ....tables.variables import Variable
 from ....words import named, quoted
-from ..settings import MAX_HORIZON
+from ..settings import MAX_HORIZON, Planned
 from .events import series_mask
 from .plan import require_driver_kind, stamps_like
-from .settings import Planned
 
 
 def to_drivers(

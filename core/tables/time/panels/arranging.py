@@ -12,13 +12,11 @@ from ..calendar_inference import named_calendar, period_calendar
 from ..calendars import DAY, Calendar, Clock, Steps, period_days
 from ..settings import Absent, Period
 from ..timeline import when
-from .absences import gap_notes, likely_zeros, lists_transactions, zero_note
 from .gathering import PanelArrays, gathered
-from .lifetimes import cell_states
 from .measures import is_amount
 from .panel import Cell, Measure, Panel
-from .rows import CombinedRows, Rows, usable_rows
-from .size import require_size
+from .rows import CombinedRows, Rows, require_size, usable_rows
+from .states import cell_states, gap_notes, likely_zeros, lists_transactions, zero_note
 
 _PERIOD_DAYS: dict[Period, float] = {
     "hour": 1 / 24,

@@ -25,8 +25,7 @@ from .measures import proposed_combine, value_variables
 from .overlaps import find_overlaps, overlap_notes
 from .panel import Key, Measure, Panel
 from .proposal import propose_panel, value_columns
-from .rows import Rows
-from .size import require_recurring_keys
+from .rows import Rows, require_recurring_keys
 from .subtotals import find_groupings
 
 _TOTAL_NAME = re.compile(r"total|\b(?:sum|summe|all|overall)\b|gesamt|合計|総計")

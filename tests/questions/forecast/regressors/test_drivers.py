@@ -5,9 +5,9 @@ import pytest
 from core import Change, InputError, Planned, backtest, forecast, to_drivers, to_panel
 from core.methods.forecaster import Prediction
 from core.notes import Weight
-from core.questions.forecast.engine.methods import METHODS, Method
+from core.questions.forecast.engine.running import METHODS, Method
 from core.questions.forecast.regressors.explaining import explain_history
-from core.questions.forecast.regressors.scenarios import scenario
+from core.questions.forecast.scenarios import scenario
 from core.tables.time.panels.frames import as_panel
 
 from .tables import days, kept, note, priced, shaken, worst

@@ -5,19 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ....notes import Note
-from ....runtime.progress import Progress, part, silent
-from ....runtime.threads import one_blas_thread
-from ....settings import MAX_SEED, require_range
-from ....stats.anomalies import Screen, screen
-from ....stats.series import interpolated, relative_error
-from ....tables.time.panels.frames import wide_panel
-from ....tables.time.panels.lifetimes import between_values
-from ....tables.time.panels.panel import Panel
-from ....words import counted, named
-from ..history.seasons import find_seasons
-from ..inputs import usable_values
+from ...notes import Note
+from ...runtime.progress import Progress, part, silent
+from ...runtime.threads import one_blas_thread
+from ...settings import MAX_SEED, require_range
+from ...stats.anomalies import Screen, screen
+from ...stats.series import interpolated, relative_error
+from ...tables.time.panels.frames import wide_panel
+from ...tables.time.panels.panel import Panel
+from ...tables.time.panels.states import between_values
+from ...words import counted, named
+from .history.seasons import find_seasons
 from .imputation import hide_like_gaps, imputed, seasonal_mean
+from .inputs import usable_values
 
 _MOST_ODDITIES = 50
 _NOTABLE = 3.0

@@ -10,42 +10,41 @@ import streamlit as st
 from core.errors import InputError
 from core.notes import Weight, weighing
 from core.questions.effect.settings import EffectSettings
-from core.questions.forecast import planning_text as words
-from core.questions.forecast.answer import Asked, shown_series
+from core.questions.forecast import text as words
+from core.questions.forecast.answer import ForecastInputs, shown_series
+from core.questions.forecast.charts import difference_figure, with_scenarios
 from core.questions.forecast.planning import scenarios_of
-from core.questions.forecast.planning_charts import difference_figure, with_scenarios
 from core.questions.forecast.regressors.drivers import PlannedDriver
-from core.questions.forecast.regressors.scenarios import Scenario, scenario
-from core.questions.forecast.regressors.settings import Change
 from core.questions.forecast.result import Forecast
+from core.questions.forecast.scenarios import Scenario, scenario
+from core.questions.forecast.settings import Change
 from core.questions.forecast.tables import dated
 from core.questions.forecast.text import measure_of
 from pages.widgets import controls, jobs, show, state
 
-from .common import pick, pick_series
-from .planning_forms import moment, removable, save, some_series
+from .common import moment, pick, pick_series, removable, save, some_series
 
 _HOW = {"percent": "Change by (%)", "add": "Change by an amount", "set": "Set to"}
 
 
-def scenarios(asked: Asked) -> tuple[str, ...]:
-    changes = asked.ready.settings.scenarios
-    if not asked.plan.drivers and not changes:
+def scenarios(inputs: ForecastInputs) -> tuple[str, ...]:
+    changes = inputs.ready.settings.scenarios
+    if not inputs.plan.drivers and not changes:
         show.info("A scenario changes a driver, such as a price. Choose Drivers in the sidebar first.")
         return ()
-    result = asked.forecast()
+    result = inputs.forecast()
     if changes:
-        _compared(asked, result)
+        _compared(inputs, result)
     else:
         show.headline("What would another plan bring? Change a driver, and see it beside the forecast.")
     described = partial(_described, unit=result.unit)
     if (left := removable(changes, described, key="scenario-remove")) is not None:
-        save(asked, scenarios=left)
-    if asked.plan.drivers:
+        save(inputs, scenarios=left)
+    if inputs.plan.drivers:
         with st.expander(
             "Add a scenario", not changes, icon=":material/add:", key=state.key("scenario-open")
         ):
-            _form(asked, result)
+            _form(inputs, result)
     return result.notes
 
 
@@ -54,12 +53,12 @@ def _described(change: Change, unit: str) -> str:
     return what if what == change.scenario else f"{change.scenario}: {what}"
 
 
-def _compared(asked: Asked, result: Forecast) -> None:
+def _compared(inputs: ForecastInputs, result: Forecast) -> None:
     row = st.container(horizontal=True)
     with row:
-        series = pick_series(asked.panel, "scenario-series", shown_series(asked.table, asked.panel))
+        series = pick_series(inputs.panel, "scenario-series", shown_series(inputs.table, inputs.panel))
     found, problems = jobs.run(
-        "Trying the scenarios", scenarios_of, result, asked.ready.settings.scenarios, series
+        "Trying the scenarios", scenarios_of, result, inputs.ready.settings.scenarios, series
     )
     for problem in problems:
         show.warning(problem)
@@ -81,22 +80,24 @@ def _compared(asked: Asked, result: Forecast) -> None:
             lambda: dated(words.scenarios_table(result, found)),
             "forecast-scenarios",
         )
-        _what_if_buttons(asked, result, other, series)
+        _what_if_buttons(inputs, result, other, series)
 
 
-def _what_if_buttons(asked: Asked, result: Forecast, other: Scenario, series: Hashable | None) -> None:
+def _what_if_buttons(
+    inputs: ForecastInputs, result: Forecast, other: Scenario, series: Hashable | None
+) -> None:
     outcome = measure_of(result, series).name
-    if outcome not in asked.table.frame:
+    if outcome not in inputs.table.frame:
         return
     for driver in (name for note in other.notes if note.kind == "association" for name in note.columns):
         label = show.plain(f"What if: is {driver} the cause?")
         if st.button(label, key=f"what-if-{driver}", icon=":material/arrow_forward:", type="tertiary"):
-            state.load(asked.table.project.choose(effect=EffectSettings(driver, outcome)))
+            state.load(inputs.table.project.choose(effect=EffectSettings(driver, outcome)))
             st.switch_page(show.page("what_if"))
 
 
-def _form(asked: Asked, result: Forecast) -> None:
-    drivers = {driver.name: driver for driver in asked.plan.drivers}
+def _form(inputs: ForecastInputs, result: Forecast) -> None:
+    drivers = {driver.name: driver for driver in inputs.plan.drivers}
     first, second, third = st.columns(3)
     with first:
         name = controls.choose("Driver", list(drivers), None, key="scenario-driver", help="What to change.")
@@ -110,11 +111,11 @@ def _form(asked: Asked, result: Forecast) -> None:
         amount = _amount(drivers[name], how)
     first, second, third = st.columns(3)
     with first:
-        start = moment("From", asked.panel, key="scenario-start", help="Leave it empty to start at once.")
+        start = moment("From", inputs.panel, key="scenario-start", help="Leave it empty to start at once.")
     with second:
-        end = moment("Until", asked.panel, key="scenario-end", help="Leave it empty to go on to the end.")
+        end = moment("Until", inputs.panel, key="scenario-end", help="Leave it empty to go on to the end.")
     with third:
-        series = some_series(asked.panel, key="scenario-where")
+        series = some_series(inputs.panel, key="scenario-where")
     hint = "Changes with the same name are made together, as one scenario."
     title = st.text_input("Name", key=state.key("scenario-name"), placeholder="Optional", help=hint).strip()
     if st.button("Add scenario", key="scenario-add"):
@@ -122,7 +123,7 @@ def _form(asked: Asked, result: Forecast) -> None:
             change = Change(title or name, name, amount, how, start, end, series)
             change = replace(change, scenario=title or words.change_words(change, result.unit))
             scenario(result, change)  # It is refused here, while the form still holds it.
-            save(asked, scenarios=tuple(dict.fromkeys((*asked.ready.settings.scenarios, change))))
+            save(inputs, scenarios=tuple(dict.fromkeys((*inputs.ready.settings.scenarios, change))))
         except InputError as problem:
             show.error(str(problem))
 

@@ -8,29 +8,20 @@ are tried on known cells, hidden in runs like the real gaps, and blended by how 
 import numpy as np
 import scipy
 
-from ....methods.profiles import seasonal_part
-from ....methods.recursion import conjugate_gradients, innovations, stabilised
-from ....methods.trmf.factorisation import Penalties, fit_trmf, leading_patterns
-from ....runtime.parallel import spread
-from ....runtime.progress import Progress, part
-from ....stats.anomalies import ODD, screen
-from ....stats.arrays import blocks, ratio
-from ....stats.scales import box_cox
-from ....stats.series import (
-    average,
-    cycles,
-    floor,
-    interpolated,
-    repeated,
-    standardised,
-    value_counts,
-    varies,
-)
-from ..engine.blending import blend_weights
-from ..history.past import FEWEST_VALUES
+from ...methods.profiles import seasonal_part
+from ...methods.recursion import conjugate_gradients, innovations, stabilised
+from ...methods.trmf.factorisation import Penalties, fit_trmf, leading_patterns
+from ...runtime.parallel import spread
+from ...runtime.progress import Progress, part
+from ...stats.anomalies import ODD, screen
+from ...stats.arrays import blocks, ratio
+from ...stats.scales import box_cox
+from ...stats.series import average, cycles, floor, interpolated, repeated, standardised, value_counts, varies
+from .engine.blending import blend_weights
+from .history.past import FEWEST_VALUES
 
-_STIFFEST = 30
-_VERSIONS = ((0, False), (0, True), (4, False), (15, False), (_STIFFEST, False))
+_MOST_SHRINKAGE = 30
+_VERSIONS = ((0, False), (0, True), (4, False), (15, False), (_MOST_SHRINKAGE, False))
 """Each is a multiple of TRMF's usual penalties, with 0 to leave the other series out, and whether odd values
 are set aside. A holiday misleads about other weeks, but tells of the cells beside it."""
 _TRUST = 0.9
@@ -107,7 +98,7 @@ def _run_lengths(mask: np.ndarray) -> np.ndarray:
 
 
 def _version(job: tuple[np.ndarray, int, bool], values: np.ndarray, seasons: tuple[int, ...]) -> np.ndarray:
-    hidden, stiffness, screened = job
+    hidden, shrinkage, screened = job
     values = np.where(hidden, np.nan, values)
     if screened:  # Gaps leave a long season too few cycles to say what is odd.
         values[np.abs(screen(values, seasons[:1], seasons).z_scores) > ODD] = np.nan
@@ -121,11 +112,11 @@ def _version(job: tuple[np.ndarray, int, bool], values: np.ndarray, seasons: tup
     near = {1, 2, *(season + shift for season in seasons[:1] for shift in (-1, 0, 1))}
     lags = np.array(sorted(lag for lag in near if lag <= max(1, steps // 3)), dtype=np.int64)
     known = np.zeros_like(scaled)
-    if stiffness and (rank := min(_MOST_RANK, series // 2, steps // 4)):
-        # The stiffest version would shrink the short season too, so that is taken out first.
-        known = seasonal_part(scaled, seasons[:1]) if stiffness == _STIFFEST else known
+    if shrinkage and (rank := min(_MOST_RANK, series // 2, steps // 4)):
+        # The most penalised version would shrink the short season too, so that is taken out first.
+        known = seasonal_part(scaled, seasons[:1]) if shrinkage == _MOST_SHRINKAGE else known
         usual = Penalties.for_size(steps, series)
-        penalties = Penalties(stiffness * usual.lambda_f, stiffness * usual.lambda_x, usual.lambda_w)
+        penalties = Penalties(shrinkage * usual.lambda_f, shrinkage * usual.lambda_x, usual.lambda_w)
         rest = standardised(scaled - known)[0]
         seasonal = seasonal_part(rest, seasons)
         start = leading_patterns(seasonal + interpolated(rest - seasonal), rank)

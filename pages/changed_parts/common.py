@@ -1,6 +1,7 @@
-"""A control for one date or step of a panel."""
+"""What the What changed page's views share."""
 
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -37,3 +38,13 @@ def moment(
     latest_first = None if row is None else len(index) - 1 - row
     stamp = st.selectbox(label, index[::-1], latest_first, panel.when, key=key, help=help, placeholder=blank)
     return None if stamp is None else Span(stamp, stamp).ends[0]
+
+
+def rounded(table: pd.DataFrame) -> dict[str, Any]:
+    """A `column_config` with about three digits for each column's typical value."""
+    config = {}
+    for name, column in table.select_dtypes("number").items():
+        typical = column[column != 0].abs().median()
+        decimals = 0 if not typical < 100 else 1 if typical >= 10 else 2 if typical >= 1 else 3
+        config[str(name)] = st.column_config.NumberColumn(format=f"%,.{decimals}f")
+    return config

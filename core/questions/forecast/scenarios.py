@@ -7,18 +7,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ....errors import InputError
-from ....notes import Note, Weight
-from ....stats.intervals import critical_value
-from ....words import named, quoted
-from ..result import Forecast
-from ..trials import errors_of_sum
-from .drivers import DriverEffect, PlannedDriver
-from .events import cover_of, series_mask
+from ...errors import InputError
+from ...notes import Note, Weight
+from ...stats.intervals import critical_value
+from ...words import named, quoted
 from .notes import new_values
+from .regressors.drivers import DriverEffect, PlannedDriver
+from .regressors.events import cover_of, series_mask
+from .regressors.spans import spans_of
+from .regressors.table_drivers import coded
+from .result import Forecast, errors_of_sum
 from .settings import Change
-from .spans import spans_of
-from .table_drivers import coded
 
 _DEVIATIONS_PER_MISS = np.sqrt(np.pi / 2)
 """A normal error's standard deviation, over its mean size."""
@@ -57,23 +56,23 @@ def scenario(
     misses = _DEVIATIONS_PER_MISS * np.nan_to_num(errors_of_sum(result.panel.values, result.run, members))
     effects = result.adjusted.adjustment.effects
     of_period, of_sum = misses if effects and effects.scale.logged[members].any() else (0.0, 0.0)
-    reach = quantile * np.hypot(draws.std(axis=1), of_period * difference)
+    margin = quantile * np.hypot(draws.std(axis=1), of_period * difference)
     total = float(difference.sum())
-    total_reach = float(quantile * np.hypot(draws.sum(axis=0).std(), of_sum * total))
+    total_margin = float(quantile * np.hypot(draws.sum(axis=0).std(), of_sum * total))
     path = {
         "base": base[:, members].sum(axis=1),
         "scenario": mean[:, members].sum(axis=1),
         "difference": difference,
-        "lower": difference - reach,
-        "upper": difference + reach,
+        "lower": difference - margin,
+        "upper": difference + margin,
     }
     return Scenario(
         name=listed[0].scenario,
         mean=pd.DataFrame(mean, result.mean.index, result.mean.columns),
         path=pd.DataFrame(path, result.mean.index),
         difference=total,
-        lower=total - total_reach,
-        upper=total + total_reach,
+        lower=total - total_margin,
+        upper=total + total_margin,
         notes=tuple(dict.fromkeys(notes)),
     )
 

@@ -14,7 +14,6 @@ import scipy
 from ....stats.calendar import YEAR_DAYS
 from ....stats.series import interpolated
 from ....tables.time.holiday_calendars import FEASTS, countries, feast_days, public_holidays, regions
-from .holiday_effects import FEAST_DAYS
 from .smoother import deviation
 from .spans import Spans
 
@@ -33,10 +32,12 @@ _COMMON_DAYS = 0.1
 """The weight of the feasts and the year's end, which tell places apart only when nothing else does."""
 _FINALISTS = 3
 _COMPONENTS = 2
+FEAST_DAYS = range(-3, 3)
+"""The days of a feast that each have their own effect: for Easter, Thursday to Tuesday."""
 
 
 @dataclass(frozen=True, eq=False)
-class Surprises:
+class Residuals:
     """How far each day or week stood out, in usual deviations, along what the series have most in common."""
 
     first: np.ndarray
@@ -49,9 +50,9 @@ class Surprises:
         periods = np.searchsorted(self.first, days, side="right") - 1
         return np.where(days < self.stop[periods], periods, -1)
 
-    def without(self, days: np.ndarray) -> "Surprises":
+    def without(self, days: np.ndarray) -> "Residuals":
         gone = np.isin(np.arange(len(self.first)), self.period_of(days))
-        return Surprises(self.first, self.stop, np.where(gone[:, None], np.nan, self.scores))
+        return Residuals(self.first, self.stop, np.where(gone[:, None], np.nan, self.scores))
 
     def evidence(self, days: np.ndarray, names: np.ndarray) -> np.ndarray:
         """The log Bayes factor of each name (0, 1, ...), from the days that bear it."""
@@ -72,7 +73,7 @@ class Surprises:
         return range(first, last + 1)
 
 
-def surprises_of(spans: Spans, measured: np.ndarray) -> Surprises:
+def residuals_of(spans: Spans, measured: np.ndarray) -> Residuals:
     """Each day against the same weekday nearby, or each week against its neighbours."""
     steps = len(measured)
     table = pd.DataFrame(measured).groupby(spans.first[:steps]).mean()
@@ -91,45 +92,45 @@ def surprises_of(spans: Spans, measured: np.ndarray) -> Surprises:
     components = misses @ np.linalg.eigh(misses.T @ misses)[1][:, -_COMPONENTS:]
     scores = (components / [deviation(column[known]) for column in components.T]).clip(-_CLIP, _CLIP)
     stop = spans.stop[np.searchsorted(spans.first, first)]
-    return Surprises(first, stop, np.where(known[:, None], scores, np.nan))
+    return Residuals(first, stop, np.where(known[:, None], scores, np.nan))
 
 
-def likely_feasts(surprises: Surprises) -> list[str]:
+def likely_feasts(residuals: Residuals) -> list[str]:
     """The plainest first. A day counts for one only, as the two Easters often fall together."""
-    surprises = surprises.without(_year_ends(surprises.years))
-    days = {feast: _feast_days(feast, surprises.years) for feast in FEASTS}
+    residuals = residuals.without(_year_ends(residuals.years))
+    days = {feast: _feast_days(feast, residuals.years) for feast in FEASTS}
     found = []
     while days:
         margins = {
-            feast: _feast_evidence(surprises, each) - (_EASTER_PROOF if feast == "Easter" else _FEAST_PROOF)
+            feast: _feast_evidence(residuals, each) - (_EASTER_PROOF if feast == "Easter" else _FEAST_PROOF)
             for feast, each in days.items()
         }
         best = max(margins, key=margins.__getitem__)
         if margins[best] < 0:
             break
         found.append(best)
-        surprises = surprises.without(days.pop(best))
+        residuals = residuals.without(days.pop(best))
     return found
 
 
-def _feast_evidence(surprises: Surprises, days: np.ndarray) -> float:
+def _feast_evidence(residuals: Residuals, days: np.ndarray) -> float:
     """Without its most striking year, in which it may only have met a blizzard."""
     width = len(FEAST_DAYS)
     year, offset = np.divmod(np.arange(len(days)), width)
-    each = [surprises.evidence(days[year != out], offset[year != out]).sum() for out in np.unique(year)]
-    by_day = (surprises.stop - surprises.first).max().astype(int) == 1
+    each = [residuals.evidence(days[year != out], offset[year != out]).sum() for out in np.unique(year)]
+    by_day = (residuals.stop - residuals.first).max().astype(int) == 1
     return min(each, default=0) / (1 if by_day else width / 2)  # Its days fall in one or two weeks.
 
 
-def likely_place(surprises: Surprises, feasts: list[str]) -> str | None:
+def likely_place(residuals: Residuals, feasts: list[str]) -> str | None:
     """None unless two of its holidays show, apart from the feasts and year's end that so many keep."""
-    years = surprises.years
-    telling = surprises.without(np.concatenate([_year_ends(years), *(_feast_days(f, years) for f in feasts)]))
+    years = residuals.years
+    telling = residuals.without(np.concatenate([_year_ends(years), *(_feast_days(f, years) for f in feasts)]))
     if not _has_odd_days(telling):
         return None
 
     def scores(places: tuple[str, ...]) -> pd.Series:
-        each = _scores(telling, places, years) + _COMMON_DAYS * _scores(surprises, places, years)
+        each = _scores(telling, places, years) + _COMMON_DAYS * _scores(residuals, places, years)
         is_small = [place.partition("-")[0] not in _LARGE for place in places]
         return each.mask(is_small, _DISCOUNT * each - 1)
 
@@ -145,16 +146,16 @@ def likely_place(surprises: Surprises, feasts: list[str]) -> str | None:
     return place if evidence.sum() >= _COUNTRY_PROOF and (evidence > 1).sum() >= 2 else None
 
 
-def _has_odd_days(surprises: Surprises) -> bool:
+def _has_odd_days(residuals: Residuals) -> bool:
     """Whether more periods stand out than in normal noise. If not, the calendars need not even be built."""
-    known = surprises.scores[~np.isnan(surprises.scores[:, 0])]
+    known = residuals.scores[~np.isnan(residuals.scores[:, 0])]
     by_chance = 0.0124 * len(known)  # The share beyond 2.5 standard deviations.
     return bool((np.abs(known) > 2.5).sum(axis=0).max() > by_chance + 2 * np.sqrt(by_chance) + 1)
 
 
-def _scores(surprises: Surprises, places: tuple[str, ...], years: range) -> pd.Series:
+def _scores(residuals: Residuals, places: tuple[str, ...], years: range) -> pd.Series:
     days, names, owners = _holiday_table(places, years)
-    evidence = surprises.evidence(days, names)[: len(owners)]
+    evidence = residuals.evidence(days, names)[: len(owners)]
     return pd.Series(np.bincount(owners, evidence, len(places)), places, float)
 
 

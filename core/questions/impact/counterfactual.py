@@ -1,15 +1,18 @@
-"""The counterfactual from untouched series, on arrays.
+"""The counterfactual: from untouched series or, where there are none, a forecast from before the event.
 
 Every member is fitted at the event and at earlier dates, for the treated series and for some donors in its
 place. The earlier dates set the blend. The donors' misses after the event set the interval.
 """
 
 import numpy as np
+import pandas as pd
 
 from ...methods.synthetic_did import simplex_weights
 from ...runtime.parallel import spread
 from ...runtime.progress import Progress, silent
 from ...stats.scales import LogScale
+from ..forecast.analysis import forecast
+from ..forecast.inputs import FEWEST_STEPS
 from .members import Donors, common_scale, counterfactuals
 from .placebos import Counterfactual, earlier_windows, miss, placebo_misses
 
@@ -23,8 +26,10 @@ _TRIALS = 48
 _EVENNESS = 9.0
 """How many trials' worth of weight draws the blend towards equal shares."""
 
+_WINDOWS = 8
 
-def compared(
+
+def from_donors(
     treated: np.ndarray, donors: np.ndarray, start: int, season: int = 0, progress: Progress = silent
 ) -> Counterfactual:
     """`donors` (periods x series) has no gaps, and `treated` has none before the row `start`."""
@@ -96,3 +101,26 @@ def _blend(
         ]
     )
     return simplex_weights(misses.T, _EVENNESS * float(np.median((misses**2).mean(axis=1))))
+
+
+def from_own_past(
+    treated: pd.Series, start: int, holidays: str | None, progress: Progress = silent
+) -> Counterfactual:
+    """The placebos are the same forecast from earlier dates."""
+    horizon = len(treated) - start
+    windows = [each for each in earlier_windows(start, horizon, _WINDOWS) if each.start >= FEWEST_STEPS]
+    stretches = [slice(start, len(treated)), *windows]
+    paths = spread(
+        _forecast, stretches, treated, holidays, progress=progress, message="Forecasting from earlier dates"
+    )
+    values = treated.to_numpy(float)[:, None]
+    scale = LogScale.shifted(values[:start], bool(values[:start].min() >= 0))
+    noise, earlier, later, single = placebo_misses(values, paths, windows, scale)
+    expected = np.r_[np.full(start, np.nan), paths[0][:, 0]]
+    nothing = np.zeros(0)
+    return Counterfactual(expected, scale, noise, windows, earlier, later, single, horizon, nothing, nothing)
+
+
+def _forecast(stretch: slice, treated: pd.Series, holidays: str | None) -> np.ndarray:
+    history = treated.iloc[: stretch.start].to_frame()
+    return forecast(history, stretch.stop - stretch.start, holidays=holidays).mean.to_numpy()

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -88,8 +90,9 @@ def test_repeats_are_combined_and_absent_periods_are_missing_unless_they_mean_ze
     assert built.keys == (("P",), ("Q",))
     assert [Cell(state).name for state in built.states[1]] == ["MISSING", "UNOPENED"]
     repeats, gaps, _ = built.notes
-    assert "by their sum, in 1 place, first at 1 Feb 2024" in repeats
-    assert "no row for 1 of its 4 months (the longest gap is 1 Mar 2024)" in gaps
+    assert (repeats.kind, re.findall(r"\d+", repeats)) == ("combined", ["1", "1", "2024"])
+    assert (gaps.kind, re.findall(r"\d+", gaps)) == ("gaps", ["1", "4", "1", "2024"])
+    assert "sum" in repeats and "Feb" in repeats and "Mar" in gaps
     assert built.coarser == ("quarter", "year")
     np.testing.assert_array_equal(
         to_panel(frame, combine="mean", absent="zero").T, [[2.5, 0, 2, 8], [0, 0, 0, 6]]

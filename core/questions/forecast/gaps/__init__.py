@@ -1,1 +1,0 @@
-"""Filling and inspecting a panel's gaps."""
