@@ -81,3 +81,18 @@ def test_a_pages_parts_are_its_own(imports):
         if part(user).removesuffix("_parts") != part(used).removesuffix("_parts")
     ]
     assert borrowed == []
+
+
+def test_attrs_are_read_and_written_only_at_the_doors():
+    """They survive arithmetic that makes them untrue, so nothing inside may rest on them."""
+    users = {
+        module
+        for module, path in MODULES.items()
+        if any(
+            getattr(node, "attr", None) == "attrs" for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        )
+    }
+    doors = {"core.tables.schema", "core.tables.time.panels.frames"}
+    assert {
+        module for module in users if not module.endswith(".filling")
+    } == doors  # That one writes its notes.

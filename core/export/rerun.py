@@ -10,7 +10,6 @@ from ..errors import InputError
 from ..project import PARTS, Choices, Dataset, Project
 from ..questions.pins import pins_of
 from ..tables.reading.like import read_like
-from ..tables.reading.settings import ReadSettings
 from ..tables.settings import Preparation
 from ..words import listed, named, quoted
 
@@ -32,11 +31,7 @@ def rerun(
     """`matches` settles `MissingColumns`: each saved column's name in the file, or None if it is gone."""
     earlier = saved.dataset or saved.earlier or saved.require_dataset()
     matches = matches or {}
-    found, frame = earlier.table.found, earlier.table.frame
-    names = tuple((new, old) for old, new in matches.items() if new is not None)
-    # With no columns to find the table by, it can only be where the settings say.
-    chosen = replace(ReadSettings() if len(frame.columns) else found, names=names)
-    table = read_like(content, found, frame, chosen)
+    table = read_like(content, earlier.table, {new: old for old, new in matches.items() if new is not None})
     choices = replace(saved.choices, reading=table.found)
     project = Project(Dataset(name, table, content), choices, replace(earlier, content=None))
     _require_columns(project, gone={old for old, new in matches.items() if new is None})

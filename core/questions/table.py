@@ -35,9 +35,9 @@ class ReadyTable:
     project: Project
     run: Run
 
-    @cached_property
+    @property
     def frame(self) -> pd.DataFrame:
-        return self.prepared.to_frame()
+        return self.prepared.frame
 
     @cached_property
     def roles(self) -> Roles:

@@ -103,10 +103,10 @@ def number_columns(frame: pd.DataFrame) -> list[str]:
 
 
 def complete_rows(frame: pd.DataFrame, columns: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:
-    """The rows with a finite value in each of `columns`, and a note if any were left out."""
+    """The rows with a value in each of `columns`, and a note if any were left out."""
     require_columns(frame, columns)
     chosen = frame[list(columns)]
-    gaps = chosen.isna() | chosen.isin([np.inf, -np.inf])
+    gaps = chosen.isna()
     keep = ~gaps.any(axis="columns")
     if keep.all():
         return chosen, []

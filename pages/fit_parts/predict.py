@@ -1,5 +1,7 @@
 """Predicting from a fit, for typed values or an uploaded table."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -99,8 +101,8 @@ def _uploaded(fit: Fit, dataset: Dataset) -> pd.DataFrame | None:
     if fitted_on != dataset.name:
         return None
     show.caption(f"New rows: {name}")
-    earlier = dataset.table
-    table = jobs.run("Reading the new rows", read_like, content, earlier.found, earlier.frame.iloc[:0])
+    earlier = replace(dataset.table, frame=dataset.table.frame.iloc[:0])  # Its rows need not be hashed.
+    table = jobs.run("Reading the new rows", read_like, content, earlier)
     for doubt in weighing(Weight.CAVEAT, table.notes):
         show.warning(doubt)
     show.notes(table.notes, "Notes on the new rows")

@@ -1,7 +1,7 @@
 """Reading a new file as an earlier one was read: by what its table meant, and not by where that lay."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -24,7 +24,6 @@ from .reader import Reading, Source, content_of, read_table
 from .remarks import Notes
 from .settings import ColumnType, ReadSettings
 
-_NOTHING_CHOSEN = ReadSettings()
 Score = Callable[[Sequence[str]], int]
 """How many of the earlier columns are among these names."""
 
@@ -37,41 +36,37 @@ class _Place:
     names: list[str]
 
 
-def read_like(
-    source: Source,
-    earlier: ReadSettings,
-    columns: Sequence[str] | pd.DataFrame,
-    chosen: ReadSettings = _NOTHING_CHOSEN,
-) -> Reading:
-    """Read a file like the table that had these `columns`, and whose `found` was `earlier`.
+def read_like(source: Source, earlier: Reading, matches: Mapping[str, str] | None = None) -> Reading:
+    """What the file leaves open follows the `earlier` table, and what it proves follows the file.
 
-    What the file leaves open follows the earlier table, and what it proves follows the file. `chosen` holds
-    what the user set for this file, and wins over both. Given the earlier frame in place of its names, codes
-    stay text and dates stay dates. `read_table` with the result's `found` reads the same table.
+    Codes stay text and dates stay dates. `matches` gives the earlier name for a column that has a new one.
+    `read_table` with the result's `found` reads the same table.
     """
-    raw = content_of(source)
-    wanted = {_key(old): new for old, new in earlier.names}
-    wanted |= {_key(name): name for name in columns}
-    wanted |= {_key(old): new for old, new in chosen.names}
+    raw, before, matches = content_of(source), earlier.found, matches or {}
+    if earlier.frame.columns.empty:  # With no columns to find the table by, it is where the settings say.
+        return read_table(raw, **arguments(before) | {"names": {**dict(before.names), **matches}})
+    wanted = {_key(old): new for old, new in before.names}
+    wanted |= {_key(name): name for name in earlier.frame}
+    wanted |= {_key(old): new for old, new in matches.items()}
 
     def score(names: Sequence[str]) -> int:
         return len({wanted[key] for key in map(_key, names) if key in wanted})
 
-    place, notes = _best_place(list(_places(raw, earlier, chosen, score)), earlier, score)
-    renames = _renames(place.names, wanted, chosen)
+    place, notes = _best_place(list(_places(raw, before, score)), before, score)
+    renames = _renames(place.names, wanted, matches)
     present = {renames.get(name, name) for name in place.names}
-    absent_renames = {old: new for old, new in earlier.names if old not in place.names}
+    absent_renames = {old: new for old, new in before.names if old not in place.names}
     settings = replace(
         place.settings,
-        decimal=chosen.decimal or earlier.decimal,
-        date_order=chosen.date_order or earlier.date_order,
-        types=tuple(pair for pair in dict(earlier.types + chosen.types).items() if pair[0] in present),
-        keep_all_rows=chosen.keep_all_rows or earlier.keep_all_rows,
-        merge_spellings=chosen.merge_spellings or earlier.merge_spellings,
+        decimal=before.decimal,
+        date_order=before.date_order,
+        types=tuple(pair for pair in before.types if pair[0] in present),
+        keep_all_rows=before.keep_all_rows,
+        merge_spellings=before.merge_spellings,
         names=tuple((absent_renames | renames).items()),
     )
     table = read_table(raw, **arguments(settings))
-    if (corrected := _corrected(settings, table, columns, chosen)) != settings:
+    if (corrected := _corrected(settings, table, earlier.frame)) != settings:
         table = read_table(raw, **arguments(corrected))
     return replace(table, notes=(*notes, *table.notes))
 
@@ -80,36 +75,33 @@ def _key(name: str) -> str:
     return re.sub(r"[\s_]+", "", normal(str(name)).casefold())
 
 
-def _places(raw: bytes, earlier: ReadSettings, chosen: ReadSettings, score: Score) -> Iterator[_Place]:
+def _places(raw: bytes, earlier: ReadSettings, score: Score) -> Iterator[_Place]:
     """The places to look, likeliest first. If there is none, `read_table` will say what is wrong."""
-    start = ReadSettings(chosen.sheet, chosen.encoding, chosen.separator, header_row=chosen.header_row)
-    if earlier.header_row == 0 and chosen.header_row is None:
-        start = replace(start, header_row=0)
+    start = ReadSettings(header_row=0 if earlier.header_row == 0 else None)
     if raw.startswith(parquet.SIGNATURE):
         yield _Place(start, parquet.read_parquet(raw).names)
     elif raw.startswith(workbooks.SIGNATURES):
         book = workbooks.Workbook(raw)
-        for sheet in [chosen.sheet] if chosen.sheet else book.sheets:
+        for sheet in book.sheets:
             with suppress(InputError):
                 yield _in_grid(book.sheet(sheet).grid, replace(start, sheet=sheet), score)
     else:
-        separators = dict.fromkeys([chosen.separator, chosen.separator or earlier.separator])
-        for encoding in _encodings(raw, earlier, chosen):
-            for separator in separators:
+        for encoding in _encodings(raw, earlier.encoding):
+            for separator in dict.fromkeys([None, earlier.separator]):
                 with suppress(InputError):
                     grid = read_delimited(raw, encoding, separator, Notes())[0]
                     yield _in_grid(grid, replace(start, encoding=encoding, separator=separator), score)
     yield _Place(start, [])
 
 
-def _encodings(raw: bytes, earlier: ReadSettings, chosen: ReadSettings) -> list[str | None]:
+def _encodings(raw: bytes, earlier: str | None) -> list[str | None]:
     """Unicode proves itself. Between the older encodings, the earlier file is the better guide."""
-    if chosen.encoding or not earlier.encoding or earlier.encoding.startswith("utf"):
-        return [chosen.encoding]
+    if not earlier or earlier.startswith("utf"):
+        return [None]
     with suppress(InputError):
         if as_utf8(raw, None, Notes())[1].startswith("utf"):
             return [None]
-    return [earlier.encoding, None]
+    return [earlier, None]
 
 
 def _in_grid(grid: Grid, settings: ReadSettings, score: Score) -> _Place:
@@ -150,9 +142,9 @@ def _names_a_period(sheet: str) -> bool:
     return bool(period_of(sheet) or year_label(sheet) or any(map(month_of, re.findall(r"[^\W\d_]+", sheet))))
 
 
-def _renames(names: list[str], wanted: dict[str, str], chosen: ReadSettings) -> dict[str, str]:
+def _renames(names: list[str], wanted: dict[str, str], matches: Mapping[str, str]) -> dict[str, str]:
     """The earlier name for each that differs from it, unless another column has that name already."""
-    renames = {old: new for old, new in chosen.names if old in names}
+    renames = {old: new for old, new in matches.items() if old in names}
     taken = {renames.get(name, name) for name in names}
     for name in names:
         if name not in renames and (new := wanted.get(_key(name), name)) not in taken:
@@ -161,17 +153,13 @@ def _renames(names: list[str], wanted: dict[str, str], chosen: ReadSettings) -> 
     return renames
 
 
-def _corrected(
-    settings: ReadSettings, table: Reading, columns: Sequence[str] | pd.DataFrame, chosen: ReadSettings
-) -> ReadSettings:
+def _corrected(settings: ReadSettings, table: Reading, columns: pd.DataFrame) -> ReadSettings:
     """Without the habits that the file contradicts, and with the types that it did not show by itself."""
     kinds = {note.kind for note in table.notes}
     if "other_decimal" in kinds:
-        settings = replace(settings, decimal=chosen.decimal)
+        settings = replace(settings, decimal=None)
     if "other_order" in kinds:
-        settings = replace(settings, date_order=chosen.date_order)
-    if not isinstance(columns, pd.DataFrame):
-        return settings
+        settings = replace(settings, date_order=None)
     types: dict[str, ColumnType] = {}
     for name in table.frame.columns.intersection(columns.columns):
         before, after = column_type(columns[name]), column_type(table.frame[name])

@@ -230,7 +230,7 @@ def find_time(frame: pd.DataFrame) -> tuple[str, ...]:
         best = next(name for name in dated if 2 * counts[name] >= max(counts.values()))
         dates = as_dates(columns[best]).dropna()
         whole_days_repeat = dates.has_duplicates and (dates == dates.normalize()).all()
-        return (best, *hour) if whole_days_repeat and _spreads(frame, best, hour) else (best,)
+        return (best, *hour) if whole_days_repeat else (best,)
     if not ("year" in parts and parts.keys() & {"month", "week"}):
         parts |= _paired_by_values(frame.iloc[:, :200])
     for pattern in (
@@ -279,11 +279,6 @@ def _divides_years(frame: pd.DataFrame, year: str, name: str, part: str) -> bool
 def _evenly_spaced(column: pd.Series) -> bool:
     gaps = np.diff(np.unique(column.dropna()))
     return len(gaps) > 1 and bool(np.mean(np.isclose(gaps, gaps.min(), rtol=0.05)) >= 0.7)
-
-
-def _spreads(frame: pd.DataFrame, date: str, hour: tuple[str, ...]) -> bool:
-    """Whether the time of day varies within dates."""
-    return bool(hour) and frame.groupby(date)[hour[0]].nunique().max() > 1
 
 
 def _holds_dates(column: pd.Series) -> bool:

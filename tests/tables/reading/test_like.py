@@ -4,15 +4,14 @@ from core.errors import InputError
 from core.settings import arguments
 from core.tables.reading.like import read_like
 from core.tables.reading.reader import read_table
-from core.tables.reading.settings import ReadSettings
 
 from .files import seen, xlsx
 
 
-def like(first, second, chosen=None, **options):
+def like(first, second, matches=None, **options):
     first, second = (each.encode() if isinstance(each, str) else each for each in (first, second))
     earlier = read_table(first, **options)
-    table = read_like(second, earlier.found, earlier.frame, chosen or ReadSettings())
+    table = read_like(second, earlier, matches)
     assert read_table(second, **arguments(table.found)).frame.equals(table.frame)
     return table
 
@@ -42,11 +41,10 @@ def test_the_header_is_found_by_its_names_whatever_their_case_and_spacing():
     assert seen(table) == {"Shop name": ["c"], "Net sales": [9]}
 
 
-def test_the_users_choices_win_and_are_remembered():
-    chosen = ReadSettings(decimal=".", names=(("Adverts", "Ads"),))
-    table = like("k;Ads\na;1,5\n", "k;Adverts\na;1.378\n", chosen)
-    assert seen(table)["Ads"] == [1.378]
-    assert list(read_like(b"k;adverts\na;2\n", table.found, ["k", "Ads"]).frame) == ["k", "Ads"]
+def test_the_users_matches_are_remembered():
+    table = like("k;Ads\na;1,5\n", "k;Adverts\na;1.378\n", {"Adverts": "Ads"})
+    assert seen(table)["Ads"] == [1378]
+    assert list(read_like(b"k;adverts\na;2\n", table).frame) == ["k", "Ads"]
     with pytest.raises(InputError, match="Two columns"):
         read_table(b"a,b\n1,2\n", names={"a": "b"})
 
