@@ -11,6 +11,7 @@ import pandas as pd
 from ..errors import InputError
 from ..notes import Note, Weight
 from ..stats.groups import lagged_rows, values_at
+from ..stats.outliers import is_wild
 from ..words import counted, named, quoted
 from .calculating import with_calculation
 from .filters import filtered
@@ -127,7 +128,9 @@ def _transformed(table: Table, steps: Preparation, notes: list[Note]) -> Table:
         notes.append(Note(text, "difference", columns=map(steps.name_of, steps.differences)))
     origins = {}
     for name in steps.centre:
-        finite = pd.Series(np.where(np.isfinite(values[name]), values[name], np.nan))
+        # A slip in the average would shift every other row of its group.
+        wild = is_wild(values[name]) & (not table.schema[name].keep_outliers)
+        finite = pd.Series(np.where(np.isfinite(values[name]) & ~wild, values[name], np.nan))
         origins[name] = float(finite.mean()) if finite.count() else 0.0
         values[name] = values[name] - finite.groupby(group).transform("mean").to_numpy()
     if steps.centre:

@@ -28,7 +28,7 @@ def meaning_controls(project: Project, table: Table) -> None:
             key="meaning-column",
             placeholder="Choose a column",
             help="Set its kind or its order, say what its blanks mean, or keep its far values.",
-            width=260,
+            width=240,
         )
         if name is None:
             return
@@ -58,7 +58,7 @@ def _kind(table: Table, as_read: Table, name: str, steps: Preparation) -> Prepar
         names=KIND_WORDS.__getitem__,
         help="Numbers that are only codes are a category. Words from low to high are an ordered scale. "
         "To make numbers or dates of text, change how the file is read.",
-        width=180,
+        width=165,
     )
     return steps if kind == current else _said(steps, ColumnKind(name, kind))
 
@@ -73,7 +73,7 @@ def _blanks(as_read: Table, name: str, steps: Preparation) -> Preparation:
         names=_BLANKS.__getitem__,
         help="None makes a blank 0, No, or a category of its own. Unknown leaves it missing.",
         disabled=as_read.schema[name].kind == "date" or not (before or as_read.frame[name].hasnans),
-        width=180,
+        width=165,
     )
     return replace(steps, blank_means_none=_listing(steps.blank_means_none, name, none))
 
@@ -87,7 +87,7 @@ def _far_values(name: str, steps: Preparation) -> Preparation:
         names=_FAR.__getitem__,
         help="A value very far from all the others is taken for a slip or a code, and left out with a "
         "warning. Keep such values if they are real.",
-        width=180,
+        width=165,
     )
     return replace(steps, keep_outliers=_listing(steps.keep_outliers, name, kept))
 

@@ -50,6 +50,9 @@ def view(work: state.Workspace, name: str) -> None:
         _scenario(graph, result)
     else:
         _drivers(result)
+    for note in answer.caveats if name != "Paths" else ():
+        if note.kind == "wild":
+            show.warning(note)
     for check in answer.checks:
         show.finding(check)
     answers.footnotes(answer)

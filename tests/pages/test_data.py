@@ -8,6 +8,7 @@ from core.questions.causes.settings import CausalSettings
 from core.questions.fit.settings import FitSettings
 from core.tables.roles import Roles
 from core.tables.settings import Filter, Preparation
+from tests.questions.test_wild_values import shops as with_a_slip
 from tests.tables.reading.test_workbooks import xlsx
 
 from .driver import PAGES, checked, open_page, widget, words
@@ -197,3 +198,13 @@ def test_work_whose_filter_keeps_no_row_can_be_mended_or_saved():
     assert "No row is left" in words(app) and widget(app.number_input, "From").value == 99
     buttons = open_page("report", SALES, preparation=steps).get("download_button")
     assert "Project" in [button.proto.label for button in buttons]
+
+
+def test_a_far_value_is_left_out_until_the_visitor_keeps_it():
+    app = open_page("data", with_a_slip())
+    assert "123,456" in words(app)
+    app.session_state["data-view"] = "Columns"
+    checked(widget(checked(app.run()).selectbox, "Change a column").set_value("Sales").run())
+    checked(widget(app.selectbox, "Far values are").set_value(True).run())
+    assert app.session_state["project"].choices.preparation.keep_outliers == ("Sales",)
+    assert not app.warning

@@ -106,3 +106,9 @@ def test_keeping_travels_with_the_frame_and_through_a_transformation():
     assert summarise(kept, "Sales").overall == pytest.approx(frame.Sales.mean())
     assert not wild(summarise(prepare(kept, differences="Sales").frame, "change in Sales").notes)
     assert wild(summarise(prepare(frame, differences="Sales").frame, "change in Sales").notes)
+
+
+def test_a_slip_does_not_shift_the_rows_that_are_centred_with_it():
+    centred, blank = (prepare(shops(slip), centre="Sales").frame for slip in (SLIP, np.nan))
+    pd.testing.assert_frame_equal(centred.drop(40), blank.drop(40))
+    assert "123,456" in wild(summarise(centred, "Sales").notes)[0]
