@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from benchmarks.causal_tables import mixed_problem, panel_problem
 from benchmarks.common import parser, print_table, timed
 from core import Roles, discover
-from core.questions.causes.business_simulation import mixed_problem, panel_problem
 from core.questions.causes.simulation import score
 
 PANEL = Roles(outcome="sales", time="week", groups=["shop"])

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from core.questions.fit.answer import fit_answer
-from core.questions.fit.auto_result import AutoFit
-from core.questions.fit.classic_result import CurveFit
+from core.questions.fit.auto import AutoFit
+from core.questions.fit.classic import CurveFit
 from core.questions.fit.text import NOT_A_CAUSE, method_summary
 from pages.fit_parts import views
 from pages.fit_parts.best import best_view

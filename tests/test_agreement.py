@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import Roles, discover, estimate_effect
+from core import Roles, discover, estimate_effect, find_drivers
 from core.project import Dataset, Project
 from core.questions.answer import directly
 from core.questions.asking import ask
@@ -113,3 +113,18 @@ def test_numbered_weeks_are_weeks_in_every_answer():
     roles = Roles("sales", "week")
     assert discover(frame, roles=roles, resamples=0).period == "week"
     assert estimate_effect(frame, "ads", "sales", roles=roles).period == "week"
+
+
+@pytest.mark.parametrize(("step", "rows"), [("MS", 120), ("7D", 156), ("D", 730)])
+@pytest.mark.parametrize("slope", [0, 12])
+def test_a_shared_peak_in_december_is_no_effect_in_any_answer_and_hides_none(step, rows, slope):
+    rng = np.random.default_rng(1)
+    dates = pd.date_range("2019-01-07", periods=rows, freq=step)
+    ads = 50 + 30 * (dates.month == 12) + rng.uniform(-6, 6, rows)
+    sales = 1000 + 400 * (dates.month == 12) + slope * ads + rng.uniform(-60, 60, rows)
+    frame, roles = pd.DataFrame({"When": dates, "Ads": ads, "Sales": sales}), Roles("Sales", "When")
+    edges = discover(frame, roles=roles, resamples=20).edges
+    assert list(edges["weight"][edges["link"] == "solid"]) == pytest.approx([slope] * bool(slope), rel=0.2)
+    effect = estimate_effect(frame, "Ads", "Sales", roles=roles)
+    assert effect.lower < slope < effect.upper < effect.lower + 6
+    assert slope or not find_drivers(frame, roles=roles).table["clear"].any()

@@ -14,8 +14,9 @@ from plotly.offline import get_plotlyjs
 
 from ..charts import PICTURE_CONFIG
 from ..project import Project
-from ..questions.grading import GRADE_WORDS, WORST_FIRST, Finding
+from ..questions.grading import GRADE_WORDS, Finding
 from ..questions.pins import PinnedAnswer
+from ..stats.checks import WORST_FIRST
 from ..version import VERSION
 from ..words import number
 from .record import advice, data_notes, rerun_notes, settings_rows, title_of

@@ -9,7 +9,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ..notes import Note, Weight, caveats_among, weighing
-from .grading import Finding, Grade
+from ..stats.checks import Grade
+from .grading import Finding
 
 Result = TypeVar("Result")
 

@@ -1,17 +1,11 @@
 """The shape of an answer in words. All text is plain: whoever shows it escapes it."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from ..notes import Note, Weight
+from ..stats.checks import GRADE_OF, Grade, Status, worst
 
-Status = Literal["passed", "caution", "failed"]
-WORST_FIRST: tuple[Status, ...] = ("failed", "caution", "passed")
-
-Grade = Literal["good", "fair", "poor"]
-"""The one scale for how far an answer can be relied on."""
 GRADE_WORDS: dict[Grade, str] = {"good": "Reliable", "fair": "Use with care", "poor": "Do not rely on this"}
-_GRADE_OF: dict[Status, Grade] = {"passed": "good", "caution": "fair", "failed": "poor"}
 
 
 @dataclass(frozen=True)
@@ -39,14 +33,10 @@ class Story:
     @property
     def grade(self) -> Grade:
         """That of the worst check."""
-        return _GRADE_OF[self._worst.status] if self.checks else "fair"
+        return GRADE_OF[worst(self.checks).status] if self.checks else "fair"
 
     @property
     def reason(self) -> str:
         if not self.checks:
             return "It could not be checked."
-        return "Every check passed." if self.grade == "good" else self._worst.text
-
-    @property
-    def _worst(self) -> Finding:
-        return min(self.checks, key=lambda check: WORST_FIRST.index(check.status))
+        return "Every check passed." if self.grade == "good" else worst(self.checks).text

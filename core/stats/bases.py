@@ -93,14 +93,6 @@ class Powers:
 
 
 @dataclass(frozen=True)
-class Logarithm:
-    shift: float
-
-    def __call__(self, x: np.ndarray) -> np.ndarray:
-        return np.log(x + self.shift)[:, None]
-
-
-@dataclass(frozen=True)
 class Threshold:
     """1 above `threshold`."""
 

@@ -12,10 +12,9 @@ from operator import add
 import numpy as np
 from scipy.linalg import cho_solve, cholesky, lapack
 
-LEAST_VARIANCE = 1e-12
+_LEAST_VARIANCE = 1e-12
 MOST_VARIANCE = 100.0
 """The target has a variance near 1. This bound keeps the weights finite where yes and no separate."""
-_POOLING = 2.0  # How many weights' worth of pull a group's variance feels toward that of its family.
 _SETTLED = 0.1  # A change in the log evidence that is not worth another step.
 _SETTLED_A_WEIGHT = 0.005
 
@@ -102,37 +101,22 @@ def posterior(moments: Moments, groups: np.ndarray, variances: np.ndarray, noise
     return Posterior(moments, groups, variances, noise, weights, root)
 
 
-def likelier_variances(current: Posterior, pooled: np.ndarray | None = None) -> np.ndarray:
-    """One of MacKay's steps toward the variances of greatest evidence. Group 0 keeps its own.
-
-    A group of one or two weights says little about its variance, so the `pooled` groups are drawn toward
-    their middle. Where most inputs are useless that shrinks them further; where most matter it spares them.
-    """
-    determined = current.determined
-    variances = np.bincount(current.groups, current.weights**2) / determined
-    variances = np.clip(variances, LEAST_VARIANCE, MOST_VARIANCE)
-    if pooled is not None and pooled.any():
-        usual = np.exp(np.log(variances[pooled]).mean())
-        variances[pooled] = ((variances * determined + usual * _POOLING) / (determined + _POOLING))[pooled]
+def likelier_variances(current: Posterior) -> np.ndarray:
+    """One of MacKay's steps toward the variances of greatest evidence. Group 0 keeps its own."""
+    squares = np.bincount(current.groups, current.weights**2)
+    variances = np.clip(squares / current.determined, _LEAST_VARIANCE, MOST_VARIANCE)
     variances[0] = current.variances[0]
     return variances
 
 
-def tuned(
-    current: Posterior,
-    steps: int,
-    pooled: np.ndarray | None = None,
-    *,
-    known_noise: bool = False,
-    copies: float = 1,
-) -> Posterior:
+def tuned(current: Posterior, steps: int, *, known_noise: bool = False, copies: float = 1) -> Posterior:
     """After at most so many steps. `copies` is how many rows carry one row's worth of evidence."""
     moments = current.moments
     for _ in range(steps):
         determined = current.determined.sum()
         noise = max(copies * current.squared_error / max(moments.rows - determined, 1.0), moments.least_noise)
         before = current.log_evidence
-        variances = likelier_variances(current, pooled)
+        variances = likelier_variances(current)
         current = posterior(moments, current.groups, variances, current.noise if known_noise else noise)
         if abs(current.log_evidence - before) < _SETTLED + _SETTLED_A_WEIGHT * determined:
             break

@@ -12,8 +12,8 @@ from core.questions.causes.formation import watch_formation
 from core.questions.causes.graph import Graph
 from core.questions.causes.method_text import comparison_story, direction_caption, pair_story
 from core.questions.causes.pair import pair_direction
-from core.questions.grading import WORST_FIRST
 from core.samples import SAMPLES
+from core.stats.checks import WORST_FIRST
 from core.tables.schema import Table
 from pages.widgets import causal_graph, controls, jobs, show
 

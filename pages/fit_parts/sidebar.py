@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.questions.fit.proposal import propose_fit
+from core.questions.fit.answer import propose_fit
 from core.questions.fit.settings import (
     BASES,
     MAX_AUTO_INPUTS,

@@ -8,18 +8,18 @@ import streamlit as st
 from core.questions.fit import charts as draw
 from core.questions.fit import size_charts as fit_sizes
 from core.questions.fit.answer import MOST_CURVES
+from core.questions.fit.auto import AutoFit
 from core.questions.fit.auto_charts import calibration_figure, slice_figure
-from core.questions.fit.auto_result import AutoFit
 from core.questions.fit.base import Fit
 from core.questions.fit.check_text import size_check
-from core.questions.fit.classic import compare_bases
-from core.questions.fit.classic_result import CurveFit
+from core.questions.fit.classic import CurveFit, compare_bases
 from core.questions.fit.equation import equation
 from core.questions.fit.slices import slices
 from core.questions.fit.tables import odd_rows, shape_table, size_table, weight_table
 from core.questions.fit.terms import Curve
 from core.questions.fit.text import bands_sentence, bases_summary
-from core.questions.grading import WORST_FIRST, Finding
+from core.questions.grading import Finding
+from core.stats.checks import WORST_FIRST
 from core.words import number
 from pages.widgets import controls, jobs, show
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from benchmarks.causal_tables import panel_problem
 from core import Roles
-from core.questions.causes.business_simulation import panel_problem
 from core.questions.causes.knowledge import Knowledge
 from core.questions.causes.settings import CausalSettings
 from core.questions.causes.simulation import simulate

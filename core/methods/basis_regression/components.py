@@ -9,7 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ...stats.bases import Blank, Indicators, Logarithm, Powers, rank_spline, steps
+from ...stats.bases import Blank, Indicators, Powers, rank_spline, steps
 from ...stats.calendar import seasons
 
 Shape = Callable[[np.ndarray], np.ndarray]
@@ -157,9 +157,6 @@ def _number(position: int, x: np.ndarray) -> MainEffect:
     if distinct > 5:
         curves.append(laid("curve", Powers(low, high, (2, 3))))
         curves.append(laid("curve", rank_spline(x, int(np.clip(len(x) // 8, 8, 32)), 1)))
-        if low >= 0 and high > 4 * low:
-            shift = 0.0 if low > 0 else float(np.quantile(x[x > 0], 0.05))
-            curves.append(laid("logarithm", Logarithm(shift)))
     in_pairs = [straight, laid("curve", rank_spline(x, 3, 1.5)), laid("curve", rank_spline(x, 8, 1))]
     return MainEffect(straight, curves, in_pairs, steps(x))
 

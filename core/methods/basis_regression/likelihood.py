@@ -15,7 +15,6 @@ _LONGEST_STEP = 2.0
 
 _ROWS_A_STRETCH = 25
 _MOST_STRETCHES = 12
-_FLAT = 0.2  # Sums that vary less than this share of the mean miss cannot tell rows apart.
 _NARROWEST = 0.2  # Against the typical width. Rows that happen to fit well must not take over the fit.
 
 
@@ -105,12 +104,10 @@ class NoiseScale:
 def fit_noise_scale(sums: np.ndarray, misses: np.ndarray) -> NoiseScale:
     """The root mean square miss in equally filled stretches, as far as chance does not explain it."""
     count = min(len(sums) // _ROWS_A_STRETCH, _MOST_STRETCHES)
-    if count < 2 or sums.std() <= _FLAT * np.abs(misses).mean() or not misses.any():
+    if count < 2 or not misses.any():
         return NoiseScale()
     stretch = quantile_bins(sums, count)
     variances = group_means(misses**2, stretch) / np.mean(misses**2)
-    # A stretch that happens to lack a rare large miss is not for that reason precise.
-    variances = np.convolve(np.pad(variances, 1, mode="edge"), [0.15, 0.7, 0.15], mode="valid")
     widths = np.maximum(np.sqrt(variances), _NARROWEST)
     return NoiseScale(group_means(sums, stretch), widths ** _shrinkage(np.abs(misses), stretch))
 

@@ -157,7 +157,7 @@ def _finish(search: Search, values: np.ndarray, y: np.ndarray, progress: Progres
         moments = ridge.moments_of(map(weighted, row_blocks(len(y), progress, "Finding the weights")))
         noise = max(fit.noise, moments.least_noise)
         fit = ridge.posterior(moments, fit.groups, fit.variances, noise)
-        fit = ridge.tuned(fit, 8, search.pooled, known_noise=isinstance(link, Logit))
+        fit = ridge.tuned(fit, 8, known_noise=isinstance(link, Logit))
         if done and root_mean_square(changes) < 0.1:
             break
     return AutoModel(

@@ -53,11 +53,6 @@ class Search:
             self._moments(self.x), np.zeros(1, int), np.array([ridge.MOST_VARIANCE]), noise=1.0
         )
 
-    @property
-    def pooled(self) -> np.ndarray:
-        """For each group, the constant first: whether it is an input's plain shape."""
-        return np.array([False, *(candidate.penalty == ALWAYS_KEPT for candidate in self.taken)])
-
     def shape_inputs(self, progress: Progress) -> None:
         """Start every input with its plain shape, and let it earn more."""
         plain = [Candidate(Component((effect.base,))) for effect in self.pool.effects]
@@ -112,7 +107,7 @@ class Search:
         self.fit = ridge.posterior(self._moments(self.x), groups, all_variances, self.fit.noise)
 
     def _tune(self, steps: int) -> None:
-        self.fit = ridge.tuned(self.fit, steps, self.pooled, known_noise=isinstance(self.link, Logit))
+        self.fit = ridge.tuned(self.fit, steps, known_noise=isinstance(self.link, Logit))
 
     def _settle(self) -> None:
         """Newton's steps, each with the prior variances and the noise's width measured anew."""
@@ -148,7 +143,8 @@ class Search:
         best = [
             self._best_gain(rivals, remainder, root.astype(np.float32)[:, None]) for rivals in fresh if rivals
         ]
-        room = _MOST_WEIGHTS - self.x.shape[1] + np.count_nonzero(self.pooled[self.fit.groups])
+        earned = np.array([False, *(candidate.penalty != ALWAYS_KEPT for candidate in self.taken)])
+        room = _MOST_WEIGHTS - np.count_nonzero(earned[self.fit.groups])
         chosen = []
         for scored in sorted(best, key=lambda scored: -scored.surplus)[:most]:
             if scored.surplus > 0 and scored.size <= room:

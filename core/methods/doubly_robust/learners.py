@@ -14,10 +14,9 @@ from scipy.special import expit, logit
 
 from ...runtime.parallel import spread
 from ...runtime.progress import row_blocks
-from ...stats.arrays import joined, some_rows
+from ...stats.arrays import some_rows
 from ...stats.bases import Terms
 from ...stats.ridge import MOST_VARIANCE, Moments, likelier_variances, moments_of, posterior, tuned
-from .terms import Covariate
 
 _ROUNDS = 15
 _FIRST_VARIANCE, _FLAT = 0.1, 1e6  # Of the weights, for a standardised target.
@@ -26,7 +25,6 @@ _STEP_SIZES = 0.5 ** np.arange(8)
 _FEWEST_BOOSTED, _MOST_BOOSTED = 200, 20_000
 _TREE_FOLDS = 5
 _MOST_TREES = 60
-_TREE_BINS = 48
 _WORTHWHILE_GAIN = 0.003
 _ROUNDING = 1e-11
 
@@ -187,16 +185,6 @@ def cross_fit(
     precision = np.maximum(fitted * (1 - fitted), 1e-3) if logistic else np.ones(len(target))
     corrections = boost((target - fitted) / precision, shown, folds, precision)
     return [_mean(score + more, logistic) for score, more in zip(scores, corrections, strict=True)]
-
-
-def tree_features(covariates: Sequence[Covariate], rows: int) -> np.ndarray:
-    """The columns in bins, which is all that trees look at. Binning once spares each fold the work."""
-    steps = np.linspace(0, 1, _TREE_BINS)
-    binned = [
-        each.filled if each.unordered else np.searchsorted(np.quantile(each.filled, steps), each.filled)
-        for each in covariates
-    ]
-    return joined(binned, rows)
 
 
 def boost(

@@ -22,11 +22,11 @@ from .bootstrap import Resamples, resample
 from .checks import Outcome, enough_rows
 from .edges import edge_table
 from .fitting import fit_graph
-from .graph import Check, Graph
+from .graph import Graph, GraphCheck
 from .inspection import run_checks
 from .knowledge import Knowledge
 from .model import GraphModel
-from .problem import Problem, pose
+from .problem import Problem, problem_of
 from .row_checks import RowStructure, row_structure
 from .selection import default_columns, numbers_only
 from .settings import MAX_COLUMNS, CausalSettings, Method
@@ -71,7 +71,7 @@ def discover(
     if plain:
         columns = settings.columns or numbers_only(table, knowledge)
         settings, roles = replace(settings, columns=columns), None
-    problem = pose(table, settings, roles)
+    problem = problem_of(table, settings, roles)
     names = problem.names
     fit = fit_graph(method, problem.design, problem.rules, part(progress, 0, 0.1 if resamples else 1))
     refits = resample(problem, fit, settings, part(progress, 0.1, 0.9)) if resamples else None
@@ -109,10 +109,13 @@ def discover(
     )
 
 
-def _named(outcome: Outcome, problem: Problem) -> Check:
+def _named(outcome: Outcome, problem: Problem) -> GraphCheck:
     subjects = tuple(tuple(problem.names[index] for index in subject) for subject in outcome.subjects)
     doubted = int((outcome.doubted & ~problem.rules.required).sum())
-    return Check(outcome.kind, outcome.status, subjects, doubted, outcome.by)
+    columns = tuple(dict.fromkeys(name for subject in subjects for name in subject))
+    return GraphCheck(
+        outcome.kind, outcome.status, columns=columns, subjects=subjects, arrows=doubted, by=outcome.by
+    )
 
 
 def _on_the_past(problem: Problem, model: GraphModel) -> list[Note]:

@@ -11,7 +11,7 @@ from ...stats.arrays import some_rows
 from ...words import counted, number
 from .checks import enough_rows
 from .comparison import MethodComparison
-from .graph import Check, Graph
+from .graph import Graph, GraphCheck
 from .pair import Direction
 from .settings import METHOD_NAMES
 
@@ -95,7 +95,7 @@ def _shares(cause: pd.Series, effect: pd.Series | None, x_title: str, name: str)
     return figure.add_traces([go.Bar(x=ticks, y=shares[level], name=level) for level in shares])
 
 
-def check_figure(graph: Graph, check: Check) -> go.Figure:
+def check_figure(graph: Graph, check: GraphCheck) -> go.Figure:
     """The evidence against the worst of a check's subjects. The check must not have passed."""
     if check.kind == "size":
         bars = go.Bar(

@@ -3,7 +3,7 @@
 from ...words import counted, listed, named, quoted
 from ..grading import Finding
 from .checks import enough_rows
-from .graph import Check, Graph
+from .graph import Graph, GraphCheck
 
 _TITLES = {
     "noise": "Shape of the noise",
@@ -33,11 +33,11 @@ _REMEDIES = {
 }
 
 
-def _pairs(check: Check, most: int) -> str:
+def _pairs(check: GraphCheck, most: int) -> str:
     return listed((f"{quoted(a)} with {quoted(b)}" for a, b in check.subjects), most=most)
 
 
-def fault_words(check: Check) -> str:
+def fault_words(check: GraphCheck) -> str:
     """A failed check in a few words."""
     match check.kind:
         case "noise":
@@ -55,7 +55,7 @@ def fault_words(check: Check) -> str:
     return "too few rows"
 
 
-def _seen(graph: Graph, check: Check) -> str:
+def _seen(graph: Graph, check: GraphCheck) -> str:
     columns, failed = named(check.columns), check.status == "failed"
     match check.kind:
         case "size":
@@ -99,7 +99,7 @@ def _seen(graph: Graph, check: Check) -> str:
     )
 
 
-def check_finding(graph: Graph, check: Check) -> Finding:
+def check_finding(graph: Graph, check: GraphCheck) -> Finding:
     text = _seen(graph, check)
     if check.status == "caution" and check.kind != "size" and not check.arrows:
         return Finding("caution", _TITLES[check.kind], f"{text} No arrow found here depends on that.")

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from ...methods.lingam.entropy import entropies
+from ...stats.checks import Status
 from ...stats.graphs import reachable
 from ...stats.independence import independence_test, pairwise_dependence, rank_features
 from .fitting import GraphFit
@@ -30,7 +31,7 @@ class Outcome:
     """What a check saw, by the positions of the columns."""
 
     kind: Kind
-    status: Literal["passed", "caution", "failed"]
+    status: Status
     subjects: list[tuple[int, ...]]
     """The columns, or pairs of them, at fault: the worst first."""
     doubted: np.ndarray
@@ -159,13 +160,13 @@ def check_linearity(evidence: Evidence) -> Outcome:
         error = evidence.errors[effect]
         straight = np.linalg.qr(data[parents].T)[0]
         for cause in parents:
-            bends = curves[cause] - curves[cause] @ straight @ straight.T
-            variances, axes = np.linalg.eigh(bends @ bends.T / len(error))
-            bends = (axes[:, variances > 1e-6] / np.sqrt(variances[variances > 1e-6])).T @ bends
-            if len(bends):
-                terms = bends * error
+            shapes = curves[cause] - curves[cause] @ straight @ straight.T
+            variances, axes = np.linalg.eigh(shapes @ shapes.T / len(error))
+            shapes = (axes[:, variances > 1e-6] / np.sqrt(variances[variances > 1e-6])).T @ shapes
+            if len(shapes):
+                terms = shapes * error
                 score = terms.sum(axis=1)
-                p_values[cause, effect] = chdtrc(len(bends), score @ np.linalg.pinv(terms @ terms.T) @ score)
+                p_values[cause, effect] = chdtrc(len(shapes), score @ np.linalg.pinv(terms @ terms.T) @ score)
                 explained[cause, effect] = score @ score / len(error) ** 2
     curved = explained > _LEAST_CURVATURE
     flagged = curved & (p_values * links.sum() < LEVEL)

@@ -1,16 +1,41 @@
-"""The table of edges: what each does, in the user's units, and how far to trust it."""
+"""The table of edges: what each does, whether its link is solid, and where its direction comes from."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from .bootstrap import Resamples
+from ...methods.meek import colliders, propagate
+from ...words import counted, named
+from .bootstrap import FEWEST, Resamples
 from .checks import Outcome
 from .model import GraphModel
 from .problem import Problem
-from .verdicts import Edge, judge
+
+RECURS = 0.85
+"""The share of resamples from which a link, or its direction, counts as recurring."""
+_FLUKES = 0.01
+"""How many false solid links a table of pure noise may give."""
+_SAME_SIZE = 0.25
+_LEFT_OF_ITS_OWN = 0.01
+
+_DOUBTS = {
+    "size": "there are too few rows for the checks to notice a problem",
+    "time": "the rows trend or follow one another, which can link unrelated columns",
+    "groups": "the rows come in groups whose differences may be the common cause",
+    "discrete": "a column with few distinct values, here or upstream, may have turned it round",
+    "linearity": "this relation, or another with the same effect, is curved",
+    "independence": "what it leaves unexplained hints at a hidden cause, or at a reversed arrow",
+    "noise": "the noise fits about as well in either direction",
+}
+_ABOUT_ROWS = {"size", "time", "groups"}
+_DIRECTIONS = {
+    "time": "the cause comes earlier in time",
+    "knowledge": "its direction follows from what you know",
+    "roles": "its direction follows from the columns' roles",
+}
 
 COLUMNS = {
     "cause": None,
@@ -35,6 +60,161 @@ _TURNING = 0.25
 """A curve turns if it gives back this share of the way that it goes."""
 _ECHO_TOLERANCE = 3.0
 """Curves and seasons blur an echo's size, so one of the right sign may be this many times as large."""
+
+
+class Edge(NamedTuple):
+    cause: int
+    effect: int
+    delay: int
+    term: int
+
+
+@dataclass
+class _Case:
+    """What is known for and against one edge."""
+
+    link: float
+    way: float
+    faint: bool
+    objections: Sequence[str]
+    """The kinds of the checks that doubt it."""
+    direction: str = "none"
+
+    @property
+    def solid(self) -> bool:
+        return self.link >= RECURS and not self.faint
+
+
+def judge(
+    sizes: Mapping[Edge, tuple[float, float]],
+    problem: Problem,
+    model: GraphModel,
+    method: str,
+    resamples: Resamples | None,
+    checks: Sequence[Outcome],
+) -> dict[Edge, dict[str, Any]]:
+    """Each edge's support, link, direction, verdict and reason. `sizes` is its weight's range."""
+    cases = {edge: _case(edge, model, resamples, checks) for edge in sizes}
+    _find_directions(cases, problem, model, by_noise=method not in ("pc", "ges"))
+    judged: dict[Edge, dict[str, Any]] = {}
+    for edge, case in cases.items():
+        judged[edge] = {"direction": case.direction}
+        if problem.rules.required[edge[:2]] and not edge.delay:
+            reason = "You required this arrow. It is your knowledge, not a finding."
+            judged[edge] |= {"verdict": "required", "reason": reason}
+            if resamples:
+                judged[edge]["link"] = "weak" if case.faint else "solid"
+        elif resamples:
+            undirected = model.fit.undirected[edge[:2]] and not edge.delay
+            doubts = _direction_doubts(case, undirected) + [_DOUBTS[kind] for kind in case.objections]
+            if len(resamples.slopes) < FEWEST:
+                doubts.append(f"that is of only {counted(len(resamples.slopes), 'resample')}")
+            if case.solid and not doubts:
+                doubts = _borrowed_doubts(edge, sizes[edge], cases, model)
+            verdict, reason = _verdict(case, doubts)
+            judged[edge] |= {
+                "support": case.link if undirected else case.way,
+                "link_support": case.link,
+                "link": "solid" if case.solid else "weak",
+                "verdict": verdict,
+                "reason": reason,
+            }
+    return judged
+
+
+def _is_faint(model: GraphModel, edge: Edge, without: Sequence[int] = ()) -> bool:
+    count = len(model.names)
+    candidates = count * (count - 1) * (0.5 + model.design.delays)
+    return model.chance(edge.term, edge.effect, without) * candidates > _FLUKES
+
+
+def _case(edge: Edge, model: GraphModel, resamples: Resamples | None, checks: Sequence[Outcome]) -> _Case:
+    if resamples is None:
+        return _Case(1.0, 1.0, False, [])
+    # A delayed arrow cannot be turned round, but what is wrong with the rows bears on it too.
+    objections = [
+        check.kind
+        for check in checks
+        if check.doubted[edge[:2]] and (not edge.delay or check.kind in _ABOUT_ROWS)
+    ]
+    place = edge.term, edge.effect
+    return _Case(resamples.links[place], resamples.arrows[place], _is_faint(model, edge), objections)
+
+
+def _find_directions(
+    cases: Mapping[Edge, _Case], problem: Problem, model: GraphModel, *, by_noise: bool
+) -> None:
+    rules = problem.rules
+    links = (model.fit.weights != 0) | (model.fit.weights != 0).T
+    fixed = ~rules.allowed.T
+    steady = np.zeros(links.shape, bool)
+    for edge, case in cases.items():
+        if not edge.delay:
+            steady[edge[:2]] = case.solid and case.way >= RECURS and _ABOUT_ROWS.isdisjoint(case.objections)
+    steady &= model.fit.arrows
+    # Only links that hold up may vouch for another's direction.
+    compelled = propagate(colliders(steady, links) | steady & fixed, links, among=steady | steady.T)
+    variables = list(problem.variables.values())
+    for edge, case in cases.items():
+        pair = edge[:2]
+        if edge.delay or variables[edge.cause].delay:
+            case.direction = "time"
+        elif fixed[pair]:
+            case.direction = "knowledge" if rules.stated[pair] else "roles"
+        elif steady[pair] and compelled[pair] and not (model.design.mixed and "noise" in case.objections):
+            case.direction = "collider"
+        elif steady[pair] and by_noise and not case.objections:
+            case.direction = "noise"
+
+
+def _direction_doubts(case: _Case, undirected: bool) -> list[str]:
+    if undirected:
+        return ["this method cannot tell its direction"]
+    if case.way < RECURS:
+        return [f"it points this way in only {case.way:.0%}"]
+    if case.direction == "none" and not case.objections:
+        return ["its direction rests on a link that is in doubt"]
+    return []
+
+
+def _borrowed_doubts(
+    edge: Edge, size: tuple[float, float], cases: Mapping[Edge, _Case], model: GraphModel
+) -> list[str]:
+    """Holding fixed what is really an effect links its causes to one another, and changes their weights."""
+    low, high = size
+    if high - low > _SAME_SIZE * max(abs(low), abs(high)):
+        return ["its size depends on which way an undirected edge points"]
+    if model.design.mixed and _is_worked_out(model, edge):
+        return ["other columns all but fix the cause's value, so it may only stand in for them"]
+    doubted = [
+        other.term
+        for other, case in cases.items()
+        if other.effect == edge.effect and case.direction == "none"
+    ]
+    if doubted and _is_faint(model, edge, without=doubted):
+        which = named(model.names[term] for term in doubted)
+        return [f"it shows only with {which} held fixed, whose own arrow may point the other way"]
+    return []
+
+
+def _is_worked_out(model: GraphModel, edge: Edge) -> bool:
+    """Whether the cause is an amount that follows from others, as a total does from a price and a count."""
+    design = model.design
+    others = np.flatnonzero((design.terms < design.count) & ~np.isin(design.terms, edge[:2]))
+    forms = [form for form in design.responses[edge.cause] if form.levels is None]
+    return any(design.solve(others, form.outputs)[1].item() < _LEFT_OF_ITS_OWN for form in forms)
+
+
+def _verdict(case: _Case, doubts: list[str]) -> tuple[str, str]:
+    if case.link < RECURS:
+        return "weak", f"The link comes and goes: it is in only {case.link:.0%} of resamples."
+    seen = f"The link is in {case.link:.0%} of resamples"
+    if case.faint:
+        return "weak", f"{seen}, but it is so faint that chance could give one like it among these columns."
+    if doubts:
+        return "uncertain", f"{seen}, but {'; and '.join(doubts)}."
+    direction = _DIRECTIONS.get(case.direction, f"points this way in {case.way:.0%}")
+    return "confident", f"{seen} and {direction}. No check objects to it."
 
 
 def edge_table(

@@ -4,16 +4,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...methods.ges import ges
 from ...methods.lingam.direct import direct_order
 from ...methods.lingam.ica import ica_order
 from ...methods.lingam.pruning import precedes, prune
+from ...methods.meek import propagate
 from ...methods.order_search.design import Design, Rules, correlate, standardise
 from ...methods.order_search.linear import search_order
 from ...methods.order_search.mixed import best_order, choices, reversal_cost
 from ...methods.order_search.mixed_score import MixedScore
+from ...methods.pc import pc
 from ...runtime.progress import Progress, part, silent
 from ...stats.arrays import some_rows
-from .equivalence_class import find_class
 from .settings import Method
 
 _SCORED_ROWS = 3000
@@ -157,3 +159,48 @@ def shows_a_curve(design: Design, rules: Rules) -> bool:
     score = mixed_score(design, rules)
     clear = max(_CLEAR_CURVE, _CLEAR_CURVE_PER_ROW * design.rows)
     return any(score.best_curve(column, candidates[:, column]) > clear for column in range(count))
+
+
+def find_class(
+    method: str, correlation: np.ndarray, rows: int, rules: Rules, likeliest: np.ndarray, progress: Progress
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """An order, the links [cause, effect] of the class's graph in that order, and the undirected ones."""
+    count = len(correlation)
+    invertible = correlation + 1e-12 * np.eye(count)  # A resample of few rows may be singular.
+    one_way = rules.allowed & ~rules.allowed.T
+    if method == "pc":
+        found, pointed = pc(invertible, rows, one_way, progress)
+    else:
+        found, pointed = ges(invertible, rows, progress)
+    links = found & (rules.allowed | rules.allowed.T) | rules.required | rules.required.T
+    # An edge that knowledge allows only one way points that way. This is all that GES can do with it.
+    known = links & one_way
+    arrows = propagate(known | links & pointed & ~known.T, links | found, among=links)
+    order = _extension(links, arrows, rules.before, likeliest)
+    position = np.argsort(order)
+    kept = links & (position[:, None] < position) & rules.allowed
+    # An arrow that would close a loop has lost its direction.
+    loose = kept & ~arrows & rules.allowed.T
+    return order, kept, loose | loose.T
+
+
+def _extension(
+    links: np.ndarray, arrows: np.ndarray, before: np.ndarray, likeliest: np.ndarray
+) -> np.ndarray:
+    """Dor and Tarsi's (1992) order, which adds no collider, as near to `likeliest` as that allows.
+
+    Where none exists, the least harmful.
+    """
+    remaining = np.ones(len(links), bool)
+    order = []
+    loose = links & ~arrows & ~arrows.T
+
+    def harm(last: int) -> tuple[int, int]:
+        unshielded = ~links[np.ix_(loose[last] & remaining, links[last] & remaining)]
+        return (arrows[last] & remaining).sum(), unshielded.sum() - len(unshielded)
+
+    while remaining.any():
+        free = remaining & ~(before @ remaining)
+        order.append(min((last for last in likeliest[::-1] if free[last]), key=harm))
+        remaining[order[-1]] = False
+    return np.array(order[::-1])

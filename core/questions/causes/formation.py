@@ -17,7 +17,7 @@ from ...runtime.progress import Progress, part, silent
 from ...tables.roles import Roles
 from ...tables.schema import Table, as_table
 from .fitting import innovations, mixed_fit, mixed_score, search_mixed, weigh
-from .problem import pose
+from .problem import problem_of
 from .settings import MAX_WATCHED, METHOD_NAMES, CausalSettings, Method
 
 StageKind = Literal[
@@ -62,7 +62,7 @@ def watch_formation(
     method = settings.method
     if method in ("pc", "ges"):
         raise InputError(f"{METHOD_NAMES[method]} does not report its steps. Choose another method to watch.")
-    problem = pose(as_table(frame), settings, roles)
+    problem = problem_of(as_table(frame), settings, roles)
     design = problem.design
     if design.count > MAX_WATCHED:
         raise InputError(

@@ -2,37 +2,30 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from ...notes import Note
+from ...stats.checks import Check
 from ...tables.roles import Roles
 from ...tables.variables import Variable
-from .checks import Kind
 from .knowledge import Knowledge
 from .model import GraphModel
 from .paths import Effect, total_effect
 from .settings import Method
 
 
-@dataclass(frozen=True, eq=False)
-class Check:
+@dataclass(frozen=True, kw_only=True)
+class GraphCheck(Check):
     """One assumption, and whether the table was seen to break it."""
 
-    kind: Kind
-    status: Literal["passed", "caution", "failed"]
     subjects: tuple[tuple[str, ...], ...]
-    """The columns, or pairs of columns, at fault: the worst first."""
+    """The `columns` at fault, singly or in pairs."""
     arrows: int
     """How many edges it puts in doubt."""
     by: tuple[str, ...] = ()
     """The columns of dates or of groups that are behind it."""
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(name for subject in self.subjects for name in subject))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +37,7 @@ class Graph:
     """cause, effect, weight (in the user's units), directed, support, verdict, reason, strength (the weight
     in standard deviations), link_support (whichever way it points), link, delay, direction, shape, and
     weight_low and weight_high (the weight's range where edges are undirected)."""
-    checks: tuple[Check, ...]
+    checks: tuple[GraphCheck, ...]
     resamples: int
     """How many were run."""
     knowledge: Knowledge

@@ -16,8 +16,6 @@ from .knowledge import Arrow, arrow_name
 from .model import GraphModel
 from .routes import Routes
 
-_SWAMPED = 0.5  # One row holds this share of a column's sum of squares.
-_FEWEST_TO_TELL = 50
 _NO_RESAMPLES = Note(
     "There were no resamples, so the interval takes the graph as given, and is too narrow.",
     "no_resamples",
@@ -95,7 +93,7 @@ def total_effect(
     on_route = routes.between(x, y)
     paths = routes.strongest(x, y)
     in_the_way = _arrows_in_the_way(model, x, y)
-    notes = _swamped_notes(model, [x, y])
+    notes = []
     if edge := model.undecided([x]).get(y):
         slopes = [
             (0.0, error) if y in given else _slope(model, x, y, given) for given in model.possible_parents(x)
@@ -162,21 +160,6 @@ def _arrows_in_the_way(model: GraphModel, x: int, y: int) -> np.ndarray:
 
 def _named_arrows(model: GraphModel, marks: np.ndarray) -> tuple[Arrow, ...]:
     return tuple((model.names[a], model.names[b]) for a, b in np.argwhere(marks))
-
-
-def _swamped_notes(model: GraphModel, columns: list[int]) -> list[Note]:
-    notes = []
-    for at in columns if model.rows >= _FEWEST_TO_TELL else ():
-        name = model.names[at]
-        mean, low, high = model.summary.iloc[at][["mean", "low", "high"]]
-        extreme = high if high - mean > mean - low else low
-        if ((extreme - mean) / model.deviations[at]) ** 2 > _SWAMPED * model.rows:
-            text = (
-                f"One value of {quoted(name)}, {number(extreme)}, outweighs all the others, and can erase or "
-                "invent an effect. If it is a code or a slip, leave that row out."
-            )
-            notes.append(Note(text, "swamped", Weight.CAVEAT, [name]))
-    return notes
 
 
 def _undetermined(model: GraphModel, edge: tuple[int, int], effects: list[float]) -> Note:

@@ -16,13 +16,11 @@ from ...tables.tidy import complete_rows
 from ...tables.variables import Variable
 from ...words import counted, named, quoted
 from .arrangement import Arrangement, arrange, with_calendar
-from .bases import has_few_values
-from .columns import require_rows, usable_columns
-from .expansion import expand
+from .expansion import expand, has_few_values
 from .fitting import shows_a_curve
 from .knowledge import Knowledge, arrow_name
 from .rules import rules_for
-from .selection import choose_columns
+from .selection import choose_columns, require_rows, usable_columns
 from .settings import MAX_CELLS, MAX_COLUMNS, MAX_COLUMNS_OF, MAX_MIXED, METHOD_NAMES, CausalSettings
 
 _MOST_TERMS = 400
@@ -51,7 +49,7 @@ class Problem:
         return list(self.variables)
 
 
-def pose(table: Table, settings: CausalSettings, roles: Roles | None = None) -> Problem:
+def problem_of(table: Table, settings: CausalSettings, roles: Roles | None = None) -> Problem:
     _require_table(table.frame, roles)
     given = settings.knowledge or Knowledge()
     keep = (*given.columns, *([roles.outcome] if roles and roles.outcome is not None else []))

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from ...notes import Note, Weight
+from ...stats.checks import Grade
 from ...words import counted, listed, named, quoted
-from ..grading import Grade
 from .arithmetic import BY_ARITHMETIC
 from .check_text import fault_words
+from .edges import RECURS
 from .graph import Graph
 from .text import headline_edges, outcome_of
-from .verdicts import RECURS
 
 _MOSTLY = 0.75
 _CLEARLY = 0.1

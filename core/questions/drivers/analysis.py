@@ -22,8 +22,7 @@ from ...tables.schema import Table, as_table
 from ...tables.tidy import as_names, is_identifier, require_columns, require_unique_names
 from ...tables.variables import Variable
 from ...words import counted, named, quoted
-from ..fit.auto import fit_auto
-from ..fit.auto_result import AutoFit
+from ..fit.auto import AutoFit, fit_auto
 from ..fit.settings import MAX_AUTO_INPUTS, FitSettings
 from ..fit.terms import standard_columns
 from .contrasts import contrast

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...stats.arrays import some_rows
-from ..fit.auto_result import AutoFit
+from ..fit.auto import AutoFit
 from ..fit.classes import BLANK, FEW_VALUES, classes_of
 from ..fit.predictions import unlogged
 from ..fit.terms import Curve

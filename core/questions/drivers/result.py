@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...tables.roles import Roles
 from ...words import amount, listed, named, quoted
-from ..fit.auto_result import AutoFit
+from ..fit.auto import AutoFit
 from ..fit.cells import moment, unit_to_add
 from ..fit.predictions import own_name, own_variable, unlogged
 from ..fit.terms import Curve, Term

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...tables.bands import round_edges
-from ..fit.auto_result import AutoFit
+from ..fit.auto import AutoFit
 from ..fit.predictions import is_logged, unlogged
 from ..fit.terms import Curve, Term
 from .design import FOLDS, RowClasses

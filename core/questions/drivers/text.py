@@ -5,7 +5,7 @@ import pandas as pd
 
 from ...notes import Note, Weight
 from ...words import capitalised, counted, listed, named, percent, quoted
-from ..fit.auto_check_text import extremes_check, restatement_checks, rows_check
+from ..fit.check_text import extremes_check, restatement_checks, rows_check
 from ..fit.classes import BLANK
 from ..fit.predictions import own_target, unlogged
 from ..fit.wording import accuracy_sentence, is_plain_yes, name_of, outcome_value, scale_note

@@ -7,6 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
+from ...methods.doubly_robust.partialling import partialled_response
+from ...methods.doubly_robust.study import Study
+from ...methods.doubly_robust.weighting import weighted_response
 from ...notes import Note, Weight
 from ...runtime.progress import Progress, Step, part, silent
 from ...runtime.threads import one_blas_thread
@@ -21,12 +24,10 @@ from ..causes.graph import Graph
 from .adjustment import AdjustmentSet, goes_with, propose_adjustment
 from .appraisal import USUAL_LEVEL, Appraisal
 from .result import EffectEstimate, position_of
-from .second_stage import partialled_response
 from .settings import Among, EffectSettings, Value
 from .shares import as_shares
-from .study import Study, pose, require_few_held
+from .study import require_few_held, study_of
 from .values import FEWEST_OF_LEVEL, has_levels, measured, require_kinds
-from .weighting import weighted_response
 
 
 def estimate_effect(
@@ -70,12 +71,12 @@ def compare_rows(
     among = settings.among or "all"
     held, doubtful, notes = _held_fixed(settings, roles, proposal)
     wanted = np.array([position_of(cause, value) for value in settings.move or ()])
-    study = pose(table, cause, target, held, _besides(table.frame, roles, cause.name), wanted)
+    study = study_of(table, cause, target, held, _besides(table.frame, roles, cause.name), wanted)
     pair = _pair(study, cause, wanted) if has_levels(cause) else None
     asked = study.lever == pair[1] if pair and among == "treated" else np.ones(study.rows, bool)
     weighted = not (pair is None or study.timeline or study.grouping.absorbed)
     if pair and weighted:
-        response = weighted_response(study, pair, among, progress)
+        response = weighted_response(study, pair, among == "treated", progress)
     else:
         response = partialled_response(study, pair, asked, progress)
     appraisal = Appraisal(study, response, None, pair, weighted, among, asked, roles.time_columns)

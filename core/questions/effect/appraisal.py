@@ -7,21 +7,21 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from ...methods.doubly_robust.response import Response
 from ...notes import Note, Weight
 from ...stats.bases import SplineBasis
+from ...stats.checks import Check
 from ...stats.groups import demeaned
 from ...stats.intervals import Estimate
 from ...tables.variables import Variable
 from ...words import named, quoted
 from . import checks as grading
-from .checks import EffectCheck
 from .confounding import Additive, Sensitivity, balance
-from .response import Response
 from .result import EffectEstimate, Shape, shape_of
 from .segments import EffectSegment, among_whom, for_whom
 from .settings import Among
 from .shares import Shares
-from .study import Study
+from .study import TableStudy
 
 _ONE_ERROR = 0.6827  # The level at which a margin is one standard error.
 USUAL_LEVEL = 0.95
@@ -30,7 +30,7 @@ _NOTABLE_SWING = 0.25
 
 @dataclass(frozen=True, eq=False)
 class Appraisal:
-    study: Study
+    study: TableStudy
     response: Response
     shares: Shares | None
     pair: tuple[int, int] | None
@@ -162,22 +162,22 @@ class Appraisal:
                 return {each: swings[each] for each in sorted(large, key=lambda each: -abs(swings[each]))}
         return {}
 
-    def _checks(self, swings: dict[tuple[str, ...], float], notes: Sequence[Note]) -> tuple[EffectCheck, ...]:
+    def _checks(self, swings: dict[tuple[str, ...], float], notes: Sequence[Note]) -> tuple[...]:
         study, response = self.study, self.response
         kinds = {note.kind: note for note in notes}
         checks = []
         if "reversed" in kinds:
-            checks.append(EffectCheck("direction", "failed"))
+            checks.append(Check("direction", "failed"))
         if "part" in kinds:
-            checks.append(EffectCheck("part", "caution"))
+            checks.append(Check("part", "caution"))
         checks.append(grading.check_overlap(response.overlap, weighted=self.weighted, trimmed=self.trimmed))
         if "held_consequence" in kinds:
-            checks.append(EffectCheck("consequence", "failed", columns=kinds["held_consequence"].columns))
+            checks.append(Check("consequence", "failed", columns=kinds["held_consequence"].columns))
         if study.yes_no:
             checks += grading.check_cases(study.outcome)
         checks.append(grading.check_size(self._effective_size(), study.grouping.assigned))
         if swings:
-            checks.append(EffectCheck("held", "caution", columns=sum(swings, ())))
+            checks.append(Check("held", "caution", columns=sum(swings, ())))
         if study.covariates:
             checks.append(
                 grading.check_balance(

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 import pandas as pd
 
 from ...notes import Note, Weight, weighing
+from ...stats.checks import Check
 from ...words import capitalised, counted, named, number, percent, quoted
 from ..causes.arithmetic import BY_ARITHMETIC
 from ..fit.wording import few_cases_sentence
 from ..grading import Finding, Story
-from .checks import UNEVEN, EffectCheck
+from .checks import UNEVEN
 from .move import LeverMove
 from .result import EffectEstimate
 from .wording import later_words, rows_words, shown_scale
@@ -31,7 +32,7 @@ def reason(story: Story) -> str:
     return story.checks[-1].text if story.grade == "good" else story.reason
 
 
-def _words(result: EffectEstimate, check: EffectCheck) -> tuple[str, str, str]:
+def _words(result: EffectEstimate, check: Check) -> tuple[str, str, str]:
     """The title, what was seen, and what to try."""
     lever = quoted(result.lever.name)
     outcome = quoted(result.outcome.name)
@@ -71,12 +72,12 @@ def _words(result: EffectEstimate, check: EffectCheck) -> tuple[str, str, str]:
             return "Balance", _balance(result, check), ""
         case "width":
             return "Precision", _width(result, check), "" if fine else "More rows would narrow it."
-        case "hidden":
+        case _:
             remedy = f"Add any column that could move both {lever} and {outcome}."
             return "Hidden causes", _hidden(result, check), "" if fine else remedy
 
 
-def _overlap(result: EffectEstimate, check: EffectCheck) -> str:
+def _overlap(result: EffectEstimate, check: Check) -> str:
     lever = quoted(result.lever.name)
     if check.status == "failed":
         culprit = f", above all {quoted(result.decider)}," if result.decider else ""
@@ -102,7 +103,7 @@ def _overlap(result: EffectEstimate, check: EffectCheck) -> str:
     )
 
 
-def _balance(result: EffectEstimate, check: EffectCheck) -> str:
+def _balance(result: EffectEstimate, check: Check) -> str:
     column = named(check.columns)
     if result.method == "partialling" and check.value > UNEVEN:
         harm = (
@@ -122,7 +123,7 @@ def _balance(result: EffectEstimate, check: EffectCheck) -> str:
     )
 
 
-def _width(result: EffectEstimate, check: EffectCheck) -> str:
+def _width(result: EffectEstimate, check: Check) -> str:
     if any(each.kind == "hidden" for each in result.checks):
         if check.status == "passed":
             return f"The interval reaches {percent(check.value)} either side of the estimate."
@@ -132,7 +133,7 @@ def _width(result: EffectEstimate, check: EffectCheck) -> str:
     return TOO_WIDE
 
 
-def _hidden(result: EffectEstimate, check: EffectCheck) -> str:
+def _hidden(result: EffectEstimate, check: Check) -> str:
     if not result.adjusted_for:
         return (
             "Nothing is held fixed, so this is right only if "

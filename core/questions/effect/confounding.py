@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ...methods.doubly_robust.response import Response
+from ...methods.doubly_robust.study import Study
 from ...stats.arrays import joined
 from ...stats.groups import demeaned, group_codes
-from .response import Response
-from .study import Study
 
 _PENALTY = 1.0
 _NOISE_ALLOWED = 2.0  # In standard errors: chance alone leaves some imbalance.

@@ -9,14 +9,15 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
+from ...methods.doubly_robust.response import Response
 from ...notes import Note
 from ...stats.bases import SplineBasis
+from ...stats.checks import GRADE_OF, Grade, worst
 from ...stats.intervals import Estimate
 from ...tables.variables import Variable
 from ...words import named, quoted
-from .checks import EffectCheck, check_hidden, check_width, grade_of
+from .checks import check_hidden, check_width
 from .confounding import Sensitivity
-from .response import Response
 from .segments import EffectSegment, Split
 from .settings import Among, Value
 from .shares import Shares
@@ -93,7 +94,7 @@ class EffectEstimate:
     sensitivity: Sensitivity
     period: str | None
     """What delays are counted in. None if there was no search for them."""
-    design_checks: tuple[EffectCheck, ...]
+    design_checks: tuple[...]
     """The checks that do not depend on `level`."""
     notes: tuple[Note, ...]
     method: Literal["weighting", "partialling"]
@@ -133,15 +134,15 @@ class EffectEstimate:
         return self.change.upper
 
     @cached_property
-    def checks(self) -> tuple[EffectCheck, ...]:
+    def checks(self) -> tuple[...]:
         """In the order in which they would be given as the reason for a grade."""
         change = self.response.estimates.change(self.telling, self.level)
         hidden = [check_hidden(self.sensitivity, self.adjusted_for)] if change.clear else []
         return (*self.design_checks, check_width(change, self.seen[1].std()), *hidden)
 
     @property
-    def grade(self) -> Literal["good", "fair", "poor"]:
-        return grade_of(self.checks)
+    def grade(self) -> Grade:
+        return GRADE_OF[worst(self.checks).status]
 
     @property
     def segments(self) -> tuple[EffectSegment, ...]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...methods.doubly_robust.response import Estimates, Response
 from ...stats.intervals import Estimate
 from ...tables.variables import Variable
-from .response import Estimates, Response
-from .study import Study
+from .study import TableStudy
 
 _FALSE_FINDS = 0.01  # The chance of naming a segment when the effect is the same for all.
 _FEWEST_ROWS = 30
@@ -38,7 +38,7 @@ class EffectSegment:
         return self.effect.change(np.ones(1), level)
 
 
-def _splits(study: Study, shares: Sequence[float]) -> Iterator[tuple[Split, np.ndarray, np.ndarray]]:
+def _splits(study: TableStudy, shares: Sequence[float]) -> Iterator[tuple[Split, np.ndarray, np.ndarray]]:
     """Each split, with the rows on its two sides."""
     for each, variable in zip(study.covariates, study.variables, strict=True):
         known = ~np.isnan(each.values)
@@ -54,7 +54,7 @@ def _splits(study: Study, shares: Sequence[float]) -> Iterator[tuple[Split, np.n
             yield Split(variable, value), inside, known & ~inside
 
 
-def among_whom(study: Study, compared: np.ndarray, wanted: np.ndarray) -> Split | None:
+def among_whom(study: TableStudy, compared: np.ndarray, wanted: np.ndarray) -> Split | None:
     """The split that best tells the rows which were compared from the other `wanted` ones."""
     centred = wanted * (compared - compared[wanted].mean())
     fits = {}
@@ -65,7 +65,7 @@ def among_whom(study: Study, compared: np.ndarray, wanted: np.ndarray) -> Split 
     return max(fits, key=fits.__getitem__, default=None)
 
 
-def for_whom(study: Study, response: Response, offset: float) -> tuple[EffectSegment, ...]:
+def for_whom(study: TableStudy, response: Response, offset: float) -> tuple[EffectSegment, ...]:
     """The two sides of the split that changes the effect most, if that survives the search: the larger first.
 
     `offset` is what the response's scores leave out of each row's effect.
@@ -102,7 +102,7 @@ def _effective_rows(weights: np.ndarray) -> float:
     return float(np.abs(weights).sum() ** 2 / (squares.sum() + 1e-300))
 
 
-def _side_means(study: Study, response: Response, sides: np.ndarray, offset: float) -> Estimates:
+def _side_means(study: TableStudy, response: Response, sides: np.ndarray, offset: float) -> Estimates:
     effects, shares = (each[:, None] * sides for each in response.scores)
     totals = shares.sum(axis=0) + 1e-300
     means = effects.sum(axis=0) / totals

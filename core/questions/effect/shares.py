@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...methods.doubly_robust.partialling import partialled_response
+from ...methods.doubly_robust.response import Response
+from ...methods.doubly_robust.study import Study
 from ...runtime.progress import Progress
-from .response import Response
-from .second_stage import partialled_response
-from .study import Study
 
 _MOST_IMPOSSIBLE = 0.1
 _MOST_ZEROS = 0.02

@@ -7,19 +7,17 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
-from ...methods.doubly_robust.learners import tree_features
-from ...methods.doubly_robust.terms import Covariate
+from ...methods.doubly_robust.grouping import grouping_of
+from ...methods.doubly_robust.study import Covariate, Study
 from ...notes import Note, Weight
 from ...stats.arrays import joined, some_rows, standardised
 from ...stats.bases import Terms
 from ...stats.groups import group_codes, values_at
-from ...stats.timeline import Timeline
 from ...tables.lags import row_groups, timeline_of
 from ...tables.roles import Roles
 from ...tables.schema import Table
 from ...tables.variables import Variable
 from ...words import counted, named, quoted
-from .groups import Grouping, grouping_of
 from .values import FEWEST_OF_LEVEL, common_levels, has_levels, is_yes_no, measured
 
 FEWEST_ROWS = 12
@@ -28,55 +26,26 @@ MOST_HELD = 100
 _MOST_INDICATORS = 60  # A category with more levels is held fixed as groups are.
 _ALL_KNOTS, _FEWEST_KNOTS, _MOST_KNOTS = 150, 2, 12
 _MOST_LAGGED = 12
-_FEWEST_BOOSTED_GROUPS = 200
 _NOTABLE_LOSS = 0.1
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
-    """The rows in use. The lever's values are numbers, or positions among its levels."""
-
-    lever_history: list[np.ndarray]
-    """The lever now, one period earlier, and so on."""
-    outcome: np.ndarray
-    yes_no: bool
-    covariates: list[Covariate]
+class TableStudy(Study):
     variables: list[Variable]
     """What each covariate is."""
-    grouping: Grouping
-    timeline: Timeline | None
-    """None for a table with no time, or one of events."""
-    calendar: Terms
-    lagged: Terms
-    """The earlier values of the covariates."""
     seen: tuple[np.ndarray, np.ndarray]
     """The lever and the outcome in every row that has both, with or without a past."""
     notes: tuple[Note, ...]
 
-    @property
-    def lever(self) -> np.ndarray:
-        return self.lever_history[0]
 
-    @property
-    def rows(self) -> int:
-        return len(self.outcome)
-
-    @property
-    def lever_features(self) -> np.ndarray:
-        """What trees may predict the lever from: nothing, where they would learn a few groups by heart."""
-        copies = self.grouping.copies
-        few = copies > 1 and self.rows / copies < _FEWEST_BOOSTED_GROUPS
-        return tree_features([] if few else self.covariates, self.rows)
-
-
-def pose(
+def study_of(
     table: Table,
     lever: Variable,
     outcome: Variable,
     held: Sequence[str],
     roles: Roles,
     wanted: np.ndarray,
-) -> Study:
+) -> TableStudy:
     """`roles` gives the groups and the time. `wanted` holds positions of levels that must be compared."""
     require_few_held(held)
     table, notes = table.screened([lever.name, outcome.name, *held])
@@ -109,7 +78,7 @@ def pose(
     dates = dates and dates.take(rows)
     labels = {name: codes[rows] for name, codes in labels.items()}
     earlier = [past[rows] for past in pasts]
-    return Study(
+    return TableStudy(
         lever_history=[doses[rows], *(doses[past] for past in earlier)],
         outcome=results[rows],
         yes_no=is_yes_no(outcome),

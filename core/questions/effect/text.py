@@ -3,9 +3,9 @@
 import numpy as np
 
 from ...notes import Note, Weight
+from ...stats.checks import Grade
 from ...words import amount, capitalised, counted, named, percent, quoted
 from ..fit.predictions import is_logged, own_name
-from ..grading import Grade
 from .move import LeverMove, action, rounded, turn_of
 from .result import EffectEstimate
 from .wording import later_words, moves_words, rows_words, size, span, subject, value_words

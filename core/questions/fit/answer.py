@@ -2,24 +2,48 @@
 
 from dataclasses import replace
 
+from ...errors import InputError
 from ...notes import Note, Weight
 from ...project import Project
 from ...settings import arguments, given
+from ...tables.roles import Roles
+from ...tables.schema import Table
 from ..answer import Answer, Call, Chart, Details, Run
 from ..table import FRAME, ReadyTable, ready_table
 from . import charts
 from .analysis import fit_curve
-from .auto_check_text import restatement_checks
-from .auto_result import AutoFit
+from .auto import AutoFit
 from .base import Fit
+from .check_text import restatement_checks
 from .predictions import is_logged
-from .proposal import propose_fit
-from .settings import FitSettings
+from .settings import MAX_AUTO_INPUTS, FitSettings
 from .tables import odd_rows, shape_table, weight_table
+from .target import proposed_yes
 from .text import NOT_A_CAUSE, bands_sentence, fit_advice, fit_story, method_summary
 from .wording import name_of, scale_note
 
 MOST_CURVES = 4
+
+
+def propose_fit(table: Table, roles: Roles) -> FitSettings:
+    """The outcome, from all that may explain it."""
+    if roles.outcome is None:
+        raise InputError(
+            "A curve needs a column of numbers, or of yes and no, to predict, and this table has none that "
+            "varies. If a column should hold numbers, set its type on the Data page."
+        )
+    frame = table.frame
+    wanted = {*roles.inputs(frame), *roles.time_columns, *roles.groups} or set(frame.columns) - {
+        roles.outcome
+    }
+    if not wanted:
+        raise InputError(
+            "A curve needs two columns, a target and an input, and this table has one. Add another."
+        )
+    inputs = tuple(name for name in frame.columns if name in wanted)
+    return FitSettings(
+        roles.outcome, inputs[:MAX_AUTO_INPUTS], "auto", yes=proposed_yes(table, roles.outcome)
+    )
 
 
 def _with_codes(settings: FitSettings, table: ReadyTable) -> FitSettings:

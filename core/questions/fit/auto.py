@@ -1,26 +1,238 @@
-"""From a table to a fit with `basis="auto"`."""
+"""A fit with `basis="auto"`, in which each input has earned its own shape."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from ...errors import InputError
-from ...methods.basis_regression.likelihood import left_out, row_weights
-from ...methods.basis_regression.model import levels_allowed, rows_to_search, train
+from ...methods.basis_regression.components import BLANK, Component
+from ...methods.basis_regression.likelihood import (
+    IdentityLink,
+    Link,
+    Log,
+    left_out,
+    row_weights,
+    working_residuals,
+)
+from ...methods.basis_regression.model import AutoModel, design, levels_allowed, rows_to_search, train
 from ...notes import Note, Weight
 from ...runtime.progress import Progress, part
+from ...stats.arrays import some_rows
+from ...stats.intervals import critical_value
 from ...tables.schema import Schema, Table
 from ...tables.variables import LEVELLED, Variable
 from ...words import counted, listed, named, quoted
-from .auto_result import AutoFit
+from .base import Fit, require_level
 from .cells import label, numbers
 from .settings import MAX_AUTO_CELLS, MIN_ROWS, FitSettings
 from .target import read_target, require_variation
 from .terms import Levels, Term, learn_curve
 
+_ROWS_IN_A_TAIL = 4  # With fewer left-out errors beyond a band's edge, Student's t places it.
+_DAYS_TO_SHOW = {"day of the week": 60, "time of day": 10}  # A cycle blurs on a chart of more days.
+
 _MANY_ROWS_LOST = 0.1
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AutoFit(Fit):
+    model: AutoModel
+    sums: np.ndarray
+    held_out_sums: np.ndarray
+
+    @staticmethod
+    def floor_of(y: np.ndarray, link: Link) -> float:
+        """0 for a target that cannot be negative, as its logs or a pile of zeros show."""
+        return 0.0 if isinstance(link, Log) or (y.min() == 0 and np.sum(y == 0) > 2) else -np.inf
+
+    @property
+    def size(self) -> int:
+        """The number of basis functions, over all inputs."""
+        return len(self.model.weights) - 1
+
+    @property
+    def freedom(self) -> float:
+        return max(len(self.observed) - float(self.model.determined.sum()), 1.0)
+
+    @property
+    def exact(self) -> bool:
+        return not self.target.is_chance and self.held_out_error <= 1e-5 * float(self.observed.std())
+
+    @property
+    def noise_variance(self) -> float:
+        """On average over the rows, in the target's units."""
+        return self.training_error**2 * len(self.observed) / self.freedom
+
+    @property
+    def log_evidence(self) -> float:
+        """That of the weighted least squares problem which stands for the likelihood."""
+        return self.model.log_evidence
+
+    @property
+    def held_out(self) -> np.ndarray:
+        return self._floored(self.model.link.mean(self.held_out_sums))
+
+    @property
+    def held_out_errors(self) -> np.ndarray:
+        return (self.observed - self.held_out) * self.model.optimism
+
+    @property
+    def weights(self) -> pd.Series:
+        """The constant, then each component's weights, on standardised columns and before the link."""
+        return self.weight_intervals()["weight"]
+
+    @property
+    def scaled_squares(self) -> np.ndarray:
+        model = self.model
+        weights = row_weights(model.link, self.sums, model.noise_scale(self.sums))
+        return np.square(working_residuals(model.link, self.observed, self.sums)) * weights / model.noise
+
+    def is_straight(self, position: int) -> bool:
+        kinds = {component.kind for component in self._own_components(position)} - {BLANK}
+        return kinds == {"straight"} and isinstance(self.model.link, IdentityLink)
+
+    def weight_intervals(self, level: float = 0.95, *, shifted: bool = False) -> pd.DataFrame:
+        require_level(level)
+        model = self.model
+        labels = ["constant"]
+        for number, component in enumerate(model.components, 1):
+            name = " × ".join(str(self.inputs[position]) for position in component.positions)
+            labels += [
+                f"{name}: {component.kind} {number}.{k + 1}" for k in range(model.span(component).sum())
+            ]
+        error = np.linalg.norm(model.root, axis=1)
+        margin = critical_value(level, self.freedom) * error
+        table = {"weight": model.weights, "standard_error": error}
+        table |= {"lower": model.weights - margin, "upper": model.weights + margin}
+        return pd.DataFrame(table, pd.Index(labels, name="term"))
+
+    def interval(
+        self, values: np.ndarray, level: float = 0.95, *, noise: bool = True, only: int | None = None
+    ) -> pd.DataFrame:
+        require_level(level)
+        values = self.without_new_levels(values, only)
+        noise = noise and not self.target.is_chance
+        if only is None or self._own_components(only) == list(self.model.components):
+            bands = self._whole(values, level, noise)
+        else:
+            bands = self._partial(only, values[0], level, noise)
+        return pd.DataFrame(dict(zip(("mean", "lower", "upper"), map(self._floored, bands), strict=True)))
+
+    def shares(self, values: np.ndarray) -> np.ndarray:
+        """A pair's part is halved between its inputs, and all parts are scaled alike through the link."""
+        model = self.model
+        values = self.without_new_levels(values)
+        parts = np.zeros(values.shape)
+        for component in model.components:
+            part = model.part(component, values) / len(component.marginals)
+            for position in component.positions:
+                parts[position] += part
+        typical = model.weights[:1]
+        total = parts.sum(axis=0)
+        change = self._floored(model.link.mean(typical + total)) - self._floored(model.link.mean(typical))
+        slope = np.divide(change, total, out=model.link.slope(typical + total), where=np.abs(total) > 1e-9)
+        return parts * slope
+
+    def alone(self, position: int) -> np.ndarray:
+        if self._own_components(position) == list(self.model.components):
+            return self.observed
+        own = (
+            self._own_columns(position, self.values[position]) @ self.model.weights[self._own_span(position)]
+        )
+        curve = self._averaged(position, own)
+        return curve + self.residuals * self._unit(curve) / self._unit(self.fitted)
+
+    def draws(self, values: np.ndarray, count: int) -> np.ndarray:
+        model = self.model
+        noise = np.random.default_rng(0).normal(size=(len(model.weights), count))
+        weights = model.weights[:, None] + model.root @ noise
+        return self._floored(
+            model.link.mean(design(model.components, self.without_new_levels(values)) @ weights).T
+        )
+
+    def _floored(self, means: np.ndarray) -> np.ndarray:
+        return np.maximum(means, self.floor_of(self.observed, self.model.link))
+
+    def _unit(self, means: np.ndarray) -> np.ndarray:
+        """What errors are measured against: where effects multiply, the prediction itself."""
+        return means if isinstance(self.model.link, Log) else np.ones_like(means)
+
+    def _multiple(self, level: float) -> float:
+        """The half-width of an interval, in standard deviations."""
+        return self.model.optimism * critical_value(level, np.inf if self.target.is_chance else self.freedom)
+
+    def _edges(self, errors: np.ndarray, level: float) -> np.ndarray:
+        """Between what a new error falls, going by left-out ones: lopsided or heavy-tailed as they are."""
+        tail = (1 - level) / 2
+        seen = np.quantile(errors, [tail, 1 - tail], method="weibull") * self.model.optimism
+        if tail * len(errors) >= _ROWS_IN_A_TAIL:
+            return np.array([min(seen[0], 0.0), max(seen[1], 0.0)])
+        margin = self._multiple(level) * np.sqrt(np.mean(np.square(errors)))
+        return np.array([-margin, margin])
+
+    def _whole(self, values: np.ndarray, level: float, noise: bool) -> list[np.ndarray]:
+        model = self.model
+        link = model.link
+        sums, variances = model.sums_and_variances(values)
+        variances += self._doubt_from_gaps(values)
+        mean = link.mean(sums)
+        if not noise:
+            margin = self._multiple(level) * np.sqrt(variances)
+            return [mean, link.mean(sums - margin), link.mean(sums + margin)]
+        deviations = model.noise_scale(self.sums) * np.sqrt(model.noise / np.maximum(1 - self.leverage, 1e-6))
+        edges = self._edges(working_residuals(link, self.observed, self.held_out_sums) / deviations, level)
+        deviation = link.slope(sums) * np.sqrt(model.noise * model.noise_scale(sums) ** 2 + variances)
+        return [mean, *(mean + edge * deviation for edge in edges)]
+
+    def _doubt_from_gaps(self, values: np.ndarray) -> np.ndarray:
+        """The variance that a row's sum owes to inputs that it lacks, and that no fitted row did."""
+        doubt = np.zeros(values.shape[1])
+        sample = self.values[:, some_rows(len(self.observed), 2000)]
+        for position in np.flatnonzero(np.isnan(values).any(axis=1) & ~np.isnan(self.values).any(axis=1)):
+            components = [component for component in self.model.components if position in component.positions]
+            doubt[np.isnan(values[position])] += np.var(
+                sum(self.model.part(each, sample) for each in components)
+            )
+        return doubt
+
+    def _partial(self, position: int, x: np.ndarray, level: float, noise: bool) -> list[np.ndarray]:
+        """The average prediction for the fitted rows, were they all to have each value in `x`."""
+        span = self._own_span(position)
+        columns = self._own_columns(position, x)
+        own = columns @ self.model.weights[span]
+        mean = self._averaged(position, own)
+        if noise:
+            edges = self._edges((self.observed - self.held_out) / self._unit(self.held_out), level)
+            return [mean, *(mean + edge * self._unit(mean) for edge in edges)]
+        root = self.model.root
+        margin = self._multiple(level) * np.linalg.norm(root[0] + columns @ root[span], axis=1)
+        return [mean, self._averaged(position, own - margin), self._averaged(position, own + margin)]
+
+    def _own_components(self, position: int) -> list[Component]:
+        """The components of one input alone, as far as a chart of its whole range can show them."""
+        reach = np.ptp(self.terms[position].range)
+        return [
+            component
+            for component in self.model.components
+            if component.positions == (position,) and reach <= _DAYS_TO_SHOW.get(component.kind, np.inf)
+        ]
+
+    def _own_span(self, position: int) -> np.ndarray:
+        return np.any([self.model.span(component) for component in self._own_components(position)], axis=0)
+
+    def _own_columns(self, position: int, x: np.ndarray) -> np.ndarray:
+        return np.hstack([component.marginals[0](x) for component in self._own_components(position)])
+
+    def _averaged(self, position: int, own: np.ndarray) -> np.ndarray:
+        """The mean prediction when one input adds `own`, and the others what they do in the rows."""
+        rows = some_rows(len(self.observed), 4000)
+        usual = self._own_columns(position, self.values[position, rows])
+        others = self.sums[rows] - usual @ self.model.weights[self._own_span(position)]
+        strata = np.array_split(np.sort(others), min(len(others), 100))
+        means = [self.model.link.mean(own + each.mean()) for each in strata]
+        return np.average(means, axis=0, weights=[len(each) for each in strata])
 
 
 def fit_auto(table: Table, settings: FitSettings, progress: Progress) -> AutoFit:

@@ -5,7 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ...charts import BLUE, GREY, ORANGE, PALETTE, RED, canvas, faded, literal
-from .auto_result import AutoFit
+from .auto import AutoFit
 from .base import Fit
 from .best.analysis import BestSetting
 from .best.text import setting_words

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from .classic_result import CurveFit
+from .classic import CurveFit
 from .terms import Curve, Term
 
 

@@ -13,7 +13,7 @@ from ...tables.tidy import require_columns
 from ...tables.variables import Variable
 from .base import Fit
 from .cells import folded, numbers
-from .classic_result import CurveFit
+from .classic import CurveFit
 from .target import Target
 from .terms import Curve, Term
 

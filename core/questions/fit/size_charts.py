@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from ...charts import BLUE, GREEN, ORANGE, PALETTE, canvas, literal
 from .charts import shading, size_mark
-from .classic_result import CurveFit
+from .classic import CurveFit
 from .terms import Curve
 from .text import BASIS_NAMES
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...stats.arrays import some_rows
-from .auto_result import AutoFit
+from .auto import AutoFit
 from .classes import classes_of
 from .predictions import own_name, unlogged
 from .terms import Curve

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...stats.arrays import some_rows
-from .auto_result import AutoFit
+from .auto import AutoFit
 from .base import Fit
 from .checks import oddities
 from .predictions import beside, unlogged, without_logs
@@ -54,7 +54,7 @@ def shape_table(fit: AutoFit) -> pd.DataFrame:
         kinds = [
             model.components[k].kind for k, used in zip(numbers, determined, strict=True) if used > _IN_USE
         ]
-        if "curve" in kinds or "logarithm" in kinds:
+        if "curve" in kinds:
             kinds = [kind for kind in kinds if kind != "straight"]
         name = " × ".join(str(fit.inputs[position]) for position in positions)
         lines.append(

@@ -6,10 +6,11 @@ import numpy as np
 
 from ...methods.neural.support import outlook
 from ...notes import Note, Weight
+from ...stats.checks import Grade
 from ...tables.time.panels.measures import has_total
 from ...tables.time.panels.panel import is_sum
 from ...words import counted, named, percent
-from ..grading import Finding, Grade
+from ..grading import Finding
 from .comparison import compared_rows
 from .engine.running import BASELINES, METHODS
 from .notes import series_notes

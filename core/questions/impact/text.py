@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 
 from ...notes import Note, Weight
+from ...stats.checks import Grade, Status
 from ...tables.time.calendars import period_days
 from ...tables.time.panels.panel import Panel
 from ...tables.time.panels.slips import slip_cells
 from ...tables.time.spans import Span, local, span_name, span_of_rows
 from ...words import amount, counted, difference, listed, named, percent, quoted
-from ..grading import Finding, Grade, Status, Story
+from ..grading import Finding, Story
 from .result import Impact
 
 METHOD_WORDS = {

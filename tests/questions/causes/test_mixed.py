@@ -7,14 +7,14 @@ from scipy import stats
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
+from benchmarks.causal_tables import mixed_problem
 from core import Knowledge, Roles, discover
 from core.methods.order_search.determinants import log_det_falls, log_det_rises
 from core.methods.order_search.likelihood import histogram_entropy, loss
 from core.questions.causes.arrow_text import arrow_story
-from core.questions.causes.business_simulation import mixed_problem
 from core.questions.causes.charts import arrow_figure
 from core.questions.causes.formation import watch_formation
-from core.questions.causes.problem import pose
+from core.questions.causes.problem import problem_of
 from core.questions.causes.settings import CausalSettings
 from core.questions.causes.simulation import random_problem, score
 from core.questions.causes.text import headline
@@ -103,7 +103,16 @@ def test_simulated_tables_meet_the_targets():
     assert solid >= 0.75 * true
     assert right >= 0.95 * confident >= 0.5 * true
     for edge in edges.to_dict("records"):
-        assert arrow_figure(graph, edge["cause"], edge["effect"]).data
+        layout = arrow_figure(graph, edge["cause"], edge["effect"]).layout
+        assert layout.xaxis.title.text == edge["cause"]
+        assert edge["effect"] in layout.yaxis.title.text
+
+
+def test_the_picture_of_an_arrow_shows_its_slope_with_the_other_cause_removed():
+    a, b, noise = np.random.default_rng(0).uniform(-1, 1, (3, 800))
+    graph = discover(pd.DataFrame({"a": a, "b": a + b, "y": 2 * a + 5 * (a + b) + 0.3 * noise}), resamples=0)
+    for trace in arrow_figure(graph, "a", "y").data:
+        assert np.polyfit(trace.x, trace.y, 1)[0] == pytest.approx(2, abs=0.1)
 
 
 def test_two_yes_no_columns_alone_are_a_solid_link_with_no_direction():
@@ -146,14 +155,16 @@ def test_the_log_loss_is_that_of_a_full_logistic_fit():
     x = rng.normal(size=(1500, 2))
     level = (x @ [[1, 0, -1], [0, 1.5, 0]] + rng.gumbel(size=(1500, 3))).argmax(axis=1)
     frame = pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "c": np.array(["Ash", "Elm", "Oak"])[level]})
-    design = pose(as_table(frame), CausalSettings()).design
+    design = problem_of(as_table(frame), CausalSettings()).design
     full = log_loss(level, LogisticRegression(C=1e6).fit(x, level).predict_proba(x))
     assert loss(design, design.responses[2][0], np.array([0, 1])) == pytest.approx(full, abs=0.003)
 
 
 def test_the_log_of_an_amount_is_scored_as_the_same_likelihood():
     amount = np.exp(0.5 * np.random.default_rng(0).normal(size=5000))
-    design = pose(as_table(pd.DataFrame({"a": amount, "b": np.arange(5000) % 2})), CausalSettings()).design
+    design = problem_of(
+        as_table(pd.DataFrame({"a": amount, "b": np.arange(5000) % 2})), CausalSettings()
+    ).design
     as_it_stands, in_logs = (loss(design, form, np.zeros(0, int)) for form in design.responses[0])
     expected = stats.lognorm(0.5).entropy() - np.log(amount.std())
     assert (as_it_stands, in_logs) == pytest.approx((expected, expected), abs=0.04)

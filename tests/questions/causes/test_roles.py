@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.causal_tables import panel_problem
 from core import InputError, Knowledge, Roles, discover, prepare
-from core.questions.causes.business_simulation import panel_problem
 from core.questions.causes.settings import METHODS
 from core.questions.causes.simulation import random_problem, simulate
 from core.questions.causes.text import headline
@@ -89,7 +89,7 @@ def test_the_longest_delay_can_be_set_and_a_forbidden_arrow_has_no_delay_either(
 def test_a_shared_trend_and_season_are_no_link():
     rng = np.random.default_rng(0)
     days = np.arange(900)
-    common = days / 300 + np.sin(2 * np.pi * days / 365.25) + (days % 7 == 5)
+    common = days / 300 + 2 * (days % 365 > 333) + np.abs(days % 365 - 150) / 120 + (days % 7 == 5)
     frame = pd.DataFrame({name: common + rng.normal(0, 0.5, 900) for name in "ab"})
     graph = discover(
         frame.assign(day=pd.date_range("2021-01-04", periods=900)), roles=Roles("b", "day"), resamples=20

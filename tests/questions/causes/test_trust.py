@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.causal_tables import panel_problem
 from core import InputError, Knowledge, discover, pair_direction, prepare
 from core.questions.causes.arrow_text import edges_table
-from core.questions.causes.business_simulation import panel_problem
 from core.questions.causes.charts import check_figure
 from core.questions.causes.check_text import check_finding
 from core.questions.causes.simulation import random_problem, score, simulate
@@ -69,7 +69,12 @@ def test_a_broken_assumption_is_named_pictured_and_leaves_nothing_confident(kind
     finding = check_finding(graph, check)
     assert finding.remedy
     assert kind == "size" or f"“{check.columns[0]}”" in finding.text
-    assert check_figure(graph, check).data
+    figure = check_figure(graph, check)
+    if kind == "size":
+        assert list(figure.data[0].x) == [100, graph.rows]
+    else:
+        assert check.columns[0] in f"{figure.layout.xaxis.title.text} {figure.layout.yaxis.title.text}"
+        assert np.ptp(np.asarray(figure.data[0].y, float)) > 0
     assert judgement(graph).grade == ("poor" if kind in ("size", "time", "groups") else "fair")
 
 

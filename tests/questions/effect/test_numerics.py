@@ -7,9 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 from core import estimate_effect
 from core.methods.doubly_robust.learners import boost, cross_fit, fit_ridge
-from core.questions.effect.response import Estimates
-from core.stats.bases import SplineBasis
-from core.stats.groups import demeaned
+from core.methods.doubly_robust.response import Estimates
 
 from .tables import doses, staff
 
@@ -41,24 +39,6 @@ def test_trees_find_what_no_sum_of_curves_can_and_nothing_in_noise():
     folds = np.arange(1000) % 10
     assert np.std(boost(corner + noise, [features], folds)[0] - corner) < 0.4
     assert np.abs(boost(noise, [features], folds)).max() < 0.2
-
-
-def test_crossed_groups_are_taken_out_as_by_their_indicators():
-    rng = np.random.default_rng(0)
-    shop, week = rng.integers(5, size=(2, 200))
-    values = rng.normal(size=200) + shop * week
-    marks = np.hstack([np.eye(5)[shop], np.eye(5)[week]])
-    expected = values - marks @ np.linalg.lstsq(marks, values)[0]
-    assert demeaned(values, shop, week) == pytest.approx(expected, abs=1e-6)
-
-
-def test_a_curves_slopes_are_its_derivatives_and_it_goes_straight_on_outside_its_range():
-    curve = SplineBasis.over(np.random.default_rng(0).exponential(size=500), 500)
-    places = np.array([-3, 0.4, 1.7, 30])
-    assert curve.slopes(places) == pytest.approx(
-        (curve(places + 1e-6) - curve(places - 1e-6)) / 2e-6, abs=1e-5
-    )
-    assert np.diff(curve(np.array([20.0, 30, 40])), 2, axis=0) == pytest.approx(0, abs=1e-8)
 
 
 def test_the_interval_of_a_mean_of_clusters_is_students_on_their_means():

@@ -9,8 +9,6 @@ from core.questions.causes.simulation import simulate
 from core.questions.effect.by_graph.analysis import propose_what_if, what_if
 from core.questions.effect.by_graph.scenario_text import scenario_story
 from core.questions.effect.by_graph.text import drivers_sentence, drivers_table, paths_table, what_if_story
-from core.tables.schema import as_table
-from core.tables.variables import Variable
 
 from .tables import WEEKLY, shops, staff
 
@@ -104,12 +102,11 @@ def test_a_yes_no_column_starts_at_yes_and_a_category_is_refused():
         what_if(graph, "Team", "Pay")
 
 
-def test_a_wild_value_is_named(frame):
+def test_a_wild_value_does_not_erase_an_effect(frame):
     wild = frame.copy()
     wild.loc[7, "sales"] = 3.4e38
-    kept = as_table(wild).declare([Variable("sales", keep_outliers=True)])
-    effect = discover(kept, resamples=0, plain=True).effect("price", "sales")
-    assert [note.columns for note in effect.notes if note.kind == "swamped"] == [("sales",)]
+    effects = [discover(each, resamples=0).effect("price", "sales") for each in (wild, frame.drop(index=7))]
+    assert effects[0].estimate == pytest.approx(effects[1].estimate) != 0
 
 
 @pytest.mark.parametrize("resamples", [0, 25])

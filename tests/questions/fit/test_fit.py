@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from core import Cancelled, InputError, Roles, fit_curve
+from core.questions.fit.answer import propose_fit
 from core.questions.fit.classic import compare_bases
 from core.questions.fit.predictions import prediction_table
-from core.questions.fit.proposal import propose_fit
 from core.questions.fit.settings import BASES, METHODS, FitSettings
 from core.questions.fit.tables import effect_curve, odd_rows
 from core.tables.schema import as_table

@@ -24,7 +24,7 @@ def scenario_story(graph: Graph, result: WhatIf) -> Story:
         f"{quoted(name)} at {_set_words(graph, str(name), value)}"
         for name, value in scenario["after"][scenario["set"]].items()
     )
-    caveats: list[str] = [*result.notes, *(note for note in result.effect.notes if note.kind == "swamped")]
+    caveats: list[str] = [*result.notes]
     if moved["in_doubt"].any():
         caveats.append(
             f"The change in {named(moved.index[moved['in_doubt']])} rests on uncertain or weak arrows."

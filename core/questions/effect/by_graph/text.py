@@ -6,13 +6,14 @@ from itertools import pairwise
 import pandas as pd
 
 from ....notes import Note, Weight
+from ....stats.checks import Grade
 from ....stats.intervals import Estimate
 from ....words import listed, named, number, quoted, unit_step
 from ...causes.arithmetic import BY_ARITHMETIC
 from ...causes.graph import Graph
 from ...causes.knowledge import arrow_name
 from ...causes.paths import Effect
-from ...grading import Finding, Grade, Story
+from ...grading import Finding, Story
 from ..check_text import TOO_WIDE
 from ..checks import check_width
 from ..values import is_yes_no
@@ -96,14 +97,6 @@ def _turning(graph: Graph, effect: Effect) -> list[str]:
 def _arrows(graph: Graph, effect: Effect) -> Finding:
     title = "The arrows behind it"
     remedy = "If you know which way an arrow points, click it under Find causes."
-    kinds = {note.kind: note for note in effect.notes}
-    if "swamped" in kinds:
-        return Finding(
-            "failed",
-            title,
-            "One wild value has distorted the graph.",
-            "Filter that row out on the Data page.",
-        )
     if math.isnan(effect.estimate):
         return Finding("failed", title, "An edge on the way has no direction.", remedy)
     if turning := _turning(graph, effect):

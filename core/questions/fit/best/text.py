@@ -6,7 +6,7 @@ from ....notes import Note, Weight
 from ....tables.roles import Roles
 from ....words import amount, capitalised, counted, listed, named, quoted
 from ...grading import Finding, Story
-from ..auto_check_text import predicts
+from ..check_text import predicts
 from ..predictions import is_logged, own_name, unlogged
 from ..terms import Curve, Term
 from ..text import ranked_inputs

@@ -5,13 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...stats.groups import (
-    demeaned,
-    group_codes,
-    group_count,
-    grouped_folds,
-    time_blocks,
-)
+from ...stats.groups import demeaned, group_codes, group_count, grouped_folds, time_blocks
 from ...stats.timeline import Timeline
 
 _FOLDS = 10

@@ -4,29 +4,26 @@ E[Y(k)] = E[ mu_k(X) + 1(D = k) (Y - mu_k(X)) / p_k(X) ], which is right if eith
 the propensity p is. Among the treated, each row also counts by its chance of being treated.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
-from ...methods.doubly_robust.learners import cross_fit, fit_ridge, tree_features
-from ...methods.doubly_robust.terms import flexible_terms
 from ...runtime.progress import Progress, Step
 from ...stats.arrays import joined
 from ...stats.bases import Indicators, Terms
+from .learners import cross_fit, fit_ridge
 from .response import Estimates, Response
-from .settings import Among
-from .study import Study
+from .study import Study, flexible_terms, tree_features
 
 _NO_OVERLAP = 0.2  # Nothing can be said unless, at one level, this share of the rows has counterparts.
 _LEAST_CHANCE = 0.01
 _LEAST_OF_SHARE = 0.05  # For a rare level, the least chance is this part of its share of the rows.
-_UNDERSMOOTHING = 0.3
 _TOLERATED = 0.1  # The outcome's model may speak for this share of rows that have no counterparts.
 _FEWEST_COUNTERPARTS = 3
 _MOST_PRODUCTS = 250
 
 
-def weighted_response(study: Study, pair: tuple[int, int], among: Among, progress: Progress) -> Response:
+def weighted_response(
+    study: Study, pair: tuple[int, int], among_treated: bool, progress: Progress
+) -> Response:
     """`pair` holds the positions of the two levels that matter most: from, and to."""
     basis = Indicators(np.unique(study.lever))
     taken = basis(study.lever)
@@ -38,13 +35,13 @@ def weighted_response(study: Study, pair: tuple[int, int], among: Among, progres
     residuals = study.outcome - np.sum(taken * expected, axis=1)
 
     least = np.minimum(_LEAST_CHANCE, _LEAST_OF_SHARE * taken.mean(axis=0))
-    wanted = taken[:, after] > 0 if among == "treated" else np.ones(study.rows, bool)
-    needed = [before] if among == "treated" else [before, after]
+    wanted = taken[:, after] > 0 if among_treated else np.ones(study.rows, bool)
+    needed = [before] if among_treated else [before, after]
     possible = chances >= least
     matched = possible[:, needed].all(axis=1)
     overlap = float(matched[wanted].mean())
     counterparts = taken[matched].sum(axis=0)
-    of_level = (counterparts / taken.sum(axis=0))[[after] if among == "treated" else [before, after]]
+    of_level = (counterparts / taken.sum(axis=0))[[after] if among_treated else [before, after]]
     if of_level.max() < _NO_OVERLAP or counterparts[[before, after]].min() < _FEWEST_COUNTERPARTS:
         overlap = 0.0
     kept = matched if 0 < overlap < 1 - _TOLERATED else np.ones(study.rows, bool)
@@ -53,7 +50,7 @@ def weighted_response(study: Study, pair: tuple[int, int], among: Among, progres
     bound = taken.mean(axis=0) / np.sqrt(taken.sum(axis=0))
     chances = np.maximum(chances, np.maximum(least, bound))
     weights = kept[:, None] * taken / chances
-    if among == "treated":
+    if among_treated:
         weights *= chances[:, [after]]
     present = weights.any(axis=0)
     weights[:, present] /= weights.sum(axis=0)[present]
@@ -111,26 +108,19 @@ def _outcomes(study: Study, taken: np.ndarray) -> np.ndarray:
     shared = flexible_terms(study.covariates, study.outcome) | study.calendar
     features = tree_features(study.covariates, study.rows)
     count = taken.shape[1]
-    modifiers = {
-        "lines by level": [each.straight for each in study.covariates],
-        "curves by level": [each.curved for each in study.covariates],
-    }
+    lines = [each.straight for each in study.covariates]
 
     def case(marks: np.ndarray) -> tuple[Terms, np.ndarray]:
         centred = marks - taken.mean(axis=0)
         terms = shared | {"levels": centred[:, 1:]}
         varying = centred[:, 1:] if count == 2 else centred
-        for key, blocks in modifiers.items():
-            if varying.shape[1] * sum(block.shape[1] for block in blocks) <= _MOST_PRODUCTS:
-                products = [
-                    (mark[:, None] * block).astype(np.float32) for mark in varying.T for block in blocks
-                ]
-                terms[key] = joined(products, study.rows)
+        if varying.shape[1] * sum(block.shape[1] for block in lines) <= _MOST_PRODUCTS:
+            products = [(mark[:, None] * block).astype(np.float32) for mark in varying.T for block in lines]
+            terms["lines by level"] = joined(products, study.rows)
         return terms, np.column_stack([features, marks[:, 1:]]) if features.size else features
 
     terms, observed = case(taken)
     ridge = fit_ridge(terms, study.outcome, free=["levels"], logistic=study.yes_no)
-    ridge = replace(ridge, penalties=ridge.penalties * (1 if study.yes_no else _UNDERSMOOTHING))
     del terms
     cases = (case(np.tile(marks, (study.rows, 1))) for marks in np.eye(count))
     predicted = cross_fit(

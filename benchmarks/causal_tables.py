@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from ...stats.arrays import zscores
-from .knowledge import Arrow
-from .simulation import NOISES
+from core.questions.causes.knowledge import Arrow
+from core.questions.causes.simulation import NOISES
+from core.stats.arrays import zscores
 
 _KINDS = {"number": 0.4, "amount": 0.25, "yes_no": 0.15, "category": 0.1, "scale": 0.1}
 _CURVES: tuple[Callable[[np.ndarray], np.ndarray], ...] = (

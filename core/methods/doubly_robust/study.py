@@ -1,4 +1,4 @@
-"""Columns of numbers that stand for a held-fixed column in a regression."""
+"""The rows of a study as arrays, and the columns that stand for what is held fixed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,10 +10,14 @@ import numpy as np
 from ...stats.arrays import joined, standardised
 from ...stats.bases import Terms, curvature
 from ...stats.groups import indicators
+from ...stats.timeline import Timeline
+from .grouping import Grouping
 
 _MOST_PAIRED = 10
 _FEWEST_STEPS, _MOST_STEPS, _ALL_STEPS = 8, 40, 140
 _ROWS_A_STEP = 25
+_FEWEST_BOOSTED_GROUPS = 200
+_TREE_BINS = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,3 +68,45 @@ def flexible_terms(covariates: Sequence[Covariate], target: np.ndarray) -> Terms
         terms["own", each.name] = each.straight if each.unordered else each.curved
     count = min(_MOST_STEPS, _ALL_STEPS // max(len(numbers), 1), len(target) // _ROWS_A_STEP)
     return terms | {("steps", each.name): _jumps(each.filled, count) for each in numbers}
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """The rows in use. The lever's values are numbers, or positions among its levels."""
+
+    lever_history: list[np.ndarray]
+    """The lever now, one period earlier, and so on."""
+    outcome: np.ndarray
+    yes_no: bool
+    covariates: list[Covariate]
+    grouping: Grouping
+    timeline: Timeline | None
+    """None for a table with no time, or one of events."""
+    calendar: Terms
+    lagged: Terms
+    """The earlier values of the covariates."""
+
+    @property
+    def lever(self) -> np.ndarray:
+        return self.lever_history[0]
+
+    @property
+    def rows(self) -> int:
+        return len(self.outcome)
+
+    @property
+    def lever_features(self) -> np.ndarray:
+        """What trees may predict the lever from: nothing, where they would learn a few groups by heart."""
+        copies = self.grouping.copies
+        few = copies > 1 and self.rows / copies < _FEWEST_BOOSTED_GROUPS
+        return tree_features([] if few else self.covariates, self.rows)
+
+
+def tree_features(covariates: Sequence[Covariate], rows: int) -> np.ndarray:
+    """The columns in bins, which is all that trees look at. Binning once spares each fold the work."""
+    steps = np.linspace(0, 1, _TREE_BINS)
+    binned = [
+        each.filled if each.unordered else np.searchsorted(np.quantile(each.filled, steps), each.filled)
+        for each in covariates
+    ]
+    return joined(binned, rows)
