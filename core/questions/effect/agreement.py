@@ -14,7 +14,6 @@ from .result import EffectEstimate
 from .wording import size, span
 
 _SAME_SIZE = 0.15
-_NOTABLE = 0.25
 
 
 def disagree(one: Estimate, other: Estimate) -> bool:
@@ -37,8 +36,7 @@ def direct_note(
     left = size(result.outcome, change.estimate, signed=True) if change.clear else "no clear effect"
     text = f"A fit on all the columns holds {named(free, most=3)} fixed too, and so finds {left}."
     opposite = change.estimate * move.change.estimate < 0 or not move.change.clear
-    large = change.clear and abs(change.estimate) > _NOTABLE * abs(move.change.estimate)
-    return Note(text, "direct", Weight.CONTEXT if opposite and large else Weight.DETAIL, free)
+    return Note(text, "direct", Weight.CONTEXT if opposite and change.clear else Weight.DETAIL, free)
 
 
 def graph_note(result: EffectEstimate, move: LeverMove, graph: Graph, effect: Effect) -> Note | None:

@@ -162,7 +162,7 @@ class Appraisal:
                 return {each: swings[each] for each in sorted(large, key=lambda each: -abs(swings[each]))}
         return {}
 
-    def _checks(self, swings: dict[tuple[str, ...], float], notes: Sequence[Note]) -> tuple[...]:
+    def _checks(self, swings: dict[tuple[str, ...], float], notes: Sequence[Note]) -> tuple[Check, ...]:
         study, response = self.study, self.response
         kinds = {note.kind: note for note in notes}
         checks = []

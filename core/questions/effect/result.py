@@ -12,7 +12,7 @@ from ...errors import InputError
 from ...methods.doubly_robust.response import Response
 from ...notes import Note
 from ...stats.bases import SplineBasis
-from ...stats.checks import GRADE_OF, Grade, worst
+from ...stats.checks import GRADE_OF, Check, Grade, worst
 from ...stats.intervals import Estimate
 from ...tables.variables import Variable
 from ...words import named, quoted
@@ -94,7 +94,7 @@ class EffectEstimate:
     sensitivity: Sensitivity
     period: str | None
     """What delays are counted in. None if there was no search for them."""
-    design_checks: tuple[...]
+    design_checks: tuple[Check, ...]
     """The checks that do not depend on `level`."""
     notes: tuple[Note, ...]
     method: Literal["weighting", "partialling"]
@@ -134,7 +134,7 @@ class EffectEstimate:
         return self.change.upper
 
     @cached_property
-    def checks(self) -> tuple[...]:
+    def checks(self) -> tuple[Check, ...]:
         """In the order in which they would be given as the reason for a grade."""
         change = self.response.estimates.change(self.telling, self.level)
         hidden = [check_hidden(self.sensitivity, self.adjusted_for)] if change.clear else []

@@ -156,7 +156,7 @@ def move_notes(result: EffectEstimate, move: LeverMove) -> list[Note]:
     elif result.shape == "curved":
         notes.append(
             Note(
-                "The response bends, so another move gives another effect per unit.", "bends", Weight.CONTEXT
+                "The response bends, so another move gives another effect per unit.", "curved", Weight.CONTEXT
             )
         )
     if result.segments:

@@ -109,7 +109,8 @@ def _arrows(graph: Graph, effect: Effect) -> Finding:
             )
         return Finding("caution" if aside else "failed", title, text, "See its curve under Effect.")
     if effect.doubtful:
-        return Finding("caution", title, kinds["doubtful_arrows"], remedy)
+        (text,) = (note for note in effect.notes if note.kind == "doubtful_arrows")
+        return Finding("caution", title, text, remedy)
     if not graph.resamples:
         return Finding("caution", title, "No arrow has been checked.", "Ask for resamples under Find causes.")
     return Finding(
