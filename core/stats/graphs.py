@@ -5,10 +5,10 @@ import numpy as np
 
 def reachable(arrows: np.ndarray) -> np.ndarray:
     """[i, j] says whether a chain of arrows leads from i to j."""
-    reach = arrows.astype(bool)
-    for via in np.flatnonzero(reach.any(axis=0) & reach.any(axis=1)):
-        reach |= reach[:, via, None] & reach[via]
-    return reach
+    closure = arrows.astype(bool)
+    for via in np.flatnonzero(closure.any(axis=0) & closure.any(axis=1)):
+        closure |= closure[:, via, None] & closure[via]
+    return closure
 
 
 def leads_to(edges: np.ndarray) -> np.ndarray:

@@ -1,9 +1,13 @@
-"""An estimate with its interval, and how wide that interval is."""
+"""Estimates with their intervals, and tests of many things at once."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import scipy
+
+FALSE_ALARMS = 0.05
 
 
 def critical_value(level: Any, freedom: Any = np.inf) -> Any:
@@ -28,3 +32,47 @@ class Estimate(NamedTuple):
     @property
     def margin(self) -> float:
         return (self.upper - self.lower) / 2
+
+
+@dataclass(frozen=True)
+class ClusteredMean:
+    mean: float
+    error: float
+    freedom: int
+
+    @property
+    def margin(self) -> float:
+        """The half-width of the 95% interval."""
+        return float(critical_value(0.95, self.freedom) * self.error)
+
+    @property
+    def p_value(self) -> float:
+        """Two-sided, though only a positive mean counts: a fit takes up a chance pattern of either sign."""
+        return (
+            float(2 * scipy.special.stdtr(self.freedom, -self.mean / self.error))
+            if self.mean > 0 < self.error
+            else 1.0
+        )
+
+
+def clustered_mean(terms: np.ndarray, units: Sequence[np.ndarray]) -> ClusteredMean:
+    """The mean of one term a row, with the cluster-robust error of whichever units make it least sure."""
+    mean = float(terms.mean())
+    estimates = []
+    for codes in (np.arange(len(terms)), *units):
+        totals = np.bincount(codes, terms - mean)
+        if (clusters := len(np.unique(codes))) > 1:
+            error = np.sqrt(totals @ totals * clusters / (clusters - 1)) / len(terms)
+            estimates.append(ClusteredMean(mean, float(error), clusters - 1))
+    return max(estimates, key=lambda each: each.margin)
+
+
+def holm(p_values: np.ndarray) -> np.ndarray:
+    """Which are significant, such that the chance of any false alarm is at most `FALSE_ALARMS`.
+
+    statsmodels has this too, but takes half a second to import, and collects all garbage at each call.
+    """
+    order = np.argsort(p_values, kind="stable")
+    passed = np.empty(len(order), bool)
+    passed[order] = np.logical_and.accumulate(p_values[order] * np.arange(len(order), 0, -1) <= FALSE_ALARMS)
+    return passed

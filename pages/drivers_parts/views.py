@@ -47,7 +47,7 @@ def _card(found: Drivers, driver: Driver) -> None:
         show.text(
             sentence if driver.clear else f"Not a clear driver, once the other columns are known. {sentence}"
         )
-        if together := words.twins_sentence(found, driver):
+        if together := words.cluster_sentence(found, driver):
             show.caption(together)
         show.chart(shape_figure(found, driver), f"{found.own_name(found.outcome)} by {name}")
         if driver.column in found.levers and st.button(

@@ -24,8 +24,8 @@ def value_control(term: Term, label: str, value: Any, key: str) -> Any:
         return st.selectbox(label, term.levels, start, help="One of the fitted categories.", **shared)
     if term.epoch is None:
         middle = term.functions.middle
-        reach = unlogged(term.variable, middle) if is_logged(term.variable) else term.functions.half_range
-        step = 10.0 ** round(math.log10(reach or 10) - 1)
+        extent = unlogged(term.variable, middle) if is_logged(term.variable) else term.functions.half_range
+        step = 10.0 ** round(math.log10(extent or 10) - 1)
         if term.most is not None and np.ptp(term.range) == term.most:  # A count, or a scale's steps.
             step = max(step, 1.0)
         return st.number_input(

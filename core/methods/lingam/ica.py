@@ -110,14 +110,14 @@ def _order_by_zeroing(squares: np.ndarray, before: np.ndarray) -> np.ndarray:
 
 def _settled(order: list[int], squares: np.ndarray, before: np.ndarray) -> np.ndarray:
     """Zeroing looks only at the largest backward entry. Shift single variables while their sum falls."""
-    passing = np.where(before, 1e9, squares)
-    passing = passing - passing.T
+    swap_costs = np.where(before, 1e9, squares)
+    swap_costs = swap_costs - swap_costs.T
     for _ in range(10):
         start = order
         for mover in start:
             home = order.index(mover)
             rest = [other for other in order if other != mover]
-            costs = np.append(0, np.cumsum(passing[mover, rest]))
+            costs = np.append(0, np.cumsum(swap_costs[mover, rest]))
             place = int(costs.argmin()) if costs.min() < costs[home] - 1e-5 else home
             order = [*rest[:place], mover, *rest[place:]]
         if order == start:

@@ -24,7 +24,7 @@ class Move(NamedTuple):
     gain: float
 
 
-def reach_for(count: int) -> int:
+def longest_move(count: int) -> int:
     """How many places a variable may move at once. In a large graph that is not the whole way."""
     return min(count, 3600 // count)
 
@@ -35,12 +35,12 @@ def search_order(
     """A better order than `order` for the standardised variables (rows of `data`), and the moves to it."""
     count, rows = data.shape
     order = order.copy()
-    reach = reach_for(count)
+    max_move = longest_move(count)
     tags = np.random.default_rng(0).integers(1, 2**62, (2, count))
-    slots = 2 ** int(np.log2(64 * count * reach))
+    slots = 2 ** int(np.log2(64 * count * max_move))
     problem = (data, correlation, rules.allowed.T.copy(), rules.required.T.copy())
     memory = (tags, np.zeros(slots, np.int64), np.zeros(slots))
-    stride = max(1, int(_CELLS_PER_CALL / (reach * (rows + 50 * count) * 4)))
+    stride = max(1, int(_CELLS_PER_CALL / (max_move * (rows + 50 * count) * 4)))
     moves: list[Move] = []
     for sweep in range(_MOST_SWEEPS):
         queue = order.copy()
@@ -48,7 +48,7 @@ def search_order(
         for start in range(0, count, stride):
             progress(Step(1 - 0.5 ** (sweep + start / count), "Improving the order"))
             batch = queue[start : start + stride]
-            found = _move_each(problem, memory, rules.before, order, batch, reach).tolist()
+            found = _move_each(problem, memory, rules.before, order, batch, max_move).tolist()
             moves += [Move(int(v), int(to), gain) for v, (to, gain) in zip(batch, found, strict=True) if gain]
         if len(moves) == made:
             break
@@ -91,7 +91,7 @@ def _cost(problem: tuple, memory: tuple, target: int, earlier: np.ndarray) -> fl
 
 @compiled
 def _move_each(
-    problem: tuple, memory: tuple, before: np.ndarray, order: np.ndarray, batch: np.ndarray, reach: int
+    problem: tuple, memory: tuple, before: np.ndarray, order: np.ndarray, batch: np.ndarray, max_move: int
 ) -> np.ndarray:
     """Move each of `batch` in turn, in place. Returns its new position and the fall in cost."""
     count = len(order)
@@ -117,7 +117,7 @@ def _move_each(
                 earlier[order[place]] = place < home
             passed = 0.0
             place = home + step
-            while 0 <= place < count and abs(place - home) <= reach:
+            while 0 <= place < count and abs(place - home) <= max_move:
                 other = order[place]
                 if before[other, mover] or before[mover, other]:
                     break

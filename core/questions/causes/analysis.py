@@ -8,30 +8,34 @@ import pandas as pd
 
 from ...methods.ges import ges_parents
 from ...methods.lingam.ica import MOST_ITERATIONS
-from ...methods.order_search.linear import reach_for
+from ...methods.order_search.design import standardise
+from ...methods.order_search.linear import longest_move
 from ...methods.pc import pc_depth
 from ...notes import Note, Weight
-from ...runtime.progress import Progress, part, silent
+from ...runtime.progress import Progress, Step, part, silent
 from ...runtime.threads import one_blas_thread
 from ...stats.arrays import some_rows
 from ...tables.roles import Roles
 from ...tables.schema import Table, as_table
 from ...words import counted, named, quoted
+from . import checks
 from .arithmetic import part_notes
 from .bootstrap import Resamples, resample
 from .checks import Outcome, enough_rows
 from .edges import edge_table
 from .fitting import fit_graph
 from .graph import Graph, GraphCheck
-from .inspection import run_checks
 from .knowledge import Knowledge
 from .model import GraphModel
 from .problem import Problem, problem_of
-from .row_checks import RowStructure, row_structure
+from .row_checks import RowStructure, check_groups, check_time, row_structure
 from .selection import default_columns, numbers_only
 from .settings import MAX_COLUMNS, CausalSettings, Method
 
 _SAMPLE_ROWS = 2500
+
+_MOST_ROWS = 20_000
+_MOST_CELLS = 600_000
 
 
 def propose_causes(table: Table, roles: Roles | None = None) -> CausalSettings:
@@ -172,8 +176,8 @@ def _cautions(settings: CausalSettings, model: GraphModel, refits: Resamples | N
 def _shortcuts(settings: CausalSettings, model: GraphModel, refits: Resamples | None) -> list[str]:
     count = len(model.names)
     taken = []
-    if settings.method == "auto" and reach_for(count) < count - 1:
-        taken.append(f"the order search moved a column at most {reach_for(count)} places at a time")
+    if settings.method == "auto" and longest_move(count) < count - 1:
+        taken.append(f"the order search moved a column at most {longest_move(count)} places at a time")
     if settings.method == "pc" and pc_depth(count) < count:
         taken.append(f"PC's tests held at most {pc_depth(count)} other columns fixed")
     if settings.method == "ges" and ges_parents(count) < count:
@@ -188,3 +192,45 @@ def _shortcuts(settings: CausalSettings, model: GraphModel, refits: Resamples | 
             f"each resample drew {refits.rows:,} rows, with its variation scaled to all {model.rows:,}"
         )
     return taken
+
+
+def run_checks(
+    problem: Problem, model: GraphModel, structure: RowStructure, method: str, progress: Progress
+) -> list[checks.Outcome]:
+    design = problem.design
+    data = design.data[: design.count]
+    errors = model.errors(design.data)
+    standardise(errors)
+    rules = problem.rules
+    whole = checks.Evidence(
+        data, errors, model.fit, rules.allowed.T, rules.given, problem.rows.positions, model.links
+    )
+    # Beyond some thousands of rows a test gains only the power to object to what does not matter.
+    some = some_rows(model.rows, min(_MOST_ROWS, _MOST_CELLS // design.count))
+    sampled = replace(whole, data=data[:, some], errors=errors[:, some], positions=whole.positions[some])
+    clocks = np.array([name in structure.time for name in model.names])  # A year trends by definition.
+    if design.mixed:  # Curves and levels are part of this model, and no fault.
+        smooth = np.array([forms[0].blur is not None for forms in design.responses])
+        steps = [
+            lambda: checks.check_margins(sampled),
+            lambda: checks.check_mixed_independence(sampled, smooth),
+        ]
+    else:
+        steps = [
+            lambda: checks.check_noise(sampled, needed=method not in ("pc", "ges")),
+            lambda: checks.check_independence(sampled),
+            lambda: checks.check_linearity(sampled),
+            lambda: checks.check_discrete(sampled, structure.groupings.values()),
+        ]
+    steps += [
+        lambda: check_time(
+            replace(whole, given=whole.given | clocks), structure, has_roles=problem.roles is not None
+        ),
+        lambda: check_groups(sampled, structure),
+        lambda: checks.check_size(sampled, model.rows),
+    ]
+    outcomes = []
+    for index, step in enumerate(steps):
+        progress(Step(index / len(steps), "Checking the assumptions"))
+        outcomes.append(step())
+    return outcomes

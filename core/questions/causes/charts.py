@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from ...charts import BLUE, GREEN, GREY, ORANGE, RED, canvas, faded, literal
 from ...stats.arrays import some_rows
+from ...stats.intervals import critical_value
 from ...words import counted, number
 from .checks import enough_rows
 from .comparison import MethodComparison
@@ -59,7 +60,10 @@ def arrow_figure(graph: Graph, cause: str, effect: str, delay: int = 0) -> go.Fi
     y_axis = {"title": {"text": literal(y_title) + net}, "tickformat": ".0%" if chance else ""}
     if x_levels is not None:
         by_level = rows["effect"].groupby(x_levels, observed=True)
-        errors = {"array": 1.96 * by_level.sem().to_numpy(), "color": BLUE}
+        errors = {
+            "array": critical_value(0.95, by_level.size().to_numpy() - 1) * by_level.sem().to_numpy(),
+            "color": BLUE,
+        }
         means = by_level.mean()
         points = go.Scatter(x=list(means.index), y=means, mode="markers", marker={"size": 11}, error_y=errors)
         return canvas(x_title, height=340, xaxis={"type": "category"}, yaxis=y_axis).add_trace(points)

@@ -49,7 +49,7 @@ def fault_words(check: GraphCheck) -> str:
         case "discrete":
             return f"few distinct values in {named(check.columns, most=2)}"
         case "time":
-            return f"trend or memory in {named(check.columns, most=2)}"
+            return f"trend, season or memory in {named(check.columns, most=2)}"
         case "groups":
             return f"rows grouped by {named(check.by)}"
     return "too few rows"
@@ -90,7 +90,7 @@ def _seen(graph: Graph, check: GraphCheck) -> str:
         case "time":
             along = f"along {named(check.by)}" if check.by else "down the table"
             return (
-                f"Values of {columns} drift, or resemble the ones before, {along}. "
+                f"Values of {columns} drift, have a season, or resemble the ones before, {along}. "
                 "Columns that merely move together over time then look like cause and effect."
             )
     return (

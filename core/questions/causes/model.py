@@ -155,12 +155,12 @@ class GraphModel:
         """
         steps = self.links | self.fit.undirected
         steps[:, list(held)] = False
-        reach = leads_to(steps)
+        downstream = leads_to(steps)
         return {
             int(end): (start, int(neighbour))
             for start in held
             for neighbour in np.flatnonzero(self.fit.undirected[start] & steps[start])
-            for end in np.flatnonzero(reach[neighbour])
+            for end in np.flatnonzero(downstream[neighbour])
         }
 
     def _delayed(self, slopes: np.ndarray) -> np.ndarray:

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...stats.arrays import some_rows, zscores
-from ...stats.groups import anova, demeaned
+from ...stats.arrays import joined, orthonormal, some_rows, zscores
+from ...stats.groups import anova, demeaned, group_codes
 from ...stats.independence import rank_features
 from ...stats.intervals import critical_value
-from ...tables.lags import row_groups
+from ...stats.timeline import Timeline
+from ...tables.lags import row_groups, timeline_of
 from ...tables.roles import Roles
 from ...tables.schema import Table
 from ...tables.tidy import number_columns
 from ...tables.time.structure import find_structure
-from ...tables.time.times import row_times
 from .checks import LEVEL, Evidence, Outcome, worst_first
 
 _LEAST_CORRELATION = 0.2
@@ -29,8 +29,7 @@ class RowStructure:
     """How a table's rows are arranged. Each array has an entry for every row of the table."""
 
     time: tuple[str, ...] = ()
-    moments: np.ndarray | None = None
-    """The rank of each row's time."""
+    timeline: Timeline | None = None
     series: np.ndarray | None = None
     """Which series (shop, machine) each row belongs to."""
     groupings: dict[tuple[str, ...], np.ndarray] = field(default_factory=dict)
@@ -59,7 +58,7 @@ def row_structure(table: Table, measured: Sequence[str], roles: Roles | None) ->
     groupings = {columns: row_groups(frame, columns) for columns in (series, *labels) if columns}
     return RowStructure(
         time,
-        row_times(frame, time)[0].factorize(sort=True)[0] if time else None,
+        timeline_of(frame, Roles(time=time, groups=series)),
         groupings.get(series),
         {columns: each for columns, each in groupings.items() if 1 <= each.max() < len(frame) / 4},
     )
@@ -70,12 +69,13 @@ def _correlations(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 def check_time(evidence: Evidence, structure: RowStructure, *, has_roles: bool) -> Outcome:
-    """Does an error trend, or resemble the one before it in its series? Undated rows are taken in order."""
+    """Does an error follow the calendar, or the one before it in its series? Undated rows count in order."""
     positions = evidence.positions
     errors = evidence.errors
-    moments = positions if structure.moments is None else structure.moments[positions]
+    timeline = structure.timeline and structure.timeline.take(positions)
+    moments = group_codes(timeline.times) if timeline else positions
     series = np.zeros_like(positions) if structure.series is None else structure.series[positions]
-    if structure.moments is None:
+    if not timeline:
         errors = _without_sorting(evidence.data, errors)
     errors = np.clip(demeaned(errors.T, series).T, -3, 3)
     # Rows that share a time have no order among themselves.
@@ -86,9 +86,11 @@ def check_time(evidence: Evidence, structure: RowStructure, *, has_roles: bool) 
     after = sequence[pairs + 1]
     if len(pairs) < 3:
         return Outcome("time", "passed", [], evidence.links & False, structure.time)
-    memory = np.abs(_correlations(errors[:, now], errors[:, after]))
+    autocorrelation = np.abs(_correlations(errors[:, now], errors[:, after]))
     trend = np.abs(_correlations(errors[:, now], moments[now].astype(float)))
-    worst = np.maximum(memory, trend)
+    worst = np.maximum(autocorrelation, trend)
+    if timeline:
+        worst = np.maximum(worst, _with_calendar(errors[:, now].T, timeline.take(now)))
     by_chance = critical_value(1 - LEVEL / (2 * len(errors))) / np.sqrt(len(pairs))
     least = _LEAST_IF_UNDATED if has_roles and not structure.time else _LEAST_CORRELATION
     flagged = (worst > max(least, by_chance)) & ~evidence.given
@@ -96,6 +98,14 @@ def check_time(evidence: Evidence, structure: RowStructure, *, has_roles: bool) 
     return Outcome(
         "time", "failed" if subjects else "passed", subjects, evidence.touching(flagged), structure.time
     )
+
+
+def _with_calendar(errors: np.ndarray, timeline: Timeline) -> np.ndarray:
+    """Each column's multiple correlation with the calendar, less what chance gives, if it follows that."""
+    terms, follows = timeline.calendar(errors, group_codes(timeline.series))
+    axes = orthonormal(joined([*terms.values()], len(errors)))
+    explained = (np.square(axes.T @ zscores(errors)).sum(axis=0) - axes.shape[1]) / len(errors)
+    return follows * np.sqrt(np.maximum(explained, 0))
 
 
 def _without_sorting(data: np.ndarray, errors: np.ndarray) -> np.ndarray:

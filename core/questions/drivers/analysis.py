@@ -15,6 +15,7 @@ from ...runtime.progress import Progress, Step, part, silent
 from ...runtime.threads import one_blas_thread
 from ...stats.arrays import some_rows
 from ...stats.collinearity import collinear_clusters
+from ...stats.intervals import holm
 from ...tables.lags import row_groups, timeline_of
 from ...tables.role_proposal import propose_roles, roles_about
 from ...tables.roles import Roles
@@ -27,7 +28,7 @@ from ..fit.settings import MAX_AUTO_INPUTS, FitSettings
 from ..fit.terms import standard_columns
 from .contrasts import contrast
 from .design import Designs, RowClasses, designs_for
-from .importance import Verdict, fit_fold, holm, importance
+from .importance import Verdict, fit_fold, importance
 from .result import Driver, Drivers
 from .segments import find_segments
 
@@ -68,7 +69,7 @@ def find_drivers(
     designs = _designs(frame.iloc[fit.positions[rows]], fit.observed[rows], roles, held)
     groups = row_groups(frame, held)[fit.positions]
     judged = _judge(fit, rows, positions, designs, part(progress, 0.2, 0.95))
-    drivers = [driver for twins, verdict in judged for driver in _drivers(fit, twins, verdict, groups)]
+    drivers = [driver for cluster, verdict in judged for driver in _drivers(fit, cluster, verdict, groups)]
     drivers.sort(key=lambda driver: -driver.importance)
     telling = [each.position for each in drivers if each.clear and each.contrast.speaks_for_itself]
     segments = find_segments(fit, telling[:_MOST_SEGMENT_INPUTS], rows, designs.usual)
@@ -128,7 +129,7 @@ def _designs(frame: pd.DataFrame, y: np.ndarray, roles: Roles, held: Sequence[An
 def _judge(
     fit: AutoFit, rows: np.ndarray, positions: Sequence[int], designs: Designs, progress: Progress
 ) -> list[tuple[list[int], Verdict]]:
-    """The candidates in sets of twins, each with its verdict."""
+    """The candidates in collinear clusters, each with its verdict."""
     values = fit.values[:, rows]
     y = fit.observed[rows]
     columns = {k: standard_columns(fit.terms[k], values[k]) for k in positions}
@@ -147,23 +148,23 @@ def _judge(
         sets = collinear_clusters([design.detrended(columns[k]) for k in members], design.strata)
         for number, found in enumerate(sets):
             stretch(Step(0.8 + 0.2 * number / len(sets), "Shuffling each column"))
-            twins = [members[k] for k in found]
-            judged.append((twins, importance(twins, folds, design, values, y)))
+            cluster = [members[k] for k in found]
+            judged.append((cluster, importance(cluster, folds, design, values, y)))
 
     clear = holm(np.array([verdict.p_value for _, verdict in judged]))
     return [
-        (twins, replace(verdict, clear=bool(yes)))
-        for (twins, verdict), yes in zip(judged, clear, strict=True)
+        (cluster, replace(verdict, clear=bool(yes)))
+        for (cluster, verdict), yes in zip(judged, clear, strict=True)
     ]
 
 
-def _drivers(fit: AutoFit, twins: list[int], verdict: Verdict, groups: np.ndarray) -> list[Driver]:
-    """One for each of a set of twins, led by that which the fit leans on most."""
+def _drivers(fit: AutoFit, cluster: list[int], verdict: Verdict, groups: np.ndarray) -> list[Driver]:
+    """One for each of a collinear cluster, led by that which the fit leans on most."""
     sample = fit.values[:, some_rows(len(fit.observed), 1000)]
-    leaning = fit.shares(sample).std(axis=1) if len(twins) > 1 else np.zeros(len(sample))
-    twins = sorted(twins, key=lambda k: -leaning[k])
-    names = tuple(fit.inputs[k] for k in twins)
-    return [Driver(fit.inputs[k], k, names, verdict, contrast(fit, k, twins, groups)) for k in twins]
+    reliance = fit.shares(sample).std(axis=1) if len(cluster) > 1 else np.zeros(len(sample))
+    cluster = sorted(cluster, key=lambda k: -reliance[k])
+    names = tuple(fit.inputs[k] for k in cluster)
+    return [Driver(fit.inputs[k], k, names, verdict, contrast(fit, k, cluster, groups)) for k in cluster]
 
 
 def _notes(

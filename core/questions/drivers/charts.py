@@ -23,7 +23,7 @@ def _label(names: Sequence[object]) -> str:
 
 
 def importance_figure(found: Drivers) -> go.Figure:
-    """A bar for each driver, or set of twins: the clear ones, and the next few."""
+    """A bar for each driver, or collinear cluster: the clear ones, and the next few."""
     ranked = [each for each in found.drivers if each.leads]
     last_clear = max((rank for rank, each in enumerate(ranked) if each.clear), default=0)
     shown = ranked[: int(np.clip(last_clear + 3, _FEWEST_BARS, _MOST_BARS))]
@@ -46,7 +46,7 @@ def importance_figure(found: Drivers) -> go.Figure:
         for clear, name, colour in ((True, "Clear", BLUE), (False, "Could be chance", faded(GREY, 0.5)))
         if (bars := [(rank, each) for rank, each in enumerate(shown) if each.clear == clear])
     ]
-    reach = max(0.05, *(each.importance + each.margin for each in shown))
+    longest = max(0.05, *(each.importance + each.margin for each in shown))
     title = "Column" if len(shown) == len(ranked) else f"Top {len(shown)} of {len(ranked)}"
     return canvas(
         f"Share of the variation in {found.own_name(found.outcome)}",
@@ -55,11 +55,11 @@ def importance_figure(found: Drivers) -> go.Figure:
         traces=traces,
         barmode="overlay",
         showlegend=not all(each.clear for each in shown),
-        xaxis={"tickformat": ".0%", "range": [0, 1.03 * reach]},
+        xaxis={"tickformat": ".0%", "range": [0, 1.03 * longest]},
         yaxis={
             "autorange": "reversed",
             "tickvals": list(range(len(shown))),
-            "ticktext": [_label([found.own_name(name) for name in each.twins]) for each in shown],
+            "ticktext": [_label([found.own_name(name) for name in each.cluster]) for each in shown],
             "showgrid": False,
             "zeroline": False,
         },

@@ -67,8 +67,8 @@ def _classes_within(x: np.ndarray, groups: np.ndarray) -> pd.Categorical:
     return pd.Categorical.from_codes((3 * place).fillna(3).astype(int), [*_THIRDS, BLANK])
 
 
-def contrast(fit: AutoFit, position: int, twins: Sequence[int], groups: np.ndarray) -> Contrast:
-    """`twins` are the inputs that move with this one, and include it. `groups` numbers each row's group."""
+def contrast(fit: AutoFit, position: int, cluster: Sequence[int], groups: np.ndarray) -> Contrast:
+    """`cluster` holds the inputs that move with this one, and itself. `groups` numbers each row's group."""
     term = fit.terms[position]
     x = fit.values[position]
     relative = isinstance(term, Curve) and _differs_by_group(x, groups)
@@ -82,7 +82,9 @@ def contrast(fit: AutoFit, position: int, twins: Sequence[int], groups: np.ndarr
     sample = Fold(rows, fit.model, fit.sums[rows])
     among = groups if relative else np.zeros_like(groups)
     donors = np.vstack([_donors(np.flatnonzero(classes.codes == code), among, rows) for code in shown])
-    means = unlogged(outcome, swapped(sample, fit.values, twins, donors)).reshape(len(shown), -1).mean(axis=1)
+    means = (
+        unlogged(outcome, swapped(sample, fit.values, cluster, donors)).reshape(len(shown), -1).mean(axis=1)
+    )
     # The sample's own average is off by chance, and a fit of logs is too low, alike in every class.
     sample_mean = unlogged(outcome, fit.fitted[rows]).mean()
     if observed.min() >= 0 and sample_mean > 0 and means.min() >= 0:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
 
 from ...methods.basis_regression.model import AutoModel, train
 from ...stats.arrays import orthonormal
 from ...stats.groups import indicators
+from ...stats.intervals import ClusteredMean, clustered_mean
 from ..fit.terms import Term
 from .design import RowClasses
 
@@ -16,55 +16,16 @@ _SHUFFLED_ROWS = 6000  # Over all repeats.
 _MOST_REPEATS = 20
 _ROUNDS_OF_PAIRS = 2  # Later rounds cost the most, and the pairs that they add run wild on shuffled rows.
 _TAIL = 0.005  # Outcomes beyond this quantile count as if at it, or a few rows would decide everything.
-FALSE_ALARMS = 0.05
-"""The chance that any column which has nothing to do with the outcome is called clear."""
-
-
-@dataclass(frozen=True)
-class Estimate:
-    mean: float
-    error: float
-    freedom: int
-
-    @property
-    def margin(self) -> float:
-        """The half-width of the 95% interval."""
-        return float(stdtrit(self.freedom, 0.975) * self.error)
-
-    @property
-    def p_value(self) -> float:
-        """Two-sided, though only a positive mean counts: a fit takes up a chance pattern of either sign."""
-        return float(2 * stdtr(self.freedom, -self.mean / self.error)) if self.mean > 0 < self.error else 1.0
 
 
 @dataclass(frozen=True)
 class Verdict:
-    importance: Estimate
+    importance: ClusteredMean
     p_value: float
     testable: bool
     """False for what differs only between groups, when those are too few to compare."""
     clear: bool = False
     """Whether it is beyond chance, given how many columns were looked at."""
-
-
-def estimate_mean(terms: np.ndarray, units: Sequence[np.ndarray]) -> Estimate:
-    """The mean of one term a row, with the cluster-robust error of whichever units make it least sure."""
-    mean = float(terms.mean())
-    estimates = []
-    for codes in (np.arange(len(terms)), *units):
-        totals = np.bincount(codes, terms - mean)
-        if (clusters := len(np.unique(codes))) > 1:
-            error = np.sqrt(totals @ totals * clusters / (clusters - 1)) / len(terms)
-            estimates.append(Estimate(mean, float(error), clusters - 1))
-    return max(estimates, key=lambda each: each.margin)
-
-
-def holm(p_values: np.ndarray) -> np.ndarray:
-    """Which are significant, such that the chance of any false alarm is at most `FALSE_ALARMS`."""
-    order = np.argsort(p_values, kind="stable")
-    passed = np.empty(len(order), bool)
-    passed[order] = np.logical_and.accumulate(p_values[order] * np.arange(len(order), 0, -1) <= FALSE_ALARMS)
-    return passed
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +79,7 @@ def importance(
     (intact,) = predicted(np.arange(len(y))[None])
     shuffled = predicted(donors)
     rises = np.square(y - shuffled).mean(axis=0) - np.square(y - intact)
-    found = estimate_mean(rises / (2 * y.var()), design.units)
+    found = clustered_mean(rises / (2 * y.var()), design.units)
     p_value = found.p_value if design.testable else 1.0
     if detrender := design.detrender:
         # Any two things that drift, or share a season, go together. These must also do so apart from that.
@@ -128,7 +89,7 @@ def importance(
         # Each fold's fit shares the season out in its own way between these inputs and the dates.
         shared = orthonormal(detrender(indicators(design.folds) * (intact - without - added)[:, None]))
         agreement = (added - shared @ (shared.T @ added)) * left
-        p_value = max(p_value, estimate_mean(agreement, design.units).p_value)
+        p_value = max(p_value, clustered_mean(agreement, design.units).p_value)
     return Verdict(found, p_value, design.testable)
 
 

@@ -22,7 +22,7 @@ class Driver:
     column: Any
     position: int
     """Among the fit's inputs."""
-    twins: tuple[Any, ...]
+    cluster: tuple[Any, ...]
     """It and the columns that carry the same information, their leader first. They share one importance."""
     verdict: Verdict
     contrast: Contrast
@@ -42,7 +42,7 @@ class Driver:
 
     @property
     def leads(self) -> bool:
-        return bool(self.column == self.twins[0])
+        return bool(self.column == self.cluster[0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,14 +66,14 @@ class Drivers:
 
     @property
     def leaders(self) -> list[Driver]:
-        """The clear drivers, one for each set of twins."""
+        """The clear drivers, one for each collinear cluster."""
         return [each for each in self.drivers if each.clear and each.leads]
 
     @property
     def levers(self) -> list[Any]:
         """The clear drivers that could be changed and are not suspected of restating the outcome.
 
-        Those that only share a twin's importance come last.
+        Those that only share another's importance come last.
         """
         suspect = {name for note in self.roles.notes if note.kind == "restatement" for name in note.columns}
         return [
@@ -90,7 +90,7 @@ class Drivers:
 
     @property
     def table(self) -> pd.DataFrame:
-        """By column: importance with its 95% interval, whether it is clear, and its twins."""
+        """By column: importance with its 95% interval, whether it is clear, and its collinear columns."""
         return pd.DataFrame(
             {
                 "column": each.column,
@@ -98,7 +98,7 @@ class Drivers:
                 "lower": each.importance - each.margin,
                 "upper": each.importance + each.margin,
                 "clear": each.clear,
-                "together_with": tuple(name for name in each.twins if name != each.column),
+                "together_with": tuple(name for name in each.cluster if name != each.column),
             }
             for each in self.drivers
         )

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...stats.intervals import FALSE_ALARMS, clustered_mean
 from ...tables.bands import round_edges
 from ..fit.auto import AutoFit
 from ..fit.predictions import is_logged, unlogged
 from ..fit.terms import Curve, Term
 from .design import FOLDS, RowClasses
-from .importance import FALSE_ALARMS, estimate_mean
 
 _MOST = {1: 3, -1: 2}  # High segments, and low ones.
 _DEPTH = 3
@@ -144,5 +144,5 @@ def _confirmed(inside: np.ndarray, y: np.ndarray, units: Sequence[np.ndarray]) -
     """Whether y is clearly higher inside the rule than outside it."""
     if min(inside.sum(), (~inside).sum()) < _FEWEST_ROWS / 2:
         return False
-    covariance = estimate_mean((inside - inside.mean()) * (y - y.mean()), units)
+    covariance = clustered_mean((inside - inside.mean()) * (y - y.mean()), units)
     return covariance.p_value <= 2 * FALSE_ALARMS / sum(_MOST.values())

@@ -69,8 +69,10 @@ def drivers_reason(found: Drivers, story: Story) -> str:
     if story.grade != "good":
         return story.reason
     if not found.leaders:
-        reach = max(each.importance + each.margin for each in found.drivers)
-        return f"On unseen rows, no column goes with more than {percent(max(reach, 0.01))} of the variation."
+        largest = max(each.importance + each.margin for each in found.drivers)
+        return (
+            f"On unseen rows, no column goes with more than {percent(max(largest, 0.01))} of the variation."
+        )
     clear = counted(len(found.leaders), "driver holds", "drivers hold")
     return f"{clear} up when checked on other rows. {accuracy_sentence(found.fit)}"
 
@@ -105,8 +107,8 @@ def _average(found: Drivers, value: float) -> str:
     """An average of the outcome as the file has it. A few huge rows must not cost it its digits."""
     observed = unlogged(found.fit.target.variable, found.fit.observed)
     size = value if value > 0 and observed.min() >= 0 else np.abs(observed).mean()
-    reach = min(np.ptp(observed), 30 * size)
-    return outcome_value(own_target(found.fit.target), value, np.array([0, reach]))
+    largest = min(np.ptp(observed), 30 * size)
+    return outcome_value(own_target(found.fit.target), value, np.array([0, largest]))
 
 
 def driver_sentence(found: Drivers, driver: Driver, *, outcome_named: bool = False) -> str:
@@ -149,8 +151,8 @@ def _measure(found: Drivers, outcome_named: bool = False) -> str:
     return measure if outcome_named else f"{measure} of {name}"
 
 
-def twins_sentence(found: Drivers, driver: Driver) -> str:
-    others = [found.own_name(name) for name in driver.twins if name != driver.column]
+def cluster_sentence(found: Drivers, driver: Driver) -> str:
+    others = [found.own_name(name) for name in driver.cluster if name != driver.column]
     if not others:
         return ""
     return f"It carries much the same information as {named(others)}, so they are ranked together."

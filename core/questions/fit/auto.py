@@ -212,11 +212,11 @@ class AutoFit(Fit):
 
     def _own_components(self, position: int) -> list[Component]:
         """The components of one input alone, as far as a chart of its whole range can show them."""
-        reach = np.ptp(self.terms[position].range)
+        days = np.ptp(self.terms[position].range)
         return [
             component
             for component in self.model.components
-            if component.positions == (position,) and reach <= _DAYS_TO_SHOW.get(component.kind, np.inf)
+            if component.positions == (position,) and days <= _DAYS_TO_SHOW.get(component.kind, np.inf)
         ]
 
     def _own_span(self, position: int) -> np.ndarray:

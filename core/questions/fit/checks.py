@@ -127,9 +127,9 @@ def ranking(fit: Fit) -> np.ndarray:
     sizes = shares.std(axis=1)
     if fit.settings.basis == "auto":
         columns = [standard_columns(term, x) for term, x in zip(fit.terms, values, strict=True)]
-        for twins in collinear_clusters(columns, np.zeros(values.shape[1], int)):
-            leader = max(twins, key=sizes.__getitem__)
-            sizes[leader] = max(sizes[leader], shares[twins].sum(axis=0).std())
+        for cluster in collinear_clusters(columns, np.zeros(values.shape[1], int)):
+            leader = max(cluster, key=sizes.__getitem__)
+            sizes[leader] = max(sizes[leader], shares[cluster].sum(axis=0).std())
     return np.argsort(-sizes, kind="stable")
 
 

@@ -148,8 +148,8 @@ class CurveFit(Fit):
         if not self.plausible:
             return 0.0
         low, high = np.array([term.range for term in (self.terms if only is None else [self.terms[only]])]).T
-        reach = 2 * (high - low) / len(self.observed)
-        inside = np.clip(values, (low - reach)[:, None], (high + reach)[:, None])
+        slack = 2 * (high - low) / len(self.observed)
+        inside = np.clip(values, (low - slack)[:, None], (high + slack)[:, None])
         centre, own = self.model.band(inside, level, noise, only)
         mixed = sum(
             share * model.band(inside, level, noise, only, centre)[1] ** 2 for share, model in self.plausible

@@ -110,9 +110,9 @@ def neighbours_of(terms: Sequence[Term], values: np.ndarray) -> Neighbours:
     is_seasonal = is_date & (np.ptp(ranges, axis=1) > _DAYS_TO_SHOW_SEASONS)
     numbers = _numbers(values, is_number, is_seasonal)
     centre = np.nanmean(numbers, axis=1)
-    reach = np.nanmax(numbers, axis=1) - np.nanmin(numbers, axis=1)
-    reach[reach == 0] = 1.0
-    scale = reach * np.maximum(np.nanstd(numbers / reach[:, None], axis=1), 1e-6)
+    ranges_seen = np.nanmax(numbers, axis=1) - np.nanmin(numbers, axis=1)
+    ranges_seen[ranges_seen == 0] = 1.0
+    scale = ranges_seen * np.maximum(np.nanstd(numbers / ranges_seen[:, None], axis=1), 1e-6)
     scale[is_number.sum() :] = 0.5**0.5  # As over whole years, even if the dates all fall in one season.
     standard = np.nan_to_num((numbers.T - centre) / scale)
     variances, axes = np.linalg.eigh(standard.T @ standard / len(standard))

@@ -51,10 +51,10 @@ class Curve:
     @property
     def origin(self) -> float:
         """Where to count powers from in writing. Raw powers of a year cancel one another hugely."""
-        middle, reach = self.functions.middle, self.functions.half_range
-        if self.size <= 1 or (self.size <= 3 and abs(middle) <= 3 * reach):
+        middle, half_range = self.functions.middle, self.functions.half_range
+        if self.size <= 1 or (self.size <= 3 and abs(middle) <= 3 * half_range):
             return 0.0
-        return round(middle, -math.floor(math.log10(reach)))
+        return round(middle, -math.floor(math.log10(half_range)))
 
     def written(self, origin: float) -> str:
         """x - origin, in writing."""

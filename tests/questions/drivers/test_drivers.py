@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from core import InputError, Roles, find_drivers
-from core.questions.drivers.importance import estimate_mean, holm
 from core.questions.drivers.text import driver_sentence, drivers_story
 from core.questions.fit.predictions import rows_with_predictions
+from core.stats.intervals import clustered_mean, holm
 from tools.samples.staff import table
 
 from ..fit.test_auto import normal
@@ -90,7 +90,7 @@ def test_simpsons_paradox_is_told_the_right_way_round():
 
 def test_the_error_of_repeated_rows_is_that_of_the_rows_once():
     terms = np.random.default_rng(0).normal(size=30)
-    found = estimate_mean(np.repeat(terms, 7), [np.repeat(range(30), 7)])
+    found = clustered_mean(np.repeat(terms, 7), [np.repeat(range(30), 7)])
     assert (found.error, found.freedom) == (pytest.approx(terms.std(ddof=1) / np.sqrt(30)), 29)
     assert list(holm(np.array([0.04, 0.001, 0.03]))) == [False, True, False]
 

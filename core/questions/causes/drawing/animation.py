@@ -138,8 +138,8 @@ def _graph(
     def arcs(which: np.ndarray, colour: str, width: float, dash: str = "solid") -> Trace:
         """An arc leaves from just below its cause, and arrives just above its effect."""
         causes, effects = row[np.argwhere(which)].T[..., None]
-        reach = (0.97 - at) * (np.abs(effects - causes) / max(1, count - 1)) ** 0.8
-        x = at + 0.022 + reach * np.sin(turn)
+        bulge = (0.97 - at) * (np.abs(effects - causes) / max(1, count - 1)) ** 0.8
+        x = at + 0.022 + bulge * np.sin(turn)
         y = (causes + effects) / 2 - ((effects - causes) / 2 - _APART) * np.cos(turn)
         line = {"color": colour, "width": width, "dash": dash}
         return {"type": "scatter", "mode": "lines", "line": line} | joined(np.stack([x, y], axis=2))

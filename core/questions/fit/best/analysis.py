@@ -241,14 +241,14 @@ def _explore(
     distances = neighbours.nearest(new)
     # Fixed values can lead away from the rows. The search then goes further, but not needlessly far.
     some_choice = min(float(np.quantile(distances, 0.1)), neighbours.limit())
-    reach = max(neighbours.limit(_FAMILIAR), some_choice, float(distances.min()) * 1.001)
+    radius = max(neighbours.limit(_FAMILIAR), some_choice, float(distances.min()) * 1.001)
     found = np.empty((len(seen) + 2, 0))  # The encoded inputs, then the prediction and its doubt.
     for generation in range(_GENERATIONS + 1):
         progress(Step(generation / _GENERATIONS, "Trying settings"))
         if generation:
             new = space.allowed(_children(found[:-2, :_PARENTS], seen, space, random))
             distances = neighbours.nearest(new)
-        new = new[:, distances <= reach]
+        new = new[:, distances <= radius]
         band = fit.interval(new, noise=False)
         judged = np.vstack([new, band["mean"], (band["upper"] - band["lower"]) / 2])
         found = np.unique(np.hstack([found, judged]), axis=1)
