@@ -127,4 +127,7 @@ def test_a_shared_peak_in_december_is_no_effect_in_any_answer_and_hides_none(ste
     assert list(edges["weight"][edges["link"] == "solid"]) == pytest.approx([slope] * bool(slope), rel=0.2)
     effect = estimate_effect(frame, "Ads", "Sales", roles=roles)
     assert effect.lower < slope < effect.upper < effect.lower + 6
-    assert slope or not find_drivers(frame, roles=roles).table["clear"].any()
+    drivers = find_drivers(frame, roles=roles)
+    assert slope or not drivers.table["clear"].any()
+    more, less = (drivers.fit.predict(frame.assign(Ads=each))["mean"].mean() for each in (80, 50))
+    assert (more - less) / 30 == pytest.approx(slope, abs=2.5)

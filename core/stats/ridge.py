@@ -15,6 +15,7 @@ from scipy.linalg import cho_solve, cholesky, lapack
 _LEAST_VARIANCE = 1e-12
 MOST_VARIANCE = 100.0
 """The target has a variance near 1. This bound keeps the weights finite where yes and no separate."""
+FLAT_VARIANCE = 2 * MOST_VARIANCE
 _SETTLED = 0.1  # A change in the log evidence that is not worth another step.
 _SETTLED_A_WEIGHT = 0.005
 
@@ -102,11 +103,15 @@ def posterior(moments: Moments, groups: np.ndarray, variances: np.ndarray, noise
 
 
 def likelier_variances(current: Posterior) -> np.ndarray:
-    """One of MacKay's steps toward the variances of greatest evidence. Group 0 keeps its own."""
+    """One of MacKay's steps toward the variances of greatest evidence.
+
+    Group 0, the constant, keeps its own. So does a group whose prior is flat.
+    """
     squares = np.bincount(current.groups, current.weights**2)
     variances = np.clip(squares / current.determined, _LEAST_VARIANCE, MOST_VARIANCE)
-    variances[0] = current.variances[0]
-    return variances
+    fixed = current.variances > MOST_VARIANCE
+    fixed[0] = True
+    return np.where(fixed, current.variances, variances)
 
 
 def tuned(current: Posterior, steps: int, *, known_noise: bool = False, copies: float = 1) -> Posterior:

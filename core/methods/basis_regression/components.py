@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
+import pandas as pd
 
 from ...stats.bases import Blank, Indicators, Powers, rank_spline, steps
-from ...stats.calendar import seasons
+from ...stats.calendar import calendar_followed, calendar_terms, seasons
 
 Shape = Callable[[np.ndarray], np.ndarray]
 
@@ -98,6 +99,8 @@ class MainEffect:
     """What it brings to a pair, from simple to detailed."""
     cuts: Sequence[Shape] = ()
     """The ways in which it can part the rows in two."""
+    held: Sequence[Marginal] = ()
+    """The shapes that are fitted from the start, and never shrunk."""
 
 
 class Input(Protocol):
@@ -115,8 +118,9 @@ class Input(Protocol):
         """For a date: the day, since 1970, from which its values count."""
 
 
-def main_effects(position: int, kind: Input, x: np.ndarray, most_levels: int) -> list[MainEffect]:
-    """The shapes on offer for one input, laid over its values `x`. Rarer levels share one offset."""
+def main_effects(position: int, kind: Input, values: np.ndarray, most_levels: int) -> list[MainEffect]:
+    """The shapes on offer for one input, laid over its values. Rarer levels share one offset."""
+    x = values[position]
     known = x[~np.isnan(x)]
     effects = []
     if 0 < len(known) < len(x):
@@ -127,7 +131,7 @@ def main_effects(position: int, kind: Input, x: np.ndarray, most_levels: int) ->
     if kind.unordered:
         return [_category(position, known, most_levels), *effects]
     if kind.epoch_day is not None:
-        effects += _seasons(position, known, kind.epoch_day)
+        effects += _seasons(position, values[:, ~np.isnan(x)], kind.epoch_day)
     return [_number(position, known), *effects]
 
 
@@ -161,11 +165,21 @@ def _number(position: int, x: np.ndarray) -> MainEffect:
     return MainEffect(straight, curves, in_pairs, steps(x))
 
 
-def _seasons(position: int, days: np.ndarray, epoch: float) -> list[MainEffect]:
+def _seasons(position: int, values: np.ndarray, epoch: float) -> list[MainEffect]:
+    """A season that another input follows is held: if it were shrunk, that input would take its credit."""
+    days = values[position]
+    others = np.delete(values, position, axis=0).T
+    others = np.where(np.isnan(others), np.nan_to_num(pd.DataFrame(others).mean().to_numpy()), others)
+    followed = calendar_followed(calendar_terms(days + epoch, dated=True), others, np.zeros(len(days), int))[
+        0
+    ]
     effects = []
     for cycle, bases in seasons(days + epoch).items():
-        first, *finer = (marginal(position, cycle, _Since(epoch, basis), days, None) for basis in bases)
-        effects.append(MainEffect(first, finer, [first, *finer[:1]]))
+        first, *finer = shapes = [
+            marginal(position, cycle, _Since(epoch, each), days, None) for each in bases
+        ]
+        held = [each for detail, each in enumerate(shapes) if (cycle, detail) in followed]
+        effects.append(MainEffect(first, finer, [first, *finer[:1]], held=held))
     return effects
 
 

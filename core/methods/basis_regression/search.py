@@ -55,8 +55,10 @@ class Search:
 
     def shape_inputs(self, progress: Progress) -> None:
         """Start every input with its plain shape, and let it earn more."""
-        plain = [Candidate(Component((effect.base,))) for effect in self.pool.effects]
-        self._take(plain, [1 / len(plain)] * len(plain))
+        plain = [effect.base for effect in self.pool.effects]
+        variances = dict.fromkeys(plain, 1 / len(plain))
+        variances |= {each: ridge.FLAT_VARIANCE for effect in self.pool.effects for each in effect.held}
+        self._take([Candidate(Component((each,))) for each in variances], [*variances.values()])
         self._settle()
         for done in range(_ROUNDS_OF_SHAPES):
             progress(Step(done / _ROUNDS_OF_SHAPES, "Finding each input's shape"))

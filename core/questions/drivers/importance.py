@@ -6,8 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...methods.basis_regression.model import AutoModel, train
-from ...stats.arrays import orthonormal
-from ...stats.groups import indicators
 from ...stats.intervals import ClusteredMean, clustered_mean
 from ..fit.terms import Term
 from .design import RowClasses
@@ -85,10 +83,7 @@ def importance(
         # Any two things that drift, or share a season, go together. These must also do so apart from that.
         first_in_stretch = np.unique(detrender.stretches, return_index=True)[1][detrender.stretches]
         without = predicted(donors[:, first_in_stretch]).mean(axis=0)  # Held still along each stretch.
-        added, left = detrender(np.column_stack([intact - without, y - without])).T
-        # Each fold's fit shares the season out in its own way between these inputs and the dates.
-        shared = orthonormal(detrender(indicators(design.folds) * (intact - without - added)[:, None]))
-        agreement = (added - shared @ (shared.T @ added)) * left
+        agreement = detrender(np.column_stack([intact - without, y - without])).prod(axis=1)
         p_value = max(p_value, clustered_mean(agreement, design.units).p_value)
     return Verdict(found, p_value, design.testable)
 
