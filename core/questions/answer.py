@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 
 from ..notes import Note, Weight, caveats_among, weighing
 from ..stats.checks import Grade
-from .grading import Finding
+from .grading import Finding, Verdict
 
 Result = TypeVar("Result")
 
@@ -66,9 +66,7 @@ class Answer(Generic[Result]):
     headline: str
     """One or two sentences, in the user's names and units."""
     chart: Chart | None
-    grade: Grade
-    reason: str
-    """Why the grade is what it is, in a sentence."""
+    verdict: Verdict
     notes: Sequence[str] = ()
     """Their weights decide where they are shown."""
     checks: Sequence[Finding] = ()
@@ -83,6 +81,15 @@ class Answer(Generic[Result]):
     """With `calls`, a script that gives its numbers again: the expressions that the script prints."""
     elaborate: Callable[[], Details] = Details
     """Builds `details`, which a page does not wait for."""
+
+    @property
+    def grade(self) -> Grade:
+        return self.verdict.grade
+
+    @property
+    def reason(self) -> str:
+        """Why the grade is what it is, in a sentence."""
+        return self.verdict.reason
 
     @cached_property
     def details(self) -> Details:

@@ -1,6 +1,8 @@
-"""The shape of an answer in words. All text is plain: whoever shows it escapes it."""
+"""Checks in words, and the grade that they give an answer. All text is plain: whoever shows it escapes it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..notes import Note, Weight
 from ..stats.checks import GRADE_OF, Grade, Status, worst
@@ -18,6 +20,19 @@ class Finding:
     remedy: str = ""
 
 
+class Verdict(NamedTuple):
+    grade: Grade
+    reason: str
+
+
+def judge(findings: Sequence[Finding], sound: str = "Every check passed.") -> Verdict:
+    """The one way to a grade: that of the worst finding, whose text is the reason unless all is `sound`."""
+    if not findings:
+        return Verdict("fair", "It could not be checked.")
+    found = worst(findings)
+    return Verdict(GRADE_OF[found.status], sound if found.status == "passed" else found.text)
+
+
 @dataclass(frozen=True)
 class Story:
     """The answer in a sentence or two, the caveats that change it, and the checks behind it."""
@@ -31,12 +46,5 @@ class Story:
         return tuple(Note(caveat, "caveat", Weight.CAVEAT) for caveat in self.caveats)
 
     @property
-    def grade(self) -> Grade:
-        """That of the worst check."""
-        return GRADE_OF[worst(self.checks).status] if self.checks else "fair"
-
-    @property
-    def reason(self) -> str:
-        if not self.checks:
-            return "It could not be checked."
-        return "Every check passed." if self.grade == "good" else worst(self.checks).text
+    def verdict(self) -> Verdict:
+        return judge(self.checks)

@@ -83,13 +83,13 @@ def test_it_is_no_effect_of_an_event(month, shop):
     assert abs(found.relative) < 0.04
     assert found.interval.margin < 15
     assert wild(found.notes)
-    assert (impact_story(found).grade == "good") == (shop != "North")
+    assert (impact_story(found).verdict.grade == "good") == (shop != "North")
 
 
 def test_a_far_value_that_fills_the_event_stays_but_is_not_relied_on():
     found = impact(to_panel(shops()), "2024-12-01", "North")
     assert found.estimate == pytest.approx(SLIP - 150, abs=20)
-    assert impact_story(found).grade != "good"
+    assert impact_story(found).verdict.grade != "good"
 
 
 def test_odd_periods_still_reports_it():

@@ -9,7 +9,7 @@ from ...tables.roles import Roles
 from ...tables.schema import Table
 from ...words import quoted
 from ..answer import Answer, Call, Chart, Details, Run
-from ..grading import Finding
+from ..grading import Finding, judge
 from ..table import FRAME, ready_table
 from . import text as words
 from . import trust_text as trust
@@ -58,7 +58,7 @@ def found_graph(project: Project, run: Run) -> FoundGraph:
     return FoundGraph(graph, search.settings, table.notes_on(graph.order), (*table.calls, call))
 
 
-def _told(graph: Graph) -> tuple[str | None, str, str, trust.Judgement, list[Note], list[Finding]]:
+def _told(graph: Graph) -> tuple[str | None, str, str, Finding, list[Note], list[Finding]]:
     """One call, so that it is remembered: sifting the edges would be half of a page's redraw."""
     notes = [*trust.reversals(graph), *trust.unsteady(graph), *trust.assumptions(graph)]
     findings = [check_finding(graph, check) for check in graph.checks]
@@ -66,7 +66,7 @@ def _told(graph: Graph) -> tuple[str | None, str, str, trust.Judgement, list[Not
         first_focus(graph),
         words.headline(graph),
         words.tally(graph),
-        trust.judgement(graph),
+        trust.headline_check(graph),
         notes,
         findings,
     )
@@ -75,7 +75,7 @@ def _told(graph: Graph) -> tuple[str | None, str, str, trust.Judgement, list[Not
 def causes_answer(project: Project, run: Run) -> Answer[Graph]:
     found = found_graph(project, run)
     graph = found.graph
-    focus, headline, tally, judgement, notes, findings = run("Putting the graph in words", _told, graph)
+    focus, headline, tally, links, notes, findings = run("Putting the graph in words", _told, graph)
     title = "Causes above, effects below" if focus is None else f"The causes and effects of {quoted(focus)}"
 
     def details() -> Details:
@@ -96,11 +96,10 @@ def causes_answer(project: Project, run: Run) -> Answer[Graph]:
         chart=Chart(
             title, run("Drawing the graph", result_figure, graph, focus, (), width=PAGE_WIDTH), tally
         ),
-        grade=judgement.grade,
-        reason=judgement.reason,
+        verdict=judge([links], links.text),
         notes=(*notes, *found.notes, *graph.notes),
         checks=findings,
-        advice=judgement.advice,
+        advice=links.remedy,
         result=graph,
         settings={"causes": found.settings},
         calls=found.calls,

@@ -1,13 +1,12 @@
 """How far the answer from a causal graph can be trusted, and what it took for granted."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
 from ...notes import Note, Weight
-from ...stats.checks import Grade
+from ...stats.checks import Status
 from ...words import counted, listed, named, quoted
+from ..grading import Finding
 from .arithmetic import BY_ARITHMETIC
 from .check_text import fault_words
 from .edges import RECURS
@@ -27,18 +26,15 @@ _SOURCES = {
 }
 
 
-@dataclass(frozen=True)
-class Judgement:
-    grade: Grade
-    reason: str
-    advice: str
+def headline_check(graph: Graph) -> Finding:
+    """Of the links that the headline speaks of, and not of the whole graph. Its remedy is the advice."""
 
+    def found(status: Status, text: str, advice: str) -> Finding:
+        return Finding(status, "The headline's links", text, advice)
 
-def judgement(graph: Graph) -> Judgement:
-    """Of the links that the headline speaks of, and not of the whole graph."""
     if not graph.resamples:
-        return Judgement(
-            "fair", "With no resamples, no link was checked.", "Treat the graph as a first sketch."
+        return found(
+            "caution", "With no resamples, no link was checked.", "Treat the graph as a first sketch."
         )
     outcome = outcome_of(graph)
     leading = headline_edges(graph)
@@ -47,25 +43,25 @@ def judgement(graph: Graph) -> Judgement:
     about_rows = [check for check in failed if check.kind in ("size", "time", "groups")]
     if about_rows and not confident.any():
         faults = "; ".join(map(fault_words, about_rows))
-        return Judgement("poor", f"The rows can mislead: {faults}.", "Do not act on these links.")
+        return found("failed", f"The rows can mislead: {faults}.", "Do not act on these links.")
     if leading.empty:
         reason = (
             f"{counted(graph.rows, 'row')} can hide a small effect, so this does not show that there is none."
         )
-        return Judgement("fair", reason, "Look for causes that the table does not record.")
+        return found("caution", reason, "Look for causes that the table does not record.")
     if wholes := [
         note.columns[0]
         for note in graph.notes
         if note.kind == "part" and note.columns[0] in set(leading["cause"])
     ]:
-        return Judgement("fair", BY_ARITHMETIC, f"Ask what moves {named(wholes)}.")
+        return found("caution", BY_ARITHMETIC, f"Ask what moves {named(wholes)}.")
     if confident.mean() >= (1 if outcome is not None else _MOSTLY):
         given = graph.roles is not None and leading["cause"].isin(graph.roles.background).all()
-        return Judgement("good", _why_trusted(leading[confident]), _ANTICIPATE if given else _TRY_IT)
+        return found("passed", _why_trusted(leading[confident]), _ANTICIPATE if given else _TRY_IT)
     doubted = leading[~confident].iloc[0]
     why = doubted["reason"]
     reason = f"Between {named([doubted['cause'], doubted['effect']])}, {why[0].lower()}{why[1:]}"
-    return Judgement("fair", reason, "Treat the links in doubt as leads to test, and not as causes.")
+    return found("caution", reason, "Treat the links in doubt as leads to test, and not as causes.")
 
 
 def _why_trusted(edges: pd.DataFrame) -> str:

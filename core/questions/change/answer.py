@@ -45,7 +45,7 @@ def change_answer(project: Project, run: Run) -> Answer[ExplainedChange]:
         settings = replace(settings, period=layout.period)
     plan = {"holidays": shared_holidays(table), "events": (project.choices.plan or PlanSettings()).events}
     change = run("Splitting the change", compare, inputs, settings, plan)
-    grade, reason, check = words.graded(change)
+    verdict, check = words.change_verdict(change), words.spans_check(change)
 
     def details() -> Details:
         parts = parts_table(change)
@@ -69,11 +69,10 @@ def change_answer(project: Project, run: Run) -> Answer[ExplainedChange]:
         question="Why is it up or down?",
         headline=headline(change),
         chart=first_chart(change),
-        grade=grade,
-        reason=reason,
+        verdict=verdict,
         notes=(*change.notes, *words.context_notes(change), *table.notes_on(used)),
         checks=(check,),
-        advice=words.advice(change, grade),
+        advice=words.advice(change, verdict.grade),
         result=change,
         settings={"panel": layout, "plan": project.choices.plan, "change": settings},
         calls=(*table.calls, Call("change", "explain_change", [FRAME], keywords)),

@@ -6,7 +6,7 @@ from ...notes import Note, Weight
 from ...tables.time.calendars import period_days
 from ...tables.time.holiday_calendars import place_name
 from ...words import amount, counted, difference, listed, named, percent, quoted
-from ..grading import Finding, Grade
+from ..grading import Finding, Grade, Verdict, judge
 from .result import ExplainedChange
 from .settings import COLUMNS
 
@@ -248,23 +248,25 @@ def _left_aside(change: ExplainedChange) -> list[str]:
     return aside + (drivers if len(drivers) < 3 else [f"{len(drivers)} other columns"])
 
 
-def graded(change: ExplainedChange) -> tuple[Grade, str, Finding]:
+def spans_check(change: ExplainedChange) -> Finding:
     """The sums are exact. What can mislead is that the spans are not alike."""
     title = "The two spans can be compared"
-    if not warned(change, "gaps", "part_span", "unequal_spans", "overlap"):
-        if warned(change, "wild"):
-            reason = "The answer depends on whether a far value is real, or a slip."
-            return "fair", reason, Finding("caution", title, reason, "Check that value in the file.")
-        passed = Finding("passed", title, "Both are whole, and no missing value matters.")
-        alike = "" if change.usual else "The sums are exact, and the two spans are alike. "
-        return "good", alike + usual_sentence(change), passed
     remedy = "Choose two whole spans of the same length, in which no values are missing."
-    artefact = change.coverage.from_length + change.coverage.from_gaps
-    if mostly(artefact, change):
-        reason = "Much of this change comes from how many values each span holds, not from the values."
-        return "poor", reason, Finding("failed", title, reason, remedy)
-    reason = "The sums are exact, but the two spans are not quite alike."
-    return "fair", f"{reason} {usual_sentence(change)}", Finding("caution", title, reason, remedy)
+    if warned(change, "gaps", "part_span", "unequal_spans", "overlap"):
+        if mostly(change.coverage.from_length + change.coverage.from_gaps, change):
+            text = "Much of this change comes from how many values each span holds, not from the values."
+            return Finding("failed", title, text, remedy)
+        text = f"The sums are exact, but the two spans are not quite alike. {usual_sentence(change)}"
+        return Finding("caution", title, text, remedy)
+    if warned(change, "wild"):
+        text = "The answer depends on whether a far value is real, or a slip."
+        return Finding("caution", title, text, "Check that value in the file.")
+    return Finding("passed", title, "Both are whole, and no missing value matters.")
+
+
+def change_verdict(change: ExplainedChange) -> Verdict:
+    alike = "" if change.usual else "The sums are exact, and the two spans are alike. "
+    return judge([spans_check(change)], alike + usual_sentence(change))
 
 
 def advice(change: ExplainedChange, grade: Grade) -> str:

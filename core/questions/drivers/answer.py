@@ -6,6 +6,7 @@ from ...settings import arguments, given
 from ...words import quoted
 from ..answer import Answer, Call, Chart, Details, Run
 from ..fit.target import proposed_yes
+from ..grading import judge
 from ..table import FRAME, ReadyTable, ready_table
 from . import text as words
 from .analysis import find_drivers
@@ -51,10 +52,9 @@ def drivers_answer(project: Project, run: Run) -> Answer[Drivers]:
         question=question,
         headline=story.answer,
         chart=Chart(question, importance_figure(found), words.HOW_TO_READ),
-        grade=story.grade,
-        reason=words.drivers_reason(found, story),
+        verdict=judge(story.checks, words.sound_reason(found)),
         notes=(
-            *(note for note in found.notes if note != story.reason),
+            *(note for note in found.notes if note != story.verdict.reason),
             *words.drivers_notes(found),
             *table.notes_on([found.outcome, *found.fit.inputs]),
         ),

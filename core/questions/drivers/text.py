@@ -65,9 +65,8 @@ def _checks(found: Drivers) -> tuple[Finding, ...]:
     return tuple(checks)
 
 
-def drivers_reason(found: Drivers, story: Story) -> str:
-    if story.grade != "good":
-        return story.reason
+def sound_reason(found: Drivers) -> str:
+    """The reason for the grade, if every check passed."""
     if not found.leaders:
         largest = max(each.importance + each.margin for each in found.drivers)
         return (
@@ -78,7 +77,7 @@ def drivers_reason(found: Drivers, story: Story) -> str:
 
 
 def drivers_advice(found: Drivers, story: Story) -> str:
-    if story.grade == "poor" or not found.leaders:
+    if story.verdict.grade == "poor" or not found.leaders:
         return f"These columns give no ground for acting on {name_of(found.fit.target)}."
     if found.strongest_lever is None:
         return f"The clear drivers cannot be changed: use them to anticipate {name_of(found.fit.target)}."

@@ -16,6 +16,7 @@ from ...words import quoted
 from ..answer import Answer, Call, Chart, Details, Run
 from ..causes.answer import found_graph
 from ..causes.graph import Graph
+from ..grading import judge
 from ..table import FRAME, ReadyTable, ready_table
 from . import check_text as checks
 from . import text as words
@@ -124,7 +125,9 @@ def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
     move = move_of(result, settings.move)
     used = (settings.lever, settings.outcome, *result.adjusted_for)
     on_move = words.move_notes(result, move)
-    story = checks.checked(result, on_move)
+    findings = checks.checked(result, on_move)
+    # The last check says most: that of hidden causes or, with no clear effect, of width.
+    verdict = judge(findings, findings[-1].text)
     said_already = any(note.kind == "part" for note in result.notes)
     notes = (
         *log_notes(result, move),
@@ -152,12 +155,11 @@ def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
         question=f"What would changing {quoted(settings.lever)} do?",
         headline=words.headline(result, move),
         chart=Chart("The effect, beside the raw rows", response_figure(result, move)),
-        grade=story.grade,
-        reason=checks.reason(story),
+        verdict=verdict,
         notes=notes,
-        checks=story.checks,
+        checks=findings,
         advice=words.advice(
-            result, move, story.grade, settable=settings.lever not in question.roles.background
+            result, move, verdict.grade, settable=settings.lever not in question.roles.background
         ),
         result=result,
         settings=question.choices | {"effect": replace(settings, among=result.among)},

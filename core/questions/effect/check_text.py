@@ -9,7 +9,7 @@ from ...stats.checks import Check
 from ...words import capitalised, counted, named, number, percent, quoted
 from ..causes.arithmetic import BY_ARITHMETIC
 from ..fit.wording import few_cases_sentence
-from ..grading import Finding, Story
+from ..grading import Finding
 from .checks import UNEVEN
 from .move import LeverMove
 from .result import EffectEstimate
@@ -19,17 +19,12 @@ TOO_WIDE = "The interval is wide: there may be no effect, or one that matters."
 _MANY_TIMES = 10
 
 
-def checked(result: EffectEstimate, on_move: Iterable[Note]) -> Story:
+def checked(result: EffectEstimate, on_move: Iterable[Note]) -> list[Finding]:
     """The estimate's checks, after that of the move if there is a caveat about it."""
     findings = [Finding(check.status, *_words(result, check)) for check in result.checks]
     if weighing(Weight.CAVEAT, on_move):
         findings.insert(0, Finding("caution", "This move", "The table cannot vouch for a move this large."))
-    return Story("", checks=tuple(findings))
-
-
-def reason(story: Story) -> str:
-    """If all checks pass, the last says most: that of hidden causes or, with no clear effect, of width."""
-    return story.checks[-1].text if story.grade == "good" else story.reason
+    return findings
 
 
 def _words(result: EffectEstimate, check: Check) -> tuple[str, str, str]:

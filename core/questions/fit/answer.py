@@ -70,7 +70,7 @@ def fit_answer(project: Project, run: Run) -> Answer[Fit]:
         for position, (name, curve) in enumerate(curves.items())
     )
     notes = [*story.notes, *table.notes_on(settings.columns_used), method_summary(fit), *fit.notes]
-    notes += [each.text for each in suspects if each.text != story.reason]
+    notes += [each.text for each in suspects if each.text != story.verdict.reason]
     if steps := scale_note(fit.target):
         notes.append(Note(steps, "scale", Weight.CONTEXT, [settings.target]))
     if is_logged(fit.target.variable):
@@ -79,7 +79,7 @@ def fit_answer(project: Project, run: Run) -> Answer[Fit]:
 
     def details() -> Details:
         evidence = []
-        if story.grade != "good" and not fit.target.is_chance:
+        if story.verdict.grade != "good" and not fit.target.is_chance:
             residuals = run("Drawing the residuals", charts.residual_figure, fit, table.frame)
             evidence.append(Chart("What the curve misses", residuals))
         tables = {"Shapes": shape_table(fit)} if isinstance(fit, AutoFit) else {"Weights": weight_table(fit)}
@@ -90,8 +90,7 @@ def fit_answer(project: Project, run: Run) -> Answer[Fit]:
         question=f"What predicts {name_of(fit.target)}?",
         headline=story.answer,
         chart=first,
-        grade=story.grade,
-        reason=story.reason,
+        verdict=story.verdict,
         notes=notes,
         checks=story.checks,
         advice=fit_advice(fit, story),

@@ -92,7 +92,7 @@ def _no_better(fit: Fit) -> str:
 
 def fit_advice(fit: Fit, story: Story) -> str:
     target = name_of(fit.target)
-    if story.grade == "poor" or not predicts(fit):
+    if story.verdict.grade == "poor" or not predicts(fit):
         return f"Do not plan on this fit's predictions of {target}."
     if fit.target.is_chance:
         return (

@@ -79,7 +79,7 @@ def forecast_answer(project: Project, run: Run) -> Answer[Forecast]:
     changes = inputs.ready.settings.scenarios
     scenarios, unusable = run("Trying the scenarios", scenarios_of, result, changes, series)
     notes = run("Weighing the caveats", forecast_checks.answer_notes, result, series)
-    grade, reason = run("Grading the forecast", forecast_checks.verdict, result, series, notes)
+    verdict = run("Grading the forecast", forecast_checks.forecast_verdict, result, series, notes)
     subject = subject_of(result, series)
     figure = run("Drawing the forecast", with_scenarios, result, series, scenarios)
     calls, printed = _script(inputs, series, scenarios)
@@ -87,8 +87,7 @@ def forecast_answer(project: Project, run: Run) -> Answer[Forecast]:
         question="What comes next?",
         headline=run("Summing up", headline, result, series),
         chart=Chart(capitalised(subject), figure, words.scenarios_caption(result, scenarios, series)),
-        grade=grade,
-        reason=reason,
+        verdict=verdict,
         notes=(
             *notes,
             *inputs.arranged.notes,
@@ -98,7 +97,7 @@ def forecast_answer(project: Project, run: Run) -> Answer[Forecast]:
             method_sentence(result),
         ),
         checks=forecast_checks.checks(result),
-        advice="Do not plan on this forecast." if grade == "poor" else advice(result, series),
+        advice="Do not plan on this forecast." if verdict.grade == "poor" else advice(result, series),
         result=result,
         settings={
             "panel": inputs.arranged.settings,

@@ -6,11 +6,11 @@ import numpy as np
 
 from ...methods.neural.support import outlook
 from ...notes import Note, Weight
-from ...stats.checks import Grade
+from ...stats.checks import Status
 from ...tables.time.panels.measures import has_total
 from ...tables.time.panels.panel import is_sum
 from ...words import counted, named, percent
-from ..grading import Finding
+from ..grading import Finding, Verdict, judge
 from .comparison import compared_rows
 from .engine.running import BASELINES, METHODS
 from .notes import series_notes
@@ -62,28 +62,33 @@ def series_grades(result: Forecast) -> list[str]:
     return np.select(cases, ["Closed", "Untested", "Poor", "Fair"], "Good").tolist()
 
 
-def verdict(result: Forecast, series: Hashable | None, notes: list[Note]) -> tuple[Grade, str]:
-    """The grade of the answer about one series or the total, and its reason."""
+def forecast_verdict(result: Forecast, series: Hashable | None, notes: list[Note]) -> Verdict:
+    """Of the answer about one series or the total."""
+    status, text = _track_record(result, series, notes)
+    return judge([Finding(status, "Past trials", text)], text)
+
+
+def _track_record(result: Forecast, series: Hashable | None, notes: list[Note]) -> tuple[Status, str]:
     panel = result.panel
     members = panel.members(series) & panel.running
     if not members.any():
-        return "fair", "That is judged from the missing values alone."
+        return "caution", "That is judged from the missing values alone."
     error, of_average = errors_of_sum(panel.values, result.run, members)
     if np.isnan(error):
-        return "fair", "It could not be tried on the past: there are too few values, or only zeros."
+        return "caution", "It could not be tried on the past: there are too few values, or only zeros."
     record = f"In past trials a single {result.unit} was typically off by {off(error)}"
     if error >= FAIR:
         if error < _SWAMPED and of_average < _FAIR_AVERAGE:
             span = counted(len(result.mean), result.unit)
-            return "fair", f"{record}, but the average of {span} by only {off(of_average)}."
+            return "caution", f"{record}, but the average of {span} by only {off(of_average)}."
         if guessed := [each.name for each in result.adjusted.adjustment.guessed]:
             remedy = f"Give the planned values of {named(guessed, most=3)} under Plans"
-            return "poor", f"{record}. {remedy}: as it is, they have to be guessed."
-        return "poor", f"{record}: the past says little about what comes next."
+            return "failed", f"{record}. {remedy}: as it is, they have to be guessed."
+        return "failed", f"{record}: the past says little about what comes next."
     doubts = [_DOUBTS[note.kind] for note in notes if note.kind in _DOUBTS and note.weight == Weight.CAVEAT]
     if doubts:
-        return "fair", f"{record}, but {doubts[0]}."
-    return "good" if error < GOOD else "fair", f"{record}."
+        return "caution", f"{record}, but {doubts[0]}."
+    return "passed" if error < GOOD else "caution", f"{record}."
 
 
 def answer_notes(result: Forecast, series: Hashable | None) -> list[Note]:

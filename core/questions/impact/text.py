@@ -10,7 +10,7 @@ from ...tables.time.panels.panel import Panel
 from ...tables.time.panels.slips import slip_cells
 from ...tables.time.spans import Span, local, span_name, span_of_rows
 from ...words import amount, counted, difference, listed, named, percent, quoted
-from ..grading import Finding, Story
+from ..grading import Finding, Story, Verdict, judge
 from .result import Impact
 
 METHOD_WORDS = {
@@ -129,10 +129,8 @@ def impact_story(result: Impact) -> Story:
     return Story(headline(result), (), checks)
 
 
-def reason(result: Impact, story: Story) -> str:
-    if story.grade != "good":
-        return story.reason
-    return f"{_fit(result).text} {placebo_sentence(result)}"
+def impact_verdict(result: Impact, story: Story) -> Verdict:
+    return judge(story.checks, f"{_fit(result).text} {placebo_sentence(result)}")
 
 
 def placebo_sentence(result: Impact) -> str:

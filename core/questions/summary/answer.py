@@ -3,8 +3,10 @@
 from ...notes import Weight, weighing
 from ...project import Project
 from ...settings import arguments, given
+from ...stats.checks import status_of
 from ...words import counted
 from ..answer import Answer, Call, Chart, Details, Run
+from ..grading import Finding, judge
 from ..table import FRAME, ready_table
 from .analysis import Summary, propose_summary, summarise
 from .charts import summary_figure
@@ -21,14 +23,15 @@ def summary_answer(project: Project, run: Run) -> Answer[Summary]:
     summary = run("Summarising", summarise, table.prepared, **arguments(settings))
     own_notes = (*summary.notes, *summary_caveats(summary))
     exact = f"It is worked out directly from {counted(int(summary.rows.sum()), 'row')}, with no model."
-    doubtful = weighing(Weight.CAVEAT, own_notes)
+    status = status_of(caution=bool(weighing(Weight.CAVEAT, own_notes)))
+    doubt = "The arithmetic is exact, but the rows behind it call for care."
+    verdict = judge([Finding(status, "The rows", doubt)], exact)
     title, figures = summary_title(summary), summary.table
     return Answer(
         question=title,
         headline=summary_headline(summary),
         chart=Chart(title, *summary_figure(summary)) if summary.keys else None,
-        grade="fair" if doubtful else "good",
-        reason="The arithmetic is exact, but the rows behind it call for care." if doubtful else exact,
+        verdict=verdict,
         notes=(*own_notes, *table.notes_on(settings.columns_used)),
         advice=summary_advice(summary),
         result=summary,

@@ -10,7 +10,7 @@ from core.questions.causes.arrow_text import edges_table
 from core.questions.causes.charts import check_figure
 from core.questions.causes.check_text import check_finding
 from core.questions.causes.simulation import random_problem, score, simulate
-from core.questions.causes.trust_text import judgement
+from core.questions.causes.trust_text import headline_check
 
 
 def failed(graph):
@@ -75,7 +75,7 @@ def test_a_broken_assumption_is_named_pictured_and_leaves_nothing_confident(kind
     else:
         assert check.columns[0] in f"{figure.layout.xaxis.title.text} {figure.layout.yaxis.title.text}"
         assert np.ptp(np.asarray(figure.data[0].y, float)) > 0
-    assert judgement(graph).grade == ("poor" if kind in ("size", "time", "groups") else "fair")
+    assert headline_check(graph).status == ("failed" if kind in ("size", "time", "groups") else "caution")
 
 
 def test_where_the_model_holds_checks_pass_and_confident_arrows_are_right():
@@ -86,7 +86,7 @@ def test_where_the_model_holds_checks_pass_and_confident_arrows_are_right():
     assert right >= 0.95 * sum(len(confident(graph)) for graph in graphs)
     assert right >= 0.75 * sum(len(truth) for _, truth in problems)
     assert sum(bool(failed(graph)) for graph in graphs) <= 2
-    assert "not proof" in judgement(next(graph for graph in graphs if not failed(graph))).reason
+    assert "not proof" in headline_check(next(graph for graph in graphs if not failed(graph))).text
 
 
 def test_noise_gives_no_confident_arrow():

@@ -45,7 +45,7 @@ def test_the_effect_is_the_sum_of_its_paths_and_not_the_naive_slope(graph, frame
     assert effect.naive == pytest.approx(np.polyfit(frame["price"], frame["sales"], 1)[0])
     story = what_if_story(graph, what_if(graph, "price", "sales"))
     assert story.answer.startswith("By the graph, raising “price” by 1 lowers “sales” by")
-    assert story.grade == "good"
+    assert story.verdict.grade == "good"
     assert paths_table(graph, what_if(graph, "price", "sales"))["Path"].tolist() == [
         "Direct",
         "Through visits",
@@ -195,5 +195,5 @@ def test_no_effect_is_not_claimed_while_an_arrow_in_doubt_could_open_a_path():
     assert graph.effect("adverts", "sales").doubtful == ()
     graph = replace(graph, edges=graph.edges.assign(verdict="uncertain"))
     story = what_if_story(graph, what_if(graph, "adverts", "sales"))
-    assert story.grade == "fair"
-    assert "“visits” → “adverts”" in story.reason
+    assert story.verdict.grade == "fair"
+    assert "“visits” → “adverts”" in story.verdict.reason

@@ -36,7 +36,7 @@ def test_fixed_values_limits_and_goals_are_kept(oven):
     assert best_setting(oven, 70).estimate == pytest.approx(70, abs=0.1)
     assert (
         "No setting like those seen reaches 500"
-        in best_story(best_setting(oven, 500), fit_story(oven)).reason
+        in best_story(best_setting(oven, 500), fit_story(oven)).verdict.reason
     )
 
 
@@ -54,7 +54,7 @@ def test_only_rows_that_share_a_fixed_value_bear_a_setting_out():
 def test_a_chance_is_not_promised_beyond_what_rows_can_show(strength, grade):
     x, random = normal(600, "ab")
     fit = auto(x.assign(y=random.logistic(size=600) < strength * (x.a + x.b)))
-    assert best_story(best_setting(fit, "min"), fit_story(fit)).grade == grade
+    assert best_story(best_setting(fit, "min"), fit_story(fit)).verdict.grade == grade
 
 
 def test_a_summers_heat_in_winter_is_unusual():
@@ -68,7 +68,7 @@ def test_a_summers_heat_in_winter_is_unusual():
 def test_a_fixed_value_far_from_the_rows_is_flagged(oven):
     best = best_setting(oven, fixed={"minutes": 300})
     assert best.unusual
-    assert best_story(best, fit_story(oven)).grade == "poor"
+    assert best_story(best, fit_story(oven)).verdict.grade == "poor"
 
 
 @pytest.mark.parametrize(

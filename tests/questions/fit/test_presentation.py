@@ -71,7 +71,7 @@ def test_sound_data_seldom_raises_a_check_even_when_sorted_by_the_target():
 
 def test_overfitting_and_a_two_valued_target_stand_beside_the_answer():
     wild = story(NOISE[:12], X[:12], size=9, method="ml")
-    assert (wild.grade, wild.reason[:11]) == ("poor", "Overfitting")
+    assert (wild.verdict.grade, wild.verdict.reason[:11]) == ("poor", "Overfitting")
     assert "times as badly as the plain average" in wild.answer
     assert "only two values" in story(X + NOISE > 5).caveats[-1]
 

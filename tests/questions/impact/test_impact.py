@@ -31,7 +31,7 @@ def test_a_planted_lift_is_found_and_cannot_reach_the_counterfactual():
     assert lifted.total == pytest.approx((lifted.actual - lifted.expected).sum())
     assert lifted.controls.sum() == pytest.approx(1)
     story = impact_story(lifted)
-    assert story.grade == "good"
+    assert story.verdict.grade == "good"
     assert "From January to August 2024, “Shop 0” was" in story.answer
     assert f"“{lifted.controls.index[0]}”" in basis_note(lifted)
 
@@ -86,7 +86,7 @@ def test_negative_values_and_numbered_steps():
 def test_a_gap_that_opened_before_the_event_is_not_trusted():
     panel = shops()
     panel.iloc[38:, 0] *= np.linspace(1, 1.6, 18)
-    assert impact_story(impact(panel, "2024-01-01", "Shop 0")).grade != "good"
+    assert impact_story(impact(panel, "2024-01-01", "Shop 0")).verdict.grade != "good"
 
 
 def test_with_no_unaffected_series_it_is_a_forecast_and_graded_lower():
@@ -95,7 +95,7 @@ def test_with_no_unaffected_series_it_is_a_forecast_and_graded_lower():
     found = impact(pd.DataFrame({"Sales": values}, shops().index), "2024-01-01")
     assert found.estimate == pytest.approx(15, abs=2)
     assert found.clear
-    assert impact_story(found).grade == "fair"
+    assert impact_story(found).verdict.grade == "fair"
 
 
 @pytest.mark.parametrize(

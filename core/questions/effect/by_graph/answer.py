@@ -40,7 +40,7 @@ def what_if_answer(project: Project, run: Run) -> Answer[WhatIf]:
     compared = _beside_adjusted(project.choose(effect=own), graph, result, run)
     story = replace(story, checks=(*compared, *story.checks))
     # Where a worse check gives the grade its reason, a disagreement must still stand beside the headline.
-    unsaid = [each.text for each in compared if each.status != "passed" and each.text != story.reason]
+    unsaid = [each.text for each in compared if each.status != "passed" and each.text != story.verdict.reason]
 
     def details() -> Details:
         charts = []
@@ -61,8 +61,7 @@ def what_if_answer(project: Project, run: Run) -> Answer[WhatIf]:
         question="How would a change travel?",
         headline=story.answer,
         chart=Chart("How the effect travels", run("Drawing the paths", paths_figure, graph, result)),
-        grade=story.grade,
-        reason=story.reason,
+        verdict=story.verdict,
         notes=(
             *story.caveats,
             *(Note(text, "adjusted", Weight.CAVEAT) for text in unsaid),
@@ -71,7 +70,7 @@ def what_if_answer(project: Project, run: Run) -> Answer[WhatIf]:
             *found.notes,
         ),
         checks=story.checks,
-        advice=effects.advice(result, story.grade),
+        advice=effects.advice(result, story.verdict.grade),
         result=result,
         settings={"causes": found.settings, "what_if": settings}
         | ({"effect": own} if own == project.choices.effect else {}),

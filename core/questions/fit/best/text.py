@@ -113,7 +113,7 @@ def _beyond_the_shares(best: BestSetting) -> str:
 
 
 def best_advice(best: BestSetting, story: Story, roles: Roles) -> str:
-    if story.grade == "poor" or not best.deciding:
+    if story.verdict.grade == "poor" or not best.deciding:
         return "Do not act on this setting."
     if set(best.deciding) <= {*roles.background, *roles.time_columns, *roles.groups}:
         return f"These inputs cannot be set: use them to anticipate {outcome_words(best.fit.target)}."
