@@ -46,7 +46,9 @@ def test_a_hidden_cause_in_disguise_passes_every_check():
 
 
 def test_a_warning_of_a_fault_that_is_not_there_is_called_a_false_alarm():
-    assert all("The warning of a hidden cause is a false alarm" in each.summary for each in runs("curved"))
+    assert all(
+        each.false_alarms == ["independence"] and "false alarm" in each.summary for each in runs("curved")
+    )
     hidden = runs("hidden")[0]
     assert "false alarm" not in hidden.summary
     assert replace(hidden, fault="none").summary.endswith("That is a false alarm.")

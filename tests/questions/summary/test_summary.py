@@ -73,7 +73,7 @@ def test_a_partial_month_is_not_called_the_lowest():
     assert "lowest in February 2023 (28)" in partial.headline and "April 2023" in partial.context[0]
     assert not answer(frame.head(59), "sales", "day", "sum", "month").context
     closed = answer(frame.head(90).query("day.dt.month != 2"), "sales", "day", "sum", "month")
-    assert closed.context == ("1 further group has no rows, and so no figure.",)
+    assert [(note.kind, note.split()[0]) for note in closed.context] == [("empty_groups", "1")]
     month_ends = pd.DataFrame({"day": pd.date_range("2023-01-31", periods=11, freq="ME"), "sales": 1.0})
     assert summarise(month_ends, "sales", "day", period="quarter").keys[0].partial == (
         pd.Timestamp("2023-10"),
@@ -83,7 +83,8 @@ def test_a_partial_month_is_not_called_the_lowest():
 def test_an_average_of_a_few_rows_is_flagged():
     assert answer(STAFF, "pay", "team").grade == "good"
     few = answer(STAFF.head(7), "pay", "team")
-    assert few.grade == "fair" and "for B rests on only 2 rows" in few.caveats[0]
+    assert few.grade == "fair" and few.caveats[0].kind == "few_rows"
+    assert " B " in few.caveats[0] and " 2 rows" in few.caveats[0]
 
 
 def test_measurements_are_banded_and_codes_are_not():

@@ -180,7 +180,8 @@ def test_formulas_without_saved_values_are_named():
     for content in (zeros, rewritten(zeros, rb"</f><v>0</v>", b"</f><v/>"), in_ods):
         table = read_table(content)
         assert seen(table) == {"v": [1, 5], "w": [None, None]}
-        assert "2 formulas with no saved value, first in B2" in table.doubts[0]
+        assert table.doubts[0].kind == "unsaved_formulas"
+        assert "2 formulas" in table.doubts[0] and "B2" in table.doubts[0]
     assert "unsaved_formulas" not in kinds(read_table(rewritten(zeros, rb"A2\*2</f><v>0", b"A2*2</f><v>2")))
     with pytest.raises(InputError, match="no saved value"):
         read_table(xlsx({"S": [["w"], ["=1+1"]]}))
