@@ -123,7 +123,13 @@ def _pin_the_search(choices: Json) -> None:
     asked = [name for name in _QUESTIONS_2 if choices.get(name) is not None]
     pins = report.get("pins")
     if pins is not None:
-        held = {pin["question"] for pin in pins if _has_own_search(pin["choices"])}
+        held = {
+            pin["question"]
+            for pin in pins
+            if all(
+                pin["choices"].get(key) == choices.get(key) for key in ("remedies", "causes", pin["question"])
+            )
+        }
         asked = [name for name in asked if name in _ON_THE_GRAPH and name not in held]
     pins = [*(pins or ()), *({"question": name, "choices": settings} for name in asked)]
     # Copied one by one, since each is converted in its own way.

@@ -150,3 +150,14 @@ def test_a_damaged_file_is_refused_or_opens_unchanged(project, data):
     content[-data.draw(st.integers(1, 150) | st.integers(1, len(content)))] ^= data.draw(st.integers(1, 255))
     with suppress(InputError):
         assert save_project(open_project(bytes(content))) == save_project(project)
+
+
+def test_a_version_2_search_that_the_report_lacks_is_added_to_it():
+    def pin_another(document):
+        other = {"causes": {"method": "pc", "plain": True}}
+        document["choices"]["report"]["pins"] = [{"question": "causes", "choices": other}]
+
+    content = (VERSION_1.parents[2] / "release_2/projects/plain.whycast").read_bytes()
+    pins = open_project(rewritten(content, pin_another)).choices.report.pins
+    searches = [(pin.question, pin.choices.causes.method, pin.choices.preparation.lagged) for pin in pins]
+    assert searches == [("causes", "pc", ()), ("causes", "auto", ("Price",)), ("what_if", "auto", ("Price",))]

@@ -44,7 +44,7 @@ def read_like(source: Source, earlier: Reading, matches: Mapping[str, str] | Non
     """
     raw, before, matches = content_of(source), earlier.found, matches or {}
     if earlier.frame.columns.empty:  # With no columns to find the table by, it is where the settings say.
-        return read_table(raw, **arguments(before) | {"names": {**dict(before.names), **matches}})
+        return read_table(raw, **arguments(replace(before, names=(*before.names, *matches.items()))))
     wanted = {_key(old): new for old, new in before.names}
     wanted |= {_key(name): name for name in earlier.frame}
     wanted |= {_key(old): new for old, new in matches.items()}
