@@ -5,6 +5,9 @@ import numpy as np
 from .arrays import some_rows
 
 _FAR = 20
+"""In widths of the middle 80% of the distinct values."""
+ALIKE = 3
+"""Far values within this factor of each other are of about one size."""
 _CHANCE = 0.005
 _TAIL = 20
 _FEWEST_DISTINCT = 8
@@ -33,8 +36,18 @@ def is_wild(values: np.ndarray) -> np.ndarray:
         inner = spacings[last + 1 :][:_TAIL]
         usual = np.mean(inner * np.arange(1, len(inner) + 1)) + 1e-100
         if len(inner) * np.log1p(spacings[last] / usual / len(inner)) > -np.log(_CHANCE):
-            return _distances(values, distinct) >= tail[last]
+            wild = _distances(values, distinct) >= tail[last]
+            return wild & ~np.isin(values, _recurring(np.unique(values[wild])))
     return nothing
+
+
+def _recurring(far: np.ndarray) -> np.ndarray:
+    """Of sorted far values, those with two others of about their size: one shop can dwarf the rest.
+
+    A code for "missing" is always the same number, and so counts once.
+    """
+    low, high = np.sort([far / ALIKE, far * ALIKE], axis=0)
+    return far[np.searchsorted(far, high, "right") - np.searchsorted(far, low) > 2]
 
 
 def _distances(values: np.ndarray, distinct: np.ndarray) -> np.ndarray:

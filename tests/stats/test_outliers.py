@@ -26,3 +26,11 @@ def test_a_column_of_mostly_zeros_keeps_its_sales_and_loses_its_code():
     assert not is_wild(values).any()
     values[-1] = 99_999
     assert list(np.flatnonzero(is_wild(values))) == [49_999]
+
+
+def test_one_shop_that_dwarfs_the_rest_is_no_slip():
+    values = np.random.default_rng(0).normal(150, 25, 1000)
+    values[:40] *= 500
+    assert not is_wild(values).any()
+    values[-1] = 1e12
+    assert list(np.flatnonzero(is_wild(values))) == [999]
