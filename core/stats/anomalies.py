@@ -17,7 +17,8 @@ from ..runtime.kernels import kernel
 from .arrays import blocks
 from .calendar import YEAR_DAYS
 from .outliers import is_wild
-from .series import cycles, interpolated, moving_average, quantile, standardised, value_counts
+from .scales import box_cox
+from .series import cycles, interpolated, moving_average, quantile, value_counts
 
 ODD = 4.5
 """How many usual deviations from expectation make a value odd."""
@@ -59,13 +60,14 @@ def screen(values: np.ndarray, seasons: tuple[int, ...], calendar: tuple[int, ..
     proven = proven_season(seasons, steps)
     for block in blocks(values.shape[1], steps, _BLOCK_CELLS):
         clipped, least_deviation = winsorised(values[:, block])
-        least_deviation = np.maximum(least_deviation, 0.02 * standardised(clipped)[2])
-        usual, far = _departures(clipped, proven, half_window, least_deviation)
+        scaled, scale = box_cox(clipped, seasons)
+        least_deviation = np.maximum(np.where(scale.logged, 0, least_deviation / scale.unit), 0.02)
+        usual, far = _departures(scaled, proven, half_window, least_deviation)
         if longest != proven:
             # Two cycles cannot outvote an oddity, but they can show that it recurs.
-            second = _departures(clipped, longest, half_window, least_deviation)[1]
+            second = _departures(scaled, longest, half_window, least_deviation)[1]
             far = np.sign(far) * np.minimum(np.abs(far), 2 * np.abs(second))
-        expected[:, block] = np.clip(usual, np.fmin.reduce(clipped), np.fmax.reduce(clipped))
+        expected[:, block] = np.clip(scale.inverse(usual), np.fmin.reduce(clipped), np.fmax.reduce(clipped))
         z_scores[:, block] = _zeroed(far)
     z_scores[:, value_counts(values) < _FEWEST_STEPS] = 0
     return Screen(expected, z_scores)

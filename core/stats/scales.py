@@ -44,13 +44,13 @@ class LogScale:
         return cls.of(logged, share * size, logged * np.log(size))
 
     @classmethod
-    def relative(cls, values: np.ndarray) -> Self:
+    def relative(cls, values: np.ndarray, *, logs: bool = True) -> Self:
         """0.1 is about a tenth of each series' size. The more values are near zero, the larger the shift."""
         signed = (values < 0).any(axis=0)
         size = np.where(signed, _DEVIATIONS * np.sqrt(variance(values)), average(values))
         size = np.where(size > 0, size, 1.0)
         share = _LEAST_SHIFT + 2 * ratio((values < _NEAR_ZERO * size).sum(axis=0), value_counts(values), 0.0)
-        logged = np.asarray(~signed)
+        logged = np.logical_and(logs, ~signed)
         centre = logged * np.log(size * (1 + share))
         return cls(logged, share * size, centre, np.where(logged, 1 / (1 + share), size))
 

@@ -12,6 +12,7 @@ COUNTS = np.random.default_rng(0).poisson([0.5, 100, 3], (50, 3)) - np.array([0,
     ("scale", "logged"),
     [
         (LogScale.relative(COUNTS), [True, True, False]),
+        (LogScale.relative(COUNTS, logs=False), [False, False, False]),
         (LogScale.if_positive(COUNTS), [False, True, False]),
         (LogScale.shifted(COUNTS, COUNTS.min(axis=0) >= 0), [True, True, False]),
     ],

@@ -98,16 +98,16 @@ class SampleFit:
 
 
 def fit_effects(
-    data: Data, design: EffectColumns, smoother: Smoother, series: np.ndarray
+    data: Data, design: EffectColumns, smoother: Smoother, series: np.ndarray, start: Prior | None = None
 ) -> SampleFit | None:
-    """None if no column earns a place."""
+    """None if no column earns a place. From a prior that is already about right, fewer updates do."""
     tables = [data.table(design, each) for each in series]
     seen = data.seen[:, series]
     variances = np.full(len(design.chosen), _FIRST_VARIANCE)
-    prior = Prior(variances, variances / 2 * (len(series) > 1))
+    prior = start or Prior(variances, variances / 2 * (len(series) > 1))
     coefficients = np.zeros((len(series), len(variances)))
     columns = np.arange(len(variances))
-    for is_second, turns in enumerate(_TURNS):
+    for is_second, turns in enumerate(_TURNS if start is None else (1, 1)):
         if is_second:
             residuals = [
                 table @ np.append(-each, 1) for table, each in zip(tables, coefficients, strict=True)
@@ -160,9 +160,7 @@ def _whitened(
     residual = rows @ contrast * emphasis
     noise = deviation(residual[certainty > 0])
 
-    # Errors that follow each other say less than their number suggests.
-    persistence = np.clip(residual[1:] @ residual[:-1] / (residual @ residual + noise**2), 0, 0.9)
-    rows *= (emphasis / (noise * np.sqrt(1 + persistence)))[:, None]
+    rows *= (emphasis / noise)[:, None]
     return Whitened(rows, weights, residual / noise)
 
 

@@ -6,7 +6,7 @@ alone. A moving level and season stands in for the method, so that hundreds of f
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, fields
+from dataclasses import astuple, dataclass, fields, replace
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from ....stats.arrays import ratio
 from ....stats.calendar import YEAR_DAYS
 from ....stats.folds import rolling_windows
 from ....stats.pooling import solve
+from ....stats.scales import LogScale
 from ....stats.series import average, value_counts, varies
 from .effects import EffectColumns, Kind, Regressor
 from .fitting import FEWEST_ERRORS, Data, SampleFit, fit_effects
@@ -30,6 +31,9 @@ _TOLD_SAMPLE = 200
 """A driver may be known for a few periods only in each of many series."""
 
 
+_SCALE_SAMPLE_CELLS = 4_000
+_SCALE_MARGINS = {True: 0.97, False: 0.9}
+"""The most error that amounts may have beside factors, by whether the whole sample was tried."""
 _REFITS = 4
 _LEAST_GAIN = 0.003
 _STANDARD_ERRORS = 1.5
@@ -96,11 +100,31 @@ def select(
     fit = fit_effects(data, EffectColumns.of(effects), smoother, sample) if tried else None
     if fit is None:
         return None, tuple(verdicts.values())
-    judged, columns = Trial(fit).verdicts()
+    trial = Trial(fit)
+    judged, columns = trial.verdicts()
     verdicts |= {(verdict.effect, verdict.kind): verdict for verdict in judged}
     if not any(verdict.kept for verdict in judged):
         return None, tuple(verdicts.values())
-    return fit.only(columns), tuple(verdicts.values())
+    fit = fit.only(columns)
+    return _additive(fit, trial.misses(columns)) or fit, tuple(verdicts.values())
+
+
+def _additive(fit: SampleFit, misses: np.ndarray) -> SampleFit | None:
+    """The same effects as amounts that add, if they then forecast clearly better than as factors."""
+    if not fit.data.scale.logged.any():
+        return None
+    data = replace(fit.data, scale=LogScale.relative(fit.data.values, logs=False))
+    some = np.arange(0, len(fit.series), math.ceil(len(fit.series) * len(data.values) / _SCALE_SAMPLE_CELLS))
+    rival = fit_effects(data, fit.design, fit.smoother, fit.series[some], fit.posterior.prior)
+    if rival is None:
+        return None
+    errors = Trial(rival).misses(np.arange(len(rival.design.chosen))).sum(axis=0)
+    whole = len(some) == len(fit.series)
+    if np.mean(np.log((errors + 1e-300) / (misses.sum(axis=0)[some] + 1e-300))) > np.log(
+        _SCALE_MARGINS[whole]
+    ):
+        return None
+    return rival if whole else fit_effects(data, fit.design, fit.smoother, fit.series, fit.posterior.prior)
 
 
 class Trial:

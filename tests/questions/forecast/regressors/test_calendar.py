@@ -116,3 +116,9 @@ def test_a_baseline_stays_plain_unless_it_is_told():
     )
     np.testing.assert_array_equal(plain, truth[-14:-7])
     assert worst(told, truth[-7:]) < 0.02
+
+
+def test_a_payday_that_adds_a_fixed_amount_is_not_scaled_down_at_weekends():
+    index = days(830, "2021-01-01")
+    truth = pd.DataFrame({"paid": 100 + 40 * (index.day_of_week < 5) + 150.0 * (index.day == 25)}, index)
+    assert worst(forecast(shaken(truth, 0.01)[:760], 70, holidays=None).mean, truth[760:]) < 0.03

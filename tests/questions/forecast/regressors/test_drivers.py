@@ -187,13 +187,13 @@ def test_a_bad_scenario_is_named(result, change, message):
     ("stretch", "factor"), [(slice(200, 214), 0.0), (slice(207, None), 0.5)], ids=["closure", "new level"]
 )
 def test_a_jump_that_nobody_declared_is_not_put_down_to_the_price(stretch, factor):
-    index = days(420)
-    price = pd.Series(np.random.default_rng(0).uniform(3.5, 4.5, 21).repeat(20), index)
-    price.iloc[200:220] = 4.6
-    sales = shaken(2000 / price, 0.03)
-    sales.iloc[stretch] *= factor
-    result = forecast(sales[:400], 20, QUICK, drivers={"Price": price})
-    assert (
-        worst(scenario(result, Change("", "Price", 4.5, "set")).mean / result.mean, price.iloc[-1] / 4.5)
-        < 0.025
-    )
+    misses = []
+    for seed in range(6):
+        price = pd.Series(np.random.default_rng(seed).uniform(3.5, 4.5, 21).repeat(20), days(420))
+        price.iloc[200:220] = 4.6
+        sales = shaken(2000 / price, 0.03, seed)
+        sales.iloc[stretch] *= factor
+        result = forecast(sales[:400], 20, QUICK, drivers={"Price": price})
+        dearer = scenario(result, Change("", "Price", 4.5, "set"))
+        misses.append(worst(dearer.mean / result.mean, price.iloc[-1] / 4.5))
+    assert np.mean(misses) < 0.015
