@@ -12,6 +12,7 @@ from core.questions.change.answer import change_answer
 from core.questions.forecast import comparison
 from core.questions.forecast.answer import forecast_answer
 from core.questions.impact.text import impact_story
+from core.tables.settings import Preparation
 from core.words import number
 
 SLIP = 123_456
@@ -114,3 +115,17 @@ def test_a_shop_that_dwarfs_the_rest_is_no_slip():
     rows = pd.DataFrame({"Month": months.repeat(20), "Shop": list("ABCDEFGHIJKLMNOPQRST") * 24})
     change = explain_change(rows.assign(Sales=sales.ravel()), "Sales", "Month")
     assert change.after == pytest.approx(sales[-1].sum())
+
+
+def test_nor_is_a_large_fixed_amount_in_a_series_of_its_own():
+    rows = shops(None)
+    rows.loc[rows["Shop"] == "North", "Sales"] = 50_000
+    assert explain_change(rows, "Sales", "Month").after == pytest.approx(rows["Sales"][-4:].sum())
+
+
+@pytest.mark.parametrize(("layout", "column"), [("long", "Sales"), ("wide", "North"), ("across", "Dec 2024")])
+def test_a_far_value_that_the_user_keeps_counts(layout, column):
+    kept = Preparation(keep_outliers=(column,))
+    answer = ask(change_answer, layouts(shops())[layout], preparation=kept)
+    assert answer.result.after > SLIP
+    assert not wild(answer.notes)

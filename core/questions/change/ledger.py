@@ -13,6 +13,7 @@ import pandas as pd
 from ...errors import InputError
 from ...notes import Note
 from ...stats.anomalies import slips
+from ...stats.groups import group_means
 from ...tables.schema import Table
 from ...tables.tidy import require_columns
 from ...tables.time.calendars import period_days
@@ -128,7 +129,8 @@ def _screened(ledger: Ledger, columns: int) -> Ledger:
     for column, own in pd.Series(series).groupby(series % columns).indices.items():
         if not panel.measures[column].variable.keep_outliers:
             far[own] |= slips(values[own], days[own])
-    far &= inside
+    # What is usual for its own series, such as a fixed rent, is no slip.
+    far &= inside & (group_means(1.0 * far, series) < 0.5)[series]
     if not far.any():
         return ledger
     emptied, excess = np.zeros(panel.frame.shape, bool), np.zeros(panel.frame.shape)

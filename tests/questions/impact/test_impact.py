@@ -122,3 +122,10 @@ def test_earlier_windows_end_before_the_event_and_leave_history(start, horizon):
     assert windows[0].stop == start
     assert len(windows) >= 2
     assert all(3 <= window.start < window.stop <= start for window in windows)
+
+
+def test_a_series_that_was_edited_is_still_compared_with_its_fellows():
+    rows = shops().rename_axis("Month").reset_index().melt("Month", var_name="Shop", value_name="Price")
+    panel = to_panel(rows)
+    panel.iloc[START:, 0] *= 1.1
+    assert len(impact(panel, "2024-01-01", "Shop 0").controls) == 7

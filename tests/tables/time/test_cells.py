@@ -203,7 +203,7 @@ def test_changed_values_are_judged_afresh_and_a_note_says_so(change):
     frame[["cake"]] = change(frame[["cake"]])
     panel = as_panel(frame)
     assert panel.frame["cake"].isna().equals(frame["cake"].isna())
-    assert [measure.name for measure in panel.measures[:2]] == ["sales", "cake"]
+    assert [measure.name for measure in panel.measures[:2]] == ["bread", "cake"]
     assert panel.quantity is None
     assert kinds(panel)["changed_series"].columns == ("cake",)
 

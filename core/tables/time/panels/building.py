@@ -70,9 +70,7 @@ def build_panel(table: Table, settings: PanelSettings) -> Panel:
         raise InputError(
             f"{named(twice[:1])} is chosen twice. A column is the time, a series name or a value."
         )
-    return (
-        _from_across(frame, settings) if settings.across else _from_columns(frame, table.declared, settings)
-    )
+    return (_from_across if settings.across else _from_columns)(frame, table.declared, settings)
 
 
 def _completed(frame: pd.DataFrame, settings: PanelSettings) -> PanelSettings:
@@ -145,7 +143,7 @@ def _with_overlaps(panel: Panel, values: np.ndarray) -> Panel:
     return replace(panel, notes=(*overlap_notes(panel), *panel.notes))
 
 
-def _from_across(frame: pd.DataFrame, settings: PanelSettings) -> Panel:
+def _from_across(frame: pd.DataFrame, declared: Declarations, settings: PanelSettings) -> Panel:
     """The cells under dated column names become one long column."""
     time = list(settings.time or ())
     headers = list(settings.value or dated_columns(frame))
@@ -172,7 +170,10 @@ def _from_across(frame: pd.DataFrame, settings: PanelSettings) -> Panel:
     measure = Measure(Variable("value"), settings.combine or "sum")
     panel = _keyed(rows, keys, settings.series or ("Series",), [measure], settings, notes)
     # Each row is a measure of its own, as a wide table's column is: it may be a price among sales.
-    measures = tuple(replace(measure, variable=Variable(label)) for label in panel.frame.columns)
+    kept = any(variable.keep_outliers for variable in value_variables(declared, headers))
+    measures = tuple(
+        replace(measure, variable=Variable(label, keep_outliers=kept)) for label in panel.frame.columns
+    )
     return replace(panel, measures=measures)
 
 

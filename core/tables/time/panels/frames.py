@@ -148,8 +148,9 @@ def _restored(panel: Panel, carried: _Carried, series: np.ndarray) -> Panel:
         states=states,
         ended=(states[-1] == Cell.CLOSED) | closed_since,
         overlaps=_renumbered(carried.overlaps, np.where(unchanged, series, -1)),
+        # All or none, or a series that was edited would seem to be of another kind than its fellows.
         measures=tuple(
-            carried.measures[place % len(carried.measures)] if holding else own
+            carried.measures[place % len(carried.measures)] if holding and not changed.any() else own
             for place, holding, own in zip(series, unchanged, panel.measures, strict=True)
         ),
         quantity=carried.quantity if unchanged.all() else None,
