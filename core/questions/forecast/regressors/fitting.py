@@ -160,7 +160,9 @@ def _whitened(
     residual = rows @ contrast * emphasis
     noise = deviation(residual[certainty > 0])
 
-    rows *= (emphasis / noise)[:, None]
+    # Errors that follow each other say less than their number suggests.
+    persistence = np.clip(residual[1:] @ residual[:-1] / (residual @ residual + noise**2), 0, 0.9)
+    rows *= (emphasis / (noise * np.sqrt(1 + persistence)))[:, None]
     return Whitened(rows, weights, residual / noise)
 
 

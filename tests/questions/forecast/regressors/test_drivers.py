@@ -196,4 +196,5 @@ def test_a_jump_that_nobody_declared_is_not_put_down_to_the_price(stretch, facto
         result = forecast(sales[:400], 20, QUICK, drivers={"Price": price})
         dearer = scenario(result, Change("", "Price", 4.5, "set"))
         misses.append(worst(dearer.mean / result.mean, price.iloc[-1] / 4.5))
+    assert max(misses) < 0.025
     assert np.mean(misses) < 0.015
