@@ -40,3 +40,15 @@ def test_links_lead_to_files_and_headings(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_the_source_files_that_a_page_names_exist(page):
+    files = [
+        path.as_posix()
+        for folder in ("core", "pages", "tests", "tools")
+        for path in (ROOT / folder).rglob("*")
+    ]
+    files += [path.as_posix() for path in ROOT.iterdir()]
+    named = re.findall(r"`((?:core|pages|tests)/[a-z_0-9/.]*|[a-z_/]+\.py)`", page.read_text("utf-8"))
+    assert [name for name in named if not any(file.endswith("/" + name.rstrip("/")) for file in files)] == []

@@ -145,8 +145,14 @@ def steps(x: np.ndarray) -> list[Threshold]:
     return [Threshold(float(middle)) for middle in (distinct[below] + distinct[below + 1]) / 2]
 
 
+def rank_cosines(ranks: np.ndarray, count: int, decay: float = 0) -> np.ndarray:
+    """cos(k pi r) / k^decay for k up to `count`, where the ranks r run from 0 to 1."""
+    order = np.arange(1, count + 1)
+    return np.cos(np.pi * np.outer(ranks, order)) / order**decay
+
+
 def rank_spline(x: np.ndarray, count: int, decay: float) -> Spline:
-    """Up to `count` cosines over the ranks of x, the k-th of height k^-decay, as splines in x.
+    """Up to `count` of the `rank_cosines`, as splines in x.
 
     They bend most where the rows are, whatever the input's skew. A decay of 1 is the prior of a random walk,
     and 2 that of a smooth curve.
@@ -160,8 +166,7 @@ def rank_spline(x: np.ndarray, count: int, decay: float) -> Spline:
     padded = np.pad(knots, degree, mode="edge")
     middles = np.convolve(padded[1:-1], np.ones(degree) / degree, mode="valid")  # Greville's abscissae.
     ranks = np.interp(middles, knots, np.linspace(0, 1, len(knots)))
-    order = np.arange(1, min(count, len(middles) - 1) + 1)
-    spline = BSpline.construct_fast(padded, np.cos(np.pi * np.outer(ranks, order)) / order**decay, degree)
+    spline = BSpline.construct_fast(padded, rank_cosines(ranks, min(count, len(middles) - 1), decay), degree)
     places = np.linspace(0, 1, degree + 1)
     heights = spline(knots[:-1] + np.outer(places, np.diff(knots)))
     return Spline(knots, np.tensordot(np.linalg.inv(np.vander(places)), heights, 1))

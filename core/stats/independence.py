@@ -9,6 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtrc
 
+from .bases import rank_cosines
+
 FEATURES = 4
 
 
@@ -20,7 +22,7 @@ class Dependence:
 
 
 def _cosines(ranks: np.ndarray) -> np.ndarray:
-    return np.cos(np.pi * np.arange(1, FEATURES + 1)[:, None] * ranks)
+    return np.ascontiguousarray(rank_cosines(ranks, FEATURES).T)
 
 
 def rank_features(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -4,6 +4,8 @@ E[Y(k)] = E[ mu_k(X) + 1(D = k) (Y - mu_k(X)) / p_k(X) ], which is right if eith
 the propensity p is. Among the treated, each row also counts by its chance of being treated.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...runtime.progress import Progress, Step
@@ -16,6 +18,7 @@ from .study import Study, flexible_terms, tree_features
 _NO_OVERLAP = 0.2  # Nothing can be said unless, at one level, this share of the rows has counterparts.
 _LEAST_CHANCE = 0.01
 _LEAST_OF_SHARE = 0.05  # For a rare level, the least chance is this part of its share of the rows.
+_UNDERSMOOTHING = 0.3  # What shrinkage leaves of a confounder biases the effect, most of all in few rows.
 _TOLERATED = 0.1  # The outcome's model may speak for this share of rows that have no counterparts.
 _FEWEST_COUNTERPARTS = 3
 _MOST_PRODUCTS = 250
@@ -121,6 +124,7 @@ def _outcomes(study: Study, taken: np.ndarray) -> np.ndarray:
 
     terms, observed = case(taken)
     ridge = fit_ridge(terms, study.outcome, free=["levels"], logistic=study.yes_no)
+    ridge = replace(ridge, penalties=ridge.penalties * (1 if study.yes_no else _UNDERSMOOTHING))
     del terms
     cases = (case(np.tile(marks, (study.rows, 1))) for marks in np.eye(count))
     predicted = cross_fit(

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...methods.order_search.design import Design, EffectForm, correlate, standardise
 from ...stats.arrays import zscores
-from ...stats.bases import rank_spline
+from ...stats.bases import rank_cosines
 from ...tables.variables import Variable
 from .arrangement import Arrangement
 
@@ -65,9 +65,10 @@ def basis_of(values: np.ndarray, variable: Variable, others: np.ndarray) -> Basi
         features.append(np.log((values + shift) / distinct[-1]))
     pieces: list[tuple[int, ...]] = [(index,) for index in range(len(features))]
     straight = len(pieces)
+    ranks = ((np.cumsum(counts) - counts / 2) / len(values))[levels]
     # Clipped, lest a single wild row be a curve of its own.
     square = zscores(np.clip(features[-1], *np.quantile(features[-1], [0.005, 0.995]))) ** 2
-    curves = iter([square, *rank_spline(values, 4, decay=0)(values).T])
+    curves = iter([square, *rank_cosines(ranks, 4).T])
     for size in _CURVE_PIECES:
         start = len(features)
         for curve in islice(curves, size):
