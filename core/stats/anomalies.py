@@ -16,15 +16,13 @@ import scipy
 from ..runtime.kernels import kernel
 from .arrays import blocks
 from .calendar import YEAR_DAYS
-from .outliers import is_wild
+from .outliers import ALIKE, is_wild
 from .scales import box_cox
 from .series import cycles, interpolated, moving_average, quantile, value_counts
 
 ODD = 4.5
 """How many usual deviations from expectation make a value odd."""
 _FEWEST_STEPS = 10
-_ALIKE = 3
-"""Peaks within this factor of each other are of about one size."""
 _WEEKS_OFF = 5
 """How far a feast moves from year to year."""
 _BLOCK_CELLS = 120_000
@@ -204,15 +202,11 @@ def _medians_of_five(rows: np.ndarray) -> np.ndarray:
 
 
 def slips(values: np.ndarray, days: np.ndarray) -> np.ndarray:
-    """The wild values among these, less the peaks that recur. `days` are their dates, or NaN without any.
-
-    A peak recurs if there are three of about its size, as in one shop that dwarfs the rest, or two that lie
-    a year apart. A code for "missing" is always the same number, and so counts once.
-    """
+    """The wild values among these, less peaks of about one size that lie a year apart. `days` may be NaN."""
     wild = is_wild(values)
     sizes, first = np.unique(values[wild], return_index=True)
-    low, high = np.sort([sizes / _ALIKE, sizes * _ALIKE], axis=0)
+    low, high = np.sort([sizes / ALIKE, sizes * ALIKE], axis=0)
     starts, stops = np.searchsorted(sizes, low), np.searchsorted(sizes, high, "right")
     apart = np.abs(days[wild][first[starts]] - days[wild][first[stops - 1]])
-    recurs = (stops - starts > 2) | (np.abs(apart - YEAR_DAYS) <= _WEEKS_OFF * 7)
+    recurs = np.abs(apart - YEAR_DAYS) <= _WEEKS_OFF * 7
     return wild & ~np.isin(values, sizes[recurs])

@@ -228,3 +228,12 @@ def test_numbered_periods_are_called_what_their_column_counts(name, step, unit):
         as_table(pd.DataFrame({name: step * np.arange(1, 90), "sales": 2.5})), PanelSettings((name,))
     )
     assert (panel.unit, panel.when(8)) == (unit, f"{unit} 8")
+
+
+@pytest.mark.parametrize("factor", [1e-3, 1.1, 2])
+def test_a_panel_in_another_unit_keeps_its_zeros(factor):
+    frame = to_panel(sales(a=DAYS, b=some_days(0.3)), "date", "shop", "sales")
+    before, after = as_panel(frame), as_panel(frame.iloc[10:] * factor)
+    assert (before.states[10:] == Cell.ZERO).any()
+    np.testing.assert_allclose(after.values, factor * before.values[10:])
+    assert after.quantity == before.quantity

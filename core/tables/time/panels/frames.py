@@ -2,7 +2,7 @@
 
 What the values cannot tell travels in the frame's `attrs`, which only `as_panel` reads. pandas keeps them
 through arithmetic that makes them untrue, so each cell has a checksum, and what is carried about a series
-holds only if its values are still those that were written.
+holds only if its values are still those that were written, or all of the frame was put in another unit.
 """
 
 import zlib
@@ -23,7 +23,8 @@ from .panel import Cell, Key, Measure, Overlap, Panel, is_whole
 from .rows import Rows
 
 _ATTRIBUTE = "whycast.panel"
-_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+_EMPTY, _ZERO, _RESIDUES = 254, 255, 254
+_STEPS_A_DOUBLING = 1000
 
 
 @dataclass(frozen=True)
@@ -114,27 +115,32 @@ def _restored(panel: Panel, carried: _Carried, series: np.ndarray) -> Panel:
     times = pd.Index(np.frombuffer(zlib.decompress(carried.times), np.int64).cumsum())
     rows = times.get_indexer(_numbers(panel.frame.index))
     before, written = (
-        np.frombuffer(cells, np.int8).reshape(len(times), -1)[rows][:, series]
-        for cells in (zlib.decompress(carried.states), carried.checksums)
+        np.frombuffer(cells, kind).reshape(len(times), -1)[rows][:, series]
+        for cells, kind in ((zlib.decompress(carried.states), np.int8), (carried.checksums, np.uint8))
     )
     values = panel.values
     known = (rows >= 0)[:, None] & (series >= 0)
-    same = known & (_checksums(values) == written)
+    now = _checksums(values)
+    sized = known & (np.maximum(now, written) < _RESIDUES)
+    rescaled = _is_rescaled(now[sized], written[sized])
+    same = known & (now == written) | sized & rescaled
     # A cell that was filled in or emptied says nothing of the others.
-    changed = (known & ~same & (written != 0) & ~np.isnan(values)).any(axis=0)
+    changed = (known & ~same & (written != _EMPTY) & ~np.isnan(values)).any(axis=0)
     unchanged = same.any(axis=0) & ~changed
     holds = same & unchanged & (before != Cell.OBSERVED)
     states = np.where(holds, before, panel.states)
     values = np.where(states == Cell.ZERO, 0.0, values)
     recorded = np.where(is_whole(states), values, np.nan)
-    if carried.parts:
+    if carried.parts and not rescaled:
         parts = pd.DataFrame(carried.parts).pivot(index=0, columns=1, values=2).reindex(rows, columns=series)
         recorded = np.where(holds & ~is_whole(states), parts, recorded)
     closed_since = np.isin(series, carried.ended) & unchanged & (rows[-1] == len(times) - 1)
 
     notes = [Note(*note) for note in carried.notes if unchanged.any()]
     if len(
-        names := panel.frame.columns[changed & (same & (before == Cell.ZERO) & (written == 0)).any(axis=0)]
+        names := panel.frame.columns[
+            changed & (same & (before == Cell.ZERO) & (written == _EMPTY)).any(axis=0)
+        ]
     ):
         text = (
             f"The values of {named(names, most=3)} are not those that to_panel gave, so empty cells count as "
@@ -159,10 +165,16 @@ def _restored(panel: Panel, carried: _Carried, series: np.ndarray) -> Panel:
 
 
 def _checksums(values: np.ndarray) -> np.ndarray:
-    """An odd byte for each value, by Fibonacci hashing of its bits, and 0 for an empty cell."""
-    bits = (values + 0.0).view(np.uint64)
-    hashes = ((bits ^ bits >> np.uint64(32)) * _GOLDEN_RATIO >> np.uint64(56)).astype(np.int8) | 1
-    return np.where(np.isnan(values), np.int8(0), hashes)
+    """A byte for each value: the last digits of its log, so that a change of unit shifts them all alike."""
+    sized = np.isfinite(values) & (values != 0)
+    residues = np.round(_STEPS_A_DOUBLING * np.log2(np.abs(np.where(sized, values, 1.0)))) % _RESIDUES
+    return np.where(sized, residues, np.where(values == 0, _ZERO, _EMPTY)).astype(np.uint8)
+
+
+def _is_rescaled(now: np.ndarray, written: np.ndarray) -> bool:
+    """Whether these checksums differ, and by one factor, give or take their rounding."""
+    shifts = (now.astype(int) - written) % _RESIDUES
+    return bool(shifts.any() and ((shifts - shifts[0] + 1) % _RESIDUES <= 2).all())
 
 
 def _renumbered(overlaps: tuple[Overlap, ...], series: np.ndarray) -> tuple[Overlap, ...]:
