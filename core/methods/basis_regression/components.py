@@ -118,7 +118,9 @@ class Input(Protocol):
         """For a date: the day, since 1970, from which its values count."""
 
 
-def main_effects(position: int, kind: Input, values: np.ndarray, most_levels: int) -> list[MainEffect]:
+def main_effects(
+    position: int, kind: Input, values: np.ndarray, y: np.ndarray, most_levels: int
+) -> list[MainEffect]:
     """The shapes on offer for one input, laid over its values. Rarer levels share one offset."""
     x = values[position]
     known = x[~np.isnan(x)]
@@ -131,7 +133,7 @@ def main_effects(position: int, kind: Input, values: np.ndarray, most_levels: in
     if kind.unordered:
         return [_category(position, known, most_levels), *effects]
     if kind.epoch_day is not None:
-        effects += _seasons(position, values[:, ~np.isnan(x)], kind.epoch_day)
+        effects += _seasons(position, values[:, ~np.isnan(x)], y[~np.isnan(x)], kind.epoch_day)
     return [_number(position, known), *effects]
 
 
@@ -165,20 +167,19 @@ def _number(position: int, x: np.ndarray) -> MainEffect:
     return MainEffect(straight, curves, in_pairs, steps(x))
 
 
-def _seasons(position: int, values: np.ndarray, epoch: float) -> list[MainEffect]:
-    """A season that another input follows is held: if it were shrunk, that input would take its credit."""
+def _seasons(position: int, values: np.ndarray, y: np.ndarray, epoch: float) -> list[MainEffect]:
+    """A season that y shares with another input is held: shrunk, it would leave that input its credit."""
     days = values[position]
     others = np.delete(values, position, axis=0).T
     others = np.where(np.isnan(others), np.nan_to_num(pd.DataFrame(others).mean().to_numpy()), others)
-    followed = calendar_followed(calendar_terms(days + epoch, dated=True), others, np.zeros(len(days), int))[
-        0
-    ]
+    terms, everyone = calendar_terms(days + epoch, dated=True), np.zeros(len(days), int)
+    by_y, by_others = (calendar_followed(terms, each, everyone)[0] for each in (y[:, None], others))
     effects = []
     for cycle, bases in seasons(days + epoch).items():
         first, *finer = shapes = [
             marginal(position, cycle, _Since(epoch, each), days, None) for each in bases
         ]
-        held = [each for detail, each in enumerate(shapes) if (cycle, detail) in followed]
+        held = [each for detail, each in enumerate(shapes) if (cycle, detail) in by_y.keys() & by_others]
         effects.append(MainEffect(first, finer, [first, *finer[:1]], held=held))
     return effects
 

@@ -80,7 +80,9 @@ def train(
     rows = _search_rows(terms, values, y)
     sample = values[:, rows]
     most_levels = levels_allowed(terms)
-    effects = [each for k, term in enumerate(terms) for each in main_effects(k, term, sample, most_levels)]
+    effects = [
+        each for k, term in enumerate(terms) for each in main_effects(k, term, sample, y[rows], most_levels)
+    ]
     pool = CandidatePool(effects, sample)
     links = _links(y, is_chance)
     searches = [Search(pool, y[rows], link) for link in links]
