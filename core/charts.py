@@ -1,7 +1,10 @@
-"""What all charts share: colours that read on light and dark, titled axes, literal names."""
+"""What all charts share: colours that read on light and dark, titled axes, literal names, and the marks.
+
+A mark is a plain dictionary. Its further keywords are plotly.js's own, and are merged into it at every depth.
+"""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +17,9 @@ PALETTE = (BLUE, RED, GREEN, ORANGE, PURPLE, SKY)
 DIVERGING = [[0.0, RED], [0.5, "rgba(133,139,148,0.1)"], [1.0, BLUE]]
 
 Trace = dict[str, Any]
+
+PERCENT = {"tickformat": ".0%"}
+"""An axis of shares."""
 
 MAX_POINTS = 3000
 PLOTLY_CONFIG = {
@@ -70,16 +76,90 @@ def merged(usual: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def band(x: Any, lower: Any, upper: Any, name: str, colour: str = BLUE, opacity: float = 0.2) -> go.Scatter:
+def by_sign(values: Iterable[float]) -> list[str]:
+    return [BLUE if value >= 0 else RED for value in values]
+
+
+def _mark(kind: str, x: Any, y: Any, name: str, **look: Any) -> Trace:
+    """One without a name stays out of the legend."""
+    return {"type": kind, "x": x, "y": y, "name": name, **({} if name else {"showlegend": False}), **look}
+
+
+def line(
+    x: Any, y: Any, name: str = "", colour: str = BLUE, width: float = 3, dash: str = "solid", **extra: Any
+) -> Trace:
+    look = {"color": colour, "width": width, "dash": dash}
+    return merged(_mark("scatter", x, y, name, mode="lines", line=look), extra)
+
+
+def dots(
+    x: Any, y: Any, name: str = "", colour: Any = GREY, size: Any = 9, symbol: Any = "circle", **extra: Any
+) -> Trace:
+    look = {"color": colour, "size": size, "symbol": symbol}
+    return merged(_mark("scatter", x, y, name, mode="markers", marker=look), extra)
+
+
+def texts(x: Any, y: Any, words: Sequence[str], **font: Any) -> Trace:
+    return _mark("scatter", x, y, "", mode="text", text=words, textfont=font, hoverinfo="skip")
+
+
+def bars(x: Any, y: Any, name: str = "", colour: Any = BLUE, **extra: Any) -> Trace:
+    return merged(_mark("bar", x, y, name, marker={"color": colour}), extra)
+
+
+def row_bars(lengths: Any, name: str = "", colour: Any = BLUE, **extra: Any) -> Trace:
+    """Horizontal bars: one in each row of a `row_axis`, unless `y` places them."""
+    return merged(bars(lengths, np.arange(len(lengths)), name, colour, orientation="h"), extra)
+
+
+def heatmap(cells: Any, colours: Sequence[Any], gap: int = 1, **extra: Any) -> Trace:
+    return {"type": "heatmap", "z": cells, "colorscale": colours, "xgap": gap, "ygap": gap, **extra}
+
+
+def band(x: Any, lower: Any, upper: Any, name: str, colour: str = BLUE, opacity: float = 0.2) -> Trace:
     """The area between two curves, as one trace."""
-    x = np.asarray(x)
-    return go.Scatter(
-        x=np.concatenate([x, x[::-1]]),
-        y=np.concatenate([np.asarray(upper), np.asarray(lower)[::-1]]),
-        name=name,
-        mode="lines",
-        line={"width": 0},
-        fill="toself",
-        fillcolor=faded(colour, opacity),
-        hoverinfo="skip",
+    across, up = (np.concatenate([there, np.asarray(back)[::-1]]) for there, back in ((x, x), (upper, lower)))
+    return line(
+        across, up, name, colour, 0, fill="toself", fillcolor=faded(colour, opacity), hoverinfo="skip"
     )
+
+
+def error_bars(middle: Any, lower: Any, upper: Any, colour: str, **look: Any) -> dict[str, Any]:
+    """A mark's `error_x` or `error_y`."""
+    return {"array": upper - middle, "arrayminus": middle - lower, "color": colour, **look}
+
+
+def ticks(labels: Sequence[str], places: Any = None) -> dict[str, Any]:
+    """An axis that is labelled at 0, 1, 2 and so on, or at `places`. The labels must be `literal` already.
+
+    Marks are placed by number, since plotly would merge labels that look alike, and read some as numbers.
+    """
+    return {"tickvals": list(range(len(labels)) if places is None else places), "ticktext": list(labels)}
+
+
+def row_axis(labels: Sequence[str]) -> dict[str, Any]:
+    """A vertical axis with a row for each label, from the top down."""
+    return ticks(labels) | {"range": [len(labels) - 0.5, -0.5], "showgrid": False, "zeroline": False}
+
+
+def _upright(kind: str, start: Any, end: Any) -> dict[str, Any]:
+    x0, x1 = (str(x) if isinstance(x, np.datetime64) else x for x in (start, end))
+    return {"type": kind, "x0": x0, "x1": x1, "yref": "y domain", "y0": 0, "y1": 1}
+
+
+def vertical_line(x: Any, text: str = "", width: float = 1.5, dash: str = "dash") -> dict[str, Any]:
+    """A shape that marks a place on the x axis, with a word along it."""
+    return _upright("line", x, x) | {
+        "line": {"color": GREY, "dash": dash, "width": width},
+        "label": {"text": text, "textposition": "middle", "font": {"size": 12, "color": GREY}},
+    }
+
+
+def shading(start: Any, end: Any, text: str = "") -> dict[str, Any]:
+    """A shape that greys a stretch of the x axis, with a word along it."""
+    return _upright("rect", start, end) | {
+        "fillcolor": faded(GREY, 0.16),
+        "line": {"width": 0},
+        "layer": "below",
+        "label": {"text": text, "textangle": -90, "font": {"size": 12, "color": GREY}},
+    }

@@ -15,6 +15,17 @@ def quoted(name: object) -> str:
     return f"“{name}”"
 
 
+def unquoted(text: str) -> str:
+    """For a label or a cell, where names need no quotes."""
+    return text.replace("“", "").replace("”", "")
+
+
+def shortened(name: object, longest: int) -> str:
+    """Long names tend to differ at their ends, so the middle goes."""
+    text, half = str(name), longest // 2
+    return text if len(text) <= longest else f"{text[: longest - half - 1]}…{text[-half:]}"
+
+
 def capitalised(text: str) -> str:
     """Only the first letter changes, so a name inside keeps its case."""
     return text[:1].upper() + text[1:]

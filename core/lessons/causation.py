@@ -12,12 +12,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..charts import BLUE, GREEN, GREY, ORANGE, RED
+from ..charts import BLUE, GREEN, GREY, ORANGE, RED, dots, line, vertical_line
 from ..questions.causes.knowledge import Arrow
 from ..questions.causes.simulation import simulate
-from ..questions.fit.charts import size_mark
 from ..words import listed, number
-from .charts import Link, board, cloud, diagram, dots, line
+from .charts import Link, board, cloud, diagram
 from .slopes import Slope, slope
 
 RHO = 0.79
@@ -244,19 +243,12 @@ def experiment_figures(result: Experiment) -> list[go.Figure]:
 
 
 def adjust_figures(result: AdjustedSlopes) -> list[go.Figure]:
-    bars = [
-        dots(
-            [slope.estimate],
-            [" + ".join(names) or "Nothing"],
-            "",
-            colour,
-            16 if colour == BLUE else 10,
-            "diamond" if colour == BLUE else "circle",
-        )
-        | {"error_x": {"array": [slope.upper - slope.estimate], "thickness": 3, "color": colour}}
-        for names, slope in result.slopes.items()
-        for colour in [BLUE if names == result.chosen else GREY]
-    ]
+    estimates = []
+    for names, found in result.slopes.items():
+        colour, size, symbol = (BLUE, 16, "diamond") if names == result.chosen else (GREY, 10, "circle")
+        errors = {"array": [found.upper - found.estimate], "thickness": 3, "color": colour}
+        label = " + ".join(names) or "Nothing"
+        estimates.append(dots([found.estimate], [label], "", colour, size, symbol, error_x=errors))
     axes = ("Estimated effect of chocolate", (-0.7, 1.3)), ("Adjusted for", (4.5, -0.5))
     return [
         diagram(
@@ -268,8 +260,8 @@ def adjust_figures(result: AdjustedSlopes) -> list[go.Figure]:
             width=280,
         ),
         board(
-            bars,
+            estimates,
             *axes,
-            shapes=[size_mark(WIDER_EFFECT, "") | {"name": "True effect", "showlegend": True}],
+            shapes=[vertical_line(WIDER_EFFECT) | {"name": "True effect", "showlegend": True}],
         ),
     ]

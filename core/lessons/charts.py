@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from ..charts import BLUE, GREY, Trace, canvas, faded, merged
+from ..charts import BLUE, GREY, Trace, canvas, dots, faded, line, merged
 
 Range = Sequence[float]
 
 
 def board(
-    traces: Sequence[Any],
+    traces: Sequence[Trace],
     x: tuple[str, Range],
     y: tuple[str, Range],
     title: str = "",
@@ -22,16 +22,7 @@ def board(
     **layout: Any,
 ) -> go.Figure:
     """A chart with each axis's title and fixed range. It has either a title or a legend, at the top."""
-    xaxis, yaxis = (
-        {
-            "title": {"text": text},
-            "range": list(ends),
-            "fixedrange": True,
-            "zeroline": False,
-            "automargin": True,
-        }
-        for text, ends in (x, y)
-    )
+    xaxis, yaxis = ({"range": list(ends), "fixedrange": True, "zeroline": False} for _, ends in (x, y))
     heading = {"text": title, "font": {"size": 15}, "x": 0.5, "xanchor": "center"}
     heading |= {"y": 0.93} if "<br>" in title else {}
     usual = {
@@ -42,42 +33,13 @@ def board(
         "hovermode": False,
         "legend": {"traceorder": "normal"},
     }
-    plain = [trace if isinstance(trace, dict) else trace.to_plotly_json() for trace in traces]
-    return canvas(height=height, traces=plain, **merged(usual, layout))
-
-
-def line(x: Any, y: Any, name: str = "", colour: str = BLUE, width: float = 3, dash: str = "solid") -> Trace:
-    look = {"color": colour, "width": width, "dash": dash}
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "x": x,
-        "y": y,
-        "name": name,
-        "showlegend": bool(name),
-        "line": look,
-    }
+    return canvas(x[0], y[0], height=height, traces=traces, **merged(usual, layout))
 
 
 def lines(x: np.ndarray, curves: np.ndarray, name: str, colour: str, width: float = 1) -> Trace:
     """Many curves as one trace. `x` is shared, or has a row for each."""
     xs, ys = (np.c_[each, np.full(len(curves), np.nan)].ravel() for each in np.broadcast_arrays(x, curves))
     return line(xs.astype(np.float32), ys.astype(np.float32), name, colour, width)
-
-
-def dots(
-    x: Any, y: Any, name: str = "", colour: str = GREY, size: float = 9, symbol: str = "circle"
-) -> Trace:
-    look = {"color": colour, "size": size, "symbol": symbol}
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "x": x,
-        "y": y,
-        "name": name,
-        "showlegend": bool(name),
-        "marker": look,
-    }
 
 
 def cloud(x: Any, y: Any, name: str = "", colour: str = GREY) -> Trace:
@@ -116,23 +78,13 @@ def diagram(
         first, last = (1 / np.abs((end - start) / half[name]).max() for name in (link.cause, link.effect))
         x, y = (start + np.outer([first, 1 - last], end - start)).T
         head = {"symbol": "arrow", "angleref": "previous", "size": [0, 14 * link.directed], "opacity": 1}
-        traces.append(
-            line(x, y, "", link.colour, 2.5, link.dash)
-            | {"mode": "lines+markers", "marker": head | {"line": {"width": 0}}}
-        )
+        head |= {"line": {"width": 0}}
+        traces.append(line(x, y, "", link.colour, 2.5, link.dash, mode="lines+markers", marker=head))
         if link.label:
             side = 0 if y[0] == y[1] else np.sign(x.mean() - 0.5)
             font = {"color": link.colour, "size": 14, "weight": "bold"}
-            labels.append(
-                {
-                    "x": x.mean(),
-                    "y": y.mean(),
-                    "text": link.label,
-                    "font": font,
-                    "xshift": 20 * side,
-                    "yshift": 12 * (not side),
-                }
-            )
+            shift = {"xshift": 20 * side, "yshift": 12 * (not side)}
+            labels.append({"x": x.mean(), "y": y.mean(), "text": link.label, "font": font} | shift)
     for name, (across, up) in places.items():
         colour = BLUE if name in marked else GREY
         box = {

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..charts import BLUE, RED
+from ..charts import BLUE, RED, line
 from ..questions.causes.simulation import NOISES
 from ..stats.independence import independence_test
-from .charts import board, cloud, line
+from .charts import board, cloud
 
 WEIGHT = 0.7
 LEVEL = 0.01

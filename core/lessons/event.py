@@ -6,12 +6,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..charts import BLUE, GREEN, GREY, ORANGE, faded
-from ..questions.fit.charts import size_mark
+from ..charts import BLUE, GREEN, GREY, ORANGE, faded, line, vertical_line
 from ..questions.impact.analysis import impact
 from ..questions.impact.result import Impact
 from ..words import number
-from .charts import board, line, lines
+from .charts import board, lines
 
 SHOPS, WEEKS, START = 12, 72, 60
 TREATED = "Shop 1"
@@ -73,7 +72,7 @@ def campaign_figures(result: Campaign) -> list[go.Figure]:
     )
     expected = line(_WEEK, result.found.path["expected"].to_numpy(), "Estimate without it", ORANGE, 2)
     truth = line(_WEEK[START:], result.without.to_numpy()[START:], "Truth without it", GREEN, 2, "dash")
-    mark = [size_mark(START + 0.5, "")]
+    mark = [vertical_line(START + 0.5)]
     return [
         board([others, own], ("Week", (0, WEEKS)), ("Sales", (60, 150)), shapes=mark),
         board([own, expected, truth], ("Week", (WEEKS / 2, WEEKS)), ("Sales", (75, 135)), shapes=mark),

@@ -8,18 +8,18 @@ import pandas as pd
 import plotly.graph_objects as go
 from scipy.special import softmax
 
-from ..charts import BLUE, GREEN, GREY, ORANGE, RED, band, faded
+from ..charts import BLUE, GREEN, GREY, ORANGE, RED, band, bars, dots, faded, line, vertical_line
 from ..methods.basis_regression.linear import Spectrum, decompose, solve
-from ..questions.fit.charts import size_mark
 from ..stats.bases import Basis, ClassicBasis
 from ..words import counted, listed, number, percent
-from .charts import board, dots, line, lines
+from .charts import board, lines
 
 NOISE = 0.25
 SIZES = tuple(range(10))
 GRID = np.linspace(0, 1, 201)
 MOST_POINTS = 100
 NUDGES = np.linspace(-1, 1, 101)
+_AXES = ("x", (-0.03, 1.08)), ("y", (-2, 2))
 _PRIOR_DEVIATION = 0.7
 _ABOUT_RIGHT = 1.08
 _NEARLY_RIGHT = 1.3
@@ -252,16 +252,16 @@ def weigh(basis: Basis, size: int, points: int, seed: int) -> Evidence:
 
 def _curves(*traces: Any) -> go.Figure:
     true = line(GRID, truth(GRID), "Truth", GREEN, 2.5, "dash")
-    return board([true, *traces], ("x", (-0.03, 1.08)), ("y", (-2, 2)))
+    return board([true, *traces], *_AXES)
 
 
 def _by_size(size: int, title: str, top: float, *traces: Any) -> go.Figure:
     axes = ("Size", (-0.5, 9.5)), (title, (-0.02 * top, top))
-    return board(traces, *axes, shapes=[size_mark(size, "")], xaxis={"dtick": 1})
+    return board(traces, *axes, shapes=[vertical_line(size)], xaxis={"dtick": 1})
 
 
 def _marked(values: np.ndarray, name: str, colour: str, dash: str = "solid") -> dict[str, Any]:
-    return line(SIZES, values, name, colour, dash=dash) | {"mode": "lines+markers"}
+    return line(SIZES, values, name, colour, dash=dash, mode="lines+markers")
 
 
 def fit_figures(result: Fitted) -> list[go.Figure]:
@@ -279,15 +279,13 @@ def tilt_figures(result: Tilted) -> list[go.Figure]:
     )
     errors = lines(result.x[:, None], np.c_[result.fitted, result.y], "Errors", RED, 3)
     picture = board(
-        [bells, line(GRID, result.curve, "Curve"), errors, dots(result.x, result.y, "", ORANGE)],
-        ("x", (-0.03, 1.08)),
-        ("y", (-2, 2)),
+        [bells, line(GRID, result.curve, "Curve"), errors, dots(result.x, result.y, "", ORANGE)], *_AXES
     )
     both = [
         line(NUDGES, result.squares, "Squared errors", RED),
         line(NUDGES, result.likelihood, "Likelihood ÷ its peak", BLUE, dash="dot"),
     ]
-    return [picture, board(both, ("Tilt", (-1, 1)), ("Value", (0, 2)), shapes=[size_mark(result.nudge, "")])]
+    return [picture, board(both, ("Tilt", (-1, 1)), ("Value", (0, 2)), shapes=[vertical_line(result.nudge)])]
 
 
 def repeat_figures(result: BiasVariance) -> list[go.Figure]:
@@ -317,12 +315,11 @@ def update_figures(result: Posterior) -> list[go.Figure]:
 
 
 def weigh_figures(result: Evidence) -> list[go.Figure]:
-    bars = go.Bar(x=SIZES, y=result.belief, name="Share of the evidence", marker_color=BLUE)
     return [
         _curves(
             band(GRID, result.mean - result.margin, result.mean + result.margin, "95% band"),
             line(GRID, result.mean, "Bayesian fit"),
             dots(result.x, result.y, "", ORANGE),
         ),
-        _by_size(result.size, "Probability", 1.0, bars),
+        _by_size(result.size, "Probability", 1.0, bars(SIZES, result.belief, "Share of the evidence")),
     ]

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..charts import BLUE, GREY, ORANGE, Trace
+from ..charts import BLUE, GREY, ORANGE, Trace, line
 from ..questions.causes.knowledge import Arrow
 from ..words import number, quoted
-from .charts import Link, board, cloud, diagram, line
+from .charts import Link, board, cloud, diagram
 from .slopes import Slope, slope
 
 Role = Literal["confounder", "mediator", "collider"]

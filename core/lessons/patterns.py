@@ -11,10 +11,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..charts import BLUE, GREEN, GREY, ORANGE, RED
+from ..charts import BLUE, GREEN, GREY, ORANGE, RED, dots, heatmap, line, shading
 from ..methods.trmf.factorisation import Penalties, fit_trmf
-from ..questions.fit.charts import shading
-from .charts import board, dots, line
+from .charts import board
 
 SERIES, STEPS, HORIZON = 20, 72, 12
 NOISE = 0.2
@@ -84,7 +83,7 @@ def patterns_figures(result: Completed, series: int) -> list[go.Figure]:
     """Each method on the latest steps of one series (counted from 1), then the whole table."""
     truth, seen, end = result.truth[:, series - 1], result.seen[:, series - 1], STEPS + HORIZON + 0.5
     blank = _TIME[:STEPS][np.isnan(result.seen[:STEPS]).all(axis=1)]
-    unseen = [shading(STEPS + 0.5, end, ""), *(shading(step - 0.5, step + 0.5, "") for step in blank)]
+    unseen = [shading(STEPS + 0.5, end), *(shading(step - 0.5, step + 0.5) for step in blank)]
     panels = [
         board(
             [
@@ -100,16 +99,8 @@ def patterns_figures(result: Completed, series: int) -> list[go.Figure]:
         )
         for method, estimate in result.estimates.items()
     ]
-    cells = go.Heatmap(
-        z=result.seen.T,
-        x0=1,
-        y0=1,
-        zmin=-2,
-        zmax=2,
-        colorscale=[RED, GREY, BLUE],
-        showscale=False,
-        xgap=1,
-        ygap=1,
+    cells = heatmap(
+        result.seen.T, [[0, RED], [0.5, GREY], [1, BLUE]], x0=1, y0=1, zmin=-2, zmax=2, showscale=False
     )
     axes = ("Month", (0.5, end)), ("Series", (SERIES + 0.5, 0.5))
     table = board(

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..charts import BLUE, RED
+from ..charts import BLUE, RED, line
 from ..methods.lingam.ica import fast_ica
-from .charts import board, cloud, line
+from .charts import board, cloud
 
 RATE = 8000
 SEPARATED = 0.99

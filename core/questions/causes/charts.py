@@ -1,12 +1,32 @@
 """The pictures behind a causal graph: one arrow's rows, each check's evidence, other methods, one pair."""
 
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ...charts import BLUE, GREEN, GREY, ORANGE, RED, canvas, faded, literal
+from ...charts import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    PALETTE,
+    PERCENT,
+    RED,
+    Trace,
+    bars,
+    canvas,
+    dots,
+    error_bars,
+    faded,
+    heatmap,
+    line,
+    literal,
+    row_axis,
+    texts,
+)
 from ...stats.arrays import some_rows
 from ...stats.intervals import critical_value
 from ...words import counted, number
@@ -19,16 +39,9 @@ from .settings import METHOD_NAMES
 _HEIGHT = 300
 
 
-def _cloud(x: Any, y: Any) -> go.Scatter:
+def _cloud(x: Any, y: Any) -> Trace:
     some = some_rows(len(x), 1500)
-    marker = {"color": faded(BLUE, 0.45), "size": 5}
-    return go.Scatter(
-        x=np.asarray(x)[some], y=np.asarray(y)[some], mode="markers", marker=marker, showlegend=False
-    )
-
-
-def _line(x: Any, y: Any, name: str, colour: str = RED, dash: str = "solid") -> go.Scatter:
-    return go.Scatter(x=x, y=y, mode="lines", name=name, line={"color": colour, "width": 3, "dash": dash})
+    return dots(np.asarray(x)[some], np.asarray(y)[some], "", faded(BLUE, 0.45), 5)
 
 
 def _slices(x: pd.Series, y: pd.Series) -> Any:
@@ -36,13 +49,13 @@ def _slices(x: pd.Series, y: pd.Series) -> Any:
     return pd.DataFrame({"x": x, "y": y}).groupby(x.rank(pct=True) * min(12, 2 + len(x) // 25) // 1.0001)
 
 
-def _bands(x: pd.Series, y: pd.Series) -> list[go.Scatter]:
-    """Lines that run level if y is independent of x."""
+def _spread(x: pd.Series, y: pd.Series) -> list[Trace]:
+    """The rows, under lines that run level if y is independent of x."""
     slices = _slices(x, y)
     centres = slices["x"].median()
     low, middle, high = (slices["y"].quantile(share) for share in (0.1, 0.5, 0.9))
-    edges = _line([*centres, None, *centres], [*low, None, *high], "Middle 80%", RED, "dot")
-    return [_line(centres, middle, "Median"), edges]
+    edges = line([*centres, None, *centres], [*low, None, *high], "Middle 80%", RED, dash="dot")
+    return [_cloud(x, y), line(centres, middle, "Median", RED), edges]
 
 
 def arrow_figure(graph: Graph, cause: str, effect: str, delay: int = 0) -> go.Figure:
@@ -60,21 +73,19 @@ def arrow_figure(graph: Graph, cause: str, effect: str, delay: int = 0) -> go.Fi
     y_axis = {"title": {"text": literal(y_title) + net}, "tickformat": ".0%" if chance else ""}
     if x_levels is not None:
         by_level = rows["effect"].groupby(x_levels, observed=True)
-        errors = {
-            "array": critical_value(0.95, by_level.size().to_numpy() - 1) * by_level.sem().to_numpy(),
-            "color": BLUE,
-        }
         means = by_level.mean()
-        points = go.Scatter(x=list(means.index), y=means, mode="markers", marker={"size": 11}, error_y=errors)
-        return canvas(x_title, height=340, xaxis={"type": "category"}, yaxis=y_axis).add_trace(points)
+        margins = critical_value(0.95, by_level.size().to_numpy() - 1) * by_level.sem()
+        errors = error_bars(means, means - margins, means + margins, BLUE)
+        points = dots(list(means.index), means, "", BLUE, 11, error_y=errors)
+        return canvas(x_title, height=340, traces=[points], xaxis={"type": "category"}, yaxis=y_axis)
     means = _slices(rows["cause"], rows["effect"]).mean()
     fitted = rows.groupby(pd.cut(rows["cause"], 40), observed=True).mean()
     lines = [
-        _line(fitted["cause"], fitted["fitted"], "The fitted link"),
-        _line(means["x"], means["y"], "Local average", ORANGE, "dot"),
+        line(fitted["cause"], fitted["fitted"], "The fitted link", RED),
+        line(means["x"], means["y"], "Local average", ORANGE, dash="dot"),
     ]
     cloud = [] if chance else [_cloud(rows["cause"], rows["effect"])]
-    return canvas(x_title, height=340, yaxis=y_axis).add_traces([*cloud, *lines])
+    return canvas(x_title, height=340, traces=[*cloud, *lines], yaxis=y_axis)
 
 
 def _levels(graph: Graph, name: str) -> pd.Series | None:
@@ -93,36 +104,33 @@ def _shares(cause: pd.Series, effect: pd.Series | None, x_title: str, name: str)
     if not isinstance(cause.dtype, pd.CategoricalDtype):
         cause = _slices(cause, cause)["x"].transform("median")
     shares = pd.crosstab(cause, effect, normalize="index")
-    ticks = [tick if isinstance(tick, str) else number(tick) for tick in shares.index]
-    axes: dict[str, Any] = {"xaxis": {"type": "category"}, "yaxis": {"tickformat": ".0%"}}
-    figure = canvas(x_title, f"Share of {name}", height=340, barmode="stack", **axes)
-    return figure.add_traces([go.Bar(x=ticks, y=shares[level], name=level) for level in shares])
+    labels = [each if isinstance(each, str) else number(each) for each in shares.index]
+    stack = [bars(labels, shares[level], level, colour) for level, colour in zip(shares, cycle(PALETTE))]
+    axes: dict[str, Any] = {"xaxis": {"type": "category"}, "yaxis": PERCENT}
+    return canvas(x_title, f"Share of {name}", height=340, traces=stack, barmode="stack", **axes)
 
 
 def check_figure(graph: Graph, check: GraphCheck) -> go.Figure:
     """The evidence against the worst of a check's subjects. The check must not have passed."""
     if check.kind == "size":
-        bars = go.Bar(
-            y=["Advised", "This table"], x=[enough_rows(len(graph.order)), graph.rows], orientation="h"
-        )
-        return canvas("Rows", "", height=160).add_trace(
-            bars.update(marker_color=[GREY, BLUE], texttemplate="%{x:,}")
-        )
+        rows = bars([enough_rows(len(graph.order)), graph.rows], ["Advised", "This table"], "", [GREY, BLUE])
+        return canvas("Rows", height=160, traces=[rows | {"orientation": "h", "texttemplate": "%{x:,}"}])
     name = check.subjects[0][0]
     if check.kind == "linearity" or (check.kind == "noise" and graph.model.design.mixed):
         return arrow_figure(graph, name, check.subjects[0][1])
     if check.kind == "independence":
         other = check.subjects[0][1]
-        x = graph.unexplained(name)
-        y = graph.unexplained(other)
-        figure = canvas(f"{name}, unexplained (standard deviations)", f"{other}, unexplained", height=_HEIGHT)
-        return figure.add_traces([_cloud(x, y), *_bands(x, y)])
+        titles = f"{name}, unexplained (standard deviations)", f"{other}, unexplained"
+        return canvas(
+            *titles, height=_HEIGHT, traces=_spread(graph.unexplained(name), graph.unexplained(other))
+        )
     if check.kind == "noise":
         return _noise(name, graph.unexplained(name))
     if check.kind == "discrete":
         counts = graph.sample[name].value_counts(normalize=True).head(30)
-        bars = go.Bar(x=counts.index, y=counts)
-        return canvas(name, "Share of rows", height=_HEIGHT, yaxis={"tickformat": ".0%"}).add_trace(bars)
+        return canvas(
+            name, "Share of rows", height=_HEIGHT, traces=[bars(counts.index, counts)], yaxis=PERCENT
+        )
     values = pd.Series(graph.variables[name].numbers(graph.sample[name]), graph.sample.index)
     if check.kind == "groups":
         labels = graph.sample[list(check.by)].astype(object).map(literal).agg(", ".join, axis="columns")
@@ -133,32 +141,33 @@ def check_figure(graph: Graph, check: GraphCheck) -> go.Figure:
     moments = graph.sample[check.by[0]] if dated else pd.Series(values.index + 1, values.index)
     course = values.groupby(moments).mean()
     when = course.index.map(literal) if course.index.dtype.kind == "O" else course.index
-    line = go.Scatter(x=when, y=course, mode="lines", line={"width": 1.5})
-    return canvas(check.by[0] if dated else "Row", name, height=_HEIGHT).add_trace(line)
+    return canvas(
+        check.by[0] if dated else "Row", name, height=_HEIGHT, traces=[line(when, course, width=1.5)]
+    )
 
 
 def _noise(name: str, errors: pd.Series) -> go.Figure:
     deviation = errors.std()
     heights, edges = np.histogram(errors, 30, density=True)
     grid = np.linspace(-3.5, 3.5, 80)
-    bell = _line(deviation * grid, np.exp(-(grid**2) / 2) / (deviation * np.sqrt(2 * np.pi)), "Bell curve")
-    bars = go.Bar(x=(edges[1:] + edges[:-1]) / 2, y=heights, name="Rows", marker_color=faded(BLUE, 0.6))
-    return canvas(
-        f"{name}, unexplained (standard deviations)", "Density", height=_HEIGHT, bargap=0.05
-    ).add_traces([bars, bell])
+    bell = np.exp(-(grid**2) / 2) / (deviation * np.sqrt(2 * np.pi))
+    traces = [
+        bars((edges[1:] + edges[:-1]) / 2, heights, "Rows", faded(BLUE, 0.6)),
+        line(deviation * grid, bell, "Bell curve", RED),
+    ]
+    title = f"{name}, unexplained (standard deviations)"
+    return canvas(title, "Density", height=_HEIGHT, traces=traces, bargap=0.05)
 
 
 def direction_figures(direction: Direction) -> tuple[go.Figure, go.Figure]:
     """The curve fitted in one direction, and the noise that it leaves."""
     points = direction.points
     curve = points.iloc[some_rows(len(points), 400)]
-    fit = canvas(direction.cause, direction.effect, height=250, showlegend=False)
-    fit.add_traces(
-        [_cloud(points["cause"], points["effect"]), _line(curve["cause"], curve["fitted"], "Curve")]
-    )
-    noise = canvas(direction.cause, "Noise left over", height=250)
-    return fit, noise.add_traces(
-        [_cloud(points["cause"], points["residual"]), *_bands(points["cause"], points["residual"])]
+    fit = [_cloud(points["cause"], points["effect"]), line(curve["cause"], curve["fitted"], "Curve", RED)]
+    noise = _spread(points["cause"], points["residual"])
+    return (
+        canvas(direction.cause, direction.effect, height=250, traces=fit, showlegend=False),
+        canvas(direction.cause, "Noise left over", height=250, traces=noise),
     )
 
 
@@ -174,24 +183,13 @@ def comparison_figure(comparison: MethodComparison, most: int = 60) -> go.Figure
     codes = marks.map(list(kinds).index).to_numpy(int)
     down, across = np.nonzero(codes)
     scale = [[index / 3, colour] for index, (_, colour) in enumerate(kinds.values())]
-    cells = go.Heatmap(
-        z=codes, zmin=0, zmax=3, colorscale=scale, showscale=False, xgap=3, ygap=3, hoverinfo="skip"
-    )
-    texts = [kinds[mark][0] for mark in marks.to_numpy()[down, across]]
-    plain = {"showgrid": False, "zeroline": False, "fixedrange": True, "tickmode": "array"}
+    cells = heatmap(codes, scale, 3, zmin=0, zmax=3, showscale=False, hoverinfo="skip")
+    words = texts(across, down, [kinds[mark][0] for mark in marks.to_numpy()[down, across]], size=13)
     methods = [METHOD_NAMES.get(source, "<b>Known</b>") for source in marks.columns]
     links = [f"{literal(first)} → {literal(second)}" for first, second in marks.index]
-    figure = canvas(
+    return canvas(
         height=70 + 26 * len(marks),
-        xaxis=plain
-        | {
-            "side": "top",
-            "tickvals": list(range(len(methods))),
-            "ticktext": methods,
-            "range": [-0.5, len(methods) - 0.5],
-        },
-        yaxis=plain
-        | {"tickvals": list(range(len(links))), "ticktext": links, "range": [len(links) - 0.5, -0.5]},
+        traces=[cells, words],
+        xaxis=row_axis(methods) | {"side": "top", "range": [-0.5, len(methods) - 0.5], "fixedrange": True},
+        yaxis=row_axis(links) | {"fixedrange": True},
     )
-    words = go.Scatter(x=across, y=down, text=texts, mode="text", hoverinfo="skip", textfont={"size": 13})
-    return figure.add_traces([cells, words])

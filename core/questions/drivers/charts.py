@@ -6,7 +6,20 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from ...charts import BLUE, GREY, ORANGE, canvas, faded, literal
+from ...charts import (
+    BLUE,
+    GREY,
+    ORANGE,
+    PERCENT,
+    bars,
+    canvas,
+    dots,
+    faded,
+    literal,
+    row_axis,
+    row_bars,
+    ticks,
+)
 from ..fit.wording import axis_title
 from .result import Driver, Drivers
 
@@ -27,25 +40,18 @@ def importance_figure(found: Drivers) -> go.Figure:
     ranked = [each for each in found.drivers if each.leads]
     last_clear = max((rank for rank, each in enumerate(ranked) if each.clear), default=0)
     shown = ranked[: int(np.clip(last_clear + 3, _FEWEST_BARS, _MOST_BARS))]
-    traces = [
-        {
-            "type": "bar",
-            "orientation": "h",
-            "name": name,
-            "y": [rank for rank, _ in bars],
-            "x": [max(each.importance, 0.0) for _, each in bars],
-            "marker": {"color": colour},
-            "error_x": {
-                "array": [each.margin for _, each in bars],
+    traces = []
+    for clear, name, colour in ((True, "Clear", BLUE), (False, "Could be chance", faded(GREY, 0.5))):
+        if rows := [row for row, each in enumerate(shown) if each.clear == clear]:
+            lengths = [max(shown[row].importance, 0.0) for row in rows]
+            errors = {
+                "array": [shown[row].margin for row in rows],
                 "color": GREY,
                 "thickness": 1.5,
                 "width": 3,
-            },
-            "hovertemplate": "%{x:.1%}<extra></extra>",
-        }
-        for clear, name, colour in ((True, "Clear", BLUE), (False, "Could be chance", faded(GREY, 0.5)))
-        if (bars := [(rank, each) for rank, each in enumerate(shown) if each.clear == clear])
-    ]
+            }
+            hover = "%{x:.1%}<extra></extra>"
+            traces.append(row_bars(lengths, name, colour, y=rows, error_x=errors, hovertemplate=hover))
     longest = max(0.05, *(each.importance + each.margin for each in shown))
     title = "Column" if len(shown) == len(ranked) else f"Top {len(shown)} of {len(ranked)}"
     return canvas(
@@ -55,14 +61,8 @@ def importance_figure(found: Drivers) -> go.Figure:
         traces=traces,
         barmode="overlay",
         showlegend=not all(each.clear for each in shown),
-        xaxis={"tickformat": ".0%", "range": [0, 1.03 * longest]},
-        yaxis={
-            "autorange": "reversed",
-            "tickvals": list(range(len(shown))),
-            "ticktext": [_label([found.own_name(name) for name in each.cluster]) for each in shown],
-            "showgrid": False,
-            "zeroline": False,
-        },
+        xaxis=PERCENT | {"range": [0, 1.03 * longest]},
+        yaxis=row_axis([_label([found.own_name(name) for name in each.cluster]) for each in shown]),
     )
 
 
@@ -75,35 +75,21 @@ def shape_figure(found: Drivers, driver: Driver) -> go.Figure:
     classes = classes if ordered else classes.sort_values("average", ascending=False)
     places = list(range(len(classes)))
     value = "%{y:.1%}" if target.is_chance else "%{y:,.4~r}"
-    traces = [
-        {
-            "type": "bar",
-            "name": "In the rows",
-            "x": places,
-            "y": classes["average"].to_numpy(),
-            "customdata": classes["rows"].to_numpy(),
-            "marker": {"color": faded(BLUE, 0.75)},
-            "hovertemplate": value + " in %{customdata:,} rows<extra></extra>",
-        },
-        {
-            "type": "scatter",
-            "name": "Other columns held fixed",
-            "x": places,
-            "y": classes["adjusted"].to_numpy(),
-            "mode": "lines+markers" if ordered else "markers",
-            "marker": {"color": ORANGE, "size": 11, "symbol": "diamond"},
-            "hovertemplate": value + "<extra></extra>",
-        },
-    ]
+    seen = bars(places, classes["average"], "In the rows", faded(BLUE, 0.75), customdata=classes["rows"])
+    seen["hovertemplate"] = value + " in %{customdata:,} rows<extra></extra>"
+    adjusted = dots(places, classes["adjusted"], "Other columns held fixed", ORANGE, 11, "diamond")
+    adjusted |= {
+        "mode": "lines+markers" if ordered else "markers",
+        "hovertemplate": value + "<extra></extra>",
+    }
+    percents = {"tickformat": ".0%" if classes["average"].max() > 0.05 else ".1%"}
     labels = [literal(name.removeprefix("in the ").replace(" to under ", " to ")) for name in classes.index]
     scope = f", within each {', '.join(map(str, found.held))}" if driver.contrast.is_relative else ""
     return canvas(
         f"{found.own_name(driver.column)}{scope}",
         axis_title(target),
         height=300,
-        traces=traces,
-        xaxis={"tickvals": places, "ticktext": labels},
-        yaxis={"tickformat": ".0%" if target.is_chance and classes["average"].max() > 0.05 else ".1%"}
-        if target.is_chance
-        else {},
+        traces=[seen, adjusted],
+        xaxis=ticks(labels),
+        yaxis=percents if target.is_chance else {},
     )

@@ -1,10 +1,29 @@
 """The pictures of an estimated effect: the response beside the raw rows, the gap between them, and delays."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ...charts import BLUE, GREY, ORANGE, Trace, band, canvas, faded, literal
+from ...charts import (
+    BLUE,
+    GREY,
+    ORANGE,
+    Trace,
+    band,
+    canvas,
+    dots,
+    error_bars,
+    faded,
+    line,
+    literal,
+    merged,
+    row_axis,
+    row_bars,
+    ticks,
+)
 from ...words import amount, percent
 from .check_text import gap_table
 from .move import LeverMove
@@ -13,7 +32,7 @@ from .values import is_yes_no
 from .wording import shown_scale
 
 _RAW_POINTS, _ROWS_A_POINT = 20, 10
-_RAW, _ADJUSTED = "Raw average", "All else alike"
+_ADJUSTED = "All else alike"
 
 
 def _average_title(result: EffectEstimate) -> str:
@@ -23,23 +42,18 @@ def _average_title(result: EffectEstimate) -> str:
     return f"Average {outcome.name}"
 
 
-def _change_title(result: EffectEstimate) -> str:
-    points = " (percentage points)" if is_yes_no(result.outcome) else ""
-    return f"Change in {result.outcome.name}{points}"
+def _changes(
+    result: EffectEstimate, labels: Iterable[str], traces: list[Trace], height: int, **layout: Any
+) -> go.Figure:
+    """Changes in the outcome, in a row for each label."""
+    title = f"Change in {result.outcome.name}{' (percentage points)' if is_yes_no(result.outcome) else ''}"
+    axes = {"xaxis": {"zeroline": True}, "yaxis": row_axis(list(map(literal, labels)))}
+    return canvas(title, height=height, traces=traces, **merged(axes, layout))
 
 
 def _errors(table: pd.DataFrame) -> Trace:
-    middle, lower, upper = table.iloc[:, :3].to_numpy(float).T
-    return {"array": upper - middle, "arrayminus": middle - lower, "color": BLUE, "thickness": 2, "width": 6}
-
-
-def _named_rows(labels: list[str]) -> Trace:
-    ticks = {
-        "tickmode": "array",
-        "tickvals": list(range(len(labels))),
-        "ticktext": list(map(literal, labels)),
-    }
-    return ticks | {"range": [len(labels) - 0.5, -0.5], "showgrid": False, "zeroline": False}
+    middle, lower, upper = table.to_numpy(float).T[:3]
+    return error_bars(middle, lower, upper, BLUE, thickness=2, width=6)
 
 
 def response_figure(result: EffectEstimate, move: LeverMove) -> go.Figure:
@@ -56,26 +70,19 @@ def _levels_figure(result: EffectEstimate, move: LeverMove) -> go.Figure:
     means = [results[doses == result.position(level)].mean() * scale for level in (start, *levels)]
     rows = np.arange(len(levels))
     raw = np.array(means[1:]) - means[0]
-    bar = {"type": "bar", "orientation": "h", "width": 0.3, "hoverinfo": "x+name"}
+    adjusted = f"{_ADJUSTED}, with its {percent(result.level)} interval"
     traces = [
-        bar | {"x": raw, "y": rows - 0.18, "name": "Raw difference", "marker": {"color": faded(GREY, 0.6)}},
-        bar
-        | {
-            "x": effects["estimate"],
-            "y": rows + 0.18,
-            "name": f"{_ADJUSTED}, with its {percent(result.level)} interval",
-            "marker": {"color": faded(BLUE, 0.5)},
-            "error_x": _errors(effects),
-        },
+        row_bars(raw, "Raw difference", faded(GREY, 0.6), y=rows - 0.18),
+        row_bars(effects["estimate"], adjusted, faded(BLUE, 0.5), y=rows + 0.18, error_x=_errors(effects)),
     ]
-    return canvas(
-        _change_title(result),
-        result.lever.name,
-        height=max(250, 130 + 56 * len(levels)),
-        traces=traces,
+    return _changes(
+        result,
+        [f"{start} → {level}" for level in levels],
+        [trace | {"width": 0.3, "hoverinfo": "x+name"} for trace in traces],
+        max(250, 130 + 56 * len(levels)),
         barmode="overlay",
-        xaxis={"zeroline": True, "zerolinecolor": GREY},
-        yaxis=_named_rows([f"{start} → {level}" for level in levels]),
+        xaxis={"zerolinecolor": GREY},
+        yaxis={"title": {"text": literal(result.lever.name)}},
     )
 
 
@@ -91,21 +98,10 @@ def _curve_figure(result: EffectEstimate, move: LeverMove) -> go.Figure:
     raw_doses, raw_results = (
         np.bincount(bins, each) / np.bincount(bins) for each in (doses, results * scale)
     )
-    traces: list[Trace] = [
-        {
-            "x": places,
-            "y": curve["estimate"],
-            "name": _ADJUSTED,
-            "mode": "lines",
-            "line": {"color": BLUE, "width": 3},
-        },
-        {
-            "x": raw_doses,
-            "y": raw_results,
-            "name": _RAW,
-            "mode": "markers",
-            "marker": {"color": GREY, "size": 8},
-        },
+    traces = [
+        band(places, curve["lower"], curve["upper"], f"{percent(result.level)} interval"),
+        line(places, curve["estimate"], _ADJUSTED),
+        dots(raw_doses, raw_results, "Raw average", GREY, 8),
     ]
     if not move.step:
         ends = [result.position(value) for value in (move.start, move.end)]
@@ -114,16 +110,13 @@ def _curve_figure(result: EffectEstimate, move: LeverMove) -> go.Figure:
             curve["estimate"].iloc[0] + scale * result.between(anchor, end).estimate
             for end in (move.start, move.end)
         ]
-        marker = {"color": ORANGE, "size": 13, "symbol": "diamond"}
-        traces.append({"x": ends, "y": heights, "name": "From and to", "mode": "markers", "marker": marker})
-    steps = {"tickmode": "array", "tickvals": places, "ticktext": list(map(literal, curve.index))}
-    interval = band(places, curve["lower"], curve["upper"], f"{percent(result.level)} interval")
+        traces.append(dots(ends, heights, "From and to", ORANGE, 13, "diamond"))
     return canvas(
         result.lever.name,
         _average_title(result),
-        traces=[interval.to_plotly_json(), *traces],
+        traces=traces,
         yaxis={"type": "log", "dtick": "D2", "tickformat": ",~r"} if result.shares else {},
-        xaxis=steps if result.lever.levels else {},
+        xaxis=ticks(list(map(literal, curve.index)), places) if result.lever.levels else {},
     )
 
 
@@ -143,33 +136,11 @@ def gap_figure(result: EffectEstimate, move: LeverMove) -> go.Figure:
         "totals": {"marker": {"color": faded(BLUE, 0.5)}},
         "connector": {"line": {"color": GREY, "width": 1}},
     }
-    rows = _named_rows(table["Step"].tolist())
-    return canvas(
-        _change_title(result),
-        height=110 + 38 * len(table),
-        traces=[trace],
-        yaxis=rows,
-        xaxis={"zeroline": True},
-    )
+    return _changes(result, table["Step"], [trace], 110 + 38 * len(table))
 
 
 def intervals_figure(result: EffectEstimate, table: pd.DataFrame) -> go.Figure:
     """`table` has a label, an effect and its two ends in each row: by delay, or by segment."""
-    trace = {
-        "type": "bar",
-        "orientation": "h",
-        "width": 0.5,
-        "x": table["Effect"],
-        "y": list(range(len(table))),
-        "marker": {"color": faded(BLUE, 0.5)},
-        "error_x": _errors(table.iloc[:, 1:]),
-        "hoverinfo": "x",
-    }
-    rows = _named_rows(table.iloc[:, 0].tolist())
-    return canvas(
-        _change_title(result),
-        height=110 + 44 * len(table),
-        traces=[trace],
-        yaxis=rows,
-        xaxis={"zeroline": True},
-    )
+    errors = _errors(table.iloc[:, 1:])
+    trace = row_bars(table["Effect"], "", faded(BLUE, 0.5), width=0.5, error_x=errors, hoverinfo="x")
+    return _changes(result, table.iloc[:, 0], [trace], 110 + 44 * len(table))

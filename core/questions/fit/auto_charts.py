@@ -1,10 +1,30 @@
 """Charts of what a fit says about single rows, pairs of inputs and cycles, and of its best setting."""
 
+from itertools import cycle
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ...charts import BLUE, GREY, ORANGE, PALETTE, RED, canvas, faded, literal
+from ...charts import (
+    BLUE,
+    GREY,
+    ORANGE,
+    PALETTE,
+    PERCENT,
+    Trace,
+    by_sign,
+    canvas,
+    dots,
+    faded,
+    line,
+    literal,
+    row_axis,
+    row_bars,
+    ticks,
+)
+from ...words import unquoted
 from .auto import AutoFit
 from .base import Fit
 from .best.analysis import BestSetting
@@ -19,18 +39,12 @@ from .wording import axis_title
 _MOST_INPUTS = 10
 
 
-def _by_row(labels: list[str]) -> dict[str, object]:
-    """A vertical axis with one label a line, from the top down."""
-    ticks = {"tickvals": list(range(len(labels))), "ticktext": list(map(literal, labels))}
-    return {**ticks, "autorange": "reversed", "zeroline": False}
-
-
 def why_figure(fit: Fit, values: np.ndarray) -> go.Figure:
     """What each input adds to, or takes from, the prediction for one encoded row."""
     shares = fit.shares(values)[:, 0]
     order = np.argsort(-np.abs(shares), kind="stable")
     shown, rest = np.split(order, [MOST_REASONS if len(order) > MOST_REASONS + 1 else len(order)])
-    labels = [row_value(fit, k, values[k, 0]).replace("“", "").replace("”", "") for k in shown]
+    labels = [literal(unquoted(row_value(fit, k, values[k, 0]))) for k in shown]
     sizes = list(shares[shown])
     if len(rest):
         labels.append(f"The other {len(rest)}")
@@ -40,46 +54,28 @@ def why_figure(fit: Fit, values: np.ndarray) -> go.Figure:
         lengths, title = 100 * lengths, "Percentage points added to the chance"
     elif is_logged(fit.target.variable):
         lengths, title = 100 * np.expm1(lengths), f"Change in {own_name(fit.target.variable)} (%)"
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": lengths,
-        "marker": {"color": [BLUE if size > 0 else RED for size in sizes]},
-        "hovertemplate": "%{x:+,.3~r}<extra></extra>",
-    }
-    return canvas(title, "Input", height=110 + 30 * len(labels), traces=[bars], yaxis=_by_row(labels))
+    trace = row_bars(lengths, "", by_sign(sizes), hovertemplate="%{x:+,.3~r}<extra></extra>")
+    return canvas(title, "Input", height=110 + 30 * len(labels), traces=[trace], yaxis=row_axis(labels))
 
 
 def calibration_figure(fit: AutoFit) -> go.Figure:
     table = calibration(fit.held_out, fit.observed)
     top = float(table[["chance", "share"]].to_numpy().max())
-    perfect = {"x": [0, top], "y": [0, top], "name": "Perfect", "mode": "lines", "line": {"color": GREY}}
-    seen = {
-        "x": table["chance"].to_numpy(),
-        "y": table["share"].to_numpy(),
-        "name": "Groups of unseen rows",
-        "mode": "markers",
-        "marker": {"color": BLUE, "size": 10},
-    }
-    percents = {"tickformat": ".0%"}
-    return canvas(
-        "Predicted chance", "How often it happened", traces=[perfect, seen], xaxis=percents, yaxis=percents
-    )
+    traces = [
+        line([0, top], [0, top], "Perfect", GREY, 2),
+        dots(table["chance"], table["share"], "Groups of unseen rows", BLUE, 10),
+    ]
+    return canvas("Predicted chance", "How often it happened", traces=traces, xaxis=PERCENT, yaxis=PERCENT)
 
 
 def slice_figure(fit: Fit, found: Slice) -> go.Figure:
     """A line for each column of the slice."""
     table = found.means
     x = table.index.map(literal) if table.index.dtype.kind in "OT" else table.index
+    mode = "lines" if len(table) > 12 else "lines+markers"
+    looks = zip(table.items(), cycle(PALETTE), cycle(("solid", "dash", "dot")))
     traces = [
-        {
-            "x": x.to_numpy(),
-            "y": means.to_numpy(),
-            "name": literal(name),
-            "mode": "lines" if len(table) > 12 else "lines+markers",
-            "line": {"color": PALETTE[k % len(PALETTE)], "dash": ("solid", "dash", "dot")[k % 3]},
-        }
-        for k, (name, means) in enumerate(table.items())
+        line(x, means, literal(name), colour, 2, dash, mode=mode) for (name, means), colour, dash in looks
     ]
     return canvas(
         found.along,
@@ -88,7 +84,7 @@ def slice_figure(fit: Fit, found: Slice) -> go.Figure:
         traces=traces,
         showlegend=len(traces) > 1,
         xaxis={"type": "category"} if table.index.dtype.kind in "OT" else {},
-        yaxis={"tickformat": ".0%"} if fit.target.is_chance else {},
+        yaxis=PERCENT if fit.target.is_chance else {},
     )
 
 
@@ -101,34 +97,22 @@ def best_figure(best: BestSetting) -> go.Figure:
     rows = pd.Index(fit.positions).get_indexer(best.nearest.index)
     own = (best.values[positions, None] - low) / (high - low)
 
-    def marks(values: np.ndarray, name: str, marker: dict[str, object]) -> dict[str, object]:
+    def marks(values: np.ndarray, name: str, *look: Any) -> Trace:
         places = (values[positions] - low) / (high - low)
         lines = np.repeat(np.arange(len(terms)), values.shape[1])
-        return {
-            "x": places.ravel(),
-            "y": lines,
-            "name": name,
-            "mode": "markers",
-            "marker": marker,
-            "hoverinfo": "skip",
-        }
+        return dots(places.ravel(), lines, name, *look, hoverinfo="skip")
 
     traces = [
-        marks(fit.values[:, rows], "Nearest real rows", {"color": faded(BLUE, 0.45), "size": 12}),
-        marks(best.values[:, None], "Best setting", {"color": ORANGE, "size": 14, "symbol": "diamond"}),
+        marks(fit.values[:, rows], "Nearest real rows", faded(BLUE, 0.45), 12),
+        marks(best.values[:, None], "Best setting", ORANGE, 14, "diamond"),
     ]
+    labels = [f"{own_name(term.variable)}: {setting_words(best, term.name).strip('“”')}" for term in terms]
+    ends = [own.min(initial=0) - 0.04, own.max(initial=1) + 0.04]
     return canvas(
         "Place in the range that was seen",
         "Input",
         height=130 + 28 * len(terms),
         traces=traces,
-        xaxis={
-            "tickvals": [0, 0.5, 1],
-            "ticktext": ["Lowest", "Middle", "Highest"],
-            "zeroline": False,
-            "range": [own.min(initial=0) - 0.04, own.max(initial=1) + 0.04],
-        },
-        yaxis=_by_row(
-            [f"{own_name(term.variable)}: {setting_words(best, term.name).strip('“”')}" for term in terms]
-        ),
+        xaxis=ticks(["Lowest", "Middle", "Highest"], [0, 0.5, 1]) | {"zeroline": False, "range": ends},
+        yaxis=row_axis(list(map(literal, labels))) | {"showgrid": True},
     )

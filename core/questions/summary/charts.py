@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from ...charts import BLUE, PALETTE, SKY, canvas, literal
-from ...words import number
+from ...charts import BLUE, PALETTE, SKY, canvas, line, literal, row_bars, ticks
+from ...words import number, shortened
 from .analysis import Key, Summary
 from .text import group_label
 
@@ -49,12 +49,10 @@ def _labels(key: Key, groups: pd.Index) -> list[str]:
 
 
 def _ticks(key: Key, groups: pd.Index) -> dict[str, Any]:
-    """An axis by position, since labels that are cut short may look alike."""
-    texts = [group_label(key, group) for group in groups]
-    short = [text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 1]}…" for text in texts]
-    every = len(texts) // (MOST_GROUPS + 1) + 1
-    ticks = {"tickvals": list(range(len(texts)))[::every], "ticktext": list(map(literal, short))[::every]}
-    return {**ticks, "showgrid": False, "zeroline": False}
+    """A label for each group or, of very many, for every so many."""
+    labels = [literal(shortened(group_label(key, group), _LONGEST_LABEL)) for group in groups]
+    every = len(labels) // (MOST_GROUPS + 1) + 1
+    return ticks(labels[::every], range(0, len(labels), every)) | {"showgrid": False, "zeroline": False}
 
 
 def _legend(grid: pd.DataFrame, keys: list[Key]) -> tuple[list[str], dict[str, Any]]:
@@ -67,54 +65,36 @@ def _legend(grid: pd.DataFrame, keys: list[Key]) -> tuple[list[str], dict[str, A
 
 def _bars(grid: pd.DataFrame, keys: list[Key], title: str, stacked: bool) -> go.Figure:
     names, layout = _legend(grid, keys)
+    written = len(names) == 1 and len(grid) <= MOST_GROUPS
+    hover = {"hovertext": _labels(keys[0], grid.index), "hovertemplate": "%{hovertext}: %{x:,.6~r}"}
+    traces = [
+        row_bars(values, name, colour, textposition="auto", insidetextfont={"color": "white"}, **hover)
+        | {"text": [number(value) if written else "" for value in values]}
+        for name, colour, (_, values) in zip(names, PALETTE, grid.items(), strict=False)
+    ]
     thickness = 30 if stacked else max(30, 16 * len(names))
-    figure = canvas(
+    return canvas(
         title,
         keys[0].name,
         height=min(130 + thickness * len(grid), 760),
+        traces=traces,
         yaxis={**_ticks(keys[0], grid.index), "autorange": "reversed"},
         barmode="stack" if stacked else "group",
         **layout,
     )
-    for name, colour, (_, values) in zip(names, PALETTE, grid.items(), strict=False):
-        figure.add_trace(
-            go.Bar(
-                x=values.to_numpy(),
-                y=list(range(len(grid))),
-                orientation="h",
-                name=name,
-                marker={"color": colour},
-                text=[
-                    number(value, 3) if len(names) == 1 and len(grid) <= MOST_GROUPS else ""
-                    for value in values
-                ],
-                textposition="auto",
-                insidetextfont={"color": "white"},
-                hovertext=_labels(keys[0], grid.index),
-                hovertemplate="%{hovertext}: %{x:,.6~r}",
-            )
-        )
-    return figure
 
 
 def _lines(grid: pd.DataFrame, keys: list[Key], title: str) -> go.Figure:
     names, layout = _legend(grid, keys)
-    figure = canvas(f"{keys[0].name}, by {keys[0].period}", title, **layout)
     # Hollow where the table covers only a part of the period.
     symbols = ["circle-open" if start in keys[0].partial else "circle" for start in grid.index]
-    for name, colour, dash, (_, values) in zip(names, PALETTE, _DASHES, grid.items(), strict=False):
-        figure.add_trace(
-            go.Scatter(
-                x=grid.index,
-                y=values.to_numpy(),
-                name=name,
-                mode="lines+markers" if len(grid) <= 60 or keys[0].partial else "lines",
-                line={"color": colour, "dash": dash},
-                marker={"symbol": symbols},
-                hovertemplate="%{x}: %{y:,.6~r}",
-            )
-        )
-    return figure
+    mode = "lines+markers" if len(grid) <= 60 or keys[0].partial else "lines"
+    look = {"mode": mode, "marker": {"symbol": symbols}, "hovertemplate": "%{x}: %{y:,.6~r}"}
+    traces = [
+        line(grid.index, values, name, colour, 2, dash) | look
+        for name, colour, dash, (_, values) in zip(names, PALETTE, _DASHES, grid.items(), strict=False)
+    ]
+    return canvas(f"{keys[0].name}, by {keys[0].period}", title, traces=traces, **layout)
 
 
 def _cells(grid: pd.DataFrame, keys: list[Key], title: str) -> go.Figure:

@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ...charts import BLUE, MAX_POINTS, SKY, canvas, literal
+from ...charts import BLUE, MAX_POINTS, SKY, canvas, dots, faded, line, literal, row_axis, ticks
 from ...errors import InputError
 from ...stats.arrays import some_rows
 from ...tables.profile import MOST_CORRELATED, Correlations
 from ...tables.roles import Roles
 from ...tables.schema import Table
 from ...tables.time.times import row_times
+from ...words import shortened
 
 
 def glance_figure(table: Table, roles: Roles, height: int) -> go.Figure | None:
@@ -30,15 +31,8 @@ def glance_figure(table: Table, roles: Roles, height: int) -> go.Figure | None:
     if time and not rows.index.is_unique:
         rows, title = rows.groupby(level=0).mean(), f"Average {y}"
     rows = rows.iloc[some_rows(len(rows), MAX_POINTS)].sort_index()
-    points = go.Scatter(
-        x=rows.index,
-        y=rows,
-        mode="lines" if time else "markers",
-        line={"color": BLUE, "width": 1.5},
-        marker={"color": BLUE, "opacity": 0.6},
-        hoverinfo="x+y",
-    )
-    return canvas(across.name, title, height=height, margin={"t": 10}).add_trace(points)
+    marks = line(rows.index, rows, width=1.5) if time else dots(rows.index, rows, "", faded(BLUE, 0.6), 6)
+    return canvas(across.name, title, height=height, traces=[marks | {"hoverinfo": "x+y"}], margin={"t": 10})
 
 
 def _closest(table: Table, outcome: str, inputs: list[str]) -> pd.Index | None:
@@ -55,7 +49,7 @@ def _closest(table: Table, outcome: str, inputs: list[str]) -> pd.Index | None:
 def correlation_figure(found: Correlations) -> go.Figure:
     """The lower triangle, with the values written in while they fit."""
     names = [literal(name) for name in found.matrix.columns]
-    short = [literal(name if len(name) <= 28 else f"{name[:27]}…") for name in map(str, found.matrix.columns)]
+    short = [literal(shortened(name, 28)) for name in found.matrix.columns]
     values = np.where(np.tri(len(names), k=-1, dtype=bool), found.matrix, np.nan)[1:, :-1]
     signs = [
         [f"{value:.2f}".replace("-", "−") if np.isfinite(value) else "" for value in row] for row in values
@@ -79,9 +73,7 @@ def correlation_figure(found: Correlations) -> go.Figure:
         ygap=2,
         colorbar={"title": {"text": "Correlation"}, "thickness": 14},
     )
-    axis = {"tickvals": list(range(len(names) - 1)), "showgrid": False, "zeroline": False}
-    return canvas(
-        height=min(200 + 30 * len(names), 760),
-        xaxis={**axis, "ticktext": short[:-1]},
-        yaxis={**axis, "ticktext": short[1:], "autorange": "reversed"},
-    ).add_trace(cells)
+    across = ticks(short[:-1]) | {"showgrid": False, "zeroline": False}
+    return canvas(height=min(200 + 30 * len(names), 760), xaxis=across, yaxis=row_axis(short[1:])).add_trace(
+        cells
+    )

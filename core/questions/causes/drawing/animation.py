@@ -7,8 +7,24 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from ....charts import BLUE, DIVERGING, GREY, ORANGE, RED, Trace, canvas, faded, literal
-from ....words import number
+from ....charts import (
+    BLUE,
+    DIVERGING,
+    GREY,
+    ORANGE,
+    RED,
+    Trace,
+    canvas,
+    dots,
+    faded,
+    heatmap,
+    line,
+    literal,
+    row_bars,
+    texts,
+    ticks,
+)
+from ....words import number, shortened
 from ..formation import Formation, Stage
 from ..method_text import stage_caption
 from .figure import PAGE_WIDTH, joined
@@ -105,33 +121,20 @@ def _buttons(index: int, last: int, lift: int) -> dict[str, Any]:
     }
 
 
-def _short(name: object, longest: int) -> str:
-    text = str(name)
-    return literal(text if len(text) <= longest else text[: longest - 1] + "…")
-
-
 def _graph(
     formation: Formation, stage: Stage, longest: int, at: float, waiting: Collection[int] = ()
 ) -> list[Trace]:
     """The columns down the page in their order, ending at `at`, and the arrows as arcs to their right."""
     count = len(stage.order)
     row = np.argsort(stage.order)
-    labels = [
-        _short(name, longest) if each in waiting else f"{row[each] + 1}. {_short(name, longest)}"
-        for each, name in enumerate(formation.names)
-    ]
-    nodes = {
-        "type": "scatter",
+    names = [literal(shortened(name, longest)) for name in formation.names]
+    labels = [name if each in waiting else f"{row[each] + 1}. {name}" for each, name in enumerate(names)]
+    colours = [ORANGE if each == stage.subject else GREY for each in range(count)]
+    symbols = ["circle-open" if each in waiting else "circle" for each in range(count)]
+    nodes = dots(np.full(count, at), row, "", colours, 13, symbols) | {
         "mode": "markers+text",
-        "x": np.full(count, at),
-        "y": row,
         "text": [f"<b>{label}</b>" if each == stage.subject else label for each, label in enumerate(labels)],
         "textposition": "middle left",
-        "marker": {
-            "size": 13,
-            "color": [ORANGE if each == stage.subject else GREY for each in range(count)],
-            "symbol": ["circle-open" if each in waiting else "circle" for each in range(count)],
-        },
     }
     turn = np.linspace(0, np.pi, 25 if count <= 15 else 11)
 
@@ -141,21 +144,14 @@ def _graph(
         bulge = (0.97 - at) * (np.abs(effects - causes) / max(1, count - 1)) ** 0.8
         x = at + 0.022 + bulge * np.sin(turn)
         y = (causes + effects) / 2 - ((effects - causes) / 2 - _APART) * np.cos(turn)
-        line = {"color": colour, "width": width, "dash": dash}
-        return {"type": "scatter", "mode": "lines", "line": line} | joined(np.stack([x, y], axis=2))
+        return line(*joined(np.stack([x, y], axis=2)), "", colour, width, dash)
 
     reached = row[np.nan_to_num(stage.matrix).any(axis=0)]
-    heads = {
-        "type": "scatter",
-        "mode": "markers",
-        "x": np.full(len(reached), at + 0.009),
-        "y": reached - _APART,
-    }
     return [
         arcs(np.isnan(stage.matrix), faded(GREY, 0.5 if count <= 15 else 0.25), 1),
         arcs(stage.matrix > 0, BLUE, 2),
         arcs(stage.matrix < 0, RED, 2, "dash"),
-        heads | {"marker": {"symbol": "arrow-left", "size": 11, "color": GREY}},
+        dots(np.full(len(reached), at + 0.009), reached - _APART, "", GREY, 11, "arrow-left"),
         nodes,
     ]
 
@@ -185,18 +181,13 @@ def _scores_and_graph(formation: Formation, stage: Stage, longest: int) -> tuple
     known = np.isfinite(scores)
     # Scores span many powers of ten, and only the smallest matters.
     lengths = np.where(known, (scores / max(scores[known].max(initial=0), 1e-300)) ** 0.25, 0)
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": 0.55 * _BARS_END * lengths + 0.002,
-        "y": row[waiting],
-        "width": 0.6,
+    colours = [ORANGE if each == stage.subject else GREY for each in waiting]
+    evidence = row_bars(0.55 * _BARS_END * lengths + 0.002, "", colours, y=row[waiting], width=0.6) | {
         "text": [number(score, 2) if np.isfinite(score) else "later tier" for score in scores],
         "textposition": "outside",
         "constraintext": "none",
-        "marker": {"color": [ORANGE if each == stage.subject else GREY for each in waiting]},
     }
-    traces = [bars, *_graph(formation, stage, longest, _NAMES_END, waiting[1:].tolist())]
+    traces = [evidence, *_graph(formation, stage, longest, _NAMES_END, waiting[1:].tolist())]
     heading = "Evidence of being an effect (no unit)" if len(waiting) else ""
     return _frame(traces, len(row), heading, {"visible": False})
 
@@ -208,29 +199,13 @@ def _grid_and_graph(formation: Formation, stage: Stage, longest: int) -> tuple[l
     values = stage.grid[np.ix_(stage.order, stage.order)].round(2)
     across = (np.arange(count) + 0.5) * _GRID_END / count
     limit = 1.7 * np.abs(values).max() or 1  # Pale enough for the figures on top to be read.
-    cells: Trace = {
-        "type": "heatmap",
-        "x": across,
-        "z": values,
-        "zmin": -limit,
-        "zmax": limit,
-        "colorscale": DIVERGING,
-    }
     roomy = longest == _LONGEST_NAME
     in_full = count <= (10 if roomy else 4)
     rows, columns = np.nonzero(values if in_full else np.abs(values) >= 0.2)
-    texts = [f"{value:.2f}" if in_full else "+" if value > 0 else "−" for value in values[rows, columns]]
-    figures: Trace = {
-        "type": "scatter",
-        "mode": "text",
-        "x": across[columns],
-        "y": rows,
-        "text": texts,
-        "textfont": {"size": 11},
-    }
+    figures = [f"{value:.2f}" if in_full else "+" if value > 0 else "−" for value in values[rows, columns]]
     traces = [
-        cells | {"showscale": False, "xgap": 1, "ygap": 1},
-        figures,
+        heatmap(values, DIVERGING, x=across, zmin=-limit, zmax=limit, showscale=False),
+        texts(across[columns], rows, figures, size=11),
         *_graph(formation, stage, longest, _NODES_BESIDE_GRID if roomy else _NODES_BESIDE_GRID + 0.08),
     ]
     unmixing = stage.kind in ("found", "permuted", "scaled")
@@ -239,9 +214,7 @@ def _grid_and_graph(formation: Formation, stage: Stage, longest: int) -> tuple[l
         if unmixing
         else "B: effect (row) per cause, in standard deviations"
     )
-    x_axis = {
-        "tickvals": across,
-        "ticktext": [str(place + 1) for place in range(count)],
+    x_axis = ticks([str(place + 1) for place in range(count)], across) | {
         "showgrid": False,
         "zeroline": False,
         "automargin": False,  # Margins that change between frames leave the labels behind.

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ....charts import GREY, ORANGE, canvas, faded, literal
+from ....charts import GREY, ORANGE, Trace, canvas, dots, faded, line, literal, texts
 from .layout import FONT, Box, Placement, lay_out
 from .strokes import HEADS, LINES, SIGN_WORDS, Stroke, strokes
 
@@ -66,11 +66,11 @@ def graph_figure(
     )
 
 
-def joined(lines: Iterable[np.ndarray]) -> dict[str, np.ndarray]:
-    """Several lines of points [x, y] as the x and y of one trace."""
+def joined(lines: Iterable[np.ndarray]) -> tuple[Any, Any]:
+    """Several lines of points [x, y] as the x and the y of one trace."""
     gap = np.full((1, 2), np.nan)
-    points = np.vstack([gap[:0], *(part for line in lines for part in (line, gap))]).astype(np.float32)
-    return {"x": points[:, 0], "y": points[:, 1]}
+    x, y = np.vstack([gap[:0], *(part for each in lines for part in (each, gap))]).astype(np.float32).T
+    return x, y
 
 
 def _outline(box: Box) -> np.ndarray:
@@ -78,73 +78,51 @@ def _outline(box: Box) -> np.ndarray:
     return corners * (box.width / 2, box.height / 2) + (box.x, box.y)
 
 
-_QUIET: dict[str, Any] = {"type": "scatter", "showlegend": False, "hoverinfo": "skip"}
+def _boxes(layout: Placement, marked: Collection[str], zoom: float) -> list[Trace]:
+    frames = []
+    for is_marked, colour, opacity, width in ((False, GREY, 0.12, 1), (True, ORANGE, 0.2, 3)):
+        x, y = joined(_outline(box) for name, box in layout.boxes.items() if (name in marked) == is_marked)
+        frames.append(
+            line(x, y, "", colour, width, fill="toself", fillcolor=faded(colour, opacity), hoverinfo="skip")
+        )
+    boxes = layout.boxes.values()
+    names = ["<br>".join(map(literal, box.lines)) for box in boxes]
+    x, y = [box.x for box in boxes], [box.y for box in boxes]
+    return [*frames, texts(x, y, names, size=round(FONT * zoom, 1), weight=600)]
 
 
-def _boxes(layout: Placement, marked: Collection[str], zoom: float) -> list[dict[str, Any]]:
-    boxes = layout.boxes
-    frames = [
-        _QUIET
-        | joined(_outline(box) for name, box in boxes.items() if (name in marked) == is_marked)
-        | {"mode": "lines", "fill": "toself", "fillcolor": faded(colour, opacity)}
-        | {"line": {"color": colour, "width": 1 + 2 * is_marked}}
-        for is_marked, colour, opacity in ((False, GREY, 0.12), (True, ORANGE, 0.2))
-    ]
-    labels = {
-        "mode": "text",
-        "x": [box.x for box in boxes.values()],
-        "y": [box.y for box in boxes.values()],
-        "text": ["<br>".join(map(literal, box.lines)) for box in boxes.values()],
-        "textfont": {"size": round(FONT * zoom, 1), "weight": 600},
-    }
-    return [*frames, _QUIET | labels]
-
-
-def _lines(layout: Placement, drawn: list[Stroke], zoom: float) -> list[dict[str, Any]]:
+def _lines(layout: Placement, drawn: list[Stroke], zoom: float) -> list[Trace]:
     alike = defaultdict(list)
     for stroke in drawn:
         route = layout.routes[stroke.link].copy()
         if stroke.head != "none":  # A line would blunt the arrowhead, or fill a hollow one.
             route[-1, 1] -= (12 if stroke.head == "found" else 9) * layout.heading(stroke.link)
         alike[faded(stroke.colour, stroke.opacity), stroke.width * zoom**2, stroke.dash].append(route)
-    return [
-        _QUIET | joined(routes) | {"mode": "lines", "line": {"color": colour, "width": width, "dash": dash}}
-        for (colour, width, dash), routes in alike.items()
-    ]
+    return [line(*joined(routes), "", *look, hoverinfo="skip") for look, routes in alike.items()]
 
 
-def _heads(layout: Placement, drawn: list[Stroke], zoom: float) -> dict[str, Any]:
+def _heads(layout: Placement, drawn: list[Stroke], zoom: float) -> Trace:
     arrows = [stroke for stroke in drawn if stroke.head != "none"]
-    return _QUIET | {
-        "mode": "markers",
-        "x": [layout.routes[stroke.link][-1, 0] for stroke in arrows],
-        "y": [layout.routes[stroke.link][-1, 1] for stroke in arrows],
-        "marker": {
-            "symbol": [
-                _HEAD_SYMBOLS[layout.heading(stroke.link)] + ("-open" if stroke.head == "found" else "")
-                for stroke in arrows
-            ],
-            "size": np.array([(11 + stroke.width / 2) * zoom for stroke in arrows]),
-            "color": [faded(stroke.colour, stroke.opacity) for stroke in arrows],
-            "line": {"width": np.array([2 if stroke.head == "found" else 0 for stroke in arrows])},
-            "opacity": 1,
-        },
-        "unselected": {"marker": {"opacity": 1}},
-    }
+    x, y = np.reshape([layout.routes[stroke.link][-1] for stroke in arrows], (-1, 2)).T
+    symbols = [
+        _HEAD_SYMBOLS[layout.heading(stroke.link)] + ("-open" if stroke.head == "found" else "")
+        for stroke in arrows
+    ]
+    colours = [faded(stroke.colour, stroke.opacity) for stroke in arrows]
+    sizes = np.array([(11 + stroke.width / 2) * zoom for stroke in arrows])
+    outlines = np.array([2 if stroke.head == "found" else 0 for stroke in arrows])
+    heads = dots(x, y, "", colours, sizes, symbols, marker={"line": {"width": outlines}, "opacity": 1})
+    return heads | {"hoverinfo": "skip", "unselected": {"marker": {"opacity": 1}}}
 
 
-def _signs(layout: Placement, drawn: list[Stroke], zoom: float) -> dict[str, Any]:
-    return _QUIET | {
+def _signs(layout: Placement, drawn: list[Stroke], zoom: float) -> Trace:
+    x, y = np.reshape([layout.middles[stroke.link] for stroke in drawn], (-1, 2)).T
+    colours = [faded(stroke.colour, stroke.opacity if stroke.sign else 0) for stroke in drawn]
+    symbols = ["diamond" if stroke.line == "Required by you" else "circle" for stroke in drawn]
+    return dots(x.tolist(), y.tolist(), "", colours, 16 * zoom, symbols) | {
         "mode": "markers+text",
-        "x": [layout.middles[stroke.link][0] for stroke in drawn],
-        "y": [layout.middles[stroke.link][1] for stroke in drawn],
         "text": [stroke.sign for stroke in drawn],
         "textfont": {"color": "white", "size": 13 * zoom, "weight": "bold"},
-        "marker": {
-            "size": 16 * zoom,
-            "symbol": ["diamond" if stroke.line == "Required by you" else "circle" for stroke in drawn],
-            "color": [faded(stroke.colour, stroke.opacity if stroke.sign else 0) for stroke in drawn],
-        },
         "customdata": [[str(name) for name in stroke.link] for stroke in drawn],
         "hovertext": [stroke.hover for stroke in drawn],
         "hoverinfo": "text",
@@ -168,36 +146,23 @@ def _label(layout: Placement, stroke: Stroke, zoom: float) -> dict[str, Any]:
     }
 
 
-def _key(drawn: list[Stroke]) -> list[dict[str, Any]]:
-    def entry(name: str, **look: Any) -> dict[str, Any]:
-        return {"type": "scatter", "x": [None], "y": [None], "name": name, "mode": "lines", **look}
-
+def _key(drawn: list[Stroke]) -> list[Trace]:
+    """Marks that stand only in the legend."""
+    nowhere = [None], [None]
     colours = {stroke.sign: stroke.colour for stroke in drawn}
     lines = {stroke.line for stroke in drawn}
     heads = {stroke.head for stroke in drawn if stroke.line or stroke.head == "none"}
     symbols = {"given": "triangle-down", "found": "triangle-down-open", "none": "line-ns-open"}
+    outline = {"line": {"width": 2, "color": GREY}}
     return [
         *(
-            entry(f"{sign} {word}", line={"color": colours[sign], "width": 3})
+            line(*nowhere, f"{sign} {word}", colours[sign])
             for sign, word in SIGN_WORDS.items()
             if sign in colours
         ),
+        *(line(*nowhere, name, GREY, dash=dash) for name, dash in LINES.items() if name in lines),
         *(
-            entry(name, line={"color": GREY, "dash": dash, "width": 3})
-            for name, dash in LINES.items()
-            if name in lines
-        ),
-        *(
-            entry(
-                name,
-                mode="markers",
-                marker={
-                    "color": GREY,
-                    "size": 11,
-                    "symbol": symbols[head],
-                    "line": {"width": 2, "color": GREY},
-                },
-            )
+            dots(*nowhere, name, GREY, 11, symbols[head], marker=outline)
             for head, name in HEADS.items()
             if head in heads
         ),

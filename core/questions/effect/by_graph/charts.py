@@ -1,11 +1,21 @@
 """The pictures of a what-if: its paths on the graph, the outcome's drivers, and what moves downstream."""
 
-from typing import Any
-
 import pandas as pd
 import plotly.graph_objects as go
 
-from ....charts import BLUE, GREY, ORANGE, RED, canvas, faded, literal
+from ....charts import (
+    BLUE,
+    GREY,
+    ORANGE,
+    RED,
+    by_sign,
+    canvas,
+    error_bars,
+    faded,
+    literal,
+    row_axis,
+    row_bars,
+)
 from ....words import number
 from ...causes.drawing.figure import PAGE_WIDTH, graph_figure, neighbourhood
 from ...causes.graph import Graph
@@ -32,49 +42,23 @@ def paths_figure(graph: Graph, result: WhatIf, width: float = PAGE_WIDTH) -> go.
 
 def _bars(table: pd.DataFrame, labels: list[str], colours: list[str], x_title: str) -> go.Figure:
     """`table` has estimate, lower, upper and in_doubt. A bar in doubt is hatched, and says so."""
-    rows = list(range(len(table)))
-    bars = [
-        {
-            "type": "bar",
-            "x": alike["estimate"].to_numpy(),
-            "y": alike["row"].to_numpy(),
-            "orientation": "h",
-            "width": 0.6,
-            "marker": {"color": faded(str(colour), 0.55), "pattern": {"shape": "/" if doubt else ""}},
-            "error_x": {
-                "array": (alike["upper"] - alike["estimate"]).to_numpy(),
-                "arrayminus": (alike["estimate"] - alike["lower"]).to_numpy(),
-                "color": GREY,
-            },
-            "hoverinfo": "x",
-        }
-        for (colour, doubt), alike in table.assign(row=rows, colour=colours).groupby(["colour", "in_doubt"])
-    ]
-    ticks = [
-        f"{label} (in doubt)" if doubt else label
-        for label, doubt in zip(labels, table["in_doubt"], strict=True)
-    ]
-    names = {
-        "tickmode": "array",
-        "tickvals": rows,
-        "ticktext": ticks,
-        "autorange": "reversed",
-        "showgrid": False,
-    }
-    axes: dict[str, Any] = {
-        "yaxis": names,
-        "xaxis": {"zeroline": True},
-        "barmode": "overlay",
-        "showlegend": False,
-    }
-    return canvas(x_title, height=110 + 40 * len(table), traces=bars, **axes)
+    errors = error_bars(table["estimate"], table["lower"], table["upper"], GREY)
+    hatching = {"pattern": {"shape": ["/" if doubt else "" for doubt in table["in_doubt"]]}}
+    pale = [faded(colour, 0.55) for colour in colours]
+    trace = row_bars(table["estimate"], "", pale, width=0.6, marker=hatching, error_x=errors, hoverinfo="x")
+    rows = row_axis(
+        [
+            label + " (in doubt)" * doubt
+            for label, doubt in zip(labels, table["in_doubt"].tolist(), strict=True)
+        ]
+    )
+    return canvas(x_title, height=110 + 40 * len(table), traces=[trace], xaxis={"zeroline": True}, yaxis=rows)
 
 
 def drivers_figure(result: WhatIf) -> go.Figure:
     drivers = result.distinct_drivers.dropna().head(_MOST_BARS)
     labels = [f"{literal(name)}, if {number(step)} higher" for name, step in drivers["step"].items()]
-    colours = [BLUE if estimate > 0 else RED for estimate in drivers["estimate"]]
-    return _bars(drivers, labels, colours, f"Change in {result.effect.outcome}")
+    return _bars(drivers, labels, by_sign(drivers["estimate"]), f"Change in {result.effect.outcome}")
 
 
 def scenario_figure(result: WhatIf) -> go.Figure:
