@@ -31,6 +31,10 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def uncapitalised(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """`counted(1200, "row")` is "1,200 rows"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
@@ -58,15 +62,25 @@ def number(value: float, digits: int = 3) -> str:
     if not 1e-5 <= abs(value) < 1e15:
         text = f"{value:.{digits - 1}e}"
     else:
-        decimals = max(0, digits - 1 - math.floor(math.log10(abs(value))))
+        decimals = max(0, decimals_for(value, digits))
         text = f"{value:,.{decimals}f}"
         text = text.rstrip("0").rstrip(".") if decimals else text
     return text.replace("-", "−")
 
 
-def percent(share: float) -> str:
+def significant(value: float, digits: int) -> float:
+    """Rounded to so many digits, even before the point."""
+    return float(f"{value:.{digits}g}")
+
+
+def decimals_for(size: float, digits: int = 3) -> int:
+    """The decimals that show so many digits of `size`. Negative for tens, hundreds and so on."""
+    return digits - 1 - math.floor(math.log10(abs(size)))
+
+
+def percent(share: float, *, signed: bool = False) -> str:
     """0.123 is "12%", and 0.0123 is "1.2%"."""
-    return f"{number(100 * share, 2)}%" if math.isfinite(share) else "unknown"
+    return amount(100 * share, "%", 2, signed=signed)
 
 
 def amount(value: float, unit: str = "", digits: int = 3, *, signed: bool = False) -> str:
@@ -93,6 +107,16 @@ def difference(value: float, unit: str = "", digits: int = 3, *, signed: bool = 
     if unit == FRACTION:
         return difference(100 * value, "%", digits, signed=signed)
     return amount(value, "percentage points" if unit == "%" else unit, digits, signed=signed)
+
+
+def exact_percent(level: float) -> str:
+    """For what the user has set, such as a band's level: 0.975 is "97.5%"."""
+    return f"{100 * level:g}%"
+
+
+def chance_words(chance: float) -> str:
+    """A chance is never rounded to a certainty."""
+    return "over 99%" if 0.995 <= chance < 1 else "under 0.1%" if 0 < chance < 0.001 else percent(chance)
 
 
 def unit_step(deviation: float) -> float:

@@ -42,8 +42,7 @@ except InputError:
 with st.sidebar:
     preparation = preparing.preparation_controls(project, described.frame)
 if previewing and preparation != project.choices.preparation:
-    state.load(project.choose(preparation=preparation))
-    st.rerun()
+    state.switch(project.choose(preparation=preparation))
 if not previewing:
     state.remember(preparation=preparation)
     project = state.project()

@@ -17,15 +17,15 @@ answer = drivers_answer(work.project.choose(drivers=settings), jobs.run)
 found = answer.result
 answers.present(answer)
 
-view = controls.view(["Each driver", "Segments", "One row", "All columns"], key="drivers-view")
-if view == "Each driver":
-    views.each_driver(found)
-elif view == "Segments":
-    views.segments(found)
-elif view == "One row":
-    views.one_row(found, work.frame)
-else:
-    views.all_columns(found)
+match controls.view(["Each driver", "Segments", "One row", "All columns"], key="drivers-view"):
+    case "Each driver":
+        views.each_driver(found)
+    case "Segments":
+        views.segments(found)
+    case "One row":
+        views.one_row(found, work.frame)
+    case "All columns":
+        views.all_columns(found)
 
 views.next_steps(found, work.frame)
 answers.footnotes(answer)

@@ -14,9 +14,8 @@ from plotly.offline import get_plotlyjs
 
 from ..charts import PICTURE_CONFIG
 from ..project import Project
-from ..questions.grading import GRADE_WORDS, Finding
+from ..questions.grading import GRADE_WORDS, worst_first
 from ..questions.pins import PinnedAnswer
-from ..stats.checks import WORST_FIRST
 from ..version import VERSION
 from ..words import number
 from .record import advice, data_notes, rerun_notes, settings_rows, title_of
@@ -40,14 +39,10 @@ def _chart(figure: go.Figure) -> Markup:
     return Markup(pio.to_json(printed, validate=False))
 
 
-def _worst_first(checks: Sequence[Finding]) -> list[Finding]:
-    return sorted(checks, key=lambda check: WORST_FIRST.index(check.status))
-
-
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
 )
-_TEMPLATES.filters |= {"cell": _cell, "chart": _chart, "settings": settings_rows, "worst_first": _worst_first}
+_TEMPLATES.filters |= {"cell": _cell, "chart": _chart, "settings": settings_rows, "worst_first": worst_first}
 
 
 def report(project: Project, pinned: Sequence[PinnedAnswer]) -> bytes:

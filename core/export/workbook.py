@@ -17,6 +17,7 @@ from ..project import Choices, Project
 from ..questions.grading import GRADE_WORDS
 from ..questions.pins import PinnedAnswer
 from ..version import VERSION
+from ..words import decimals_for
 from .record import advice, data_notes, rerun_notes, settings_rows, title_of
 from .text import flat
 
@@ -121,7 +122,7 @@ def _number_format(column: pd.Series) -> str:
     fractions = sizes[sizes % 1 > 0]
     if fractions.empty or fractions.min() < _SMALLEST_FIXED:
         return "General"
-    return f"#,##0.{'0' * (2 - math.floor(math.log10(fractions.min())))}".rstrip(".")
+    return f"#,##0.{'0' * decimals_for(fractions.min())}".rstrip(".")
 
 
 def _write_cell(sheet: Any, row: int, column: int, value: Any, look: Any) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..notes import Note, Weight
-from ..stats.checks import GRADE_OF, Grade, Status, worst
+from ..stats.checks import GRADE_OF, WORST_FIRST, Grade, Status, worst
 
 GRADE_WORDS: dict[Grade, str] = {"good": "Reliable", "fair": "Use with care", "poor": "Do not rely on this"}
 
@@ -48,3 +48,7 @@ class Story:
     @property
     def verdict(self) -> Verdict:
         return judge(self.checks)
+
+
+def worst_first(findings: Sequence[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: WORST_FIRST.index(finding.status))

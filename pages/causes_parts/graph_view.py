@@ -9,8 +9,8 @@ import streamlit as st
 from core.project import Project
 from core.questions.causes.arrow_text import arrow_story, edges_table
 from core.questions.causes.charts import arrow_figure
+from core.questions.causes.drawing.figure import first_focus, result_figure, visible_part
 from core.questions.causes.drawing.files import to_dot, to_graphml, to_svg
-from core.questions.causes.drawing.parts import first_focus, result_figure, visible_part
 from core.questions.causes.graph import Graph
 from core.questions.causes.settings import CausalSettings
 from core.questions.causes.text import outcome_of, tally
@@ -60,16 +60,16 @@ def _part_to_show(graph: Graph) -> tuple[str | None, tuple[str, ...]]:
         shown = controls.choose(
             "Show", list(_FILTERS), None, key="causes-filter", help=tip, persist_state="session"
         )
-        focus = controls.choose(
+        focus = controls.choose_or_none(
             "Focus on",
-            ["", *sorted(graph.order, key=str)],
+            sorted(graph.order, key=str),
             first_focus(graph),
             key=f"causes-focus-{first_focus(graph)}",
             help="Draw only one column's nearer causes and effects.",
-            names=lambda name: str(name) or "The whole graph",
+            none="The whole graph",
             persist_state="session",
         )
-    return focus or None, _FILTERS[shown]
+    return focus, _FILTERS[shown]
 
 
 def onward(graph: Graph, project: Project) -> None:
@@ -85,8 +85,7 @@ def onward(graph: Graph, project: Project) -> None:
         if outcome is not None and levers:
             label = show.plain(f"What if “{levers[0]}” changed?")
             if st.button(label, icon=":material/tune:", type="tertiary"):
-                state.load(project.choose(effect=EffectSettings(levers[0], outcome)))
-                st.switch_page(show.page("what_if"))
+                state.switch(project.choose(effect=EffectSettings(levers[0], outcome)), "what_if")
 
 
 def table(graph: Graph) -> None:

@@ -55,17 +55,11 @@ def _rules(settings: CausalSettings) -> None:
     for index, (kind, arrow) in enumerate(listed):
         label = show.plain(f"{kind.capitalize()}: {arrow[0]} → {arrow[1]}")
         gone = (kind, arrow) not in standing
-        if (
-            st.button(
-                f"~~{label}~~" if gone else label,
-                f"causes-rule-{index}",
-                "Removed." if gone else "Remove this.",
-                icon=":material/close:",
-                type="tertiary",
-                disabled=gone,
-            )
-            and not gone
-        ):
+        label, tip = (f"~~{label}~~", "Removed.") if gone else (label, "Remove this.")
+        pressed = st.button(
+            label, f"causes-rule-{index}", tip, icon=":material/close:", type="tertiary", disabled=gone
+        )
+        if pressed and not gone:
             rest = replace(known, **{kind: tuple(each for each in getattr(known, kind) if each != arrow)})
             state.remember(causes=replace(settings, knowledge=rest or None))
             st.rerun()
@@ -89,9 +83,6 @@ def arrow_buttons(
     for label in labels:
         kind, added, tip = actions[label]
         if row.button(label, f"{place}-{label}", tip):
-            try:
+            with show.refusal():
                 more = replace(known, **{kind: (*getattr(known, kind), added)})
-            except InputError as contradiction:
-                show.error(str(contradiction))
-            else:
                 state.override(causes=replace(settings, knowledge=more))

@@ -46,14 +46,8 @@ def search_settings(work: state.Workspace, search: SearchedTable) -> CausalSetti
     usual = tuple(_usual(search))
     with st.sidebar:
         _outcome_control(work, offered)
-        method = controls.choose(
-            "Method",
-            METHODS,
-            start.method,
-            key="causes-method",
-            help=_METHOD_HELP,
-            names=METHOD_NAMES.__getitem__,
-        )
+        methods = {name: METHOD_NAMES[name] for name in METHODS}
+        method = controls.choose("Method", methods, start.method, key="causes-method", help=_METHOD_HELP)
         tip = "Include anything that might drive two of the others: a cause that is left out misleads."
         with st.expander("Columns"):
             columns = controls.choose_many(
@@ -80,14 +74,9 @@ def _advanced(start: CausalSettings, search: SearchedTable) -> CausalSettings:
     longest = start.longest_delay
     if search.roles.time:
         tip = "How many periods back to look for causes. Empty stands for 4, or 7 days."
+        key = state.key("causes-delay")
         longest = box.number_input(
-            "Longest delay",
-            0,
-            MAX_DELAY,
-            longest,
-            key=state.key("causes-delay"),
-            help=tip,
-            placeholder="Automatic",
+            "Longest delay", 0, MAX_DELAY, longest, key=key, help=tip, placeholder="Automatic"
         )
     tip = "Refits on redrawn rows, which show what recurs. 0 skips the verdicts and checks."
     resamples = box.number_input(
@@ -122,16 +111,14 @@ def _outcome_control(work: state.Workspace, offered: list[str]) -> None:
     table = described_table(work.project, jobs.run)
     stated = stated_roles(work.project, jobs.run)
     options = [name for name in table.frame if work.choices.preparation.name_of(name) in offered]
-    current = stated.outcome if stated.outcome in options else ""
-    outcome = controls.choose(
+    current = stated.outcome if stated.outcome in options else None
+    outcome = controls.choose_or_none(
         "Outcome",
-        ["", *options],
+        options,
         current,
         key=f"causes-outcome-{stated.outcome}",
         help="It is taken to cause nothing but its consequences. With none, the data decide every direction.",
-        names=lambda name: str(name) or "None: let the data decide",
+        none="None: let the data decide",
     )
     if outcome != current:
-        state.override(
-            roles=jobs.run("Looking for consequences", roles_about, table, stated, outcome or None)
-        )
+        state.override(roles=jobs.run("Looking for consequences", roles_about, table, stated, outcome))

@@ -24,11 +24,11 @@ def checks(graph: Graph) -> None:
     for check in sorted(graph.checks, key=lambda check: WORST_FIRST.index(check.status)):
         finding = check_finding(graph, check)
         if check.status == "passed":
-            show.finding(finding)
+            show.findings(finding)
             continue
         words, picture = st.container(border=True).columns([2, 3])
         with words:
-            show.finding(finding)
+            show.findings(finding)
         with picture:
             figure = jobs.run(f"Drawing the check of {check.kind}", check_figure, graph, check)
             show.chart(figure, f"The evidence for the check: {finding.title}", key=f"check-{check.kind}")
@@ -89,8 +89,5 @@ def pair(table: Table, graph: Graph) -> None:
         with side:
             show.text(direction_caption(direction))
             for figure, shown in zip(direction_figures(direction), ("curve", "noise"), strict=True):
-                show.chart(
-                    figure,
-                    f"The {shown}, if {direction.cause} is the cause",
-                    key=f"{shown}-{direction.cause}",
-                )
+                alt = f"The {shown}, if {direction.cause} is the cause"
+                show.chart(figure, alt, key=f"{shown}-{direction.cause}")

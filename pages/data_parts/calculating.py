@@ -1,5 +1,6 @@
 """Adding a calculated column, by clicks."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 from typing import Any
@@ -15,7 +16,7 @@ from core.tables.filters import filter_choices
 from core.tables.schema import Table
 from core.tables.settings import ARITHMETIC, CONDITIONS, DATE_PARTS, Calculation
 from core.tables.variables import Variable
-from core.words import quoted
+from core.words import quoted, unquoted
 from pages.widgets import controls, jobs, show, state
 
 from . import carrying
@@ -44,7 +45,7 @@ def _offer(project: Project, table: Table, step: Calculation) -> None:
         if earlier == replace(step, name=earlier.name):
             st.success(show.plain(f"Added, as {quoted(earlier.name)}."), icon=":material/check:")
             return
-    suggested = describe(step).replace("“", "").replace("”", "").removeprefix("the ").removeprefix("whether ")
+    suggested = unquoted(describe(step)).removeprefix("the ").removeprefix("whether ")
     if step.operation == "bands":
         suggested = f"{step.column} band"
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -58,8 +59,7 @@ def _offer(project: Project, table: Table, step: Calculation) -> None:
     if add:
         steps, roles = project.choices.preparation, project.choices.roles
         steps = replace(steps, calculated=(*steps.calculated, step))
-        state.load(project.choose(preparation=steps, roles=roles and with_inherited_role(roles, step)))
-        st.rerun()
+        state.switch(project.choose(preparation=steps, roles=roles and with_inherited_role(roles, step)))
     show.table(
         preview[[*sources, step.name]].head(_PREVIEW_ROWS), "The new column's first rows", width="content"
     )
@@ -86,7 +86,7 @@ def _remove(project: Project, step: Calculation) -> None:
     state.load(replace(project, choices=choices))
 
 
-def _pick(label: str, options: list[Any], help: str, **extra: Any) -> Any:
+def _pick(label: str, options: Iterable[Any], help: str, **extra: Any) -> Any:
     key = f"calculate-{st.session_state['calculate-way']}-{label}"
     return controls.choose(label, options, None, key=key, help=help, width=220, **extra)
 
@@ -122,7 +122,7 @@ def _arithmetic(frame: pd.DataFrame) -> Calculation | None:
     column = _column(frame, "biufmM" if several_dates else "biufm", "numbers")
     dated = column.dtype.kind == "M"
     operations = ["minus"] if dated else list(ARITHMETIC)
-    operation = _pick("Operation", operations, "A date minus a date gives days.", names=ARITHMETIC.get)
+    operation = _pick("Operation", operations, "A date minus a date gives days.", format_func=ARITHMETIC.get)
     operand = _operand(frame, column, condition=False)
     return Calculation("new", column.name, operation, **operand) if operand else None
 
@@ -149,14 +149,16 @@ def _bands(frame: pd.DataFrame) -> Calculation | None:
 
 def _date_part(frame: pd.DataFrame) -> Calculation:
     column = _column(frame, "M", "dates")
-    part = _pick("Part", list(DATE_PARTS), "Weeks are numbered as in ISO 8601.", names=DATE_PARTS.get)
+    part = _pick("Part", DATE_PARTS, "Weeks are numbered as in ISO 8601.")
     return Calculation("new", column.name, part)
 
 
 def _condition(frame: pd.DataFrame) -> Calculation | None:
     column = frame[_pick("Column", list(frame.columns), "What the new column is made from.")]
     tests = list(CONDITIONS) if column.dtype.kind in "iufmM" else ["equals", "is_blank"]
-    test = _pick("Yes where it", tests, "In other rows it is No, or blank if unknown.", names=CONDITIONS.get)
+    test = _pick(
+        "Yes where it", tests, "In other rows it is No, or blank if unknown.", format_func=CONDITIONS.get
+    )
     if test == "is_blank":
         return Calculation("new", column.name, test)
     if test != "equals":

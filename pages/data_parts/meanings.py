@@ -40,8 +40,7 @@ def meaning_controls(project: Project, table: Table) -> None:
     if steps == start:
         steps = _order(table.schema[name], start)
     if steps != start:
-        state.load(project.choose(preparation=steps))
-        st.rerun()
+        state.switch(project.choose(preparation=steps))
 
 
 def _said(steps: Preparation, said: ColumnKind) -> Preparation:
@@ -52,10 +51,9 @@ def _kind(table: Table, as_read: Table, name: str, steps: Preparation) -> Prepar
     current = table.schema[name].kind
     kind = controls.choose(
         "Kind",
-        list(dict.fromkeys([*possible_kinds(as_read, name), *possible_kinds(table, name)])),
+        {kind: KIND_WORDS[kind] for each in (as_read, table) for kind in possible_kinds(each, name)},
         current,
         key=f"meaning-kind-{name}",
-        names=KIND_WORDS.__getitem__,
         help="Numbers that are only codes are a category. Words from low to high are an ordered scale. "
         "To make numbers or dates of text, change how the file is read.",
         width=165,
@@ -67,10 +65,9 @@ def _blanks(as_read: Table, name: str, steps: Preparation) -> Preparation:
     before = name in steps.blank_means_none
     none = controls.choose(
         "A blank means",
-        list(_BLANKS),
+        _BLANKS,
         before,
         key=f"meaning-blank-{name}",
-        names=_BLANKS.__getitem__,
         help="None makes a blank 0, No, or a category of its own. Unknown leaves it missing.",
         disabled=as_read.schema[name].kind == "date" or not (before or as_read.frame[name].hasnans),
         width=165,
@@ -81,10 +78,9 @@ def _blanks(as_read: Table, name: str, steps: Preparation) -> Preparation:
 def _far_values(name: str, steps: Preparation) -> Preparation:
     kept = controls.choose(
         "Far values are",
-        list(_FAR),
+        _FAR,
         name in steps.keep_outliers,
         key=f"meaning-far-{name}",
-        names=_FAR.__getitem__,
         help="A value very far from all the others is taken for a slip or a code, and left out with a "
         "warning. Keep such values if they are real.",
         width=165,

@@ -102,10 +102,10 @@ def _filter(frame: pd.DataFrame, start: Filter, key: str) -> Filter:
         chosen = tuple(map(str, start.values or ()))
         values = controls.choose_many(
             "Values",
-            list(dict.fromkeys([*chosen, *options])),
+            [*chosen, *options],
             chosen,
             key=f"{key}-values",
-            names=lambda value: value or "(blank)",
+            format_func=lambda value: value or "(blank)",
             accept_new_options=True,
             placeholder="Any",
             help="The commonest values are listed. Type any other.",

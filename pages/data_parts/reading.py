@@ -56,15 +56,9 @@ def _overrides(content: bytes, start: ReadSettings, table: Reading | None) -> Re
     def override(field: str, label: str, names: dict[Any, str], help: str) -> None:
         value, guess = getattr(start, field), getattr(found, field)
         automatic = "Automatic" if value is not None or guess is None else f"Found: {names.get(guess, guess)}"
-        chosen = controls.choose(
-            label,
-            list(dict.fromkeys(["", *names, "" if value is None else value])),
-            value,
-            key=f"read-{field}-{attempt}",
-            names=lambda option: automatic if option == "" else names.get(option, str(option)),
-            help=help,
-        )
-        changes[field] = None if chosen == "" else chosen
+        options = names if value is None or value in names else names | {value: str(value)}
+        key = f"read-{field}-{attempt}"
+        changes[field] = controls.choose_or_none(label, options, value, none=automatic, key=key, help=help)
 
     if content.startswith(SIGNATURES):
         sheets = table.sheets if table else jobs.run("Listing the sheets", sheet_names, content)
@@ -106,15 +100,15 @@ def _types(start: ReadSettings, table: Reading, attempt: int) -> tuple[Any, ...]
     )
     if name is not None:
         automatic = "Automatic" if name in types else f"Found: {column_type(table.frame[name])}"
-        kind = controls.choose(
+        kind = controls.choose_or_none(
             "Type",
-            ["", "number", "date", "text"],
+            ["number", "date", "text"],
             types.get(name),
             key=f"read-type-{attempt}-{name}",
-            names=lambda option: option or automatic,
+            none=automatic,
             help="Values that do not fit the type become missing, and a note lists them.",
         )
-        if kind != types.get(name, ""):
+        if kind != types.get(name):
             changed = {**types, name: kind}
             return tuple(pair for pair in changed.items() if pair[1] and pair[0] in table.frame.columns)
     return start.types

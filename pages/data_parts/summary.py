@@ -11,8 +11,6 @@ from core.questions.table import ReadyTable
 from core.tables.time.settings import Period
 from pages.widgets import answers, controls, jobs, show, state
 
-_NOTHING = ""
-
 
 def summary_view(table: ReadyTable) -> None:
     start = table.project.choices.summary
@@ -31,23 +29,14 @@ def summary_view(table: ReadyTable) -> None:
 def _controls(table: ReadyTable, start: SummarySettings) -> SummarySettings:
     frame = table.frame
 
-    def column(label: str, options: list[str], value: str | None, nothing: str, help: str) -> str | None:
-        chosen = controls.choose(
-            label,
-            [_NOTHING, *options],
-            value,
-            key=f"summary-{label}",
-            names=lambda name: nothing if name == _NOTHING else str(name),
-            help=help,
-        )
-        return None if chosen == _NOTHING else chosen
+    def column(label: str, options: list[str], value: str | None, none: str, help: str) -> str | None:
+        return controls.choose_or_none(label, options, value, none=none, key=f"summary-{label}", help=help)
 
     how = controls.choose(
         "Show the",
-        list(HOW_WORDS),
+        HOW_WORDS,
         start.how,
         key="summary-how",
-        names=HOW_WORDS.__getitem__,
         help="A share is of the total or, by two columns, of each value of the first. "
         "For a yes/no column, it is the share of yes.",
     )
@@ -63,12 +52,7 @@ def _controls(table: ReadyTable, start: SummarySettings) -> SummarySettings:
     names = tuple(name for name in by if name is not None)
     if not any(table.prepared.schema[name].kind == "date" for name in names):
         return SummarySettings(value, names, how)
-    period = controls.choose(
-        "Period",
-        [_NOTHING, *get_args(Period)],
-        start.period,
-        key="summary-period",
-        names=lambda period: period.capitalize() or "Automatic",
-        help="What the dates are gathered into. A week starts on Monday.",
-    )
-    return SummarySettings(value, names, how, period or None)  # type: ignore[arg-type]
+    periods = {period: period.capitalize() for period in get_args(Period)}
+    tip = "What the dates are gathered into. A week starts on Monday."
+    period = controls.choose_or_none("Period", periods, start.period, key="summary-period", help=tip)
+    return SummarySettings(value, names, how, period)

@@ -1,7 +1,5 @@
 """The controls and views of an outcome's drivers."""
 
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
@@ -27,15 +25,9 @@ def each_driver(found: Drivers) -> None:
             with place:
                 _card(found, driver)
     if rest := {each.column: each for each in found.drivers if each not in cards}:
-        name = controls.choose(
-            "Another column",
-            list(rest),
-            None,
-            key="drivers-other",
-            names=lambda column: str(found.own_name(column)),
-            help="The other columns, from the most important.",
-            width=320,
-        )
+        names = {column: str(found.own_name(column)) for column in rest}
+        tip = "The other columns, from the most important."
+        name = controls.choose("Another column", names, None, key="drivers-other", help=tip, width=320)
         _card(found, rest[name])
 
 
@@ -56,12 +48,7 @@ def _card(found: Drivers, driver: Driver) -> None:
             icon=":material/tune:",
             help="Going with is not causing. What if estimates the effect of a change.",
         ):
-            _open("what_if", effect=EffectSettings(driver.column, found.outcome))
-
-
-def _open(page: str, **choices: Any) -> None:
-    state.load(state.shown().choose(**choices))
-    st.switch_page(show.page(page))
+            state.switch(state.shown().choose(effect=EffectSettings(driver.column, found.outcome)), "what_if")
 
 
 def segments(found: Drivers) -> None:
@@ -116,7 +103,7 @@ def next_steps(found: Drivers, frame: pd.DataFrame) -> None:
             icon=":material/show_chart:",
             help="Opens this fit on Fit a curve.",
         ):
-            _open("fit", fit=found.fit.settings)
+            state.switch(state.shown().choose(fit=found.fit.settings), "fit")
 
 
 def driver_controls(work: state.Workspace) -> DriverSettings:

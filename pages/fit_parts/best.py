@@ -5,14 +5,15 @@ from typing import Any
 
 import streamlit as st
 
-from core.errors import InputError
 from core.project import Project
+from core.questions.answer import Answer
 from core.questions.fit.base import Fit
 from core.questions.fit.best.answer import best_answer, propose_best
 from core.questions.fit.predictions import own_name, own_value, typical_values, unlogged
 from core.questions.fit.settings import BestSettings
 from core.questions.fit.terms import Curve
 from core.tables.roles import Roles
+from core.words import significant
 from pages.widgets import answers, controls, jobs, show, state
 
 from .inputs import value_control
@@ -30,11 +31,11 @@ def best_view(project: Project, fit: Fit, roles: Roles) -> None:
         limits = _limits(fit, start, fixed)
     settings = BestSettings(goal, fixed, limits)
     state.remember(best=settings)
-    try:
-        answer = best_answer(project.choose(best=settings), jobs.run)
-    except InputError as problem:  # The fit stands.
-        show.error(str(problem))
-        return
+    with show.refusal():  # The fit stands.
+        _present(best_answer(project.choose(best=settings), jobs.run))
+
+
+def _present(answer: Answer[Any]) -> None:
     answers.present(answer)
     setting, nearest = answer.details.tables.values()
     left, right = st.columns([1, 2])
@@ -59,7 +60,7 @@ def _goal(fit: Fit, start: BestSettings) -> str | float:
         )
         if kind != "aim":
             return kind
-        usual = float(f"{unlogged(fit.target.variable, fit.observed.mean()):.3g}")
+        usual = significant(unlogged(fit.target.variable, fit.observed.mean()), 3)
         return st.number_input(
             "Aim for",
             value=usual if isinstance(start.goal, str) else float(start.goal),
@@ -80,7 +81,7 @@ def _fixed(fit: Fit, start: BestSettings) -> dict[str, Any]:
         fit.inputs,
         start.fixed,
         key="best-fixed",
-        names=partial(_label, fit),
+        format_func=partial(_label, fit),
         help="The inputs that you cannot change.",
     )
     typical = jobs.run("Finding typical values", typical_values, fit)
@@ -101,26 +102,17 @@ def _limits(fit: Fit, start: BestSettings, fixed: dict[str, Any]) -> dict[str, A
         [name for name in terms if name not in fixed],
         start.limits,
         key="best-limited",
-        names=partial(_label, fit),
+        format_func=partial(_label, fit),
         help="The inputs that may only go so low or so high. All stay within the range that was seen.",
     )
     limits = {}
     for name in names:
         term = terms[name]
-        ends = zip(
-            ("from", "to"),
-            start.limits.get(name, (None, None)),
-            (own_value(term, end) for end in term.range),
-            strict=True,
-        )
+        saved = start.limits.get(name, (None, None))
+        ends = []
         with st.container(horizontal=True):
-            limits[name] = tuple(
-                value_control(
-                    term,
-                    f"{_label(fit, name)} {word}",
-                    seen if saved is None else saved,
-                    state.key(f"best-{word}-{name}"),
-                )
-                for word, saved, seen in ends
-            )
+            for word, own, seen in zip(("from", "to"), saved, term.range, strict=True):
+                value, key = own_value(term, seen) if own is None else own, state.key(f"best-{word}-{name}")
+                ends.append(value_control(term, f"{_label(fit, name)} {word}", value, key))
+        limits[name] = tuple(ends)
     return limits

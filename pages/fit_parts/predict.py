@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core.errors import InputError
 from core.notes import Weight, weighing
 from core.project import Dataset
 from core.questions.fit.auto_charts import why_figure
@@ -41,22 +40,19 @@ def predict(fit: Fit, dataset: Dataset) -> None:
         persist_state="session",
         help="One case, which starts as the most typical real row, or a file with a row for each case.",
     )
-    try:
+    with show.refusal():  # The fit stands, whatever is wrong with the new rows.
         frame = _typed(fit, dataset) if source == "Typed values" else _uploaded(fit, dataset)
-        if frame is None:
-            return
-        results = jobs.run("Predicting", predictions, fit, frame)
-    except InputError as problem:  # The fit stands, whatever is wrong with the new rows.
-        show.error(str(problem))
-        return
+        if frame is not None:
+            _present(fit, frame, jobs.run("Predicting", predictions, fit, frame))
+
+
+def _present(fit: Fit, frame: pd.DataFrame, results: pd.DataFrame) -> None:
     show.story(prediction_story(fit, results))
     one_case = len(frame) == 1 and np.isfinite(results["mean"]).all()
     if one_case and len(fit.terms) > 1:
         show.chart(why_figure(fit, encode_new(fit, frame)), "What each input adds to this prediction")
-    _table(fit, prediction_table(fit, frame, results), frame, results)
 
-
-def _table(fit: Fit, table: pd.DataFrame, frame: pd.DataFrame, results: pd.DataFrame) -> None:
+    table = prediction_table(fit, frame, results)
     # To about a hundredth of the interval, beyond which digits mean nothing.
     width = np.nan_to_num((results["upper"] - results["lower"]).median(), nan=1.0, posinf=1.0)
     places = int(np.clip(2.6 - np.log10(max(width, 1e-9)), 0, 8))

@@ -1,5 +1,7 @@
 """The controls of the Fit a curve page."""
 
+from typing import Any
+
 import streamlit as st
 
 from core.questions.fit.answer import propose_fit
@@ -17,7 +19,7 @@ from core.stats.bases import Basis
 from pages.widgets import controls, state
 from pages.widgets.outcome_controls import choose_outcome
 
-_NAMES = {"auto": "Automatic shapes", **BASIS_NAMES}
+_NAMES: dict[Any, str] = {"auto": "Automatic shapes", **BASIS_NAMES}
 
 
 def fit_controls(work: state.Workspace, latest_size: int) -> FitSettings:
@@ -44,10 +46,9 @@ def fit_controls(work: state.Workspace, latest_size: int) -> FitSettings:
     is_worded = yes is not None or frame[target].dtype.kind not in "biufm"
     basis = controls.choose(
         "Build the curve from",
-        ("auto", *BASES),
+        _NAMES,
         start.basis,
         key="fit-basis",
-        names=_NAMES.__getitem__,
         help="Automatic shapes give each input the curve that it earns. Of the classic bases, which need a "
         "number to predict, polynomials suit gentle bends, bumps local ups and downs, and steps curves that "
         "level off.",
@@ -95,11 +96,10 @@ def _classic_controls(chosen: FitSettings, basis: Basis, start: FitSettings, lat
     with st.expander("Advanced"):
         method = controls.choose(
             "Method",
-            METHODS,
+            {name: METHOD_NAMES[name] for name in METHODS},
             start.method,
             key="fit-method",
             persist_state="session",
-            names=METHOD_NAMES.__getitem__,
             help="Maximum likelihood is plain least squares. Ridge and Bayesian fits hold the weights back, "
             "by cross-validation and by the evidence.",
         )

@@ -18,8 +18,7 @@ from core.questions.fit.slices import slices
 from core.questions.fit.tables import odd_rows, shape_table, size_table, weight_table
 from core.questions.fit.terms import Curve
 from core.questions.fit.text import bands_sentence, bases_summary
-from core.questions.grading import Finding
-from core.stats.checks import WORST_FIRST
+from core.questions.grading import Finding, worst_first
 from core.words import number
 from pages.widgets import controls, jobs, show
 
@@ -59,8 +58,7 @@ def effects(fit: Fit, frame: pd.DataFrame) -> None:
 def checks(fit: Fit, frame: pd.DataFrame, findings: Sequence[Finding]) -> None:
     words, pictures = st.columns(2, gap="large")
     with words:
-        for check in sorted(findings, key=lambda check: WORST_FIRST.index(check.status)):
-            show.finding(check)
+        show.findings(*worst_first(findings))
     if isinstance(fit, AutoFit) and fit.target.is_chance:
         with pictures:
             show.chart(calibration_figure(fit), "Predicted chances against how often it happened")
@@ -108,7 +106,7 @@ def shapes(fit: AutoFit) -> None:
 
 def sizes(fit: CurveFit) -> None:
     comparison = jobs.run("Comparing sizes and bases", compare_bases, fit)
-    show.finding(jobs.run("Judging the size", size_check, fit))
+    show.findings(jobs.run("Judging the size", size_check, fit))
     left, right = st.columns(2)
     with left:
         show.chart(

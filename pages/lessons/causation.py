@@ -8,15 +8,11 @@ from . import common
 
 
 def _effect() -> float:
-    help = (
+    tip = (
         "What one more unit of chocolate really does to prizes. Wealth makes up the rest of the correlation."
     )
-    return round(
-        common.slider(
-            "True effect of chocolate", "effect", causation.LEAST_EFFECT, causation.RHO, -0.15, 0.01, help
-        ),
-        6,
-    )
+    ends = causation.LEAST_EFFECT, causation.RHO
+    return round(common.slider("True effect of chocolate", "effect", *ends, -0.15, 0.01, tip), 6)
 
 
 def _units() -> None:
@@ -59,12 +55,8 @@ def _doing() -> None:
         "For", "for", {"Every country": False, "One country": True}, "A population, or one individual."
     )
     result = common.simulate(causation.intervene, effect, amount, individual, common.seed())
-    common.present(
-        result,
-        causation.intervene_figures,
-        alts=["Seeing against doing", "The graph after the intervention"],
-        rows=[[3, 2]],
-    )
+    alts = ["Seeing against doing", "The graph after the intervention"]
+    common.present(result, causation.intervene_figures, alts=alts, rows=[[3, 2]])
     _units()
     common.follow_up(
         [
@@ -109,13 +101,8 @@ $$
 A lottery makes $\operatorname{cov}(x, z) = 0$ for every common cause $z$, measured or not, and leaves $b$.
 """,
     )
-    common.send(
-        "Chocolate lottery",
-        result.randomised,
-        "fit",
-        "Fit a curve",
-        fit=FitSettings(causation.Y, (causation.X,), size=1),
-    )
+    straight = FitSettings(causation.Y, (causation.X,), size=1)
+    common.send("Chocolate lottery", result.randomised, "fit", "Fit a curve", fit=straight)
 
 
 def _adjusting() -> None:
@@ -131,12 +118,8 @@ def _adjusting() -> None:
         )
     ]
     result = common.simulate(causation.adjust, tuple(chosen), common.seed())
-    common.present(
-        result,
-        causation.adjust_figures,
-        alts=["The true graph", "The estimate under each adjustment"],
-        rows=[[2, 3]],
-    )
+    alts = ["The true graph", "The estimate under each adjustment"]
+    common.present(result, causation.adjust_figures, alts=alts, rows=[[2, 3]])
     common.follow_up(
         [
             "Adjust for wealth alone, and the estimate meets the truth.",
@@ -167,4 +150,4 @@ def lesson() -> None:
         "Experiment": _experiment,
         "Adjusting": _adjusting,
     }
-    parts[common.part("causation", list(parts))]()
+    common.parts("causation", parts)

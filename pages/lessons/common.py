@@ -1,6 +1,6 @@
 """The parts of every lesson's screen. A control's key is its name in the address, so keys never change."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -55,16 +55,13 @@ def option(label: str, key: str, options: dict[str, T], help: str) -> T:
     return options[controls().radio(label, list(options), key=key, help=help, **SHAREABLE)]
 
 
-def part(key: str, names: Sequence[str]) -> str:
-    return stage().segmented_control(
-        "Part",
-        names,
-        default=names[0],
-        required=True,
-        key=key,
-        label_visibility="collapsed",
-        **SHAREABLE,
+def parts(key: str, drawers: Mapping[str, Callable[[], None]]) -> None:
+    """A tab for each part of a lesson, and the part that is open."""
+    names = list(drawers)
+    chosen = stage().segmented_control(
+        "Part", names, default=names[0], required=True, key=key, label_visibility="collapsed", **SHAREABLE
     )
+    drawers[chosen]()
 
 
 def _redraw() -> None:
@@ -134,5 +131,4 @@ def send(name: str, table: pd.DataFrame, page: str, title: str, **choices: Any) 
         dataset = read_dataset(f"{name} (simulated).csv", to_csv(table), settings.reading)
         st.session_state["lesson-table"] = dataset
         st.session_state["lesson-left"] = True
-        state.load(Project(dataset, settings))
-        st.switch_page(show.page(page))
+        state.switch(Project(dataset, settings), page)

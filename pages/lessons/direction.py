@@ -10,15 +10,8 @@ _SHAPES = {"Flat": "uniform", "Lopsided": "exponential", "Spiky": "laplace"}
 def lesson() -> None:
     common.begin("Which way does the arrow point?")
     shape = common.option("Shape of the noise", "shape", _SHAPES, "Uniform, exponential or Laplace.")
-    gaussian = common.slider(
-        "Slide it to Gaussian",
-        "gaussian",
-        0.0,
-        1.0,
-        0.0,
-        0.05,
-        "At 1 the cause and the noise are both bell-shaped.",
-    )
+    tip = "At 1 the cause and the noise are both bell-shaped."
+    gaussian = common.slider("Slide it to Gaussian", "gaussian", 0.0, 1.0, 0.0, 0.05, tip)
     rows = common.slider("Rows", "rows", 100, 3000, 1500, 100, "More rows show fainter patterns.")
     result = common.simulate(both_ways, shape, gaussian, rows, common.seed())
     alts = ["The data, with both regression lines", "Residuals of y on x", "Residuals of x on y"]

@@ -12,15 +12,8 @@ def lesson() -> None:
     lift = common.slider(
         "The campaign's true effect", "lift", 0, 15, 6, 1, "What it adds to the shop's weekly sales."
     )
-    market = common.slider(
-        "The whole market moves by",
-        "market",
-        -15,
-        15,
-        -10,
-        1,
-        "In every shop, from the week that the campaign starts.",
-    )
+    tip = "In every shop, from the week that the campaign starts."
+    market = common.slider("The whole market moves by", "market", -15, 15, -10, 1, tip)
     spillover = common.slider(
         "Spillover", "spillover", 0.0, 1.0, 0.0, 0.25, "The share of the effect that the other shops get too."
     )

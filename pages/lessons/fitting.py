@@ -44,12 +44,8 @@ def _points() -> int:
 def _fit() -> None:
     (basis, size), penalty, points, seed = _model(), _penalty(), _points(), common.seed()
     result = common.simulate(fitting.fit, basis, size, penalty, points, seed)
-    common.present(
-        result,
-        fitting.fit_figures,
-        alts=["The fit, the truth and the points", "Error by size"],
-        rows=[[3, 2]],
-    )
+    alts = ["The fit, the truth and the points", "Error by size"]
+    common.present(result, fitting.fit_figures, alts=alts, rows=[[3, 2]])
     common.follow_up(
         [
             "Slide a polynomial's size from 0 to 9. One error only ever falls; where is the other least?",
@@ -102,12 +98,8 @@ noise.
 
 def _bias_and_variance() -> None:
     result = common.simulate(fitting.repeat, *_model(), _penalty(), _points(), common.seed())
-    common.present(
-        result,
-        fitting.repeat_figures,
-        alts=["Fits to repeated samples", "Bias and variance by size"],
-        rows=[[3, 2]],
-    )
+    alts = ["Fits to repeated samples", "Bias and variance by size"]
+    common.present(result, fitting.repeat_figures, alts=alts, rows=[[3, 2]])
     common.follow_up(
         [
             "At size 1 the fits agree, and are all wrong. At size 9 they disagree, and are right on average.",
@@ -188,4 +180,4 @@ def lesson() -> None:
         "Posterior": _posterior,
         "Evidence": _evidence,
     }
-    parts[common.part("fitting", list(parts))]()
+    common.parts("fitting", parts)

@@ -14,15 +14,8 @@ def lesson() -> None:
     role = common.option(
         "The third column is", "third", _ROLES, "What else the table records about each person."
     )
-    direct = common.slider(
-        "Training's own effect",
-        "direct",
-        0.0,
-        0.6,
-        0.2,
-        0.1,
-        "What it adds to output, beside any other path.",
-    )
+    tip = "What it adds to output, beside any other path."
+    direct = common.slider("Training's own effect", "direct", 0.0, 0.6, 0.2, 0.1, tip)
     result = common.simulate(hold, role, round(direct, 6), common.seed())
     alts = ["The true graph", "Output against training, over everyone", "The same, within each group"]
     common.present(result, holding_figures, alts=alts, rows=[[2, 3, 3]])

@@ -53,9 +53,8 @@ def lesson() -> None:
     graph = result.graphs["LiNGAM"]
     for check in graph.checks:
         if check.status != "passed":
-            show.finding(
-                replace(check_finding(graph, check), remedy="")
-            )  # That names another page's controls.
+            # The remedy names another page's controls.
+            show.findings(replace(check_finding(graph, check), remedy=""))
     common.follow_up(
         [
             "With nothing wrong, which edges can PC and GES direct, and what do those have in common?",

@@ -9,24 +9,10 @@ from . import common
 
 def lesson() -> None:
     common.begin("Can a few patterns fill the gaps, and the future?")
-    hidden = common.slider(
-        "Share of cells hidden",
-        "hidden",
-        0.0,
-        0.8,
-        0.4,
-        0.1,
-        "Beside these, one month in six is hidden in every series.",
-    )
-    zigzag = common.slider(
-        "Zigzag",
-        "zigzag",
-        0.0,
-        1.0,
-        0.8,
-        0.1,
-        "The strength of a pattern that flips its sign each month, beside a slow wave.",
-    )
+    tip = "Beside these, one month in six is hidden in every series."
+    hidden = common.slider("Share of cells hidden", "hidden", 0.0, 0.8, 0.4, 0.1, tip)
+    tip = "The strength of a pattern that flips its sign each month, beside a slow wave."
+    zigzag = common.slider("Zigzag", "zigzag", 0.0, 1.0, 0.8, 0.1, tip)
     series = common.slider(
         "Series to show", "series", 1, patterns.SERIES, 1, 1, "Each mixes the two patterns in its own way."
     )

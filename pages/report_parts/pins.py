@@ -85,9 +85,8 @@ def _buttons(project: Project, pins: list[Pin], position: int, pinned: PinnedAns
         put(edited, position)
     if pinned and pressed("Reopen", "open_in_new", "Go to its page, with its settings, filters and roles."):
         page, view = _PLACES.get(pin.question, (pin.question, {}))
-        state.load(reopened(with_pins(project, tuple(pins)), pinned))
         st.session_state.update(view)
-        st.switch_page(show.page(page))
+        state.switch(reopened(with_pins(project, tuple(pins)), pinned), page)
     if pressed("Remove", "delete", "Take it out of the report."):
         _store(project, others)
 
@@ -106,5 +105,4 @@ def _edited(pin: Pin, position: int) -> Pin | None:
 
 
 def _store(project: Project, pins: Sequence[Pin]) -> None:
-    state.load(with_pins(project, tuple(pins)))
-    st.rerun()
+    state.switch(with_pins(project, tuple(pins)))

@@ -4,27 +4,18 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from core.words import exact_percent
 from pages.widgets import controls, state
 
 
 def outcome(options: Sequence[str], start: str, view: str) -> str:
-    return controls.choose(
-        "What happens to",
-        options,
-        start,
-        key=f"what-if-{view}-outcome",
-        help="The outcome that you care about.",
-    )
+    tip = "The outcome that you care about."
+    return controls.choose("What happens to", options, start, key=f"what-if-{view}-outcome", help=tip)
 
 
 def lever(options: Sequence[str], start: str, view: str) -> str:
-    return controls.choose(
-        "If I change",
-        options,
-        start,
-        key=f"what-if-{view}-lever",
-        help="The lever: what you could set or choose.",
-    )
+    tip = "The lever: what you could set or choose."
+    return controls.choose("If I change", options, start, key=f"what-if-{view}-lever", help=tip)
 
 
 def level(start: float, view: str) -> float:
@@ -32,7 +23,7 @@ def level(start: float, view: str) -> float:
         "Interval",
         sorted({0.8, 0.9, 0.95, 0.99, start}),
         start,
-        lambda share: f"{100 * share:g}%",
+        exact_percent,
         key=state.key(f"what-if-{view}-level"),
         help="How often such an interval should hold the true effect.",
     )

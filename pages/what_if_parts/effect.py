@@ -57,12 +57,9 @@ def view(work: state.Workspace) -> None:
         st.page_link(
             show.page("changed"), label="Did an event matter?", icon=":material/compare_arrows:", help=tip
         )
-    for chart in answer.details.charts:
-        st.subheader(chart.title, anchor=False)
-        show.chart(chart.figure, chart.title)
+    answers.further_charts(answer.details.charts)
     with st.expander(f"The checks ({len(answer.checks)})", icon=":material/fact_check:"):
-        for check in answer.checks:
-            show.finding(check)
+        show.findings(*answer.checks)
     show.download("Download the response", lambda: answer.details.tables["Response"], "response")
     answers.footnotes(answer)
 
@@ -96,10 +93,9 @@ def _advanced(work: state.Workspace, settings: EffectSettings) -> EffectSettings
         names = {None: "As the rows allow", "all": "All rows", "treated": f"The rows that have {treated}"}
         among = controls.choose(
             "Among",
-            list(names),
+            names,
             settings.among,
             key=f"what-if-among-{settings.lever}-{settings.outcome}",
-            names=names.__getitem__,
             help="Whom the effect is averaged over: everyone (the ATE), or the treated (the ATT).",
         )
     return replace(settings, among=among, level=common.level(settings.level, "effect"))  # type: ignore[arg-type]

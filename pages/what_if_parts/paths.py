@@ -12,7 +12,7 @@ from core.questions.effect.by_graph import text as effects
 from core.questions.effect.by_graph.analysis import WhatIf, sloped_columns, usual_high
 from core.questions.effect.by_graph.answer import proposed_question, what_if_answer
 from core.questions.effect.by_graph.charts import drivers_figure, paths_figure, scenario_figure
-from core.questions.effect.by_graph.scenario_text import scenario_story
+from core.questions.effect.by_graph.text import scenario_story
 from core.questions.effect.settings import WhatIfSettings
 from core.words import number
 from pages.widgets import answers, causal_graph, controls, jobs, show, state
@@ -53,8 +53,7 @@ def view(work: state.Workspace, name: str) -> None:
     for note in answer.caveats if name != "Paths" else ():
         if note.kind == "wild":
             show.warning(note)
-    for check in answer.checks:
-        show.finding(check)
+    show.findings(*answer.checks)
     answers.footnotes(answer)
 
 
@@ -104,16 +103,8 @@ def _value(graph: Graph, name: str, earlier: dict[str, float]) -> float:
     label = show.plain(f"Set {name} to")
     key = f"what-if-value-{name}"
     if value in range(len(variable.levels)):
-        positions = [float(position) for position in range(len(variable.levels))]
-        return controls.choose(
-            label,
-            positions,
-            value,
-            key=key,
-            help="For every row.",
-            names=lambda at: str(variable.levels[int(at)]),
-            width=200,
-        )
+        levels = {float(position): str(level) for position, level in enumerate(variable.levels)}
+        return controls.choose(label, levels, value, key=key, help="For every row.", width=200)
     mean, low, high = graph.model.summary.loc[name][["mean", "low", "high"]] + variable.origin
     return st.number_input(
         label,

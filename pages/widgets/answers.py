@@ -1,13 +1,13 @@
 """An answer on a page. Every page lays it out alike: the words, one picture, the grade, then details."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib.resources import files
 from typing import Any
 
 import streamlit as st
 
-from core.questions.answer import Answer
+from core.questions.answer import Answer, Chart
 from core.questions.grading import GRADE_WORDS
 from core.questions.pins import pin_of, with_pins
 
@@ -30,10 +30,8 @@ def present(answer: Answer[Any], picture: Callable[[], object] | None = None) ->
         grade(answer)
     if picture:
         picture()
-    elif chart := answer.chart:
-        show.chart(chart.figure, chart.title)
-        if chart.caption:
-            show.caption(chart.caption)
+    elif answer.chart:
+        chart(answer.chart)
     if answer.grade != "poor":
         grade(answer)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -58,13 +56,24 @@ def _pin_button(answer: Answer[Any]) -> None:
         disabled=pinned,
         help="The report, on Save and share, keeps this answer whatever you try next.",
     ):
-        state.load(with_pins(project, (*pins, pin)))
-        st.rerun()
+        state.switch(with_pins(project, (*pins, pin)))
 
 
 def copy_button(label: str, text: str) -> None:
     button = f'<button data-copy="{html.escape(text)}" style="{_BUTTON_STYLE}">{html.escape(label)}</button>'
     st.html(f"{button}<script>{_COPY_SCRIPT}</script>", width="content", unsafe_allow_javascript=True)
+
+
+def chart(drawn: Chart) -> None:
+    show.chart(drawn.figure, drawn.title)
+    if drawn.caption:
+        show.caption(drawn.caption)
+
+
+def further_charts(charts: Iterable[Chart]) -> None:
+    for each in charts:
+        st.subheader(each.title, anchor=False)
+        chart(each)
 
 
 def footnotes(answer: Answer[Any]) -> None:

@@ -9,8 +9,7 @@ import streamlit as st
 from core.project import Project
 from core.questions.causes import answer as causes
 from core.questions.causes.analysis import discover
-from core.questions.causes.drawing.figure import PAGE_WIDTH, PHONE_WIDTH
-from core.questions.causes.drawing.parts import first_focus, result_figure
+from core.questions.causes.drawing.figure import PAGE_WIDTH, PHONE_WIDTH, first_focus, result_figure
 from core.questions.causes.graph import Graph
 from core.runtime.jobs import call_key
 

@@ -1,6 +1,6 @@
 """Controls that start from the project's settings, and cope when the table no longer has what those name."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -10,36 +10,34 @@ from . import state
 T = TypeVar("T")
 
 
-def choose(
-    label: str,
-    options: Sequence[T],
-    value: object,
-    *,
-    key: str,
-    help: str,
-    names: Callable[[T], str] = str,
-    **extra: Any,
-) -> T:
-    """One of `options`: at first `value`, or the first option if `value` is not among them."""
-    options = list(options)
-    index = next((position for position, option in enumerate(options) if option == value), 0)
-    return st.selectbox(label, options, index, names, key=state.key(key), help=help, **extra)
+def choose(label: str, options: Iterable[T], value: object, *, key: str, help: str, **extra: Any) -> T:
+    """One of `options`: at first `value`, or the first option if `value` is not among them.
+
+    A mapping gives each option's name. So does `format_func`.
+    """
+    if isinstance(options, Mapping):
+        extra["format_func"] = options.__getitem__
+    offered = list(options)
+    index = next((position for position, option in enumerate(offered) if option == value), 0)
+    return st.selectbox(label, offered, index, key=state.key(key), help=help, **extra)
+
+
+def choose_or_none(
+    label: str, options: Iterable[Any], value: object, *, none: str = "Automatic", **extra: Any
+) -> Any:
+    """As `choose`, with a first option that is called `none`, and gives None."""
+    names = options if isinstance(options, Mapping) else {option: str(option) for option in options}
+    chosen = choose(label, {"": none, **names}, value, **extra)
+    return None if chosen == "" else chosen
 
 
 def choose_many(
-    label: str,
-    options: Sequence[T],
-    values: Iterable[T],
-    *,
-    key: str,
-    help: str,
-    names: Callable[[T], str] = str,
-    **extra: Any,
+    label: str, options: Iterable[T], values: Iterable[T], *, key: str, help: str, **extra: Any
 ) -> tuple[T, ...]:
     """Any of `options`: at first those of `values` that are among them."""
-    offered = set(options)
+    offered = dict.fromkeys(options)
     default = [value for value in values if value in offered]
-    return tuple(st.multiselect(label, list(options), default, names, key=state.key(key), help=help, **extra))
+    return tuple(st.multiselect(label, list(offered), default, key=state.key(key), help=help, **extra))
 
 
 def view(names: Sequence[str], *, key: str) -> str:

@@ -16,7 +16,6 @@ from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from threadpoolctl import threadpool_limits
 
-from core.errors import InputError
 from core.tables.limits import MAX_BYTES
 
 from .cookie import VisitorCookie
@@ -68,11 +67,9 @@ def serve(page: Any) -> None:
     from . import memory, show, undo
 
     memory.check_in()
-    with undo.offered(page.url_path):
+    with undo.offered(page.url_path), show.refusal():
         try:
             page.run()
-        except InputError as problem:
-            show.error(str(problem))
         finally:
             _first_page_drawn.set()
 

@@ -1,7 +1,8 @@
 """Text, charts and tables on a page. Whatever passes through here is shown literally."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.charts import PICTURE_CONFIG, PLOTLY_CONFIG
+from core.errors import InputError
 from core.export.text import to_csv
 from core.questions.grading import Finding, Story
 
@@ -60,6 +62,15 @@ def error(sentence: str) -> None:
     st.error(plain(sentence), icon=":material/error:")
 
 
+@contextmanager
+def refusal() -> Iterator[None]:
+    """A problem with the visitor's input ends this part of the page with its message, and not the whole."""
+    try:
+        yield
+    except InputError as problem:
+        error(str(problem))
+
+
 def bullets(sentences: Iterable[str]) -> None:
     st.markdown("\n".join(f"- {plain(sentence)}" for sentence in sentences))
 
@@ -75,9 +86,10 @@ def story(told: Story) -> None:
     headline(told.answer, told.caveats)
 
 
-def finding(check: Finding) -> None:
-    remedy = f"  \n*What to try:* {plain(check.remedy)}" if check.remedy else ""
-    st.markdown(f"{_BADGES[check.status]} **{plain(check.title)}**  \n{plain(check.text)}{remedy}")
+def findings(*checks: Finding) -> None:
+    for check in checks:
+        remedy = f"  \n*What to try:* {plain(check.remedy)}" if check.remedy else ""
+        st.markdown(f"{_BADGES[check.status]} **{plain(check.title)}**  \n{plain(check.text)}{remedy}")
 
 
 def notes(sentences: Iterable[str], title: str = "Notes on the data") -> None:

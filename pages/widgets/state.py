@@ -87,7 +87,14 @@ def remember(**choices: Any) -> None:
 
 def override(**choices: Any) -> NoReturn:
     """Change settings on the visitor's behalf, as a one-click remedy does, and redraw with them."""
-    load(project().choose(**choices))
+    switch(project().choose(**choices))
+
+
+def switch(new: Project, page: str | None = None) -> NoReturn:
+    """Replace the whole project, and draw this page again or go to another."""
+    load(new)
+    if page:
+        st.switch_page(show.page(page))
     st.rerun()
 
 

@@ -2,11 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import streamlit as st
 
 from . import state
 from .undo_history import UndoHistory
+
+_BUTTONS = (
+    ("undo", state.undo, "Takes back the latest change of the table or of a setting, on any page."),
+    ("redo", state.redo, "Makes the change again."),
+)
 
 
 @contextmanager
@@ -24,23 +30,8 @@ def offered(page: str) -> Iterator[None]:
 def _buttons(slot: st.delta_generator.DeltaGenerator, history: UndoHistory) -> tuple[bool, bool]:
     """Draws the buttons, and says which of the two can be pressed."""
     able = bool(history.past), bool(history.future)
-    with slot.container(horizontal=True, gap="medium"):
-        st.button(
-            "Undo",
-            key=f"undo-{able}",
-            on_click=state.undo,
-            disabled=not history.past,
-            type="tertiary",
-            icon=":material/undo:",
-            help="Takes back the latest change of the table or of a setting, on any page.",
-        )
-        st.button(
-            "Redo",
-            key=f"redo-{able}",
-            on_click=state.redo,
-            disabled=not history.future,
-            type="tertiary",
-            icon=":material/redo:",
-            help="Makes the change again.",
-        )
+    row = slot.container(horizontal=True, gap="medium")
+    for (name, travel, tip), can in zip(_BUTTONS, able, strict=True):
+        look: dict[str, Any] = {"type": "tertiary", "icon": f":material/{name}:", "disabled": not can}
+        row.button(name.capitalize(), f"{name}-{able}", tip, travel, **look)
     return able

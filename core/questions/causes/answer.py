@@ -17,8 +17,7 @@ from .analysis import discover, propose_causes
 from .arrow_text import edges_table
 from .charts import check_figure
 from .check_text import check_finding
-from .drawing.figure import PAGE_WIDTH
-from .drawing.parts import first_focus, result_figure
+from .drawing.figure import PAGE_WIDTH, first_focus, result_figure
 from .graph import Graph
 from .settings import CausalSettings
 

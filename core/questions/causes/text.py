@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...words import capitalised, counted, listed, named, quoted
+from ...words import capitalised, counted, listed, named, quoted, uncapitalised
 from .arrow_text import cause_words, delay_words, effect_words, verb_of
 from .graph import Graph
 
@@ -93,7 +93,7 @@ def _whole_graph(graph: Graph, leading: pd.DataFrame) -> list[str]:
         tally = f"{len(firm) or 'none'} with a confident direction"
     best = _as_causes(graph, firm.head(1)) or _as_company(graph, leading.head(1))
     which = "strongest of those" if 0 < len(firm) < len(leading) else "strongest"
-    return [f"{found}, {tally}.", f"The {which}: {best[0].lower()}{best[1:]}"]
+    return [f"{found}, {tally}.", f"The {which}: {uncapitalised(best)}"]
 
 
 def _alike(edges: pd.DataFrame, verb: Callable[[Edge], str]) -> dict[tuple[str, int], list[str]]:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from ...notes import Note, Weight
 from ...stats.checks import Status
-from ...words import counted, listed, named, quoted
+from ...words import counted, listed, named, quoted, uncapitalised
 from ..grading import Finding
 from .arithmetic import BY_ARITHMETIC
 from .check_text import fault_words
@@ -59,8 +59,8 @@ def headline_check(graph: Graph) -> Finding:
         given = graph.roles is not None and leading["cause"].isin(graph.roles.background).all()
         return found("passed", _why_trusted(leading[confident]), _ANTICIPATE if given else _TRY_IT)
     doubted = leading[~confident].iloc[0]
-    why = doubted["reason"]
-    reason = f"Between {named([doubted['cause'], doubted['effect']])}, {why[0].lower()}{why[1:]}"
+    why = uncapitalised(doubted["reason"])
+    reason = f"Between {named([doubted['cause'], doubted['effect']])}, {why}"
     return found("caution", reason, "Treat the links in doubt as leads to test, and not as causes.")
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...notes import Note, Weight
 from ...stats.checks import Grade
-from ...words import amount, capitalised, counted, named, percent, quoted
+from ...words import amount, capitalised, counted, named, percent, quoted, significant
 from ..fit.predictions import is_logged, own_name
 from .move import LeverMove, action, rounded, turn_of
 from .result import EffectEstimate
@@ -14,6 +14,11 @@ _NEARLY_ALL, _MOSTLY = 0.9, 0.5
 _EXPLAINS = 0.2  # A column is named if it makes up this share of the gap between raw and adjusted.
 
 _RISE = 0.1
+_CANNOT_TELL = {
+    "overlap": "no rows differ in it and are otherwise alike",
+    "cases": "the outcome hardly ever varies",
+    "size": "too few cases differ in it",
+}
 
 
 def headline(result: EffectEstimate, move: LeverMove) -> str:
@@ -22,15 +27,8 @@ def headline(result: EffectEstimate, move: LeverMove) -> str:
     failed = {check.kind for check in result.checks if check.status == "failed"}
     if "direction" in failed:
         return f"Changing {lever} is not expected to move {outcome}: the link seems to run the other way."
-    if "overlap" in failed:
-        return (
-            f"This table cannot tell what {lever} does to {outcome}: no "
-            "rows differ in it and are otherwise alike."
-        )
-    if "cases" in failed:
-        return f"This table cannot tell what {lever} does to {outcome}: the outcome hardly ever varies."
-    if "size" in failed:
-        return f"This table cannot tell what {lever} does to {outcome}: too few cases differ in it."
+    if why := next((why for kind, why in _CANNOT_TELL.items() if kind in failed), None):
+        return f"This table cannot tell what {lever} does to {outcome}: {why}."
     sentences = [_shape(result), _effect(result, move), _doubt(result, move) or raw_sentence(result, move)]
     return " ".join(filter(None, sentences))
 
@@ -120,11 +118,7 @@ def raw_sentence(result: EffectEstimate, move: LeverMove) -> str:
     unlike = f"those rows also differ in {named(columns, most=3)}"
     later = move.delays["estimate"].iloc[1:].sum() / (move.change.estimate - result.naive * move.units)
     if later > _EXPLAINS and shares.sum() < 1 - _EXPLAINS:
-        return (
-            f"{seen}, as it misses the delay, and {unlike}."
-            if len(columns)
-            else f"{seen}, as it misses the delay."
-        )
+        return f"{seen}, as it misses the delay{f', and {unlike}' if len(columns) else ''}."
     if not result.compared and shares.sum() < _MOSTLY:
         return ""  # The gap is that of a straight line from a curve, which the picture shows.
     return f"{seen}, as {unlike if len(columns) else 'those rows are unlike in several ways'}."
@@ -150,7 +144,7 @@ def move_notes(result: EffectEstimate, move: LeverMove) -> list[Note]:
     if result.shares:
         places = np.array([result.position(value) for value in (move.start, move.end)])
         averages = result.shares.average(result.response.basis(places))
-        start, end = (amount(float(f"{each:.2g}"), result.outcome.unit) for each in averages)
+        start, end = (amount(significant(each, 2), result.outcome.unit) for each in averages)
         text = f"With every row at these values, the average would go from about {start} to {end}."
         notes.append(Note(text, "shares", Weight.CONTEXT))
     elif result.shape == "curved":
@@ -205,7 +199,7 @@ def advice(result: EffectEstimate, move: LeverMove, grade: Grade, *, settable: b
     roughly = rounded(move.change.estimate, 2 * max(move.change.margin, abs(move.change.estimate) / 100))
     expected = f"{size(result.outcome, roughly, signed=True)} in {subject(result.outcome)}"
     if (share := result.share(move.start, move.end)) is not None:
-        expected = f"{amount(100 * share.estimate, '%', 2, signed=True)} in {subject(result.outcome)}"
+        expected = f"{percent(share.estimate, signed=True)} in {subject(result.outcome)}"
     if not settable:
         return f"{lever} cannot be set, but plan for it: {action(result, move)} gives about {expected}."
     if grade == "good":

@@ -159,15 +159,18 @@ def _odd_rows(fit: CurveFit) -> Finding:
     return Finding("failed" if (far & sways).any() else "caution", "Odd rows", " ".join(parts), remedy)
 
 
-def _overlap(fit: CurveFit) -> Finding:
-    tangled = [name for name, share in checks.overlap(fit).items() if share > 0.9]
-    if not tangled:
-        return Finding("passed", "Separate inputs", "No number among the inputs nearly repeats the others.")
+def _tangled(who: str, unsound: str) -> Finding:
     text = (
-        f"{named(tangled)} can be worked out almost wholly from the other inputs. Predictions for rows like "
-        "these are sound, but the separate curves and weights are not."
+        f"{who} can be worked out almost wholly from the other inputs. Predictions for rows like these are "
+        f"sound, but {unsound} not."
     )
     return Finding("caution", "Inputs overlap", text, "Keep one input from each group that moves together.")
+
+
+def _overlap(fit: CurveFit) -> Finding:
+    if tangled := [name for name, share in checks.overlap(fit).items() if share > 0.9]:
+        return _tangled(named(tangled), "the separate curves and weights are")
+    return Finding("passed", "Separate inputs", "No number among the inputs nearly repeats the others.")
 
 
 def predicts(fit: Fit) -> bool:
@@ -265,8 +268,4 @@ def _bands(fit: AutoFit) -> Finding:
 def _first_input_overlap(fit: AutoFit, term: Term) -> Finding:
     if checks.overlap(fit).get(term.name, 0.0) <= 0.98:
         return Finding("passed", "Separate inputs", f"{name_of(term)} does not just repeat the other inputs.")
-    text = (
-        f"{name_of(term)} can be worked out almost wholly from the other inputs. Predictions for rows like "
-        "these are sound, but its own curve is not."
-    )
-    return Finding("caution", "Inputs overlap", text, "Keep one input from each group that moves together.")
+    return _tangled(name_of(term), "its own curve is")

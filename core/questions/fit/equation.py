@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ...words import decimals_for
 from .classic import CurveFit
 from .terms import Curve, Term
 
@@ -15,7 +16,7 @@ def _factors(term: Term, digits: int) -> list[str]:
     functions = term.functions
     if functions.basis == "polynomial":
         return term.labels(term.origin)
-    decimals = digits - math.floor(math.log10(functions.scale))
+    decimals = decimals_for(functions.scale, digits + 1)
     form = "exp(-0.5 * ({} / {:.15g})^2)" if functions.basis == "gaussian" else "1 / (1 + exp(-{} / {:.15g}))"
     scale = round(functions.scale, decimals)
     return [form.format(term.written(round(centre, decimals)), scale) for centre in functions.centres]

@@ -9,7 +9,17 @@ import numpy as np
 import pandas as pd
 
 from ...tables.variables import Variable
-from ...words import amount, counted, difference, number, percent, quoted
+from ...words import (
+    amount,
+    chance_words,
+    counted,
+    decimals_for,
+    difference,
+    number,
+    percent,
+    quoted,
+    significant,
+)
 from .base import Fit
 from .cells import unit_to_add
 from .predictions import is_logged, own_name, own_variable, unlogged
@@ -52,20 +62,16 @@ def scale_note(target: Target) -> str:
 
 def _among(variable: Variable, value: float, values: np.ndarray, unit: str) -> str:
     """`value` to a hundredth or so of the range of `values`: enough to tell them apart, and no more."""
-    decimals = max(0, 2 - math.floor(math.log10(np.ptp(values) or abs(value) or 1.0)))
+    decimals = max(0, decimals_for(np.ptp(values) or abs(value) or 1.0))
     if is_logged(variable):  # A log's decimals are its number's digits.
         return amount(unlogged(variable, value), unit, min(12, max(3, decimals)))
     rounded = round(float(value), decimals)
     return amount(rounded, unit, min(12, decimals + 1 + math.floor(math.log10(abs(rounded) or 1.0))))
 
 
-def chance_value(chance: float) -> str:
-    return "over 99%" if 0.995 <= chance < 1 else "under 0.1%" if 0 < chance < 0.001 else percent(chance)
-
-
 def outcome_value(target: Target, value: float, values: np.ndarray) -> str:
     if target.is_chance:
-        return chance_value(value)
+        return chance_words(value)
     return _among(target.variable, value, values, own_variable(target.variable).unit_of_numbers)
 
 
@@ -74,7 +80,7 @@ def error_value(target: Target, error: float) -> str:
         return difference(100 * error, "%", 2)
     if is_logged(target.variable):
         return percent(np.expm1(error)) if error < math.log(2) else f"a factor of {number(np.exp(error), 2)}"
-    return difference(float(f"{error:.3g}"), target.variable.unit_of_numbers, 2)
+    return difference(significant(error, 3), target.variable.unit_of_numbers, 2)
 
 
 def input_value(term: Term, value: float, values: np.ndarray, *, exactly: bool = False) -> str:
@@ -103,7 +109,7 @@ def accuracy_sentence(fit: Fit) -> str:
     if fit.target.is_chance:
         return (
             f"Of two unseen rows, one {quoted(fit.target.yes)} and one not, the fit tells which is which "
-            f"{chance_value(_concordance(fit))} of the time."
+            f"{chance_words(_concordance(fit))} of the time."
         )
     share = "over 99%" if fit.explained > 0.99 else percent(fit.explained)
     explains = f"On unseen rows the fit explains {share} of the variation"

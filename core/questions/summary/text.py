@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from ...notes import Note, Weight
-from ...words import amount, counted, listed, named, quoted
+from ...words import amount, counted, listed, named, quoted, uncapitalised
 from .analysis import Key, Summary
 
 FEW_ROWS = 5
@@ -36,8 +36,7 @@ def group_label(key: Key, group: Any) -> str:
 
 
 def summary_headline(summary: Summary) -> str:
-    measure = str(summary.values.name)
-    subject = f"the {measure[0].lower()}{measure[1:]}"
+    subject = f"the {uncapitalised(str(summary.values.name))}"
     overall = _say(summary, summary.overall)
     if len(summary.values) == 1:
         return f"Over all the rows, {subject} is {overall}."

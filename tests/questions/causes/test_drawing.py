@@ -11,10 +11,15 @@ from hypothesis import strategies as st
 
 from core import discover
 from core.questions.causes.drawing.animation import formation_figure
-from core.questions.causes.drawing.figure import graph_figure, true_edges
+from core.questions.causes.drawing.figure import (
+    first_focus,
+    graph_figure,
+    result_figure,
+    true_edges,
+    visible_part,
+)
 from core.questions.causes.drawing.files import to_dot, to_graphml, to_svg
 from core.questions.causes.drawing.layout import lay_out, wrapped
-from core.questions.causes.drawing.parts import first_focus, result_figure, visible_part
 from core.questions.causes.drawing.strokes import strokes
 from core.questions.causes.formation import watch_formation
 from core.questions.causes.settings import CausalSettings

@@ -7,8 +7,13 @@ from core import InputError, Knowledge, discover, prepare
 from core.questions.causes import bootstrap
 from core.questions.causes.simulation import simulate
 from core.questions.effect.by_graph.analysis import propose_what_if, what_if
-from core.questions.effect.by_graph.scenario_text import scenario_story
-from core.questions.effect.by_graph.text import drivers_sentence, drivers_table, paths_table, what_if_story
+from core.questions.effect.by_graph.text import (
+    drivers_sentence,
+    drivers_table,
+    paths_table,
+    scenario_story,
+    what_if_story,
+)
 
 from .tables import WEEKLY, shops, staff
 

@@ -9,6 +9,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ....charts import GREY, ORANGE, Trace, canvas, dots, faded, line, literal, texts
+from ..graph import Graph
+from ..text import outcome_of
 from .layout import FONT, Box, Placement, lay_out
 from .strokes import HEADS, LINES, SIGN_WORDS, Stroke, strokes
 
@@ -16,6 +18,10 @@ PAGE_WIDTH = 860
 PHONE_WIDTH = 350
 _LEGEND_LINE = 22
 _HEAD_SYMBOLS = {1: "arrow-down", -1: "arrow-up"}
+
+_READABLE_COLUMNS = 24
+_READABLE_EDGES = 24
+_NEAR_COLUMNS = 14
 
 
 def true_edges(arrows: Iterable[tuple[str, str]]) -> pd.DataFrame:
@@ -98,7 +104,10 @@ def _lines(layout: Placement, drawn: list[Stroke], zoom: float) -> list[Trace]:
         if stroke.head != "none":  # A line would blunt the arrowhead, or fill a hollow one.
             route[-1, 1] -= (12 if stroke.head == "found" else 9) * layout.heading(stroke.link)
         alike[faded(stroke.colour, stroke.opacity), stroke.width * zoom**2, stroke.dash].append(route)
-    return [line(*joined(routes), "", *look, hoverinfo="skip") for look, routes in alike.items()]
+    return [
+        line(*joined(routes), "", colour, width, dash, hoverinfo="skip")
+        for (colour, width, dash), routes in alike.items()
+    ]
 
 
 def _heads(layout: Placement, drawn: list[Stroke], zoom: float) -> Trace:
@@ -189,3 +198,39 @@ def neighbourhood(
     farthest = max(1, distances[most] - 1) if len(distances) > most else distances[-1]
     kept = [name for name in names if steps.get(name, np.inf) <= farthest]
     return kept, edges[edges["cause"].isin(kept) & edges["effect"].isin(kept)]
+
+
+def first_focus(graph: Graph) -> str | None:
+    """The column to focus on when the whole graph is too large to read: the outcome, or the most linked."""
+    if graph.edges.empty or (len(graph.order) <= _READABLE_COLUMNS and len(graph.edges) <= _READABLE_EDGES):
+        return None
+    links = pd.concat([graph.edges["cause"], graph.edges["effect"]]).value_counts()
+    outcome = outcome_of(graph)
+    return outcome if outcome in links.index else links.index[0]
+
+
+def visible_part(
+    graph: Graph, focus: str | None = None, hidden: Collection[str] = ()
+) -> tuple[list[str], pd.DataFrame]:
+    """The nodes and edges left once the verdicts `hidden` are filtered out, and `focus` is closed in on."""
+    edges = graph.edges[~graph.edges["verdict"].isin(hidden)]
+    if focus is None:
+        return graph.order, edges
+    names, near = neighbourhood(graph.order, edges, [focus], _NEAR_COLUMNS)
+    if len(near) <= _READABLE_EDGES:
+        return names, near
+    own = near[(near["cause"] == focus) | (near["effect"] == focus)]
+    return [name for name in names if name in {*own["cause"], *own["effect"]}], own
+
+
+def result_figure(
+    graph: Graph, focus: str | None = None, hidden: Collection[str] = (), width: float = PAGE_WIDTH
+) -> go.Figure:
+    """Pass `first_focus(graph)` for a drawing that is readable at any size."""
+    marked = outcome_of(graph) if focus is None else focus
+    return graph_figure(
+        *visible_part(graph, focus, hidden),
+        marked=[] if marked is None else [marked],
+        width=width,
+        period=graph.period,
+    )

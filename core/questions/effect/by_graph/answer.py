@@ -18,7 +18,7 @@ from ..settings import EffectSettings, WhatIfSettings
 from . import text as effects
 from .analysis import WhatIf, propose_what_if, sloped_columns, what_if
 from .charts import drivers_figure, paths_figure, scenario_figure
-from .scenario_text import scenario_story
+from .text import scenario_story
 
 
 def proposed_question(project: Project, graph: Graph, run: Run) -> WhatIfSettings:

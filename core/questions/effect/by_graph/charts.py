@@ -20,7 +20,7 @@ from ....words import number
 from ...causes.drawing.figure import PAGE_WIDTH, graph_figure, neighbourhood
 from ...causes.graph import Graph
 from .analysis import WhatIf
-from .scenario_text import value_of
+from .text import value_of
 
 _WHOLE_UP_TO, _MOST_BARS = 20, 25
 

@@ -8,7 +8,7 @@ import pandas as pd
 from ....notes import Note, Weight
 from ....stats.checks import Grade
 from ....stats.intervals import Estimate
-from ....words import listed, named, number, quoted, unit_step
+from ....words import decimals_for, listed, named, number, percent, quoted, unit_step
 from ...causes.arithmetic import BY_ARITHMETIC
 from ...causes.graph import Graph
 from ...causes.knowledge import arrow_name
@@ -25,6 +25,8 @@ ASSUMPTIONS = Note(
     "can prove those: before a costly change, try it on a small scale.",
     "assumptions",
 )
+_ENDS = {"lower": "Lower end", "upper": "Upper end"}
+_IN_DOUBT = {"in_doubt": "Rests on a doubtful arrow"}
 
 
 def step_of(graph: Graph, name: str) -> float:
@@ -202,26 +204,68 @@ def paths_table(graph: Graph, result: WhatIf) -> pd.DataFrame:
     )
 
 
+def _for_people(table: pd.DataFrame, label: str, headings: dict[str, str]) -> pd.DataFrame:
+    return table[list(headings)].rename(columns=headings).rename_axis(label).reset_index()
+
+
 def drivers_table(result: WhatIf) -> pd.DataFrame:
-    headings = {
-        "step": "Typical rise (one standard deviation)",
-        "estimate": "Change in the outcome",
-        "lower": "Lower end",
-        "upper": "Upper end",
-        "in_doubt": "Rests on a doubtful arrow",
-    }
-    return (
-        result.distinct_drivers[list(headings)].rename(columns=headings).rename_axis("Driver").reset_index()
-    )
+    headings = {"step": "Typical rise (one standard deviation)", "estimate": "Change in the outcome"}
+    return _for_people(result.distinct_drivers, "Driver", headings | _ENDS | _IN_DOUBT)
 
 
 def scenario_table(result: WhatIf) -> pd.DataFrame:
-    headings = {
-        "before": "Average now",
-        "after": "Average then",
-        "lower": "Lower end",
-        "upper": "Upper end",
-        "set": "Set by you",
-        "in_doubt": "Rests on a doubtful arrow",
-    }
-    return result.scenario[list(headings)].rename(columns=headings).rename_axis("Column").reset_index()
+    headings = {"before": "Average now", "after": "Average then", **_ENDS, "set": "Set by you"}
+    return _for_people(result.scenario, "Column", headings | _IN_DOUBT)
+
+
+def value_of(value: float, deviation: float) -> str:
+    """A value of a column, to about a hundredth of its standard deviation."""
+    return number(round(value, decimals_for(deviation)), 12)
+
+
+def scenario_story(graph: Graph, result: WhatIf) -> Story:
+    scenario = result.scenario
+    moved = scenario[~scenario["set"]].dropna()
+    setting = listed(
+        f"{quoted(name)} at {_set_words(graph, str(name), value)}"
+        for name, value in scenario["after"][scenario["set"]].items()
+    )
+    caveats: list[str] = [*result.notes]
+    if moved["in_doubt"].any():
+        caveats.append(
+            f"The change in {named(moved.index[moved['in_doubt']])} rests on uncertain or weak arrows."
+        )
+    return Story(
+        f"With {setting}, {_consequence(graph, result.effect.outcome, scenario, moved)}.", tuple(caveats)
+    )
+
+
+def _set_words(graph: Graph, name: str, value: float) -> str:
+    variable = graph.variables[name]
+    is_level = value in range(len(variable.levels))
+    return value_words(variable, variable.levels[int(value)]) if is_level else number(value, 6)
+
+
+def _consequence(graph: Graph, name: str, scenario: pd.DataFrame, moved: pd.DataFrame) -> str:
+    others = moved.index.drop(name, errors="ignore")
+    besides = f", but {named(others)} would move" if len(others) else ""
+    if name not in scenario.index:
+        return f"{quoted(name)} stays as it is{besides}"
+    if name not in moved.index:
+        return f"{named(others)} would move" if len(others) else "nothing else is known to move"
+    outcome = graph.variables[name]
+    row = moved.loc[name].to_dict()
+    rise, least, most = (row[key] - row["before"] for key in ("after", "lower", "upper"))
+    if not rise:
+        return (
+            f"{subject(outcome)} shows no clear change (between {span(outcome, least, most, 'and')}){besides}"
+        )
+    before, after, lower, upper = (
+        percent(min(max(row[key], 0), 1)) if is_yes_no(outcome) else value_of(row[key], row["spread"])
+        for key in ("before", "after", "lower", "upper")
+    )
+    what = subject(outcome) if is_yes_no(outcome) else f"the average of {quoted(name)}"
+    return (
+        f"{what} {'rises' if rise > 0 else 'falls'} by {size(outcome, abs(rise))}, "
+        f"from {before} to {after} (between {lower} and {upper})"
+    )
