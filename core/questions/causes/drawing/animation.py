@@ -24,7 +24,7 @@ from ....charts import (
     texts,
     ticks,
 )
-from ....words import number, shortened
+from ....words import number
 from ..formation import Formation, Stage
 from ..method_text import stage_caption
 from .figure import PAGE_WIDTH, joined
@@ -127,7 +127,11 @@ def _graph(
     """The columns down the page in their order, ending at `at`, and the arrows as arcs to their right."""
     count = len(stage.order)
     row = np.argsort(stage.order)
-    names = [literal(shortened(name, longest)) for name in formation.names]
+    # On a phone so few letters fit that a name's start tells more than both its ends.
+    names = [
+        literal(name if len(name) <= longest else f"{name[: longest - 1]}…")
+        for name in map(str, formation.names)
+    ]
     labels = [name if each in waiting else f"{row[each] + 1}. {name}" for each, name in enumerate(names)]
     colours = [ORANGE if each == stage.subject else GREY for each in range(count)]
     symbols = ["circle-open" if each in waiting else "circle" for each in range(count)]
