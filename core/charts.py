@@ -65,6 +65,7 @@ def canvas(
         "xaxis": {"title": {"text": literal(x_title)}, "automargin": True},
         "yaxis": {"title": {"text": literal(y_title)}, "automargin": True},
     }
+    layout = {name: part for name, part in layout.items() if part != []}
     return go.Figure(list(traces), merged(usual, layout), _validate=False)
 
 

@@ -37,6 +37,7 @@ from .pair import Direction
 from .settings import METHOD_NAMES
 
 _HEIGHT = 300
+_MOST_LINKS = 60
 
 
 def _cloud(x: Any, y: Any) -> Trace:
@@ -171,9 +172,9 @@ def direction_figures(direction: Direction) -> tuple[go.Figure, go.Figure]:
     )
 
 
-def comparison_figure(comparison: MethodComparison, most: int = 60) -> go.Figure:
-    """A grid of the `most` agreed links by method."""
-    marks = comparison.marks.head(most)
+def comparison_figure(comparison: MethodComparison) -> go.Figure:
+    """A grid of the most agreed links by method."""
+    marks = comparison.marks.head(_MOST_LINKS)
     kinds = {
         "none": ("", faded(GREY, 0.08)),
         "forward": ("→", faded(GREEN, 0.45)),

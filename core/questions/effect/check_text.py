@@ -17,6 +17,7 @@ from .wording import later_words, rows_words, shown_scale
 
 TOO_WIDE = "The interval is wide: there may be no effect, or one that matters."
 _MANY_TIMES = 10
+_MOST_STEPS = 5
 
 
 def checked(result: EffectEstimate, on_move: Iterable[Note]) -> list[Finding]:
@@ -177,10 +178,10 @@ def segments_table(result: EffectEstimate, move: LeverMove) -> pd.DataFrame:
     return _intervals(result, table, "Effect", "Where").assign(Rows=[each.rows for each in result.segments])
 
 
-def gap_table(result: EffectEstimate, move: LeverMove, most: int = 5) -> pd.DataFrame:
+def gap_table(result: EffectEstimate, move: LeverMove) -> pd.DataFrame:
     """From the raw figure to the effect. The rows between them add up to the gap."""
     raw = result.naive * move.units
-    parts = -result.gap.head(most) * move.units
+    parts = -result.gap.head(_MOST_STEPS) * move.units
     rows = [
         ("Raw difference" if result.compared else "Nothing held fixed", raw),
         *((f"Holding {name} fixed", part) for name, part in parts.items()),

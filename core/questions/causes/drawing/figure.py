@@ -43,7 +43,6 @@ def graph_figure(
     lit: Collection[tuple[str, str]] | None = None,
     marked: Collection[str] = (),
     width: float = PAGE_WIDTH,
-    legend: bool = True,
     period: str = "",
 ) -> go.Figure:
     """`edges` has cause and effect, and any other columns of `Graph.edges`. Delays are counted in `period`s.
@@ -53,10 +52,9 @@ def graph_figure(
     layout = layout_for(names, edges, width)
     drawn = strokes(edges, lit, period)
     zoom = max(0.6, min(1, width / layout.width))
-    key = _key(drawn) if legend else []
+    key = _key(drawn)
     traces = [*_boxes(layout, marked, zoom), *_lines(layout, drawn, zoom), _heads(layout, drawn, zoom)]
     labels = [_label(layout, stroke, zoom) for stroke in drawn if stroke.label]
-    extras: dict[str, Any] = {"annotations": labels} if labels else {}
     hidden = {"visible": False, "fixedrange": len(names) <= 20}
     top = 4 + _LEGEND_LINE * int(np.ceil(len(key) / max(1, width // 230)))
     return canvas(
@@ -66,9 +64,9 @@ def graph_figure(
         xaxis=hidden | {"range": [-2, layout.width + 2]},
         yaxis=hidden | {"range": [layout.height, 0]},
         legend={"itemclick": False, "itemdoubleclick": False, "itemwidth": 36, "font": {"size": 12}},
-        showlegend=legend,
+        showlegend=True,
         hovermode="closest",
-        **extras,
+        annotations=labels,
     )
 
 
