@@ -4,7 +4,20 @@ from hypothesis import strategies as st
 
 from core import InputError
 from core.settings import require_choice, require_range
-from core.words import FRACTION, amount, counted, difference, listed, number, percent
+from core.words import (
+    FRACTION,
+    amount,
+    chance_words,
+    counted,
+    decimals_for,
+    difference,
+    exact_percent,
+    listed,
+    number,
+    percent,
+    shortened,
+    significant,
+)
 
 
 @pytest.mark.parametrize(
@@ -49,3 +62,13 @@ def test_amounts_carry_their_units():
     assert amount(12.5, "%") == amount(0.125, FRACTION) == "12.5%"
     assert [amount(days, "days") for days in (2, 0.5, 0.01)] == ["2 days", "12 hours", "14.4 minutes"]
     assert difference(0.02, FRACTION, signed=True) == "+2 percentage points"
+
+
+def test_per_cents_and_rounding():
+    assert [percent(share, signed=True) for share in (0.123, 0, -0.0123)] == ["+12%", "0%", "−1.2%"]
+    assert (exact_percent(0.975), chance_words(0.999), chance_words(1)) == ("97.5%", "over 99%", "100%")
+    assert (significant(12345, 2), decimals_for(0.0123), decimals_for(12345)) == (12000, 4, -2)
+
+
+def test_a_shortened_name_keeps_both_ends():
+    assert (shortened("North branch 12", 10), shortened("North", 10)) == ("Nort…ch 12", "North")

@@ -19,7 +19,6 @@ from pages.widgets import controls, state
 from .common import moment
 
 _PERIODS: dict[Any, str] = {
-    "": "The latest whole period",
     "day": "The latest day",
     "week": "The latest whole week",
     "month": "The latest whole month",
@@ -29,12 +28,8 @@ _PERIODS: dict[Any, str] = {
     "own": "Two spans that I choose",
 }
 _WEEKS = {"month": "The latest 4 weeks", "quarter": "The latest 13 weeks", "year": "The latest 52 weeks"}
-_AGAINST: dict[Any, str] = {
-    "": "A year before, if possible",
-    "year": "A year before",
-    "previous": "The one just before",
-}
-_COMBINE: dict[Any, str] = {"": "Automatic", "sum": "The total", "mean": "The average"}
+_AGAINST = {"year": "A year before", "previous": "The one just before"}
+_COMBINE = {"sum": "The total", "mean": "The average"}
 _MOST_OFFERED = 200
 
 
@@ -55,14 +50,14 @@ def change_controls(work: state.Workspace) -> ChangeSettings:
         settings = _spans(inputs.ledger.panel, settings)
         within = tuple(step for step in settings.within if step.column in inputs.candidates)
         open_columns = [name for name in inputs.candidates if name not in {step.column for step in within}]
-        by = ""
+        by = None
         if len(open_columns) > 1:
-            by = controls.choose(
+            by = controls.choose_or_none(
                 "Split by",
-                ["", *open_columns],
+                open_columns,
                 next(iter(settings.by or ()), ""),
                 key="change-by",
-                names=lambda name: name or "Whichever shows it best",
+                none="Whichever shows it best",
                 help="Whycast picks the column in which one part stands out most from the rest.",
             )
     return replace(settings, by=(by,) if by else None, within=within)
@@ -86,10 +81,9 @@ def _measure(
     )
     value, product = controls.choose(
         "Measure",
-        list(options),
+        options,
         saved,
         key="change-measure",
-        names=options.__getitem__,
         help="Amounts are added up. Levels, such as prices, are averaged, and a yes/no column gives a share.",
         disabled=len(options) == 1,
     )
@@ -108,44 +102,39 @@ def _advanced(
     if settings.price:
         return settings
     others = [name for name in numbers if name not in value] if len(value) == 1 else []
-    combine = controls.choose(
+    combine = controls.choose_or_none(
         "Compare",
-        list(_COMBINE),
+        _COMBINE,
         settings.combine,
         key="change-combine",
-        names=_COMBINE.__getitem__,
         help="The change in an average is split into that within each group, and that of their mix.",
     )
-    settings = replace(settings, combine=combine or None)
+    settings = replace(settings, combine=combine)
     if not others:
         return settings
-    weight = controls.choose(
+    weight = controls.choose_or_none(
         "Weigh the average by",
-        ["", *others],
+        others,
         settings.weight,
         key="change-weight",
-        names=lambda name: name or "Nothing: each row counts once",
+        none="Nothing: each row counts once",
         help="For a price, the units sold. For a rate, how many cases it is the rate of.",
         disabled=combine == "sum",
     )
     quantities: dict[Any, str] = {0: "Automatic", "": "None"} | {name: name for name in others}
     quantity = controls.choose(
         "Quantity sold",
-        list(quantities),
+        quantities,
         settings.quantity,
         key="change-quantity",
-        names=quantities.__getitem__,
         help="With the units behind an amount of money, the change is split into price, volume and mix.",
     )
-    settings = replace(
-        settings,
-        weight=weight if weight and combine != "sum" else None,
-        quantity=None if quantity == 0 else quantity,
-    )
+    weight = None if combine == "sum" else weight
+    settings = replace(settings, weight=weight, quantity=None if quantity == 0 else quantity)
     usual = usual_drivers(work.table, layout, replace(settings, value=value))
     drivers = controls.choose_many(
         "Drivers",
-        list(dict.fromkeys((*others, *usual))),
+        (*others, *usual),
         usual if settings.drivers is None else settings.drivers,
         key="change-drivers",
         max_selections=MAX_DRIVERS,
@@ -157,25 +146,25 @@ def _advanced(
 
 def _spans(panel: Panel, settings: ChangeSettings) -> ChangeSettings:
     names = _PERIODS | (_WEEKS if panel.unit == "week" else {})
-    period: Any = controls.choose(
+    period = controls.choose_or_none(
         "Look at",
-        ["", *lengths(panel), "own"],
+        {name: names[name] for name in (*lengths(panel), "own")},
         "own" if settings.after else settings.period,
         key="change-period",
-        names=names.__getitem__,
+        none="The latest whole period",
         help="A period that the table covers only in part is passed over, since it would look like a slump.",
     )
     if period != "own":
-        against = controls.choose(
+        against = controls.choose_or_none(
             "Against",
-            list(_AGAINST),
+            _AGAINST,
             settings.against,
             key="change-against",
-            names=_AGAINST.__getitem__,
+            none="A year before, if possible",
             help="A year before has the same season. With less history, the period just before is used.",
             disabled=period == "year_to_date" or not lengths(panel),
         )
-        return replace(settings, before=None, after=None, period=period or None, against=against or None)
+        return replace(settings, before=None, after=None, period=period, against=against)
     try:
         spans: tuple[Any, ...] = tuple(span.ends for span in chosen_spans(panel, settings)[:2])
     except InputError:

@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from core.questions.impact.answer import completed, impact_answer
 from core.questions.impact.settings import ImpactSettings
 from core.tables.time.panels.panel import Panel
+from core.words import exact_percent
 from pages.widgets import answers, controls, jobs, show, state
 
 from .common import moment, rounded
@@ -35,8 +36,7 @@ def event_view(work: state.Workspace, panel: Panel, sidebar: DeltaGenerator) -> 
     tables = dict(answer.details.tables)
     periods = tables.pop("Impact by period")
     if view == "Checks":
-        for check in answer.checks:
-            show.finding(check)
+        show.findings(*answer.checks)
         show.chart(placebos.figure, placebos.title)
     elif view == "Period by period":
         show.chart(differences.figure, differences.title)
@@ -100,7 +100,7 @@ def _controls(work: state.Workspace, panel: Panel) -> ImpactSettings:
             sorted({*_LEVELS, start.level}),
             start.level,
             key="impact-level",
-            names="{:.0%}".format,
+            format_func=exact_percent,
             help="How often the range should hold the true effect.",
         )
     return ImpactSettings(began, treated, level, ended, others or None)

@@ -26,10 +26,7 @@ def up_or_down_view(work: state.Workspace, panel: Panel, sidebar: DeltaGenerator
     answer = change_answer(work.project.choose(change=settings), jobs.run)
     answers.present(answer, lambda: _waterfall(answer, settings))
     st.page_link(show.page("forecast"), label="What comes next?", icon=":material/trending_up:")
-    for chart in further_charts(answer.result):
-        st.subheader(chart.title, anchor=False)
-        show.chart(chart.figure, chart.title)
-        show.caption(chart.caption)
+    answers.further_charts(further_charts(answer.result))
     if len(answer.result.parts) > 1:
         st.subheader("Every part", anchor=False)
         table = parts_table(answer.result)
@@ -55,8 +52,7 @@ def _waterfall(answer: Answer[ExplainedChange], settings: ChangeSettings) -> Non
     if chart is None:
         return
     if len(change.parts) < 2:
-        show.chart(chart.figure, chart.title)
-        show.caption(chart.caption)
+        answers.chart(chart)
         return
     key = state.key(f"change-waterfall-{chart.title}-{change.by}")
     event = show.chart(chart.figure, chart.title, on_select="rerun", selection_mode="points", key=key)

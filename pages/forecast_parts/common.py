@@ -28,7 +28,7 @@ def pick(labels: Sequence[str], key: str, start: int = 0, label: str = "Show") -
         range(len(labels)),
         start,
         key=f"{key}-{hash(tuple(labels))}",
-        names=labels.__getitem__,
+        format_func=labels.__getitem__,
         help="Type to search.",
         width=380,
         label_visibility="collapsed",
@@ -64,8 +64,7 @@ def amount_column(values: pd.Series) -> Any:
 def save(inputs: ForecastInputs, **changes: Any) -> NoReturn:
     """Change the plan. On a sample, that makes the sample the visitor's table."""
     project = inputs.table.project
-    state.load(project.choose(plan=replace(project.choices.plan or PlanSettings(), **changes)))
-    st.rerun()
+    state.switch(project.choose(plan=replace(project.choices.plan or PlanSettings(), **changes)))
 
 
 def moment(label: str, panel: Panel, *, key: str, help: str) -> Any:

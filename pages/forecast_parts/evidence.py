@@ -33,8 +33,7 @@ def accuracy(inputs: ForecastInputs) -> tuple[str, ...]:
     with right:
         show.chart(jobs.run("Drawing the errors", charts.horizon_figure, test), "The error by distance ahead")
     show.caption(words.ERROR_MEANING)
-    for check in story.checks:
-        show.finding(check)
+    show.findings(*story.checks)
     with st.expander("Error by series (%)", icon=":material/table:"):
         number_table(tables.series_error_table(test), "Each method's error for each series")
         show.download("Errors by method, window and series", test.errors, "forecast-errors")
@@ -117,8 +116,7 @@ def gaps(inputs: ForecastInputs) -> tuple[str, ...]:
     labels = [f"{name} ({count:,} filled)" if count else str(name) for name, count in empty.items()]
     series = empty.index[pick(labels, "forecast-gaps")]
     show.chart(charts.gaps_figure(found, series), "A series, with its filled cells and odd values marked")
-    for check in story.checks:
-        show.finding(check)
+    show.findings(*story.checks)
     if empty.any():
         with st.container(horizontal=True):
             show.download("Filled table", lambda: tables.dated(found.filled), "filled-wide")

@@ -36,8 +36,7 @@ def show_outlook(inputs: ForecastInputs) -> None:
     answers.present(answer, (lambda: _whole_history(result, series)) if whole else None)
     with st.expander("How it was made and checked", icon=":material/fact_check:"):
         show.text(method_sentence(result))
-        for check in answer.checks:
-            show.finding(check)
+        show.findings(*answer.checks)
     _all_series(result)
     answers.footnotes(answer)
 
@@ -54,13 +53,8 @@ def _all_series(result: Forecast) -> None:
         st.subheader("All series", anchor=False)
         row = st.container(horizontal=True, vertical_alignment="center")
         with row:
-            by = [(), *groupings][
-                pick(
-                    ["Each series", *(f"By {listed(each)}" for each in groupings)],
-                    "forecast-by",
-                    label="Level",
-                )
-            ]
+            names = ["Each series", *(f"By {listed(each)}" for each in groupings)]
+            by = [(), *groupings][pick(names, "forecast-by", label="Level")]
         if by:
             _level_table(result, by)
         elif row.toggle(

@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.errors import InputError
 from core.questions.forecast import text as words
 from core.questions.forecast.answer import ForecastInputs, shown_series
 from core.questions.forecast.charts import parts_figure
@@ -141,8 +140,6 @@ def event_controls(inputs: ForecastInputs) -> None:
         )
         yearly = st.checkbox("Every year", key=state.key("event-yearly"), help="On the same dates.")
         if st.form_submit_button("Add event"):
-            try:
+            with show.refusal():
                 event = Event(name.strip(), start, end, series, yearly, percent)
                 save(inputs, events=settings.with_event(event).events)
-            except InputError as problem:
-                show.error(str(problem))

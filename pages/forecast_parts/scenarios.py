@@ -7,7 +7,6 @@ from typing import Any
 
 import streamlit as st
 
-from core.errors import InputError
 from core.notes import Weight, weighing
 from core.questions.effect.settings import EffectSettings
 from core.questions.forecast import text as words
@@ -92,8 +91,7 @@ def _what_if_buttons(
     for driver in (name for note in other.notes if note.kind == "association" for name in note.columns):
         label = show.plain(f"What if: is {driver} the cause?")
         if st.button(label, key=f"what-if-{driver}", icon=":material/arrow_forward:", type="tertiary"):
-            state.load(inputs.table.project.choose(effect=EffectSettings(driver, outcome)))
-            st.switch_page(show.page("what_if"))
+            state.switch(inputs.table.project.choose(effect=EffectSettings(driver, outcome)), "what_if")
 
 
 def _form(inputs: ForecastInputs, result: Forecast) -> None:
@@ -102,11 +100,9 @@ def _form(inputs: ForecastInputs, result: Forecast) -> None:
     with first:
         name = controls.choose("Driver", list(drivers), None, key="scenario-driver", help="What to change.")
     with second:
-        ways = ["set"] if drivers[name].variable.levels else list(_HOW)
+        ways = {"set": _HOW["set"]} if drivers[name].variable.levels else _HOW
         hint = "Against the values in the forecast."
-        how = controls.choose(
-            "How", ways, None, key=f"scenario-how-{name}", names=_HOW.__getitem__, help=hint
-        )
+        how = controls.choose("How", ways, None, key=f"scenario-how-{name}", help=hint)
     with third:
         amount = _amount(drivers[name], how)
     first, second, third = st.columns(3)
@@ -119,13 +115,11 @@ def _form(inputs: ForecastInputs, result: Forecast) -> None:
     hint = "Changes with the same name are made together, as one scenario."
     title = st.text_input("Name", key=state.key("scenario-name"), placeholder="Optional", help=hint).strip()
     if st.button("Add scenario", key="scenario-add"):
-        try:
+        with show.refusal():
             change = Change(title or name, name, amount, how, start, end, series)
             change = replace(change, scenario=title or words.change_words(change, result.unit))
             scenario(result, change)  # It is refused here, while the form still holds it.
             save(inputs, scenarios=tuple(dict.fromkeys((*inputs.ready.settings.scenarios, change))))
-        except InputError as problem:
-            show.error(str(problem))
 
 
 def _amount(driver: PlannedDriver, how: str) -> Any:

@@ -27,7 +27,7 @@ from core.questions.table import ReadyTable
 from core.settings import MAX_SEED
 from core.tables.time.holiday_calendars import countries, regions
 from core.tables.time.settings import PanelSettings
-from core.words import capitalised, quoted
+from core.words import capitalised, exact_percent, quoted
 from pages.widgets import controls, state
 
 _PENALTIES = {
@@ -64,10 +64,9 @@ def forecast_controls(
         )
         method = controls.choose(
             "Method",
-            list(METHODS),
+            {name: METHOD_NAMES[name] for name in METHODS},
             start.method,
             key="forecast-method",
-            names=METHOD_NAMES.__getitem__,
             help="The blend tries several methods on your own history, and trusts each as far as it earned.",
         )
         level = controls.choose(
@@ -75,7 +74,7 @@ def forecast_controls(
             sorted({0.5, 0.8, 0.9, 0.95, 0.99, start.level}),
             start.level,
             key="forecast-level",
-            names=lambda level: f"{100 * level:g}% of outcomes",
+            format_func=lambda level: f"{exact_percent(level)} of outcomes",
             help="A band that holds more of what may happen is wider.",
         )
     with advanced.expander("Advanced", expanded=method == "trmf", icon=":material/tune:"):
@@ -176,10 +175,9 @@ def _holidays(start: str | None) -> str | None:
     names = {AUTO: "Automatic", "": "None", COMMON: "Only the year’s end and feasts", **countries()}
     country = controls.choose(
         "Holidays",
-        list(names),
+        names,
         (start or "").partition("-")[0],
         key="plan-country",
-        names=names.__getitem__,
         help="Automatic looks for the country whose holidays best explain the history. Type to search.",
     )
     if country in (AUTO, "", COMMON) or not regions(country):
@@ -187,11 +185,5 @@ def _holidays(start: str | None) -> str | None:
     local = {country: "The whole country"} | {
         f"{country}-{code}": name for code, name in regions(country).items()
     }
-    return controls.choose(
-        "State or region",
-        list(local),
-        start,
-        key=f"plan-region-{country}",
-        names=local.__getitem__,
-        help="Some holidays are kept in only part of a country.",
-    )
+    tip = "Some holidays are kept in only part of a country."
+    return controls.choose("State or region", local, start, key=f"plan-region-{country}", help=tip)

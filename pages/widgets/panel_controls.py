@@ -1,7 +1,7 @@
 """The controls that say how a table is arranged in time."""
 
 from dataclasses import replace
-from typing import Any
+from typing import get_args
 
 import pandas as pd
 import streamlit as st
@@ -10,22 +10,13 @@ from core.errors import InputError
 from core.questions.panel import proposed_settings, ready_panel
 from core.tables.time.across import dated_columns
 from core.tables.time.panels.panel import Panel
-from core.tables.time.settings import PanelSettings
+from core.tables.time.settings import PanelSettings, Period
 
 from . import controls, jobs, state
 
 _DATE_PLACES = {"column": "In a column", "across": "Across the top", "rows": "No dates: one step per row"}
-_PERIODS: dict[Any, str] = {
-    "": "As in the table",
-    "hour": "Hours",
-    "day": "Days",
-    "week": "Weeks",
-    "month": "Months",
-    "quarter": "Quarters",
-    "year": "Years",
-}
-_COMBINE: dict[Any, str] = {"": "Automatic", "sum": "Add them up", "mean": "Average them"}
-_ABSENT: dict[Any, str] = {"": "Automatic", "missing": "Missing: not known", "zero": "Zero: nothing happened"}
+_COMBINE: dict[str, str] = {"sum": "Add them up", "mean": "Average them"}
+_ABSENT: dict[str, str] = {"missing": "Missing: not known", "zero": "Zero: nothing happened"}
 
 
 def panel_controls(work: state.Workspace) -> tuple[PanelSettings, Panel]:
@@ -38,24 +29,22 @@ def panel_controls(work: state.Workspace) -> tuple[PanelSettings, Panel]:
     with st.expander("Dates and series", expanded=start.time is None, icon=":material/calendar_month:"):
         settings = _column_controls(work.frame, start)
         period_slot = st.container()
-        combine = controls.choose(
+        combine = controls.choose_or_none(
             "Rows of the same period",
-            list(_COMBINE),
+            _COMBINE,
             start.combine,
             key="panel-combine",
-            names=_COMBINE.__getitem__,
             help="Automatic adds up amounts, such as sales, and averages levels, such as prices.",
         )
-        absent = controls.choose(
+        absent = controls.choose_or_none(
             "A period without a value is",
-            list(_ABSENT),
+            _ABSENT,
             start.absent,
             key="panel-absent",
-            names=_ABSENT.__getitem__,
             help="A list of sales often has no row for a day on which nothing was sold: that is a zero. "
             "Automatic tells from the table, and says so beside the answer.",
         )
-    settings = replace(settings, combine=combine or None, absent=absent or None)
+    settings = replace(settings, combine=combine, absent=absent)
     if settings.time is None:
         raise InputError(
             "This page follows numbers over time, and no time column is chosen. If the rows are people or "
@@ -67,15 +56,15 @@ def panel_controls(work: state.Workspace) -> tuple[PanelSettings, Panel]:
             panel: Panel | None = ready_panel(work.table, settings).panel
         except InputError:
             panel = None  # A longer period may be the remedy. If it is not, the error comes again below.
-        period: Any = controls.choose(
+        period = controls.choose_or_none(
             "Periods",
-            ["", *panel.coarser] if panel else list(_PERIODS),
+            {name: f"{name.capitalize()}s" for name in (panel.coarser if panel else get_args(Period))},
             start.period,
             key="panel-period",
-            names=_PERIODS.__getitem__,
+            none="As in the table",
             help="Gather the rows into longer periods, such as days into months.",
         )
-    settings = replace(settings, period=period or None)
+    settings = replace(settings, period=period)
     # Until the visitor changes something, the panel goes on following the roles.
     state.remember(panel=None if work.choices.panel is None and settings == proposal else settings)
     return settings, ready_panel(work.table, settings).panel
@@ -85,10 +74,9 @@ def _column_controls(frame: pd.DataFrame, start: PanelSettings) -> PanelSettings
     headers = jobs.run("Looking at the column names", dated_columns, frame)
     place = controls.choose(
         "Where the dates are",
-        [key for key in _DATE_PLACES if key != "across" or headers],
+        {key: name for key, name in _DATE_PLACES.items() if key != "across" or headers},
         "across" if start.across else "rows" if start.time == () else "column",
         key="panel-dates",
-        names=_DATE_PLACES.__getitem__,
         help="In most tables each row has a date. In some, the dates are the column names.",
     )
     across = place == "across"

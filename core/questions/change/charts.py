@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import plotly.graph_objects as go
 
-from ...charts import BLUE, GREY, RED, canvas, faded, literal
+from ...charts import BLUE, GREY, RED, by_sign, canvas, dots, faded, line, literal, row_axis, row_bars
 from ...tables.time.panels.measures import has_total
 from ...tables.time.spans import local
-from ...words import capitalised, counted
+from ...words import capitalised, counted, shortened
 from .odd import OddPeriods
 from .result import ExplainedChange
 from .text import explained_parts, gap, measure_name, scale_of, size
@@ -80,40 +80,24 @@ def waterfall(change: ExplainedChange, bars: list[Bar]) -> go.Figure:
     labels = [labels[0], *labels[2:], labels[1]]
     texts = [gap(change, bar.amount).replace("percentage ", "") for bar in bars]
     room = 0.22 * (np.ptp(ends) or abs(ends[0]) or 1.0)
-    steps = {
-        "type": "bar",
-        "orientation": "h",
-        "y": rows.tolist(),
-        "x": amounts.tolist(),
-        "base": ends[:-1].tolist(),
-        "width": 0.64,
-        "marker": {"color": [BLUE if amount >= 0 else RED for amount in amounts]},
+    steps = row_bars(amounts.tolist(), "", by_sign(amounts), y=rows, base=ends[:-1].tolist(), width=0.64) | {
         "text": [literal(text) for text in texts],
         "textposition": "outside",
         "cliponaxis": False,
         "hovertext": [literal(f"{bar.label}: {text}") for bar, text in zip(bars, texts, strict=True)],
         "hoverinfo": "text",
     }
-    thread = {
-        "type": "scatter",
-        "mode": "lines",
-        "x": [end for end in ends.tolist() for end in (end, end, None)],
-        "y": [row for place in range(len(ends)) for row in (place, place + 1, None)],
-        "line": {"color": faded(GREY, 0.6), "width": 1},
-        "hoverinfo": "skip",
-    }
-    totals = {
-        "type": "scatter",
+    across = [x for end in ends.tolist() for x in (end, end, None)]
+    down = [y for row in range(len(ends)) for y in (row, row + 1, None)]
+    thread = line(across, down, "", faded(GREY, 0.6), 1, hoverinfo="skip")
+    totals = dots(ends[[0, -1]].tolist(), [0, len(bars) + 1], "", GREY, 13, "diamond") | {
         "mode": "markers+text",
-        "x": ends[[0, -1]].tolist(),
-        "y": [0, len(bars) + 1],
-        "marker": {"color": GREY, "size": 13, "symbol": "diamond"},
         "text": [f"<b>{literal(size(change, total))}</b>" for total in (change.before, change.after)],
         "textposition": ["middle right" if end < ends.mean() else "middle left" for end in ends[[0, -1]]],
         "hoverinfo": "skip",
     }
-    ticks = [literal(_shortened(label)) for label in labels]
-    ticks[0], ticks[-1] = (f"<b>{ticks[end].replace(' from ', '<br>from ')}</b>" for end in (0, -1))
+    names = [literal(shortened(label, _LONGEST_LABEL)) for label in labels]
+    names[0], names[-1] = (f"<b>{names[end].replace(' from ', '<br>from ')}</b>" for end in (0, -1))
     return canvas(
         _axis_title(change),
         " | ".join(change.by) if any(bar.part for bar in bars) else "Part of the change",
@@ -122,13 +106,7 @@ def waterfall(change: ExplainedChange, bars: list[Bar]) -> go.Figure:
         showlegend=False,
         margin={"t": 10, "r": 40},
         xaxis={"range": [float(ends.min() - room), float(ends.max() + room)], "zeroline": False},
-        yaxis={
-            "tickvals": list(range(len(labels))),
-            "ticktext": ticks,
-            "range": [len(labels) - 0.5, -0.5],
-            "showgrid": False,
-            "zeroline": False,
-        },
+        yaxis=row_axis(names),
     )
 
 
@@ -137,15 +115,11 @@ def side_by_side(change: ExplainedChange) -> go.Figure:
     factor = scale_of(change)[0]
     panel = change.panel
     traces = [
-        {
-            "type": "scatter",
+        line(np.arange(1, len(course) + 1), factor * course, literal(name), colour, 1.5)
+        | {
             "mode": "lines" if course.notna().all() else "lines+markers",
-            "name": literal(name),
-            "x": np.arange(1, len(course) + 1),
-            "y": factor * course.to_numpy(),
             "text": [panel.when(stamp) for stamp in course.index],
             "hovertemplate": "%{text}: %{y:,.4~r}<extra></extra>",
-            "line": {"color": colour, "width": 1.5},
         }
         for course, name, colour in zip(change.courses, change.names, (GREY, BLUE), strict=True)
     ]
@@ -156,12 +130,6 @@ def side_by_side(change: ExplainedChange) -> go.Figure:
 def _axis_title(change: ExplainedChange) -> str:
     unit = scale_of(change)[1]
     return f"{measure_name(change)} ({unit})" if unit else measure_name(change)
-
-
-def _shortened(label: str) -> str:
-    """Long names tend to differ at their ends, so the middle goes."""
-    half = _LONGEST_LABEL // 2
-    return label if len(label) <= _LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"
 
 
 def odd_figure(found: OddPeriods, row: int) -> go.Figure:
@@ -184,13 +152,9 @@ def odd_figure(found: OddPeriods, row: int) -> go.Figure:
     else:
         actual, expected = actual.mean(axis=1), expected.mean(axis=1)
     title = f"{panel.quantity.name}: {found.who(series)}" if panel.quantity else found.who(series)
-    figure = canvas(panel.frame.index.name or "Time", title, height=320, hovermode="x unified")
-    dashed = {"color": GREY, "dash": "dash"}
-    figure.add_scatter(x=times[shown], y=expected.iloc[shown], name="Expected", mode="lines", line=dashed)
-    figure.add_scatter(
-        x=times[shown], y=actual.iloc[shown], name="What happened", mode="lines", line={"color": BLUE}
-    )
-    figure.add_scatter(
-        x=times[odd], y=actual[odd], name="Odd", mode="markers", marker={"color": RED, "size": 10}
-    )
-    return figure
+    traces = [
+        line(times[shown], expected.iloc[shown], "Expected", GREY, 2, "dash"),
+        line(times[shown], actual.iloc[shown], "What happened", BLUE, 2),
+        dots(times[odd], actual[odd], "Odd", RED, 10),
+    ]
+    return canvas(panel.frame.index.name or "Time", title, height=320, traces=traces, hovermode="x unified")

@@ -86,7 +86,7 @@ def coverage(ledger: Ledger, spans: tuple[Span, Span], totals: tuple[float, floa
 def _relative(before: float, after: float, unit: str) -> str:
     if before <= 0:
         return difference(after - before, unit, signed=True)
-    return f"{'+' if after > before else ''}{percent(after / before - 1)}"
+    return percent(after / before - 1, signed=True)
 
 
 def _part_note(span: Span, panel: Panel) -> Note:

@@ -5,7 +5,7 @@ import numpy as np
 from ...notes import Note, Weight
 from ...tables.time.calendars import period_days
 from ...tables.time.holiday_calendars import place_name
-from ...words import amount, counted, difference, listed, named, percent, quoted
+from ...words import amount, counted, difference, listed, named, percent, quoted, significant
 from ..grading import Finding, Grade, Verdict, judge
 from .result import ExplainedChange
 from .settings import COLUMNS
@@ -33,10 +33,6 @@ def size(change: ExplainedChange, value: float) -> str:
 def gap(change: ExplainedChange, value: float, *, signed: bool = True) -> str:
     factor, unit = scale_of(change)
     return difference(factor * value, unit, signed=signed)
-
-
-def signed_percent(share: float) -> str:
-    return f"{'+' if share > 0 else ''}{percent(share)}"
 
 
 def measure_name(change: ExplainedChange) -> str:
@@ -78,7 +74,8 @@ def headline(change: ExplainedChange) -> str:
 def _why(change: ExplainedChange) -> str:
     """The one thing that a reader most needs to know next."""
     if warned(change, "gaps") and mostly(change.coverage.from_gaps, change):
-        return f"Missing values alone account for about {gap(change, rough(change.coverage.from_gaps))}."
+        missing = gap(change, significant(change.coverage.from_gaps, 2))
+        return f"Missing values alone account for about {missing}."
     if change.reversed:
         return (
             f"Yet it {'fell' if change.total > 0 else 'rose'} in every {_kind(change)}: the average moved "
@@ -104,10 +101,6 @@ def mostly(part: float, change: ExplainedChange) -> bool:
 
 def warned(change: ExplainedChange, *kinds: str) -> bool:
     return any(note.kind in kinds and note.weight == Weight.CAVEAT for note in change.notes)
-
-
-def rough(estimate: float) -> float:
-    return float(f"{estimate:.2g}")
 
 
 def _kind(change: ExplainedChange) -> str:
@@ -136,7 +129,7 @@ def _like_for_like(change: ExplainedChange) -> str:
     if not change.base > 0 or change.subject.averaged:
         rest = gap(change, change.like_for_like)
     else:
-        rest = signed_percent(change.like_for_like / change.base)
+        rest = percent(change.like_for_like / change.base, signed=True)
     ending = f"; like for like, the change is {rest}" if change.base or change.like_for_like else ""
     return f"Of that, {listed(clauses)}{ending}."
 
@@ -207,7 +200,7 @@ def explains_much(change: ExplainedChange) -> bool:
 def explained_sentence(change: ExplainedChange) -> str:
     parts = sorted(_context_parts(change).items(), key=lambda part: -abs(part[1]))
     said = [
-        f"{gap(change, rough(part))} {'' if place else 'goes '}with {name}"
+        f"{gap(change, significant(part, 2))} {'' if place else 'goes '}with {name}"
         for place, (name, part) in enumerate(parts[:3])
         if abs(part) >= _least_worth_saying(change)
     ]
@@ -219,7 +212,7 @@ def usual_sentence(change: ExplainedChange) -> str:
     if usual is None:
         return "There is too little history to say whether such a change is usual."
     if usual.relative:
-        now, low, high = map(signed_percent, (usual.change, usual.lower, usual.upper))
+        now, low, high = (percent(end, signed=True) for end in (usual.change, usual.lower, usual.upper))
     else:
         periods = 1 if change.subject.averaged else change.coverage.periods[1]
         now, low, high = (gap(change, periods * end) for end in (usual.change, usual.lower, usual.upper))

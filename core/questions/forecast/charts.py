@@ -8,9 +8,27 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ...charts import BLUE, GREEN, GREY, MAX_POINTS, ORANGE, PURPLE, RED, SKY, band, canvas, literal
+from ...charts import (
+    BLUE,
+    GREEN,
+    GREY,
+    MAX_POINTS,
+    ORANGE,
+    PURPLE,
+    RED,
+    SKY,
+    Trace,
+    band,
+    bars,
+    canvas,
+    dots,
+    line,
+    literal,
+    vertical_line,
+)
 from ...tables.time.panels.panel import Panel, is_sum
 from ...tables.time.spans import local
+from ...words import exact_percent, shortened
 from .comparison import history_of, outcome_of
 from .result import Forecast
 from .scenarios import Scenario
@@ -29,9 +47,9 @@ def times(index: pd.Index) -> np.ndarray:
     return local(index).to_numpy()
 
 
-def line(
+def series_line(
     values: pd.Series, name: str, colour: str, dash: str = "solid", width: float = 2, **extra: Any
-) -> go.Scatter:
+) -> Trace:
     """A series as a line that breaks at gaps. A value that stands alone gets a marker."""
     x = times(values.index)
     y = values.to_numpy(float)
@@ -43,15 +61,9 @@ def line(
             extra["customdata"] = np.insert(extra["customdata"], closed, np.nan, axis=0)
     known = ~np.isnan(y)
     alone = known & ~np.r_[False, known[:-1]] & ~np.r_[known[1:], False]
-    return go.Scatter(
-        x=x,
-        y=y,
-        name=name,
-        mode="lines+markers" if alone.any() else "lines",
-        marker={"size": 6 * alone, "opacity": 1, "line": {"width": 0}} if alone.any() else None,
-        line={"color": colour, "dash": dash, "width": width},
-        **extra,
-    )
+    if alone.any():
+        extra |= {"mode": "lines+markers", "marker": {"size": 6 * alone, "opacity": 1, "line": {"width": 0}}}
+    return line(x, y, name, colour, width, dash, **extra)
 
 
 def recent_steps(result: Forecast) -> int:
@@ -61,12 +73,12 @@ def recent_steps(result: Forecast) -> int:
     return min(max(4 * horizon, 24, *seasons), MAX_POINTS)
 
 
-def _traces(result: Forecast, series: Hashable | None, steps: int) -> list[go.Scatter]:
+def _traces(result: Forecast, series: Hashable | None, steps: int) -> list[Trace]:
     members = result.panel.members(series)
     running = (members & result.panel.running).any()
     history = history_of(result.panel, members)
     history = (history if running else history.loc[: history.last_valid_index()]).iloc[-steps:]
-    traces = [line(history["recorded"], "History", GREY)]
+    traces = [series_line(history["recorded"], "History", GREY)]
     if running:
         traces += _forecast_traces(result, series)
     estimated = history["estimated"].notna()
@@ -74,37 +86,27 @@ def _traces(result: Forecast, series: Hashable | None, steps: int) -> list[go.Sc
         # Joined to the recorded values on either side.
         beside = estimated | estimated.shift(1, fill_value=False) | estimated.shift(-1, fill_value=False)
         joined = history["estimated"].fillna(history["recorded"]).where(beside)
-        traces.append(line(joined, "Partly recorded: estimate", PURPLE, "dot"))
+        traces.append(series_line(joined, "Partly recorded: estimate", PURPLE, "dot"))
     return traces
 
 
-def _forecast_traces(result: Forecast, series: Hashable | None) -> list[go.Scatter]:
+def _forecast_traces(result: Forecast, series: Hashable | None) -> list[Trace]:
     mean, lower, upper = result.path(series).T.to_numpy()
     future = result.mean.index
-    level = f"{100 * result.settings.level:g}% band"
+    level = f"{exact_percent(result.settings.level)} band"
     shaded = band(times(future), lower, upper, level, BLUE, 0.25)
     if len(future) == 1:
-        shaded.update(line={"width": 8, "color": shaded.fillcolor}, fill=None)
+        shaded |= {"line": {"width": 8, "color": shaded["fillcolor"]}, "fill": "none"}
     bounds = {
         "customdata": np.c_[lower, upper],
         "hovertemplate": "%{y:,.4~r} (%{customdata[0]:,.4~r} to %{customdata[1]:,.4~r})",
     }
-    return [shaded, line(pd.Series(mean, future), "Forecast", BLUE, width=3, **bounds)]
+    return [shaded, series_line(pd.Series(mean, future), "Forecast", BLUE, width=3, **bounds)]
 
 
 def _cutoff(result: Forecast, axis: str = "") -> dict[str, Any]:
     end = pd.Index(times(result.history.index[-1:]))[0]
-    rule = {"color": GREY, "dash": "dot", "width": 1}
-    return {
-        "type": "line",
-        "xref": f"x{axis}",
-        "yref": f"y{axis} domain",
-        "x0": end,
-        "x1": end,
-        "y0": 0,
-        "y1": 1,
-        "line": rule,
-    }
+    return vertical_line(end, width=1, dash="dot") | {"xref": f"x{axis}", "yref": f"y{axis} domain"}
 
 
 def forecast_figure(
@@ -123,20 +125,18 @@ def forecast_figure(
         & odd["time"].isin(result.history.index[-steps:])
     ]
     if len(odd):
-        marker = {"symbol": "x", "color": ORANGE, "size": 9}
-        name = "Unusual: set aside"
-        traces.append(
-            go.Scatter(
-                x=times(pd.Index(odd["time"])), y=odd["value"], name=name, mode="markers", marker=marker
-            )
-        )
+        traces.append(dots(times(pd.Index(odd["time"])), odd["value"], "Unusual: set aside", ORANGE, 9, "x"))
     if outcome is not None:
-        traces.append(line(outcome_of(result, outcome, series), "What happened", GREEN, "dot"))
-    title = value_title(result, series)
-    figure = canvas(
-        time_title(result.history.index), title, height=340, hovermode="x unified", shapes=[_cutoff(result)]
+        traces.append(series_line(outcome_of(result, outcome, series), "What happened", GREEN, "dot"))
+    return canvas(
+        time_title(result.history.index),
+        value_title(result, series),
+        height=340,
+        traces=traces,
+        hovermode="x unified",
+        shapes=[_cutoff(result)],
+        legend={"traceorder": "normal"},
     )
-    return figure.add_traces(traces).update_layout(legend_traceorder="normal")
 
 
 def value_title(result: Forecast, series: Hashable | None) -> str:
@@ -149,16 +149,17 @@ def value_title(result: Forecast, series: Hashable | None) -> str:
 
 def small_figure(result: Forecast, series: Hashable) -> go.Figure:
     """One series, to stand beside others on a page of any width."""
-    layout: dict[str, Any] = {
-        "showlegend": False,
-        "shapes": [_cutoff(result)],
-        "margin": {"t": 5},
-        "font": {"size": 12},
-    }
-    figure = canvas(
-        time_title(result.history.index), height=190, xaxis={"nticks": 4}, yaxis={"nticks": 4}, **layout
+    return canvas(
+        time_title(result.history.index),
+        height=190,
+        traces=_traces(result, series, _brief_steps(result)),
+        showlegend=False,
+        shapes=[_cutoff(result)],
+        margin={"t": 5},
+        font={"size": 12},
+        xaxis={"nticks": 4},
+        yaxis={"nticks": 4},
     )
-    return figure.add_traces(_traces(result, series, _brief_steps(result)))
 
 
 def _brief_steps(result: Forecast) -> int:
@@ -185,23 +186,21 @@ def small_multiples(result: Forecast, series: Sequence[Hashable]) -> go.Figure:
             "title": {"text": literal(time_title(result.history.index)) if lowest else ""},
         }
         layout[f"yaxis{axis}"] = {"domain": [1 - (row + 0.96) / rows, top], "anchor": f"x{axis}", "nticks": 4}
-        title = str(name) if len(str(name)) <= 34 else f"{str(name)[:16]}…{str(name)[-16:]}"
+        title = shortened(name, 34)
         layout["annotations"].append(
             {"text": literal(title), "hovertext": literal(name), "showarrow": False, "font": {"size": 13}}
             | {"xref": f"x{axis} domain", "yref": f"y{axis} domain", "x": 0, "y": 1, "yanchor": "bottom"}
         )
         layout["shapes"].append(_cutoff(result, axis))
-        for trace in _traces(result, name, steps):
-            trace.xaxis, trace.yaxis, trace.showlegend = f"x{axis}", f"y{axis}", position == 0
-            trace.legendgroup = trace.name
-            traces.append(trace)
-    return go.Figure(traces, canvas(height=100 + 150 * rows).layout.to_plotly_json() | layout)
+        own = {"xaxis": f"x{axis}", "yaxis": f"y{axis}", "showlegend": position == 0}
+        traces += [trace | own | {"legendgroup": trace["name"]} for trace in _traces(result, name, steps)]
+    return canvas(height=100 + 150 * rows, traces=traces, **layout)
 
 
 def with_scenarios(result: Forecast, series: Hashable | None, scenarios: Sequence[Scenario]) -> go.Figure:
     """The forecast, and a dashed line for each scenario."""
     lines = [
-        line(each.path["scenario"], literal(each.name), colour, "dash", hovertemplate="%{y:,.4~r}")
+        series_line(each.path["scenario"], literal(each.name), colour, "dash", hovertemplate="%{y:,.4~r}")
         for each, colour in zip(scenarios, cycle(_SCENARIO_COLOURS))
     ]
     return forecast_figure(result, series).add_traces(lines)
@@ -211,14 +210,15 @@ def difference_figure(result: Forecast, other: Scenario, place: int) -> go.Figur
     """`place` is the scenario's among the others, which gives its colour."""
     colour = _SCENARIO_COLOURS[place % len(_SCENARIO_COLOURS)]
     path = other.path
-    name = f"{100 * result.settings.level:g}% band"
+    name = f"{exact_percent(result.settings.level)} band"
     traces = [
         band(times(path.index), path["lower"], path["upper"], name, colour),
-        line(path["difference"], "Difference", colour, hovertemplate="%{y:+,.4~r}"),
+        series_line(path["difference"], "Difference", colour, hovertemplate="%{y:+,.4~r}"),
     ]
     zero = {"rangemode": "tozero", "zeroline": True, "zerolinecolor": GREY}
-    figure = canvas(time_title(path.index), "Against the forecast", height=280, yaxis=zero, hovermode="x")
-    return figure.add_traces(traces)
+    return canvas(
+        time_title(path.index), "Against the forecast", height=280, traces=traces, yaxis=zero, hovermode="x"
+    )
 
 
 def parts_figure(result: Forecast, series: Hashable | None) -> go.Figure:
@@ -227,22 +227,22 @@ def parts_figure(result: Forecast, series: Hashable | None) -> go.Figure:
     x = times(table.index)
     hover: dict[str, Any] = {"hovertemplate": "%{y:,.4~r}"}
     traces = [
-        line(table["Forecast"], "Forecast", BLUE, width=3, **hover),
-        line(table["Level"], "Level", GREY, "dash", **hover),
+        series_line(table["Forecast"], "Forecast", BLUE, width=3, **hover),
+        series_line(table["Level"], "Level", GREY, "dash", **hover),
     ]
     parts: pd.DataFrame = table.drop(columns=["Forecast", "Level"])
     for (name, part), colour in zip(parts.loc[:, parts.any()].items(), cycle((SKY, *_SCENARIO_COLOURS[:-1]))):
         below: dict[str, Any] = {"yaxis": "y2", "hovertemplate": "%{y:+,.3~r}"}
         if len(x) > _MOST_BARS:
-            traces.append(line(part, literal(name), colour, **below))
+            traces.append(series_line(part, literal(name), colour, **below))
         else:
-            traces.append(
-                go.Bar(x=x, y=part.to_numpy(), name=literal(name), marker={"color": colour}, **below)
-            )
-    figure = canvas(
+            traces.append(bars(x, part, literal(name), colour, **below))
+    return canvas(
         time_title(table.index),
         value_title(result, series),
         height=460,
+        traces=traces,
+        legend={"traceorder": "normal"},
         barmode="relative",
         hovermode="x unified",
         hoversubplots="axis",
@@ -250,4 +250,3 @@ def parts_figure(result: Forecast, series: Hashable | None) -> go.Figure:
         yaxis={"domain": [0.56, 1]},
         yaxis2={"domain": [0, 0.5], "title": {"text": "Added to the level"}, "automargin": True},
     )
-    return figure.add_traces(traces).update_layout(legend_traceorder="normal")

@@ -1,14 +1,29 @@
 """Charts of the evidence behind a forecast: its accuracy, its patterns, and the table's gaps."""
 
 from collections.abc import Hashable
+from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 
-from ...charts import BLUE, GREEN, GREY, MAX_POINTS, ORANGE, PALETTE, RED, canvas, literal
-from ...words import capitalised, number, percent
+from ...charts import (
+    BLUE,
+    GREEN,
+    GREY,
+    MAX_POINTS,
+    ORANGE,
+    PALETTE,
+    bars,
+    by_sign,
+    canvas,
+    dots,
+    literal,
+    row_axis,
+    row_bars,
+)
+from ...words import capitalised, number, percent, shortened
 from .backtesting import Backtest
-from .charts import line, recent_steps, times
+from .charts import recent_steps, series_line, times
 from .engine.running import BASELINES
 from .filling import Gaps
 from .result import Forecast, Patterns
@@ -18,17 +33,10 @@ from .tables import time_title
 _MOST_BARS = 12
 
 
-def _bars(
-    values: pd.Series, labels: list[str], colours: list[str], x_title: str, y_title: str, **bar: object
-) -> go.Figure:
-    """Horizontal bars, the first on top. They are placed by number, so that a label is never read as one."""
-    places = list(range(len(values)))
-    axis = {"tickvals": places, "ticktext": labels, "autorange": "reversed", "showgrid": False}
-    figure = canvas(x_title, y_title, height=max(300, 90 + 24 * len(values)), yaxis=axis)
-    hover = {"hovertext": labels, "hovertemplate": "%{hovertext}: %{x:.3~g}<extra></extra>"}
-    return figure.add_trace(
-        go.Bar(x=values.to_numpy(), y=places, orientation="h", marker_color=colours, **hover, **bar)
-    )
+def _bars(values: pd.Series, labels: list[str], colours: list[str], title: str, **extra: Any) -> go.Figure:
+    hover = "%{hovertext}: %{x:.3~g}<extra></extra>"
+    trace = row_bars(values, "", colours, hovertext=labels, hovertemplate=hover, **extra)
+    return canvas(title, height=max(300, 90 + 24 * len(values)), traces=[trace], yaxis=row_axis(labels))
 
 
 def leaderboard_figure(test: Backtest) -> go.Figure:
@@ -39,9 +47,7 @@ def leaderboard_figure(test: Backtest) -> go.Figure:
     ]
     colours = [BLUE if name == method else GREY for name in board.index]
     text = [f"{number(100 * error)}%" if error >= 0 else "" for error in board]
-    return _bars(
-        100 * board, labels, colours, "Error (%): shorter is better", "", text=text, cliponaxis=False
-    )
+    return _bars(100 * board, labels, colours, "Error (%): shorter is better", text=text, cliponaxis=False)
 
 
 def horizon_figure(test: Backtest) -> go.Figure:
@@ -53,61 +59,56 @@ def horizon_figure(test: Backtest) -> go.Figure:
     dashes = ("solid", "dash", "dot")
     ordered = [name for name in (method, *rivals) if name in shown]
     traces = [
-        line(100 * test.by_horizon[name], METHOD_NAMES[name], colour, dash)
+        series_line(100 * test.by_horizon[name], METHOD_NAMES[name], colour, dash)
         for name, colour, dash in zip(ordered, PALETTE, dashes, strict=False)
     ]
     title = f"{capitalised(test.unit)}s ahead"
     return canvas(
-        title, "Error (%)", height=300, hovermode="x unified", yaxis={"rangemode": "tozero"}
-    ).add_traces(traces)
+        title, "Error (%)", height=300, hovermode="x unified", yaxis={"rangemode": "tozero"}, traces=traces
+    )
 
 
 def shares_figure(patterns: Patterns, pattern: int = 1) -> go.Figure:
     shares = patterns.shares.iloc[: max(8, pattern)]
     colours = [BLUE if each == pattern else GREY for each in shares.index]
     labels = [f"Pattern {each}" for each in shares.index]
-    return _bars(
-        100 * shares, labels, colours, "Variation explained (%)", "", text=shares.map(percent).tolist()
-    )
+    return _bars(100 * shares, labels, colours, "Variation explained (%)", text=shares.map(percent).tolist())
 
 
 def pattern_figure(result: Forecast, patterns: Patterns, pattern: int = 1) -> go.Figure:
     values = patterns.values[pattern]
     horizon = len(result.mean)
     traces = [
-        line(values.iloc[:-horizon].iloc[-2 * recent_steps(result) :], f"Pattern {pattern}", GREEN),
-        line(values.iloc[-horizon:], "Its forecast", BLUE, width=3),
+        series_line(values.iloc[:-horizon].iloc[-2 * recent_steps(result) :], f"Pattern {pattern}", GREEN),
+        series_line(values.iloc[-horizon:], "Its forecast", BLUE, width=3),
     ]
-    return canvas(time_title(values.index), "Standard deviations", height=300).add_traces(traces)
+    return canvas(time_title(values.index), "Standard deviations", height=300, traces=traces)
 
 
 def loadings_figure(patterns: Patterns, pattern: int = 1) -> go.Figure:
     """The series that follow the pattern most, or go most against it."""
     loadings = patterns.loadings[pattern]
     loadings = loadings.loc[loadings.abs().nlargest(_MOST_BARS).index].sort_values(ascending=False)
-    labels = [
-        literal(name if len(name) <= 36 else f"{name[:17]}…{name[-17:]}") for name in loadings.index.map(str)
-    ]
-    colours = [BLUE if loading > 0 else RED for loading in loadings]
-    return _bars(loadings, labels, colours, "How strongly it follows (loading)", "")
+    labels = [literal(shortened(name, 36)) for name in loadings.index]
+    return _bars(loadings, labels, by_sign(loadings), "How strongly it follows (loading)")
 
 
 def lag_figure(lag_weights: pd.DataFrame, unit: str, pattern: int = 1) -> go.Figure:
     weights = lag_weights[pattern]
-    bar = go.Bar(x=weights.index.map(str), y=weights, marker_color=[BLUE if w > 0 else RED for w in weights])
+    traces = [bars(list(map(str, weights.index)), weights, "", by_sign(weights))]
     title = f"{capitalised(unit)}s earlier (lag)"
-    return canvas(title, "Weight in the pattern’s next value", xaxis={"type": "category"}).add_trace(bar)
+    return canvas(title, "Weight in the pattern’s next value", xaxis={"type": "category"}, traces=traces)
 
 
 def split_figure(result: Forecast, patterns: Patterns, series: Hashable) -> go.Figure:
     shared = patterns.shared(series).iloc[: -len(result.mean)].iloc[-recent_steps(result) :]
     observed = result.history[series].iloc[-len(shared) :]
     traces = [
-        line(observed, "Observed", GREY),
-        line(shared, "Shared part", GREEN, "dash"),
-        line(observed - shared, "Own part", ORANGE, width=1.5),
+        series_line(observed, "Observed", GREY),
+        series_line(shared, "Shared part", GREEN, "dash"),
+        series_line(observed - shared, "Own part", ORANGE, width=1.5),
     ]
-    return canvas(time_title(shared.index), series, height=320, hovermode="x unified").add_traces(traces)
+    return canvas(time_title(shared.index), series, height=320, hovermode="x unified", traces=traces)
 
 
 def gaps_figure(gaps: Gaps, series: Hashable) -> go.Figure:
@@ -118,17 +119,9 @@ def gaps_figure(gaps: Gaps, series: Hashable) -> go.Figure:
     marks = pd.Series(observed.isna().to_numpy() | observed.index.isin(odd.index)).rolling(MAX_POINTS).sum()
     end = int(marks[::-1].idxmax()) + 1 if len(observed) > MAX_POINTS else len(observed)
     observed, filled = (each.iloc[max(0, end - MAX_POINTS) : end] for each in (observed, filled))
-    traces = [line(observed, "Observed", GREY, width=1.5)]
-    for name, points, marker in (
-        ("Filled", filled[observed.isna()].dropna(), {"symbol": "circle-open", "color": BLUE, "size": 6}),
-        (
-            "Far from expectation",
-            odd[odd.index.isin(observed.index)],
-            {"symbol": "x", "color": ORANGE, "size": 9},
-        ),
-    ):
-        if len(points):
-            traces.append(
-                go.Scatter(x=times(points.index), y=points, name=name, mode="markers", marker=marker)
-            )
-    return canvas(time_title(observed.index), series, height=340, showlegend=True).add_traces(traces)
+    traces = [series_line(observed, "Observed", GREY, width=1.5)]
+    if len(points := filled[observed.isna()].dropna()):
+        traces.append(dots(times(points.index), points, "Filled", BLUE, 6, "circle-open"))
+    if len(points := odd[odd.index.isin(observed.index)]):
+        traces.append(dots(times(points.index), points, "Far from expectation", ORANGE, 9, "x"))
+    return canvas(time_title(observed.index), series, height=340, showlegend=True, traces=traces)

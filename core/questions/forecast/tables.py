@@ -6,6 +6,7 @@ import pandas as pd
 from ...tables.time.panels.measures import has_total
 from ...tables.time.panels.panel import Panel
 from ...tables.time.panels.subtotals import levels, subtotals
+from ...words import exact_percent
 from .backtesting import Backtest
 from .checks import series_grades
 from .comparison import series_changes
@@ -28,7 +29,7 @@ def wide_table(result: Forecast) -> pd.DataFrame:
 
 
 def _bound_titles(result: Forecast) -> tuple[str, str, str]:
-    level = f"{100 * result.settings.level:g}%"
+    level = exact_percent(result.settings.level)
     return (
         f"Forecast of {result.quantity.name}" if result.quantity else "Forecast",
         f"Lower ({level} band)",

@@ -9,7 +9,7 @@ from ...tables.time.holiday_calendars import public_holidays
 from ...tables.time.panels.measures import is_amount
 from ...tables.time.panels.panel import Measure, Subtotal, is_sum
 from ...tables.time.timeline import when
-from ...words import amount, counted, difference, listed, named, number, percent, quoted
+from ...words import amount, counted, difference, exact_percent, listed, named, number, percent, quoted
 from .comparison import Contribution, PastComparison, compare
 from .regressors.adjustment import LEVEL, Part
 from .result import Forecast
@@ -68,7 +68,7 @@ def advice(result: Forecast, series: Hashable | None) -> str:
     path = result.path(series)
     unit = measure_of(result, series).variable.unit
     low, high = (amount(path[bound].mean(), unit) for bound in ("lower", "upper"))
-    level = f"{100 * result.settings.level:g}%"
+    level = exact_percent(result.settings.level)
     return f"Plan for a typical {result.unit} to lie between {low} and {high}: {level} of outcomes should."
 
 
@@ -255,7 +255,7 @@ def scenario_sentence(result: Forecast, other: Scenario, series: Hashable | None
     base = other.path["base"].sum()
     share = f" ({percent(abs(other.difference) / base)})" if base > 0 and in_all else ""
     span = f"{'over' if in_all or count == 1 else 'on average over'} the next {ahead(count, result.unit)}"
-    band = f"{100 * result.settings.level:g}% band"
+    band = f"{exact_percent(result.settings.level)} band"
     unsure = ", so it could go either way" if other.lower < 0 < other.upper else ""
     direction = "higher" if other.difference > 0 else "lower"
     return f"{start} {size}{share} {direction} {span}. The {band} is {low} to {high}{unsure}."
@@ -267,7 +267,7 @@ def scenarios_caption(result: Forecast, scenarios: Sequence[Scenario], series: H
 
 
 def scenarios_table(result: Forecast, scenarios: Sequence[Scenario]) -> pd.DataFrame:
-    level = f"{100 * result.settings.level:g}% band"
+    level = f"{exact_percent(result.settings.level)} band"
     titles = ["Forecast", "Under the scenario", "Difference", f"Lower ({level})", f"Upper ({level})"]
     paths = {each.name: each.path.set_axis(titles, axis="columns") for each in scenarios}
     return pd.concat(paths, names=["Scenario"]).reset_index("Scenario")

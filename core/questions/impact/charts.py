@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from ...charts import BLUE, GREY, RED, band, canvas, faded
+from ...charts import BLUE, GREY, RED, band, bars, canvas, faded, line, vertical_line
 from ...tables.time.spans import local
 from ...words import percent
 from .result import Impact
@@ -26,43 +26,50 @@ def impact_figure(result: Impact) -> go.Figure:
     later = path["lower"].notna().to_numpy()
     start = times[later][0]
     mode = "lines" if later.sum() > 1 else "lines+markers"
-    figure = canvas(
+    traces = [
+        band(
+            times[later],
+            path["lower"][later],
+            path["upper"][later],
+            f"{percent(result.level)} range",
+            RED,
+            0.15,
+        ),
+        line(times, path["expected"], "Without the event", RED, 2, "dash", mode=mode),
+        line(times, path["actual"], "What happened", BLUE, 2, mode=mode),
+    ]
+    label = {"x": start, "yref": "paper", "y": 1, "text": " Event", "showarrow": False, "xanchor": "left"}
+    return canvas(
         path.index.name or "Time",
         _value_title(result),
+        traces=traces,
         hovermode="x unified",
-        shapes=[
-            {"type": "line", "x0": start, "x1": start, "yref": "paper", "y0": 0, "y1": 1}
-            | {"line": {"color": GREY, "width": 1.5, "dash": "dot"}}
-        ],
-        annotations=[
-            {"x": start, "yref": "paper", "y": 1, "text": " Event", "showarrow": False, "xanchor": "left"}
-        ],
+        shapes=[vertical_line(start, dash="dot")],
+        annotations=[label],
     )
-    name = f"{percent(result.level)} range"
-    figure.add_trace(band(times[later], path["lower"][later], path["upper"][later], name, RED, 0.15))
-    expected = {"color": RED, "dash": "dash", "width": 2}
-    figure.add_scatter(x=times, y=path["expected"], name="Without the event", mode=mode, line=expected)
-    figure.add_scatter(x=times, y=path["actual"], name="What happened", mode=mode, line={"color": BLUE})
-    return figure
 
 
 def difference_figure(result: Impact) -> go.Figure:
     path = result.path.dropna(subset="expected")
     gaps = path["actual"] - path["expected"]
-    figure = canvas(path.index.name or "Time", "What happened, less what was expected", height=320)
-    for name, rows, colour in (
-        ("Before", path["lower"].isna(), GREY),
-        ("From the event on", path["lower"].notna(), BLUE),
-    ):
-        figure.add_bar(x=local(path.index[rows]), y=gaps[rows], name=name, marker={"color": colour})
-    return figure
+    times, later = local(path.index), path["lower"].notna().to_numpy()
+    traces = [
+        bars(times[~later], gaps[~later], "Before", GREY),
+        bars(times[later], gaps[later], "From the event on"),
+    ]
+    return canvas(
+        path.index.name or "Time", "What happened, less what was expected", height=320, traces=traces
+    )
 
 
 def placebo_figure(result: Impact) -> go.Figure:
     effects = np.sort(np.r_[result.placebos, result.estimate])
     ranks = np.arange(1, len(effects) + 1)
     real = ranks == 1 + np.searchsorted(effects, result.estimate)
-    figure = canvas("Trials, in order of size", f"Difference per {result.panel.unit}", height=320)
-    for name, rows, colour in (("No event", ~real, faded(GREY, 0.7)), ("The real event", real, BLUE)):
-        figure.add_bar(x=ranks[rows], y=effects[rows], name=name, width=0.8, marker={"color": colour})
-    return figure
+    traces = [
+        bars(ranks[~real], effects[~real], "No event", faded(GREY, 0.7), width=0.8),
+        bars(ranks[real], effects[real], "The real event", width=0.8),
+    ]
+    return canvas(
+        "Trials, in order of size", f"Difference per {result.panel.unit}", height=320, traces=traces
+    )

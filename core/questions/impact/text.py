@@ -9,7 +9,7 @@ from ...tables.time.calendars import period_days
 from ...tables.time.panels.panel import Panel
 from ...tables.time.panels.slips import slip_cells
 from ...tables.time.spans import Span, local, span_name, span_of_rows
-from ...words import amount, counted, difference, listed, named, percent, quoted
+from ...words import amount, counted, difference, listed, named, percent, quoted, significant
 from ..grading import Finding, Story, Verdict, judge
 from .result import Impact
 
@@ -63,7 +63,7 @@ def _common_key(result: Impact) -> str | None:
 
 def _rounded(result: Impact, value: float, *, signed: bool = False) -> str:
     """An estimate has no more digits than its interval bears out."""
-    return difference(float(f"{value:.3g}"), unit_of(result), signed=signed)
+    return difference(significant(value, 3), unit_of(result), signed=signed)
 
 
 def _has_percent(result: Impact) -> bool:

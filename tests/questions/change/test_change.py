@@ -4,8 +4,8 @@ import pytest
 
 from core import InputError, explain_change
 from core.questions.change.charts import effect_bars, explained_bars, part_bars
-from core.questions.change.text import change_verdict, gap, headline, rough
-from core.words import number
+from core.questions.change.text import change_verdict, gap, headline
+from core.words import number, significant
 
 from .tables import daily, two_months
 
@@ -90,7 +90,7 @@ def test_unequal_part_and_gappy_spans_are_said_and_graded():
     outage = change_of(rows[~rows["Date"].between("2024-05-10", "2024-05-17")])
     assert outage.coverage.from_gaps == pytest.approx(-8 * 1120, rel=0.03)
     assert outage.coverage.from_gaps / outage.total > 0.5
-    assert gap(outage, rough(outage.coverage.from_gaps)) in headline(outage).partition(". ")[2]
+    assert gap(outage, significant(outage.coverage.from_gaps, 2)) in headline(outage).partition(". ")[2]
     assert change_verdict(outage).grade == "poor"
     assert change_verdict(change_of(rows)).grade == "good"
 
