@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 # Okabe and Ito's colour-blind-safe hues, without the black and yellow that vanish in one theme.
@@ -83,6 +84,7 @@ def by_sign(values: Iterable[float]) -> list[str]:
 
 def _mark(kind: str, x: Any, y: Any, name: str, **look: Any) -> Trace:
     """One without a name stays out of the legend."""
+    x, y = (each.to_numpy() if isinstance(each, pd.Series | pd.Index) else each for each in (x, y))
     return {"type": kind, "x": x, "y": y, "name": name, **({} if name else {"showlegend": False}), **look}
 
 
