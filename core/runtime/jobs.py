@@ -166,8 +166,10 @@ class Runner:
             self._require_watcher(job)
             result = self._result(job, function, args, kwargs)
             job.size = _size(result) + 2**12
-            # A result that is passed on need not be hashed: the call that made it says as much.
-            _known_as(result, joblib.hash(job.key, hash_name="sha1"))
+            # A result that is passed on need not be hashed: the call that made it says as much. Proposed
+            # settings must be, or they would differ from the equal ones that a page makes.
+            if not (is_dataclass(result) and type(result).__eq__ is not object.__eq__):
+                _known_as(result, joblib.hash(job.key, hash_name="sha1"))
         except Exception as error:
             self._retire(job, keep=False)
             job.future.set_exception(error)
