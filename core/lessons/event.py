@@ -57,9 +57,9 @@ def campaign(lift: float, market: float, spillover: float, seed: int) -> Campaig
     shared = 4 * np.sin(2 * np.pi * week / 12) + market * running
     levels = np.r_[100, rng.uniform(85, 115, SHOPS - 1)]
     without = levels + shared[:, None] + rng.normal(0, _NOISE, (WEEKS, SHOPS))
-    reach = np.r_[1, np.full(SHOPS - 1, spillover)]
+    exposure = np.r_[1, np.full(SHOPS - 1, spillover)]
     names = [f"Shop {count + 1}" for count in range(SHOPS)]
-    sales = pd.DataFrame(without + lift * np.outer(running, reach), _DATES, names)
+    sales = pd.DataFrame(without + lift * np.outer(running, exposure), _DATES, names)
     return Campaign(
         lift, spillover, sales, pd.Series(without[:, 0], _DATES), impact(sales, _DATES[START], TREATED)
     )

@@ -28,7 +28,8 @@ def group_sums(values: np.ndarray, codes: np.ndarray) -> np.ndarray:
     """The sum of the rows of `values` for each code."""
     if values.ndim == 1:
         return np.bincount(codes, values)
-    return np.column_stack([np.bincount(codes, column) for column in values.T])
+    members = np.ones(len(codes)), codes, np.arange(len(codes) + 1)
+    return scipy.sparse.csc_array(members, (group_count(codes), len(codes))) @ values
 
 
 def group_means(values: np.ndarray, codes: np.ndarray) -> np.ndarray:
@@ -38,7 +39,7 @@ def group_means(values: np.ndarray, codes: np.ndarray) -> np.ndarray:
 
 def demeaned(values: np.ndarray, *factors: np.ndarray) -> np.ndarray:
     """What is left when every level of every factor has its own constant: the within transformation."""
-    if not values.size:
+    if not len(values):
         return values
     for codes in factors * (1 if len(factors) < 2 else _SWEEPS):  # Crossed ones need alternating projections.
         values = values - group_means(values, codes)[codes]

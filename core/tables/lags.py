@@ -57,11 +57,10 @@ def timeline_of(frame: pd.DataFrame, roles: Roles) -> Timeline | None:
     dated = isinstance(times, pd.DatetimeIndex)
     days = Variable("", "date" if dated else "number").numbers(pd.Series(times))
     series = row_groups(frame, roles.groups)
-    unit = named_calendar(distinct.rename(times.name)).unit
     try:
-        periods, step = row_periods(frame, roles.time_columns, series)
+        periods, unit = row_periods(frame, roles.time_columns, series)
     except InputError:  # Many rows share a time and a group.
-        return Timeline(days, dated, np.where(ranks < 0, np.nan, ranks), series, "events", unit)
-    if step == "row":
-        return Timeline(days, dated, periods, series, "irregular", step)
-    return Timeline(days, dated, periods, series, "regular", unit)
+        return Timeline(days, dated, np.where(ranks < 0, np.nan, ranks), series, "events", "period")
+    if unit == "step":
+        unit = named_calendar(distinct.rename(times.name)).unit
+    return Timeline(days, dated, periods, series, "irregular" if unit == "row" else "regular", unit)

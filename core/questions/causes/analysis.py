@@ -86,7 +86,11 @@ def discover(
         names, problem.summary, problem.design.take(shown), rows, fit, draws, problem.rules.ruled_out
     )
     set_aside = [name for note in problem.notes if note.kind == "set_aside" for name in note.columns]
-    structure = row_structure(table, [*names, *set_aside], problem.roles) if resamples else RowStructure()
+    structure = (
+        row_structure(table, [*names, *set_aside], problem.roles, problem.rows)
+        if resamples
+        else RowStructure()
+    )
     outcomes = run_checks(problem, model, structure, method, part(progress, 0.9, 1)) if resamples else []
     positions = problem.rows.positions[shown]
     sample = frame.iloc[positions][[*names, *structure.columns(besides=names)]].set_axis(positions)

@@ -24,7 +24,8 @@ from .selection import choose_columns, require_rows, usable_columns
 from .settings import MAX_CELLS, MAX_COLUMNS, MAX_COLUMNS_OF, MAX_MIXED, METHOD_NAMES, CausalSettings
 
 _MOST_TERMS = 400
-_MOST_MIXED_ROWS = 50_000
+_MOST_ROWS = 50_000
+"""Of a dated table, or under the mixed score."""
 _MOST_MIXED_CELLS = 2_000_000
 _SCREENED_ROWS = 5000
 _MANY_LOST = 0.2
@@ -67,15 +68,10 @@ def problem_of(table: Table, settings: CausalSettings, roles: Roles | None = Non
         notes.append(Note(text, "no_outcome", Weight.CAVEAT, [roles.outcome]))
     rules = rules_for(variables, given.completed(variables), roles, notes)
 
-    if _needs_mixed_score(values, variables, rows, rules, settings, roles):
-        most = min(_MOST_MIXED_ROWS, _MOST_MIXED_CELLS // (len(values) * (len(rows.earlier) + 1)))
-        if len(rows.positions) > most:
-            text = f"To stay quick, {most:,} of the {len(rows.positions):,} rows were drawn at random."
-            notes.append(Note(text, "sampled"))
-            rows = rows.take(some_rows(len(rows.positions), most))
-        design = expand(values, list(variables.values()), rows, mixed=True)
-    else:
-        design = expand(values, list(variables.values()), rows, mixed=False)
+    mixed = _needs_mixed_score(values, variables, rows, rules, settings, roles)
+    if mixed:
+        rows = _sampled(rows, _most_mixed_rows(len(values), rows), notes)
+    design = expand(values, list(variables.values()), rows, mixed=mixed)
     return Problem(variables, summary, rows, design, given.about(variables), roles, rules, tuple(notes))
 
 
@@ -123,7 +119,22 @@ def _rows(
             f"Left out {counted(lost, 'row')} that lack the {counted(len(rows.earlier), rows.period)} before."
         )
         notes.append(Note(text, "no_past"))
+    if rows.timeline:  # The calendar takes up to a hundred terms for each row.
+        mixed = settings.method == "auto" and len(variables) <= MAX_MIXED
+        rows = _sampled(rows, _most_mixed_rows(len(values), rows) if mixed else _MOST_ROWS, notes)
     return with_calendar(rows, list(variables), values, notes)
+
+
+def _most_mixed_rows(count: int, rows: Arrangement) -> int:
+    return min(_MOST_ROWS, _MOST_MIXED_CELLS // (count * (len(rows.earlier) + 1)))
+
+
+def _sampled(rows: Arrangement, most: int, notes: list[Note]) -> Arrangement:
+    if len(rows.positions) <= most:
+        return rows
+    text = f"To stay quick, {most:,} of the {len(rows.positions):,} rows were drawn at random."
+    notes.append(Note(text, "sampled"))
+    return rows.take(some_rows(len(rows.positions), most))
 
 
 def _require_feasible(

@@ -15,6 +15,7 @@ from ...tables.roles import Roles
 from ...tables.schema import Table
 from ...tables.tidy import number_columns
 from ...tables.time.structure import find_structure
+from .arrangement import Arrangement
 from .checks import LEVEL, Evidence, Outcome, worst_first
 
 _LEAST_CORRELATION = 0.2
@@ -30,6 +31,7 @@ class RowStructure:
 
     time: tuple[str, ...] = ()
     timeline: Timeline | None = None
+    """Of the rows in use alone."""
     series: np.ndarray | None = None
     """Which series (shop, machine) each row belongs to."""
     groupings: dict[tuple[str, ...], np.ndarray] = field(default_factory=dict)
@@ -40,25 +42,29 @@ class RowStructure:
         return [name for name in names if name not in besides]
 
 
-def row_structure(table: Table, measured: Sequence[str], roles: Roles | None) -> RowStructure:
+def row_structure(
+    table: Table, measured: Sequence[str], roles: Roles | None, rows: Arrangement
+) -> RowStructure:
     """By the roles. Without any, or if they leave a column unaccounted for, it may hold dates or groups."""
     frame = table.frame
     unaccounted = roles is None or not {*measured, *roles.columns_used, *roles.ignored}.issuperset(
         frame.columns
     )
     roles = roles or Roles()
-    time, series = roles.time_columns, roles.groups
+    time, series, timeline = roles.time_columns, roles.groups, rows.timeline
     if not time and unaccounted:
         found = find_structure(table.select(name for name in frame if name not in roles.ignored))
         time = found.time
         # In an undated table, a column that is being analysed is a measurement, however few its values.
         series = series or (found.groups if time or not set(found.groups) & set(measured) else ())
+        whole = timeline_of(frame, Roles(time=time, groups=series))
+        timeline = whole and whole.take(rows.positions)
     taken = {*number_columns(frame), *measured, *time, *roles.ignored}
     labels = [(name,) for name, column in frame.items() if name not in taken and column.dtype.kind != "M"]
     groupings = {columns: row_groups(frame, columns) for columns in (series, *labels) if columns}
     return RowStructure(
         time,
-        timeline_of(frame, Roles(time=time, groups=series)),
+        timeline,
         groupings.get(series),
         {columns: each for columns, each in groupings.items() if 1 <= each.max() < len(frame) / 4},
     )
@@ -72,7 +78,7 @@ def check_time(evidence: Evidence, structure: RowStructure, *, has_roles: bool) 
     """Does an error follow the calendar, or the one before it in its series? Undated rows count in order."""
     positions = evidence.positions
     errors = evidence.errors
-    timeline = structure.timeline and structure.timeline.take(positions)
+    timeline = structure.timeline
     moments = group_codes(timeline.times) if timeline else positions
     series = np.zeros_like(positions) if structure.series is None else structure.series[positions]
     if not timeline:

@@ -41,8 +41,6 @@ class Detrender:
         return orthonormal(self._less_lines(self.calendar))
 
     def _less_lines(self, columns: np.ndarray) -> np.ndarray:
-        if not columns.size:
-            return columns
         time = demeaned(self.periods[:, None], self.stretches)
         slopes = ratio(group_sums(columns * time, self.stretches), group_sums(time**2, self.stretches), 0.0)
         return demeaned(columns, self.stretches) - slopes[self.stretches] * time

@@ -18,7 +18,7 @@ from .values import can_be_lever, can_be_outcome, is_yes_no
 
 _MOST_ROWS = 5000
 _MOST_JOINT = 100
-_TWINS_RIDGE = 1e-4  # Without it, two columns that repeat each other would both seem idle.
+_COLLINEARITY_RIDGE = 1e-4  # Without it, two columns that repeat each other would both seem idle.
 _SWITCH_BONUS = 1.5  # A yes/no column is more often something that one can set.
 
 
@@ -54,7 +54,7 @@ def _own_links(table: Table, names: Sequence[str], outcome: str, groups: Sequenc
     ranks = _ranks(table, [outcome, *names], groups)
     target, design = ranks[:, 0], ranks[:, 1:]
     gram = design.T @ design
-    inverse = np.linalg.inv(gram + np.diag(_TWINS_RIDGE * np.diag(gram) + 1e-6))
+    inverse = np.linalg.inv(gram + np.diag(_COLLINEARITY_RIDGE * np.diag(gram) + 1e-6))
     slopes = inverse @ design.T @ target
     noise = np.sum((target - design @ slopes) ** 2) / max(len(target) - len(names), 1)
     return dict(

@@ -145,3 +145,14 @@ def test_with_no_roles_a_panels_key_stays_out_and_lagged_copies_are_nodes():
 def test_bad_roles_are_refused_by_name(options, said):
     with pytest.raises(InputError, match=said):
         discover(panel_problem(1), **options)
+
+
+def test_a_long_dated_table_is_sampled_once_whatever_the_method():
+    a, noise = np.random.default_rng(0).uniform(size=(2, 60_000))
+    frame = pd.DataFrame(
+        {"a": a, "b": 2 * a + noise, "at": pd.date_range("2021", periods=60_000, freq="min")}
+    )
+    for method in ("auto", "direct"):
+        graph = discover(frame, method, roles=Roles("b", "at"), resamples=0)
+        assert (graph.rows, [note.kind for note in graph.notes].count("sampled")) == (50_000, 1)
+        assert graph.edges["weight"].tolist() == pytest.approx([2], rel=0.01)

@@ -144,8 +144,8 @@ def best_notes(best: BestSetting) -> list[Note]:
         names = (own_name(fit.term(name).variable) for name in edges)
         text = f"At the edge of what was seen, with nothing known beyond: {named(names, most=3)}."
         notes.append(Note(text, "edge", Weight.CONTEXT, edges))
-    if (luck := abs(best.optimism)) > 0.02 * (best.upper - best.lower):
-        moved = error_value(fit.target, luck)
+    if (allowance := abs(best.optimism)) > 0.02 * (best.upper - best.lower):
+        moved = error_value(fit.target, allowance)
         text = f"The best of many predictions tends to be lucky, so the fit's own was moved by {moved}."
         notes.append(Note(text, "optimism"))
     return notes
