@@ -57,6 +57,15 @@ def weekdays(days: np.ndarray) -> np.ndarray:
     return np.eye(7)[np.floor(days).astype(np.int64) % 7]
 
 
+def nearest_in_the_year(days: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """For each day, the one of `among` that is nearest to it in its time of year."""
+    among = among[np.argsort(among % YEAR_DAYS)]
+    phases = among % YEAR_DAYS
+    midpoints = (phases + np.append(phases[1:], phases[0] + YEAR_DAYS)) / 2
+    start = midpoints[-1] - YEAR_DAYS
+    return among[np.searchsorted(midpoints, (days - start) % YEAR_DAYS + start) % len(among)]
+
+
 def seasons(days: np.ndarray) -> dict[str, list[Callable[[np.ndarray], np.ndarray]]]:
     """The cycles that these dates can show, each with its bases from the broadest to the finest.
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ...stats.bases import Blank, Indicators, Powers, rank_spline, steps
-from ...stats.calendar import calendar_followed, calendar_terms, seasons
+from ...stats.calendar import YEAR, calendar_followed, calendar_terms, nearest_in_the_year, seasons
 
 Shape = Callable[[np.ndarray], np.ndarray]
 
@@ -174,22 +174,27 @@ def _seasons(position: int, values: np.ndarray, y: np.ndarray, epoch: float) -> 
     others = np.where(np.isnan(others), np.nan_to_num(pd.DataFrame(others).mean().to_numpy()), others)
     terms, everyone = calendar_terms(days + epoch, dated=True), np.zeros(len(days), int)
     by_y, by_others = (calendar_followed(terms, each, everyone)[0] for each in (y[:, None], others))
+    shared = by_y.keys() & by_others
+    seen = np.unique(days + epoch)
+    sparse = any(cycle == YEAR for cycle, _ in shared) and np.median(np.diff(seen)) > 1
     effects = []
-    for cycle, bases in seasons(days + epoch).items():
-        first, *finer = shapes = [
-            marginal(position, cycle, _Since(epoch, each), days, None) for each in bases
-        ]
-        held = [each for detail, each in enumerate(shapes) if (cycle, detail) in by_y.keys() & by_others]
-        effects.append(MainEffect(first, finer, [first, *finer[:1]], held=held))
+    for cycle, bases in seasons(seen).items():
+        anchors = seen if sparse and cycle == YEAR else None
+        shapes = [marginal(position, cycle, _Season(each, epoch, anchors), days, None) for each in bases]
+        held = [each for detail, each in enumerate(shapes) if (cycle, detail) in shared]
+        effects.append(MainEffect(shapes[0], shapes[1:], shapes[:2], held=held))
     return effects
 
 
-@dataclass(frozen=True)
-class _Since:
+@dataclass(frozen=True, eq=False)
+class _Season:
     """A basis of the calendar, for days that are counted from `epoch`."""
 
-    epoch: float
     basis: Shape
+    epoch: float
+    anchors: np.ndarray | None
+    """The dates that were seen. Between them an unshrunk season could do anything, so the nearest counts."""
 
     def __call__(self, days: np.ndarray) -> np.ndarray:
-        return self.basis(days + self.epoch)
+        days = days + self.epoch
+        return self.basis(days if self.anchors is None else nearest_in_the_year(days, self.anchors))

@@ -163,3 +163,17 @@ def test_any_small_table_is_refused_or_told_in_full(rows, asked):
     assert set(draw.effect_figures(fit, frame)) <= set(fit.inputs)
     assert all(0 <= place <= 1 for place in best_figure(best).data[1].x)
     assert all(len(slice_figure(fit, each).data) == each.means.shape[1] for each in slices(fit))
+
+
+@pytest.mark.parametrize(("step", "rows"), [("MS", 96), ("QS", 60), ("7D", 208)])
+def test_a_held_season_stays_sound_between_and_after_the_dates_that_were_seen(step, rows):
+    rng = np.random.default_rng(0)
+    dates = pd.date_range("2015-01-05", periods=rows, freq=step)
+    peak = dates.quarter == 4
+    frame = pd.DataFrame({"when": dates, "ads": 50 + 30 * peak + rng.normal(0, 3, rows)})
+    fit = fit_curve(
+        frame.assign(y=1000 + 400 * peak + rng.normal(0, 30, rows)), "y", ["when", "ads"], basis="auto"
+    )
+    days = pd.DataFrame({"when": pd.date_range(dates[-1] - pd.Timedelta(days=200), periods=500), "ads": 60.0})
+    curve = fit.predict(days, noise=False)
+    assert 820 < curve["lower"].min() < 1000 and 1400 < curve["upper"].max() < 1580
