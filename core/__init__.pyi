@@ -1,6 +1,7 @@
 from .errors import Cancelled as Cancelled
 from .errors import InputError as InputError
 from .export.batch import run_project as run_project
+from .questions.asking import answer as answer
 from .questions.causes.analysis import discover as discover
 from .questions.causes.comparison import compare_methods as compare_methods
 from .questions.causes.knowledge import Knowledge as Knowledge
@@ -24,6 +25,8 @@ from .questions.forecast.settings import Planned as Planned
 from .questions.impact.analysis import impact as impact
 from .questions.summary.analysis import summarise as summarise
 from .runtime.progress import Step as Step
+from .tables.measures import OncePer as OncePer
+from .tables.measures import Ratio as Ratio
 from .tables.preparing import prepare as prepare
 from .tables.reading.reader import read_table as read_table
 from .tables.role_proposal import propose_roles as propose_roles

@@ -31,6 +31,11 @@ class Note(str):
         return note
 
 
+def open_note(text: str, columns: Iterable[str] = ()) -> Note:
+    """A function cannot ask. It says which reading it took of a fact that the table leaves open."""
+    return Note(text, "open", Weight.CAVEAT, columns)
+
+
 def as_note(text: str) -> Note:
     """A plain sentence is a detail."""
     return text if isinstance(text, Note) else Note(text)

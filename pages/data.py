@@ -5,7 +5,7 @@ import streamlit as st
 from core import samples
 from core.errors import InputError
 from core.notes import Weight, weighing
-from core.questions.summary.table_text import roles_sentence, size_sentence, table_caveats
+from core.questions.summary.table_text import measure_list, roles_sentence, size_sentence, table_caveats
 from core.questions.table import described_table, kept_table, ready_table, stated_roles
 from core.tables.profile import profile
 from pages.data_parts import calculating, carrying, loading, meanings, preparing, reading, summary, views
@@ -57,12 +57,14 @@ source = f"Showing a sample: {samples.SAMPLES[SAMPLE].title}." if previewing els
 meaning, beside = st.columns([2, 1], gap="medium")
 with meaning:
     show.caption(f"{source} {size_sentence(len(table.frame), columns)}")
-    show.headline(jobs.run("Describing the rows", roles_sentence, kept.frame, roles), caveats)
+    show.headline(jobs.run("Describing the rows", roles_sentence, kept, roles), caveats)
     reading.offer_to_merge(dataset, project.choices.reading)
+    if dataset.sample is None:
+        role_views.outcome_question(project, kept, roles)
     role_views.by_role(kept.frame, roles)
     if context := weighing(Weight.CONTEXT, notes):
         show.caption(" ".join(context))
-    changing = role_views.confirm_or_change(project, roles)
+    changing = st.toggle("Change the roles", key="data-roles", help="Every page starts from these roles.")
 with beside:
     if not previewing:
         views.questions("Then ask", table.roles)
@@ -70,13 +72,15 @@ with beside:
         show.chart(figure, views.GLANCE)
 if changing:
     role_views.controls(project, kept, roles)
+if dataset.sample is None or changing:
+    role_views.replies(project, roles)
 
 match controls.view(["Rows", "Columns", "Summarise", "Add a column", "Correlations"], key="data-view"):
     case "Rows":
         views.rows(table.frame, None if previewing else views.glance(table))
     case "Columns":
-        meanings.meaning_controls(project, described)
-        views.columns(columns)
+        meanings.meaning_controls(project, described, roles)
+        views.columns(columns, jobs.run("Looking at how they add up", measure_list, table.prepared))
     case "Summarise":
         summary.summary_view(table)
     case "Add a column":

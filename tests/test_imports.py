@@ -10,7 +10,9 @@ import pytest
 ROOT = Path(__file__).resolve().parents[1]
 ORDER = """version errors words notes settings runtime stats methods charts tables
 questions samples lessons export"""
-QUESTIONS = "grading answer table panel summary fit drivers causes effect forecast change impact asking pins"
+QUESTIONS = (
+    "grading answer table asks panel summary fit drivers causes effect forecast change impact asking pins"
+)
 """Each part of `core`, and of its questions, imports only those before it."""
 
 MODULES = {

@@ -1,15 +1,15 @@
 """A saved project run from file to file, with no browser."""
 
 import os
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from ..errors import InputError
 from ..project import ANALYSES, Project
+from ..questions.answer import remembering
 from ..questions.pins import PinnedAnswer, answer_pin, draft_pins, pins_of
-from ..runtime.jobs import call, call_key
 from ..runtime.progress import Progress, Step, part, silent
 from ..words import quoted
 from .project_file import open_project
@@ -36,7 +36,8 @@ def run_project(
         with _replacing(out) as file:
             project = _opened(path, None if data is None else Path(data), progress)
             pinned = _answers(project, part(progress, 0.05, 0.95))
-            for sentence in rerun_notes(project, pinned):
+            unanswered = (f"Open: {ask.text}" for each in pinned for ask in each.answer.asks)
+            for sentence in (*rerun_notes(project, pinned), *dict.fromkeys(unanswered)):
                 progress(Step(0.95, sentence))
             progress(Step(0.95, f"Writing {out.name}"))
             file.write(write(project, pinned))
@@ -79,14 +80,8 @@ def _opened(path: Path, data: Path | None, progress: Progress) -> Project:
 
 
 def _answers(project: Project, progress: Progress) -> list[PinnedAnswer]:
-    results: dict[Hashable, Any] = {}
     share = part(progress, 0, 0)
-
-    def run(label: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        if (key := call_key(function, args, kwargs)) not in results:
-            results[key] = call(function, args, kwargs, lambda step: share(Step(step.fraction, label)))
-        return results[key]
-
+    run = remembering(lambda label: lambda step: share(Step(step.fraction, label)))
     pins = pins_of(project.choices) or draft_pins(project, run)
     pinned = []
     for position, pin in enumerate(pins):

@@ -7,6 +7,7 @@ from ..project import PARTS, Choices, Dataset, Project
 from ..questions.forecast.settings import ForecastView
 from ..questions.pins import PinnedAnswer
 from ..settings import given
+from ..tables.measures import OncePer, Ratio, measure_words
 from ..words import counted, listed, named, quoted
 
 
@@ -18,7 +19,11 @@ def advice(pinned: Sequence[PinnedAnswer]) -> list[tuple[int, str]]:
     """What follows from the findings, each with its number. Nothing follows from one that is graded poor."""
     sentences = []
     for number, each in enumerate(pinned, 1):
-        if each.answer.grade == "poor":
+        if each.answer.asks:
+            sentences.append(
+                (number, "Open this project in Whycast and answer its question, before acting on it.")
+            )
+        elif each.answer.grade == "poor":
             sentences.append((number, "Do not act on this finding yet: the table cannot settle it."))
         elif each.answer.advice and not _followed_up(each, pinned):
             sentences.append((number, each.answer.advice))
@@ -95,6 +100,8 @@ def _spell(value: object, *, nested: bool = False) -> str:
         text = ", ".join(_spell(each, nested=True) for each in value) or "none"
     elif isinstance(value, dict):
         text = "; ".join(f"{name}: {_spell(each)}" for name, each in value.items())
+    elif isinstance(value, Ratio | OncePer):
+        return measure_words(value)
     elif isinstance(value, float):
         return f"{value:.15g}"
     else:

@@ -11,6 +11,7 @@ from ..project import Dataset, Project
 from ..questions.answer import Call, Code
 from ..questions.pins import PinnedAnswer
 from ..settings import given
+from ..tables.measures import OncePer, Ratio
 from ..version import VERSION
 
 _WIDTH = 96
@@ -71,6 +72,8 @@ def _literal(value: Any, names: set[str]) -> str:
         names.add(name := type(value).__name__)
         keywords = (f"{field}={_literal(each, names)}" for field, each in given(value).items())
         return f"{name}({', '.join(keywords)})"
+    if isinstance(value, Ratio | OncePer):
+        names.add(type(value).__name__)
     if isinstance(value, tuple | list):
         return f"[{', '.join(_literal(each, names) for each in value)}]"
     if isinstance(value, dict):

@@ -65,6 +65,7 @@ def _summary(pinned: PinnedAnswer, follows: str) -> list[tuple[str, str]]:
         (pinned.title, answer.headline),
         ("Before", pinned.before.headline if pinned.before and pinned.changed else ""),
         ("Grade", f"{GRADE_WORDS[answer.grade]}. {answer.reason}"),
+        *(("Open", f"{ask.text} To choose from: {'; '.join(ask.options[:12])}.") for ask in answer.asks),
         *(("Caveat", caveat) for caveat in answer.caveats),
         ("Comment", pinned.pin.comment),
         ("What follows", follows),

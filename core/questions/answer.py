@@ -1,6 +1,6 @@
 """The answer to one question, built once and then only laid out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeVar
@@ -9,6 +9,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ..notes import Note, Weight, caveats_among, weighing
+from ..runtime.jobs import call, call_key
+from ..runtime.progress import Progress, silent
 from ..stats.checks import Grade
 from .grading import Finding, Verdict
 
@@ -21,6 +23,18 @@ Run = Callable[..., Any]
 def directly(label: str, function: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Result:
     """The `Run` for when nobody is watching, and nothing need be kept."""
     return function(*args, **kwargs)
+
+
+def remembering(progress: Callable[[str], Progress] = lambda label: silent) -> Run:
+    """A `Run` that makes each call once. `progress` gives the callback for a call's label."""
+    results: dict[Hashable, Any] = {}
+
+    def run(label: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        if (key := call_key(function, args, kwargs)) not in results:
+            results[key] = call(function, args, kwargs, progress(label))
+        return results[key]
+
+    return run
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +95,8 @@ class Answer(Generic[Result]):
     """With `calls`, a script that gives its numbers again: the expressions that the script prints."""
     elaborate: Callable[[], Details] = Details
     """Builds `details`, which a page does not wait for."""
+    asks: Sequence[Any] = ()
+    """Each an `Ask`. While there is one, the headline says only what is true whatever the reply."""
 
     @property
     def grade(self) -> Grade:

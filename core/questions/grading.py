@@ -7,7 +7,12 @@ from typing import NamedTuple
 from ..notes import Note, Weight
 from ..stats.checks import GRADE_OF, WORST_FIRST, Grade, Status, worst
 
-GRADE_WORDS: dict[Grade, str] = {"good": "Reliable", "fair": "Use with care", "poor": "Do not rely on this"}
+GRADE_WORDS: dict[Grade, str] = {
+    "good": "Reliable",
+    "fair": "Use with care",
+    "poor": "Do not rely on this",
+    "open": "One question first",
+}
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
+from itertools import chain
+from typing import Any
 
 import pandas as pd
 
@@ -11,8 +13,9 @@ from ..notes import Note, Weight
 from ..project import Project
 from ..settings import arguments, given
 from ..tables.calculating import with_inherited_role
-from ..tables.preparing import prepare
-from ..tables.role_proposal import propose_roles, roles_about
+from ..tables.cases import tidied
+from ..tables.preparing import Prepared, prepare
+from ..tables.role_proposal import roles_about, settled_roles
 from ..tables.roles import Roles
 from ..tables.schema import Table
 from ..tables.settings import Calculation
@@ -25,9 +28,8 @@ FRAME = Code("frame")
 
 @dataclass(frozen=True, eq=False)
 class ReadyTable:
-    prepared: Table
-    notes: tuple[str, ...]
-    """What the preparation did."""
+    steps: Prepared
+    """What the preparation gave."""
     doubts: tuple[Note, ...]
     """Where the file could be read in another way."""
     calls: tuple[Call, ...]
@@ -35,18 +37,56 @@ class ReadyTable:
     project: Project
     run: Run
 
+    @cached_property
+    def _tidied(self) -> tuple[Table, tuple[Note, ...]]:
+        return self.run("Looking at the rows", tidied, self.steps.table, self.roles.facts)
+
+    @property
+    def prepared(self) -> Table:
+        """With what the roles state of it, and with copied rows counted once."""
+        return self._tidied[0]
+
     @property
     def frame(self) -> pd.DataFrame:
         return self.prepared.frame
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was done to the table. What is open is asked, where it matters."""
+        return (*self.steps.notes, *(note for note in self._tidied[1] if note.kind != "open"))
+
+    def supposing(self, label: str, **facts: Any) -> Table:
+        """`prepared`, were these stated too."""
+        return self.run(
+            f"Taking the table {label}", tidied, self.steps.table, replace(self.roles.facts, **facts)
+        )[0]
+
+    def own_name(self, name: Any) -> str:
+        """What the roles call a column of `frame`."""
+        variable = self.prepared.schema[name]
+        return name if variable.delay else variable.source or name
+
+    @cached_property
+    def stated(self) -> Roles:
+        return stated_roles(self.project, self.run)
+
     @cached_property
     def roles(self) -> Roles:
         """The saved roles or else the proposed ones, for the columns of `frame`, with their warnings."""
-        roles, steps = stated_roles(self.project, self.run), self.project.choices.preparation
-        names = {name: steps.name_of(name) for name in (*roles.columns_used, *roles.ignored)}
-        followed = roles.renamed({old: new for old, new in names.items() if new in self.frame})
+        roles, steps = self.stated, self.project.choices.preparation
+        names = {
+            name: steps.name_of(name)
+            for name in (*roles.columns_used, *roles.ignored, *chain(*roles.earlier))
+        }
+        followed = roles.renamed({old: new for old, new in names.items() if new in self.steps.table.frame})
         copies = [copy for copy, (source, _) in steps.copies.items() if source in followed.background]
         return replace(followed, background=(*followed.background, *copies)).noted(roles.notes)
+
+    @property
+    def script_roles(self) -> dict[str, Roles]:
+        """The keyword for a call that needs only the facts, if any are stated."""
+        facts = self.roles.facts
+        return {"roles": facts} if facts != Roles(None, facts.time, facts.groups) else {}
 
     def roles_about(self, outcome: str) -> Roles:
         """The roles for a question about any column."""
@@ -67,7 +107,7 @@ def ready_table(project: Project, run: Run) -> ReadyTable:
         Call("table", "read_table", [dataset.name], given(choices.reading)),
         Call("frame", "prepare", [Code("table.frame")], given(choices.preparation), "frame"),
     )
-    return ReadyTable(prepared.table, prepared.notes, dataset.table.doubts, calls, project, run)
+    return ReadyTable(prepared, dataset.table.doubts, calls, project, run)
 
 
 def described_table(project: Project, run: Run) -> Table:
@@ -109,5 +149,5 @@ def _proposed(table: Table, calculated: tuple[Calculation, ...]) -> Roles:
     """Adding a column leaves the roles of the others as they were."""
     kept = [step for step in calculated if step.name in table.frame]
     as_read = table.drop(step.name for step in kept)
-    roles = Roles() if as_read.frame.empty else propose_roles(as_read)
+    roles = Roles() if as_read.frame.empty else settled_roles(as_read)
     return reduce(with_inherited_role, kept, roles).noted(roles.notes)

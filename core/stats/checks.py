@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal, Protocol, TypeVar
 
 Status = Literal["passed", "caution", "failed"]
-Grade = Literal["good", "fair", "poor"]
+Grade = Literal["good", "fair", "poor", "open"]
+"""An answer is open while it waits for something that only the user knows."""
 
 WORST_FIRST: tuple[Status, ...] = ("failed", "caution", "passed")
 GRADE_OF: dict[Status, Grade] = {"passed": "good", "caution": "fair", "failed": "poor"}

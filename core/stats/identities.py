@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import scipy
 
-from .arrays import some_rows
+from .arrays import ratio, some_rows
 
 Operation = Literal["sum", "product"]
 
@@ -33,6 +33,11 @@ _FEWEST_DRAWS, _MOST_AMOUNTS = 30, 60
 _ROUGHLY = 0.03
 # How many times more, or less, than a random draw a part may stray from its share of the whole.
 _NEAR_CHANCE = 2.0
+_RATIO_FORMS = [(0, 1), (0, 100), (0, 1000), (0, 100_000), (1, -1), (100, -100), (-1, 1), (-100, 100)]
+_FEWEST_RATIOS, _FEWEST_STEPS = 6, 11
+_ROUGH = 0.05
+# The autocorrelation of the steps is -0.5 for a trend with noise, and 0 or more for a running total.
+_ALTERNATING = -0.35
 
 
 def rounding_step(values: np.ndarray) -> float:
@@ -78,6 +83,43 @@ def pair_identities(values: np.ndarray) -> Iterator[tuple[int, int, int, Operati
             for whole in np.flatnonzero(_holds(values, result, allowed, _FEWEST_ROWS)).tolist():
                 if whole not in (i, j):
                     yield whole, i, j, operation
+
+
+def ratio_form(target: np.ndarray, above: np.ndarray, below: np.ndarray) -> tuple[float, float]:
+    """The a and b for which a + b * above / below comes nearest to the target: a percentage, a margin."""
+    some = some_rows(len(target), _SEARCHED_ROWS)
+    quotient = ratio(above[some], below[some])
+    misses = [np.abs(target[some] - a - b * quotient) for a, b in _RATIO_FORMS]
+    return _RATIO_FORMS[int(np.argmin(np.nansum(misses, axis=1)))]
+
+
+def ratios(target: np.ndarray, values: np.ndarray) -> Iterator[tuple[int, int]]:
+    """Each pair of columns, above and below, whose ratio gives the target in one of those forms."""
+    known = target[np.isfinite(target)]
+    if len(known) < _FEWEST_RATIOS or (own := rounding_error(known)) > known.std():
+        return
+    slack = np.array([rounding_error(column) for column in values.T])
+    for below, divisor in enumerate(values.T):
+        quotients = ratio(values, divisor[:, None])
+        error = ratio(slack + np.abs(quotients) * slack[below], divisor[:, None], 0.0)
+        holding = np.zeros(len(slack), bool)
+        for a, b in _RATIO_FORMS:
+            allowed = 1.001 * own + np.minimum(abs(b) * error, _ROUNDING_SHARE * known.std())
+            holding |= _holds(target[:, None], a + b * quotients, allowed, _FEWEST_RATIOS)
+        yield from ((above, below) for above in np.flatnonzero(holding).tolist() if above != below)
+
+
+def is_counter(steps: np.ndarray) -> bool:
+    """Whether these rises from period to period are those of a running total.
+
+    It never falls, and its rises are a series in their own right. Those of a noisy trend would alternate, as
+    an error that raises one step lowers the next, and those of a formula would be smooth.
+    """
+    steps = steps[~np.isnan(steps)]
+    if len(steps) < _FEWEST_STEPS or steps.min() < 0 or np.mean(steps > 0) < 0.5:
+        return False
+    jumps = np.diff(steps)
+    return bool(jumps.std() > _ROUGH * steps.mean() and 1 - jumps.var() / (2 * steps.var()) > _ALTERNATING)
 
 
 class _Term(NamedTuple):

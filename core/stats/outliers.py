@@ -13,6 +13,15 @@ _TAIL = 20
 _FEWEST_DISTINCT = 8
 _SCREENED_ROWS = 5000
 _NINES = {10**digits - 1 for digits in range(2, 8)}
+_SURVEY_CODES = [
+    -9,
+    77,
+    88,
+    777,
+    888,
+    *(side * (nines - less) for nines in _NINES for less in range(4) for side in (1, -1)),
+]
+_LONGEST_SCALE = 10
 
 
 def is_wild(values: np.ndarray) -> np.ndarray:
@@ -59,11 +68,30 @@ def _distances(values: np.ndarray, distinct: np.ndarray) -> np.ndarray:
         return np.minimum(np.abs(values - middle) / width, np.finfo(float).max)
 
 
+def is_missing_code(values: np.ndarray) -> np.ndarray:
+    """For each value: is it a survey's 98 or 99 for "no answer", among answers on a short scale?"""
+    if len(values) and np.isin([np.fmin.reduce(values), np.fmax.reduce(values)], _SURVEY_CODES).any():
+        coded = np.isin(values, _SURVEY_CODES)
+        rest = values[~coded & ~np.isnan(values)]
+        on_a_scale = (
+            len(rest) >= max(10, coded.sum()) and 0 < np.ptp(rest) <= _LONGEST_SCALE and not (rest % 1).any()
+        )
+        if (
+            on_a_scale
+            and np.abs(values[coded] - rest.mean()).min() > 2 * np.ptp(rest)
+            and np.abs(rest).max() <= _LONGEST_SCALE
+        ):
+            return coded
+    return np.zeros(len(values), bool)
+
+
 def missing_code(values: np.ndarray) -> float | None:
     """The 99 or -999 that a survey or a logger wrote for a gap, if one lies well apart from all the rest.
 
-    Its digits are evidence, so it need not be wild: beside answers from 1 to 5, it seldom is.
+    Its digits are evidence, so it need not be wild. None where `is_missing_code` leaves no doubt.
     """
+    if is_missing_code(values).any():
+        return None
     for end in (np.fmin.reduce(values), np.fmax.reduce(values)):
         if abs(end) in _NINES:
             rest = values[(values != end) & ~np.isnan(values)]

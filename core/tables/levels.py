@@ -1,10 +1,11 @@
 """The order of a column's worded values: no before yes, and a scale from low to high."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from itertools import product
+
+from .lexicon import plain
 
 MOST_STEPS = 30
 
@@ -100,13 +101,6 @@ _NUMBER = re.compile(r"\d+(?:,\d{3})*(?:[.,]\d+)?")
 _RANGE = re.compile(r"\d\s*\w?\s*(?:[-–~〜]|to\b|bis\b)\s*\W?\d")
 _BELOW = re.compile(r"^\s*(?:<|≤|under|below|less than|up to|unter|bis)|未満|以下|or less$", re.IGNORECASE)
 _NUMBERED_STEP = re.compile(r"(?:level|grade|stage|tier|stufe|niveau|nivel|レベル) ?\d+|\d+ stars?|\d+代")
-
-
-def plain(text: object) -> str:
-    """Text without case, accents or punctuation: "Très_élevé" is "tres eleve"."""
-    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", str(text).casefold()))
-    letters = unicodedata.normalize("NFC", letters).strip()
-    return " ".join(re.sub(r"[\W_]", " ", letters).split()) or letters
 
 
 @cache

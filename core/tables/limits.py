@@ -12,3 +12,7 @@ MAX_LAG = 1000
 MAX_PERIODS = 5_000_000
 # Up to this share of the rows may repeat a time within their group, and the time still orders the rows.
 MOST_REPEATS = 0.05
+
+
+COINCIDENCES = 10
+"""Where chance would make so many rows alike and none are, the columns are a key."""

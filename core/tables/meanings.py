@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..notes import Note, Weight
 from ..words import counted, listed, named, quoted
 from .filters import labels
-from .levels import MOST_STEPS, word_for_no
+from .levels import MOST_STEPS, scale_order, word_for_no
 from .schema import Table
 from .settings import ColumnKind
 from .variables import KIND_WORDS, MOST_CATEGORIES, Kind, Level, Variable, fitted
@@ -35,7 +35,7 @@ def _none(column: pd.Series, variable: Variable) -> object:
         )
     if variable.kind == "duration":
         return pd.Timedelta(0)
-    if variable.kind == "yes_no":
+    if variable.kind == "yes_no" and not variable.either_way:
         return variable.levels[0]
     if variable.kind == "number" or column.dtype.kind in "iuf":
         return 0
@@ -47,10 +47,10 @@ def with_kind(table: Table, said: ColumnKind, notes: list[Note]) -> Table:
     column, found = table.frame[said.column], table.schema[said.column]
     kind = KIND_WORDS[said.kind].lower()
     if said.kind == "number" and found.kind in ("yes_no", "scale") and column.dtype.kind not in "iuf":
-        first = 1 if found.kind == "scale" else 0
+        first = 0 if found.kind == "yes_no" and not scale_order([*map(str, found.levels)]) else 1
         table = table.assign({said.column: found.numbers(column) + first})
         column = table.frame[said.column]
-    wanted = replace(found, kind=said.kind, levels=_levels(column, said, notes))
+    wanted = replace(found, kind=said.kind, levels=_levels(column, said, notes), either_way=False)
     variable = fitted(wanted, column)
     if variable is None:
         text = (

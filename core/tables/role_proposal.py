@@ -1,63 +1,80 @@
-"""A first guess at what each column is for, for the user to confirm."""
+"""The roles that a table's values and plain names settle."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..notes import Note, Weight
+from ..notes import Note, Weight, open_note
 from ..stats.arrays import some_rows
 from ..words import quoted
+from .cases import tidied
 from .clues.background import background_reason
-from .clues.outcome import outcome_scores
+from .clues.counts import count_of
+from .clues.leaks import find_leaks
+from .clues.outcome import possible_outcomes, sure_outcome
 from .clues.restatements import Restatement, find_restatements
-from .lags import row_groups
+from .lexicon import ends_with, means, mentions
+from .limits import COINCIDENCES
 from .roles import Roles
 from .schema import Table, as_table
-from .tidy import as_names, is_identifier, is_scale_name, require_columns, require_unique_names
-from .time.structure import find_structure, is_whole
+from .tidy import as_names, is_identifier, is_named_code, require_columns, require_unique_names
+from .time.structure import Structure, find_structure, is_whole
+from .time.times import row_times
 from .variables import Variable
 
 MOST_COLUMNS = 120
 """A wider table is judged by its first columns and its last."""
+IF_AFTERWARDS = " If it was known only afterwards, it is a consequence and no driver."
 _MOST_ROWS = 5000
 # With fewer other columns than this, one that matches the outcome is the subject of the table.
 _FEWEST_OTHERS = 2
-_MOST_WARNINGS = 3
+_FEW_LABELS = 12
+_FEW_PERIODS = 50
 # Up to this size, and down to its inverse, the products and squares of numbers stay within a float's range.
 _LARGEST = 1e50
-# Measurements would be expected to coincide this often, where an ID never does.
-_COINCIDENCES = 10
 
 
 def propose_roles(frame: pd.DataFrame | Table, outcome: str | None = None) -> Roles:
-    """The likely roles, with the reasons in `.notes`. A doubtful consequence gets a warning, and no role."""
+    """The likely roles, with the reasons in `.notes`. What the table leaves open gets a note of weight 2."""
     table = as_table(frame)
-    frame = table.frame
-    require_unique_names(frame)
-    require_columns(frame, as_names(outcome))
-    if frame.empty:
+    roles = settled_roles(table, outcome)
+    if roles.outcome is not None or not (possible := possible_outcomes(_narrowed(table, None), roles)):
+        return roles
+    roles = settled_roles(table, possible[0])
+    text = f"The table does not say which column matters. {quoted(possible[0])} is a guess: name the outcome."
+    return roles.noted([open_note(text, possible[:1]), *roles.notes])
+
+
+def settled_roles(table: Table, outcome: str | None = None) -> Roles:
+    """Without any guess, so often without an outcome."""
+    require_unique_names(table.frame)
+    require_columns(table.frame, as_names(outcome))
+    if table.frame.empty:
         raise InputError("The table has no rows or no columns, so there is nothing to describe.")
-    table = _narrowed(table, outcome)
+    table = _narrowed(tidied(table)[0], outcome)
     frame, variables = table.frame, table.schema
     structure = find_structure(table.drop(as_names(outcome)))
     free = [name for name in frame if name not in (outcome, *structure.time, *structure.groups)]
-    ignored = [name for name in free if _says_nothing(frame[name], variables[name])]
+    if structure.time and not structure.groups and (person := recurring_person(table, free)):
+        structure = Structure(structure.time, (person,))
+        free.remove(person)
+    ignored = [name for name in free if _says_nothing(table, name, structure)]
     if frame.shape[1] - len(ignored) < 2:
         # A count of 1, 2, 3 beside a single other column is its x.
         ignored = [name for name in ignored if variables[name].kind != "number"]
     free = [name for name in free if name not in ignored]
     reasons = {name: why for name in free if (why := background_reason(frame, variables[name], structure))}
-    if outcome is None:
-        outcome = _likely_outcome(frame, {name: variables[name] for name in free}, reasons, structure.groups)
-    reasons = {name: reason for name, reason in reasons.items() if name != outcome}
     roles = Roles(None, structure.time, structure.groups, tuple(reasons), (), tuple(ignored))
+    if outcome is None:
+        outcome = sure_outcome(table, possible_outcomes(table, roles))
     roles = roles_about(table, roles, outcome)
     background = [
-        Note(f"{quoted(name)} is taken as background: it {reason}.", "background", columns=[name])
-        for name, reason in reasons.items()
+        Note(f"{quoted(name)} is taken as background: it {reasons[name]}.", "background", columns=[name])
+        for name in roles.background
     ]
     return roles.noted([*roles.notes, *background])
 
@@ -65,15 +82,27 @@ def propose_roles(frame: pd.DataFrame | Table, outcome: str | None = None) -> Ro
 def roles_about(table: Table, roles: Roles, outcome: str | None) -> Roles:
     """`roles` for a question about `outcome`, with its warnings. Another outcome has other consequences."""
     require_columns(table.frame, as_names(outcome))
-    if outcome is None:
-        return replace(roles, outcome=None, consequences=())
     changed = outcome != roles.outcome
-    if changed:
-        roles = replace(roles.without([outcome]), outcome=outcome, consequences=())
-    found = _restatements(_narrowed(table, outcome), roles, outcome)
-    if changed:
-        sure = (each.columns[0] for each in found if each.sure)
-        roles = roles.assigned("consequences", tuple(dict.fromkeys(sure)))
+    if changed and roles.outcome is not None:
+        roles = replace(roles, consequences=(), better=None)
+    roles = replace(roles.without(as_names(outcome)) if changed else roles, outcome=outcome)
+    table = _narrowed(table, outcome)
+    count = count_of(table.stating(roles), outcome)
+    if count.column in roles.levers(table.frame) and not count.is_open:
+        roles = replace(roles, count=count.column)
+    if outcome is None:
+        return roles
+    before = {first for first, then in roles.earlier if then == outcome}
+    after = [then for first, then in roles.earlier if first == outcome and then in table.frame]
+    # The day on which somebody left is no time axis for asking who leaves.
+    timed = roles.time_columns if changed and len(roles.time_columns) == 1 else ()
+    leaks = find_leaks(table, outcome, [*roles.levers(table.frame), *roles.consequences, *timed])
+    leaks = [each for each in leaks if each.sure or each.columns[0] not in timed]
+    rest = table.drop(each.columns[0] for each in leaks)
+    found = [*leaks, *_restatements(rest, roles, outcome)]
+    found = [each for each in found if each.arithmetic or each.columns[0] not in before]
+    sure = [each.columns[0] for each in found if each.sure and (changed or each.leak)]
+    roles = roles.assigned("consequences", tuple(dict.fromkeys((*roles.consequences, *sure, *after))))
     return roles.noted(_restatement_notes(found, roles))
 
 
@@ -97,10 +126,32 @@ def _at_ordinary_size(column: pd.Series, usual: float) -> pd.Series:
     return scaled.mask(scaled.abs() < 1 / _LARGEST, 0.0)
 
 
-def _says_nothing(column: pd.Series, variable: Variable) -> bool:
+def _says_nothing(table: Table, name: str, structure: Structure) -> bool:
     """One value among blanks does say something."""
+    column = table.frame[name]
     constant = all(values.nunique(dropna=False) == 1 for values in (column.head(), column))
-    return constant or labels_rows(column, variable)
+    return constant or labels_rows(column, table.schema[name]) or _marks_a_period(table, name, structure)
+
+
+def _marks_a_period(table: Table, name: str, structure: Structure) -> bool:
+    """Whether it is the dummy for one year or step, which says the time again."""
+    if table.schema[name].kind != "yes_no" or not (structure.time and structure.groups):
+        return False
+    times = row_times(table.frame, structure.time)[0]
+    marked = table.numbers(name) == 1
+    if times.nunique() > _FEW_PERIODS and isinstance(times, pd.DatetimeIndex):
+        times = times.year
+    return 2 < times.nunique() <= _FEW_PERIODS and bool((marked == (times == times[marked.argmax()])).all())
+
+
+def recurring_person(table: Table, names: Sequence[str]) -> str | None:
+    """In a list of events, the customer or user who has several of them."""
+    frame = table.frame
+    people = (name for name in names if means(re.sub("(?i)name", "", str(name)), "person"))
+    labels = (name for name in people if table.schema[name].kind in ("category", "text"))
+    return next(
+        (name for name in labels if _FEW_LABELS < frame[name].nunique() <= 0.8 * frame[name].count()), None
+    )
 
 
 def _numbers(sample: pd.DataFrame, variables: Mapping[str, Variable]) -> pd.DataFrame:
@@ -110,24 +161,6 @@ def _numbers(sample: pd.DataFrame, variables: Mapping[str, Variable]) -> pd.Data
 
 def _amounts(variables: Mapping[str, Variable]) -> dict[str, Variable]:
     return {name: each for name, each in variables.items() if each.kind in ("number", "duration")}
-
-
-def _likely_outcome(
-    frame: pd.DataFrame, variables: Mapping[str, Variable], background: Iterable[str], groups: tuple[str, ...]
-) -> str | None:
-    sample = frame.iloc[some_rows(len(frame), _MOST_ROWS)]
-    usable = {
-        name: variable
-        for name, variable in variables.items()
-        if variable.kind != "date" and (variable.kind != "category" or len(variable.levels) == 2)
-    }
-    numbers = _numbers(sample, usable)
-    numbers = numbers.loc[:, numbers.nunique() > 1]
-    if numbers.empty:
-        return None
-    scores = outcome_scores(numbers, usable, row_groups(sample, groups))
-    foreground = scores.drop(list(background), errors="ignore")
-    return (foreground if len(foreground) else scores).idxmax()
 
 
 def _restatements(table: Table, roles: Roles, outcome: str) -> list[Restatement]:
@@ -180,18 +213,31 @@ def _restatement_notes(found: Iterable[Restatement], roles: Roles) -> list[Note]
             text = f"{each.reason}, so {they} by arithmetic alone."
             warnings.append(Note(text, "restatement", Weight.CAVEAT, each.columns))
         else:
-            text = f"{each.reason}. If it follows from the outcome, it is a consequence and no driver."
-            warnings.append(Note(text, "restatement", Weight.CAVEAT, each.columns))
-    return [*warnings[:_MOST_WARNINGS], *notes]
+            text = f"{each.reason}.{IF_AFTERWARDS}"
+            warnings.append(Note(text, "restatement" if each.sure else "timing", Weight.CAVEAT, each.columns))
+    return [*warnings, *notes]
+
+
+def is_label(column: pd.Series, variable: Variable) -> bool:
+    """Whether it plainly holds IDs, postcodes or people's names, which nobody could change to any effect."""
+    if variable.kind == "number":
+        return is_identifier(column) and column.is_unique
+    named = is_named_code(column.name) or ends_with(column.name, "name")
+    return (
+        named
+        and variable.kind in ("category", "text")
+        and (column.nunique() > _FEW_LABELS or mentions(column.name, "postcode"))
+    )
 
 
 def labels_rows(column: pd.Series, variable: Variable) -> bool:
-    """Whether a column is free text or an ID. Whole numbers that crowd together yet never meet are an ID."""
+    """Whether a column is free text, names or an ID. Whole numbers that crowd together yet never meet are
+    an ID."""
     if variable.kind != "number":
-        return variable.kind == "text"
+        return variable.kind == "text" or is_label(column, variable)
     if is_identifier(column):
         return True
-    if is_scale_name(column.name) or not is_whole(column) or not column.dropna().is_unique:
+    if mentions(column.name, "scale") or not is_whole(column) or not column.dropna().is_unique:
         return False
     pairs = column.count() * (column.count() - 1) / 2
-    return bool(pairs / (float(column.max()) - float(column.min()) + 1) >= _COINCIDENCES)
+    return bool(pairs / (float(column.max()) - float(column.min()) + 1) >= COINCIDENCES)

@@ -2,17 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, get_args
 
 import pandas as pd
 
 from ..errors import InputError
 from ..notes import Note
+from ..settings import require_choice
 from ..words import named
-from .limits import MOST_REPEATS
+from .measures import Measure, require_measure
 from .tidy import as_names, require_columns
 
+Better = Literal["higher", "lower"]
+Repeats = Literal["real", "copies"]
 LISTS = ("groups", "background", "consequences", "ignored")
 
 
@@ -31,12 +34,28 @@ class Roles:
     """What follows from the outcome."""
     ignored: tuple[str, ...] = ()
     """IDs and free text."""
+    better: Better | None = None
+    """Which way the outcome should go."""
+    count: str | None = None
+    """The column that says how many cases a row stands for. Empty text says that there is none."""
+    measures: Mapping[str, Measure] = field(default_factory=dict, hash=False)
+    """How columns add up, by their names before any log or difference. The others' are settled or open."""
+    repeats: Repeats | None = None
+    """Whether rows that are the same in every column are "real", or "copies" that count once."""
+    earlier: tuple[tuple[str, str], ...] = ()
+    """Pairs of columns, of which the first was known before the second."""
 
     def __post_init__(self) -> None:
         for role in LISTS:
             object.__setattr__(self, role, as_names(getattr(self, role)))
         time = as_names(self.time)
         object.__setattr__(self, "time", time[0] if len(time) == 1 else time or None)
+        object.__setattr__(self, "measures", dict(self.measures or {}))
+        object.__setattr__(self, "earlier", tuple(dict.fromkeys(map(tuple, self.earlier))))
+        require_choice("better", self.better, (None, *get_args(Better)))
+        require_choice("repeats", self.repeats, (None, *get_args(Repeats)))
+        for name, measure in self.measures.items():
+            require_measure(name, measure)
 
     @property
     def time_columns(self) -> tuple[str, ...]:
@@ -51,12 +70,25 @@ class Roles:
             *self.groups,
             *self.background,
             *self.consequences,
+            *as_names(self.count or None),
+        )
+
+    @property
+    def facts(self) -> "Roles":
+        """Only what is said of the rows and the measures, which holds for any outcome."""
+        return Roles(
+            None, self.time, self.groups, count=self.count, measures=self.measures, repeats=self.repeats
         )
 
     @property
     def notes(self) -> tuple[Note, ...]:
         """Why these roles were proposed, and what to beware of. Neither compared nor saved."""
         return self.__dict__.get("_notes", ())
+
+    @property
+    def suspects(self) -> tuple[Note, ...]:
+        """The warnings on columns that may only say the outcome again."""
+        return tuple(note for note in self.notes if note.kind in ("restatement", "timing"))
 
     def noted(self, notes: Iterable[Note]) -> "Roles":
         roles = replace(self)
@@ -87,25 +119,25 @@ class Roles:
             return tuple(names[name] for name in as_names(columns) if name in names)
 
         whole_time = len(kept(self.time)) == len(self.time_columns)
-        return Roles(
-            next(iter(kept(self.outcome)), None),
-            kept(self.time) if whole_time else None,
-            *(kept(getattr(self, role)) for role in LISTS),
+        outcome = next(iter(kept(self.outcome)), None)
+        lists: dict[str, Any] = {role: kept(getattr(self, role)) for role in LISTS}
+        return replace(
+            self,
+            outcome=outcome,
+            time=kept(self.time) if whole_time else None,
+            better=None if outcome is None and self.outcome is not None else self.better,
+            count=self.count and names.get(self.count),
+            earlier=tuple((names.get(first, first), names.get(then, then)) for first, then in self.earlier),
+            **lists,
         )
 
     def assigned(self, role: str, columns: Iterable[str] | str | None) -> "Roles":
         """These roles, with `role` given to just these columns, which lose any other."""
         names = as_names(columns)
-        change: dict[str, Any] = {role: next(iter(names), None) if role == "outcome" else names}
+        change: dict[str, Any] = {role: next(iter(names), None) if role in ("outcome", "count") else names}
         return replace(self.without(names), **change)
 
     def without(self, columns: Iterable[str]) -> "Roles":
         """These roles, with `columns` set free."""
         names = {*self.columns_used, *self.ignored}.difference(columns)
         return self.renamed({name: name for name in names})
-
-
-def is_series(frame: pd.DataFrame, roles: Roles) -> bool:
-    """Whether the time puts each group's rows in order. Events, such as orders, share their times."""
-    keys = [*roles.time_columns, *roles.groups]
-    return bool(roles.time) and bool(frame.dropna(subset=keys).duplicated(keys).mean() <= MOST_REPEATS)

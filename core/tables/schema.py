@@ -4,10 +4,10 @@ The public functions take a plain DataFrame, so what the values cannot tell cros
 `attrs`: `as_table` reads them, and `Table.to_frame` writes them. Inside, a frame has no `attrs`.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import msgspec
 import numpy as np
@@ -15,12 +15,15 @@ import pandas as pd
 
 from ..errors import InputError
 from ..notes import Note, Weight
-from ..stats.outliers import is_wild
-from ..words import amount, counted, quoted
+from ..stats.outliers import is_missing_code, is_wild
+from ..words import amount, counted, listed, quoted
+from .roles import Roles
 from .time.timeline import when
 from .variables import MEASURED, Variable, infer_variable
 
 _PREFIX = "whycast."
+Asked = ParamSpec("Asked")
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,10 @@ class Declarations:
     """For a column that only sorts the values of another into classes: that other."""
     typed: bool = False
     """Whether the reader has typed the columns, so that their text is not to be read again."""
+    summed: tuple[str, ...] = ()
+    """The columns that a total row of the file added up."""
+    roles: Roles | None = None
+    """What is stated of the rows and measures. Only `cases.tidied` sets it, and it stays inside."""
 
     @classmethod
     def decode(cls, texts: Mapping[Any, Any]) -> "Declarations":
@@ -46,11 +53,12 @@ class Declarations:
             each["name"]: Variable(**each | {key: tuple(each[key]) for key in ("levels", "transforms")})
             for each in part("variables")
         }
-        return cls(variables, part("units"), part("cuts"), _PREFIX + "typed" in texts)
+        return cls(variables, part("units"), part("cuts"), _PREFIX + "typed" in texts, tuple(part("summed")))
 
     def encode(self) -> dict[str, str]:
         """As JSON text, since pandas deep-copies `attrs` in every operation and writes them into Parquet."""
         parts = {"variables": [*self.variables.values()], "units": self.units, "cuts": self.cuts}
+        parts["summed"] = self.summed
         texts = {name: msgspec.json.encode(part).decode() for name, part in parts.items() if part}
         return {
             _PREFIX + name: text for name, text in (texts | {"typed": "yes"} if self.typed else texts).items()
@@ -65,6 +73,7 @@ class Schema(Mapping[str, Variable]):
         self._declared = declared
         self._variables: dict[str, Variable] = {}
         self._wild: dict[str, np.ndarray] = {}
+        self._facts: dict[Hashable, Any] = {}
 
     def __getitem__(self, name: str) -> Variable:
         if name not in self._variables:
@@ -87,7 +96,10 @@ class Schema(Mapping[str, Variable]):
             variable, column = self[name], self._frame[name]
             screened = variable.kind in MEASURED and not variable.keep_outliers
             values = variable.numbers(column) if screened else np.empty(0)
-            self._wild[name] = np.flatnonzero(is_wild(np.where(np.isinf(values), np.nan, values)))
+            values = np.where(np.isinf(values), np.nan, values)
+            self._wild[name] = np.flatnonzero(
+                coded if (coded := is_missing_code(values)).any() else is_wild(values)
+            )
         return self._wild[name]
 
     def _inherit(self, other: "Schema", changed: Iterable[str]) -> None:
@@ -126,7 +138,14 @@ class Table:
 
     def renumbered(self) -> "Table":
         """With the rows labelled by their positions."""
-        return self._derived(self.frame.reset_index(drop=True), self.declared)
+        return self.labelled(pd.RangeIndex(len(self.frame)))
+
+    def labelled(self, index: pd.Index) -> "Table":
+        return (
+            self
+            if index.equals(self.frame.index)
+            else self._derived(self.frame.set_axis(index), self.declared)
+        )
 
     def rows(self, which: Any) -> "Table":
         """By positions or a mask. Fewer rows may have fewer levels, so the variables are inferred anew."""
@@ -148,13 +167,26 @@ class Table:
     ) -> "Table":
         """With these declarations beside the earlier ones."""
         named, old = {variable.name: variable for variable in variables}, self.declared
-        declared = Declarations(
-            {**old.variables, **named},
-            {**old.units, **(units or {})},
-            {**old.cuts, **(cuts or {})},
-            old.typed,
+        declared = replace(
+            old,
+            variables={**old.variables, **named},
+            units={**old.units, **(units or {})},
+            cuts={**old.cuts, **(cuts or {})},
         )
         return self._derived(self.frame, declared, [*named, *(units or ())])
+
+    def stating(self, roles: Roles) -> "Table":
+        """With the `facts` of these roles."""
+        facts = roles.facts
+        return (
+            self
+            if facts == self.declared.roles
+            else self._derived(self.frame, replace(self.declared, roles=facts))
+        )
+
+    @property
+    def stated(self) -> Roles:
+        return self.declared.roles or Roles()
 
     def screened(self, names: Iterable[str]) -> tuple["Table", list[Note]]:
         """With a blank for each wild or infinite value in these columns, and a note on the wild ones.
@@ -171,7 +203,7 @@ class Table:
             if blank.any():
                 columns[name] = column.mask(blank)
             if len(wild):
-                notes.append(_wild_note(self.schema[name], column.iloc[wild]))
+                notes.append(_wild_note(self.schema[name], column, wild))
         if not columns:
             return self, notes
         return self.assign(columns).declare(self.schema[name] for name in columns), notes
@@ -196,7 +228,31 @@ def as_table(frame: pd.DataFrame | Table) -> Table:
     return Table(pd.DataFrame(frame, copy=False), Declarations.decode(frame.attrs))
 
 
-def _wild_note(variable: Variable, values: pd.Series) -> Note:
+def fact(infer: Callable[Concatenate[Table, Asked], Found]) -> Callable[Concatenate[Table, Asked], Found]:
+    """Makes a function of a table and some names part of its schema: worked out once, when first needed."""
+
+    @wraps(infer)
+    def remembered(table: Table, /, *args: Asked.args, **kwargs: Asked.kwargs) -> Found:
+        known, key = table.schema._facts, (infer.__qualname__, args, *kwargs.items())
+        if key not in known:
+            known[key] = infer(table, *args, **kwargs)
+        return known[key]
+
+    return remembered
+
+
+def code_note(name: str, codes: np.ndarray) -> Note:
+    text = (
+        f"Left out {counted(len(codes), 'value')} of {quoted(name)}, as a code for no answer: "
+        f"{listed(f'{code:.0f}' for code in np.unique(codes))}."
+    )
+    return Note(text, "codes", Weight.CONTEXT, [name])
+
+
+def _wild_note(variable: Variable, column: pd.Series, wild: np.ndarray) -> Note:
+    values = column.iloc[wild]
+    if is_missing_code(variable.numbers(column)).any():
+        return code_note(variable.name, variable.numbers(values))
     number = variable.numbers(values)[0] + variable.origin
     if variable.kind == "date":
         value = when(pd.Timestamp(0).as_unit("s") + np.timedelta64(round(number), "D"))

@@ -10,32 +10,12 @@ import pandas as pd
 from ..errors import InputError
 from ..notes import Note, Weight
 from ..words import counted, listed, named, quoted
+from .lexicon import ends_with, is_called, mentions, name_words
 
 _NEARLY_ALL = 0.9
 # A count from 0 or 1 is known for one sooner than a count from any other number.
 _SHORTEST_COUNT = 8
 _LONG_COUNT = 20
-_CODE_NAME = re.compile(
-    r"\b(?:id|uid|uuid|code|zip|zipcode|postcode|sku|ean|isbn|phone)$|^id\b|番号$|コード$"
-)
-_COUNTER_NAME = re.compile(
-    r"^(?:index|idx|row|rownames?|rowid|obs|observation|record|case|serial|key|#|unnamed \d+|)$"
-    r"|\b(?:no|nr|num|number)$|#$"
-)
-_SCALE_NAME = re.compile(
-    r"\b(?:[xt]|time|step|period|(?:second|minute|hour|day|week|month|quarter|year)s?|age|dose|size|level"
-    r"|temp|temperature|distance|depth|length|height|weight|speed|price|quantity|count|experience|sales|units)\b"
-)
-
-
-def name_words(name: object) -> str:
-    """A column's name as words in lower case: `StoreID` and `store_id` are both "store id"."""
-    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[^\w#%]|_", " ", str(name)).lower().split())
-
-
-def is_scale_name(name: object) -> bool:
-    """Whether a name is that of a quantity, such as an age or a dose, that may well rise by one."""
-    return bool(_SCALE_NAME.search(name_words(name)))
 
 
 def as_names(columns: Any) -> tuple[Any, ...]:
@@ -62,6 +42,10 @@ def require_unique_names(frame: pd.DataFrame, among: Iterable[str] | None = None
         raise InputError(f"More than one column is called {named(repeated)}. Give each a name of its own.")
 
 
+def is_named_code(name: object) -> bool:
+    return ends_with(name, "code", "postcode") or name_words(name).startswith("id ")
+
+
 def is_identifier(column: pd.Series, *, by_name: bool = False) -> bool:
     """Whether a column of numbers only counts or labels the rows. It is left out unless the user names it.
 
@@ -71,8 +55,12 @@ def is_identifier(column: pd.Series, *, by_name: bool = False) -> bool:
     if column.dtype.kind not in "iuf" or len(column) < 3:
         return False
     name = "" if column.name is None else column.name
-    named_code = _CODE_NAME.search(name_words(name))
-    named_counter = _COUNTER_NAME.search(name_words(name))
+    named_code = is_named_code(name)
+    named_counter = (
+        not name_words(name)
+        or is_called(re.sub(r"\W+\d+$", "", str(name)), "counter")
+        or ends_with(name, "number")
+    )
     head = column.array[: 0 if by_name else 50].to_numpy(float, na_value=np.nan)
     starts_counting = len(head) >= _SHORTEST_COUNT and (np.diff(head) == 1).all()
     if not (named_code or named_counter or starts_counting):
@@ -83,7 +71,7 @@ def is_identifier(column: pd.Series, *, by_name: bool = False) -> bool:
     if named_code:
         return True
     could_be_years = values.min() >= 1500 and values.max() <= 2200
-    if is_scale_name(name) or could_be_years:
+    if mentions(name, "scale") or could_be_years:
         return False
     steps = np.diff(values)
     if named_counter:

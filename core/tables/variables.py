@@ -10,7 +10,8 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from .levels import MOST_STEPS, natural_key, no_and_yes, plain, scale_order
+from .levels import MOST_STEPS, natural_key, no_and_yes, scale_order
+from .lexicon import plain
 from .tidy import is_identifier
 
 Kind = Literal["number", "yes_no", "scale", "category", "date", "duration", "text"]
@@ -32,6 +33,7 @@ MOST_CATEGORIES = 5000
 # More values than this are free text or labels of rows, if they seldom repeat or are as long as sentences.
 _FEW_VALUES = 12
 _SENTENCE_LENGTH = 80
+_MANY_BLANKS = 0.2
 _KIND_OF_DTYPE: dict[str, Kind] = {
     **dict.fromkeys(("integer", "floating", "mixed-integer-float", "decimal", "boolean"), "number"),
     **dict.fromkeys(("datetime64", "datetime", "date", "period"), "date"),
@@ -56,6 +58,8 @@ class Variable:
     """The overall average that centring took away."""
     keep_outliers: bool = False
     """Whether the user vouches for values that lie far from all the others."""
+    either_way: bool = False
+    """Whether neither of a yes/no column's two words is plainly the yes, as with "Web" and "App"."""
 
     @property
     def unit_of_numbers(self) -> str:
@@ -127,13 +131,17 @@ def _inferred(column: pd.Series) -> Variable:
         return _of_numbers(column)
     values = column.dropna().unique()
     if isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered:
-        return Variable(name, "scale", tuple(map(_level, column.dtype.categories)))
+        levels = tuple(map(_level, column.dtype.categories))
+        return Variable(name, "yes_no" if len(levels) == 2 else "scale", levels)
     if len(values) <= MOST_STEPS and all(isinstance(value, str) for value in values):
         commonest_first = [value for value, count in column.value_counts().items() if count]
         if pair := no_and_yes(commonest_first):
             return Variable(name, "yes_no", pair)
         if steps := scale_order(commonest_first):
-            return Variable(name, "scale", steps)
+            return Variable(name, "scale" if len(steps) > 2 else "yes_no", steps)
+        # Where many are blank, that is a third value: no display, beside the aisle and the window.
+        if len(values) == 2 and column.isna().mean() < _MANY_BLANKS:
+            return Variable(name, "yes_no", _sorted(values), either_way=True)
     return Variable(name, "text") if _is_text(column, values) else Variable(name, "category", _sorted(values))
 
 

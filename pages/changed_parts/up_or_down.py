@@ -56,10 +56,8 @@ def _waterfall(answer: Answer[ExplainedChange], settings: ChangeSettings) -> Non
         return
     key = state.key(f"change-waterfall-{chart.title}-{change.by}")
     event = show.chart(chart.figure, chart.title, on_select="rerun", selection_mode="points", key=key)
-    bars = part_bars(change)
-    clicked = [
-        bars[point["point_index"]].part for point in event.selection.points if not point["curve_number"]
-    ]
+    parts = list(change.parts["part"]) if change.subject.apart else [bar.part for bar in part_bars(change)]
+    clicked = [parts[point["point_index"]] for point in event.selection.points if not point["curve_number"]]
     picked = st.selectbox(
         "Look inside a part",
         change.parts["part"],

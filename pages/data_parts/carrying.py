@@ -5,10 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from core import samples
 from core.errors import InputError
 from core.export.rerun import rerun
-from core.project import ANALYSES, Choices, Dataset, Project
+from core.project import Choices, Dataset, Project
 from core.tables.reading.settings import ReadSettings
 from core.tables.roles import Roles
 from pages.widgets import jobs, show, state
@@ -88,16 +87,3 @@ def _roles_among(saved: Roles, names: set[str]) -> Roles | None:
     roles = saved.renamed({name: name for name in names})
     lost = roles.outcome != saved.outcome or roles == Roles() != saved
     return None if lost else roles
-
-
-def with_roles(project: Project, roles: Roles | None) -> Project:
-    """Pages that the visitor has only looked at start again from the new roles. What they have set stays."""
-    sample = project.require_dataset().sample
-    preset = samples.SAMPLES[sample].choices if sample else Choices()
-    proposals = state.history().proposals
-    untouched = [
-        name
-        for name in (*ANALYSES, "panel")
-        if getattr(project.choices, name) in (proposals.get(name), getattr(preset, name))
-    ]
-    return project.choose(roles=roles, **dict.fromkeys(untouched))

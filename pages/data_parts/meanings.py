@@ -1,6 +1,7 @@
 """The controls for what one column's values mean: its kind, order, blanks and far values."""
 
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -8,8 +9,11 @@ import streamlit as st
 from core.project import Project
 from core.tables.filters import labels
 from core.tables.meanings import possible_kinds
+from core.tables.measures import PLAIN_WORDS, OncePer, Ratio
+from core.tables.roles import Roles
 from core.tables.schema import Table
 from core.tables.settings import ColumnKind, Preparation
+from core.tables.tidy import number_columns
 from core.tables.variables import KIND_WORDS, MEASURED, Variable
 from pages.widgets import controls, show, state
 
@@ -17,7 +21,7 @@ _BLANKS = {False: "Unknown", True: "None"}
 _FAR = {False: "Left out", True: "Kept"}
 
 
-def meaning_controls(project: Project, table: Table) -> None:
+def meaning_controls(project: Project, table: Table, roles: Roles) -> None:
     """`table` has its meanings already."""
     start = project.choices.preparation
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -27,7 +31,10 @@ def meaning_controls(project: Project, table: Table) -> None:
             None,
             key="meaning-column",
             placeholder="Choose a column",
-            help="Set its kind or its order, say what its blanks mean, or keep its far values.",
+            help=(
+                "Set its kind or its order, say how it adds up or what its blanks "
+                "mean, or keep its far values."
+            ),
             width=240,
         )
         if name is None:
@@ -37,6 +44,8 @@ def meaning_controls(project: Project, table: Table) -> None:
         steps = _blanks(as_read, name, _kind(table, as_read, name, start))
         if table.schema[name].kind in MEASURED:
             steps = _far_values(name, steps)
+        if table.schema[name].kind in ("number", "duration"):
+            _measure(project, table, name, roles)
     if steps == start:
         steps = _order(table.schema[name], start)
     if steps != start:
@@ -86,6 +95,42 @@ def _far_values(name: str, steps: Preparation) -> Preparation:
         width=165,
     )
     return replace(steps, keep_outliers=_listing(steps.keep_outliers, name, kept))
+
+
+def _measure(project: Project, table: Table, name: str, roles: Roles) -> None:
+    stated = roles.measures.get(name)
+    others = {column: each for column, each in roles.measures.items() if column != name}
+    numbers = [each for each in number_columns(table.frame) if each != name]
+    keys = [each for each in table.frame.columns if each != name and each not in numbers]
+    ways: dict[Any, str] = {**PLAIN_WORDS}
+    ways |= {"ratio": "One column over another"} if len(numbers) > 1 else {}
+    ways |= {"once": "Once for each key, like an order's total"} if keys else {}
+    chosen = controls.choose_or_none(
+        "Over many rows it is",
+        ways,
+        "ratio" if isinstance(stated, Ratio) else "once" if isinstance(stated, OncePer) else stated,
+        none="As the table shows",
+        key=f"meaning-measure-{name}",
+        help="Every total, average and forecast follows this.",
+        width=260,
+    )
+
+    def column(label: str, options: list[str], start: object, help: str) -> Any:
+        return controls.choose_or_none(
+            label, options, start, none="Choose", key=f"meaning-{label}-{name}", help=help, width=165
+        )
+
+    if chosen == "ratio":
+        above = column("Above", numbers, getattr(stated, "above", None), "For a click rate, the clicks.")
+        below = column("Below", numbers, getattr(stated, "below", None), "For a click rate, the impressions.")
+        chosen = Ratio(above, below) if above and below else stated
+    elif chosen == "once":
+        key = column("Key", keys, getattr(stated, "key", None), "For an order's total, the order's number.")
+        chosen = OncePer(key) if key else stated
+    if chosen != stated:
+        state.switch(
+            project.choose(roles=replace(roles, measures=others | ({name: chosen} if chosen else {})))
+        )
 
 
 def _listing(names: tuple[str, ...], name: str, wanted: bool) -> tuple[str, ...]:

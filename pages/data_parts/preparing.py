@@ -12,8 +12,8 @@ from core.questions.table import stated_roles
 from core.tables.filters import filter_choices
 from core.tables.limits import MAX_LAG
 from core.tables.profile import column_type
-from core.tables.roles import is_series
 from core.tables.settings import Filter, Preparation
+from core.tables.time.structure import is_series
 from pages.widgets import controls, jobs, show, state
 
 _STEPS = {

@@ -48,7 +48,7 @@ def rows(frame: pd.DataFrame, figure: go.Figure | None) -> None:
     show.download("Download this table", frame, "table")
 
 
-def columns(profiles: Sequence[ColumnProfile]) -> None:
+def columns(profiles: Sequence[ColumnProfile], measures: Sequence[str]) -> None:
     spread = st.column_config.BarChartColumn(
         width=120,
         y_min=0,
@@ -56,7 +56,7 @@ def columns(profiles: Sequence[ColumnProfile]) -> None:
         help="How often values occur, from low to high. For a category, the commonest first.",
     )
     looks = {"Values": st.column_config.TextColumn(width=230), "Spread": spread}
-    show.table(profile_table(profiles), "Each column's profile", column_config=looks)
+    show.table(profile_table(profiles, measures), "Each column's profile", column_config=looks)
 
 
 def related(table: Table) -> None:

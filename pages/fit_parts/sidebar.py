@@ -26,7 +26,7 @@ def fit_controls(work: state.Workspace, latest_size: int) -> FitSettings:
     """`latest_size` is where the slider starts when the visitor takes over the choice of size."""
     frame = work.frame
     saved = work.choices.fit
-    start = saved if saved and saved.target in frame else propose_fit(work.prepared, work.roles)
+    start = saved if saved and saved.target in frame else propose_fit(work.table)
     target, yes = choose_outcome(
         "Predict",
         work.prepared,
@@ -63,7 +63,7 @@ def _starting_inputs(work: state.Workspace, start: FitSettings, target: str) -> 
     """For another target: its own proposal, unless the visitor has picked inputs that can stay."""
 
     def proposed(name: str) -> tuple[str, ...]:
-        return propose_fit(work.prepared, work.table.roles_about(name)).inputs
+        return propose_fit(work.table, name).inputs
 
     kept = tuple(name for name in start.inputs if name in work.frame and name != target)
     if target != start.target and start.inputs == proposed(start.target):

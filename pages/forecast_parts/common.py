@@ -9,9 +9,9 @@ import streamlit as st
 
 from core.questions.forecast.answer import ForecastInputs
 from core.questions.forecast.settings import PlanSettings
-from core.tables.time.panels.measures import has_total
 from core.tables.time.panels.panel import Panel, is_sum
 from core.tables.time.panels.subtotals import levels
+from core.tables.time.panels.totals import has_total
 from pages.widgets import controls, jobs, show, state
 
 T = TypeVar("T")

@@ -9,8 +9,8 @@ from core.questions.forecast.answer import ForecastInputs, forecast_answer, show
 from core.questions.forecast.charts import MOST_PANELS, forecast_figure, recent_steps, small_figure
 from core.questions.forecast.result import Forecast
 from core.questions.forecast.text import method_sentence
-from core.tables.time.panels.measures import has_total
 from core.tables.time.panels.subtotals import levels
+from core.tables.time.panels.totals import has_total
 from core.words import listed
 from pages.widgets import answers, jobs, show, state
 

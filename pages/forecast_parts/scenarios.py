@@ -18,7 +18,7 @@ from core.questions.forecast.result import Forecast
 from core.questions.forecast.scenarios import Scenario, scenario
 from core.questions.forecast.settings import Change
 from core.questions.forecast.tables import dated
-from core.questions.forecast.text import measure_of
+from core.questions.forecast.text import quantity_of
 from pages.widgets import controls, jobs, show, state
 
 from .common import moment, pick, pick_series, removable, save, some_series
@@ -85,7 +85,7 @@ def _compared(inputs: ForecastInputs, result: Forecast) -> None:
 def _what_if_buttons(
     inputs: ForecastInputs, result: Forecast, other: Scenario, series: Hashable | None
 ) -> None:
-    outcome = measure_of(result, series).name
+    outcome = quantity_of(result, series).name
     if outcome not in inputs.table.frame:
         return
     for driver in (name for note in other.notes if note.kind == "association" for name in note.columns):

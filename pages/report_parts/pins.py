@@ -8,7 +8,7 @@ import streamlit as st
 from core.errors import InputError
 from core.project import ANALYSES, Pin, Project
 from core.questions.pins import PinnedAnswer, answer_pin, draft_pins, reopened, with_pins
-from pages.widgets import answers, jobs, show, state
+from pages.widgets import answers, asking, jobs, show, state
 
 _PLACES = {
     "summary": ("data", {"data-view": "Summarise"}),
@@ -60,7 +60,10 @@ def cards(project: Project, pins: Sequence[Pin], results: Sequence[PinnedAnswer 
 def _finding(pinned: PinnedAnswer, position: int) -> None:
     st.subheader(show.plain(f"{position + 1}. {pinned.title}"), anchor=False)
     show.headline(pinned.answer.headline, pinned.answer.caveats)
-    answers.grade(pinned.answer)
+    if pinned.answer.asks:
+        asking.draw(pinned.answer.asks[0], f"ask-{position}")
+    else:
+        answers.grade(pinned.answer)
     if pinned.before and pinned.changed:
         show.caption(f"Before: {pinned.before.headline}")
     if pinned.pin.comment:

@@ -139,7 +139,7 @@ def _move(result: EffectEstimate, settings: EffectSettings) -> None:
 def _held_fixed(question: Question) -> EffectSettings:
     """A tick for each column that the lever could have changed. Those without one are held fixed."""
     settings = question.settings
-    table = question.table.prepared
+    table = question.cases.table
     pair = settings.lever, settings.outcome
     proposal = proposal_of(question, jobs.run)
     if not proposal.reasons:

@@ -13,7 +13,12 @@ from core.questions.pins import pin_of, with_pins
 
 from . import jobs, show, state
 
-_GRADE_LOOKS = {"good": ("green", "check"), "fair": ("orange", "warning"), "poor": ("red", "close")}
+_GRADE_LOOKS = {
+    "good": ("green", "check"),
+    "fair": ("orange", "warning"),
+    "poor": ("red", "close"),
+    "open": ("blue", "help"),
+}
 _COPY_SCRIPT = (files("core.export") / "copy.js").read_text("utf-8")
 _BUTTON_STYLE = (
     "min-height: 2.5rem; padding: 0 .75rem; border: 1px solid #80808055; border-radius: .5rem; "

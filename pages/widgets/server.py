@@ -64,10 +64,10 @@ def _keep_house(stopping: threading.Event) -> None:
 def serve(page: Any) -> None:
     st.set_page_config(page_title=f"{page.title} · Whycast")
     preload_charts()
-    from . import memory, show, undo
+    from . import asking, memory, show, undo
 
     memory.check_in()
-    with undo.offered(page.url_path), show.refusal():
+    with undo.offered(page.url_path), show.refusal(), asking.in_place():
         try:
             page.run()
         finally:

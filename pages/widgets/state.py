@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from core import samples
-from core.project import Choices, Dataset, Project
+from core.project import ANALYSES, Choices, Dataset, Project
 from core.questions.summary.table_text import preparation_words
 from core.questions.table import ReadyTable, ready_table
 from core.tables.roles import Roles
@@ -83,6 +83,19 @@ def remember(**choices: Any) -> None:
     if (after := before.choose(**choices)) != before:
         history().reported(before, after)
         _store(after)
+
+
+def with_roles(project: Project, roles: Roles | None) -> Project:
+    """Pages that the visitor has only looked at start again from the new roles. What they have set stays."""
+    sample = project.require_dataset().sample
+    preset = samples.SAMPLES[sample].choices if sample else Choices()
+    proposals = history().proposals
+    untouched = [
+        name
+        for name in (*ANALYSES, "panel")
+        if getattr(project.choices, name) in (proposals.get(name), getattr(preset, name))
+    ]
+    return project.choose(roles=roles, **dict.fromkeys(untouched))
 
 
 def override(**choices: Any) -> NoReturn:

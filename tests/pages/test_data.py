@@ -104,7 +104,9 @@ def view(app, name):
 def test_roles_are_confirmed_changed_and_kept_for_the_next_file():
     app = open_page("data", SALES)
     assert "Each row is one “shop” in one “date”. You care about “sales”." in words(app)
-    assert project(press(app, "That is right")).choices.roles == Roles("sales", "date", ["shop"])
+    assert project(press(app, "That is right")).choices.roles == Roles(
+        "sales", "date", ["shop"], better="higher"
+    )
     app.toggle(key="data-roles").set_value(True).run()
     changed = Roles("sales", "date", background=["shop"])
     assert project(choose(app, "Background", ["shop"])).choices.roles == changed

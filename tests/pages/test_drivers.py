@@ -10,7 +10,7 @@ def view(app, name):
 def test_the_page_opens_on_a_sample_with_every_view():
     app = open_page("drivers")
     assert "“Left” goes most with “Overtime”" in words(app)
-    assert "Left out as following from the outcome: “Exit interview”" in words(app)
+    assert "“Exit interview” is “Yes” only where “Left” is “Yes”" in words(app)
     assert "Where “Overtime” is “Yes” and “Satisfaction” is" in words(view(app, "Segments"))
     assert "Raised most by" in words(view(app, "One row"))
     assert list(view(app, "All columns").dataframe[0].value["Clear"]).count("Yes") == 5

@@ -94,7 +94,7 @@ def test_a_category_as_target_asks_which_is_meant():
     ("table", "message"),
     [
         (pd.DataFrame({"a": ["x", "y", "z"], "b": ["u", "v", "w"]}), "column of numbers"),
-        (pd.DataFrame({"a": [3.0, 5.0], "b": [4.0, 2.0]}), "at least 3 rows"),
+        (pd.DataFrame({"x": [3.0, 5.0], "y": [4.0, 2.0]}), "at least 3 rows"),
         (pd.DataFrame({"a": [3.0, 5.0, 2.0], "b": 1.0}), "constant"),
     ],
 )

@@ -2,7 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.project import Choices, Dataset, Project
 from core.questions.forecast.settings import ForecastSettings, ForecastView
+from core.tables.reading.reader import Reading
+from core.tables.roles import Roles
 
 from ..questions.forecast.panels import monthly
 from ..questions.forecast.test_awkward import menagerie
@@ -12,7 +15,9 @@ VIEWS = {"Accuracy": "kept from all tuning", "Patterns": "shared pattern", "Gaps
 
 
 def table(panel):
-    return panel.rename_axis("month").reset_index()
+    frame = panel.rename_axis("month").reset_index()
+    roles = Roles(time="month", measures=dict.fromkeys(panel, "amount"))
+    return Project(Dataset("table.csv", Reading(frame)), Choices(roles=roles))
 
 
 def show(app, view):

@@ -85,6 +85,7 @@ def test_it_follows_the_method_of_find_causes_and_forgets_columns_that_are_gone(
 
 def test_unrelated_columns_have_no_effect_in_any_view():
     app = open_page("what_if", simulate(list("abc"), {}, 300), causes=QUICK)
+    checked(widget(app.button, "c").click().run())
     assert "No clear effect" in words(app)
     assert "shows no clear change" in words(view(app, "Set values"))
     assert "no cause of" in words(view(app, "Drivers"))

@@ -20,6 +20,7 @@ from core.questions.fit.settings import BestSettings, FitSettings
 from core.questions.forecast.settings import ForecastSettings, ForecastView, PlanSettings
 from core.questions.impact.settings import ImpactSettings
 from core.questions.summary.settings import SummarySettings
+from core.tables.measures import OncePer, Ratio
 from core.tables.reading.settings import ReadSettings
 from core.tables.settings import Preparation
 from core.tables.time.settings import PanelSettings
@@ -89,7 +90,16 @@ PINS = (
         "By quarter",
         "As asked for in May.",
         preparation=RESHAPED,
-        roles=Roles("Units", "Month", ("Shop",)),
+        roles=Roles(
+            "Units",
+            "Month",
+            ("Shop",),
+            better="higher",
+            count="",
+            measures={"Size": "level", "Price": Ratio("Sales", "Units"), "Sales": OncePer("Code")},
+            repeats="copies",
+            earlier=(("Size", "Units"),),
+        ),
         summary=SummarySettings("log of Units", ("Month",), "median", "quarter"),
     ),
     pin("drivers", drivers=DriverSettings("Size", "Hall", ("Offer",))),

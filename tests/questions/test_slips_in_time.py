@@ -8,6 +8,7 @@ from core import explain_change, forecast, impact, odd_periods, read_table, to_p
 from core.notes import Weight
 from core.project import Choices, Dataset, Project
 from core.questions.answer import directly
+from core.questions.asks import Unsettled
 from core.questions.change.answer import change_answer
 from core.questions.forecast import comparison
 from core.questions.forecast.answer import forecast_answer
@@ -29,7 +30,11 @@ def shops(slip_in="2024-12-01", shop="North", periods=48, freq="MS"):
 
 def ask(question, rows, **choices):
     dataset = Dataset("shops.csv", read_table(rows.to_csv(index=False).encode()))
-    return question(Project(dataset, Choices(**choices)), directly)
+    project = Project(dataset, Choices(**choices))
+    try:
+        return question(project, directly)
+    except Unsettled as unsettled:  # No name says that a wide table's numbers are sales.
+        return question(project.choose(roles=unsettled.ask.reply(0)), directly)
 
 
 def wild(notes):
@@ -70,6 +75,7 @@ def test_a_slip_outside_both_spans_costs_no_grade():
 
 def test_one_order_among_many_is_screened_by_its_row():
     orders = pd.concat([shops(None)] * 900, ignore_index=True)
+    orders["Sales"] += np.random.default_rng(0).random(len(orders))
     orders.loc[len(orders) - 1, "Sales"] = SLIP
     change = explain_change(orders, "Sales", "Month")
     assert change.after == pytest.approx(orders["Sales"][:-1][orders["Month"] == "2024-12-01"].sum())

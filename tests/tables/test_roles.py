@@ -75,8 +75,10 @@ def warned(roles):
 
 def test_a_panel_is_understood_in_any_language():
     frame = shops().rename(columns=JAPANESE)
-    assert propose_roles(frame) == Roles("実績", "週", ["店"], background=["外"])
-    sentence = roles_sentence(frame, propose_roles(frame))
+    roles = propose_roles(frame)
+    assert roles == Roles("実績", "週", ["店"], background=["外"])
+    assert [note.kind for note in roles.notes if note.weight == Weight.CAVEAT] == ["open"]
+    sentence = roles_sentence(as_table(frame), roles)
     assert sentence == "Each row is one “店” in one “週”. You care about “実績”."
 
 
@@ -99,7 +101,7 @@ def test_a_staff_list_has_background_and_ids_but_no_groups():
     assert propose_roles(staff()) == expected
     assert expected.levers(staff()) == ["Department", "Overtime", "Commute"]
     unnamed = blind(staff(), 1)
-    assert (unnamed.outcome, unnamed.groups, set(unnamed.ignored)) == ("Left", (), {"Staff", "Remark"})
+    assert (unnamed.groups, set(unnamed.ignored)) == ((), {"Staff", "Remark"})
 
 
 def test_an_experiment_has_no_time_groups_or_background():
@@ -113,7 +115,7 @@ def test_events_have_a_time_and_no_groups():
     frame = staff().assign(Hired=pd.Timestamp("2020-01-01") + pd.to_timedelta(np.arange(400) % 37, "D"))
     roles = propose_roles(frame)
     assert (roles.time, roles.groups) == ("Hired", ())
-    assert roles_sentence(frame, roles).startswith("Each row is one record, dated by “Hired”.")
+    assert roles_sentence(as_table(frame), roles).startswith("Each row is one record, dated by “Hired”.")
 
 
 def test_a_label_with_numbers_of_its_own_is_a_group():
@@ -124,9 +126,8 @@ def test_a_label_with_numbers_of_its_own_is_a_group():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_product_is_the_outcome_and_follows_from_its_factors(seed):
+def test_a_product_follows_from_its_factors(seed):
     frame = orders()
-    assert blind(frame, seed).outcome == "sales"
     assert blind(frame, seed, "units").consequences == ("sales",)
     of_sales = propose_roles(frame, "sales")
     assert of_sales.consequences == () and warned(of_sales) == {"price", "units"}
@@ -166,7 +167,7 @@ def test_a_fee_and_a_date_follow_from_leaving_but_a_strong_cause_does_not():
     assert roles.consequences == ("Fee", "End") and roles.time is None and not warned(roles)
     jobs = np.where(left, rng.choice(["a", "b"], len(frame)), rng.choice(["c", "d"], len(frame)))
     labelled = propose_roles(staff().assign(Job=jobs, Reason=np.where(left, jobs, "none")), "Left")
-    assert labelled.consequences == ("Reason",) and warned(labelled) == {"Job"}
+    assert labelled.consequences == ("Job", "Reason")
     graded = propose_roles(frame.assign(Far=frame["Commute"] > 20), "Far")
     assert graded.consequences == () and warned(graded) == {"Commute"}
 
@@ -222,7 +223,7 @@ def test_refusals():
     [
         ({"a": [1.0]}, None),
         ({"a": ["x", "y", "z"], "b": [None] * 3}, None),
-        ({0: [1, 5, 2, 8], 1: [0.5, np.inf, 2.5, 1.5]}, 0),
+        ({0: [1, 5, 2, 8], 1: [0.5, np.inf, 2.5, 1.5]}, 1),
         ({"a": pd.array([1, None, 7, 3], "Int64"), "b": pd.array([True, None, True, True], "boolean")}, "a"),
         ({"d": pd.period_range("2020", periods=4, freq="M"), "t": pd.to_timedelta([1, 4, 2, 9], "h")}, "t"),
     ],

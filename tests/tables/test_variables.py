@@ -56,7 +56,7 @@ def test_spellings_of_one_answer_are_one_level():
         "1 - Poor|2 - Fair|3 - Good",
         "Under 18|18-24|25-99|100+",
         "$0-$999|$1,000-$9,999|$10,000+",
-        "level 2|level 10",
+        "level 2|level 3|level 10",
     ],
 )
 def test_scales_are_put_in_order(steps):
@@ -66,11 +66,19 @@ def test_scales_are_put_in_order(steps):
 
 
 @pytest.mark.parametrize(
-    "values", ["Shop 2|Shop 10", "F|M", "N|S", "No|No service|Yes", "High|Low|Street", "E|N|S|W", "A-1|B-2"]
+    "values", ["Shop 1|Shop 2|Shop 10", "No|No service|Yes", "High|Low|Street", "E|N|S|W", "A-1|B-2|C-3"]
 )
 def test_other_words_are_categories(values):
     values = tuple(values.split("|"))
     assert variable_of(column(values[::-1] * 2)) == Variable("x", "category", values)
+
+
+@pytest.mark.parametrize(
+    ("values", "either_way"), [("bad|good", False), ("Low|High", False), ("F|M", True), ("app|web", True)]
+)
+def test_two_values_are_yes_or_no_whatever_their_words(values, either_way):
+    values = tuple(values.split("|"))
+    assert variable_of(column(values[::-1] * 2)) == Variable("x", "yes_no", values, either_way=either_way)
 
 
 def test_text_codes_and_durations():

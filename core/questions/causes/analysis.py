@@ -71,11 +71,12 @@ def discover(
     """
     settings = CausalSettings(columns, method, knowledge, resamples, seed, longest_delay)  # type: ignore[arg-type]
     table = as_table(frame)
-    frame = table.frame
     if plain:
         columns = settings.columns or numbers_only(table, knowledge)
         settings, roles = replace(settings, columns=columns), None
     problem = problem_of(table, settings, roles)
+    table = problem.table
+    frame = table.frame
     names = problem.names
     fit = fit_graph(method, problem.design, problem.rules, part(progress, 0, 0.1 if resamples else 1))
     refits = resample(problem, fit, settings, part(progress, 0.1, 0.9)) if resamples else None

@@ -1,7 +1,7 @@
 """A table, its roles and the settings, turned into what the methods work on."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from ...errors import InputError
 from ...methods.order_search.design import Design, Rules
 from ...notes import Note, Weight
 from ...stats.arrays import some_rows
+from ...tables.cases import cases_of
 from ...tables.roles import Roles
 from ...tables.schema import Table
 from ...tables.tidy import complete_rows
@@ -44,6 +45,8 @@ class Problem:
     roles: Roles | None
     rules: Rules
     notes: tuple[Note, ...]
+    table: Table
+    """The cases, among which `rows` has its positions."""
 
     @property
     def names(self) -> list[str]:
@@ -52,11 +55,15 @@ class Problem:
 
 def problem_of(table: Table, settings: CausalSettings, roles: Roles | None = None) -> Problem:
     _require_table(table.frame, roles)
+    cases = cases_of(table, roles, roles.outcome if roles else None)
+    table, roles = cases.table, roles and cases.without_count(roles)
+    if settings.columns:
+        settings = replace(settings, columns=tuple(name for name in settings.columns if name != cases.count))
     given = settings.knowledge or Knowledge()
     keep = (*given.columns, *([roles.outcome] if roles and roles.outcome is not None else []))
     variables, notes = choose_columns(table, settings, roles, keep)
     table, wild = table.screened(variables)
-    frame, notes = table.frame, [*notes, *wild]
+    frame, notes = table.frame, [*cases.notes, *notes, *wild]
     values = np.array([_numbers(frame[name], variable) for name, variable in variables.items()])
     rows = _rows(frame, variables, values, settings, roles or Roles(), notes)
     kept, summary = usable_columns(list(variables), values, rows, keep, roles, notes)
@@ -72,7 +79,9 @@ def problem_of(table: Table, settings: CausalSettings, roles: Roles | None = Non
     if mixed:
         rows = _sampled(rows, _most_mixed_rows(len(values), rows), notes)
     design = expand(values, list(variables.values()), rows, mixed=mixed)
-    return Problem(variables, summary, rows, design, given.about(variables), roles, rules, tuple(notes))
+    return Problem(
+        variables, summary, rows, design, given.about(variables), roles, rules, tuple(notes), cases.table
+    )
 
 
 def _require_table(frame: pd.DataFrame, roles: Roles | None) -> None:

@@ -1,5 +1,6 @@
 """Why is it up or down?"""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,17 +9,22 @@ import pandas as pd
 from ...errors import InputError
 from ...project import Project
 from ...settings import given
-from ...tables.time.panels.measures import has_total
+from ...tables.schema import Table
+from ...tables.tidy import as_names
+from ...tables.time.across import dated_columns
+from ...tables.time.panels.proposal import value_columns
 from ...tables.time.settings import PanelSettings
+from ...tables.time.structure import is_list
 from ...words import capitalised
 from ..answer import Answer, Call, Chart, Details, Run
+from ..asks import Figure, settle_sums
 from ..forecast.planning import ready_plan, shared_holidays
 from ..forecast.settings import PlanSettings
-from ..panel import proposed_settings, ready_panel
+from ..panel import followed, proposed_settings, ready_panel, settle_series, shows_total
 from ..table import FRAME, ReadyTable, ready_table
 from . import text as words
-from .analysis import NO_DATES, ChangeInputs, compare, read_inputs
-from .charts import effect_bars, explained_bars, part_bars, side_by_side, waterfall
+from .analysis import NO_DATES, ChangeInputs, bare_totals, compare, read_inputs
+from .charts import effect_bars, explained_bars, own_changes, part_bars, side_by_side, waterfall
 from .choosing import lengths
 from .odd import OddPeriods, panel_oddities
 from .result import ExplainedChange
@@ -33,16 +39,29 @@ _BRIEF_ROWS = 12
 
 def change_answer(project: Project, run: Run) -> Answer[ExplainedChange]:
     table = ready_table(project, run)
-    layout = dated_layout(table)
     settings = project.choices.change or ChangeSettings()
+    layout = dated_layout(table, settings.value or as_names(settings.price))
     settings = replace(
         settings, value=settings.value or (() if settings.price else usual_value(table, layout))
     )
     if settings.drivers is None:
         settings = replace(settings, drivers=usual_drivers(table, layout, settings))
     inputs = change_inputs(table, layout, settings)
-    if settings.period is None and layout.period in lengths(inputs.ledger.panel):
+    # The period that is proposed for a forecast need not be the one that people report.
+    if (
+        settings.period is None
+        and layout.period in lengths(inputs.ledger.panel)
+        and not (layout.period in ("day", "week") and is_list(table.prepared))
+    ):
         settings = replace(settings, period=layout.period)
+    names = () if inputs.subject.settled else inputs.subject.columns or tuple(dated_columns(table.frame))
+    settle_sums(
+        table,
+        names,
+        _figure,
+        layout,
+        settings if settings.price else replace(settings, value=inputs.subject.columns),
+    )
     plan = {"holidays": shared_holidays(table), "events": (project.choices.plan or PlanSettings()).events}
     change = run("Splitting the change", compare, inputs, settings, plan)
     verdict, check = words.change_verdict(change), words.spans_check(change)
@@ -61,7 +80,7 @@ def change_answer(project: Project, run: Run) -> Answer[ExplainedChange]:
         "across": layout.across,
         "absent": layout.absent,
     }
-    keywords |= {"combine": "mean" if change.subject.averaged else "sum", "by": change.by, **plan}
+    keywords |= {"combine": settings.combine or layout.combine, "by": change.by, **plan, **table.script_roles}
     if not settings.price:
         keywords["value"] = change.subject.columns
     used = (*layout.columns_used, *settings.columns_used, *change.by)
@@ -81,8 +100,13 @@ def change_answer(project: Project, run: Run) -> Answer[ExplainedChange]:
     )
 
 
-def dated_layout(table: ReadyTable) -> PanelSettings:
-    layout = table.project.choices.panel or proposed_settings(table)
+def _figure(table: Table, layout: PanelSettings, settings: ChangeSettings) -> Figure:
+    span, unit, totals = bare_totals(table, layout, settings)
+    return Figure(f"for {span}", unit, totals)
+
+
+def dated_layout(table: ReadyTable, value: Sequence[str] = ()) -> PanelSettings:
+    layout = table.project.choices.panel or proposed_settings(table, value)
     if layout.time is None:
         raise InputError(NO_DATES)
     return layout
@@ -93,13 +117,17 @@ def usual_value(table: ReadyTable, layout: PanelSettings) -> tuple[str, ...]:
     outcome = table.roles.outcome
     free = outcome not in (*(layout.time or ()), *layout.series) and not layout.across
     kind = table.prepared.schema[outcome].kind if outcome is not None and free else None
+    if outcome is None and len(layout.value) != 1 and not layout.across:
+        ready = ready_panel(table, layout)
+        names = layout.value or value_columns(table.frame, layout.columns_used)
+        return () if shows_total(table, ready.panel) else (followed(table, names),)
     if outcome is None or kind not in ("number", "yes_no"):
         return ()
     if table.project.choices.panel is None and kind == "yes_no":
         return (outcome,)
     if layout.value and (len(layout.value) == 1 or outcome not in layout.value):
         return ()
-    return () if has_total(ready_panel(table, layout).panel) else (outcome,)
+    return () if shows_total(table, ready_panel(table, layout).panel) else (outcome,)
 
 
 def usual_drivers(table: ReadyTable, layout: PanelSettings, settings: ChangeSettings) -> tuple[str, ...]:
@@ -111,7 +139,7 @@ def usual_drivers(table: ReadyTable, layout: PanelSettings, settings: ChangeSett
     events = layout.time and frame.duplicated([*layout.time, *layout.series]).any()
     if layout.across or events or settings.price or value != (roles.outcome,):
         return ()
-    restated = {name for note in roles.notes if note.kind == "restatement" for name in note.columns}
+    restated = {name for note in roles.suspects for name in note.columns}
     names = dict.fromkeys((*roles.background, *roles.levers(frame)))
     free = (name for name in names if name not in (*restated, *layout.columns_used, *settings.columns_used))
     filled = (name for name in free if frame[name].notna().mean() > _MOSTLY)
@@ -128,6 +156,8 @@ def change_inputs(table: ReadyTable, layout: PanelSettings, settings: ChangeSett
 
 def first_chart(change: ExplainedChange) -> Chart | None:
     before, after = change.names
+    if change.subject.apart:
+        return Chart(f"From {before} to {after}, each apart", own_changes(change))
     if len(change.parts) > 1:
         return Chart(f"From {before} to {after}, part by part", waterfall(change, part_bars(change)))
     if by_cause := _by_cause(change):
@@ -138,7 +168,7 @@ def first_chart(change: ExplainedChange) -> Chart | None:
 
 
 def further_charts(change: ExplainedChange) -> list[Chart]:
-    return _by_cause(change)[0 if len(change.parts) > 1 else 1 :]
+    return [] if change.subject.apart else _by_cause(change)[0 if len(change.parts) > 1 else 1 :]
 
 
 def _by_cause(change: ExplainedChange) -> list[Chart]:
@@ -166,6 +196,7 @@ def find_odd(table: ReadyTable, layout: PanelSettings) -> OddPeriods:
     if settings.value and pd.api.types.is_numeric_dtype(table.prepared.frame[settings.value[0]]):
         layout = replace(layout, value=settings.value)
     ready = ready_panel(table, layout)
+    settle_series(table, ready, list(ready.panel.frame.columns[:1]))
     saved = table.project.choices.plan or PlanSettings()
     plan = ready_plan(table, ready, replace(saved, holidays=shared_holidays(table), drivers=drivers))
     return table.run("Looking for odd periods", panel_oddities, ready.panel, plan.keywords)

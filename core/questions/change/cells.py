@@ -8,12 +8,16 @@ import pandas as pd
 
 from ...errors import InputError
 from ...stats.arrays import ratio
+from ...tables.adding import closing_rows
+from ...tables.tidy import is_named_code
 from ...tables.time.spans import Span, span_name
 from .ledger import Ledger
 from .measure import Subject
 from .splitting import CLOSED, CONTINUING, NEW, mean_parts, sharpness, sum_parts
 
 _FEWEST_ROWS_AN_ITEM = 3
+_MOST_PARTS = 60
+"""With more, the part that stands out is mostly one large row."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,15 +37,27 @@ class SpanCells:
     def course(self, name: str, span: Span) -> pd.Series:
         """`whole`, period by period."""
         panel, rows = self.ledger.panel, span.rows(self.ledger.panel)
+        if self.ledger.is_level:
+            return panel.frame.iloc[rows].loc[:, self.ledger.members].sum(axis="columns", min_count=1)
         sums = self.sums.groupby(self.ledger.entries["period"].to_numpy()).sum().reindex(rows)
         weights = sums[f"weight_{name}"].to_numpy() if self.ledger.averaged else 1.0
         return pd.Series(ratio(sums[name].to_numpy(), weights), panel.frame.index[rows])
 
     def ranking(self, columns: Iterable[str]) -> pd.Series:
         """The columns that part these rows, sharpest first."""
-        parting = (name for name in columns if len(self.labels[name].unique()) > 1)
+        parting = (name for name in columns if self._parts_the_rows(name))
         scores = {name: sharpness(self._split(self._summed([name]), [name])) for name in parting}
         return pd.Series(scores, dtype=float).sort_values(ascending=False, kind="stable")
+
+    def _parts_the_rows(self, name: str) -> bool:
+        """A column that only says which span a row is in, as a year's dummy does, explains nothing."""
+        labels = self.labels[name]
+        if name in self.ledger.key_names:
+            return len(labels.unique()) > 1
+        before, after = (
+            set(labels[self.sums[f"weight_{span}"].to_numpy() != 0].unique()) for span in ("before", "after")
+        )
+        return 1 < len(before | after) <= _MOST_PARTS and bool(before & after) and not is_named_code(name)
 
     def parts(self, by: Sequence[str]) -> pd.DataFrame:
         cells = self._summed([*by, *self._items()] if self.priced else by)
@@ -93,16 +109,23 @@ def cells_of(
     either = before | after
     ledger = replace(ledger, entries=ledger.entries[either])
     amount, weight, series = (ledger.entries[name].to_numpy() for name in ("amount", "weight", "series"))
-    sums = {
-        "before": amount * before[either],
-        "after": amount * after[either],
-        "weight_before": weight * before[either],
-        "weight_after": weight * after[either],
-    }
+    sums: dict[str, np.ndarray] = {}
+    for name, held in (("before", before[either]), ("after", after[either])):
+        sums |= {name: amount * _shares(ledger, held), f"weight_{name}": weight * held}
     labels = {name: ledger.labels(name) for name in dict.fromkeys(columns)}
     return SpanCells(
         ledger, pd.DataFrame(sums), pd.Categorical(status)[series], labels, bool(subject.quantity)
     )
+
+
+def _shares(ledger: Ledger, held: np.ndarray) -> np.ndarray:
+    """What each entry counts for in the figure of the span that has `held` some of them."""
+    if not ledger.is_level:
+        return held
+    times, holder, period = (ledger.entries[name] for name in ("time", "holder", "period"))
+    periods = np.where(held, 0 if ledger.over_time == "last" else period - period.min(), -1)
+    closing = closing_rows(times.factorize(sort=True)[0], holder.to_numpy(), periods)
+    return closing / max(len(np.unique(periods[held])), 1)
 
 
 def _status_of(cells: pd.DataFrame, by: Sequence[str]) -> np.ndarray:

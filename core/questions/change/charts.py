@@ -5,8 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 import plotly.graph_objects as go
 
-from ...charts import BLUE, GREY, RED, by_sign, canvas, dots, faded, line, literal, row_axis, row_bars
-from ...tables.time.panels.measures import has_total
+from ...charts import (
+    BLUE,
+    GREY,
+    PERCENT,
+    RED,
+    by_sign,
+    canvas,
+    dots,
+    faded,
+    line,
+    literal,
+    row_axis,
+    row_bars,
+)
+from ...stats.arrays import ratio
+from ...tables.time.panels.totals import has_total
 from ...tables.time.spans import local
 from ...words import capitalised, counted, shortened
 from .odd import OddPeriods
@@ -106,6 +120,23 @@ def waterfall(change: ExplainedChange, bars: list[Bar]) -> go.Figure:
         showlegend=False,
         margin={"t": 10, "r": 40},
         xaxis={"range": [float(ends.min() - room), float(ends.max() + room)], "zeroline": False},
+        yaxis=row_axis(names),
+    )
+
+
+def own_changes(change: ExplainedChange) -> go.Figure:
+    """Each part's change as a share of itself, for parts that cannot be added."""
+    parts = change.parts
+    shares = ratio((parts["after"] - parts["before"]).to_numpy(), parts["before"].to_numpy(), 0.0)
+    bars = row_bars(shares.tolist(), "", by_sign(shares), hovertemplate="%{x:+.1%}<extra></extra>")
+    names = [literal(shortened(label, _LONGEST_LABEL)) for label in parts["part"]]
+    return canvas(
+        f"Change in {measure_name(change)}",
+        change.by[0],
+        height=120 + 32 * len(names),
+        traces=[bars],
+        showlegend=False,
+        xaxis=PERCENT,
         yaxis=row_axis(names),
     )
 

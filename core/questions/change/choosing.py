@@ -10,12 +10,12 @@ from ...notes import Note, Weight
 from ...stats.series import average, last_step
 from ...tables.time.calendars import Months, period_days
 from ...tables.time.panels.panel import Cell, Panel, is_gap
+from ...tables.time.panels.source import BLANK
 from ...tables.time.spans import Span, local, read_moment, span_name, span_of_rows
+from ...tables.time.whole import is_covered
 from ...words import counted, named, quoted
 from .settings import Against, ChangeSettings, Length
 
-COVERED = 0.95
-"""The share of a span that the table must reach over, for the span to count as whole."""
 _DAYS: dict[Length, int] = {"day": 1, "week": 7, "month": 28, "quarter": 91, "year": 364}
 _CODES: dict[Length, str] = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 _MOST_STEPS_BACK = 3
@@ -80,8 +80,13 @@ def outside(span: Span, panel: Panel) -> InputError:
     )
 
 
-def covered(span: Span, panel: Panel) -> float:
-    return len(span.rows(panel)) / max(len(span.positions(panel)), 1)
+def is_whole_span(span: Span, panel: Panel) -> bool:
+    rows, due = len(span.rows(panel)), len(span.positions(panel))
+    if rows in (0, due) or not isinstance(panel.frame.index, pd.DatetimeIndex):
+        return rows == due > 0
+    filled = (panel.states == Cell.OBSERVED).any(axis=1)
+    ends = (pd.DatetimeIndex([end]) for end in (span.first, span.last))
+    return bool(is_covered(local(panel.frame.index[filled]), *ends)[0])
 
 
 def _by_the_calendar(panel: Panel) -> bool:
@@ -105,13 +110,12 @@ def _ending(panel: Panel, row: int, length: Length | None) -> Span:
 
 
 def _latest_whole(panel: Panel, length: Length | None) -> tuple[Span | None, list[Note]]:
-    """It ends within the table and, if a step or two back will do, no series is still to report in it."""
-    last = len(panel.frame) - 1
-    spans = [_ending(panel, last, length)]
+    """The table covers it and, if a step or two back will do, no series is still to report in it."""
+    spans = [_ending(panel, len(panel.frame) - 1, length)]
     for _ in range(_MOST_STEPS_BACK):
         month = _ending(panel, spans[-1].positions(panel)[-1], "month") if length == "year_to_date" else None
         spans.append(_ending(panel, (month or spans[-1]).positions(panel)[0] - 1, length))
-    whole = [span for span in spans if span.positions(panel)[-1] <= last and covered(span, panel) >= COVERED]
+    whole = [span for span in spans if is_whole_span(span, panel)]
     if not whole:
         return None, []
     span = next((span for span in whole if not _late(span, panel).any()), whole[0])
@@ -130,7 +134,7 @@ def _latest_whole(panel: Panel, length: Length | None) -> tuple[Span | None, lis
 def _late(span: Span, panel: Panel) -> np.ndarray:
     """The series that have not yet reported to the end of the span, if together they matter."""
     last, values = span.rows(panel)[-1], panel.values
-    counts = panel.members() & (panel.states[last] < Cell.UNOPENED)
+    counts = panel.members() & (panel.states[last] < Cell.UNOPENED) & is_labelled(panel)
     gaps = is_gap(panel.states)
     late = counts & gaps[last] & (last_step(np.where(gaps, np.nan, values)) < last)
     sizes = np.nan_to_num(average(np.abs(values))) * counts
@@ -144,7 +148,7 @@ def _like(after: Span, panel: Panel, against: Against | None, yearly: bool = Fal
         options.append(_year_before(after, panel))
     if not yearly and against != "year":
         options.append(_just_before(after, panel))
-    fitting = (span for span in options if span.last < after.first and covered(span, panel) >= COVERED)
+    fitting = (span for span in options if span.last < after.first and is_whole_span(span, panel))
     return next((span for span in fitting if not np.isnan(panel.recorded[span.rows(panel)]).all()), None)
 
 
@@ -177,3 +181,9 @@ def _rows_before(span: Span, panel: Panel, lag: int) -> Span:
     if not len(rows):
         raise outside(span, panel)
     return span_of_rows(panel, rows[0] - lag, rows[-1] - lag)
+
+
+def is_labelled(panel: Panel) -> np.ndarray:
+    """A mask of the real series. Rows without a label count in the sums, but never open, close or are
+    late."""
+    return np.array([BLANK not in key for key in panel.keys])

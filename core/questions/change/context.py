@@ -15,7 +15,7 @@ from ...tables.time.panels.panel import Cell, Panel, is_gap
 from ...tables.time.spans import Span
 from ..forecast.regressors.events import events_within
 from ..forecast.regressors.explaining import explain_history
-from .choosing import days_each
+from .choosing import days_each, is_labelled
 from .ledger import Ledger
 
 USUAL = 0.9
@@ -61,6 +61,9 @@ def context(
 ) -> Context:
     """`continuing` is a mask of the series, and `plan` holds keywords of `explain_history`."""
     before, after = (span.rows(ledger.panel) for span in spans)
+    if ledger.over_time == "last":
+        before, after = before[-1:], after[-1:]
+    continuing = continuing & is_labelled(ledger.panel)
     if not (continuing.any() and len(before) and len(after)):
         return Context({}, {}, None)
     values, weights = _grid(ledger, continuing)
@@ -89,7 +92,7 @@ def context(
     level = summed(found.level)
     if apart and not ledger.averaged:
         total = whole(values.fillna(found.expected).to_numpy())
-    scale = 1.0 if ledger.averaged else len(after)
+    scale = len(after) if ledger.over_time == "sum" else 1.0
 
     def moved(parts: dict[str, np.ndarray]) -> dict[str, float]:
         return {name: scale * _moved(part, level, before, after) for name, part in parts.items()}
@@ -116,6 +119,8 @@ def _grid(ledger: Ledger, kept: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
     )
     if ledger.averaged:
         values = ratio(sums, weights)
+    elif ledger.is_level:
+        values, weights = panel.values, np.ones_like(sums)
     else:
         values = np.where(is_gap(panel.states) | (panel.states >= Cell.UNOPENED), np.nan, sums)
         weights = np.ones_like(sums)

@@ -11,12 +11,14 @@ from ...tables.time.panels.panel import Cell, Panel, is_gap
 from ...tables.time.panels.states import between_values, cell_states
 from ...tables.time.spans import Span, span_name
 from ...words import counted, difference, named, percent
-from .choosing import COVERED, covered
+from .choosing import is_labelled, is_whole_span
 from .ledger import Ledger
 from .splitting import CLOSED, CONTINUING, NEW
 
 _MATTERS = 0.2
 """The share of the change that missing values must be worth, to be warned of."""
+_ALIKE = 0.95
+"""Spans are alike if the shorter has this share of the other's values."""
 _NEGLIGIBLE = 0.005
 _STEADY = 0.8
 _FEWEST_ACTIVE = 4
@@ -48,25 +50,32 @@ def statuses(panel: Panel, before: Span, after: Span) -> np.ndarray:
     seen = ~np.isnan(panel.recorded)
     silence = np.argmax(seen[::-1], axis=0)
     gone = (silence >= seen.sum(axis=0)) & ~seen[after.rows(panel)].any(axis=0)
-    return np.select([(closed > unopened) | gone, unopened > 0], [CLOSED, NEW], CONTINUING)
+    return np.select(
+        [~is_labelled(panel), (closed > unopened) | gone, unopened > 0], [CONTINUING, CLOSED, NEW], CONTINUING
+    )
 
 
 def coverage(ledger: Ledger, spans: tuple[Span, Span], totals: tuple[float, float], unit: str) -> Coverage:
     panel = ledger.panel
     names = [span_name(span, panel) for span in spans]
     first, second = (len(span.rows(panel)) for span in spans)
-    notes = [_part_note(span, panel) for span in spans if covered(span, panel) < 1]
+    notes = [_part_note(span, panel) for span in spans if len(span.rows(panel)) < len(span.positions(panel))]
     if spans[0].first <= spans[1].last and spans[1].first <= spans[0].last:
         notes.append(Note("The two spans overlap, so some rows count in both.", "overlap", Weight.CAVEAT))
     from_length = 0.0
     listed = np.isnan(panel.recorded).all(axis=1).mean() > 0.5
-    if listed:
-        # A few scattered entries do not show where the table begins or ends.
+    quiet = (panel.states == Cell.ZERO).all(axis=1).any() and all(
+        is_whole_span(span, panel) for span in spans
+    )
+    if listed or quiet:
+        # Entries that skip days do not show just where the table begins or ends.
         first, second = (len(span.positions(panel)) for span in spans)
         notes = [note for note in notes if note.kind != "part_span"]
+    if ledger.is_level:
+        return Coverage((first, second), 0.0, 0.0, tuple(notes))
     if first != second and first and second:
         text = f"There are {counted(second, panel.unit)} in {names[1]}, and {first:,} in {names[0]}."
-        uneven = min(first, second) < COVERED * max(first, second) and not ledger.averaged
+        uneven = min(first, second) < _ALIKE * max(first, second) and not ledger.averaged
         if not ledger.averaged:
             from_length = totals[0] * (second / first - 1)
             text += (
@@ -92,7 +101,7 @@ def _relative(before: float, after: float, unit: str) -> str:
 def _part_note(span: Span, panel: Panel) -> Note:
     due = counted(len(span.positions(panel)), panel.unit)
     text = f"The table covers only part of {span_name(span, panel)}: {len(span.rows(panel)):,} of {due}."
-    return Note(text, "part_span", Weight.CAVEAT if covered(span, panel) < COVERED else Weight.CONTEXT)
+    return Note(text, "part_span", Weight.CONTEXT if is_whole_span(span, panel) else Weight.CAVEAT)
 
 
 def _lost(ledger: Ledger, spans: tuple[Span, Span]) -> list[np.ndarray]:
@@ -100,7 +109,7 @@ def _lost(ledger: Ledger, spans: tuple[Span, Span]) -> list[np.ndarray]:
     panel = ledger.panel
     gaps = is_gap(panel.states)
     # A series with more gaps than values only has rows where something happened.
-    gaps &= ledger.members & (gaps.sum(axis=0) < (~np.isnan(panel.recorded)).sum(axis=0))
+    gaps &= ledger.members & is_labelled(panel) & (gaps.sum(axis=0) < (~np.isnan(panel.recorded)).sum(axis=0))
     if ledger.averaged and ledger.entries.duplicated(["period", "series"]).mean() > 0.1:
         gaps[:] = False  # A list of events has no value where there was no event.
     values = np.where(gaps, np.nan, panel.values)
@@ -124,7 +133,7 @@ def _gap_note(ledger: Ledger, span: Span, name: str, worth: np.ndarray, unit: st
     periods = f" in {counted(int(gaps.any(axis=1).sum()), panel.unit)}" if len(gaps) > 1 else ""
     text = f"In {name}, values are missing{where}{periods}."
     if ledger.averaged:
-        large = gaps.sum() > (1 - COVERED) * len(gaps) * ledger.members.sum()
+        large = gaps.sum() > (1 - _ALIKE) * len(gaps) * ledger.members.sum()
         return Note(f"{text} The average is of the rest.", "gaps", Weight.CAVEAT if large else Weight.DETAIL)
     value = difference(float(f"{worth.sum():.2g}"), unit)
     text += f" They count as nothing here, and may be worth about {value}."

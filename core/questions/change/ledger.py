@@ -6,6 +6,7 @@ cannot: which series had opened or closed, and where values are missing.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -13,16 +14,17 @@ import pandas as pd
 from ...errors import InputError
 from ...notes import Note
 from ...stats.anomalies import slips
-from ...stats.groups import group_means
+from ...stats.arrays import ratio
+from ...stats.groups import group_codes, group_means
 from ...tables.schema import Table
 from ...tables.tidy import require_columns
 from ...tables.time.calendars import period_days
-from ...tables.time.panels.building import build_panel, group_keys
+from ...tables.time.panels.building import build_panel, from_columns
 from ...tables.time.panels.overlaps import overlap_notes
 from ...tables.time.panels.panel import Panel
 from ...tables.time.panels.slips import days_of, slip_cells, slip_note, without_slips
-from ...tables.time.settings import PanelSettings
-from ...tables.time.times import row_times
+from ...tables.time.panels.source import Arranged, arranged_rows, group_keys
+from ...tables.time.settings import PanelSettings, Period
 from ...tables.variables import LEVELLED
 from ...words import quoted
 from .settings import COLUMNS, Within
@@ -37,11 +39,21 @@ class Ledger:
     source: Table
     """The table whose columns can split the change."""
     entries: pd.DataFrame
-    """One for each value: its time, period and series, its `row` in `source`, value, amount and weight."""
-    averaged: bool
+    """One for each value: its time, period and series, its `row` in `source`, holder, value, amount and
+    weight."""
+    over_time: Literal["sum", "mean", "last", "average level"]
+    """As a `Quantity` has it. A level's average is over time, of its sum over the series."""
     notes: tuple[Note, ...] = ()
     unscreened: "Ledger | None" = None
     """With the values that were taken for slips, if any were."""
+
+    @property
+    def averaged(self) -> bool:
+        return self.over_time == "mean"
+
+    @property
+    def is_level(self) -> bool:
+        return self.over_time in ("last", "average level")
 
     @property
     def members(self) -> np.ndarray:
@@ -81,38 +93,47 @@ class Ledger:
         return replace(self, entries=self.entries[keep])
 
 
-def fine_panel(table: Table, layout: PanelSettings) -> Panel:
-    """By day where the table's stamps are finer or irregular, and otherwise as they are."""
-    panel = build_panel(table, replace(layout, period=None))
-    days = period_days(panel.calendar)
-    if "day" in panel.coarser and panel.unit != "day" and len(panel.frame) * days >= _FEWEST_DAYS:
-        return build_panel(table, replace(layout, period="day"))
-    return panel
+def fine_panel(table: Table, layout: PanelSettings) -> tuple[Panel, Arranged | None]:
+    """By day where the table's stamps are finer or irregular, and otherwise as they are. With its rows."""
+    layout = replace(layout, period=None)
+    source = None if layout.across else arranged_rows(table, layout, every_row=True)
+
+    def panel_by(period: Period | None) -> Panel:
+        if source is None:
+            return build_panel(table, replace(layout, period=period))
+        return from_columns(replace(source, settings=replace(source.settings, period=period)))
+
+    panel = panel_by(None)
+    if (
+        "day" in panel.coarser
+        and panel.unit != "day"
+        and len(panel.frame) * period_days(panel.calendar) >= _FEWEST_DAYS
+    ):
+        panel = panel_by("day")
+    return panel, source
 
 
-def ledger_of(
-    table: Table, layout: PanelSettings, panel: Panel, weight: str | None, averaged: bool
-) -> Ledger:
-    """`layout` names the columns of values. `weight` is a column of weights or quantities."""
-    if layout.across:
-        source, entries = _from_cells(panel)
-    else:
-        source, entries = table.drop(layout.time or ()), _from_rows(table.frame, layout, panel)
+def ledger_of(panel: Panel, rows: Arranged | None, weight: str | None, *, level_mean: bool = False) -> Ledger:
+    """`weight` is a column of weights or quantities. With the dates across the top there are no `rows`."""
+    source, entries = _from_cells(panel) if rows is None else _from_rows(rows)
+    over_time = panel.measures[0].over_time
     notes = []
     entries = entries[np.isfinite(entries["amount"]) & entries["time"].notna()]
-    entries["weight"] = 1.0 if weight is None else _weights(source.frame, weight)[entries["row"]]
-    entries["value"] = entries["amount"]
-    if averaged:
-        if (entries["weight"] < 0).any():
-            raise InputError(f"{quoted(weight)} has negative values, so it cannot weigh an average.")
-        entries["amount"] *= entries["weight"]
-    else:
+    entries["value"] = ratio(entries["amount"].to_numpy(), entries["weight"].to_numpy())
+    if weight is not None:
+        entries["weight"] = _weights(source.frame, weight)[entries["row"]]
+    if over_time != "mean":
         entries = entries[panel.members()[entries["series"]]]
         notes += overlap_notes(panel)
+    elif weight is not None:
+        if (entries["weight"] < 0).any():
+            raise InputError(f"{quoted(weight)} has negative values, so it cannot weigh an average.")
+        entries["amount"] = np.nan_to_num(entries["value"]) * entries["weight"]
     if entries.empty:
         raise InputError("No row has both a time and a value. Choose other columns.")
     entries["period"] = panel.rows(pd.Index(entries["time"]))
-    return _screened(Ledger(panel, source, entries, averaged, tuple(notes)), max(len(layout.value), 1))
+    ledger = Ledger(panel, source, entries, "average level" if level_mean else over_time, tuple(notes))
+    return _screened(ledger, len(rows.addends) if rows else 1)
 
 
 def _screened(ledger: Ledger, columns: int) -> Ledger:
@@ -127,8 +148,14 @@ def _screened(ledger: Ledger, columns: int) -> Ledger:
     far = alone & slip_cells(panel)[cells]
     days = days_of(pd.Index(entries["time"]))
     for column, own in pd.Series(series).groupby(series % columns).indices.items():
-        if not panel.measures[column].variable.keep_outliers:
-            far[own] |= slips(values[own], days[own])
+        # Amounts in different currencies are no measure for each other.
+        units = pd.factorize(np.array([each.variable.unit for each in panel.measures]))[0][series[own]]
+        for alike in (
+            ()
+            if panel.measures[column].variable.keep_outliers
+            else pd.Series(own).groupby(units).groups.values()
+        ):
+            far[own[alike]] |= slips(values[own[alike]], days[own[alike]])
     # What is usual for its own series, such as a fixed rent, is no slip.
     far &= inside & (group_means(1.0 * far, series) < 0.5)[series]
     if not far.any():
@@ -143,25 +170,31 @@ def _screened(ledger: Ledger, columns: int) -> Ledger:
     )
 
 
-def _from_rows(frame: pd.DataFrame, layout: PanelSettings, panel: Panel) -> pd.DataFrame:
-    count = len(layout.value)
-    amounts = frame[list(layout.value)].to_numpy(float, na_value=np.nan, copy=True)
-    undone = [measure.name != name for measure, name in zip(panel.measures, layout.value, strict=False)]
-    amounts[:, undone] = np.exp(amounts[:, undone])
-    groups = group_keys(frame, layout.series)[0] if layout.series else np.zeros(len(frame), int)
+def _from_rows(source: Arranged) -> tuple[Table, pd.DataFrame]:
+    rows = source.rows
+    count = rows.numbers.shape[1]
+    series = (count * rows.groups[:, None] + np.arange(count)).ravel()
     columns = {
-        "time": row_times(frame, layout.time or ())[0].repeat(count),
-        "series": (count * groups[:, None] + np.arange(count)).ravel(),
-        "row": np.arange(len(frame)).repeat(count),
-        "amount": amounts.ravel(),
+        "time": rows.times.repeat(count),
+        "series": series,
+        "holder": series if rows.holders is None else group_codes(series, rows.holders.repeat(count)),
+        "row": np.arange(len(rows.times)).repeat(count),
+        "amount": rows.numbers.ravel(),
+        "weight": 1.0 if rows.weights is None else rows.weights.ravel(),
     }
-    return pd.DataFrame(columns)
+    return source.table.drop(source.settings.time or ()), pd.DataFrame(columns)
 
 
 def _from_cells(panel: Panel) -> tuple[Table, pd.DataFrame]:
     """With the dates across the top, each cell is a value, and each series a row."""
     periods, series = np.nonzero(~np.isnan(panel.recorded))
-    columns = {"series": series, "row": series, "amount": panel.recorded[periods, series]}
+    columns = {
+        "series": series,
+        "holder": series,
+        "row": series,
+        "amount": panel.recorded[periods, series],
+        "weight": 1.0,
+    }
     source = Table(pd.DataFrame(list(panel.keys), columns=list(panel.key_names)))
     return source, pd.DataFrame({"time": panel.frame.index[periods], **columns})
 

@@ -93,7 +93,7 @@ def panel_oddities(panel: Panel, plan: Mapping[str, Any], progress: Progress = s
         replace(panel, frame=pd.DataFrame(values, index, names)), **plan, progress=progress
     )
     expected = explained.expected.to_numpy()
-    summed = all(measure.adds_up for measure in panel.measures)
+    summed = not any(measure.averaged for measure in panel.measures)
     together = np.sum if summed else np.mean
     entries = []
     for rows, series, worst in odd_stretches(values, expected, explained.spread.to_numpy(), local(index)):

@@ -3,10 +3,12 @@
 import numpy as np
 
 from ...notes import Note, Weight
+from ...stats.checks import Grade
+from ...tables.lexicon import mentions
 from ...tables.time.calendars import period_days
 from ...tables.time.holiday_calendars import place_name
 from ...words import amount, counted, difference, listed, named, percent, quoted, significant
-from ..grading import Finding, Grade, Verdict, judge
+from ..grading import Finding, Verdict, judge
 from .result import ExplainedChange
 from .settings import COLUMNS
 
@@ -42,7 +44,9 @@ def measure_name(change: ExplainedChange) -> str:
         return f"{subject.name}: share of {subject.yes}"
     if subject.name is None:
         return "Average of the series" if subject.averaged else "Total of the series"
-    return f"Average {subject.name}" if subject.averaged else subject.name
+    if subject.told_as == "rise":
+        return f"Rise in {subject.name}"
+    return f"Average {subject.name}" if subject.averaged and not subject.told_as else subject.name
 
 
 def _subject(change: ExplainedChange) -> str:
@@ -52,6 +56,11 @@ def _subject(change: ExplainedChange) -> str:
         return f"The share of {quoted(subject.yes)} in {quoted(subject.name)}{where}"
     if subject.name is None:
         return f"The {'average' if subject.averaged else 'total'}{where or ' of all the series'}"
+    if subject.told_as or (mentions(subject.name, "total") and not subject.averaged):
+        opening = {"rise": "The rise in ", "ratio": "Overall ", "average level": "Average "}.get(
+            subject.told_as or "", ""
+        )
+        return f"{opening}{quoted(subject.name)}{where}"
     weighted = f", weighted by {quoted(subject.weight)}," if subject.weight else ""
     return f"{'Average' if subject.averaged else 'Total'} {quoted(subject.name)}{where}{weighted}"
 
@@ -62,13 +71,32 @@ def _unchanged(change: ExplainedChange) -> bool:
 
 def headline(change: ExplainedChange) -> str:
     before, after = change.names
-    opening = f"{_subject(change)} was {size(change, change.after)} in {after}"
+    if change.subject.apart:
+        return _each_apart(change)
+    if change.subject.told_as == "last" and min(change.coverage.periods) > 1:
+        before, after = f"the end of {before}", f"at the end of {after}"
+    else:
+        after = f"in {after}"
+    opening = f"{_subject(change)} was {size(change, change.after)} {after}"
     if _unchanged(change):
-        return f"{opening}, the same as in {before}."
+        return f"{opening}, the same as {'at' if after.startswith('at') else 'in'} {before}."
     plain = change.subject.has_percent and change.before > 0 and change.after >= 0
     share = f" ({percent(abs(change.relative))})" if plain else ""
     moved = f"{'up' if change.total > 0 else 'down'} {gap(change, abs(change.total), signed=False)}{share}"
     return f"{opening}, {moved} on {before}. {_why(change)}".strip()
+
+
+def _each_apart(change: ExplainedChange) -> str:
+    before, after = change.names
+    figures = (
+        amount(row.after, row.part)
+        + (f" ({percent(row.after / row.before - 1, signed=True)})" if row.before > 0 else "")
+        for row in change.parts.itertuples()
+    )
+    return (
+        f"{_subject(change)} was {listed(figures, most=4)} in {after}, against {before}. Each "
+        f"{quoted(change.by[0])} stands apart."
+    )
 
 
 def _why(change: ExplainedChange) -> str:
@@ -154,7 +182,9 @@ def _largest_part(change: ExplainedChange) -> str:
 
 
 def context_notes(change: ExplainedChange) -> list[Note]:
-    notes = []
+    notes: list[Note] = []
+    if change.subject.apart:
+        return notes
     if "price" in (effects := change.effects):
         shown = listed(f"{name} {gap(change, effects[name])}" for name in ("price", "volume", "mix"))
         opening = "Like for like, it splits into" if change.new or change.closed else "It splits into"
@@ -214,7 +244,11 @@ def usual_sentence(change: ExplainedChange) -> str:
     if usual.relative:
         now, low, high = (percent(end, signed=True) for end in (usual.change, usual.lower, usual.upper))
     else:
-        periods = 1 if change.subject.averaged else change.coverage.periods[1]
+        periods = (
+            1
+            if change.subject.averaged or change.subject.told_as in ("last", "average level")
+            else change.coverage.periods[1]
+        )
         now, low, high = (gap(change, periods * end) for end in (usual.change, usual.lower, usual.upper))
     if usual.lower <= 0 <= usual.upper:
         between = "" if usual.alike else " from one such span to the next"
@@ -251,6 +285,10 @@ def spans_check(change: ExplainedChange) -> Finding:
             return Finding("failed", title, text, remedy)
         text = f"The sums are exact, but the two spans are not quite alike. {usual_sentence(change)}"
         return Finding("caution", title, text, remedy)
+    if warned(change, "open"):
+        return Finding(
+            "caution", title, "The table does not say how this number adds up.", "State its measure."
+        )
     if warned(change, "wild"):
         text = "The answer depends on whether a far value is real, or a slip."
         return Finding("caution", title, text, "Check that value in the file.")
@@ -259,12 +297,14 @@ def spans_check(change: ExplainedChange) -> Finding:
 
 def change_verdict(change: ExplainedChange) -> Verdict:
     alike = "" if change.usual else "The sums are exact, and the two spans are alike. "
-    return judge([spans_check(change)], alike + usual_sentence(change))
+    return judge([spans_check(change)], alike + ("" if change.subject.apart else usual_sentence(change)))
 
 
 def advice(change: ExplainedChange, grade: Grade) -> str:
     if grade == "poor":
         return "Compare two whole spans of the same length before drawing a conclusion."
+    if change.subject.apart:
+        return "For one total, add a column that has all the amounts in one currency or unit."
     if change.reversed:
         return "Judge each group by itself, and ask why the mix changed."
     if turnover_matters(change):

@@ -16,11 +16,13 @@ from ...runtime.threads import one_blas_thread
 from ...stats.arrays import some_rows
 from ...stats.collinearity import collinear_clusters
 from ...stats.intervals import holm
+from ...tables.cases import cases_of
 from ...tables.lags import row_groups, timeline_of
-from ...tables.role_proposal import propose_roles, roles_about
+from ...tables.role_proposal import is_label, propose_roles, recurring_person, roles_about
 from ...tables.roles import Roles
 from ...tables.schema import Table, as_table
-from ...tables.tidy import as_names, is_identifier, require_columns, require_unique_names
+from ...tables.tidy import as_names, require_columns, require_unique_names
+from ...tables.time.structure import is_list
 from ...tables.variables import Variable
 from ...words import counted, named, quoted
 from ..fit.auto import AutoFit, fit_auto
@@ -55,12 +57,14 @@ def find_drivers(
     fixed (time and groups). For an outcome of several categories, `yes` names the one that is meant.
     """
     table = as_table(frame)
-    frame = table.frame
     roles = _roles(table, outcome, roles, as_names(leave_out))
+    cases = cases_of(table, roles, roles.outcome)
+    table, roles = cases.table, cases.without_count(roles)
+    frame = table.frame
     candidates = [name for name in roles.inputs(frame) if name not in as_names(leave_out)]
-    held = [
-        name for name in roles.groups if frame[name].nunique() <= min(MOST_LEVELS, len(frame) / _ROWS_A_GROUP)
-    ]
+    # A customer with a few orders has no level of their own to learn, and an offset would hide their traits.
+    steady = () if is_list(table) else roles.groups
+    held = [name for name in steady if frame[name].nunique() <= min(MOST_LEVELS, len(frame) / _ROWS_A_GROUP)]
     fit = _fit(table, roles, candidates, held, yes, part(progress, 0.0, 0.2))
     positions = [k for k, name in enumerate(fit.inputs) if name in candidates]
     _require_candidates(positions, roles)
@@ -73,7 +77,12 @@ def find_drivers(
     drivers.sort(key=lambda driver: -driver.importance)
     telling = [each.position for each in drivers if each.clear and each.contrast.speaks_for_itself]
     segments = find_segments(fit, telling[:_MOST_SEGMENT_INPUTS], rows, designs.usual)
-    notes = (*_notes(roles, held, candidates, as_names(leave_out), len(fit.observed)), *fit.notes)
+    fit = replace(fit, positions=cases.positions[fit.positions])
+    notes = (
+        *cases.notes,
+        *_notes(roles, held, candidates, as_names(leave_out), len(fit.observed)),
+        *fit.notes,
+    )
     return Drivers(fit, roles, tuple(held), tuple(drivers), tuple(segments), notes)
 
 
@@ -85,11 +94,18 @@ def _roles(table: Table, outcome: Any, roles: Roles | None, leave_out: Sequence[
         roles = propose_roles(table, outcome)
     else:
         roles.check(frame)
+        guessed = [note for note in roles.notes if note.kind == "open" and outcome is None]
         roles = roles_about(table, roles, roles.outcome if outcome is None else outcome)
+        roles = roles.noted([*roles.notes, *guessed])
     if roles.outcome is None:
         raise InputError("Choose an outcome: the column whose drivers are wanted.")
-    labels = [name for name in roles.inputs(frame) if is_identifier(frame[name]) and frame[name].is_unique]
-    return roles.assigned("ignored", [*roles.ignored, *labels]).noted(roles.notes)
+    inputs = roles.inputs(frame)[: MAX_AUTO_INPUTS + 1]
+    labels = [name for name in inputs if is_label(frame[name], table.schema[name])]
+    people = as_names(recurring_person(table, labels))
+    others = [name for name in labels if name not in people]
+    return replace(
+        roles.without(labels), groups=(*roles.groups, *people), ignored=(*roles.ignored, *others)
+    ).noted(roles.notes)
 
 
 def _require_candidates(candidates: Sequence[Any], roles: Roles) -> None:
@@ -170,12 +186,12 @@ def _drivers(fit: AutoFit, cluster: list[int], verdict: Verdict, groups: np.ndar
 def _notes(
     roles: Roles, held: Sequence[Any], candidates: Sequence[Any], leave_out: Sequence[Any], rows: int
 ) -> list[Note]:
-    notes = [
-        note for note in roles.notes if note.kind == "restatement" and set(note.columns) <= set(candidates)
-    ]
+    notes = [note for note in roles.suspects if set(note.columns) <= set(candidates)]
+    notes += [note for note in roles.notes if note.kind in ("open", "consequence")]
+    explained = {name for note in notes if note.kind == "consequence" for name in note.columns}
     aside = {
         "as an ID, free text or constant": roles.ignored,
-        "as following from the outcome": roles.consequences,
+        "as following from the outcome": tuple(name for name in roles.consequences if name not in explained),
     }
     for why, names in (aside | {"by choice": leave_out}).items():
         if names:

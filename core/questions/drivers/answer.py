@@ -1,10 +1,12 @@
 """What goes with my outcome, and for whom?"""
 
-from ...errors import InputError
+from dataclasses import replace
+
 from ...project import Project
 from ...settings import arguments, given
 from ...words import quoted
 from ..answer import Answer, Call, Chart, Details, Run
+from ..asks import required_outcome, settle_rows, settle_timing
 from ..fit.target import proposed_yes
 from ..grading import judge
 from ..table import FRAME, ReadyTable, ready_table
@@ -18,18 +20,21 @@ _CHARTS_IN_A_REPORT = 3
 
 
 def propose_drivers(table: ReadyTable) -> DriverSettings:
-    if table.roles.outcome is None:
-        raise InputError(
-            "Drivers need an outcome that varies, such as a column of numbers or of yes and no. Choose one "
-            "on the Data page."
-        )
-    return DriverSettings(table.roles.outcome, proposed_yes(table.prepared, table.roles.outcome))
+    outcome = required_outcome(table)
+    return DriverSettings(outcome, proposed_yes(table.prepared, outcome))
 
 
 def drivers_answer(project: Project, run: Run) -> Answer[Drivers]:
     table = ready_table(project, run)
     settings = project.choices.drivers or propose_drivers(table)
+    settings = (
+        replace(settings, yes=settings.yes or proposed_yes(table.prepared, settings.outcome))
+        if settings.outcome in table.frame
+        else settings
+    )
     roles = table.roles_about(settings.outcome)
+    settle_rows(table, settings.outcome)
+    settle_timing(table, roles, set(roles.levers(table.frame)).difference(settings.leave_out))
     found = run("Looking for drivers", find_drivers, table.prepared, roles=roles, **arguments(settings))
     story = words.drivers_story(found)
     outcome = quoted(found.own_name(found.outcome))

@@ -75,7 +75,7 @@ class Drivers:
 
         Those that only share another's importance come last.
         """
-        suspect = {name for note in self.roles.notes if note.kind == "restatement" for name in note.columns}
+        suspect = {name for note in self.roles.suspects for name in note.columns}
         return [
             each.column
             for each in sorted(self.drivers, key=lambda driver: not driver.leads)

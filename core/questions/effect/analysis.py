@@ -10,9 +10,10 @@ from ...errors import InputError
 from ...methods.doubly_robust.partialling import partialled_response
 from ...methods.doubly_robust.study import Study
 from ...methods.doubly_robust.weighting import weighted_response
-from ...notes import Note, Weight
+from ...notes import Note, Weight, open_note
 from ...runtime.progress import Progress, Step, part, silent
 from ...runtime.threads import one_blas_thread
+from ...tables.cases import Cases, cases_of
 from ...tables.role_proposal import propose_roles, roles_about
 from ...tables.roles import Roles
 from ...tables.schema import Table, as_table
@@ -54,22 +55,35 @@ def estimate_effect(
     _ends(table, settings)
     progress(Step(0.0, "Choosing what to hold fixed"))
     roles = _roles_for(table, settings, roles)
-    proposal = propose_adjustment(table, lever, outcome, roles, graph) if adjust_for is None else None
-    return compare_rows(table, settings, roles, proposal, progress).at(level)
+    cases = cases_of(table, roles, outcome, lever)
+    roles = cases.without_count(roles)
+    proposal = propose_adjustment(cases.table, lever, outcome, roles, graph) if adjust_for is None else None
+    return compare_rows(cases, settings, roles, proposal, progress).at(level)
 
 
 @one_blas_thread()
 def compare_rows(
-    table: Table,
+    cases: Cases,
     settings: EffectSettings,
     roles: Roles,
     proposal: AdjustmentSet | None,
     progress: Progress = silent,
 ) -> EffectEstimate:
     """The slow part, at the usual level. `proposal` stands in where the settings leave `adjust_for` open."""
+    table = cases.table
+    if settings.adjust_for:
+        settings = replace(
+            settings, adjust_for=tuple(name for name in settings.adjust_for if name != cases.count)
+        )
     cause, target = _ends(table, settings)
     among = settings.among or "all"
     held, doubtful, notes = _held_fixed(settings, roles, proposal)
+    notes += cases.notes
+    notes += [
+        open_note(note, note.columns)
+        for note in roles.suspects
+        if note.kind == "timing" and proposal and note.columns[0] in held
+    ]
     wanted = np.array([position_of(cause, value) for value in settings.move or ()])
     study = study_of(table, cause, target, held, _besides(table.frame, roles, cause.name), wanted)
     pair = _pair(study, cause, wanted) if has_levels(cause) else None
@@ -115,7 +129,7 @@ def _roles_for(table: Table, settings: EffectSettings, given: Roles | None) -> R
         stated = (
             given if given.outcome else replace(given.without([settings.outcome]), outcome=settings.outcome)
         )
-        return stated if stated.outcome == settings.outcome else roles_about(table, stated, settings.outcome)
+        return roles_about(table, stated, settings.outcome)
     if settings.adjust_for is None:
         return propose_roles(table, settings.outcome)
     proposed = propose_roles(table.select(settings.columns_used), settings.outcome)

@@ -10,10 +10,12 @@ import pandas as pd
 from ...errors import InputError
 from ...notes import Note, Weight
 from ...project import Choices, Project
+from ...tables.cases import Cases, cases_of
 from ...tables.roles import Roles
 from ...tables.tidy import require_columns
 from ...words import quoted
 from ..answer import Answer, Call, Chart, Details, Run
+from ..asks import required_outcome, settle_rows, settle_timing
 from ..causes.answer import found_graph
 from ..causes.graph import Graph
 from ..grading import judge
@@ -41,6 +43,7 @@ class Question:
     """All that an estimate is made from."""
 
     table: ReadyTable
+    cases: Cases
     settings: EffectSettings
     roles: Roles
     graph: Graph | None
@@ -58,11 +61,12 @@ def asked_pair(choices: Choices, frame: pd.DataFrame) -> EffectSettings | None:
 
 
 def starting_settings(table: ReadyTable, choices: Choices) -> EffectSettings:
-    return (
-        choices.effect
-        or asked_pair(choices, table.frame)
-        or table.run("Looking for a lever", propose_effect, table.prepared, table.roles)
-    )
+    if asked := choices.effect or asked_pair(choices, table.frame):
+        return asked
+    outcome = required_outcome(table)
+    settle_rows(table, outcome)
+    cases = table.run("Listing the cases", cases_of, table.prepared, None, outcome)
+    return table.run("Looking for a lever", propose_effect, cases.table, cases.without_count(table.roles))
 
 
 def question_of(project: Project, run: Run) -> Question:
@@ -70,21 +74,26 @@ def question_of(project: Project, run: Run) -> Question:
     settings = starting_settings(table, project.choices)
     require_columns(table.frame, settings.columns_used)
     roles = table.roles_about(settings.outcome)
+    settle_rows(table, settings.outcome, settings.lever)
+    settle_timing(
+        table, roles, roles.levers(table.frame) if settings.adjust_for is None else [settings.lever]
+    )
+    cases = table.run("Listing the cases", cases_of, table.prepared, None, settings.outcome, settings.lever)
+    roles = cases.without_count(roles)
     if project.choices.causes is not None:
         try:
             found = found_graph(project, run)
         except InputError:  # The graph is only a help here. Its own question says what is wrong with it.
             pass
         else:
-            return Question(table, settings, roles, found.graph, {"causes": found.settings})
-    return Question(
-        table, settings, roles, run("Looking at the links", quick_graph, table.prepared, table.roles), {}
-    )
+            return Question(table, cases, settings, roles, found.graph, {"causes": found.settings})
+    graph = run("Looking at the links", quick_graph, cases.table, roles)
+    return Question(table, cases, settings, roles, graph, {})
 
 
 def proposal_of(question: Question, run: Run) -> AdjustmentSet:
     pair = question.settings.lever, question.settings.outcome
-    table = question.table.prepared
+    table = question.cases.table
     return run(
         "Choosing what to hold fixed", propose_adjustment, table, *pair, question.roles, question.graph
     )
@@ -109,13 +118,13 @@ def _estimate(
     question: Question, run: Run, label: str, held: tuple[str, ...] | None, among: Among
 ) -> EffectEstimate:
     """Neither the level nor the size of the move is part of the slow call, so changing those is quick."""
-    table = question.table.prepared
+    table = question.cases.table
     settings = question.settings
     lever = settings.move and measured(table, settings.lever)
     pair = settings.move if lever and has_levels(lever) and not is_yes_no(lever) else None
     asked = EffectSettings(settings.lever, settings.outcome, held, among, move=pair)
     proposal = proposal_of(question, run) if held is None else None
-    return run(label, compare_rows, table, asked, question.roles, proposal).at(settings.level)
+    return run(label, compare_rows, question.cases, asked, question.roles, proposal).at(settings.level)
 
 
 def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
@@ -135,11 +144,7 @@ def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
         *(note for note in result.notes if note.kind not in _SAID_AS_REASON),
         *_stand_in_notes(question),
         *_other_views(question, result, move, run),
-        *(
-            note
-            for note in question.roles.notes
-            if note.kind == "restatement" and settings.lever in note.columns and not said_already
-        ),
+        *(note for note in question.roles.suspects if settings.lever in note.columns and not said_already),
         *question.table.notes_on(used),
     )
     keywords: dict[str, Any] = {
@@ -147,7 +152,9 @@ def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
         "among": result.among,
         "level": settings.level,
     }
-    keywords |= {"roles": question.roles} | ({"compare": result.compared} if result.compared else {})
+    keywords |= {"roles": question.table.roles_about(settings.outcome)} | (
+        {"compare": result.compared} if result.compared else {}
+    )
     printed = ["effect.estimate, effect.lower, effect.upper, effect.naive"]
     if not move.step:
         printed.append(f"effect.between({move.start!r}, {move.end!r})")
@@ -184,7 +191,7 @@ def _stand_in_notes(question: Question) -> list[Note]:
 def _other_views(question: Question, result: EffectEstimate, move: LeverMove, run: Run) -> list[Note]:
     """Why a fit on all the columns, or the graph, says otherwise."""
     notes = []
-    frame = question.table.frame
+    frame = question.cases.table.frame
     free = [
         name for name in question.roles.inputs(frame) if name not in (result.lever.name, *result.adjusted_for)
     ]
@@ -203,7 +210,7 @@ def _other_views(question: Question, result: EffectEstimate, move: LeverMove, ru
 
 def _may_turn_round(question: Question, result: EffectEstimate, run: Run) -> bool:
     """Whether, by a quick regression, holding every column fixed could show another sign."""
-    table = question.table.prepared
+    table = question.cases.table
     lever = result.lever
     if result.shape == "turning" or (has_levels(lever) and not is_yes_no(lever)):
         return True

@@ -168,6 +168,8 @@ class Appraisal:
         checks = []
         if "reversed" in kinds:
             checks.append(Check("direction", "failed"))
+        if "open" in kinds:
+            checks.append(Check("open", "caution"))
         if "part" in kinds:
             checks.append(Check("part", "caution"))
         checks.append(grading.check_overlap(response.overlap, weighted=self.weighted, trimmed=self.trimmed))

@@ -38,6 +38,8 @@ def _words(result: EffectEstimate, check: Check) -> tuple[str, str, str]:
         case "direction":
             text = notes["reversed"]
             return "Direction", text, "Swap the two columns, or correct the roles or the graph."
+        case "open":
+            return "What the table leaves open", notes["open"], "State it in the roles."
         case "part":
             return "Part and whole", BY_ARITHMETIC, f"Take {lever} as the outcome."
         case "consequence":

@@ -88,7 +88,7 @@ def propose_effect(table: Table, roles: Roles) -> EffectSettings:
             "An effect needs two columns: a lever, and an outcome that is a number or has two values. "
             "Check the columns' kinds on the Data page."
         )
-    suspect = {name for note in roles.notes if note.kind == "restatement" for name in note.columns}
+    suspect = {name for note in roles.suspects for name in note.columns}
     near = by_closeness(
         table, [name for name in roles.inputs(table.frame) if name in levers] or levers, outcome
     )

@@ -1,6 +1,7 @@
 """Fitting a curve to a table."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, Literal
 
 import pandas as pd
@@ -9,6 +10,8 @@ from ...methods.basis_regression.linear import Method
 from ...runtime.progress import Progress, silent
 from ...runtime.threads import one_blas_thread
 from ...stats.bases import Basis
+from ...tables.cases import cases_of
+from ...tables.roles import Roles
 from ...tables.schema import Table, as_table
 from ...tables.tidy import as_names, require_columns
 from ...tables.variables import Variable
@@ -31,6 +34,7 @@ def fit_curve(
     penalty: float | None = None,
     yes: Any = None,
     categories: Iterable[Any] | None = None,
+    roles: Roles | None = None,
     progress: Progress = silent,
 ) -> Fit:
     """Fit target = constant + a curve for each number or date + an offset for each category + noise.
@@ -42,13 +46,18 @@ def fit_curve(
     `size` is the number of basis functions per input; None has it chosen, by evidence for "bayes" and by
     leave-one-out error for "ml" and "ridge". `width` is that of a Gaussian or sigmoid function, in multiples
     of the distance between centres. `penalty` is ridge's; None has it chosen by leave-one-out error.
+    Of `roles`, only what they state of the rows and measures is used.
     """
     names = tuple(dict.fromkeys(as_names(inputs)))
     codes = as_names(categories)
     settings = FitSettings(target, names, basis, size, method, width, penalty, yes, codes or None)
-    table = as_table(frame)
-    require_columns(table.frame, (*settings.columns_used, *codes))
-    table = table.declare(Variable(name, "category") for name in codes if name in names)
-    if basis == "auto":
-        return fit_auto(table, settings, progress)
-    return fit_classic(table, settings, basis, progress)
+    require_columns(as_table(frame).frame, (*settings.columns_used, *codes))
+    cases = cases_of(frame, roles, target, lever=names[0] if len(names) == 1 else None)
+    settings = replace(settings, inputs=tuple(name for name in names if name != cases.count))
+    table = cases.table.declare(Variable(name, "category") for name in codes if name in settings.inputs)
+    fit = (
+        fit_auto(table, settings, progress)
+        if basis == "auto"
+        else fit_classic(table, settings, basis, progress)
+    )
+    return replace(fit, positions=cases.positions[fit.positions], notes=(*cases.notes, *fit.notes))

@@ -6,9 +6,10 @@ from ...errors import InputError
 from ...notes import Note, Weight
 from ...project import Project
 from ...settings import arguments, given
-from ...tables.roles import Roles
-from ...tables.schema import Table
+from ...tables.tidy import require_columns
+from ...words import named
 from ..answer import Answer, Call, Chart, Details, Run
+from ..asks import required_outcome, settle_rows, settle_timing
 from ..table import FRAME, ReadyTable, ready_table
 from . import charts
 from .analysis import fit_curve
@@ -25,25 +26,17 @@ from .wording import name_of, scale_note
 MOST_CURVES = 4
 
 
-def propose_fit(table: Table, roles: Roles) -> FitSettings:
+def propose_fit(table: ReadyTable, target: str | None = None) -> FitSettings:
     """The outcome, from all that may explain it."""
-    if roles.outcome is None:
-        raise InputError(
-            "A curve needs a column of numbers, or of yes and no, to predict, and this table has none that "
-            "varies. If a column should hold numbers, set its type on the Data page."
-        )
-    frame = table.frame
-    wanted = {*roles.inputs(frame), *roles.time_columns, *roles.groups} or set(frame.columns) - {
-        roles.outcome
-    }
+    target = required_outcome(table) if target is None else target
+    frame, roles = table.frame, table.roles_about(target)
+    wanted = {*roles.inputs(frame), *roles.time_columns, *roles.groups} or set(frame.columns) - {target}
     if not wanted:
         raise InputError(
             "A curve needs two columns, a target and an input, and this table has one. Add another."
         )
     inputs = tuple(name for name in frame.columns if name in wanted)
-    return FitSettings(
-        roles.outcome, inputs[:MAX_AUTO_INPUTS], "auto", yes=proposed_yes(table, roles.outcome)
-    )
+    return FitSettings(target, inputs[:MAX_AUTO_INPUTS], "auto", yes=proposed_yes(table.prepared, target))
 
 
 def _with_codes(settings: FitSettings, table: ReadyTable) -> FitSettings:
@@ -57,11 +50,17 @@ def _with_codes(settings: FitSettings, table: ReadyTable) -> FitSettings:
 
 def fit_answer(project: Project, run: Run) -> Answer[Fit]:
     table = ready_table(project, run)
-    settings = project.choices.fit or propose_fit(table.prepared, table.roles)
-    asked = _with_codes(settings, table)
+    settings = project.choices.fit or propose_fit(table)
+    require_columns(table.frame, settings.columns_used)
+    settle_rows(table, settings.target, settings.inputs[0] if len(settings.inputs) == 1 else None)
+    roles = table.roles_about(settings.target)
+    settle_timing(table, roles, settings.inputs if len(settings.inputs) > 1 else ())
+    later = [name for name in settings.inputs if (settings.target, name) in roles.earlier]
+    inputs = tuple(name for name in settings.inputs if name not in later) or settings.inputs
+    asked = _with_codes(replace(settings, inputs=inputs), table)
     fit = run("Fitting the curve", fit_curve, table.prepared, **arguments(asked))
     story = run("Checking the fit", fit_story, fit)
-    suspects = restatement_checks(table.roles_about(settings.target), fit.inputs, fit.inputs)
+    suspects = restatement_checks(roles, fit.inputs, fit.inputs)
     story = replace(story, checks=(*suspects, *story.checks))
     curves = run("Drawing the curve", charts.effect_figures, fit, table.frame, most=MOST_CURVES)
     caption = f"{bands_sentence(fit)} {NOT_A_CAUSE}"
@@ -71,6 +70,9 @@ def fit_answer(project: Project, run: Run) -> Answer[Fit]:
     )
     notes = [*story.notes, *table.notes_on(settings.columns_used), method_summary(fit), *fit.notes]
     notes += [each.text for each in suspects if each.text != story.verdict.reason]
+    if inputs != settings.inputs:
+        text = f"Left out, as known only after {name_of(fit.target)}: {named(later)}."
+        notes.append(Note(text, "left out", Weight.CONTEXT, later))
     if steps := scale_note(fit.target):
         notes.append(Note(steps, "scale", Weight.CONTEXT, [settings.target]))
     if is_logged(fit.target.variable):
@@ -96,7 +98,7 @@ def fit_answer(project: Project, run: Run) -> Answer[Fit]:
         advice=fit_advice(fit, story),
         result=fit,
         settings={"fit": settings},
-        calls=(*table.calls, Call("fit", "fit_curve", [FRAME], given(asked))),
+        calls=(*table.calls, Call("fit", "fit_curve", [FRAME], given(asked) | table.script_roles)),
         printed=("fit.weights", "fit.noise_variance"),
         elaborate=details,
     )

@@ -4,7 +4,6 @@ from itertools import cycle
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
 
 from ...charts import (
@@ -94,7 +93,7 @@ def best_figure(best: BestSetting) -> go.Figure:
     terms = [term for term in ranked_inputs(fit) if np.ptp(term.range)][:_MOST_INPUTS]
     positions = [fit.inputs.index(term.name) for term in terms]
     low, high = np.array([term.range for term in terms], float).reshape(-1, 2).T[:, :, None]
-    rows = pd.Index(fit.positions).get_indexer(best.nearest.index)
+    rows = fit.places(best.nearest.index)
     own = (best.values[positions, None] - low) / (high - low)
 
     def marks(values: np.ndarray, name: str, *look: Any) -> Trace:

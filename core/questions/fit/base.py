@@ -30,7 +30,9 @@ class Fit(ABC):
     target: Target
     terms: tuple[Term, ...]
     positions: np.ndarray
-    """Where the rows that were used lie in the table. The arrays below have one entry for each."""
+    """Where the rows that were used lie in the table. The arrays below have one entry for each.
+
+    A row that stands for several cases is there as often."""
     values: np.ndarray
     observed: np.ndarray
     fitted: np.ndarray
@@ -46,6 +48,11 @@ class Fit(ABC):
     def variables(self) -> tuple[Variable, ...]:
         """The target's, then the inputs'."""
         return (self.target.variable, *(term.variable for term in self.terms))
+
+    def places(self, positions: Any) -> np.ndarray:
+        """Where these rows of the table stand in the arrays."""
+        order = np.argsort(self.positions, kind="stable")
+        return order[np.searchsorted(self.positions, positions, sorter=order)]
 
     def term(self, name: Any) -> Term:
         return self.terms[self.inputs.index(name)]

@@ -224,7 +224,7 @@ def restatement_checks(roles: Roles, inputs: Collection[Any], telling: Collectio
     return [
         Finding("caution", "A restatement?", note, "Leave it out, or mark it as a consequence.")
         for note in roles.notes
-        if note.kind == "restatement"
+        if note.kind in ("restatement", "timing", "consequence")
         and set(note.columns) <= set(inputs)
         and set(note.columns) & set(telling)
     ]

@@ -44,7 +44,9 @@ def read_target(column: pd.Series, variable: Variable, yes: Any = None) -> tuple
             f"{quoted(column.name)} holds categories. Say which is meant, with the setting “yes”: "
             f"{named(levels.levels, joiner='or')}."
         )
-    chosen = 1 if variable.kind == "yes_no" else int(np.nanmean(codes) <= 0.5)  # Of two, the rarer.
+    chosen = (
+        1 if variable.kind == "yes_no" and not variable.either_way else int(np.nanmean(codes) <= 0.5)
+    )  # Of two, the rarer.
     if yes is not None and (chosen := int(levels.encode(pd.Series([yes]))[0])) < 0:
         raise InputError(
             f"{quoted(column.name)} is never {quoted(yes)}. Choose {named(levels.levels, joiner='or')}."
@@ -64,7 +66,7 @@ def possible_targets(table: Table) -> list[Any]:
 
 def choices_of_yes(table: Table, name: Any) -> list[str]:
     """The categories that a target can mean: the rarer of two or the commonest of more first."""
-    if table.schema[name].kind != "category":
+    if table.schema[name].kind != "category" and not table.schema[name].either_way:
         return []
     levels = [label(each) for each in table.frame[name].value_counts().index[:_MOST_CHOICES].tolist()]
     return levels[::-1] if len(levels) == 2 else levels

@@ -8,12 +8,12 @@ import numpy as np
 from ...errors import InputError
 from ...project import Project
 from ...settings import given
-from ...tables.time.panels.measures import has_total, likeliest_amount
 from ...tables.time.panels.panel import Panel, Subtotal
 from ...tables.time.panels.subtotals import levels
+from ...tables.time.panels.totals import has_total
 from ...words import capitalised
 from ..answer import Answer, Call, Chart, Details, Run
-from ..panel import PANEL, ReadyPanel
+from ..panel import PANEL, ReadyPanel, followed, settle_series, shows_total
 from ..table import ReadyTable, ready_table
 from . import checks as forecast_checks
 from . import tables as forecast_tables
@@ -23,6 +23,7 @@ from .backtesting import Backtest, backtest_panel
 from .charts import MOST_PANELS, parts_figure, small_multiples, with_scenarios
 from .evidence_charts import leaderboard_figure
 from .evidence_text import ERROR_MEANING, accuracy_story, adjustment_finding
+from .inputs import usable_values
 from .planning import (
     ReadyPlan,
     laid_out,
@@ -65,11 +66,21 @@ class ForecastInputs:
 def forecast_inputs(project: Project, run: Run) -> ForecastInputs:
     table = ready_table(project, run)
     arranged, plan_settings = planned_panel(table)
+    _settle(table, arranged)
     settings = project.choices.forecast or proposed_forecast(table, arranged, plan_settings)
     ready = ready_plan(table, arranged, plan_settings, settings.horizon)
     return ForecastInputs(
         table, arranged, ready, settings, laid_out(table, arranged, ready, settings.horizon)
     )
+
+
+def _settle(table: ReadyTable, arranged: ReadyPanel) -> None:
+    """Whoever has chosen to see a total has said that the series add up."""
+    panel = arranged.panel
+    usable_values(panel)  # No reply would mend a table that is too short.
+    labels = panel.frame.columns[panel.members(shown_series(table, panel))]
+    chosen = (table.project.choices.forecast_view or ForecastView()).series is not None
+    settle_series(table, arranged, list(labels[:1] if chosen else labels))
 
 
 def forecast_answer(project: Project, run: Run) -> Answer[Forecast]:
@@ -137,11 +148,17 @@ def shown_series(table: ReadyTable, panel: Panel) -> Hashable | None:
         every = table.run("Looking for subtotals", levels, panel).values()
         if any(Subtotal(wanted) in level for level in every):
             return Subtotal(wanted)
-    if table.run("Comparing the series", has_total, panel):
+    if shows_total(table, panel) or (wanted == () and table.run("Comparing the series", has_total, panel)):
         return None
-    sizes = panel.frame.abs().mean().where(panel.running, -np.inf).to_numpy()
+    # Sizes in different currencies cannot be compared.
+    in_units = panel.quantity and len({measure.variable.unit for measure in panel.measures}) > 1
+    sizes = (
+        ((panel.frame > 0).sum() if in_units else panel.frame.abs().mean())
+        .where(panel.running, -np.inf)
+        .to_numpy()
+    )
     largest_first = [panel.frame.columns[place] for place in np.argsort(-sizes, kind="stable")]
-    return table.roles.outcome if table.roles.outcome in largest_first else likeliest_amount(largest_first)
+    return followed(table, largest_first)
 
 
 def view_of(panel: Panel, series: Hashable | None) -> ForecastView:

@@ -33,7 +33,7 @@ from .comparison import history_of, outcome_of
 from .result import Forecast
 from .scenarios import Scenario
 from .tables import time_title
-from .text import measure_of, parts_table
+from .text import parts_table, quantity_of
 
 MOST_PANELS = 12
 _COLUMNS = 3
@@ -143,7 +143,7 @@ def value_title(result: Forecast, series: Hashable | None) -> str:
     title = str(
         result.quantity.name if result.quantity else "Total of all series" if series is None else series
     )
-    unit = measure_of(result, series).variable.unit
+    unit = quantity_of(result, series).variable.unit
     return title if unit in title else f"{title} ({unit})"
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from ...methods.neural.support import outlook
 from ...notes import Note, Weight
 from ...stats.checks import Status
-from ...tables.time.panels.measures import has_total
 from ...tables.time.panels.panel import is_sum
+from ...tables.time.panels.totals import has_total
 from ...words import counted, named, percent
 from ..grading import Finding, Verdict, judge
 from .comparison import compared_rows

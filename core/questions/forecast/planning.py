@@ -12,7 +12,6 @@ from ...errors import InputError
 from ...notes import Note, Weight
 from ...tables.roles import Roles
 from ...tables.schema import Table
-from ...tables.time.panels.measures import has_total
 from ...tables.time.panels.panel import Panel
 from ...tables.time.panels.proposal import value_columns
 from ...tables.time.settings import PanelSettings
@@ -20,7 +19,7 @@ from ...tables.time.timeline import as_stamps
 from ...tables.time.times import part_of, row_times
 from ...words import named
 from ..answer import Call, Code
-from ..panel import PANEL, ReadyPanel, ready_panel
+from ..panel import PANEL, ReadyPanel, followed, ready_panel, shows_total
 from ..table import FRAME, ReadyTable
 from .inputs import propose_forecast
 from .regressors.events import events_within
@@ -56,8 +55,8 @@ def plan_settings(table: ReadyTable, ready: ReadyPanel) -> PlanSettings:
     layout = ready.settings
     outcomes = layout.value
     # In a wide table of like series, one that ends early is only late, or closed.
-    if not outcomes and table.roles.outcome and not table.run("Comparing the series", has_total, ready.panel):
-        outcomes = (table.roles.outcome,)
+    if not outcomes and not layout.across and not shows_total(table, ready.panel):
+        outcomes = (followed(table, value_columns(table.frame, layout.columns_used)),)
     found = table.run("Looking for plans", filled_ahead, table.prepared, layout, table.roles, outcomes)
     return replace(settings, drivers=found)
 

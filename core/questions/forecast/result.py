@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,9 @@ from ...notes import Note
 from ...stats.arrays import ratio
 from ...stats.folds import outcomes
 from ...stats.series import average, relative_error, standardised
+from ...tables.measures import Quantity
 from ...tables.tidy import as_names
-from ...tables.time.panels.panel import Measure, Panel, Subtotal
+from ...tables.time.panels.panel import Panel, Subtotal
 from ...tables.time.panels.subtotals import subtotals
 from .engine.running import Run, baseline_trials
 from .regressors.adjustment import AdjustedRun, Part, forecast_parts
@@ -128,7 +130,7 @@ class Forecast:
     lower: pd.DataFrame
     upper: pd.DataFrame
     total: pd.DataFrame
-    """The sum of the series that have not closed: mean, lower and upper."""
+    """The series that have not closed, together: mean, lower and upper."""
     panel: Panel = field(repr=False)
     settings: ForecastSettings
     seasons: tuple[int, ...]
@@ -176,7 +178,7 @@ class Forecast:
         return self.panel.unit
 
     @property
-    def quantity(self) -> Measure | None:
+    def quantity(self) -> Quantity | None:
         return self.panel.quantity
 
     @property
@@ -208,12 +210,24 @@ class Forecast:
 
 def is_over(panel: Panel) -> np.ndarray:
     """A closed shop sells nothing. Of a price or a reading, one can only say how it would have gone on."""
-    return panel.ended & bool(panel.quantity and panel.quantity.adds_up)
+    return panel.ended & bool(panel.quantity and not panel.quantity.averaged)
 
 
 def total_path(panel: Panel, adjusted: AdjustedRun, members: np.ndarray, level: float) -> pd.DataFrame:
-    """The mean, lower and upper of the sum of those of `members`, a mask of the series, that still run."""
+    """The sum or the average of those of `members`, a mask of the series, that still run. NaN across
+    units."""
     members = members & panel.running
-    lower, upper = adjusted.band_of_sum(panel.values, members, level)
-    path = {"mean": adjusted.mean[:, members].sum(axis=1), "lower": lower, "upper": upper}
-    return pd.DataFrame(path, panel.future(len(lower)))
+    if panel.quantity and panel.quantity.averaged and members.any():
+        # The ends are averaged too, as if the series' errors went together.
+        weights = members * (np.array(panel.weights) if np.any(panel.weights) else 1.0)
+        paths = [
+            each[:, members] @ weights[members] / weights.sum()
+            for each in (adjusted.mean, *adjusted.band(panel.values, level))
+        ]
+    else:
+        paths = [adjusted.mean[:, members].sum(axis=1), *adjusted.band_of_sum(panel.values, members, level)]
+    path = pd.DataFrame(
+        dict(zip(("mean", "lower", "upper"), paths, strict=True)), panel.future(len(adjusted.mean))
+    )
+    units = {measure.variable.unit for measure in compress(panel.measures, members)}
+    return path * np.nan if panel.quantity and len(units) > 1 else path

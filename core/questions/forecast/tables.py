@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from ...tables.time.panels.measures import has_total
 from ...tables.time.panels.panel import Panel
 from ...tables.time.panels.subtotals import levels, subtotals
+from ...tables.time.panels.totals import has_total
 from ...words import exact_percent
 from .backtesting import Backtest
 from .checks import series_grades

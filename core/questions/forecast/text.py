@@ -5,11 +5,22 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 import pandas as pd
 
+from ...tables.measures import Quantity
 from ...tables.time.holiday_calendars import public_holidays
-from ...tables.time.panels.measures import is_amount
-from ...tables.time.panels.panel import Measure, Subtotal, is_sum
+from ...tables.time.panels.panel import Subtotal, is_sum
 from ...tables.time.timeline import when
-from ...words import amount, counted, difference, exact_percent, listed, named, number, percent, quoted
+from ...words import (
+    FRACTION,
+    amount,
+    counted,
+    difference,
+    exact_percent,
+    listed,
+    named,
+    number,
+    percent,
+    quoted,
+)
 from .comparison import Contribution, PastComparison, compare
 from .regressors.adjustment import LEVEL, Part
 from .result import Forecast
@@ -46,11 +57,11 @@ def headline(result: Forecast, series: Hashable | None = None) -> str:
             return f"{subject} has no values, so it has no forecast."
         last = panel.when(panel.frame.index[known[-1]])
         return f"{subject} has no value after {last}. It counts as closed, so nothing more is expected of it."
-    measure = measure_of(result, series)
+    measure = quantity_of(result, series)
     mean = result.path(series)["mean"]
     size = amount(mean.mean(), measure.variable.unit)
-    expected = f"be {size}" if len(mean) == 1 else f"average {size} per {result.unit}"
-    in_all = len(mean) > 1 and sums_over_time(result, measure)
+    expected = f"be {size}" if len(mean) == 1 else f"average {size}" + f" per {result.unit}" * measure.adds_up
+    in_all = len(mean) > 1 and measure.is_amount
     if in_all:
         expected += f" ({amount(mean.sum(), measure.variable.unit)} in all)"
     start = f"Over the next {ahead(len(mean), result.unit)}, {subject} is expected to {expected}"
@@ -66,7 +77,7 @@ def advice(result: Forecast, series: Hashable | None) -> str:
     if not (result.panel.members(series) & result.panel.running).any():
         return ""
     path = result.path(series)
-    unit = measure_of(result, series).variable.unit
+    unit = quantity_of(result, series).variable.unit
     low, high = (amount(path[bound].mean(), unit) for bound in ("lower", "upper"))
     level = exact_percent(result.settings.level)
     return f"Plan for a typical {result.unit} to lie between {low} and {high}: {level} of outcomes should."
@@ -74,6 +85,11 @@ def advice(result: Forecast, series: Hashable | None) -> str:
 
 def subject_of(result: Forecast, series: Hashable | None) -> str:
     """What is forecast, as a sentence or a chart names it."""
+    rise = "the rise in " if quantity_of(result, series).derived == "rise" else ""
+    return rise + _named(result, series)
+
+
+def _named(result: Forecast, series: Hashable | None) -> str:
     quantity = result.quantity
     if isinstance(series, Subtotal):
         return (
@@ -89,7 +105,7 @@ def subject_of(result: Forecast, series: Hashable | None) -> str:
     return f"the total {quoted(quantity.name)} of {total}" if quantity else f"the total of {total}"
 
 
-def measure_of(result: Forecast, series: Hashable | None) -> Measure:
+def quantity_of(result: Forecast, series: Hashable | None) -> Quantity:
     return result.panel.measures[int(result.panel.members(series).argmax())]
 
 
@@ -97,21 +113,17 @@ def ahead(count: int, unit: str) -> str:
     return unit if count == 1 else counted(count, unit)
 
 
-def sums_over_time(result: Forecast, measure: Measure) -> bool:
-    return is_amount(measure) or bool(result.quantity and measure.adds_up)
-
-
-def _change(before: float, now: float, measure: Measure) -> str:
+def _change(before: float, now: float, measure: Quantity) -> str:
     """ "12% more than". A share of a log, of a change or of a percentage would mislead."""
     if abs(now - before) <= _SAME * abs(before):
         return "about the same as"
     variable = measure.variable
-    in_shares = before > 0 and now >= 0 and not variable.transforms and variable.unit != "%"
+    in_shares = before > 0 and now >= 0 and not variable.transforms and variable.unit not in ("%", FRACTION)
     size = percent(abs(now / before - 1)) if in_shares else difference(abs(now - before), variable.unit)
     return f"{size} {'more' if now > before else 'less'} than"
 
 
-def _stretch(result: Forecast, compared: PastComparison, measure: Measure, *, in_all: bool) -> str:
+def _stretch(result: Forecast, compared: PastComparison, measure: Quantity, *, in_all: bool) -> str:
     """The stretch that the forecast is compared with, and what was recorded in it."""
     horizon = len(result.mean)
     unit = result.unit
@@ -126,7 +138,7 @@ def _stretch(result: Forecast, compared: PastComparison, measure: Measure, *, in
     return f"{stretch}, going by the {counted(compared.periods, unit)} on record ({now} against {before})"
 
 
-def _parts(compared: PastComparison, measure: Measure, unit: str) -> str:
+def _parts(compared: PastComparison, measure: Quantity, unit: str) -> str:
     """How much of a total's change is only its series coming and going."""
 
     def size(value: float) -> str:
@@ -208,11 +220,11 @@ def parts_sentence(result: Forecast, series: Hashable | None, period: int | None
     table = parts_of(result, series)
     if table.empty:
         return f"There is no forecast of {subject_of(result, series)} to split."
-    measure = measure_of(result, series)
+    measure = quantity_of(result, series)
     unit = measure.variable.unit
     if period is not None:
         parts, span = table.iloc[period], f"For {period_name(result, period)}"
-    elif sums_over_time(result, measure):
+    elif measure.is_amount:
         parts, span = table.sum(), f"Over the next {ahead(len(table), result.unit)}"
     else:
         parts, span = table.mean(), f"In an average {result.unit} ahead"
@@ -242,9 +254,9 @@ def period_name(result: Forecast, period: int) -> str:
 
 
 def scenario_sentence(result: Forecast, other: Scenario, series: Hashable | None) -> str:
-    measure = measure_of(result, series)
+    measure = quantity_of(result, series)
     count = len(other.path)
-    in_all = sums_over_time(result, measure)
+    in_all = measure.is_amount
     start = f"Under {quoted(other.name)}, {subject_of(result, series)} would be"
     if other.lower == other.upper == 0:
         return f"{start} no different."

@@ -1,6 +1,7 @@
 """`impact`: names, dates and notes around the counterfactual."""
 
 from collections.abc import Hashable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -62,8 +63,8 @@ def panel_impact(
     panel = _screened(panel, treated, slice(start, stop))
     treated, apart = without_totals(panel, treated, slice(first, start))
     controls, unfit_notes = control_series(panel, treated, apart, settings.controls, rows)
-    adds_up = panel.measures[int(treated.argmax())].adds_up
-    averaged = settings.combine == "mean" if settings.combine else not adds_up
+    measure = panel.measures[int(treated.argmax())]
+    averaged = settings.combine == "mean" if settings.combine else measure.averaged
     actual, bridged, notes = _treated_path(panel, treated, rows, settings.start, averaged)
 
     if not bridged.iloc[: start - first].any():
@@ -134,7 +135,8 @@ def _treated_path(
     if left := int(lacking.any(axis=1).sum()):
         text = f"Left out {counted(left, panel.unit)} of the event without a whole value for {names}."
         notes.append(Note(text, "event_gaps", Weight.CONTEXT))
-    together = np.mean if averaged else np.sum
+    shares = np.array(panel.weights)[treated] if np.any(panel.weights) else None
+    together = partial(np.average, weights=shares) if averaged else np.sum
     bridged = np.vstack([_filled(history, panel), values[start:stop]])
     return pd.Series(together(values[first:stop], 1), index), pd.Series(together(bridged, 1), index), notes
 

@@ -4,16 +4,17 @@ from dataclasses import replace
 
 from ...project import Project
 from ...settings import given
-from ...tables.time.panels.measures import has_total
 from ...tables.time.panels.panel import Panel
+from ...tables.time.panels.totals import has_total
 from ..answer import Answer, Call, Chart, Details, Run
 from ..change.answer import dated_layout
 from ..forecast.settings import PlanSettings
-from ..panel import PANEL, ready_panel
+from ..panel import PANEL, ready_panel, settle_series
 from ..table import ready_table
 from . import text as words
 from .analysis import panel_impact
 from .charts import difference_figure, impact_figure, placebo_figure
+from .groups import treated_series
 from .result import Impact
 from .settings import ImpactSettings
 from .text import control_table, method_table, period_table
@@ -23,6 +24,8 @@ def impact_answer(project: Project, run: Run) -> Answer[Impact]:
     table = ready_table(project, run)
     ready = ready_panel(table, dated_layout(table))
     settings = completed(project.choices.impact or ImpactSettings(), ready.panel, table.roles.outcome)
+    treated = treated_series(ready.panel, settings.treated)
+    settle_series(table, ready, list(ready.panel.frame.columns[treated][: 1 if settings.combine else None]))
     holidays = (project.choices.plan or PlanSettings()).holidays
     result = run("Working out what would have happened", panel_impact, ready.panel, settings, holidays)
     story = words.impact_story(result)

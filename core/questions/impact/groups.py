@@ -10,8 +10,8 @@ from ...notes import Note, Weight
 from ...stats.series import varies
 from ...tables.clues.identities import total_columns
 from ...tables.time.calendars import period_days
-from ...tables.time.panels.measures import has_total
 from ...tables.time.panels.panel import Cell, Panel
+from ...tables.time.panels.totals import has_total
 from ...tables.time.spans import local, read_moment
 from ...words import counted, named, quoted
 from ..forecast.regressors.events import series_mask
@@ -37,11 +37,11 @@ def treated_series(panel: Panel, names: Sequence[Hashable]) -> np.ndarray:
     return treated
 
 
-def _kind(panel: Panel, series: int) -> tuple[bool, str, str]:
+def _kind(panel: Panel, series: int) -> tuple[str, str, str]:
     measure = panel.measures[series]
     # A long table with several columns of values has a series of each for every key.
     column = measure.name if panel.key_names[1:] and panel.key_names[-1] == "Column" else ""
-    return measure.adds_up, measure.variable.unit, column
+    return measure.over_time, measure.variable.unit, column
 
 
 def event_rows(panel: Panel, treated: np.ndarray, settings: ImpactSettings) -> tuple[int, int, int]:

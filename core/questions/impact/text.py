@@ -98,7 +98,8 @@ def headline(result: Impact) -> str:
         f"{'higher' if result.estimate > 0 else 'lower'} {each} than expected without the event "
         f"({share}{interval})."
     )
-    if result.averaged or result.periods == 1:
+    measure = result.panel.measures[result.panel.frame.columns.get_loc(result.treated[0])]
+    if result.averaged or result.periods == 1 or not measure.is_amount:
         return text
     total = _rounded(result, result.total, signed=True)
     return f"{text} In all, that is {total} ({interval_words(result, result.periods)})."

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -9,16 +10,26 @@ import pandas as pd
 
 from ...errors import InputError
 from ...notes import Note, Weight
+from ...stats.groups import group_codes
+from ...tables.adding import Addends, addends, closing_rows, count_note, itemised, once_note
 from ...tables.bands import banded, round_edges
+from ...tables.cases import tidied
+from ...tables.clues.counts import count_of
+from ...tables.clues.measures import holders, measure_of, once_per
+from ...tables.clues.units import unit_column
 from ...tables.filters import labels
 from ...tables.levels import natural_key
+from ...tables.measures import Quantity, Ratio
 from ...tables.roles import Roles
 from ...tables.schema import Table, as_table
 from ...tables.tidy import as_names, require_columns, require_unique_names
 from ...tables.time.settings import Period
+from ...tables.time.structure import structure_of
+from ...tables.time.times import row_times
+from ...tables.time.whole import is_covered
 from ...tables.variables import LEVELLED, Variable, local_dates
 from ...words import FRACTION, amount, counted, quoted
-from .settings import How, SummarySettings
+from .settings import MOST_KEYS, How, SummarySettings
 
 BLANK = "(blank)"
 _FREQUENCIES: dict[Period, str] = {
@@ -103,15 +114,11 @@ def _fitting_period(dates: pd.Series) -> Period:
 
 
 def _partial(dates: pd.Series, periods: pd.Series) -> tuple[pd.Timestamp, ...]:
-    """An end period is partial if it has fewer dates than the others, and room for more at its outer edge."""
-    counts = dates.groupby(periods).nunique()
-    if len(counts) < 2:
+    if periods.nunique() < 2:
         return ()
-    step = dates.dropna().drop_duplicates().sort_values().diff().median()
-    usual = counts.iloc[1:-1].min() if len(counts) > 2 else 0.9 * counts.max()
-    first, last = counts.index[0], counts.index[-1]
-    room = {first: dates.min() - first.start_time >= 0.9 * step, last: last.end_time - dates.max() > step}
-    return tuple(period.start_time for period in room if room[period] and counts[period] < usual)
+    ends = pd.PeriodIndex([periods.min(), periods.max()])
+    covered = is_covered(pd.DatetimeIndex(dates), ends.start_time, ends.end_time.floor("us"))
+    return tuple(ends.start_time[~covered])
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,6 +134,8 @@ class Summary:
     how: How
     """What was worked out. The share of a yes/no column is its "mean"."""
     notes: tuple[Note, ...]
+    apart: str | None = None
+    """The column of currencies or units, across which nothing is added or compared."""
 
     @property
     def heading(self) -> str:
@@ -152,47 +161,92 @@ def summarise(
     *,
     how: How = "mean",
     period: Period | None = None,
+    roles: Roles | None = None,
 ) -> Summary:
-    """`value` for each group of `by`. Dates are gathered into periods, and many numbers into bands."""
+    """`value` for each group of `by`. Dates are gathered into periods, and many numbers into bands.
+
+    A total and an average follow the column's measure, which `roles` may state.
+    """
     settings = SummarySettings(value, as_names(by), how, period)
-    table = as_table(frame)
-    require_unique_names(table.frame)
-    require_columns(table.frame, settings.columns_used)
-    table = table.select(settings.columns_used).renumbered()
-    frame = table.frame
+    require_unique_names(as_table(frame).frame)
+    require_columns(as_table(frame).frame, settings.columns_used)
+    table, told = tidied(frame, roles)
+    notes = list(told)
     variable = None if value is None else table.schema[value]
-    how = _how(variable, how)
-    notes: list[Note] = []
-    numbers = _numbers(frame, variable, how, notes)
-    screened, wild = table.screened(() if how == "count" else as_names(value))
-    found = [grouping(frame[name], table.schema[name], period) for name in settings.by]
+    how, by = _how(variable, how), settings.by
+    apart = unit_column(table, value) if value is not None and how != "count" else None
+    if apart:
+        by = tuple(dict.fromkeys((apart, *by)))[:MOST_KEYS] if apart not in by else by
+        text = f"Amounts in different units are never added, so each {quoted(apart)} stands apart."
+        notes.append(Note(text, "units", Weight.CONTEXT, [apart]))
+    if value is not None and how in ("sum", "share") and (key := once_per(table, value)):
+        table = itemised(table, value)
+        notes.append(once_note(value, key))
+    table = table.renumbered()
+    found = [grouping(table.frame[name], table.schema[name], period) for name in by]
     keys = tuple(key for key, _ in found)
-    groups = [column.rename(key.name) for key, column in found] or [pd.Series("All rows", frame.index)]
-    used = _used_rows(numbers, value, groups, notes)
-    every = numbers[used]
+    groups = [column.rename(key.name) for key, column in found] or [pd.Series("All rows", table.frame.index)]
+    parts = _addends(table, variable, how, notes)
+    used = _used_rows(pd.Series(parts.amounts), table, value, groups, notes)
+    every = used.copy()
+    screened, wild = table.screened(() if how == "count" or parts.quantity.derived else as_names(value))
     if wild:
         used &= screened.frame[value].notna()
-    numbers = numbers[used]
-    grouped = numbers.groupby([column[used] for column in groups], observed=True)
+
+    figures = partial(_figures, table, parts, how)
+    everyone = [pd.Series(0, table.frame.index)]
+    values, overall = figures(used, groups), float(figures(used, everyone).iloc[0])
     if how == "share":
-        values, overall = _shares(grouped.sum(), value), 100.0
-    else:
-        values, overall = grouped.agg(how), float(numbers.agg(how))
-    name, unit = _measure(variable, how)
-    if how == "sum" and unit in ("%", FRACTION):
+        values, overall = _shares(values, value), 100.0
+    name, unit = _measure(variable, how, parts.quantity)
+    if how == "sum" and unit in ("%", FRACTION) and not parts.quantity.derived:
         text = f"{quoted(value)} is in per cent, so its total means little. Take its average."
         notes.append(Note(text, "summed_rate", Weight.CAVEAT, as_names(value)))
-    if variable and wild:
-        notes.insert(0, _with_the_whole(wild[0], every, variable, how))
+    if variable and wild and wild[0].kind == "wild":
+        notes.insert(0, _with_the_whole(wild[0], float(figures(every, everyone).iloc[0]), variable, how))
     if unit == FRACTION:
         values, overall, unit = 100 * values, 100 * overall, "%"
-    return Summary(values.rename(name), grouped.size(), overall, unit, keys, how, tuple(notes))
+    counts = (
+        pd.Series(1.0, used.index) if (count := count_of(table, value).column) is None else table.frame[count]
+    )
+    sizes = counts[used].groupby([column[used] for column in groups], observed=True).sum().round().astype(int)
+    return Summary(
+        values.rename(name), sizes, np.nan if apart else overall, unit, keys, how, tuple(notes), apart
+    )
 
 
-def _with_the_whole(wild: Note, every: pd.Series, variable: Variable, how: How) -> Note:
+def _figures(
+    table: Table, parts: Addends, how: How, used: pd.Series, groups: Sequence[pd.Series]
+) -> pd.Series:
+    amounts = pd.Series(parts.amounts)[used]
+    weights = pd.Series(1.0 if parts.weights is None else parts.weights, used.index)[used]
+    keys = [column[used] for column in groups]
+    if how == "median":
+        return (
+            pd.DataFrame({"value": amounts / weights, "weight": weights})
+            .groupby(keys, observed=True)
+            .apply(_median)
+        )
+    if parts.quantity.over_time == "last" and (time := structure_of(table).time):
+        times = row_times(table.frame, time)[0].factorize(sort=True)[0][used]
+        periods = [key.to_numpy() for key in keys if key.dtype.kind == "M"] or [np.zeros(len(times))]
+        amounts = amounts.where(closing_rows(times, holders(table)[used], group_codes(*periods)), 0.0)
+    sums = amounts.groupby(keys, observed=True).sum()
+    return sums / weights.groupby(keys, observed=True).sum() if parts.quantity.averaged else sums
+
+
+def _median(rows: pd.DataFrame) -> float:
+    """Halfway between the two middle cases."""
+    rows = rows.dropna().sort_values("value")
+    below = rows["weight"].cumsum().to_numpy()
+    middle = [np.searchsorted(below, below[-1] / 2, side) for side in ("left", "right")] if len(rows) else []
+    return float(rows["value"].iloc[np.minimum(middle, len(rows) - 1).astype(int)].mean())
+
+
+def _with_the_whole(wild: Note, every: float, variable: Variable, how: How) -> Note:
     """A far value can be real, and a total without it is then wrong. So both figures are given."""
     how = "sum" if how == "share" else how
-    figure = amount(float(every.agg(how)), variable.unit_of_numbers, 4)
+    figure = amount(every, variable.unit_of_numbers, 4)
     text = f"{wild} With every value, the overall {HOW_WORDS[how].lower()} would be {figure}."
     return Note(text, wild.kind, wild.weight, wild.columns)
 
@@ -203,36 +257,62 @@ def _how(variable: Variable | None, how: How) -> How:
     return "mean" if variable.kind == "yes_no" and how in ("share", "median") else how
 
 
-def _numbers(frame: pd.DataFrame, variable: Variable | None, how: How, notes: list[Note]) -> pd.Series:
-    if variable is None:
-        return pd.Series(1.0, frame.index)
-    column = frame[variable.name]
-    if how == "count":
-        return pd.Series(1.0, frame.index).where(column.notna())
+def _addends(table: Table, variable: Variable | None, how: How, notes: list[Note]) -> Addends:
+    """Whoever asks for a total has said that the column has one. Its measure says how that is made."""
+    frame, name = table.frame, variable.name if variable else None
+    if variable is None or how == "count":
+        count = count_of(table, name).column
+        notes += [count_note(table, count)] if count else []
+        ones = np.nan_to_num(table.numbers(count)) if count else np.ones(len(frame))
+        return Addends(
+            Quantity(Variable(""), "sum"),
+            ones if name is None else np.where(frame[name].isna(), np.nan, ones),
+        )
     if variable.kind in _UNMEASURED:
         raise InputError(
-            f"{quoted(variable.name)} does not hold numbers, so it has no {HOW_WORDS[how].lower()}. "
+            f"{quoted(name)} does not hold numbers, so it has no {HOW_WORDS[how].lower()}. "
             "Count the rows by it instead."
         )
-    numbers = pd.Series(variable.numbers(column)).replace([np.inf, -np.inf], np.nan)
+    measure = measure_of(table, variable.name)
+    if how in ("mean", "median"):
+        parts = addends(table, variable.name, "mean")
+    else:
+        as_it_is = (
+            not measure.is_open
+            and measure.measure != "average"
+            and (how == "sum" or not isinstance(measure.measure, Ratio))
+        )
+        parts = addends(table, variable.name, None if as_it_is else "sum")
+    notes += parts.notes
+    amounts = np.where(np.isinf(parts.amounts), np.nan, parts.amounts)
     if variable.kind == "scale":
         low, high, steps = variable.levels[0], variable.levels[-1], len(variable.levels)
-        text = f"{quoted(variable.name)} is counted from 1 for {quoted(low)} to {steps} for {quoted(high)}."
+        text = f"{quoted(name)} is counted from 1 for {quoted(low)} to {steps} for {quoted(high)}."
         notes.append(Note(text, "scale", Weight.CONTEXT, [variable.name]))
-        return numbers + 1
-    return 100 * numbers if variable.kind == "yes_no" and how == "mean" else numbers
+        count = count_of(table, name).column
+        amounts = amounts + (table.numbers(count) if count else 1)
+    if how == "median" and parts.quantity.derived:  # A median is of the rows as they stand.
+        return Addends(replace(parts.quantity, derived=None), table.numbers(variable.name))
+    return replace(parts, amounts=100 * amounts if variable.kind == "yes_no" and how == "mean" else amounts)
 
 
 def _used_rows(
-    numbers: pd.Series, value: str | None, groups: list[pd.Series], notes: list[Note]
+    numbers: pd.Series, table: Table, value: str | None, groups: list[pd.Series], notes: list[Note]
 ) -> pd.Series:
     used = pd.Series(True, numbers.index)
-    for column in (numbers.rename(value), *groups):
+    # What a measure passes over, such as an order's further lines, is not lacking.
+    written = (
+        []
+        if value is None or once_per(table, value)
+        else [table.frame[value].replace([np.inf, -np.inf], np.nan)]
+    )
+    for column in (*written, *groups):
         if blank := int((used & column.isna()).sum()):
             text = f"Left out {blank:,} of {counted(len(used), 'row')}, where {quoted(column.name)} is blank."
             weight = Weight.CONTEXT if blank <= (1 - _NEARLY_ALL) * len(used) else Weight.CAVEAT
             notes.append(Note(text, "incomplete_rows", weight, [column.name]))
         used &= column.notna()
+    used &= numbers.notna()
     if not used.any():
         raise InputError("No row has a value in all of these columns. Choose others.")
     return used
@@ -248,7 +328,7 @@ def _shares(totals: pd.Series, value: str | None) -> pd.Series:
     return (100 * totals / whole).fillna(0.0)
 
 
-def _measure(variable: Variable | None, how: How) -> tuple[str, str]:
+def _measure(variable: Variable | None, how: How, quantity: Quantity) -> tuple[str, str]:
     """What the figures are called, and their unit."""
     if variable is None:
         return ("Share of rows", "%") if how == "share" else ("Number of rows", "")
@@ -260,7 +340,8 @@ def _measure(variable: Variable | None, how: How) -> tuple[str, str]:
         return (f"Share of {where}", "%") if how == "mean" else (f"Number of {where}", "")
     if how == "share":
         return f"Share of {name}", "%"
-    return f"{HOW_WORDS[how]} {name}", variable.unit_of_numbers
+    words = {"ratio": "Overall", "rise": "Rise in"}.get(quantity.derived or "", HOW_WORDS[how])
+    return f"{'Latest' if quantity.over_time == 'last' else words} {name}", variable.unit_of_numbers
 
 
 def measured_columns(table: Table) -> list[str]:

@@ -4,12 +4,16 @@ from ...notes import Weight, weighing
 from ...project import Project
 from ...settings import arguments, given
 from ...stats.checks import status_of
+from ...tables.schema import Table
+from ...tables.tidy import require_columns
 from ...words import counted
 from ..answer import Answer, Call, Chart, Details, Run
+from ..asks import Figure, settle_rows, settle_sums
 from ..grading import Finding, judge
 from ..table import FRAME, ready_table
 from .analysis import Summary, propose_summary, summarise
 from .charts import summary_figure
+from .settings import SummarySettings
 from .text import summary_advice, summary_caveats, summary_headline, summary_title
 
 _MOST_PRINTED = 30
@@ -20,6 +24,9 @@ def summary_answer(project: Project, run: Run) -> Answer[Summary]:
     settings = project.choices.summary or run(
         "Choosing a summary", propose_summary, table.prepared, table.roles
     )
+    require_columns(table.frame, settings.columns_used)
+    settle_rows(table, settings.value, repeats=False)
+    settle_sums(table, (), _overall, settings)
     summary = run("Summarising", summarise, table.prepared, **arguments(settings))
     own_notes = (*summary.notes, *summary_caveats(summary))
     exact = f"It is worked out directly from {counted(int(summary.rows.sum()), 'row')}, with no model."
@@ -36,9 +43,14 @@ def summary_answer(project: Project, run: Run) -> Answer[Summary]:
         advice=summary_advice(summary),
         result=summary,
         settings={"summary": settings},
-        calls=(*table.calls, Call("summary", "summarise", [FRAME], given(settings))),
+        calls=(*table.calls, Call("summary", "summarise", [FRAME], given(settings) | table.script_roles)),
         printed=("summary.table",),
         elaborate=lambda: Details(
             (), {"Summary": figures}, figures if len(figures) <= _MOST_PRINTED else None
         ),
     )
+
+
+def _overall(table: Table, settings: SummarySettings) -> Figure:
+    summary = summarise(table, **arguments(settings))
+    return Figure("overall", summary.unit, (summary.overall, *summary.values))

@@ -1,6 +1,7 @@
 """Sentences about a table itself, and about its roles."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,15 +9,24 @@ import pandas as pd
 
 from ...notes import caveats_among
 from ...tables.bands import edge_words
+from ...tables.cases import tidied
+from ...tables.clues.measures import measure_of, occasions, once_per
+from ...tables.clues.units import unit_column
+from ...tables.lexicon import mentions
+from ...tables.measures import measure_words
 from ...tables.profile import ColumnProfile, Correlations
-from ...tables.roles import Roles, is_series
+from ...tables.roles import Roles
+from ...tables.schema import Table
 from ...tables.settings import Preparation
+from ...tables.tidy import is_identifier
+from ...tables.time.structure import lists_events
 from ...tables.time.timeline import when
 from ...tables.variables import KIND_WORDS, Variable
-from ...words import counted, listed, named, number, percent, quoted
+from ...words import counted, listed, named, number, percent, quoted, uncapitalised, unquoted
 from ..grading import Story
 
 _MOST_CAVEATS = 3
+_MOST_APART = 5
 
 ROLE_WORDS = {
     "outcome": ("Outcome", "What you want to explain, predict or change."),
@@ -28,6 +38,7 @@ ROLE_WORDS = {
     ),
     "background": ("Background", "What nothing else in the table can change, such as age or the weather."),
     "consequences": ("Consequences", "What follows from the outcome, such as a closing fee. Never a driver."),
+    "count": ("Count", "How many cases a row stands for, in a table that was counted up."),
     "ignored": ("Ignored", "IDs, free text, and whatever else should play no part."),
 }
 """Each role's name and meaning."""
@@ -51,11 +62,51 @@ def table_caveats(columns: Sequence[ColumnProfile], notes: Sequence[str]) -> lis
     return caveats
 
 
-def profile_table(columns: Sequence[ColumnProfile]) -> pd.DataFrame:
+def measure_list(table: Table) -> list[str]:
+    """How each column adds up, in words."""
+
+    def words(name: str) -> str:
+        if table.schema[name].kind != "number" or is_identifier(table.frame[name]):
+            return ""
+        found = measure_of(table, name)
+        if label := unit_column(table, name):
+            return f"Each {label} apart"
+        return "Asked when it matters" if found.is_open else unquoted(measure_words(found.measure))
+
+    return [words(name) for name in table.frame]
+
+
+def stated_facts(roles: Roles) -> list[tuple[str, Roles]]:
+    """Each reply in a sentence, with the roles as they would be without it."""
+    told = []
+    for measure in dict.fromkeys(roles.measures.values()):
+        names = [name for name, each in roles.measures.items() if each == measure]
+        for some in [names] if len(names) > _MOST_APART else ([name] for name in names):
+            rest = {name: each for name, each in roles.measures.items() if name not in some}
+            told.append(
+                (
+                    f"{named(some, most=3)}: {uncapitalised(measure_words(measure))}.",
+                    replace(roles, measures=rest),
+                )
+            )
+    for pair in roles.earlier:
+        freed = roles.without(set(pair).intersection(roles.consequences))
+        text = f"{quoted(pair[0])} was known before {quoted(pair[1])}."
+        told.append((text, replace(freed, earlier=tuple(each for each in roles.earlier if each != pair))))
+    if roles.repeats:
+        text = "are all real" if roles.repeats == "real" else "are copies, and count once"
+        told.append((f"Rows that are the same in every column {text}.", replace(roles, repeats=None)))
+    if roles.count == "":
+        told.append(("Each row is one case.", replace(roles, count=None)))
+    return told
+
+
+def profile_table(columns: Sequence[ColumnProfile], measures: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Column": [str(column.variable.name) for column in columns],
             "Kind": [KIND_WORDS[column.variable.kind] for column in columns],
+            "Over many rows": measures,
             "Blanks": [column.missing for column in columns],
             "Different values": [column.distinct for column in columns],
             "Values": [_range(column) for column in columns],
@@ -119,22 +170,31 @@ def columns_by_role(frame: pd.DataFrame, roles: Roles) -> dict[str, list[str]]:
         "levers": roles.levers(frame),
         "background": list(roles.background),
         "consequences": list(roles.consequences),
+        "count": [roles.count] if roles.count else [],
         "ignored": list(roles.ignored),
     }
 
 
-def roles_sentence(frame: pd.DataFrame, roles: Roles) -> str:
+def roles_sentence(table: Table, roles: Roles) -> str:
     """What a row is, and what the user cares about."""
-    aim = "No outcome is chosen." if roles.outcome is None else f"You care about {quoted(roles.outcome)}."
-    return f"{_row_sentence(frame, roles)} {aim}"
+    aim = "" if roles.outcome is None else f" You care about {quoted(roles.outcome)}."
+    return _row_sentence(tidied(table, roles)[0], roles) + aim
 
 
-def _row_sentence(frame: pd.DataFrame, roles: Roles) -> str:
-    groups, time = named(roles.groups), named(roles.time_columns)
+def _row_sentence(table: Table, roles: Roles) -> str:
+    frame, groups, time = table.frame, named(roles.groups), named(roles.time_columns)
+    if roles.count:
+        return f"Each row stands for as many cases as its {quoted(roles.count)} says."
     if not time:
         repeated = groups and frame.duplicated(list(roles.groups)).any()
         return f"Each {groups} has several rows." if repeated else "Each row is a separate case."
-    if is_series(frame, roles):
+    if not lists_events(frame, roles.time_columns, roles.groups):
         return f"Each row is one {groups} in one {time}." if groups else f"Each row is one {time}."
-    whose = f" for one {groups}" if groups else ""
-    return f"Each row is one record{whose}, dated by {time}."
+    orders = [
+        name
+        for name in occasions(table)
+        if mentions(name, "order") or any(once_per(table, each) == name for each in frame)
+    ]
+    what = f"a line of one {quoted(orders[0])}" if orders else "one record"
+    whose = f", one of several for its {groups}" if groups else ""
+    return f"Each row is {what}{whose}, dated by {time}."

@@ -37,6 +37,11 @@ def group_label(key: Key, group: Any) -> str:
 
 def summary_headline(summary: Summary) -> str:
     subject = f"the {uncapitalised(str(summary.values.name))}"
+    if summary.apart:
+        figures = (
+            f"{_say(summary, value)} {_where(summary.keys, group)}" for group, value in summary.values.items()
+        )
+        return f"Each {quoted(summary.apart)} stands apart: {subject} is {listed(figures, most=4)}."
     overall = _say(summary, summary.overall)
     if len(summary.values) == 1:
         return f"Over all the rows, {subject} is {overall}."

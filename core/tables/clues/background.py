@@ -4,16 +4,10 @@ import numpy as np
 import pandas as pd
 
 from ...stats.calendar import YEAR_DAYS, fourier
-from ..levels import plain
+from ..lexicon import is_called, means, mentions, plain
 from ..time.structure import Structure
 from ..variables import Variable
-from .names import means, mentions
 
-_SEXES = [
-    set(pair.split())
-    for pair in ("male female", "m f", "man woman", "men women", "mannlich weiblich", "m w", "homme femme",
-                 "hombre mujer", "masculino femenino", "男 女", "男性 女性", "남 여")
-]  # fmt: skip
 _OLDEST = 120
 # The share of a column's variance that one wave a year explains, if it is the weather.
 _SEASONAL = 0.6
@@ -24,6 +18,8 @@ def background_reason(frame: pd.DataFrame, variable: Variable, structure: Struct
     name, column = variable.name, frame[variable.name]
     if _is_trait(column, variable):
         return "says who someone is"
+    if is_called(name, "position"):
+        return "says where something is"
     if means(name, "calendar") and column.nunique() <= 20:
         return "is set by the calendar"
     if _is_weather(column, variable, dated=bool(structure.time)):
@@ -42,7 +38,7 @@ def _is_trait(column: pd.Series, variable: Variable) -> bool:
     name = variable.name
     if means(name, "age"):
         return variable.kind != "number" or bool(column.min() >= 0 and column.max() <= _OLDEST)
-    sexes = len(variable.levels) == 2 and set(map(plain, variable.levels)) in _SEXES
+    sexes = len(variable.levels) == 2 and all(is_called(level, "sex") for level in variable.levels)
     return sexes or (means(name, "trait") and column.nunique() <= 20) or mentions(name, "birth")
 
 

@@ -16,7 +16,7 @@ from ...stats.identities import (
     rounding_error,
     totals,
 )
-from .names import mentions
+from ..lexicon import mentions
 
 # A number that is rounded more finely than this was worked out, and not typed.
 _FINE = 1e-4

@@ -1,95 +1,85 @@
-"""Which column a table was collected to explain.
+"""Which column a table was collected to explain. Values cannot tell, so only a plain name settles it."""
 
-An outcome is measured and not set, so it takes many values, or it is the table's one yes/no. It has direct
-links to many columns, and holding it fixed ties those to each other, as it does the causes of any one effect.
-Several columns often pass for that. Among them, a name decides, or else a place at the edge.
-"""
+from collections.abc import Sequence
 
-from collections.abc import Mapping
-
-import numpy as np
-import pandas as pd
-
+from ..lexicon import ends_with, head_sense, is_called, means, mentions, name_words
+from ..roles import Better, Roles
+from ..schema import Table
 from ..variables import Variable
-from .identities import find_identities
-from .names import means, mentions
+from .measures import named_measure
+from .units import unit_column
 
-# A partial correlation is a direct link by as much as it exceeds this many standard errors.
-_CHANCE = 2.0
-_RIDGE = 1e-3
-_FIRST, _LAST = 0.7, 1.1
-_WHOLE = 1.5
-_BLANK = 3.0
+_NAMED = ("outcome", "loss", "gain", "sales")
+_RIVALS = ("profit", "result")
+_MOST_LEVELS = 12
 
 
-def outcome_scores(numbers: pd.DataFrame, variables: Mapping[str, Variable], group: np.ndarray) -> pd.Series:
-    """How much each column looks like the outcome. `numbers` holds the columns that are not labels."""
-    amounts = numbers[[name for name in numbers if not variables[name].levels]]
-    wholes = {identity.whole for identity in find_identities(amounts)}
-    two_valued = [variables[name] for name in numbers if variables[name].kind == "yes_no"]
-    places = {numbers.columns[0]: _FIRST, numbers.columns[-1]: _LAST}
-    own = {
-        name: _values_score(column, variables[name], two_valued)
-        + _name_score(variables[name])
-        + places.get(name, 0.0)
-        + (_WHOLE if name in wholes else 0.0)
-        - _BLANK * column.isna().mean()
-        for name, column in numbers.items()
-    }
-    # Shops differ most in what they achieve, and less in what they set.
-    between_groups = numbers.groupby(group).transform("mean").var() / numbers.var()
-    return between_groups + list(own.values()) + _link_scores(numbers, group)
+def possible_outcomes(table: Table, roles: Roles) -> list[str]:
+    """The likeliest first: by their names, and then the columns that nobody sets, from the last."""
+    taken = {*roles.time_columns, *roles.groups, *roles.ignored, roles.count}
+    variables = (table.schema[name] for name in table.frame.columns[::-1] if name not in taken)
+    usable = [
+        each
+        for each in variables
+        if each.kind not in ("date", "text")
+        and (each.kind != "category" or len(each.levels) <= min(_MOST_LEVELS, len(table.frame) / 2))
+    ]
+
+    amount = plain_amount(table, [each.name for each in usable if each.kind == "number"])
+
+    def order(variable: Variable) -> tuple[bool, ...]:
+        name = variable.name
+        return (
+            not _is_event(variable),
+            not _is_named(table, name),
+            name in roles.background or mentions(name, "lever"),
+            not mentions(name, *_NAMED),
+            not mentions(name, *_RIVALS),
+            name != amount,
+            variable.kind == "category" or variable.either_way,
+        )
+
+    return [each.name for each in sorted(usable, key=order) if table.frame[each.name].nunique() > 1]
 
 
-def _link_scores(numbers: pd.DataFrame, group: np.ndarray) -> np.ndarray:
-    """From 0 to 1.5: a column's direct links within the groups, and the links among others that it makes."""
-    ranks = numbers.rank()
-    ranks -= ranks.groupby(group).transform("mean")
-    scores = (ranks / ranks.std()).fillna(0).to_numpy()
-    rows, count = scores.shape
-    correlation = scores.T @ scores / (rows - 1)
-    np.fill_diagonal(correlation, 1 + _RIDGE + count / rows / 10)
-    precision = np.linalg.inv(correlation)
-    links = _links(precision, rows)
-    made = np.zeros(count)
-    for column in range(count):
-        others = np.ix_(*[np.arange(count) != column] * 2)
-        # The Schur complement is the precision of the other columns, had this one not been recorded.
-        without = precision - np.outer(precision[column], precision[column]) / precision[column, column]
-        made[column] = (links[others].sum() - _links(without[others], rows).sum()) / 2
-    direct = links.sum(axis=1)
-    return 0.75 * direct / max(direct.max(), 1) + 0.75 * (made - made.min()) / max(np.ptp(made), 1)
+def sure_outcome(table: Table, names: Sequence[str]) -> str | None:
+    """Of the possible ones: the only one, or the only one that is named like an outcome."""
+    measured = [
+        name for name in names if table.schema[name].kind != "category" and not table.schema[name].either_way
+    ]
+    if len(measured) == 1 and (len(names) == 1 or table.schema[measured[0]].kind == "number"):
+        return measured[0]
+    # A table of who left is about that, even if it has their sales too.
+    events = [name for name in measured if _is_event(table.schema[name])]
+    found = events or [name for name in measured if _is_named(table, name)]
+    rivals = [] if events else [name for name in measured if mentions(name, *_NAMED, *_RIVALS)]
+    return found[0] if len({*found, *rivals}) == 1 and found else None
 
 
-def _links(precision: np.ndarray, rows: int) -> np.ndarray:
-    """The strength of each pair's direct link. The root makes several links count for more than one."""
-    scale = np.sqrt(np.diag(precision))
-    partial = np.abs(precision) / np.outer(scale, scale)
-    np.fill_diagonal(partial, 0)
-    return np.sqrt(np.clip(partial - _CHANCE / np.sqrt(rows), 0, None))
+def _is_event(variable: Variable) -> bool:
+    return variable.kind == "yes_no" and means(variable.name, "outcome", "loss", "gain")
 
 
-def _values_score(column: pd.Series, variable: Variable, two_valued: list[Variable]) -> float:
-    """Up to 2.5."""
-    if variable.kind == "yes_no":
-        worded = isinstance(variable.levels[0], str)
-        alike = sum(isinstance(other.levels[0], str) == worded for other in two_valued)
-        rare = column.mean() < 0.4
-        return 0.8 + 1.0 / alike + (0.5 if rare and (worded or alike == 1) else 0.0)
-    if variable.levels:
-        return -2.0 if variable.kind == "category" else 0.5
-    known = column.dropna()
-    # A column that the rows are sorted by is more often the x.
-    in_order = len(known) > 8 and (known.is_monotonic_increasing or known.is_monotonic_decreasing)
-    variety = np.log(known.nunique()) / np.log(len(known))
-    return float(2.5 * variety**2) - (0.5 if in_order else 0.0)
+def _is_named(table: Table, name: str) -> bool:
+    if is_called(name, "outcome"):  # Between an x and a z, a y is a position.
+        return name in table.frame.columns[[0, -1]] or len(str(name)) > 1
+    return ends_with(name, *_NAMED) and head_sense(name, *_NAMED, "rate", "mean") in _NAMED
 
 
-def _name_score(variable: Variable) -> float:
-    name = variable.name
-    if mentions(name, "lever"):
-        return -1.0
-    if mentions(name, "outcome"):
-        # A table of who left is about that, even if it has their sales too.
-        return (3.5 if means(name, "outcome") else 2.5) + (1.5 if variable.kind == "yes_no" else 0.0)
-    return 1.75 if mentions(name, "measure") else 0.0
+def named_better(outcome: str | None) -> Better | None:
+    sense = head_sense(outcome, "loss", "gain", "sales", "profit", "money")
+    return None if sense in (None, "money") else "lower" if sense == "loss" else "higher"
+
+
+def plain_amount(table: Table, names: Sequence[str]) -> str | None:
+    """What somebody would follow over time, if a name makes that plain: the sales, or else the money."""
+    if len(names) == 1:
+        return names[0]
+    amounts = [name for name in names if named_measure(Variable(name)) == "amount"]
+    for senses in (("sales",), ("total",), ("sum of money",), ("quantity", "count")):
+        if found := [name for name in amounts if mentions(name, *senses)]:
+            # One in a single currency, and the shortest name: "Sales", and not "Sales tax".
+            return min(
+                found, key=lambda name: (bool(unit_column(table, name)), len(name_words(name).split()))
+            )
+    return None

@@ -9,22 +9,19 @@ import pandas as pd
 
 from ...stats.identities import binomial_share, formula_of, rounding_error
 from ...words import named, percent, quoted
+from ..lexicon import means, mentions
 from ..variables import Variable
 from .identities import Identity, find_identities
-from .names import means, mentions
 
+_NEARLY = "tells almost exactly"
 _FEWEST_ROWS = 30
 _FEWEST_CASES = 10
-_CONVINCING_CASES = 25
-# A column that belongs to one value of the outcome is filled in this share of its rows, and seldom elsewhere.
-_OFTEN = 0.3
-_STRAYS = 0.02
 # The share of the outcome's variance that one column explains, if it all but determines it.
 _ALL_BUT = 0.97
-# A cause that is cut at a threshold explains 64% of a yes/no outcome if normal, and 75% if uniform.
-_TWO_HEAPS = 0.85
 # The share of its variance that a profit has in common with the sales that earned it, at the least.
 _EARNED = 0.1
+# A cause that is cut at a threshold explains 64% of a yes/no outcome if normal, and 75% if uniform.
+_TWO_HEAPS = 0.85
 
 
 @dataclass(frozen=True)
@@ -36,6 +33,8 @@ class Restatement:
     """Whether the first of the columns can only follow from the outcome."""
     arithmetic: bool = False
     """Whether the outcome is made of the columns."""
+    leak: bool = False
+    """Whether a value of the column gives the outcome away. It is then left out unless it is vouched for."""
 
 
 def find_restatements(
@@ -108,7 +107,7 @@ def _earned(
     column: pd.Series, variable: Variable, outcome: Variable, target: np.ndarray
 ) -> Iterator[tuple[str, bool]]:
     """A profit follows from sales, even if the costs that would complete the sum are not in the table."""
-    named_so = means(variable.name, "profit") and means(outcome.name, "sold")
+    named_so = means(variable.name, "profit") and means(outcome.name, "sales", "quantity")
     amounts = variable.kind == outcome.kind == "number" and not variable.delay
     if named_so and amounts and _explained_by_line(variable.numbers(column), target) >= _EARNED:
         yield "is earned from", True
@@ -125,36 +124,14 @@ def share_of(column: pd.Series, target: np.ndarray) -> float | None:
 
 def _of_yes_no(column: pd.Series, variable: Variable, target: np.ndarray) -> Iterator[tuple[str, bool]]:
     """How the column relates to the outcome, in the words between their names, and whether that is sure."""
-    yes = target == 1
-    cases = min(yes.sum(), (~yes).sum())
-    if cases < _FEWEST_CASES:
+    if min((target == 1).sum(), (target == 0).sum()) < _FEWEST_CASES or variable.kind == "text":
         return
-    enough = bool(cases >= _CONVINCING_CASES)
-    values = np.where(column.isna(), np.nan, 1.0) if variable.kind == "text" else variable.numbers(column)
+    values = variable.numbers(column)
     known = np.isfinite(values)
-    filled = known if variable.levels else known & (values != 0)
-    # An offer may keep all who get it from leaving, so more is asked of what only goes with no.
-    for side, convincing in ((yes, 0.5), (~yes, 0.9)):
-        on_side, off_side = filled[side].mean(), filled[~side].mean()
-        if on_side >= _OFTEN and off_side <= _STRAYS * on_side and filled.sum() >= _FEWEST_CASES:
-            yield "is blank or zero for one of the two values of", enough and bool(on_side >= convincing)
-    if variable.levels:
-        share = _explained_by_levels(values, target)
-        # Those who stay all have the same reason for leaving. A job that decides who is a manager is a cause.
-        one_level = any(
-            pd.Series(values[side]).value_counts(normalize=True, dropna=False).iloc[0] >= _ALL_BUT
-            for side in (yes, ~yes)
-        )
-        if share >= _TWO_HEAPS:
-            yield "all but determines", enough and one_level and share >= _ALL_BUT
-        implies_yes = (values[yes] == 1).mean() >= 0.5 and not (values[~yes] == 1).any()
-        if variable.kind == "yes_no" and enough and implies_yes:
-            yield "is yes only together with", False
-    elif variable.kind != "text":
-        if _explained_by_line(values, target) >= _TWO_HEAPS:
-            yield "all but determines", enough
-        if known.mean() > 0.9 and _lie_apart(values[known], target[known]):
-            yield "has a threshold that settles", False
+    share = _explained_by_levels(values, target) if variable.levels else _explained_by_line(values, target)
+    apart = not variable.levels and known.mean() > 0.9 and _lie_apart(values[known], target[known])
+    if share >= _TWO_HEAPS or apart:
+        yield _NEARLY, False
 
 
 def _of_number(column: pd.Series, variable: Variable, target: np.ndarray) -> Iterator[tuple[str, bool]]:
@@ -178,7 +155,7 @@ def _of_number(column: pd.Series, variable: Variable, target: np.ndarray) -> Ite
             yield "only restates", True
         share = _explained_by_line(*pd.DataFrame({0: values, 1: target}).rank().to_numpy().T)
     if share >= _ALL_BUT:
-        yield "all but determines", False
+        yield _NEARLY, False
 
 
 def _explained_by_line(values: np.ndarray, target: np.ndarray) -> float:

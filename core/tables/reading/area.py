@@ -11,16 +11,15 @@ import pyarrow.compute as pc
 
 from ...errors import InputError
 from ...words import counted
+from ..lexicon import words_for
 from .grid import Grid, excerpt
 from .header import HEAD_ROWS, Head, distinct_names, header_rows, joined_names, kind_of, renamed
 from .remarks import Notes, Remark
 from .settings import ReadSettings
-from .totals import find_totals, longer_periods
+from .totals import find_totals, longer_periods, summed_columns
 from .units import unit_in_cell
 
-_FOOTNOTE = re.compile(
-    r"(?i)[*#©※†(\[]|(?:sources?|notes?|quelle|generated|exported|printed|page|end of)\b|出典|注|資料"
-)
+_FOOTNOTE = re.compile(rf"(?i)[*#©※†(\[]|(?:{'|'.join(words_for('footnote'))})(?![a-z])")
 
 _LEADING_COLUMNS = 8
 _LEAST_BLANK = 0.3
@@ -121,6 +120,8 @@ class TableArea:
     rows: np.ndarray
     """The positions of the rows of data."""
     units: dict[int, str]
+    summed: tuple[str, ...] = ()
+    """The columns that a total row adds up."""
 
 
 def find_area(grid: Grid, settings: ReadSettings, notes: Notes) -> TableArea:
@@ -133,12 +134,12 @@ def find_area(grid: Grid, settings: ReadSettings, notes: Notes) -> TableArea:
     body = Body(grid, head, filled, start, notes)
     if not settings.keep_all_rows:
         body.leave_out_extras(header)
-    with_totals = body.rows
+    with_totals, totals = body.rows, body.rows[:0]
     if not settings.keep_all_rows and len(with_totals):
         body.leave_out(
             longer_periods(grid, head, body.rows, notes), "the subtotals of longer periods", "totals"
         )
-        body.leave_out(find_totals(grid, head, body.rows, notes), "totals", "totals")
+        body.leave_out(totals := find_totals(grid, head, body.rows, notes), "totals", "totals")
     if not len(rows := body.rows):
         raise InputError(
             "The file has no rows of data, only names. Check the export, or choose another sheet."
@@ -152,7 +153,8 @@ def find_area(grid: Grid, settings: ReadSettings, notes: Notes) -> TableArea:
     columns = dict(zip(columns, renamed(list(columns.values()), settings.names, notes), strict=True))
     as_written = {name for name, kind in settings.types if kind == "text"}
     fill_labels(grid, head, columns, with_totals, rows, as_written, notes)
-    return TableArea(0 if header is None else header + grid.first_row, columns, rows, body.units)
+    summed = tuple(columns[n] for n in summed_columns(grid, head, rows, totals) if n in columns)
+    return TableArea(0 if header is None else header + grid.first_row, columns, rows, body.units, summed)
 
 
 def _header(grid: Grid, head: Head, settings: ReadSettings, filled: np.ndarray) -> int | None:

@@ -65,6 +65,8 @@ class Typed:
     rival: DateOrder | None = None
     bare: bool = False
     """Beside the open values stand whole numbers without any mark."""
+    currencies: pd.api.extensions.ExtensionArray | None = None
+    """Each cell's, if they differ."""
 
     def remark(self, kind: str, text: str) -> "Typed":
         self.remarks.append(Remark(kind, text))

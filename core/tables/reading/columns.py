@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from ...stats.outliers import missing_code
 from ...words import counted, named, quoted
+from ..lexicon import mentions
 from ..numerals import DecimalMark, is_numeral, normal, unmarked
-from ..tidy import name_words
 from ..time.dates import ORDER_WORDS, Dates, is_date, read_dates
 from ..time.period_codes import dates_from_numbers
 from ..time.spellings import DateOrder, are_seasons
@@ -32,10 +32,6 @@ _WORDED = (
 _ONE_PART = r"[0-9]+ ?(?:days?|h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?)"
 DURATION = re.compile(f"{_CLOCK}|{_WORDED}")
 _BEYOND_A_DAY = r"^(?:-|0*(?:2[5-9]|[3-9][0-9]|[1-9][0-9]{2,}):)"
-_DURATION_NAME = re.compile(
-    r"\b(?:duration|elapsed|length|wait|waiting|spent|taken|worked|runtime|downtime|lap|durée|duración)\b"
-    r"|dauer\b|所要時間|経過時間"
-)
 
 
 def type_column(
@@ -183,7 +179,7 @@ def duration_column(distinct: Distinct) -> Typed | None:
     worded = distinct.match(f"^(?:{_WORDED})$")
     clocks = distinct.match(f"^{_CLOCK}$")
     long = clocks & distinct.match(_BEYOND_A_DAY)
-    if not (worded.any() or long.any() or _DURATION_NAME.search(name_words(distinct.cells.name))):
+    if not (worded.any() or long.any() or mentions(distinct.cells.name, "duration")):
         return None
     readable = worded | clocks | distinct.match(f"^{_ONE_PART}$")
     texts = pc.if_else(readable, distinct.texts, None).to_pylist()

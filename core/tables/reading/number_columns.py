@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...words import FRACTION, named, quoted
-from ..numerals import DecimalMark, Numerals, all_unmarked, read_numerals
+from ..numerals import CURRENCY, DecimalMark, Numerals, all_unmarked, read_numerals
 from .cells import PROGRAMS_MISSING, Cells, Distinct, Typed, missing_remarks, text_column, whole_if_possible
 from .settings import ColumnType
 
@@ -101,6 +101,8 @@ def number_column(distinct: Distinct, decimal: DecimalMark | None, *, forced: bo
     typed = Typed(whole_if_possible(values))
     _describe_marks(typed, numerals, distinct, decimal)
     _describe_signs(typed, numerals, int(read.sum()))
+    if len(numerals.currencies) > 1:
+        typed.currencies = cells.text.to_pandas().str.extract(f"({CURRENCY})", expand=False).array
     if marked.any():
         example = quoted(distinct.first(marked))
         typed.remark(
@@ -148,10 +150,11 @@ def _describe_marks(typed: Typed, numerals: Numerals, distinct: Distinct, given:
 def _describe_signs(typed: Typed, numerals: Numerals, count: int) -> None:
     if len(numerals.currencies) > 1:
         typed.unit = ""
-        typed.doubt(
-            "mixed_currencies",
-            f"The amounts in {{}} are in {named(numerals.currencies)}, and were not converted.",
+        text = (
+            f"The amounts in {{}} are in {named(numerals.currencies)}. A further column says which, and "
+            "they are never added."
         )
+        typed.doubt("mixed_currencies", text)
     elif numerals.currencies:
         typed.unit = numerals.currencies[0].replace("\\", "¥")
         typed.remark("unit", f"Read {{}} as amounts in {quoted(typed.unit)}.")

@@ -20,7 +20,7 @@ from ..schema import Declarations, Table
 from ..time.spellings import DateOrder
 from . import parquet, workbooks
 from .ambiguity import settle
-from .area import find_area
+from .area import TableArea, find_area
 from .cells import Cells, Typed
 from .columns import examine, type_column
 from .delimited import read_delimited
@@ -97,8 +97,8 @@ def read_table(
             found = replace(found, encoding=encoding, separator=separator)
         del raw
         progress(Step(0.3, "Finding the names"))
-        columns, header_row = _grid_columns(grid, settings, notes)
-        found = replace(found, header_row=header_row)
+        columns, area = _grid_columns(grid, settings, notes)
+        found, stored = replace(found, header_row=area.header_row), Declarations(summed=area.summed)
     if unknown := dict(settings.types).keys() - {cells.name for cells in columns}:
         text = f"A type is set for {named(sorted(unknown))}, but the table has no such column."
         notes.add("unknown_column", text, doubt=True)
@@ -127,7 +127,12 @@ def _typed_frame(
     for name, column in typed.items():
         examine(column, merge_spellings=found.merge_spellings)
         notes.about(name, column.remarks)
-    frame = pd.DataFrame({name: column.values for name, column in typed.items()})
+    values: dict[str, Any] = {}
+    for name, column in typed.items():
+        values[name] = column.values
+        if column.currencies is not None:
+            values.setdefault(f"{name} currency", column.currencies)
+    frame = pd.DataFrame(values)
     units = {name: unit for name, column in typed.items() if (unit := _unit(column, headings[name]))}
     return frame, units, found
 
@@ -174,7 +179,7 @@ def _stored_columns(raw: bytes, settings: ReadSettings, notes: Notes) -> tuple[l
     return [Cells(name, column, None, name_rows, settled=stored.typed) for name, column in pairs], stored
 
 
-def _grid_columns(grid: Grid, settings: ReadSettings, notes: Notes) -> tuple[list[Cells], int]:
+def _grid_columns(grid: Grid, settings: ReadSettings, notes: Notes) -> tuple[list[Cells], TableArea]:
     area = find_area(grid, settings, notes)
     rows = area.rows
     unbroken = rows[-1] - rows[0] + 1 == len(rows)
@@ -189,4 +194,4 @@ def _grid_columns(grid: Grid, settings: ReadSettings, notes: Notes) -> tuple[lis
         text = text[rows[0] : rows[-1] + 1] if unbroken else text.take(rows)
         stored = None if grid.numbers is None else grid.numbers[rows, position]
         columns.append(Cells(name, text, stored, name_rows, area.units.get(position, "")))
-    return columns, area.header_row
+    return columns, area

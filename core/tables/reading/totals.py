@@ -11,20 +11,18 @@ import pyarrow.compute as pc
 
 from ...stats.identities import rounding_step
 from ...words import quoted
+from ..lexicon import words_for
 from ..time.spellings import are_seasons, period_of, year_label
 from .grid import Grid, excerpt
 from .header import Head, kind_of
 from .number_columns import numbers_in
 from .remarks import Notes
 
-_MEANS = "average|mean|mittelwert|durchschnitt|moyenne|平均"
-_WORDS = (
-    "(?:grand |sub-? ?|sous-)?totals?|sum|(?:gesamt|zwischen)?summe|(?:ins)?gesamt(?:ergebnis)?"
-    f"|totaal|totale|totalt|somme|suma|summa|overall|all|{_MEANS}"
-)
+_MEANS = "|".join(words_for("mean"))
+_WORDS = words_for("total row", "mean")
 _LABEL = (
-    rf"(?i)^\s*(?:{_WORDS})(?:[\s:(].*)?$|\s(?:total|subtotal|ergebnis)\s*:?\s*$"
-    r"|(?:合計|総計|小計|集計|平均|^計)\s*$"
+    rf"(?i)^\s*(?:{'|'.join(_WORDS)})(?:[\s:(].*)?$|\s(?:total|subtotal|ergebnis)\s*:?\s*$"
+    rf"|(?:{'|'.join(word for word in _WORDS if not word.isascii())}|^計)\s*$"
 )
 _MOST_COLUMNS = 8
 _MOST_CLOSING_ROWS = 4
@@ -74,6 +72,22 @@ def find_totals(grid: Grid, head: Head, rows: np.ndarray, notes: Notes) -> np.nd
             doubt=True,
         )
     return rows[found]
+
+
+def summed_columns(grid: Grid, head: Head, rows: np.ndarray, totals: np.ndarray) -> list[int]:
+    """The positions of the columns in which one of `totals` is the sum of `rows` that stand around it."""
+    if not len(totals):
+        return []
+    every = np.union1d(rows, totals)
+    places = np.searchsorted(every, np.sort(totals))
+    positions = [n for n, kind in head.valued.items() if kind == "number"]
+    return [
+        position
+        for position, column in zip(positions, _values(grid, head, every).T, strict=False)
+        if adds_up(
+            np.where(np.isin(every, totals), np.nan, column), places, column[places], np.array(False)
+        ).any()
+    ]
 
 
 def _values(grid: Grid, head: Head, rows: np.ndarray) -> np.ndarray:

@@ -1,7 +1,6 @@
 """From an xlsx, xlsb, xls or ods workbook to the grid of the sheet that holds its data."""
 
 import io
-import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,16 +15,13 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 from ...errors import InputError
 from ...words import counted, named, quoted
+from ..lexicon import is_called
 from ..limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
 from .grid import Grid, require_size
 from .remarks import Notes
 from .sheet_survey import Place, Survey, survey_ods, survey_xlsb, survey_xlsx
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_FRONT_NAME = re.compile(
-    r"(?i)(?:table of )?contents?|index|toc|notes?|about|read ?me|cover|meta ?data|(?:data )?dictionary"
-    r"|inhalt\w*|sommaire|[ií]ndice|目次"
-)
 _MOST_LISTED_ROWS = 60
 # How many times more numbers a later sheet needs, to be opened in place of a short list.
 _MUCH_MORE = 3
@@ -108,7 +104,7 @@ def _data_sheet(book: Workbook) -> Sheet:
             if has_table:
                 continue
             raise
-        factor = 1 if _FRONT_NAME.fullmatch(best.name) else _MUCH_MORE
+        factor = 1 if is_called(best.name, "cover") else _MUCH_MORE
         larger = sheet.numbers.sum() > factor * best.numbers.sum() and sheet.grid.height > 2
         if larger if has_table else _promise(sheet) > _promise(best):
             best = sheet
@@ -125,7 +121,7 @@ def _promise(sheet: Sheet) -> tuple[bool, bool, bool]:
 
 def _may_be_contents(sheet: Sheet) -> bool:
     """Whether it is called so, or is a short list in which each row is mostly words."""
-    if _FRONT_NAME.fullmatch(sheet.name):
+    if is_called(sheet.name, "cover"):
         return True
     if sheet.grid.height > _MOST_LISTED_ROWS:
         return False

@@ -10,21 +10,16 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..tidy import name_words
+from ..lexicon import is_called, mentions, name_words, pattern
 from .calendars import DAY
 
-_DATE_WORD = r"(?:dates?|datum|fecha|datetime|timestamp)"
+_DATE_WORD = pattern("date").pattern
 _DATE_NAME = re.compile(
-    rf"\b{_DATE_WORD}(?: (?:time|utc|local|serial|key|excel|\d))?$|^{_DATE_WORD} (?:of|de|du|der|des|\w+ed$)"
-    r"|^(?:fecha|datum|timestamp)\b|(?:日付|日時|年月日?)$"
+    rf"{_DATE_WORD}(?: (?:time|utc|local|serial|key|excel|\d))?日?$|^{_DATE_WORD} (?:of|de|du|der|des|\w+ed$)"
+    r"|^(?:fecha|datum|timestamp)\b"
 )
 # "Cost to date" and "Stock at due date" are amounts.
 _AMOUNT_AT_DATE = re.compile(rf"\w (?:to|at|on|by|per|this|since|until|as of|bis|zum|a la)\b.* {_DATE_WORD}")
-_AMOUNT_WORD = re.compile(r"\b(?:amount|total|balance|importe|monto|saldo|betrag|summe|montant)\b")
-_PERIOD_NAME = re.compile(
-    rf"\b{_DATE_WORD}\b|日付|日時|年月"
-    r"|^(?:hour|day|week|month|quarter|period|time|dt|ds|data|tag|monat|jour|mois|yyyymm|year ?month)$"
-)
 _YEARS = (1800, 2099)
 _SERIALS = (10_000, 80_000)  # 1927 to 2119
 _RECENT_SERIALS = (30_000, 55_000)  # 1982 to 2050
@@ -91,9 +86,10 @@ def dates_from_numbers(values: np.ndarray, name: str, *, forced: bool) -> Decode
 def _hint(name: str) -> Hint:
     words = name_words(name)
     dated = _DATE_NAME.search(words)
-    if not (dated or _PERIOD_NAME.search(words)):
+    periodic = is_called(name, "period", "quarter", "month", "week", "day", "hour")
+    if not (periodic or mentions(name, "date") or re.fullmatch("data|yyyymm|year ?month", words)):
         return "none"
-    if _AMOUNT_AT_DATE.search(words) or _AMOUNT_WORD.search(words):
+    if _AMOUNT_AT_DATE.search(words) or mentions(name, "sum of money"):
         return "amount"
     return "date" if dated else "period"
 

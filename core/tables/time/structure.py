@@ -1,7 +1,6 @@
 """Finding what orders a table's rows in time, and what parts them into groups such as shops or machines."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -9,12 +8,15 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
-from ..clues.names import means, mentions
-from ..limits import MOST_REPEATS
-from ..schema import Table
-from ..tidy import is_identifier, is_scale_name, name_words
+from ..lexicon import ends_with, is_called, means, mentions
+from ..limits import COINCIDENCES, MOST_REPEATS
+from ..roles import Roles
+from ..schema import Table, fact
+from ..tidy import is_identifier
 from ..variables import Variable
+from .calendar_inference import infer_calendar
 from .period_parts import fill_the_calendar, label_units, turn_with_the_years
+from .timeline import uncounted
 from .times import as_dates, counted_part, part_of, part_values, possible_part, row_times
 
 _ALL_BUT = 0.99
@@ -27,9 +29,6 @@ _LABELLED_FILL = 0.05
 _NUMBERED_FILL = 0.4
 _SHORTEST_SERIES = 1.2
 _LEAST_GAIN = 1.02
-_GROUP_NAME = re.compile(
-    r"\b(?:shop|store|machine|site|station|sensor|item|product|dept|group|series|subject)$"
-)
 
 _FEWEST_STEPS = 12
 _FEWEST_UNITS = 8
@@ -37,9 +36,6 @@ _FEWEST_UNITS = 8
 _FILLED = 0.3
 _FULL = 0.8
 
-_STEP_NAME = re.compile(
-    r"(?:t|time|time ?step|step|period|day|week|month|quarter|hour|date)(?: no| number| s)?"
-)
 _MOST_TRIED = 5
 
 
@@ -47,6 +43,53 @@ _MOST_TRIED = 5
 class Structure:
     time: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()
+
+
+@fact
+def structure_of(table: Table) -> Structure:
+    """The stated time, or else the found one, with the groups that have a row a period. A list has none."""
+    frame, roles = table.frame, table.stated
+    if not roles.time or not set(roles.time_columns) <= set(frame.columns):
+        found = find_structure(table)
+        return found if found.time else Structure()
+    time, groups = roles.time_columns, tuple(name for name in roles.groups if name in frame)
+    if groups and not lists_events(frame, time, groups):
+        return Structure(time, groups)
+    return Structure(time, _series(frame, time) or ())
+
+
+@fact
+def is_list(table: Table) -> bool:
+    """Whether the rows are dated events, such as orders, and not one for each period of a series."""
+    found = structure_of(table)
+    return bool(found.time) and lists_events(table.frame, found.time, found.groups)
+
+
+def lists_events(frame: pd.DataFrame, time: Sequence[str], groups: Sequence[str]) -> bool:
+    """Whether rows fall on their times by chance. Series may be sparse too, but theirs never coincide."""
+    keys = [*time, *groups]
+    frame = frame[keys].dropna(subset=list(time))
+    if (repeats := frame.duplicated().sum()) > max(MOST_REPEATS * len(frame), 1):
+        return True
+    try:
+        times = row_times(frame, time)[0].dropna().unique().sort_values()
+    except InputError:
+        return False
+    if not isinstance(times, pd.DatetimeIndex) or len(times) < _FEWEST_STEPS:
+        return False
+    calendar = infer_calendar(times)
+    series = frame.groupby(list(groups), dropna=False).ngroups if groups else 1
+    filled = len(frame) / (series * (np.ptp(calendar.positions(times[[0, -1]])) + 1))
+    if series > 1 and len(frame) >= _FULL * series * len(times):
+        return False
+    expected = len(frame) * filled / 2
+    return bool(calendar.floor or (filled < _FILLED and expected < max(COINCIDENCES, 5 * repeats)))
+
+
+def is_series(frame: pd.DataFrame, roles: Roles) -> bool:
+    """Whether the time puts each group's rows in order. Events, such as orders, share their times."""
+    keys = [*roles.time_columns, *roles.groups]
+    return bool(roles.time) and bool(frame.dropna(subset=keys).duplicated(keys).mean() <= MOST_REPEATS)
 
 
 def find_groups(frame: pd.DataFrame, time: tuple[str, ...]) -> tuple[str, ...]:
@@ -60,7 +103,11 @@ def find_groups(frame: pd.DataFrame, time: tuple[str, ...]) -> tuple[str, ...]:
     for name, column in frame.iloc[:, :200].items():
         if name in time or column.dtype.kind in "Mm" or part_of(column):
             continue
-        label = column.dtype.kind in "Ob" or is_identifier(column) or _GROUP_NAME.search(name_words(name))
+        label = (
+            column.dtype.kind in "Ob"
+            or is_identifier(column)
+            or ends_with(name, "person", "place", "product")
+        )
         if label or column.dtype.kind in "iu":
             codes, distinct = column.factorize(use_na_sentinel=False)
             if 1 < len(distinct) <= len(frame) * _MOST_SERIES:
@@ -141,7 +188,11 @@ def _series(frame: pd.DataFrame, time: tuple[str, ...]) -> tuple[str, ...] | Non
         groups = find_groups(dated.astype(whole), time)
     except InputError:
         return None
-    return groups if groups and _is_grid(dated, time, groups, _FILLED) else None
+    return (
+        groups
+        if groups and _is_grid(dated, time, groups, _FILLED) and not lists_events(dated, time, groups)
+        else None
+    )
 
 
 def _is_grid(frame: pd.DataFrame, time: tuple[str, ...], groups: tuple[str, ...], filled: float) -> bool:
@@ -166,7 +217,7 @@ def _counted_time(frame: pd.DataFrame, variables: Mapping[str, Variable]) -> Str
         steps = column.nunique()
         years = column.min() >= 1900 and column.max() <= 2100
         unbroken = steps >= 0.9 * (column.max() - column.min() + 1)
-        if not unbroken or steps < (5 if years else _FEWEST_STEPS) or (is_scale_name(name) and not years):
+        if not unbroken or steps < (5 if years else _FEWEST_STEPS) or (mentions(name, "scale") and not years):
             continue
         groups = _series(frame, (name,))
         if groups is None or not (_is_grid(frame, (name,), groups, _FULL) if groups else years):
@@ -188,7 +239,7 @@ def _persistence(frame: pd.DataFrame, time: str, groups: tuple[str, ...]) -> flo
 def _repeated_units(frame: pd.DataFrame, variables: Mapping[str, Variable]) -> tuple[str, ...]:
     """The people or things that have several rows each, in a table without a time."""
     for name, column in frame.items():
-        coded = is_whole(column) and not is_scale_name(name)
+        coded = is_whole(column) and not mentions(name, "scale")
         if not coded and variables[name].kind not in ("category", "text"):
             continue
         codes, units = column.factorize()
@@ -198,7 +249,7 @@ def _repeated_units(frame: pd.DataFrame, variables: Mapping[str, Variable]) -> t
         many = len(units) >= _FEWEST_UNITS
         in_equal_blocks = np.ptp(sizes) == 0 and np.count_nonzero(np.diff(codes)) == len(units) - 1
         numbered = not coded or units.max() - units.min() + 1 == len(units)
-        if means(name, "unit") and (many or coded) and (numbered or sizes.min() > 2):
+        if means(name, "person", "place") and (many or coded) and (numbered or sizes.min() > 2):
             return (name,)
         if many and numbered and in_equal_blocks and frame.shape[1] > 3:
             return (name,)
@@ -246,7 +297,7 @@ def find_time(frame: pd.DataFrame) -> tuple[str, ...]:
         if column.dtype.kind not in "iuf":
             continue
         like_years = position == 0 and column.dropna().between(1800, 2100).all() and column.nunique() > 4
-        named = _STEP_NAME.fullmatch(name_words(name))
+        named = is_called(uncounted(name), "date", "period", "quarter", "month", "week", "day", "hour")
         if (named or (like_years and not is_identifier(column, by_name=True))) and _evenly_spaced(column):
             return (name,)
     return ()
@@ -272,7 +323,7 @@ def _divides_years(frame: pd.DataFrame, year: str, name: str, part: str) -> bool
     # A record that starts or ends within a year is one of time. Whole years could list shops.
     if periods.groupby(years).nunique().nunique() > 1:
         return True
-    named_as_unit = mentions(name, "unit") or is_identifier(frame[name], by_name=True)
+    named_as_unit = mentions(name, "person", "place") or is_identifier(frame[name], by_name=True)
     return not (named_as_unit or label_units(periods, frame.drop(columns=[year, name])))
 
 

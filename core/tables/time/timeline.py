@@ -7,9 +7,9 @@ import pandas as pd
 
 from ...errors import InputError
 from ...words import named
-from ..tidy import name_words
+from ..lexicon import bare_words, ends_with, is_called, pattern
 
-_COUNTED = re.compile(r"(?:\w+ )?(hour|day|week|month|quarter|year|period)s?(?: no| nr| num| number| index)?")
+_UNITS = ("year", "quarter", "month", "week", "day", "hour")
 
 
 def as_stamps(index: pd.Index) -> pd.Index:
@@ -33,10 +33,17 @@ def as_stamps(index: pd.Index) -> pd.Index:
         ) from None
 
 
+def uncounted(name: object) -> str:
+    """A name's words, without the "no" of "Week no"."""
+    return re.sub(rf" (?:{pattern('number').pattern}|name|index|of year)$", "", bare_words(name))
+
+
 def counted_unit(index: pd.Index) -> str:
     """What step numbers count, as far as their name says."""
-    found = _COUNTED.fullmatch(name_words(index.name))
-    return found[1] if found else "step"
+    words = uncounted(index.name)
+    if is_called(words, "period"):
+        return "period" if words.startswith("period") else "step"
+    return next((unit for unit in _UNITS if ends_with(words, unit) and words.count(" ") < 2), "step")
 
 
 def when(stamp: object, unit: str = "step") -> str:

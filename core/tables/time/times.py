@@ -11,37 +11,27 @@ import pyarrow as pa
 from ...errors import InputError
 from ...notes import Note, Weight
 from ...words import named, quoted
-from ..tidy import name_words, require_columns
+from ..lexicon import is_called
+from ..tidy import require_columns
 from .dates import read_dates
 from .period_codes import dates_from_numbers
 from .period_parts import PER_YEAR, come_in_turn, part_reached, week_starts
 from .spellings import are_seasons, folded, month_of, time_of_day, year_label
-from .timeline import as_stamps
+from .timeline import as_stamps, uncounted
 
-# "Fiscal year" is a year. "Last year" and "Per month" are amounts.
-_QUALIFIER = r"(?:(?!(?:per|a|each|last|this|next|previous|prior) )\w+ )?"
-_PART_NAMES = {
-    "year": rf"{_QUALIFIER}(?:year|yr)|fy|\w*jahr|annee|exercice|ano|anno|\w*jaar|rok|год|\w*年度|年份?|연도",
-    "quarter": rf"{_QUALIFIER}(?:quarter|qtr)|q|quartal|trimestre|四半期",
-    "month": rf"{_QUALIFIER}month|mon|mo|monat|mois|mes|mese|maand|月",
-    "week": rf"{_QUALIFIER}(?:week|wk)|woche|kw|semaine|semana|週",
-    "day": r"day|day of month|tag|jour|dia|日",
-    "hour": r"hour|hr|time|time of day|stunde|uhrzeit|zeit|heure|hora|時|時刻",
-}
 _RANGES = {"year": (1000, 2500), "quarter": (1, 4), "month": (1, 12), "week": (0, 53), "day": (1, 31)}
 _MOST_DISTINCT = 86_400
 _FEWEST_YEARS = 5
 _YEARS = (1800, 2100)
 # Fewer could be people: April, May and June.
 _FEWEST_MONTHS = 6
-_CALENDAR_WORDS = ("fiscal", "financial", "calendar", "iso")
 
 
 def part_of(column: pd.Series) -> str | None:
     """Which part of a date a column holds, by its name and its values, if any."""
     part = possible_part(column)
-    *qualifier, _ = _words(column).split() or [""]
-    if part in PER_YEAR and qualifier and qualifier[0] not in _CALENDAR_WORDS and column.dtype.kind != "O":
+    *qualifier, _ = uncounted(column.name).split() or [""]
+    if part in PER_YEAR and qualifier and not is_called(qualifier[0], "fiscal") and column.dtype.kind != "O":
         # "Sales week" may hold a week's sales.
         return part if come_in_turn(part_values(column, part), part) else None
     return part
@@ -49,8 +39,8 @@ def part_of(column: pd.Series) -> str | None:
 
 def possible_part(column: pd.Series) -> str | None:
     """The part of a date that a column's labels show, or that its name says and its values allow."""
-    words = _words(column)
-    part = next((part for part, pattern in _PART_NAMES.items() if re.fullmatch(pattern, words)), None)
+    words = uncounted(column.name)
+    part = _named_part(words)
     if column.dtype.kind == "O":
         part = "year" if _holds_year_labels(column) else _labelled_part(column) or part
     if part is None or column.dtype.kind == "M":
@@ -71,8 +61,15 @@ def counted_part(column: pd.Series) -> str | None:
     return part if part and part_values(column, part).count() == column.count() else None
 
 
-def _words(column: pd.Series) -> str:
-    return re.sub(r" (?:no|nr|num|number|name|of year)$", "", folded(name_words(column.name)))
+def _named_part(words: str) -> str | None:
+    """ "Fiscal year" is a year. "Last year" and "Per month" are amounts."""
+    first, _, rest = words.partition(" ")
+    qualified = ("year", *PER_YEAR) if len(rest) > 1 and not is_called(first, "relative") else ()
+    parts = (*_RANGES, "hour")
+    return next(
+        (each for each in parts if is_called(words, each) or (each in qualified and is_called(rest, each))),
+        None,
+    )
 
 
 def _labelled_part(column: pd.Series) -> str | None:

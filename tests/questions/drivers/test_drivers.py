@@ -27,7 +27,9 @@ def test_the_samples_true_drivers_are_found_and_its_id_and_consequence_named(sta
     frame, found = staff
     assert clear(found) == {"Overtime", "Satisfaction", "Years at company", "Commute (minutes)", "Department"}
     assert found.table["importance"].is_monotonic_decreasing
-    left_out = {name for note in found.notes if note.kind == "left out" for name in note.columns}
+    left_out = {
+        name for note in found.notes if note.kind in ("left out", "consequence") for name in note.columns
+    }
     assert left_out == {"Employee ID", "Exit interview"} == set(frame) - {"Left", *found.table["column"]}
     assert found.strongest_lever == "Overtime"
 

@@ -104,8 +104,9 @@ def test_an_effect_between_logs_is_also_given_as_a_share():
 @pytest.mark.parametrize(("quantile", "goal"), [(0.8, "min"), (0.2, "max")])
 def test_a_rare_yes_starts_on_the_lowest(quantile, goal):
     frame = market()
-    frame["Left"] = np.where(frame.pop("Sales").rank(pct=True) > quantile, "Yes", "No")
-    assert ask("best", simulated(frame, Roles("Left")), run).settings["best"].goal == goal
+    frame["Flag"] = np.where(frame.pop("Sales").rank(pct=True) > quantile, "Yes", "No")
+    assert ask("best", simulated(frame, Roles("Flag")), run).settings["best"].goal == goal
+    assert ask("best", simulated(frame, Roles("Flag", better="lower")), run).settings["best"].goal == "min"
 
 
 def test_only_inputs_that_matter_are_called_best():
@@ -130,12 +131,16 @@ def test_a_groups_codes_are_categories_in_the_answer_and_its_script(basis):
 
 
 @pytest.mark.parametrize("question", ["drivers", "fit", "best"])
-def test_an_input_that_restates_the_outcome_lowers_every_grade(question):
+def test_an_input_that_restates_the_outcome_is_asked_about(question):
     frame = market()
     frame["Billed"] = frame.Sales + np.random.default_rng(2).normal(0, 1, len(frame))
     answer = ask(question, simulated(frame, SALES), run)
-    assert answer.grade == "fair"
-    assert "“Billed”" in answer.reason
+    (asked,) = answer.asks
+    assert (answer.grade, asked.kind, asked.columns) == ("open", "timing", ("Billed",))
+    for option, used in enumerate((True, False)):
+        answer = ask(question, simulated(frame, asked.reply(option)), run)
+        fit = getattr(answer.result, "fit", answer.result)
+        assert not answer.asks and ("Billed" in fit.inputs) == used
 
 
 def test_three_yeses_support_no_claim():

@@ -10,13 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from core import Cancelled, InputError, Roles, fit_curve
-from core.questions.fit.answer import propose_fit
+from core import Cancelled, InputError, Roles, answer, fit_curve
 from core.questions.fit.classic import compare_bases
 from core.questions.fit.predictions import prediction_table
 from core.questions.fit.settings import BASES, METHODS, FitSettings
 from core.questions.fit.tables import effect_curve, odd_rows
-from core.tables.schema import as_table
 
 
 def wave(rows=80, seed=0, noise=0.2):
@@ -256,9 +254,11 @@ def test_an_odd_row_keeps_its_number_and_its_other_columns():
 def test_the_proposal_follows_the_roles():
     frame = shops().assign(row=range(300), tax=lambda f: f.sales / 5)
     roles = Roles("sales", time="date", consequences=["tax"], ignored=["row"])
-    assert propose_fit(as_table(frame), roles) == FitSettings("sales", ("price", "date", "region"), "auto")
+    assert answer(frame, "fit", roles=roles).settings["fit"] == FitSettings(
+        "sales", ("price", "date", "region"), "auto"
+    )
     with pytest.raises(InputError, match="column of numbers"):
-        propose_fit(as_table(frame[["region", "date"]]), Roles())
+        answer(frame[["date"]], "fit", roles=Roles())
 
 
 def test_dates_with_a_time_zone_are_fitted_by_the_local_clock():

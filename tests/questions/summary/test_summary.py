@@ -106,7 +106,7 @@ def test_every_pair_of_kinds_is_drawn():
 
 def test_refusals():
     with pytest.raises(InputError, match="Count the rows by it"):
-        summarise(STAFF, "team")
+        summarise(STAFF.assign(team=np.resize(list("abc"), len(STAFF))), "team")
     with pytest.raises(InputError, match="Shares need amounts above zero"):
         summarise(STAFF.assign(pay=STAFF["pay"] - 99), "pay", "team", how="share")
     with pytest.raises(InputError, match="one column or two"):

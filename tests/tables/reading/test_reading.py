@@ -334,7 +334,9 @@ def test_lookalike_spellings_are_merged_only_on_request():
     assert not merged.doubts
 
 
-@pytest.mark.parametrize(("code", "top", "doubted"), [(99, 5, True), (-999, 30, True), (99, 90, False)])
+@pytest.mark.parametrize(
+    ("code", "top", "doubted"), [(99, 20, True), (99, 5, False), (-999, 30, True), (99, 90, False)]
+)
 def test_a_likely_code_for_missing_is_pointed_out(code, top, doubted):
     values = [*np.linspace(1, top, 20).round(), code, code]
     table = read_table(pd.DataFrame({"answer": values, "other": 1}).to_csv(index=False).encode())

@@ -11,9 +11,9 @@ from core.notes import Weight
 from core.tables.schema import as_table
 from core.tables.time.panels.building import build_panel
 from core.tables.time.panels.frames import as_panel
-from core.tables.time.panels.measures import has_total
 from core.tables.time.panels.panel import Cell
 from core.tables.time.panels.rows import Rows
+from core.tables.time.panels.totals import has_total
 from core.tables.time.settings import PanelSettings
 
 DAYS = pd.date_range("2024-01-01", "2024-08-31")

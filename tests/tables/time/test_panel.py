@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from core.errors import InputError
 from core.settings import arguments
 from core.tables.reading.reader import read_table
-from core.tables.roles import Roles
 from core.tables.schema import as_table
 from core.tables.tidy import is_identifier
 from core.tables.time.panels.building import build_panel, to_panel
@@ -54,7 +53,7 @@ def test_a_long_table_agrees_with_a_pivot(seed, freq, combine):
 )
 def test_every_layout_is_proposed_and_gives_the_same_panel(text):
     frame = table(text)
-    panel = to_panel(frame, **arguments(propose_panel(frame)))
+    panel = to_panel(frame, **arguments(propose_panel(as_table(frame))))
     assert days(panel) == ["2024-01-01", "2024-02-01", "2024-03-01"]
     assert panel.to_dict("list") == {"tea": [1, 2, 3], "rice": [4, 5, 6]}
     assert to_panel(frame).equals(panel)
@@ -120,11 +119,11 @@ def test_proposals():
         [pd.date_range("2024-01-01", periods=9), [4, 8, 15]], names=["date", "k"]
     )
     long = grid.to_frame(index=False).assign(kind="same", empty=np.nan, price=rng.random(27))
-    assert propose_panel(long) == PanelSettings(("date",), ("k",), ("price",))
-    assert propose_panel(long.assign(sales=rng.random(27)), Roles("price")).value == ("price",)
+    assert propose_panel(as_table(long)) == PanelSettings(("date",), ("k",), ("price",))
+    assert propose_panel(as_table(long.assign(sales=rng.random(27))), "price").value == ("price",)
     assert find_structure(as_table(long)) == Structure(("date",), ("k",))
     orders = pd.DataFrame({"date": rng.choice(grid.levels[0], 200), "qty": rng.integers(1, 4, 200)})
-    assert propose_panel(orders) == PanelSettings(("date",), value=("qty",))
+    assert propose_panel(as_table(orders)) == PanelSettings(("date",), value=("qty",))
     assert find_structure(as_table(orders)) == Structure(("date",))
     machines = long[["price"]].assign(speed=rng.random(27), machine=list("abcdefghi") * 3)
     assert find_structure(as_table(machines)) == Structure((), ("machine",))
@@ -137,7 +136,7 @@ def test_proposals():
         ({"time": "when"}, "no column “when”"),
         ({"time": "date", "value": "shop"}, "must hold numbers"),
         ({"time": "date", "series": "date"}, "twice"),
-        ({"time": ["date", "v"]}, "do not make a date"),
+        ({"time": ["date", "shop"]}, "do not make a date"),
         ({"time": "date", "period": "day"}, "per month"),
         ({"across": True}, "named by a date"),
     ],

@@ -9,6 +9,7 @@ import pandas as pd
 from ....errors import InputError
 from ....project import Project
 from ....settings import arguments, given
+from ....tables.clues.outcome import named_better
 from ....tables.roles import Roles
 from ....tables.variables import Variable
 from ....words import quoted
@@ -31,7 +32,10 @@ _CAPTION = f"Only combinations like those in the rows are tried. {NOT_A_CAUSE}"
 
 def propose_best(fit: Fit, roles: Roles) -> BestSettings:
     """What nobody can set is held at a typical value, unless that would leave nothing to vary."""
-    goal = "min" if fit.target.is_chance and fit.observed.mean() < 0.5 else "max"
+    target = fit.settings.target
+    better = (roles.better if target == roles.outcome else None) or named_better(target)
+    rare = fit.target.is_chance and fit.observed.mean() < 0.5
+    goal = "min" if better == "lower" or (rare and not better) else "max"
     labels = {*roles.time_columns, *roles.groups}
     held = next(names for names in ({*labels, *roles.background}, labels, set()) if set(fit.inputs) - names)
     fixed: dict[str, float | str] = {}
@@ -75,7 +79,7 @@ def _details(best: BestSetting, frame: pd.DataFrame) -> Details:
     )
     columns = [fit.settings.target, *(term.name for term in terms)]
     nearest = without_logs(fit, frame[columns].iloc[best.nearest.index])
-    numbers = row_numbers(fit, frame)[pd.Index(fit.positions).get_indexer(best.nearest.index)]
+    numbers = row_numbers(fit, frame)[fit.places(best.nearest.index)]
     tables = {"Best setting": setting, "Nearest rows": beside(nearest, {"Row": numbers}, first=True)}
     return Details(tables=tables, brief=setting)
 

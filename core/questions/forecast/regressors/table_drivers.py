@@ -9,10 +9,10 @@ import pandas as pd
 from ....errors import InputError
 from ....tables.schema import Table, as_table
 from ....tables.tidy import as_names, require_columns
-from ....tables.time.panels.building import group_keys
 from ....tables.time.panels.frames import as_panel
 from ....tables.time.panels.panel import Panel
 from ....tables.time.panels.proposal import propose_panel
+from ....tables.time.panels.source import group_keys
 from ....tables.time.timeline import as_stamps
 from ....tables.time.times import row_times
 from ....tables.variables import Variable
@@ -38,7 +38,7 @@ def to_drivers(
     table = as_table(frame)
     frame, panel = table.frame, panel if isinstance(panel, Panel) else as_panel(panel)
     if time is None:
-        found = propose_panel(frame)
+        found = propose_panel(table)
         time, series = found.time, series or found.series
     names, time, series = as_names(columns), as_names(time), as_names(series)
     require_columns(frame, (*names, *time, *series))

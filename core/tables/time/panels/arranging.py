@@ -8,13 +8,13 @@ import pandas as pd
 from ....errors import InputError
 from ....notes import Note, Weight
 from ....words import counted, named, quoted
+from ...measures import Quantity, open_measure_note
 from ..calendar_inference import named_calendar, period_calendar
 from ..calendars import DAY, Calendar, Clock, Steps, period_days
 from ..settings import Absent, Period
 from ..timeline import when
 from .gathering import PanelArrays, gathered
-from .measures import is_amount
-from .panel import Cell, Measure, Panel
+from .panel import Cell, Panel
 from .rows import CombinedRows, Rows, require_size, usable_rows
 from .states import cell_states, gap_notes, likely_zeros, lists_transactions, zero_note
 
@@ -27,13 +27,14 @@ _PERIOD_DAYS: dict[Period, float] = {
     "year": 360,
 }
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_VERBS = {"sum": "sum", "mean": "mean (average)", "last": "latest value"}
 _MOST_FINE_CELLS = 20_000_000
 
 
 def arrange(
     rows: Rows,
     labels: pd.Index,
-    measures: Sequence[Measure],
+    measures: Sequence[Quantity],
     *,
     period: Period | None = None,
     absent: Absent | None = "missing",
@@ -52,10 +53,10 @@ def arrange(
     calendar = period_calendar(period, distinct) if period and period in coarser else own
     require_size(rows, calendar)
 
-    summed = np.array([measure.combine == "sum" for measure in measures])
-    grid = rows.on(calendar, summed)
+    summed = np.array([measure.adds_up for measure in measures])
+    grid = rows.on(calendar, measures)
     finer = None if calendar is own else _finer(rows, own, calendar, distinct)
-    fine = rows.on(finer, summed) if finer else grid
+    fine = rows.on(finer, measures) if finer else grid
     states, zero_notes = _states(rows, fine, measures, absent)
     notes += _pauses(calendar)
     notes += _moved(grid, distinct) if calendar is own else []
@@ -101,7 +102,7 @@ def _finer(rows: Rows, own: Calendar, calendar: Calendar, distinct: pd.Index) ->
 
 
 def _states(
-    rows: Rows, grid: CombinedRows, measures: Sequence[Measure], absent: Absent | None
+    rows: Rows, grid: CombinedRows, measures: Sequence[Quantity], absent: Absent | None
 ) -> tuple[np.ndarray, list[Note]]:
     """The state of each cell, and a note if any is taken for a zero."""
     empty = np.isnan(grid.values)
@@ -109,7 +110,9 @@ def _states(
     if absent == "zero":
         states[states == Cell.MISSING] = Cell.ZERO
         count = int(empty.sum())
-    elif absent is None and lists_transactions(rows, grid, amounts=any(map(is_amount, measures))):
+    elif absent is None and lists_transactions(
+        rows, grid, amounts=any(measure.is_amount for measure in measures)
+    ):
         zero = likely_zeros(states) & np.tile([measure.adds_up for measure in measures], rows.group_count)
         states[zero] = Cell.ZERO
         count = int(zero.sum())
@@ -118,25 +121,30 @@ def _states(
     return states, [zero_note(count, grid.calendar.unit, proposed=absent is None)] if count else []
 
 
-def _combined(grid: CombinedRows, measures: Sequence[Measure], *, gathered: bool) -> list[Note]:
-    unit = grid.calendar.unit
-    averaged = [measure.name for measure in measures if measure.combine == "mean"]
-    verb = "mean (average)" if len(averaged) == len(measures) else "sum"
-    if 0 < len(averaged) < len(measures):
-        verb += f" (for {named(averaged, most=3)}, the mean)"
-    weight = Weight.CONTEXT if averaged else Weight.DETAIL
-    if gathered:
-        return [Note(f"Each {unit} holds the {verb} of its rows.", "combined", weight)]
-    repeated = grid.row_counts > 1
-    if not repeated.any():
+def _combined(grid: CombinedRows, measures: Sequence[Quantity], *, gathered: bool) -> list[Note]:
+    unit, repeated = grid.calendar.unit, grid.row_counts > 1
+    if not (gathered or repeated.any()):
         return []
-    same = unit if repeated.shape[1] == 1 else f"{unit} of one series"
-    first = when(grid.index[repeated.any(axis=1)][0], unit)
-    text = (
-        f"Rows that repeat the same {same} were combined by their {verb}, in "
-        f"{counted(int(repeated.sum()), 'place')}, first at {first}."
-    )
-    return [Note(text, "combined", weight)]
+    ways: dict[str, list[str]] = {}
+    for measure in measures:
+        ways.setdefault(
+            "ratio of the sums" if measure.derived == "ratio" else _VERBS[measure.over_time], []
+        ).append(measure.name)
+    verb, *others = sorted(ways, key=lambda way: -len(ways[way]))
+    verb += "".join(f" (for {named(ways[way], most=3)}, the {way})" for way in others)
+    if gathered:
+        text = f"Each {unit} holds the {verb} of its rows."
+    else:
+        same = unit if repeated.shape[1] == 1 else f"{unit} of one series"
+        text = (
+            f"Rows that repeat the same {same} were combined by their {verb}, in "
+            f"{counted(int(repeated.sum()), 'place')}, first at "
+            f"{when(grid.index[repeated.any(axis=1)][0], unit)}."
+        )
+    notes = [Note(text, "combined", Weight.DETAIL if verb == "sum" else Weight.CONTEXT)]
+    if unsettled := [measure.name for measure in measures if not measure.settled]:
+        notes.append(open_measure_note(unsettled))
+    return notes
 
 
 def _pauses(calendar: Calendar) -> list[Note]:

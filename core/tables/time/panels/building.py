@@ -1,6 +1,5 @@
 """From a wide, long or dates-across-the-top table to a panel."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,27 +8,27 @@ import numpy as np
 import pandas as pd
 
 from ....errors import InputError
-from ....notes import Note, Weight, as_note
+from ....notes import Note
 from ....words import named, quoted
-from ...clues.identities import total_columns
-from ...schema import Declarations, Table, as_table
-from ...tidy import as_names, name_words, require_columns
+from ...cases import tidied
+from ...clues.measures import named_quantity
+from ...clues.units import unit_column
+from ...measures import Quantity
+from ...roles import Roles
+from ...schema import Table, as_table
+from ...tidy import as_names, require_columns
 from ...variables import Variable
 from ..across import cell_times, dated_columns, fiscal_notes
 from ..settings import Absent, Combine, PanelSettings, Period
 from ..timeline import when
-from ..times import row_times
 from .arranging import arrange
 from .frames import as_frame
-from .measures import proposed_combine, value_variables
 from .overlaps import find_overlaps, overlap_notes
-from .panel import Key, Measure, Panel
-from .proposal import propose_panel, value_columns
-from .rows import Rows, require_recurring_keys
+from .panel import Key, Panel
+from .proposal import propose_panel
+from .rows import Rows
+from .source import Arranged, arranged_rows, group_keys, require_numbers
 from .subtotals import find_groupings
-
-_TOTAL_NAME = re.compile(r"total|\b(?:sum|summe|all|overall)\b|gesamt|合計|総計")
-"""A sum of other columns under another name, such as revenue beside cost and profit, stays a series."""
 
 
 def to_panel(
@@ -42,39 +41,52 @@ def to_panel(
     combine: Combine | None = None,
     period: Period | None = None,
     absent: Absent | None = None,
+    roles: Roles | None = None,
     undo_logs: object = None,  # Exported scripts pass it. Logs are always undone.
 ) -> pd.DataFrame:
     """A sorted frame with a row for each period of the table's calendar. NaN is a period without a value.
 
     `series` and `value` are omitted for a wide table. Without `time`, the layout is found from the table.
-    Rows of the same period and series are combined, also when `period` asks for a coarser calendar.
-    The frame carries its notes, keys and the state of each cell on to `forecast`.
+    Rows of the same period and series are combined by their measure, which `roles` may state, also when
+    `period` asks for a coarser calendar. The frame carries its notes, keys and the state of each cell on
+    to `forecast`.
     """
     times = None if time is None else as_names(time)
     settings = PanelSettings(times, as_names(series), as_names(value), across, combine, period, absent)
-    return as_frame(build_panel(as_table(frame), settings), with_zeros=absent == "zero")
+    table, notes = tidied(
+        with_time_column(as_table(frame), settings.time), roles or Roles(None, times, settings.series)
+    )
+    panel = build_panel(table, settings)
+    return as_frame(replace(panel, notes=(*notes, *panel.notes)), with_zeros=absent == "zero")
+
+
+def with_time_column(table: Table, time: Sequence[str] | None) -> Table:
+    """Dates that label the rows become a column, unless another time is named."""
+    frame = table.frame
+    if time or not isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex):
+        return table
+    name = frame.index.name or "date"
+    return Table(frame.drop(columns=name, errors="ignore").reset_index(names=name), table.declared)
 
 
 def build_panel(table: Table, settings: PanelSettings) -> Panel:
+    table = with_time_column(table, settings.time)
     frame = table.frame
     if not len(frame):
         raise InputError("The table has no rows. Loosen the filters on the Data page, or load another table.")
-    if isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex) and not settings.time:
-        name = frame.index.name or "date"
-        frame = frame.drop(columns=name, errors="ignore").reset_index(names=name)
     require_columns(frame, settings.columns_used)
     if settings.time is None:
-        settings = _completed(frame, settings)
+        settings = _completed(table, settings)
     chosen = (*(settings.time or ()), *settings.series, *settings.value)
     if twice := [name for name, count in Counter(chosen).items() if count > 1]:
         raise InputError(
             f"{named(twice[:1])} is chosen twice. A column is the time, a series name or a value."
         )
-    return (_from_across if settings.across else _from_columns)(frame, table.declared, settings)
+    return _from_across(table, settings) if settings.across else from_columns(arranged_rows(table, settings))
 
 
-def _completed(frame: pd.DataFrame, settings: PanelSettings) -> PanelSettings:
-    found = propose_panel(frame)
+def _completed(table: Table, settings: PanelSettings) -> PanelSettings:
+    found = propose_panel(table)
     if found.time is None and not settings.across:
         raise InputError(
             "The table has no time column. Choose one, set a column's type to date on the Data page, or take "
@@ -87,71 +99,66 @@ def _completed(frame: pd.DataFrame, settings: PanelSettings) -> PanelSettings:
         across=settings.across or found.across,
         series=settings.series if named_any else found.series,
         value=settings.value or found.value,
+        period=settings.period or found.period,
     )
 
 
-def _from_columns(frame: pd.DataFrame, declared: Declarations, settings: PanelSettings) -> Panel:
-    time = settings.time or ()
-    times, time_notes = row_times(frame, time)
-    notes = [as_note(note) for note in time_notes]
-    names = list(settings.value or value_columns(frame, (*time, *settings.series)))
-    _require_numbers(frame, names)
-    if not settings.value:
-        if len(unused := frame.columns.difference([*names, *time, *settings.series], sort=False)):
-            notes.append(Note(f"Not used as series: {named(unused)}.", "unused", columns=unused))
-        if not settings.series and (totals := _named_totals(frame[names])):
-            text = f"Left out {named(totals)}, for only adding up other columns."
-            notes.append(Note(text, "total_column", Weight.CONTEXT, totals))
-            names = [name for name in names if name not in totals]
-    if settings.series:
-        require_recurring_keys(frame, settings.series, times)
-
-    numbers = frame[names].to_numpy(float, na_value=np.nan, copy=True)
-    measures = []
-    for position, variable in enumerate(value_variables(declared, names)):
-        name = variable.name
-        if variable.source and variable.transforms == ("log",):
-            numbers[:, position] = np.exp(numbers[:, position])
-            variable = replace(variable, name=variable.source, source=None, transforms=())
-            text = f"{quoted(variable.name)} is given in its own units, not as a log."
-            notes.append(Note(text, "log_undone", Weight.CONTEXT, [name]))
-        measures.append(Measure(variable, settings.combine or proposed_combine(variable)))
-
+def from_columns(source: Arranged) -> Panel:
+    settings, rows, notes = source.settings, source.rows, source.notes
+    measures = [each.quantity for each in source.addends]
     if not settings.series:
-        rows = Rows(times, numbers, np.zeros(len(frame), np.int64))
         labels = pd.Index([measure.name for measure in measures])
         panel = arrange(rows, labels, measures, period=settings.period, absent=settings.absent)
-        return _with_overlaps(replace(panel, notes=(*notes, *panel.notes)), numbers)
-    groups, keys = group_keys(frame, settings.series)
-    rows = Rows(times, numbers, groups, len(keys))
-    if len(measures) == 1:
-        panel = _keyed(rows, keys, settings.series, measures, settings, notes)
-        others = frame.drop(columns=[*time, *settings.series, *names])
-        return replace(panel, quantity=measures[0], groupings=find_groupings(others, groups))
-    keys = [(*key, str(measure.name)) for key in keys for measure in measures]
-    return _keyed(rows, keys, (*settings.series, "Column"), measures, settings, notes)
+        return _with_overlaps(replace(panel, notes=(*notes, *panel.notes)), rows.numbers)
+    if len(measures) > 1:
+        keys = [(*key, str(measure.name)) for key in source.keys for measure in measures]
+        return _in_their_units(
+            _keyed(rows, keys, (*settings.series, "Column"), measures, settings, notes), source
+        )
+    panel = _keyed(rows, source.keys, settings.series, measures, settings, notes)
+    others = source.table.frame.drop(columns=[*(settings.time or ()), *settings.series, *settings.value])
+    panel = replace(panel, quantity=measures[0], groupings=find_groupings(others, rows.groups))
+    if rows.weights is not None:
+        recent = np.asarray(rows.times >= panel.frame.index[-max(1, len(panel.frame) // 4)])
+        weights = np.bincount(rows.groups, rows.weights[:, 0] * recent, rows.group_count)
+        panel = replace(panel, weights=tuple(weights.tolist()))
+    return _in_their_units(panel, source)
 
 
-def _named_totals(numbers: pd.DataFrame) -> list[str]:
-    likely = [name for name in numbers if _TOTAL_NAME.search(name_words(name))]
-    return [name for name in total_columns(numbers) if name in likely] if likely else []
+def _in_their_units(panel: Panel, source: Arranged) -> Panel:
+    """A series that is told apart by its currency is in that currency."""
+    labels = [unit_column(source.table, name) for name in source.settings.value] * len(source.keys)
+    if not any(labels):
+        return panel
+    measures = (
+        replace(each, variable=replace(each.variable, unit=key[panel.key_names.index(label)]))
+        if label
+        else each
+        for each, label, key in zip(panel.measures, labels, panel.keys, strict=True)
+    )
+    return replace(panel, measures=tuple(measures), overlaps=())
 
 
 def _with_overlaps(panel: Panel, values: np.ndarray) -> Panel:
     labels = [str(label) for label in panel.frame.columns]
     panel = replace(panel, overlaps=find_overlaps(values, labels, panel.keys))
-    return replace(panel, notes=(*overlap_notes(panel), *panel.notes))
+    # What the table itself adds up does add up.
+    summed = {place for each in panel.overlaps if each.exact for place in (each.whole, *each.parts)}
+    measures = panel.measures
+    if 2 * len(summed) > len(measures):
+        measures = tuple(replace(each, settled=True) for each in measures)
+    return replace(panel, measures=measures, notes=(*overlap_notes(panel), *panel.notes))
 
 
-def _from_across(frame: pd.DataFrame, declared: Declarations, settings: PanelSettings) -> Panel:
+def _from_across(table: Table, settings: PanelSettings) -> Panel:
     """The cells under dated column names become one long column."""
-    time = list(settings.time or ())
+    frame, time = table.frame, list(settings.time or ())
     headers = list(settings.value or dated_columns(frame))
     if not headers:
         raise InputError(
             "No column of numbers is named by a date. Choose a layout with the dates in a column."
         )
-    _require_numbers(frame, headers)
+    require_numbers(frame, headers)
     cells = frame[headers].to_numpy(float, na_value=np.nan).ravel()
     times = cell_times(frame, time, headers)
     if settings.series:
@@ -167,21 +174,38 @@ def _from_across(frame: pd.DataFrame, declared: Declarations, settings: PanelSet
     # The months before a first year's start are not part of the record.
     begun = ~(times < times[~np.isnan(cells)].min())
     rows = Rows(times, cells[:, None], groups.repeat(len(headers)), len(keys)).kept(begun)
-    measure = Measure(Variable("value"), settings.combine or "sum")
+    measure = _of_headers(table, headers, settings.combine)
     panel = _keyed(rows, keys, settings.series or ("Series",), [measure], settings, notes)
     # Each row is a measure of its own, as a wide table's column is: it may be a price among sales.
-    kept = any(variable.keep_outliers for variable in value_variables(declared, headers))
-    measures = tuple(
-        replace(measure, variable=Variable(label, keep_outliers=kept)) for label in panel.frame.columns
+    measures = []
+    for label, shared in zip(panel.frame.columns, panel.measures, strict=True):
+        own = named_quantity(replace(measure.variable, name=label))
+        measures.append(
+            own if own.settled and not measure.settled else replace(shared, variable=own.variable)
+        )
+    return replace(panel, measures=tuple(measures))
+
+
+def _of_headers(table: Table, headers: Sequence[str], combine: Combine | None) -> Quantity:
+    """What is stated of any of the dated columns holds for all."""
+    first = table.schema[headers[0]]
+    kept = any(each.keep_outliers for name, each in table.declared.variables.items() if name in headers)
+    stated = next((table.stated.measures[name] for name in headers if name in table.stated.measures), None)
+    stated = stated or ("amount" if headers[0] in table.declared.summed else None)
+    measure = named_quantity(Variable("", unit=first.unit, keep_outliers=kept))
+    if not (combine or stated):
+        return measure
+    return Quantity(
+        measure.variable,
+        combine or ("sum" if stated == "amount" else "mean" if stated == "average" else "last"),
     )
-    return replace(panel, measures=measures)
 
 
 def _keyed(
     rows: Rows,
     keys: Sequence[Key],
     key_names: Sequence[str],
-    measures: Sequence[Measure],
+    measures: Sequence[Quantity],
     settings: PanelSettings,
     notes: Sequence[Note],
 ) -> Panel:
@@ -189,28 +213,7 @@ def _keyed(
     panel = replace(
         panel, keys=tuple(keys), key_names=tuple(map(str, key_names)), notes=(*notes, *panel.notes)
     )
-    return _with_overlaps(panel, panel.recorded) if all(each.adds_up for each in measures) else panel
-
-
-def _require_numbers(frame: pd.DataFrame, names: Sequence[str]) -> None:
-    if words := [name for name in names if not pd.api.types.is_numeric_dtype(frame[name])]:
-        raise InputError(
-            f"{named(words)} must hold numbers to be a series. Choose another column, or set its type to "
-            "number on the Data page."
-        )
-    if not names:
-        raise InputError(
-            "The table has no column of numbers to use as a series. Check its types on the Data page."
-        )
-
-
-def group_keys(frame: pd.DataFrame, columns: Sequence[str]) -> tuple[np.ndarray, list[Key]]:
-    """Each row's group as a number, and the keys of the groups in the order of their first rows."""
-    codes = frame.groupby(list(columns), sort=False, dropna=False, observed=True).ngroup().to_numpy()
-    firsts = frame[list(columns)].iloc[np.unique(codes, return_index=True)[1]].convert_dtypes().astype(object)
-    keys = [tuple(map(str, row)) for row in firsts.where(firsts.notna(), "(blank)").to_numpy()]
-    numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
-    return np.array([numbers[key] for key in keys])[codes], list(numbers)
+    return _with_overlaps(panel, panel.recorded) if not any(each.averaged for each in measures) else panel
 
 
 def _labels(keys: Sequence[Key]) -> pd.Index:

@@ -15,11 +15,13 @@ import pandas as pd
 from ....errors import InputError
 from ....notes import Note, Weight
 from ....words import named
+from ...clues.measures import named_quantity
+from ...measures import Quantity
 from ...schema import Declarations
+from ...variables import Variable
 from ..calendars import ticks
 from .arranging import arrange
-from .measures import proposed_combine, value_variables
-from .panel import Cell, Key, Measure, Overlap, Panel, is_whole
+from .panel import Cell, Key, Overlap, Panel, is_whole
 from .rows import Rows
 
 _ATTRIBUTE = "whycast.panel"
@@ -34,9 +36,11 @@ class _Carried:
     key_names: tuple[str, ...]
     groupings: dict[str, tuple[str, ...]]
     overlaps: tuple[Overlap, ...]
-    measures: list[Measure]
-    """One for each column of values: they repeat along the labels."""
-    quantity: Measure | None
+    measures: list[Quantity]
+    measure_of: list[int]
+    """Each series' place among those."""
+    weights: tuple[float, ...]
+    quantity: Quantity | None
     notes: list[tuple[str, str, Weight]]
     unit: str
     times: bytes
@@ -51,13 +55,16 @@ def as_frame(panel: Panel, *, with_zeros: bool = True) -> pd.DataFrame:
     """Without `with_zeros`, a cell that is only taken for a zero stays empty."""
     frame = panel.frame.copy() if with_zeros else panel.frame.mask(panel.states == Cell.ZERO)
     rows, series = np.nonzero(~is_whole(panel.states) & ~np.isnan(panel.recorded))
+    measures = {measure: place for place, measure in enumerate(dict.fromkeys(panel.measures))}
     carried = _Carried(
         labels=[str(label) for label in frame.columns],
         keys=panel.keys,
         key_names=panel.key_names,
         groupings=panel.groupings,
         overlaps=panel.overlaps,
-        measures=[_with_text_name(measure) for measure in dict.fromkeys(panel.measures)],
+        measures=[_with_text_name(measure) for measure in measures],
+        measure_of=[measures[measure] for measure in panel.measures],
+        weights=panel.weights,
         quantity=panel.quantity and _with_text_name(panel.quantity),
         notes=[(str(note), note.kind, note.weight) for note in panel.notes],
         unit=panel.unit,
@@ -105,9 +112,17 @@ def wide_panel(frame: pd.DataFrame | pd.Series, *, trim: bool = True) -> Panel:
             "to_panel first."
         )
     rows = Rows(frame.index, frame.to_numpy(float, na_value=np.nan), np.zeros(len(frame), np.int64))
-    columns = value_variables(Declarations.decode(frame.attrs), frame.columns)
-    panel = arrange(rows, frame.columns, [Measure(each, "mean") for each in columns], trim=trim)
-    return replace(panel, measures=tuple(Measure(each, proposed_combine(each)) for each in columns))
+    declared = Declarations.decode(frame.attrs)
+    columns = [
+        replace(
+            declared.variables.get(name) or Variable(name, unit=declared.units.get(str(name), "")),
+            kind="number",
+            levels=(),
+        )
+        for name in frame.columns
+    ]
+    panel = arrange(rows, frame.columns, [Quantity(each, "mean") for each in columns], trim=trim)
+    return replace(panel, measures=tuple(map(named_quantity, columns)))
 
 
 def _restored(panel: Panel, carried: _Carried, series: np.ndarray) -> Panel:
@@ -156,10 +171,11 @@ def _restored(panel: Panel, carried: _Carried, series: np.ndarray) -> Panel:
         overlaps=_renumbered(carried.overlaps, np.where(unchanged, series, -1)),
         # All or none, or a series that was edited would seem to be of another kind than its fellows.
         measures=tuple(
-            carried.measures[place % len(carried.measures)] if holding and not changed.any() else own
+            carried.measures[carried.measure_of[place]] if holding and not changed.any() else own
             for place, holding, own in zip(series, unchanged, panel.measures, strict=True)
         ),
         quantity=carried.quantity if unchanged.all() else None,
+        weights=tuple(carried.weights[place] for place in series if carried.weights and unchanged.all()),
         notes=tuple(dict.fromkeys([*notes, *panel.notes])),
     )
 
@@ -196,5 +212,5 @@ def _numbers(index: pd.Index) -> np.ndarray:
     )
 
 
-def _with_text_name(measure: Measure) -> Measure:
+def _with_text_name(measure: Quantity) -> Quantity:
     return replace(measure, variable=replace(measure.variable, name=str(measure.name)))

@@ -14,6 +14,7 @@ from ....notes import Note, Weight
 from ....words import counted, named
 from ..calendars import period_days
 from ..timeline import when
+from ..whole import is_covered
 from .panel import Cell, is_whole
 from .rows import CombinedRows
 
@@ -56,8 +57,12 @@ def gathered(
     unbroken = present & ~any_of[Cell.UNOPENED] & ~any_of[Cell.CLOSED]
     # A series that reports less often than the table, such as monthly among daily ones, lacks nothing.
     seldom = pd.DataFrame(share).where(unbroken).median().to_numpy() < _FILLABLE
-    whole = present & ((share >= _WHOLE) | ~summed | (seldom & unbroken))
-    keep = _covered_periods(fine, steps, periods) if summed.any() else np.ones(len(share), bool)
+    # What a period lacks beyond the table's ends is judged for the whole table, below.
+    complete = unbroken & ~any_of[Cell.MISSING]
+    whole = present & ((share >= _WHOLE) | ~summed | complete | (seldom & unbroken))
+    keep = _covered_periods(fine, coarse)
+    if not (keep.any() or summed.any()):
+        keep[:] = True
     if not keep.any():
         raise InputError(
             f"The table does not cover one whole {coarse.calendar.unit}. Choose a shorter period."
@@ -100,12 +105,12 @@ def _usual_sizes(fine: CombinedRows, states: np.ndarray) -> np.ndarray:
     return np.where(known, usual, 1.0)
 
 
-def _covered_periods(fine: CombinedRows, steps: np.ndarray, periods: np.ndarray) -> np.ndarray:
-    """The coarse periods that lie within the table. Rare events need not fall on its very ends."""
-    gaps = np.diff(np.flatnonzero(fine.row_counts.any(axis=1)))
-    slack = int(np.quantile(gaps, 0.9)) - 1 if len(gaps) else 0
-    inside = (steps >= -slack) & (steps < len(fine.index) + slack)
-    return np.bincount(periods, inside) >= _WHOLE * np.bincount(periods)
+def _covered_periods(fine: CombinedRows, coarse: CombinedRows) -> np.ndarray:
+    starts = coarse.calendar.stamps(
+        coarse.calendar.positions(coarse.index[:1]) + np.arange(len(coarse.index) + 1)
+    )
+    stamps, starts = (each.tz_localize(None) for each in (fine.index[fine.row_counts.any(axis=1)], starts))
+    return is_covered(stamps, starts[:-1], starts[1:] - pd.Timedelta(microseconds=1)).copy()
 
 
 def _edge_notes(coarse: CombinedRows, keep: np.ndarray) -> list[Note]:

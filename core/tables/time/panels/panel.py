@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ....notes import Note
-from ...variables import Variable
+from ...measures import Quantity
 from ..calendars import Calendar
-from ..settings import Combine, Period
+from ..settings import Period
 from ..timeline import as_stamps, like, when
 
 Key = tuple[str, ...]
@@ -37,23 +37,6 @@ def is_whole(states: np.ndarray) -> np.ndarray:
 def is_gap(states: np.ndarray) -> np.ndarray:
     """Where something happened that the table does not hold, or not in full."""
     return (states == Cell.MISSING) | (states == Cell.PARTIAL)
-
-
-@dataclass(frozen=True)
-class Measure:
-    """What a series holds."""
-
-    variable: Variable
-    combine: Combine
-    """How its rows and periods combine."""
-
-    @property
-    def name(self) -> str:
-        return self.variable.name
-
-    @property
-    def adds_up(self) -> bool:
-        return self.combine == "sum" and "log" not in self.variable.transforms
 
 
 @dataclass(frozen=True)
@@ -101,9 +84,11 @@ class Panel:
     groupings: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """Other columns that sort the series into groups, such as a region, with each series' value."""
     overlaps: tuple[Overlap, ...] = ()
-    measures: tuple[Measure, ...]
-    quantity: Measure | None = None
+    measures: tuple[Quantity, ...]
+    quantity: Quantity | None = None
     """What every series measures, if they were made from one column of values."""
+    weights: tuple[float, ...] = ()
+    """What each series lately counts for in an average of them all. Empty if they count alike."""
     notes: tuple[Note, ...] = ()
     coarser: tuple[Period, ...] = ()
     """The periods into which the table's own stamps can be gathered."""

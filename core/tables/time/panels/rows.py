@@ -8,8 +8,12 @@ import pandas as pd
 
 from ....errors import InputError
 from ....notes import Note, Weight
+from ....stats.arrays import ratio
+from ....stats.groups import group_codes
 from ....words import counted, listed, named
+from ...adding import closing_rows
 from ...limits import MAX_CELLS, MAX_PERIODS
+from ...measures import Quantity
 from ..calendars import DAY, Calendar, ticks
 from ..timeline import as_stamps, counted_unit, like, when
 
@@ -49,22 +53,31 @@ class Rows:
     groups: np.ndarray
     """Each row's group, such as its shop, numbered from 0."""
     group_count: int = 1
+    weights: np.ndarray | None = None
+    """Rows x columns: what the sum of an average's numbers is divided by. None counts each row once."""
+    holders: np.ndarray | None = None
+    """Whose level each row gives, where that is finer than its group."""
+    listed: bool = False
+    """Whether the rows are events, such as orders."""
 
     @property
     def series_count(self) -> int:
         return self.group_count * self.numbers.shape[1]
 
     def kept(self, keep: np.ndarray) -> "Rows":
+        arrays = {name: getattr(self, name) for name in ("numbers", "groups", "weights", "holders")}
         return replace(
-            self, times=as_stamps(self.times[keep]), numbers=self.numbers[keep], groups=self.groups[keep]
+            self,
+            times=as_stamps(self.times[keep]),
+            **{name: each[keep] for name, each in arrays.items() if each is not None},
         )
 
     def period_count(self, calendar: Calendar) -> int:
         ends = self.times[[self.times.argmin(), self.times.argmax()]]
         return int(np.ptp(calendar.positions(ends))) + 1
 
-    def on(self, calendar: Calendar, summed: np.ndarray) -> CombinedRows:
-        """The sum of the rows in each cell for the columns that are `summed`, and for others the mean."""
+    def on(self, calendar: Calendar, measures: Sequence[Quantity]) -> CombinedRows:
+        """The rows of each cell, combined as the measure of each column asks."""
         which, distinct = self.times.factorize(sort=True)
         positions = calendar.positions(distinct)
         first = positions.min()
@@ -72,15 +85,36 @@ class Rows:
         cells = (positions[which] - first) * self.group_count + self.groups
         row_counts = np.bincount(cells, minlength=count * self.group_count)
         values = np.full((len(row_counts), self.numbers.shape[1]), np.nan)
+        averaged = np.array([measure.averaged for measure in measures])
+        weights = 1.0 if self.weights is None else self.weights
         if row_counts.max() == 1:
-            values[cells] = self.numbers
+            values[cells] = (
+                self.numbers
+                if self.weights is None
+                else np.where(averaged, ratio(self.numbers, weights), self.numbers)
+            )
         else:
-            by_cell = pd.DataFrame(self.numbers, copy=False).groupby(cells)
-            sums = by_cell.sum(min_count=1)
-            values[sums.index] = sums if summed.all() else np.where(summed, sums, by_cell.mean())
+            numbers = self._at_the_close(measures, which, positions[which] - first)
+            sums = pd.DataFrame(numbers, copy=False).groupby(cells).sum(min_count=1)
+            values[sums.index] = sums
+            if averaged.any():
+                divisors = pd.DataFrame(~np.isnan(numbers) * weights).groupby(cells).sum()
+                values[sums.index] = np.where(averaged, ratio(sums.to_numpy(), divisors.to_numpy()), sums)
         index = like(calendar.stamps(first + np.arange(count)), self.times)
         index = self.times if index.equals(self.times) else index
         return CombinedRows(calendar, index, values.reshape(count, -1), row_counts.reshape(count, -1))
+
+    def _at_the_close(
+        self, measures: Sequence[Quantity], times: np.ndarray, periods: np.ndarray
+    ) -> np.ndarray:
+        """The numbers, with only each period's closing rows left in the columns that are levels."""
+        levels = [column for column, measure in enumerate(measures) if measure.over_time == "last"]
+        numbers = self.numbers.copy() if levels else self.numbers
+        holders = self.groups if self.holders is None else group_codes(self.groups, self.holders)
+        for column in levels:
+            known = np.flatnonzero(~np.isnan(numbers[:, column]))
+            numbers[known[~closing_rows(times[known], holders[known], periods[known])], column] = np.nan
+        return numbers
 
 
 def usable_rows(rows: Rows, *, trim: bool) -> tuple[Rows, list[Note]]:

@@ -51,20 +51,22 @@ def between_values(seen: np.ndarray) -> np.ndarray:
 
 
 def lists_transactions(rows: Rows, grid: CombinedRows, *, amounts: bool) -> bool:
-    """Whether the table has rows only where something happened. `amounts`: its names suggest sales.
+    """Whether the table has rows only where something happened. `amounts`: its numbers are known to add up.
 
-    Such a table writes no zero and no blank, and its series break off again and again.
+    Its series break off again and again, and it has several rows in a cell, or else writes no zero.
     """
     numbers = rows.numbers
-    if np.isnan(numbers).mean() > 0.01 or (numbers == 0).mean() > 0.01 or (numbers < 0).mean() > 0.2:
-        return False
     seen = ~np.isnan(grid.values)
     alive = between_values(seen)
     broken = (seen[:-1] & ~seen[1:] & alive[1:]).sum(axis=0) >= _FEWEST_BREAKS
-    if not broken.any():
+    if rows.listed and amounts:
+        return True
+    if np.isnan(numbers).mean() > 0.01 or not broken.any():
         return False
     if (grid.row_counts > 1).sum() > _REPEATED_SHARE * (grid.row_counts > 0).sum():
         return True
+    if (numbers == 0).mean() > 0.01 or (numbers < 0).mean() > 0.2:
+        return False
     absent = 1 - seen.sum(axis=0) / alive.sum(axis=0).clip(min=1)
     # Lost rows hit all series alike. Days without a sale hit the slow sellers.
     singled_out = absent > _OVER_FULLEST * absent.min()

@@ -8,8 +8,8 @@ import pandas as pd
 
 from ....errors import InputError
 from ....words import named
-from .measures import has_total
 from .panel import Panel, Subtotal
+from .totals import has_total
 
 MOST_SUBTOTALS = 500
 """In one level. Each has its own band, which takes a moment."""
