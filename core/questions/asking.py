@@ -51,6 +51,10 @@ def ask(question: str, project: Project, run: Run) -> Answer[Any]:
             asks.append(replace(unsettled.ask, roles=(asks[0] if asks else unsettled.ask).roles))
             if unsettled.ask.meanwhile is not None:
                 project = project.choose(roles=unsettled.ask.reply(unsettled.ask.meanwhile))
+        except InputError:
+            if not asks:
+                raise
+            break  # Another reply may leave something to answer.
     if found is None:
         settings = {question: getattr(project.choices, question)}
         found = Answer(
@@ -66,8 +70,10 @@ def ask(question: str, project: Project, run: Run) -> Answer[Any]:
     if not asks:
         return found
     found = replace(found, verdict=Verdict("open", asks[0].text), advice="", asks=tuple(asks))
-    if not (headline := next((each.headline for each in asks if each.headline), "")):
+    headline = next((each.headline for each in asks if each.headline), "")
+    if found.headline and not headline:
         return found
+    headline = headline or "The answer depends on how the numbers add up."
     return replace(found, headline=headline, chart=None, notes=(), checks=(), printed=(), elaborate=Details)
 
 

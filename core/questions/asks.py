@@ -14,7 +14,7 @@ from ..tables.clues.counts import count_of
 from ..tables.clues.measures import measure_of
 from ..tables.clues.outcome import possible_outcomes
 from ..tables.clues.repeats import RepeatedRows, repeated_rows
-from ..tables.measures import Measure, measure_words
+from ..tables.measures import Measure, Plain, measure_words
 from ..tables.role_proposal import IF_AFTERWARDS, roles_about
 from ..tables.roles import Repeats, Roles
 from ..tables.schema import Table
@@ -84,8 +84,8 @@ def _agree(figures: Sequence[Figure]) -> bool:
     )
 
 
-def required_outcome(table: ReadyTable, among: Sequence[str] | None = None) -> str:
-    """The number that matters, or an ask for it."""
+def required_outcome(table: ReadyTable, among: Sequence[str] | None = None, *, alike: bool = False) -> str:
+    """The number that matters, or an ask for it. Of columns that look `alike`, it may be their total."""
     if table.roles.outcome is not None:
         return table.roles.outcome
     kept, roles = kept_table(table.project, table.run), table.stated
@@ -98,13 +98,22 @@ def required_outcome(table: ReadyTable, among: Sequence[str] | None = None) -> s
             "This question needs an outcome that varies, such as a column of numbers or of yes and no, and "
             "the table has none. If a column should hold numbers, set its type on the Data page."
         )
+    if len(names) == 1:
+        return table.project.choices.preparation.name_of(names[0])
+    totals: tuple[Plain, ...] = ("amount", "level") if alike else ()
+
+    def stated(roles: Roles, place: int) -> Roles:
+        if place < len(totals):
+            return replace(roles, measures={**roles.measures, **dict.fromkeys(names, totals[place])})
+        return roles_about(kept, roles, names[place - len(totals)])
+
     raise Unsettled(
         Ask(
             "outcome",
             tuple(names),
             "Which number matters to you? The answer will be about that one.",
-            tuple(map(str, names)),
-            lambda roles, place: roles_about(kept, roles, names[place]),
+            (*(f"Their total, {_READINGS[each]}" for each in totals), *map(str, names)),
+            stated,
             roles,
             headline="The table does not say which of its columns matters.",
         )

@@ -12,7 +12,7 @@ from ..tables.schema import Table
 from ..tables.time.panels.building import build_panel
 from ..tables.time.panels.panel import Panel
 from ..tables.time.panels.proposal import propose_panel, value_columns
-from ..tables.time.panels.totals import has_total
+from ..tables.time.panels.totals import FEW_SERIES, has_total
 from ..tables.time.settings import PanelSettings
 from ..tables.time.spans import span_name, span_of_rows
 from .answer import Call, Code
@@ -42,22 +42,28 @@ def proposed_settings(table: ReadyTable, value: Sequence[str] | None = None) -> 
     return found
 
 
-def followed(table: ReadyTable, names: Sequence[Any]) -> Any:
+def followed(table: ReadyTable, names: Sequence[Any], panel: Panel | None = None) -> Any:
     """Which of several unlike numbers an answer over time is about."""
     if table.roles.outcome in names:
         return table.roles.outcome
     columns = tuple(name for name in names if name in table.frame)
     if plain := table.run("Looking for an amount", plain_amount, table.prepared, columns):
         return plain
-    return required_outcome(table, columns) if table.roles.outcome is None and columns else names[0]
+    if table.roles.outcome is not None or not columns:
+        return names[0]
+    return required_outcome(table, columns, alike=panel is not None and has_total(panel))
 
 
 def shows_total(table: ReadyTable, panel: Panel) -> bool:
-    """Columns that may only look alike are not added up if the user cares about one of them."""
-    in_doubt = panel.quantity is None and not all(measure.settled for measure in panel.measures)
-    return table.run("Comparing the series", has_total, panel) and not (
-        in_doubt and table.roles.outcome in panel.frame
+    """Columns that may only look alike are not added up if they are few, or the user cares about one."""
+    columns = panel.frame.columns
+    in_doubt = (
+        panel.quantity is None
+        and columns[0] in table.frame
+        and not all(each.settled for each in panel.measures)
     )
+    apart = in_doubt and (table.roles.outcome in columns or len(columns) <= FEW_SERIES)
+    return not apart and table.run("Comparing the series", has_total, panel)
 
 
 def settle_series(table: ReadyTable, ready: ReadyPanel, labels: Sequence[Hashable]) -> None:

@@ -96,7 +96,9 @@ def ratio_form(target: np.ndarray, above: np.ndarray, below: np.ndarray) -> tupl
 def ratios(target: np.ndarray, values: np.ndarray) -> Iterator[tuple[int, int]]:
     """Each pair of columns, above and below, whose ratio gives the target in one of those forms."""
     known = target[np.isfinite(target)]
-    if len(known) < _FEWEST_RATIOS or (own := rounding_error(known)) > known.std():
+    if len(known) < _FEWEST_RATIOS or (own := rounding_error(known)) > min(
+        known.std(), np.quantile(np.abs(known), 0.75)
+    ):
         return
     slack = np.array([rounding_error(column) for column in values.T])
     for below, divisor in enumerate(values.T):

@@ -16,7 +16,7 @@ from ..stats.outliers import is_missing_code
 from ..words import number, quoted
 from .clues.counts import count_of
 from .clues.measures import measure_of, previous_rows, running_sum_of
-from .measures import Measure, OncePer, Quantity, Ratio
+from .measures import Measured, OncePer, Quantity, Ratio
 from .schema import Table, code_note, fact
 from .tidy import require_columns
 from .time.settings import Combine
@@ -63,7 +63,7 @@ def addends(table: Table, name: str, combine: Combine | None = None) -> Addends:
     counts = None
     if count := count_of(table, name).column:
         counts = np.nan_to_num(table.numbers(count))
-        values = per_case(values, counts, measure) * counts
+        values = per_case(values, counts, found) * counts
         notes += (count_note(table, count),)
     if combine == "mean" or (measure == "average" and not combine):
         return Addends(replace(quantity, over_time="mean"), values, counts, notes)
@@ -75,11 +75,16 @@ def addends(table: Table, name: str, combine: Combine | None = None) -> Addends:
     )
 
 
-def per_case(values: np.ndarray, counts: np.ndarray, measure: Measure) -> np.ndarray:
-    """An amount that grows with its row's count is that of all its cases together."""
-    ranks = pd.DataFrame({"value": values, "count": counts})[np.isfinite(values) & (counts > 0)].rank()
-    grows = measure in ("amount", "level") and ranks.corr().iloc[0, 1] > 0.5
-    return ratio(values, counts) if grows else values
+def per_case(values: np.ndarray, counts: np.ndarray, found: Measured) -> np.ndarray:
+    """An amount that is steadier when divided by its row's count is that of all its cases together."""
+    each = ratio(values, counts)
+    both = pd.DataFrame({"row": values, "case": each}).dropna()
+    spread = both.std() / both.abs().mean()
+    return (
+        each
+        if found in (Measured("amount"), Measured("level")) and spread["case"] < spread["row"]
+        else values
+    )
 
 
 def once_note(name: str, key: str) -> Note:

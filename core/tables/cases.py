@@ -95,7 +95,7 @@ def cases_of(
     )
     counts = np.nan_to_num(table.numbers(count))
     if outcome is not None and outcome in table.frame and table.schema[outcome].kind == "number":
-        values = per_case(table.numbers(outcome), counts, measure_of(table, outcome).measure)
+        values = per_case(table.numbers(outcome), counts, measure_of(table, outcome))
         if not np.array_equal(values, table.numbers(outcome), equal_nan=True):
             table = table.assign({outcome: values})
             notes += (Note(f"{quoted(outcome)} is taken per case.", "per_case", Weight.CONTEXT, [outcome]),)

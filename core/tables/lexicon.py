@@ -30,25 +30,27 @@ _WORDS = {
         descuento, publicidad, preço, prezzo, 単価, 価格, 値引, 割引, 広告, 价格, 单价, 广告, 가격, 단가,
         광고""",
     # Amounts, beside sales and profit.
-    "money": """amount, subtotal, cost, spend, spending, expense, expenditure, tax, taxes, refund, payment,
+    "money": """amount, subtotal, cost, spend, spending, expense, expenditure, taxes, refund, payment,
         *betrag, *kosten, *ausgaben, montant, coût, dépenses, importe, monto, gasto, coste, importo, bedrag,
         額, 費, 额, 金额, 금액, 비용""",
     # Of those, the ones that never name an occasion, as "Payment date" does.
     "sum of money": "amount, total, balance, importe, monto, saldo, betrag, summe, montant",
-    "quantity": """units, quantity, qty, volume, *menge, *stückzahl, quantité, cantidad, quantidade,
+    "quantity": """units, quantity, qty, *menge, *stückzahl, quantité, cantidad, quantidade,
         quantità, 数量, 個数, 수량""",
     "events": """orders, visits, visitors, sessions, clicks, impressions, pageviews, conversions, signups,
         sign ups, leads, downloads, installs, calls, tickets, bookings, rentals, trips, rides, passengers,
         transactions, shipments, arrivals, admissions, births, deaths, accidents, fatalities, defects,
-        complaints, klicks, impressionen, production, consumption, rainfall, precipitation, kwh, mwh,
+        complaints, klicks, impressionen, kwh, mwh,
         besucher, besuche, bestellungen, verbrauch, commandes, visites, visiteurs, pedidos, visitas,
         来客数, 客数, 注文数, 访问量""",
-    "count": "count, n, freq, frequency, anzahl, häufigkeit, effectif, frecuencia, 件数, 人数, 度数",
+    "count": "count, freq, frequency, anzahl, häufigkeit, effectif, frecuencia, 件数, 人数, 度数",
     "total": "total, sum, gesamt, *summe, totale, totaal, 合計, 総, 总, 合计, 합계",
     # What stands at a height on a given day.
     "level": """headcount, employees, staff, fte, subscribers, followers, population, inventory, on hand,
         in stock, stock level, balance, backlog, outstanding, mrr, arr, *bestand, mitarbeiter, einwohner,
         saldo, solde, existencias, 在庫, 残高, 人口, 従業員数, 库存, 余额, 재고, 잔액""",
+    # What may add up or not, whatever word stands before it: "Profit margin", "Sales tax", "Order size".
+    "unclear": "margin, discount, tax, size, time, level, class, band, marge, rabatt, remise, descuento",
     "new": "new, added, lost, neue, nouveaux, nuevos, 新規",
     "change": "change, difference, diff, delta, veränderung, 増減",
     # What never adds up.
@@ -57,9 +59,10 @@ _WORDS = {
     "reading": """pressure, humidity, speed, score, rating, satisfaction, age, expectancy, occupancy,
         utilisation, utilization, nps, latitude, longitude, *druck, auslastung, alter, 気温, 湿度, 年齢,
         点数""",
-    "rate": """rate, ratio, share, percent, percentage, pct, proportion, per, index, growth, rank, log, ln,
-        unit cost, ctr, cpc, cpm, cpa, roas, roi, aov, min, max, minimum, maximum, median, *quote, *anteil,
-        *prozent, pro, je, taux, tasa, taxa, por, par, 率, 比, 指数, 율""",
+    "rate": """rate, ratio, share, percent, percentage, pct, proportion, index, growth, rank, log, ln,
+        unit cost, ctr, cpc, cpm, cpa, roas, roi, aov, max, minimum, maximum, median, *quote, *anteil,
+        *prozent, taux, tasa, taxa, 率, 比, 指数, 율""",
+    "per": "per, pro, je, por, par",
     "mean": "average, avg, mean, mittelwert, durchschnitt, moyenne, promedio, 平均, 평균",
     "running": """cumulative, cumulated, cum, running, to date, ytd, mtd, kumuliert, kumulierter, cumulé,
         cumul, acumulado, 累計, 累積, 累计, 누적""",
@@ -74,13 +77,15 @@ _WORDS = {
     "code": """id, uid, uuid, code, sku, ean, isbn, phone, *nummer, 番号, コード""",
     "postcode": "zip, zipcode, zip code, postcode, postal code, plz, postleitzahl, code postal, 郵便番号",
     "name": "name, surname, email, e mail, *name, nom, nombre, nome, 氏名, 名前, 姓名, 이름",
-    "counter": "index, idx, row, rowname, rowid, obs, observation, record, case, serial, key, unnamed",
+    "counter": (
+        "index, idx, row, rowname, rownames, rowid, obs, observation, record, case, serial, key, unnamed"
+    ),
     "number": "no, nr, num, number",
     "person": """subject, participant, patient, respondent, customer, client, user, person, employee,
         student, member, kunde, kunden, proband, cliente, 顧客, 被験者""",
     "order": """order, invoice, receipt, basket, *auftrag, bestellung, bestellnummer, rechnung, commande,
         facture, pedido, factura, 注文, 伝票, 订单, 주문""",
-    "place": """shop, store, branch, site, machine, station, sensor, school, filiale, magasin, tienda, loja,
+    "place": """shop, store, branch, site, machine, station, sensor, filiale, magasin, tienda, loja,
         店舗, 门店, 매장""",
     "region": "region, country, market, channel, segment, land, gebiet, pays, país, 地域, 地区",
     "product": """category, product, item, dept, department, series, kategorie, warengruppe, produkt,
@@ -125,8 +130,9 @@ _WORDS = {
         suma, summa, overall, all, 合計, 総計, 小計, 集計""",
     "footnote": """source, sources, note, notes, quelle, generated, exported, printed, page, end of, 出典,
     注, 資料""",
-    "cover": """table of contents, content, index, toc, note, about, readme, read me, cover, metadata,
-        meta data, dictionary, data dictionary, inhalt, inhaltsverzeichnis, sommaire, índice, 目次""",
+    "cover": """table of contents, contents, content, index, toc, note, notes, about, readme, read me,
+        cover, metadata, meta data, dictionary, data dictionary, inhalt, inhaltsverzeichnis, sommaire,
+        índice, 目次""",
     # Words that leave the meaning of a name as it is.
     "qualifier": """is, of, in, at, the, max, min, maximum, minimum, mean, avg, average, high, low,
         daily, outside, outdoor, ambient, air, relative, public, school, bank, flag, speed, c, f, mm,
@@ -159,12 +165,16 @@ def words_for(*senses: str) -> list[str]:
 
 
 @cache
-def pattern(*senses: str) -> re.Pattern[str]:
+def pattern(*senses: str, plurals: bool = True) -> re.Pattern[str]:
     """Finds any of their words, or a plural in s, among a name's `name_words`."""
 
     def spelt(word: str) -> str:
         start, stem = r"\w*" if word[0] == "*" else "", plain(word)
-        return start + stem if stem[0] >= _UNSPACED else rf"\b{start}{stem}{'s?' if len(stem) > 2 else ''}\b"
+        return (
+            start + stem
+            if stem[0] >= _UNSPACED
+            else rf"\b{start}{stem}{'s?' if plurals and len(stem) > 3 and not start else ''}\b"
+        )
 
     return re.compile(f"(?:{'|'.join(map(spelt, words_for(*senses)))})")
 
@@ -179,8 +189,8 @@ def mentions(name: object, *senses: str) -> bool:
 
 
 def is_called(name: object, *senses: str) -> bool:
-    """Whether the name is just one of these words."""
-    return bool(pattern(*senses).fullmatch(bare_words(name)))
+    """Whether the name is just one of these words. A "Week" is a time, and "Weeks" are a length."""
+    return bool(pattern(*senses, plurals=False).fullmatch(bare_words(name)))
 
 
 def ends_with(name: object, *senses: str) -> bool:

@@ -11,11 +11,12 @@ from core.tables.clues.outcome import named_better, possible_outcomes
 from core.tables.role_proposal import roles_about
 from core.tables.roles import Roles
 from core.tables.schema import Table
+from core.tables.tidy import as_names
 from core.words import quoted
 from pages.widgets import jobs, show, state
 
 _MOST_NAMED = 8
-_BETTER = {"higher": "Yes", "lower": "No"}
+_BETTER = {"higher": "Better", "lower": "Worse"}
 _COLOURS = {"outcome": "blue", "levers": "green", "consequences": "orange"}
 
 
@@ -33,7 +34,7 @@ def by_role(frame: pd.DataFrame, roles: Roles) -> None:
 
 def outcome_question(project: Project, table: Table, roles: Roles) -> None:
     """The one thing that is asked of every upload. Only a sure outcome is preselected."""
-    names = jobs.run("Listing the outcomes", possible_outcomes, table, roles.without([roles.outcome]))
+    names = jobs.run("Listing the outcomes", possible_outcomes, table, roles.without(as_names(roles.outcome)))
     if not names:
         return
     keys = state.key("outcome"), state.key("better")
@@ -53,12 +54,12 @@ def outcome_question(project: Project, table: Table, roles: Roles) -> None:
             on_change=store,
             placeholder="Choose a column",
             help="Every page starts from it. Find causes does not need it.",
-            width=260,
+            width=220,
         )
         if roles.outcome is None:
             return
         variable = table.schema[roles.outcome]
-        more = f"Is {quoted(variable.levels[1])} better?" if variable.kind == "yes_no" else "Is more better?"
+        more = f"More {quoted(variable.levels[1])} is" if variable.kind == "yes_no" else "More of it is"
         st.segmented_control(
             show.plain(more),
             _BETTER,

@@ -12,7 +12,7 @@ def test_an_upload_gives_a_curve_and_predictions_for_another(page, url, tmp_path
         known, index=False
     )
     new.write_text("plant,dose\nfern,10\nmoss,4\n")
-    go(upload(visit(page, url), known), "Fit a curve")
+    go(upload(visit(page, url), known), "Fit a curve").get_by_role("button", name="growth").click()
     expect(page.get_by_text("“growth” rises from")).to_be_visible()
     expect(page.locator(".js-plotly-plot").first).to_contain_text("Extrapolation")
 

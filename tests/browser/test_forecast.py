@@ -8,6 +8,7 @@ from .driver import go, upload, visit
 def test_upload_forecast_download_and_check(page, url, tmp_path):
     monthly().rename_axis("month").to_csv(tmp_path / "sales.csv")
     go(upload(visit(page, url), tmp_path / "sales.csv"), "Forecast")
+    page.get_by_role("button", name="Their total, added up").click()
     expect(page.get_by_text("Over the next 12 months, the total of the 4 series")).to_be_visible()
     expect(page.locator(".js-plotly-plot").first).to_contain_text("80% band")
 

@@ -51,8 +51,8 @@ def open_project(page, path):
 
 
 def test_a_saved_project_gives_a_colleague_the_same_numbers(browser, page, url, table, tmp_path):
-    upload(visit(page, url), table)
-    pick(go(page, "Forecast"), "Method", "Autoregression")
+    go(upload(visit(page, url), table), "Fit a curve").get_by_role("button", name="secret").click()
+    pick(go(settle(page), "Forecast"), "Method", "Autoregression")
     answers = [pinned(go(page, title)) for title in PAGES]
     page.context.grant_permissions(["clipboard-read"])
     page.get_by_role("button", name="Copy the answer").click()

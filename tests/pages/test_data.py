@@ -108,7 +108,7 @@ def test_roles_are_confirmed_changed_and_kept_for_the_next_file():
         "sales", "date", ["shop"], better="higher"
     )
     app.toggle(key="data-roles").set_value(True).run()
-    changed = Roles("sales", "date", background=["shop"])
+    changed = Roles("sales", "date", background=["shop"], better="higher")
     assert project(choose(app, "Background", ["shop"])).choices.roles == changed
     assert "holds neither dates nor step numbers" in words(choose(app, "Time", ["shop"]))
     paste(press(app, "Undo"), "date,shop,sales\n2024-03-01,A,6\n2024-03-01,B,60\n")

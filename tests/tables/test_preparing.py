@@ -105,7 +105,7 @@ def test_profile_and_correlations():
     columns = profile(as_table(frame))
     assert columns[1].histogram == (2, 0, 1) and columns[3].histogram == (3, 1)
     shown = profile_table(columns, [""] * len(columns))
-    assert list(shown["Kind"]) == ["Number", "Number", "Number", "Category", "Number"]
+    assert list(shown["Kind"]) == ["Number", "Number", "Number", "Yes or no", "Number"]
     assert list(shown["Values"]) == ["1 to 4", "0 to 10", "−20 to 5", "a, b", "always 7"]
     assert list(shown["Blanks"]) == [0, 1, 0, 0, 0]
     found = correlations(as_table(frame))

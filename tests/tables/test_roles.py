@@ -176,7 +176,7 @@ def test_a_close_cause_stays_a_lever():
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({"x": np.arange(1, 61), "y": 2 * np.arange(1, 61) + rng.normal(0, 1, 60)})
     assert propose_roles(frame) == Roles("y") and not propose_roles(frame).notes
-    wider = propose_roles(frame.assign(z=rng.random(60)), "y")
+    wider = propose_roles(frame.assign(x=frame.x / 7, z=rng.random(60)).sample(frac=1, random_state=0), "y")
     assert wider == Roles("y") and warned(wider) == {"x"}
 
 

@@ -132,7 +132,7 @@ def test_totals_leave_out_a_period_that_is_only_partly_covered():
     assert panel.frame["y"].to_dict() == days["y"].resample("MS").sum().iloc[1:-1].to_dict()
     assert sum("only part" in note for note in panel.notes) == 2
     means = build_panel(as_table(days), PanelSettings(value=("y",), combine="mean", period="month"))
-    assert means.frame["y"].to_dict() == days["y"].resample("MS").mean().to_dict()
+    assert means.frame["y"].to_dict() == days["y"].resample("MS").mean().iloc[1:-1].to_dict()
 
 
 def test_totals_with_missing_days_say_so():

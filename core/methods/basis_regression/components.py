@@ -176,7 +176,7 @@ def _seasons(position: int, values: np.ndarray, y: np.ndarray, epoch: float) -> 
     by_y, by_others = (calendar_followed(terms, each, everyone)[0] for each in (y[:, None], others))
     shared = by_y.keys() & by_others
     seen = np.unique(days + epoch)
-    sparse = any(cycle == YEAR for cycle, _ in shared) and np.median(np.diff(seen)) > 1
+    sparse = any(isinstance(key, tuple) and key[0] == YEAR for key in shared) and np.median(np.diff(seen)) > 1
     effects = []
     for cycle, bases in seasons(seen).items():
         anchors = seen if sparse and cycle == YEAR else None

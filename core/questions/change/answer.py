@@ -120,7 +120,7 @@ def usual_value(table: ReadyTable, layout: PanelSettings) -> tuple[str, ...]:
     if outcome is None and len(layout.value) != 1 and not layout.across:
         ready = ready_panel(table, layout)
         names = layout.value or value_columns(table.frame, layout.columns_used)
-        return () if shows_total(table, ready.panel) else (followed(table, names),)
+        return () if shows_total(table, ready.panel) else (followed(table, names, ready.panel),)
     if outcome is None or kind not in ("number", "yes_no"):
         return ()
     if table.project.choices.panel is None and kind == "yes_no":

@@ -50,7 +50,7 @@ def chosen_spans(panel: Panel, settings: ChangeSettings) -> tuple[Span, Span, li
         raise InputError("Only the earlier span is given. Give the later one too.")
     # Daily figures are too noisy to open on, and a month is what most people report.
     daily = 0 < period_days(panel.calendar) <= 1
-    usual: list[Length | None] = ["month", "week", "day", None] if daily else [None]
+    usual: list[Length | None] = ["month", "week", "day", None, "year"] if daily else [None]
     for length in [settings.period] if settings.period else usual:
         latest, notes = _latest_whole(panel, length)
         if latest and (before := _like(latest, panel, settings.against, length == "year_to_date")):
@@ -115,7 +115,7 @@ def _latest_whole(panel: Panel, length: Length | None) -> tuple[Span | None, lis
     for _ in range(_MOST_STEPS_BACK):
         month = _ending(panel, spans[-1].positions(panel)[-1], "month") if length == "year_to_date" else None
         spans.append(_ending(panel, (month or spans[-1]).positions(panel)[0] - 1, length))
-    whole = [span for span in spans if is_whole_span(span, panel)]
+    whole = [span for span in spans if is_whole_span(span, panel) and _has_rows(span, panel)]
     if not whole:
         return None, []
     span = next((span for span in whole if not _late(span, panel).any()), whole[0])
@@ -149,7 +149,12 @@ def _like(after: Span, panel: Panel, against: Against | None, yearly: bool = Fal
     if not yearly and against != "year":
         options.append(_just_before(after, panel))
     fitting = (span for span in options if span.last < after.first and is_whole_span(span, panel))
-    return next((span for span in fitting if not np.isnan(panel.recorded[span.rows(panel)]).all()), None)
+    return next((span for span in fitting if _has_rows(span, panel)), None)
+
+
+def _has_rows(span: Span, panel: Panel) -> bool:
+    rows = span.rows(panel)
+    return bool((~np.isnan(panel.recorded[rows]) & (panel.states[rows] != Cell.ZERO)).any())
 
 
 def _months_in(span: Span, panel: Panel) -> pd.PeriodIndex | None:

@@ -158,7 +158,7 @@ def shown_series(table: ReadyTable, panel: Panel) -> Hashable | None:
         .to_numpy()
     )
     largest_first = [panel.frame.columns[place] for place in np.argsort(-sizes, kind="stable")]
-    return followed(table, largest_first)
+    return followed(table, largest_first, panel)
 
 
 def view_of(panel: Panel, series: Hashable | None) -> ForecastView:

@@ -28,7 +28,17 @@ from .regressors.plan import Plan, read_plan
 from .regressors.table_drivers import panel_rows, to_drivers
 from .result import Forecast
 from .scenarios import Scenario, scenario
-from .settings import AUTO, COMMON, MAX_DRIVERS, Change, ForecastSettings, Planned, PlanSettings, as_moment
+from .settings import (
+    AUTO,
+    COMMON,
+    MAX_DRIVERS,
+    Change,
+    ForecastSettings,
+    ForecastView,
+    Planned,
+    PlanSettings,
+    as_moment,
+)
 
 _MOST_COLUMNS = 200
 """A wider table holds series."""
@@ -55,8 +65,14 @@ def plan_settings(table: ReadyTable, ready: ReadyPanel) -> PlanSettings:
     layout = ready.settings
     outcomes = layout.value
     # In a wide table of like series, one that ends early is only late, or closed.
-    if not outcomes and not layout.across and not shows_total(table, ready.panel):
-        outcomes = (followed(table, value_columns(table.frame, layout.columns_used)),)
+    chosen = (table.project.choices.forecast_view or ForecastView()).series is not None
+    if (
+        not outcomes
+        and not layout.across
+        and not shows_total(table, ready.panel)
+        and (table.roles.outcome or not chosen)
+    ):
+        outcomes = (followed(table, value_columns(table.frame, layout.columns_used), ready.panel),)
     found = table.run("Looking for plans", filled_ahead, table.prepared, layout, table.roles, outcomes)
     return replace(settings, drivers=found)
 

@@ -7,6 +7,8 @@ import plotly.graph_objects as go
 from ...charts import BLUE, MAX_POINTS, SKY, canvas, dots, faded, line, literal, row_axis, ticks
 from ...errors import InputError
 from ...stats.arrays import some_rows
+from ...tables.adding import addends
+from ...tables.cases import cases_of
 from ...tables.profile import MOST_CORRELATED, Correlations
 from ...tables.roles import Roles
 from ...tables.schema import Table
@@ -19,6 +21,7 @@ def glance_figure(table: Table, roles: Roles, height: int) -> go.Figure | None:
     y, time = roles.outcome, roles.time_columns
     if y is None or table.schema[y].kind != "number":
         return None
+    table = cases_of(table, None, y).table
     frame = table.screened([y])[0].frame
     try:
         across = row_times(frame, time)[0] if time else _closest(table, y, roles.inputs(frame))
@@ -29,7 +32,15 @@ def glance_figure(table: Table, roles: Roles, height: int) -> go.Figure | None:
     rows = pd.Series(frame[y].array, across)[across.notna()].dropna()
     title = y
     if time and not rows.index.is_unique:
-        rows, title = rows.groupby(level=0).mean(), f"Average {y}"
+        parts, known = addends(table, y, "mean"), frame[y].notna().to_numpy()
+        sums = pd.DataFrame(
+            {"amount": parts.amounts, "weight": 1.0 if parts.weights is None else parts.weights}, across
+        )
+        sums = sums[known].dropna().groupby(level=0).sum()
+        rows, title = (
+            sums["amount"] / sums["weight"],
+            f"{'Overall' if parts.quantity.derived else 'Average'} {y}",
+        )
     rows = rows.iloc[some_rows(len(rows), MAX_POINTS)].sort_index()
     marks = line(rows.index, rows, width=1.5) if time else dots(rows.index, rows, "", faded(BLUE, 0.6), 6)
     return canvas(across.name, title, height=height, traces=[marks | {"hoverinfo": "x+y"}], margin={"t": 10})

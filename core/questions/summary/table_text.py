@@ -66,7 +66,11 @@ def measure_list(table: Table) -> list[str]:
     """How each column adds up, in words."""
 
     def words(name: str) -> str:
-        if table.schema[name].kind != "number" or is_identifier(table.frame[name]):
+        if (
+            table.schema[name].kind != "number"
+            or name in table.stated.columns_used
+            or is_identifier(table.frame[name])
+        ):
             return ""
         found = measure_of(table, name)
         if label := unit_column(table, name):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..lexicon import is_called, mentions
+from ..lexicon import is_called, mentions, name_words
 from ..limits import COINCIDENCES
 from ..schema import Table, fact
 from ..tidy import is_identifier
@@ -31,7 +31,7 @@ def count_of(table: Table, outcome: str | None = None) -> Counted:
         return Counted()
     taken = (outcome, *roles.time_columns, *roles.groups, *roles.measures)
     whole = [name for name in frame if name not in taken and _may_count(table, name)]
-    called = [name for name in whole if is_called(name, "count")]
+    called = [name for name in whole if is_called(name, "count") or name_words(name) == "n"]
     for name in called or whole:
         rest = frame.columns.drop(name)
         keys = [each for each in rest if each in roles.time_columns or _classifies(table, each)]

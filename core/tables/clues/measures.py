@@ -1,6 +1,7 @@
 """Which measure a column has: as stated, as its values or its name settle it, or open."""
 
 import re
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,9 @@ _MOST_RATIO_COLUMNS = 25
 _MOST_KEYS = 12
 _FEWEST_REPEATED_KEYS = 5
 _STEADY_STEPS = 24
+_MOSTLY = 0.85
+_MOST_GROWTH = 5
+"""Rises that grow faster than this, from the first half to the second, may be those of a price index."""
 _FROM_THE_START = 0.15
 """A running total's first value is at most this share of its last, if the table has seen it begin."""
 
@@ -70,19 +74,33 @@ def named_measure(variable: Variable) -> Plain | None:
         return "running"
     # Sales per day add up over the days.
     words = re.sub(
-        rf"(?:per|pro|par|por) {pattern('year', 'quarter', 'month', 'week', 'day').pattern}",
+        rf"{pattern('per').pattern} {pattern('year', 'quarter', 'month', 'week', 'day').pattern}",
         "",
         name_words(name),
     )
-    if unit in ("%", "‰", FRACTION) or "°" in unit or "/" in unit or mentions(words, "rate", "mean"):
+    if (
+        unit in ("%", "‰", FRACTION)
+        or "°" in unit
+        or "/" in unit
+        or mentions(words, "rate", "mean")
+        or re.search(rf"{pattern('per').pattern} \w", words)
+    ):
         return "average"
-    head = head_sense(name, "level", *AMOUNTS, *_AVERAGES)
+    head = head_sense(name, "level", "unclear", *AMOUNTS, *_AVERAGES)
+    if head == "unclear" or is_called(words.partition(" ")[0], "date", "year", "month", "day"):
+        return None
     if mentions(name, "level") and head not in _AVERAGES:
         flow = mentions(name, "new", "change")
         return "amount" if flow else "level" if head in ("level", "count", "quantity") else None
     if head in _AVERAGES:
         # "Total price" is an amount, and "Total score" is not.
         return ("amount" if head == "price" else None) if mentions(name, "total") else "average"
+    if (
+        head == "money"
+        and not (ends_with(name, "money", "total") or mentions(name, "sum of money"))
+        and not re.search(" (?:of|in|for) ", words)
+    ):
+        return None  # A further word often makes it a cost per something.
     return "amount" if head or is_called(name, "total") else None
 
 
@@ -201,27 +219,24 @@ def once_per(table: Table, name: str) -> str | None:
 @fact
 def running_sum_of(table: Table, name: str) -> str | None:
     """The column that this one adds up from row to row, as a balance does its amounts."""
-    numbers = _numbers(table)
-    if name not in numbers:
+    numbers, said = _numbers(table), named_measure(table.schema[name])
+    # From period to period, any level is the running sum of its own changes.
+    listed = name in numbers and (said == "running" or is_list(table))
+    sources = [
+        each for each in numbers if each != name and (listed or named_measure(table.schema[each]) == "amount")
+    ]
+    if name not in numbers or not sources or (said == "level" and not listed):
         return None
     frame = table.frame.head(2000)
-    others = frame[numbers.columns.drop(name)].astype(float)
-    column = frame[name].astype(float)
+    column, others = frame[name].astype(float), frame[sources].astype(float)
     slack = 3 * rounding_error(column.to_numpy()) * (not is_whole(column)) + 1e-9
     labels = [each for each in frame.columns[:MOST_COLUMNS] if frame[each].dtype.kind == "O"][:_MOST_KEYS]
-    for keys in (np.zeros(len(frame)), *(frame[each] for each in labels)):
-        for rise in (column.groupby(keys).diff(step) for step in (1, -1)):
-            telling = rise.notna() & (rise != 0)
-            if telling.sum() >= max(10, len(frame) / 4):
-                agreeing = (others[telling].sub(rise[telling], axis="index").abs() <= slack).mean()
-                # A column of changes is worked out from a level just as often.
-                found = [each for each in others if agreeing[each] >= 0.85 and not mentions(each, "change")]
-                if (
-                    found
-                    and (named_measure(table.schema[name]) != "level" or is_list(table))
-                    and named_measure(table.schema[found[0]]) in ("amount", None)
-                ):
-                    return found[0] if (others[found[0]] >= 0).mean() > 0.9 or is_list(table) else None
+    for keys, step in product((np.zeros(len(frame)), *(frame[each] for each in labels)), (1, -1)):
+        rise = column.groupby(keys).diff(step)
+        telling = rise.notna() & (rise != 0)
+        agreeing = (others[telling].sub(rise[telling], axis="index").abs() <= slack).mean()
+        if telling.sum() >= max(10, len(frame) / 4) and agreeing.max() >= _MOSTLY:
+            return None if mentions(agreeing.idxmax(), "change") else agreeing.idxmax()
     return None
 
 
@@ -247,7 +262,7 @@ def holders(table: Table) -> np.ndarray:
 
 def _of_a_counter(table: Table, name: str, said: Plain | None) -> Measured | None:
     """A population that only grows looks like a running total, unless the table has seen that begin."""
-    if not structure_of(table).time:
+    if not structure_of(table).time or ends_with(name, "number"):
         return None
     values, before = table.numbers(name), previous_rows(table)
     steps = values - values_at(values, before)
@@ -258,6 +273,8 @@ def _of_a_counter(table: Table, name: str, said: Plain | None) -> Measured | Non
         return None
     ends = pd.Series(values).groupby(holders(table)).agg(["min", "max"]).sum()
     long = np.isfinite(steps).sum() >= _STEADY_STEPS
-    if 0 <= ends["min"] <= _FROM_THE_START * ends["max"] and (long or said is None):
+    early, late = (part.mean() for part in np.array_split(steps[order][np.isfinite(steps[order])], 2))
+    steady = late <= _MOST_GROWTH * early
+    if 0 <= ends["min"] <= _FROM_THE_START * ends["max"] and steady and (long or said is None):
         return Measured("running")
     return Measured("level", ("amount", "level", "average", "running")) if long or said is None else None

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ..lexicon import ends_with, head_sense, is_called, means, mentions, name_words
 from ..roles import Better, Roles
 from ..schema import Table
+from ..time.structure import find_time, is_whole
 from ..variables import Variable
 from .measures import named_measure
 from .units import unit_column
@@ -12,6 +13,7 @@ from .units import unit_column
 _NAMED = ("outcome", "loss", "gain", "sales")
 _RIVALS = ("profit", "result")
 _MOST_LEVELS = 12
+_FEW = 10
 
 
 def possible_outcomes(table: Table, roles: Roles) -> list[str]:
@@ -47,13 +49,34 @@ def sure_outcome(table: Table, names: Sequence[str]) -> str | None:
     measured = [
         name for name in names if table.schema[name].kind != "category" and not table.schema[name].either_way
     ]
-    if len(measured) == 1 and (len(names) == 1 or table.schema[measured[0]].kind == "number"):
+    if len(measured) == 1 and _is_a_quantity(table, measured[0]):
         return measured[0]
     # A table of who left is about that, even if it has their sales too.
     events = [name for name in measured if _is_event(table.schema[name])]
     found = events or [name for name in measured if _is_named(table, name)]
     rivals = [] if events else [name for name in measured if mentions(name, *_NAMED, *_RIVALS)]
-    return found[0] if len({*found, *rivals}) == 1 and found else None
+    if not found or len({*found, *rivals}) > 1:
+        return None
+    return found[0] if events or _stands_out(table, found[0], measured) else None
+
+
+def _stands_out(table: Table, name: str, measured: Sequence[str]) -> bool:
+    """Amid numbers whose names say nothing, the sales are as often one of many things that were recorded."""
+    in_order = [each for each in table.frame if each in measured]
+    plain = [each for each in in_order if mentions(each, "lever") or named_measure(table.schema[each])]
+    at_an_end = name in (in_order[0], in_order[-1])
+    return len(measured) <= _FEW and (at_an_end or 2 * len(plain) > len(measured))
+
+
+def _is_a_quantity(table: Table, name: str) -> bool:
+    """The one column of whole numbers in a list of names may be a code."""
+    column, variable = table.frame[name], table.schema[name]
+    dated = any(table.schema[each].kind == "date" for each in table.frame) or bool(
+        find_time(table.frame.drop(columns=name))
+    )
+    return variable.kind == "number" and (
+        dated or not is_whole(column) or named_measure(variable) is not None
+    )
 
 
 def _is_event(variable: Variable) -> bool:
@@ -61,9 +84,9 @@ def _is_event(variable: Variable) -> bool:
 
 
 def _is_named(table: Table, name: str) -> bool:
-    if is_called(name, "outcome"):  # Between an x and a z, a y is a position.
-        return name in table.frame.columns[[0, -1]] or len(str(name)) > 1
-    return ends_with(name, *_NAMED) and head_sense(name, *_NAMED, "rate", "mean") in _NAMED
+    if is_called(name, "outcome"):  # Beside an x and much else, a y may be a position.
+        return len(str(name)) > 1 or table.frame.shape[1] == 2 or "x" not in map(name_words, table.frame)
+    return ends_with(name, "loss", "gain", "sales") and head_sense(name, *_NAMED, "rate", "mean") in _NAMED
 
 
 def named_better(outcome: str | None) -> Better | None:

@@ -16,6 +16,7 @@ from ..time.structure import is_list, structure_of
 
 _BEYOND_CHANCE = 1e-4
 _PASTED_ROWS = 5
+_MOST_COPIES = 3
 _SAMPLED_ROWS = 20_000
 
 
@@ -36,10 +37,10 @@ def repeated_rows(table: Table) -> RepeatedRows:
     rows = np.flatnonzero(repeated & table.frame.notna().any(axis="columns")) if repeated.any() else first[:0]
     if not len(rows) or table.stated.repeats:
         return RepeatedRows(rows, table.stated.repeats or "real")
-    rest = table.rows(~repeated)
-    if _has_a_key(rest):
+    # A paste doubles some rows. Where they come by the dozen, the key is only a class of many cases.
+    if np.bincount(first).max() <= _MOST_COPIES and _has_a_key(table.rows(~repeated)):
         return RepeatedRows(rows, "copies")
-    chance = scipy.special.pdtrc(len(rows) - 1, 2 * _expected(rest) + 0.01)
+    chance = scipy.special.pdtrc(len(rows) - 1, 2 * _expected(table) + 0.01)
     return RepeatedRows(rows, None if chance < _BEYOND_CHANCE or _is_a_block(first, repeated) else "real")
 
 
@@ -76,10 +77,13 @@ def _expected(table: Table) -> float:
     frame, time = table.frame, list(structure_of(table).time)
     sample = frame.iloc[some_rows(len(frame), _SAMPLED_ROWS)]
     others = sample.columns.difference(time, sort=False)
+    if len(sample.drop_duplicates()) < len(sample) / (_MOST_COPIES + 1):  # Cases of a few kinds.
+        return len(frame)
     if time and len(others):
         return _pairs(frame, time) * (_pairs(sample, list(others)) + 1) / (len(sample) ** 2 / 2)
-    # Columns of separate cases go together in unknown ways, so only the most varied one is counted on.
-    return len(frame) ** 2 * min(_pairs(sample, [name]) + 1 for name in sample) / len(sample) ** 2
+    # Columns of separate cases go together in unknown ways. No more would agree in all than in just one.
+    partly = min(_pairs(sample, [name]) for name in sample) - _pairs(sample, list(sample))
+    return (partly + 1) * (len(frame) / len(sample)) ** 2
 
 
 def _pairs(frame: pd.DataFrame, columns: Sequence[str]) -> float:

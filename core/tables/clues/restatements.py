@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, permutations
 
 import numpy as np
 import pandas as pd
@@ -148,14 +148,27 @@ def _of_number(column: pd.Series, variable: Variable, target: np.ndarray) -> Ite
             yield "only names bands of", True
         share = _explained_by_levels(values, target)
     else:
-        slope, intercept = np.polyfit(target - target.mean(), values, 1)
-        misses = np.abs(values - intercept - slope * (target - target.mean()))
-        slack = 1.5 * (rounding_error(values) + abs(slope) * rounding_error(target))
-        if misses.max() <= min(slack, 0.05 * values.std()):
+        if _is_a_line(target, values) or any(
+            a.min() > 0 and _is_a_line(np.log(a), b, rounding_error(a) / a.min())
+            for a, b in permutations((target, values))
+        ):
             yield "only restates", True
-        share = _explained_by_line(*pd.DataFrame({0: values, 1: target}).rank().to_numpy().T)
+        ranks = pd.DataFrame({0: values, 1: target}).rank()
+        share = _explained_by_line(*ranks.to_numpy().T)
+        # Two things that both grow over the rows rank alike, though their steps have little in common.
+        in_order = ranks[1].is_monotonic_increasing or ranks[1].is_monotonic_decreasing
+        if not in_order and _explained_by_line(*ranks.diff()[1:].to_numpy().T) < _TWO_HEAPS:
+            return
     if share >= _ALL_BUT:
         yield _NEARLY, False
+
+
+def _is_a_line(x: np.ndarray, y: np.ndarray, error: float | None = None) -> bool:
+    """To their rounding, or with this `error` in x."""
+    slope, intercept = np.polyfit(x - x.mean(), y, 1)
+    misses = np.abs(y - intercept - slope * (x - x.mean()))
+    slack = 1.5 * (rounding_error(y) + abs(slope) * (rounding_error(x) if error is None else error))
+    return bool(misses.max() <= min(slack + 1e-6 * np.abs(y).max(), 0.05 * y.std()))
 
 
 def _explained_by_line(values: np.ndarray, target: np.ndarray) -> float:

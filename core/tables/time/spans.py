@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...errors import InputError
 from ...words import counted, quoted
-from .calendars import Months, period_days
+from .calendars import Months, Steps, period_days
 from .panels.panel import Panel
 from .timeline import when
 
@@ -53,6 +53,8 @@ def local(times: pd.Index) -> pd.Index:
 
 def span_of_rows(panel: Panel, first: int, last: int) -> Span:
     start, end = local(panel.stamps(np.array([first, last])))
+    if isinstance(panel.calendar, Steps) and panel.calendar.step % 1:  # Such steps are written rounded.
+        return Span(start - panel.calendar.step / 10, end + panel.calendar.step / 10)
     return Span(start.normalize(), _day_end(end)) if period_days(panel.calendar) >= 1 else Span(start, end)
 
 

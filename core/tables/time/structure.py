@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
-from ..lexicon import ends_with, is_called, means, mentions
+from ..lexicon import ends_with, is_called, means, mentions, name_words
 from ..limits import COINCIDENCES, MOST_REPEATS
 from ..roles import Roles
 from ..schema import Table, fact
-from ..tidy import is_identifier
+from ..tidy import is_identifier, is_named_code
 from ..variables import Variable
 from .calendar_inference import infer_calendar
 from .period_parts import fill_the_calendar, label_units, turn_with_the_years
@@ -217,13 +217,16 @@ def _counted_time(frame: pd.DataFrame, variables: Mapping[str, Variable]) -> Str
         steps = column.nunique()
         years = column.min() >= 1900 and column.max() <= 2100
         unbroken = steps >= 0.9 * (column.max() - column.min() + 1)
-        if not unbroken or steps < (5 if years else _FEWEST_STEPS) or (mentions(name, "scale") and not years):
+        timely = years or is_called(uncounted(name), "period", "year", "quarter", "month", "week", "day")
+        other = mentions(name, "scale", "person", "place") or is_named_code(name)
+        if not unbroken or steps < (5 if years else _FEWEST_STEPS) or (other and not timely):
             continue
         groups = _series(frame, (name,))
         if groups is None or not (_is_grid(frame, (name,), groups, _FULL) if groups else years):
             continue
         if frame.shape[1] > len(groups) + 1:
-            found.append((years, _persistence(frame, name, groups), steps, Structure((name,), groups)))
+            found.append((timely, _persistence(frame, name, groups), steps, Structure((name,), groups)))
+    found = [each for each in found if each[0] or each[1]]
     return max(found, key=lambda each: each[:3])[3] if found else None
 
 
@@ -249,7 +252,13 @@ def _repeated_units(frame: pd.DataFrame, variables: Mapping[str, Variable]) -> t
         many = len(units) >= _FEWEST_UNITS
         in_equal_blocks = np.ptp(sizes) == 0 and np.count_nonzero(np.diff(codes)) == len(units) - 1
         numbered = not coded or units.max() - units.min() + 1 == len(units)
-        if means(name, "person", "place") and (many or coded) and (numbered or sizes.min() > 2):
+        plural = name_words(name).endswith("s")  # "Persons" counts them.
+        if (
+            means(name, "person", "place")
+            and not plural
+            and (many or coded)
+            and (numbered or sizes.min() > 2)
+        ):
             return (name,)
         if many and numbered and in_equal_blocks and frame.shape[1] > 3:
             return (name,)

@@ -118,7 +118,9 @@ def _states(
         count = int(zero.sum())
     else:
         count = 0
-    return states, [zero_note(count, grid.calendar.unit, proposed=absent is None)] if count else []
+    return states, [
+        zero_note(count, grid.calendar.unit, proposed=absent is None, sure=rows.listed)
+    ] if count else []
 
 
 def _combined(grid: CombinedRows, measures: Sequence[Quantity], *, gathered: bool) -> list[Note]:

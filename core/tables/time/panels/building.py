@@ -143,7 +143,12 @@ def _with_overlaps(panel: Panel, values: np.ndarray) -> Panel:
     labels = [str(label) for label in panel.frame.columns]
     panel = replace(panel, overlaps=find_overlaps(values, labels, panel.keys))
     # What the table itself adds up does add up.
-    summed = {place for each in panel.overlaps if each.exact for place in (each.whole, *each.parts)}
+    summed = {
+        place
+        for each in panel.overlaps
+        if each.exact and not (values[:, list(each.parts)] < 0).any()
+        for place in (each.whole, *each.parts)
+    }
     measures = panel.measures
     if 2 * len(summed) > len(measures):
         measures = tuple(replace(each, settled=True) for each in measures)

@@ -96,14 +96,14 @@ def likely_zeros(states: np.ndarray) -> np.ndarray:
     return zero & (alive | ~never_absent)
 
 
-def zero_note(count: int, unit: str, *, proposed: bool) -> Note:
+def zero_note(count: int, unit: str, *, proposed: bool, sure: bool) -> Note:
     if not proposed:
         return Note(f"Took {counted(count, 'absent value')} to mean zero.", "zeros")
     text = (
         f"The table reads as a list of transactions, so each {unit} without a row counts as zero, "
         f"not as unknown ({count:,} in all)."
     )
-    return Note(text, "zeros", Weight.CONTEXT)
+    return Note(text, "zeros", Weight.DETAIL if sure else Weight.CONTEXT)
 
 
 def gap_notes(grid: CombinedRows) -> list[Note]:

@@ -8,7 +8,7 @@ from ...clues.measures import AMOUNTS
 from ...lexicon import name_words, pattern
 from .panel import Panel
 
-_FEW_SERIES = 8
+FEW_SERIES = 8
 _UNEQUAL = 100
 
 
@@ -23,7 +23,7 @@ def has_total(panel: Panel) -> bool:
     if len(panel.key_names) > 1:
         return False
     averages = sum(measure.averaged for measure in measures)
-    if len(measures) > _FEW_SERIES:
+    if len(measures) > FEW_SERIES:
         # Among many places, one may well be called Price Street.
         return 5 * averages < len(measures)
     sizes = panel.frame.loc[:, members].abs().mean().to_numpy()
