@@ -15,13 +15,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from core import InputError, answer, read_table
+from core import InputError, read_table
 from core.tables.cases import tidied
 from core.tables.clues.measures import measure_of
 from core.tables.role_proposal import settled_roles
 from core.tables.schema import as_table
 
 from .common import parser, print_table, real_tables
+from .replying import by_words, settled
 
 SEED, FIRST, COUNT = 0, 660, 120
 """The tables before the first were used to make the rules."""
@@ -44,16 +45,8 @@ def settled_facts(frame: pd.DataFrame) -> Iterator[tuple[str, str]]:
 
 def count_asks(frame: pd.DataFrame, replies: Mapping[str, str]) -> int:
     """Before What changed answers, if the table has a time, or else Drivers."""
-    question, roles, count = "change" if settled_roles(as_table(frame)).time else "drivers", None, 0
-    while asks := answer(frame, question, roles=roles).asks:
-        wanted = replies[asks[0].kind]
-        options = [
-            each
-            for each in asks[0].options
-            if each == wanted or (asks[0].kind != "outcome" and wanted in each)
-        ]
-        roles, count = asks[0].reply(options[0]), count + 1
-    return count
+    question = "change" if settled_roles(as_table(frame)).time else "drivers"
+    return len(settled(frame, question, by_words(replies))[1])
 
 
 def main() -> None:

@@ -60,6 +60,8 @@ class Pin:
     """All but `reading` and `report`, which are the project's."""
     title: str = ""
     comment: str = ""
+    advice: str | None = None
+    """The user's own words in place of the answer's advice. Empty text leaves it out."""
 
     def __post_init__(self) -> None:
         require_choice("question", self.question, ANALYSES)

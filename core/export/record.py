@@ -16,29 +16,10 @@ def title_of(project: Project) -> str:
 
 
 def advice(pinned: Sequence[PinnedAnswer]) -> list[tuple[int, str]]:
-    """What follows from the findings, each with its number. Nothing follows from one that is graded poor."""
-    sentences = []
-    for number, each in enumerate(pinned, 1):
-        if each.answer.asks:
-            sentences.append(
-                (number, "Open this project in Whycast and answer its question, before acting on it.")
-            )
-        elif each.answer.grade == "poor":
-            sentences.append((number, "Do not act on this finding yet: the table cannot settle it."))
-        elif each.answer.advice and not _followed_up(each, pinned):
-            sentences.append((number, each.answer.advice))
-    return sentences
-
-
-def _followed_up(finding: PinnedAnswer, pinned: Sequence[PinnedAnswer]) -> bool:
-    """Drivers advise estimating their strongest lever's effect, which the report may hold already."""
-    if finding.pin.question != "drivers":
-        return False
-    found = finding.answer.result
-    effects = (each.pin.choices.effect for each in pinned if each.pin.question == "effect")
-    return any(
-        each and (each.lever, each.outcome) == (found.strongest_lever, found.outcome) for each in effects
-    )
+    """What follows from the findings, each with its number: just what their pages show."""
+    waiting = "Open this project in Whycast and answer its question, before acting on it."
+    sentences = (each.advice or (waiting if each.answer.asks else "") for each in pinned)
+    return [(number, sentence) for number, sentence in enumerate(sentences, 1) if sentence]
 
 
 def data_notes(project: Project) -> list[str]:

@@ -12,7 +12,7 @@ from ..notes import Note, Weight, caveats_among, weighing
 from ..runtime.jobs import call, call_key
 from ..runtime.progress import Progress, silent
 from ..stats.checks import Grade
-from .grading import Finding, Verdict
+from .grading import Finding, Verdict, judge
 
 Result = TypeVar("Result")
 
@@ -80,12 +80,13 @@ class Answer(Generic[Result]):
     headline: str
     """One or two sentences, in the user's names and units."""
     chart: Chart | None
-    verdict: Verdict
     notes: Sequence[str] = ()
     """Their weights decide where they are shown."""
     checks: Sequence[Finding] = ()
-    advice: str = ""
-    """What follows from the answer for someone who must decide, as far as its grade allows."""
+    sound: str = ""
+    """The reason for the grade if every check passes. Empty stands for the first check's text."""
+    follows: str = ""
+    """What someone who must decide can take from it, unless it is graded poor."""
     result: Result
     """What the analysis returned, for a page's further views."""
     settings: Mapping[str, Any]
@@ -97,6 +98,18 @@ class Answer(Generic[Result]):
     """Builds `details`, which a page does not wait for."""
     asks: Sequence[Any] = ()
     """Each an `Ask`. While there is one, the headline says only what is true whatever the reply."""
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return (
+            Verdict("open", self.asks[0].text) if self.asks else judge(self.checks, self.sound, self.caveats)
+        )
+
+    @property
+    def advice(self) -> str:
+        if self.grade == "poor":
+            return "Do not act on this yet: the table cannot settle it."
+        return "" if self.asks else self.follows
 
     @property
     def grade(self) -> Grade:

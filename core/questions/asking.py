@@ -20,7 +20,6 @@ from ..words import named, quoted
 from .answer import Answer, Details, Run, remembering
 from .asks import Ask, Unsettled, required_outcome
 from .change.settings import Within
-from .grading import Verdict
 from .panel import proposed_settings
 from .table import ReadyTable, ready_table
 
@@ -61,7 +60,6 @@ def ask(question: str, project: Project, run: Run) -> Answer[Any]:
             question=ANALYSES[question],
             headline="",
             chart=None,
-            verdict=Verdict("open", ""),
             result=None,
             settings=settings,
             calls=(),
@@ -69,7 +67,7 @@ def ask(question: str, project: Project, run: Run) -> Answer[Any]:
         )
     if not asks:
         return found
-    found = replace(found, verdict=Verdict("open", asks[0].text), advice="", asks=tuple(asks))
+    found = replace(found, asks=tuple(asks))
     headline = next((each.headline for each in asks if each.headline), "")
     if found.headline and not headline:
         return found

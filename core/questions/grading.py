@@ -1,4 +1,8 @@
-"""Checks in words, and the grade that they give an answer. All text is plain: whoever shows it escapes it."""
+"""The one grader. All text is plain: whoever shows it escapes it.
+
+An answer is Reliable if nothing is open, no warning stands beside it, and each check of its headline passes:
+that the design supports the wording, that the rows are precise enough for it, and that its model predicts.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,6 +27,8 @@ class Finding:
     title: str
     text: str
     remedy: str = ""
+    aside: bool = False
+    """Whether it is about the rest of the result, and not about what the headline claims."""
 
 
 class Verdict(NamedTuple):
@@ -30,12 +36,21 @@ class Verdict(NamedTuple):
     reason: str
 
 
-def judge(findings: Sequence[Finding], sound: str = "Every check passed.") -> Verdict:
-    """The one way to a grade: that of the worst finding, whose text is the reason unless all is `sound`."""
-    if not findings:
+def judge(findings: Sequence[Finding], sound: str = "", warnings: Sequence[str] = ()) -> Verdict:
+    """The grade of the worst finding, whose text is the reason unless all is `sound`."""
+    bearing = [each for each in findings if not each.aside]
+    if not bearing:
         return Verdict("fair", "It could not be checked.")
-    found = worst(findings)
-    return Verdict(GRADE_OF[found.status], sound if found.status == "passed" else found.text)
+    found = worst([*bearing, *(Finding("caution", "Warning", text) for text in warnings)])
+    return Verdict(GRADE_OF[found.status], (found.status == "passed" and sound) or found.text)
+
+
+def observed(what: str, evidence: str = "") -> Finding:
+    """The check of any claim that one thing changes another, from rows that nobody set at random."""
+    text = f"As {what} not set at random, something that the table lacks could be the real cause. {evidence}"
+    return Finding(
+        "caution", "Not an experiment", text.strip(), "Try the change on some cases chosen at random."
+    )
 
 
 @dataclass(frozen=True)

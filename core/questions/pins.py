@@ -1,6 +1,5 @@
 """The answers that a report holds: pinned by the user, or drafted from the roles."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,7 +7,6 @@ from ..errors import InputError
 from ..project import ANALYSES, Choices, Pin, Project
 from .answer import Answer, Run
 from .asking import ask
-from .effect.settings import EffectSettings
 from .table import ready_table, stated_roles
 
 
@@ -22,6 +20,10 @@ class PinnedAnswer:
     @property
     def title(self) -> str:
         return self.pin.title.strip() or self.answer.question
+
+    @property
+    def advice(self) -> str:
+        return self.answer.advice if self.pin.advice is None else self.pin.advice.strip()
 
     @property
     def changed(self) -> bool:
@@ -69,29 +71,16 @@ def reopened(project: Project, pinned: PinnedAnswer) -> Project:
 
 
 def draft_pins(project: Project, run: Run) -> tuple[Pin, ...]:
-    """What changed, the drivers, the strongest lever's effect and the outlook, as far as the table allows."""
+    """What changed, the drivers and the outlook, as far as the table allows. It picks no lever."""
     choices = project.choices
     fresh = Project(project.dataset, Choices(choices.reading, choices.preparation, choices.roles))
-    roles = ready_table(fresh, run).roles
-    pins: list[Pin] = []
-
-    def add(question: str, **settings: Any) -> Any:
-        """The answer's result, or None if the table does not allow the question."""
-        with suppress(InputError):
-            answer = ask(question, fresh.choose(**settings), run)
-            pins.append(pin_of(fresh, answer, run))
-            return answer.result
-        return None
-
-    if roles.time:
-        add("change")
-    drivers = add("drivers")
-    if drivers and drivers.strongest_lever and roles.outcome:
-        add("effect", effect=EffectSettings(drivers.strongest_lever, roles.outcome))
-    if roles.time:
-        add("forecast")
+    dated = ready_table(fresh, run).roles.time
+    pins, refusals = [], []
+    for question in ("change", "drivers", "forecast") if dated else ("drivers",):
+        try:
+            pins.append(pin_of(fresh, ask(question, fresh, run), run))
+        except InputError as refusal:
+            refusals.append(f"{ANALYSES[question]}: {refusal}")
     if not pins:
-        raise InputError(
-            "No report can be drafted: the table has no outcome that can be explained. Choose one."
-        )
+        raise InputError(" ".join(["No report can be drafted.", *refusals]))
     return tuple(pins)

@@ -33,6 +33,17 @@ class Estimate(NamedTuple):
     def margin(self) -> float:
         return (self.upper - self.lower) / 2
 
+    def within(self, low: float, high: float, level: float) -> Self:
+        """For a quantity with these bounds: on each side, the `level` share of the likelihood that is
+        possible."""
+        error = self.margin / critical_value(level) + 1e-300
+        rooms = np.array([self.estimate - low, high - self.estimate]).clip(min=0) / error
+        down, up = error * scipy.special.ndtri(0.5 + level * (scipy.special.ndtr(rooms) - 0.5))
+        return type(self)(self.estimate, float(self.estimate - down), float(self.estimate + up))
+
+    def times(self, factor: float) -> Self:
+        return type(self)(factor * self.estimate, *sorted((factor * self.lower, factor * self.upper)))
+
 
 @dataclass(frozen=True)
 class ClusteredMean:
@@ -44,6 +55,9 @@ class ClusteredMean:
     def margin(self) -> float:
         """The half-width of the 95% interval."""
         return float(critical_value(0.95, self.freedom) * self.error)
+
+    def over(self, whole: float) -> Self:
+        return type(self)(self.mean / whole, self.error / whole, self.freedom)
 
     @property
     def p_value(self) -> float:

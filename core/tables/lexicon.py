@@ -113,7 +113,10 @@ _WORDS = {
     "temperature": "temperature, temp, *temperatur, temperatura, температура, 温度",
     # Time.
     "date": "date, datum, fecha, datetime, timestamp, 日付, 日時, 年月",
-    "period": "period, time, time step, timestep, step, t, dt, ds, periode, période",
+    "period": (
+        "period, time, time step, timestep, step, t, dt, ds, periode, période, "
+        "zeit, temps, tiempo, 時間, 期間"
+    ),
     "year": "year, yr, fy, *jahr, année, exercice, año, anno, *jaar, rok, год, *年度, 年, 年份, 연도",
     "quarter": "quarter, qtr, q, quartal, trimestre, 四半期",
     "month": "month, mon, mo, monat, mois, mes, mese, maand, 月",

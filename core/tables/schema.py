@@ -12,6 +12,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import msgspec
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ..errors import InputError
 from ..notes import Note, Weight
@@ -225,7 +226,11 @@ def as_table(frame: pd.DataFrame | Table) -> Table:
         return frame
     if not isinstance(frame, pd.DataFrame):
         raise InputError("The table must be a pandas DataFrame. Wrap an array in pandas.DataFrame(...).")
-    return Table(pd.DataFrame(frame, copy=False), Declarations.decode(frame.attrs))
+    plain = pd.DataFrame(frame, copy=False)
+    for place, kind in enumerate(frame.dtypes):
+        if isinstance(kind, pd.ArrowDtype):  # Its columns lack some of the arithmetic.
+            plain.isetitem(place, pa.array(frame.iloc[:, place]).to_pandas(date_as_object=False).array)
+    return Table(plain, Declarations.decode(frame.attrs))
 
 
 def fact(infer: Callable[Concatenate[Table, Asked], Found]) -> Callable[Concatenate[Table, Asked], Found]:

@@ -103,3 +103,8 @@ def complete_rows(frame: pd.DataFrame, columns: Sequence[str]) -> tuple[pd.DataF
     text = f"Used {keep.sum():,} of {counted(len(frame), 'row')}. The others lack a value in {where}."
     weight = Weight.CONTEXT if keep.mean() < _NEARLY_ALL else Weight.DETAIL
     return chosen[keep], [Note(text, "incomplete_rows", weight, counts.index[counts > 0])]
+
+
+def goes_with(frame: pd.DataFrame, name: Any, group: Any) -> bool:
+    """Whether each group has one value of the column, as a shop has one region."""
+    return bool(frame[name].groupby(frame[group]).nunique().max() == 1)

@@ -33,9 +33,7 @@ def answered(project: Project, pins: Sequence[Pin]) -> list[PinnedAnswer | Input
 
 
 def draft_button(project: Project, *, primary: bool) -> None:
-    hint = (
-        "What changed, the drivers, the strongest lever's effect and the outlook, as far as the table allows."
-    )
+    hint = "What changed, the drivers and the outlook, as far as the table allows."
     if st.button(
         "Draft a report", icon=":material/edit_note:", type="primary" if primary else "secondary", help=hint
     ):
@@ -64,6 +62,7 @@ def _finding(pinned: PinnedAnswer, position: int) -> None:
         asking.draw(pinned.answer.asks[0], f"ask-{position}")
     else:
         answers.grade(pinned.answer)
+        answers.advice(pinned.advice)
     if pinned.before and pinned.changed:
         show.caption(f"Before: {pinned.before.headline}")
     if pinned.pin.comment:
@@ -84,7 +83,7 @@ def _buttons(project: Project, pins: list[Pin], position: int, pinned: PinnedAns
         put(pin, position - 1)
     if pressed("Down", "arrow_downward", "Move it later in the report.", disabled=position == len(others)):
         put(pin, position + 1)
-    if edited := _edited(pin, position):
+    if edited := _edited(pin, position, pinned.answer.advice if pinned else ""):
         put(edited, position)
     if pinned and pressed("Reopen", "open_in_new", "Go to its page, with its settings, filters and roles."):
         page, view = _PLACES.get(pin.question, (pin.question, {}))
@@ -94,17 +93,20 @@ def _buttons(project: Project, pins: list[Pin], position: int, pinned: PinnedAns
         _store(project, others)
 
 
-def _edited(pin: Pin, position: int) -> Pin | None:
+def _edited(pin: Pin, position: int, advice: str) -> Pin | None:
     key = state.key(f"pin-text-{position}")
     with (
-        st.popover("Title and comment", icon=":material/edit:", type="tertiary", key=f"{key}-box"),
+        st.popover("Edit the words", icon=":material/edit:", type="tertiary", key=f"{key}-box"),
         st.form(key, border=False),
     ):
         title = st.text_input(
             "Title of this finding", pin.title, key=f"{key}-title", help="Heads it in the report."
         )
         comment = st.text_area("Comment", pin.comment, key=f"{key}-comment", help="Your own words, under it.")
-        return replace(pin, title=title, comment=comment) if st.form_submit_button("Save") else None
+        own = answers.advice_box(pin, advice, key)
+        return (
+            replace(pin, title=title, comment=comment, advice=own) if st.form_submit_button("Save") else None
+        )
 
 
 def _store(project: Project, pins: Sequence[Pin]) -> None:

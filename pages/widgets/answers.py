@@ -2,14 +2,16 @@
 
 import html
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from importlib.resources import files
 from typing import Any
 
 import streamlit as st
 
+from core.project import Pin
 from core.questions.answer import Answer, Chart
 from core.questions.grading import GRADE_WORDS
-from core.questions.pins import pin_of, with_pins
+from core.questions.pins import PinnedAnswer, pin_of, with_pins
 
 from . import jobs, show, state
 
@@ -39,29 +41,62 @@ def present(answer: Answer[Any], picture: Callable[[], object] | None = None) ->
         chart(answer.chart)
     if answer.grade != "poor":
         grade(answer)
+    project = state.shown()
+    pins, pin = [*(project.choices.report.pins or ())], pin_of(project, answer, jobs.run)
+    place = next(
+        (k for k, each in enumerate(pins) if (each.question, each.choices) == (pin.question, pin.choices)),
+        None,
+    )
+    pin = pin if place is None else pins.pop(place)
+    advice(PinnedAnswer(pin, answer).advice)
     with st.container(horizontal=True, vertical_alignment="center"):
-        _pin_button(answer)
+        if kept := _pin_buttons(answer, pin, pinned=place is not None):
+            pins.insert(len(pins) if place is None else place, kept)
+            state.switch(with_pins(project, tuple(pins)))
         copy_button("Copy the answer", answer.headline)
 
 
 def grade(answer: Answer[Any]) -> None:
     colour, icon = _GRADE_LOOKS[answer.grade]
-    st.markdown(f":{colour}-badge[:material/{icon}: {GRADE_WORDS[answer.grade]}] {show.plain(answer.reason)}")
+    reason = "See the warning above." if answer.reason in answer.caveats else answer.reason
+    st.markdown(f":{colour}-badge[:material/{icon}: {GRADE_WORDS[answer.grade]}] {show.plain(reason)}")
 
 
-def _pin_button(answer: Answer[Any]) -> None:
-    project = state.shown()
-    pins = project.choices.report.pins or ()
-    pin = pin_of(project, answer, jobs.run)
-    pinned = any((each.question, each.choices) == (pin.question, pin.choices) for each in pins)
-    if st.button(
+def advice(text: str) -> None:
+    if text:
+        st.markdown(f"**What follows:** {show.plain(text)}")
+
+
+def advice_box(pin: Pin, proposed: str, key: str) -> str | None:
+    """What `Pin.advice` is to be."""
+    hint = (
+        "What the report advises. Empty leaves it out. Your own words stay as they "
+        "are when the numbers change."
+    )
+    text = st.text_area(
+        "What follows",
+        proposed if pin.advice is None else pin.advice,
+        key=f"{key}-advice-{hash(proposed)}",
+        help=hint,
+    )
+    return None if text.strip() == proposed else text
+
+
+def _pin_buttons(answer: Answer[Any], pin: Pin, *, pinned: bool) -> Pin | None:
+    """The pin to keep, if a button says so."""
+    pressed = st.button(
         "In the report" if pinned else "Add to report",
         key=f"pin-{pin.question}",
         icon=":material/check:" if pinned else ":material/push_pin:",
         disabled=pinned,
         help="The report, on Save and share, keeps this answer whatever you try next.",
-    ):
-        state.switch(with_pins(project, (*pins, pin)))
+    )
+    key = state.key(f"advice-{pin.question}")
+    with st.popover("Edit the advice", icon=":material/edit:", key=f"{key}-box"), st.form(key, border=False):
+        own = advice_box(pin, answer.advice, key)
+        if st.form_submit_button("Keep in the report"):
+            return replace(pin, advice=own)
+    return pin if pressed else None
 
 
 def copy_button(label: str, text: str) -> None:

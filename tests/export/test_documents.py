@@ -22,7 +22,7 @@ from core.questions.effect.by_graph.text import drivers_table, scenario_table
 from core.questions.fit.settings import BestSettings, FitSettings
 from core.questions.fit.tables import weight_table
 from core.questions.forecast.tables import forecast_tables
-from core.questions.grading import Verdict
+from core.questions.grading import Finding
 
 from .conftest import COST, PRICE, SALES
 
@@ -110,8 +110,8 @@ def test_two_pins_of_one_question_have_sheets_of_their_own(project, pinned):
 
 def test_nothing_follows_from_a_poor_answer(pinned):
     graded = [
-        replace(pinned[0], answer=replace(pinned[0].answer, verdict=Verdict(grade, ""), advice="Act."))
-        for grade in ("good", "poor")
+        replace(pinned[0], answer=replace(pinned[0].answer, checks=[Finding(status, "", "")], follows="Act."))
+        for status in ("passed", "failed")
     ]
     first, second = advice(graded)
     assert first == (1, "Act.") and "Do not act" in second[1]

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.errors import InputError
 from core.export.project_file import open_project, save_project
 from core.export.record import advice
 from core.project import Choices, Dataset, Project
@@ -13,6 +14,7 @@ from core.questions.effect.settings import EffectSettings, WhatIfSettings
 from core.questions.fit.settings import FitSettings
 from core.questions.pins import answer_pin, draft_pins, pin_of, pins_of, reopened, with_pins
 from core.tables.reading.reader import Reading
+from core.tables.roles import Roles
 from core.tables.settings import Filter, Preparation
 from core.tables.time.settings import PanelSettings
 
@@ -83,19 +85,20 @@ def drafted(frame):
     return [answer_pin(project, pin, directly) for pin in draft_pins(project, directly)]
 
 
-def test_a_draft_does_not_advise_an_estimate_that_it_holds():
-    rng = np.random.default_rng(0)
-    price, noise = rng.normal(size=(2, 120))
-    drivers, effect = drafted(pd.DataFrame({"Price": price, "Sales": 50 - 3 * price + noise}))
-    assert effect.pin.choices.effect.lever == "Price"
-    assert [number for number, _ in advice([drivers, effect])] == [2]
-    assert advice([drivers]) == [(1, drivers.answer.advice)]
+def test_a_draft_picks_no_lever_and_its_advice_can_be_rewritten_or_dropped():
+    price, noise = np.random.default_rng(0).normal(size=(2, 120))
+    (drivers,) = drafted(pd.DataFrame({"Price": price, "Sales": 50 - 3 * price + noise}))
+    assert advice([drivers]) == [(1, drivers.answer.advice)] and "Price" not in drivers.advice
+    own, none = (replace(drivers, pin=replace(drivers.pin, advice=text)) for text in ("Ask finance.", ""))
+    assert advice([none, own]) == [(2, "Ask finance.")]
 
 
-def test_a_draft_does_not_take_the_whole_of_its_outcome_for_a_lever():
-    rng = np.random.default_rng(0)
-    injured = rng.integers(1000, 2500, 120)
-    frame = pd.DataFrame(
-        {"Injured": injured, "Kms": rng.normal(size=120), "Killed": rng.binomial(injured, 0.07)}
+def test_a_draft_gives_the_reason_for_its_refusal():
+    frame = (
+        pd.DataFrame(np.random.default_rng(0).normal(size=(30, 260)))
+        .add_prefix("c")
+        .rename(columns={"c259": "Sales"})
     )
-    assert [each.pin.question for each in drafted(frame)] == ["drivers"]
+    project = Project(Dataset("t.csv", Reading(frame)), Choices(roles=Roles("Sales")))
+    with pytest.raises(InputError, match="259 columns to consider"):
+        draft_pins(project, directly)

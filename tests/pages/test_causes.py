@@ -42,7 +42,7 @@ def arrows(app):
 def test_the_sample_opens_on_a_checked_graph_and_every_view_works():
     app = open_page("causes")
     assert "“Moisture (%)” and “Vibration (mm/s)” raise “Defects per 1,000”" in words(app)
-    assert "Reliable" in words(app)
+    assert "the links show in every" in words(app)
     assert len(arrows(app)) == 9
     assert "Hidden common causes" in words(view(app, "Checks"))
     assert "Round 1" in view(app, "Watch it form").get("plotly_chart")[-1].proto.spec

@@ -81,7 +81,13 @@ PLAN = PlanSettings(
 
 
 def pin(question, title="", comment="", **settings):
-    return Pin(question, Choices(**{"preparation": MEANINGS, "roles": ROLES} | settings), title, comment)
+    return Pin(
+        question,
+        Choices(**{"preparation": MEANINGS, "roles": ROLES} | settings),
+        title,
+        comment,
+        "Our own advice." if comment else None,
+    )
 
 
 PINS = (

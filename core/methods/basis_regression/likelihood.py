@@ -12,6 +12,7 @@ from scipy.special import expit, logit
 from ...stats.groups import group_means, quantile_bins
 
 _LONGEST_STEP = 2.0
+_LEAST_SUM = -30.0
 
 _ROWS_A_STRETCH = 25
 _MOST_STRETCHES = 12
@@ -41,13 +42,16 @@ class Log:
     average: float
     ceiling: float
     """Above this sum the mean goes straight on, or one far-out input would predict something absurd."""
+    floor: float = -np.inf
+    """Below this sum the noise stops shrinking with the mean. Among zeros, any value is many times its
+    mean."""
     start: ClassVar[float] = 0.0
 
     def mean(self, sums: np.ndarray) -> np.ndarray:
         return self.slope(sums) * (1 + np.maximum(sums - self.ceiling, 0.0))
 
     def slope(self, sums: np.ndarray) -> np.ndarray:
-        return self.average * np.exp(np.clip(sums, -30, self.ceiling))
+        return self.average * np.exp(np.clip(sums, _LEAST_SUM, self.ceiling))
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,8 @@ def working_residuals(link: Link, y: np.ndarray, sums: np.ndarray) -> np.ndarray
 
 def row_weights(link: Link, sums: np.ndarray, widths: np.ndarray) -> np.ndarray:
     """The precision of each row's miss, up to the noise variance. A chance sets its own."""
+    if isinstance(link, Log):
+        return expit(2 * (np.maximum(sums, _LEAST_SUM) - link.floor)) / widths**2
     return link.slope(sums) if isinstance(link, Logit) else widths**-2
 
 

@@ -17,6 +17,7 @@ _SEARCH_ROWS = 12_000
 _SEARCH_CELLS = 400_000  # Rows times inputs. Each cell is expanded into some fifty columns.
 MOST_LEVELS = 400
 """Over all categories with many levels."""
+_SMALL = 0.1  # The quantile of the values above zero that counts as a small one.
 _LOGS_MUST_GAIN = 2.0  # In log probability, on held-out rows.
 _TUNING_OPTIMISM = 1.5
 """What tuning one variance adds to the log probability of rows that are only nominally held out."""
@@ -35,9 +36,15 @@ class AutoModel:
     """For each group: how many of its weights the data determines."""
     noise: float
     noise_scale: NoiseScale
+    precisions: np.ndarray
+    """Of each fitted row, in the last solution. A leverage from any others could pass 1, and explode."""
     log_evidence: float
     optimism: float
     """How much larger new rows' errors are than left-out rows', which helped to choose the components."""
+
+    def noise_at(self, sums: np.ndarray) -> np.ndarray:
+        """The variance of a row's miss, on the scale of the sums."""
+        return self.noise / row_weights(self.link, sums, self.noise_scale(sums))
 
     def span(self, component: Component) -> np.ndarray:
         return self.groups == 1 + self.components.index(component)
@@ -124,7 +131,10 @@ def _links(y: np.ndarray, is_chance: bool) -> list[Link]:
     plain = IdentityLink(float(y.mean()), float(y.std()) or 1.0)
     if y.min() < 0 or y.std() <= 0.25 * y.mean():  # Over a narrow range, multiplying comes to adding.
         return [plain]
-    return [plain, Log(plain.centre, ceiling=float(np.log(1.5 * y.max() / plain.centre)))]
+    floor = (
+        np.log(min(np.quantile(y[y > 0], _SMALL), plain.centre) / plain.centre) if y.min() == 0 else -np.inf
+    )
+    return [plain, Log(plain.centre, float(np.log(1.5 * y.max() / plain.centre)), float(floor))]
 
 
 def _logs_help(plain: Search, logged: Search) -> bool:
@@ -171,6 +181,7 @@ def _finish(search: Search, values: np.ndarray, y: np.ndarray, progress: Progres
         fit.determined,
         fit.noise,
         search.noise_scale,
+        row_weights(link, sums, search.noise_scale(sums)) / fit.noise,
         fit.log_evidence,
         _optimism(search, fit, len(y)),
     )

@@ -127,7 +127,8 @@ class Search:
     def _widths(self) -> np.ndarray:
         if isinstance(self.link, Logit):
             return np.ones(len(self.y))
-        errors = working_residuals(self.link, self.y, self.held_out())
+        even = np.sqrt(row_weights(self.link, self.sums, np.ones(len(self.y))))
+        errors = working_residuals(self.link, self.y, self.held_out()) * even
         # Not by the held-out sums, which are lowest for just those rows that lie far above the fit.
         self.noise_scale = fit_noise_scale(self.sums, errors)
         widths = self.noise_scale(self.sums)

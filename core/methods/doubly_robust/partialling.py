@@ -40,6 +40,8 @@ class Partialled:
     """The lever's, by (delay, "free" or "curve"), and then its products with the "modifiers"."""
     dose_residual: np.ndarray
     """What is left of the dose."""
+    predicted: np.ndarray
+    """What the held-fixed columns predict of the outcome, beyond the groups."""
     share_left: float
     """Of the dose's variance, beyond the groups."""
     modifiers: np.ndarray
@@ -64,7 +66,7 @@ def partial_out(
         | study.lagged
     )
     trends = _own_trends(study.timeline) if study.timeline else {}
-    lever = _lever_terms(study, basis)
+    lever = lever_terms(study, basis)
     rho = _autocorrelation(study, held | trends | lever)
     clean = partial(_cleaned, study, rho)
     outcome, own_dose = clean(np.column_stack([study.outcome, dose])).T
@@ -95,6 +97,7 @@ def partial_out(
         outcome=demeaned(rest - predicted, *absorbed.values()) + np.hstack([*terms.values()]) @ first,
         terms=terms,
         dose_residual=dose_residual,
+        predicted=predicted,
         share_left=min(1.0, float(dose_residual.var() / own_dose.var())),
         modifiers=modifiers,
         inflation=study.rows / max(study.rows - nuisance.freedom, 1),
@@ -111,7 +114,7 @@ def _own_trends(timeline: Timeline) -> Terms:
     }
 
 
-def _lever_terms(study: Study, basis: Indicators | SplineBasis) -> Terms:
+def lever_terms(study: Study, basis: Indicators | SplineBasis) -> Terms:
     terms: Terms = {}
     for delay, values in enumerate(study.lever_history):
         columns = basis(values)
@@ -215,6 +218,7 @@ def partialled_response(
         overlap=partialled.share_left,
         tilt=information / information.sum() - 1 / study.rows,
         scores=(departures / dose.std(), information),
+        summaries=np.column_stack([dose / dose.std() - partialled.dose_residual, partialled.predicted]),
     )
 
 

@@ -64,6 +64,8 @@ class Response:
     """Weights of the rows, which sum to zero. A column's weighted sum is its imbalance."""
     scores: tuple[np.ndarray, np.ndarray]
     """The effect within some rows is their sum of the first, over their sum of the second."""
+    summaries: np.ndarray | None = None
+    """After partialling out: what all that is held fixed predicts of each row's lever, and of its outcome."""
 
     def total(self, contrasts: np.ndarray) -> np.ndarray:
         """Contrasts of the basis, as contrasts of the coefficients that add up all the delays."""

@@ -7,6 +7,8 @@ the propensity p is. Among the treated, each row also counts by its chance of be
 from dataclasses import replace
 
 import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit, logit
 
 from ...runtime.progress import Progress, Step
 from ...stats.arrays import joined
@@ -22,6 +24,7 @@ _UNDERSMOOTHING = 0.3  # What shrinkage leaves of a confounder biases the effect
 _TOLERATED = 0.1  # The outcome's model may speak for this share of rows that have no counterparts.
 _FEWEST_COUNTERPARTS = 3
 _MOST_PRODUCTS = 250
+_NEVER = 1e-9
 
 
 def weighted_response(
@@ -58,7 +61,10 @@ def weighted_response(
     present = weights.any(axis=0)
     weights[:, present] /= weights.sum(axis=0)[present]
     shares = (kept & wanted) / np.sum(kept & wanted)
-    corrections = residuals @ weights
+    if study.yes_no:
+        expected = _targeted(expected, study.outcome, weights)
+        residuals = study.outcome - np.sum(taken * expected, axis=1)
+    corrections = np.zeros(len(least)) if study.yes_no else residuals @ weights
     plain = shares @ expected
     influence = weights * (residuals[:, None] - corrections) + shares[:, None] * (expected - plain)
 
@@ -82,6 +88,19 @@ def weighted_response(
         tilt=tilt,
         scores=(effects, shares),
     )
+
+
+def _targeted(chances: np.ndarray, outcome: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The correction, made to the log-odds, so that a chance stays one (van der Laan and Rubin 2006)."""
+    odds = logit(chances.clip(_NEVER, 1 - _NEVER))
+    for level in np.flatnonzero(weights.any(axis=0)):
+        own = weights[:, level] > 0
+        weight, seen = weights[own, level], odds[own, level]
+        wanted = np.clip(weight @ outcome[own], _NEVER, 1 - _NEVER)
+        odds[:, level] += brentq(
+            lambda shift, w, x, y: w @ expit(x + shift) - y, -60, 60, (weight, seen, wanted)
+        )
+    return expit(odds)
 
 
 def _propensities(study: Study, taken: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 """What causes what?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...notes import Note
 from ...project import Project
@@ -9,7 +9,7 @@ from ...tables.roles import Roles
 from ...tables.schema import Table
 from ...words import quoted
 from ..answer import Answer, Call, Chart, Details, Run
-from ..grading import Finding, judge
+from ..grading import Finding
 from ..table import FRAME, ready_table
 from . import text as words
 from . import trust_text as trust
@@ -95,10 +95,9 @@ def causes_answer(project: Project, run: Run) -> Answer[Graph]:
         chart=Chart(
             title, run("Drawing the graph", result_figure, graph, focus, (), width=PAGE_WIDTH), tally
         ),
-        verdict=judge([links], links.text),
         notes=(*notes, *found.notes, *graph.notes),
-        checks=findings,
-        advice=links.remedy,
+        checks=(links, *(replace(each, aside=True) for each in findings)),
+        follows=links.remedy,
         result=graph,
         settings={"causes": found.settings},
         calls=found.calls,

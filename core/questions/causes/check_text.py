@@ -10,7 +10,7 @@ _TITLES = {
     "independence": "Hidden common causes",
     "linearity": "Straightness of the relations",
     "discrete": "Columns with few values",
-    "time": "Trends and memory",
+    "time": "Drift over time",
     "groups": "Groups of rows",
     "size": "Number of rows",
 }
@@ -49,10 +49,10 @@ def fault_words(check: GraphCheck) -> str:
         case "discrete":
             return f"few distinct values in {named(check.columns, most=2)}"
         case "time":
-            return f"trend, season or memory in {named(check.columns, most=2)}"
+            return f"values of {named(check.columns, most=2)} drift or repeat from row to row"
         case "groups":
-            return f"rows grouped by {named(check.by)}"
-    return "too few rows"
+            return f"they come in groups, by {named(check.by)}"
+    return "there are too few"
 
 
 def _seen(graph: Graph, check: GraphCheck) -> str:

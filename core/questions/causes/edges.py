@@ -108,7 +108,7 @@ def judge(
             undirected = model.fit.undirected[edge[:2]] and not edge.delay
             doubts = _direction_doubts(case, undirected) + [_DOUBTS[kind] for kind in case.objections]
             if len(resamples.slopes) < FEWEST:
-                doubts.append(f"that is of only {counted(len(resamples.slopes), 'resample')}")
+                doubts.append(f"that is of only {counted(len(resamples.slopes), 're-run')}")
             if case.solid and not doubts:
                 doubts = _borrowed_doubts(edge, sizes[edge], cases, model)
             verdict, reason = _verdict(case, doubts)
@@ -207,8 +207,8 @@ def _is_worked_out(model: GraphModel, edge: Edge) -> bool:
 
 def _verdict(case: _Case, doubts: list[str]) -> tuple[str, str]:
     if case.link < RECURS:
-        return "weak", f"The link comes and goes: it is in only {case.link:.0%} of resamples."
-    seen = f"The link is in {case.link:.0%} of resamples"
+        return "weak", f"The link comes and goes: it is in only {case.link:.0%} of re-runs."
+    seen = f"The link is in {case.link:.0%} of re-runs"
     if case.faint:
         return "weak", f"{seen}, but it is so faint that chance could give one like it among these columns."
     if doubts:

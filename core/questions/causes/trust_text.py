@@ -1,12 +1,14 @@
 """How far the answer from a causal graph can be trusted, and what it took for granted."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from ...notes import Note, Weight
 from ...stats.checks import Status
 from ...words import counted, listed, named, quoted, uncapitalised
-from ..grading import Finding
+from ..grading import Finding, observed
 from .arithmetic import BY_ARITHMETIC
 from .check_text import fault_words
 from .edges import RECURS
@@ -15,7 +17,7 @@ from .text import headline_edges, outcome_of
 
 _MOSTLY = 0.75
 _CLEARLY = 0.1
-_TRY_IT = "Try a change on a small scale first: a cause outside the table can look just like these."
+_TRY_IT = "Try any change on a small scale first."
 _ANTICIPATE = "These causes cannot be changed: use them to anticipate what follows."
 _SOURCES = {
     "time": "time",
@@ -33,9 +35,7 @@ def headline_check(graph: Graph) -> Finding:
         return Finding(status, "The headline's links", text, advice)
 
     if not graph.resamples:
-        return found(
-            "caution", "With no resamples, no link was checked.", "Treat the graph as a first sketch."
-        )
+        return found("caution", "With no re-runs, no link was checked.", "Treat the graph as a first sketch.")
     outcome = outcome_of(graph)
     leading = headline_edges(graph)
     confident = leading["verdict"] == "confident"
@@ -43,7 +43,11 @@ def headline_check(graph: Graph) -> Finding:
     about_rows = [check for check in failed if check.kind in ("size", "time", "groups")]
     if about_rows and not confident.any():
         faults = "; ".join(map(fault_words, about_rows))
-        return found("failed", f"The rows can mislead: {faults}.", "Do not act on these links.")
+        return found(
+            "failed",
+            f"The rows can mislead: {faults}.",
+            "Name the dates and the groups, or add rows.",
+        )
     if leading.empty:
         reason = (
             f"{counted(graph.rows, 'row')} can hide a small effect, so this does not show that there is none."
@@ -57,7 +61,8 @@ def headline_check(graph: Graph) -> Finding:
         return found("caution", BY_ARITHMETIC, f"Ask what moves {named(wholes)}.")
     if confident.mean() >= (1 if outcome is not None else _MOSTLY):
         given = graph.roles is not None and leading["cause"].isin(graph.roles.background).all()
-        return found("passed", _why_trusted(leading[confident]), _ANTICIPATE if given else _TRY_IT)
+        unproven = observed("these columns were", _why_trusted(leading[confident]))
+        return replace(unproven, remedy=_ANTICIPATE if given else _TRY_IT)
     doubted = leading[~confident].iloc[0]
     why = uncapitalised(doubted["reason"])
     reason = f"Between {named([doubted['cause'], doubted['effect']])}, {why}"
@@ -67,9 +72,12 @@ def headline_check(graph: Graph) -> Finding:
 def _why_trusted(edges: pd.DataFrame) -> str:
     sources = listed(words for source, words in _SOURCES.items() if source in set(edges["direction"]))
     least = edges["link_support"].min()
-    often = "every resample" if least == 1 else f"at least {int(100 * least)}% of resamples"
-    subject = "The link recurs" if len(edges) == 1 else "These links recur"
-    return f"{subject} in {often}, with direction from {sources}. That is evidence, and not proof."
+    often = "every" if least == 1 else f"{int(100 * least)}% or more of the"
+    subject = "the link shows" if len(edges) == 1 else "the links show"
+    return (
+        f"Still, {subject} in {often} {'re-run' if least == 1 else 're-runs'} on other draws of the "
+        f"rows, with direction from {sources}."
+    )
 
 
 def assumptions(graph: Graph) -> list[Note]:

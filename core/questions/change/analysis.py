@@ -140,7 +140,11 @@ def compare(inputs: ChangeInputs, settings: ChangeSettings, plan: Mapping[str, A
     if subject.apart and len(units := cells.labels[subject.apart].unique()) == 1:
         subject = replace(subject, apart=None, unit=str(units[0]))
     ranking = cells.ranking(inputs.candidates)
-    by = tuple(ranking.index[:1]) if settings.by is None else tuple(dict.fromkeys(settings.by))
+    by = (
+        tuple(filter(cells.keeps_its_rows, ranking.index))[:1]
+        if settings.by is None
+        else tuple(dict.fromkeys(settings.by))
+    )
     totals = cells.whole("before"), cells.whole("after")
     checked = coverage(ledger, spans, totals, subject.unit)
     present = cells.ledger.members
@@ -164,6 +168,7 @@ def compare(inputs: ChangeInputs, settings: ChangeSettings, plan: Mapping[str, A
         by=by,
         within=settings.within,
         sharpness=ranking,
+        like_prices=cells.priced and cells.like_prices,
         subject=subject,
         spans=spans,
         new=tuple(map(str, panel.frame.columns[present & (status == NEW)])),

@@ -63,8 +63,13 @@ def change_answer(project: Project, run: Run) -> Answer[ExplainedChange]:
         settings if settings.price else replace(settings, value=inputs.subject.columns),
     )
     plan = {"holidays": shared_holidays(table), "events": (project.choices.plan or PlanSettings()).events}
-    change = run("Splitting the change", compare, inputs, settings, plan)
-    verdict, check = words.change_verdict(change), words.spans_check(change)
+    try:
+        change = run("Splitting the change", compare, inputs, settings, plan)
+    except InputError:
+        if not settings.drivers or (project.choices.change or ChangeSettings()).drivers:
+            raise
+        # Columns that were only proposed to explain it, and are too gappy for that, must not cost the answer.
+        return change_answer(project.choose(change=replace(settings, drivers=())), run)
 
     def details() -> Details:
         parts = parts_table(change)
@@ -88,10 +93,10 @@ def change_answer(project: Project, run: Run) -> Answer[ExplainedChange]:
         question="Why is it up or down?",
         headline=headline(change),
         chart=first_chart(change),
-        verdict=verdict,
+        sound=words.sound_reason(change),
         notes=(*change.notes, *words.context_notes(change), *table.notes_on(used)),
-        checks=(check,),
-        advice=words.advice(change, verdict.grade),
+        checks=(words.spans_check(change),),
+        follows=words.advice(change),
         result=change,
         settings={"panel": layout, "plan": project.choices.plan, "change": settings},
         calls=(*table.calls, Call("change", "explain_change", [FRAME], keywords)),
@@ -173,7 +178,7 @@ def further_charts(change: ExplainedChange) -> list[Chart]:
 
 def _by_cause(change: ExplainedChange) -> list[Chart]:
     charts = []
-    if "price" in change.effects:
+    if change.like_prices:
         caption = (
             "Price: the same things sold for more or less. Volume: more or fewer units in all. Mix: a shift "
             "between dearer and cheaper ones."

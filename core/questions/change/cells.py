@@ -16,6 +16,7 @@ from .measure import Subject
 from .splitting import CLOSED, CONTINUING, NEW, mean_parts, sharpness, sum_parts
 
 _FEWEST_ROWS_AN_ITEM = 3
+_LIKE_PRICES = 0.25
 _MOST_PARTS = 60
 """With more, the part that stands out is mostly one large row."""
 
@@ -58,6 +59,23 @@ class SpanCells:
             set(labels[self.sums[f"weight_{span}"].to_numpy() != 0].unique()) for span in ("before", "after")
         )
         return 1 < len(before | after) <= _MOST_PARTS and bool(before & after) and not is_named_code(name)
+
+    def keeps_its_rows(self, name: str) -> bool:
+        """Where a series has one row a period, a label that it changes only hands its whole figure across."""
+        entries = self.ledger.entries
+        if name in self.ledger.key_names or entries.duplicated(["holder", "period"]).any():
+            return True
+        return bool(
+            pd.Series(self.labels[name].codes).groupby(entries["holder"].to_numpy()).nunique().max() == 1
+        )
+
+    @property
+    def like_prices(self) -> bool:
+        entries = self.ledger.entries
+        prices = (entries["amount"] / entries["weight"].where(entries["weight"] > 0)).reset_index(drop=True)
+        keys = [self.sums["weight_after"] != 0, *(self.labels[name] for name in self._items())]
+        usual = prices.groupby(keys, observed=True).transform("median")
+        return bool((prices - usual).abs().sum() <= _LIKE_PRICES * usual.abs().sum())
 
     def parts(self, by: Sequence[str]) -> pd.DataFrame:
         cells = self._summed([*by, *self._items()] if self.priced else by)

@@ -28,6 +28,8 @@ class ExplainedChange:
     within: tuple[Within, ...]
     sharpness: pd.Series
     """For each column that could split the change, how far its most unusual part stands out."""
+    like_prices: bool
+    """Whether the rows of one item have much the same price, so that a change of price is not one of mix."""
     subject: Subject
     spans: tuple[Span, Span]
     new: tuple[str, ...]

@@ -1,14 +1,19 @@
 """A change in words: the headline, what explains it, whether it is usual, and its grade."""
 
+import re
+from dataclasses import replace
+
 import numpy as np
 
 from ...notes import Note, Weight
-from ...stats.checks import Grade
 from ...tables.lexicon import mentions
 from ...tables.time.calendars import period_days
 from ...tables.time.holiday_calendars import place_name
+from ...tables.time.panels.source import BLANK
 from ...words import amount, counted, difference, listed, named, percent, quoted, significant
-from ..grading import Finding, Verdict, judge
+from ..fit.wording import is_plain_yes
+from ..grading import Finding
+from .context import Usual
 from .result import ExplainedChange
 from .settings import COLUMNS
 
@@ -53,7 +58,9 @@ def _subject(change: ExplainedChange) -> str:
     subject = change.subject
     where = f" for {named(step.label for step in change.within)}" if change.within else ""
     if subject.yes is not None:
-        return f"The share of {quoted(subject.yes)} in {quoted(subject.name)}{where}"
+        return (
+            f"The share of rows where {quoted(subject.name)} is {quoted(subject.yes)}{where and f',{where},'}"
+        )
     if subject.name is None:
         return f"The {'average' if subject.averaged else 'total'}{where or ' of all the series'}"
     if subject.told_as or (mentions(subject.name, "total") and not subject.averaged):
@@ -135,6 +142,19 @@ def _kind(change: ExplainedChange) -> str:
     return "series" if change.by == (COLUMNS,) else quoted(" | ".join(change.by))
 
 
+def part_words(change: ExplainedChange, label: str) -> str:
+    """A name such as “North” speaks for itself. A code, a yes or a blank needs its column."""
+    column = _kind(change)
+    if len(change.by) != 1 or change.by == (COLUMNS,):
+        return quoted(label)
+    if label == BLANK:
+        return f"the rows with no {column}"
+    bare = len(label) < 3 or not re.search(r"[^\W\d]", label) or is_plain_yes(label) or label == "False"
+    if bare or (len(change.parts) == 2 and change.by[0] not in change.panel.key_names):
+        return f"the rows where {column} is {quoted(label)}"
+    return quoted(label)
+
+
 def turnover_matters(change: ExplainedChange) -> bool:
     turnover = change.effects[["new", "closed"]].abs().sum()
     return bool(turnover >= WORTH_SAYING * abs(change.total) and turnover > 0)
@@ -150,7 +170,11 @@ def _like_for_like(change: ExplainedChange) -> str:
             # A shop that closed is one thing, however many products it sold.
             if len(whole) and np.isclose(whole["contribution"].sum(), moved):
                 names = tuple(whole["part"])
-            who = named(names) if len(names) <= 2 else counted(len(names), "series", "series")
+            who = (
+                listed(part_words(change, name) for name in names)
+                if len(names) <= 2
+                else counted(len(names), "series", "series")
+            )
             clauses.append(
                 f"{gap(change, moved)} is from {who} {'opening' if status == 'new' else 'closing'}"
             )
@@ -169,7 +193,7 @@ def _largest_part(change: ExplainedChange) -> str:
     along = parts["contribution"] / change.total
     top, other = int(along.argmax()), int(along.argmin())
     leader, rival = (
-        f"{quoted(parts['part'].iloc[row])} ({gap(change, parts['contribution'].iloc[row])})"
+        f"{part_words(change, parts['part'].iloc[row])} ({gap(change, parts['contribution'].iloc[row])})"
         for row in (top, other)
     )
     if along.iloc[other] < -0.5:
@@ -187,6 +211,11 @@ def context_notes(change: ExplainedChange) -> list[Note]:
         return notes
     if "price" in (effects := change.effects):
         shown = listed(f"{name} {gap(change, effects[name])}" for name in ("price", "volume", "mix"))
+        if not change.like_prices:
+            shown = (
+                f"the number of units ({gap(change, effects['volume'])}) and their average price "
+                f"({gap(change, effects['price'] + effects['mix'])}), which also moves with what was sold"
+            )
         opening = "Like for like, it splits into" if change.new or change.closed else "It splits into"
         notes.append(Note(f"{opening} {shown}.", "price_volume_mix", Weight.CONTEXT))
     if text := explained_sentence(change):
@@ -227,52 +256,54 @@ def explains_much(change: ExplainedChange) -> bool:
     return any(abs(part) >= _least_worth_saying(change) for part in explained_parts(change).values())
 
 
+def _worth_saying(change: ExplainedChange) -> list[tuple[str, float]]:
+    """The parts that the answer tells, largest first. Small ones are told together, if they then matter."""
+    parts = sorted(explained_parts(change).items(), key=lambda part: -abs(part[1]))
+    said = [part for part in parts[:3] if abs(part[1]) >= _least_worth_saying(change)]
+    rest = sum(part for _, part in parts[len(said) :])
+    if abs(rest) >= _least_worth_saying(change):
+        said.append((listed((name for name, _ in parts[len(said) :]), most=3), rest))
+    return said
+
+
 def explained_sentence(change: ExplainedChange) -> str:
-    parts = sorted(_context_parts(change).items(), key=lambda part: -abs(part[1]))
     said = [
         f"{gap(change, significant(part, 2))} {'' if place else 'goes '}with {name}"
-        for place, (name, part) in enumerate(parts[:3])
-        if abs(part) >= _least_worth_saying(change)
+        for place, (name, part) in enumerate(_worth_saying(change))
     ]
     return f"About {listed(said)}." if said else ""
 
 
+def usual_of(change: ExplainedChange) -> Usual | None:
+    """With the headline's own change, less just the parts that the answer tells."""
+    if (usual := change.usual) is None or (usual.relative and not change.base > 0):
+        return usual
+    rest = change.like_for_like - sum(part for _, part in _worth_saying(change))
+    return replace(usual, change=rest / (change.base if usual.relative else _periods(change)))
+
+
+def _periods(change: ExplainedChange) -> int:
+    single = change.subject.averaged or change.subject.told_as in ("last", "average level")
+    return 1 if single else change.coverage.periods[1]
+
+
 def usual_sentence(change: ExplainedChange) -> str:
-    usual = change.usual
-    if usual is None:
+    if (usual := usual_of(change)) is None:
         return "There is too little history to say whether such a change is usual."
-    if usual.relative:
-        now, low, high = (percent(end, signed=True) for end in (usual.change, usual.lower, usual.upper))
-    else:
-        periods = (
-            1
-            if change.subject.averaged or change.subject.told_as in ("last", "average level")
-            else change.coverage.periods[1]
-        )
-        now, low, high = (gap(change, periods * end) for end in (usual.change, usual.lower, usual.upper))
+    now, low, high = (
+        percent(end, signed=True) if usual.relative else gap(change, _periods(change) * end)
+        for end in (usual.change, usual.lower, usual.upper)
+    )
     if usual.lower <= 0 <= usual.upper:
         between = "" if usual.alike else " from one such span to the next"
         verdict = f"{'beyond' if usual.beyond else 'within'} the usual ups and downs{between}"
     else:
         side = "in line with" if not usual.beyond else "above" if usual.change > usual.upper else "below"
         verdict = f"{side} the {'growth' if usual.lower > 0 else 'decline'} of earlier periods"
-    if aside := _left_aside(change):
+    turnover = ["new or closed series"] if change.effects[["new", "closed"]].any() else []
+    if aside := [*turnover, *(name for name, _ in _worth_saying(change))]:
         return f"Allowing for {listed(aside)}, the change is {now}: {verdict} ({low} to {high})."
     return f"The change is {verdict} ({low} to {high})."
-
-
-def _left_aside(change: ExplainedChange) -> list[str]:
-    """What the change that is held against earlier ones does not include."""
-    least = 1e-3 * abs(change.total)
-    context, coverage = change.context, change.coverage
-    amounts = {
-        "new or closed series": change.effects[["new", "closed"]].tolist(),
-        "missing values": [coverage.from_gaps],
-        "the calendar": [coverage.from_length, *context.calendar.values()],
-    }
-    aside = [name for name, parts in amounts.items() if any(abs(part) > least for part in parts)]
-    drivers = [quoted(name) for name, part in context.drivers.items() if abs(part) > least]
-    return aside + (drivers if len(drivers) < 3 else [f"{len(drivers)} other columns"])
 
 
 def spans_check(change: ExplainedChange) -> Finding:
@@ -295,22 +326,20 @@ def spans_check(change: ExplainedChange) -> Finding:
     return Finding("passed", title, "Both are whole, and no missing value matters.")
 
 
-def change_verdict(change: ExplainedChange) -> Verdict:
+def sound_reason(change: ExplainedChange) -> str:
     alike = "" if change.usual else "The sums are exact, and the two spans are alike. "
-    return judge([spans_check(change)], alike + ("" if change.subject.apart else usual_sentence(change)))
+    return (alike + ("" if change.subject.apart else usual_sentence(change))).strip()
 
 
-def advice(change: ExplainedChange, grade: Grade) -> str:
-    if grade == "poor":
-        return "Compare two whole spans of the same length before drawing a conclusion."
+def advice(change: ExplainedChange) -> str:
     if change.subject.apart:
         return "For one total, add a column that has all the amounts in one currency or unit."
     if change.reversed:
         return "Judge each group by itself, and ask why the mix changed."
     if turnover_matters(change):
         return "Judge the underlying trend by the like-for-like change, not by the whole."
-    if change.usual and not change.usual.beyond:
+    if (usual := usual_of(change)) and not usual.beyond:
         return "The change is in line with earlier ones, so there is no sign that something new has happened."
     if len(change.parts) > 1:
-        return f"Look first at what happened in {quoted(change.parts['part'].iloc[0])}."
+        return f"Look first at what happened with {part_words(change, change.parts['part'].iloc[0])}."
     return "Look for what was different between the two spans."

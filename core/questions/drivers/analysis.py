@@ -21,7 +21,7 @@ from ...tables.lags import row_groups, timeline_of
 from ...tables.role_proposal import is_label, propose_roles, recurring_person, roles_about
 from ...tables.roles import Roles
 from ...tables.schema import Table, as_table
-from ...tables.tidy import as_names, require_columns, require_unique_names
+from ...tables.tidy import as_names, goes_with, require_columns, require_unique_names
 from ...tables.time.structure import is_list
 from ...tables.variables import Variable
 from ...words import counted, named, quoted
@@ -29,7 +29,7 @@ from ..fit.auto import AutoFit, fit_auto
 from ..fit.settings import MAX_AUTO_INPUTS, FitSettings
 from ..fit.terms import standard_columns
 from .contrasts import contrast
-from .design import Designs, RowClasses, designs_for
+from .design import MANY_GROUPS, Designs, RowClasses, designs_for
 from .importance import Verdict, fit_fold, importance
 from .result import Driver, Drivers
 from .segments import find_segments
@@ -37,6 +37,7 @@ from .segments import find_segments
 MIN_ROWS = 12
 MOST_ROWS = 16_000
 """The drivers are judged on so many rows at most."""
+FAINT = 0.03  # Of the variation.
 _ROWS_A_GROUP = 4  # With fewer, groups get no offset of their own.
 _MOST_SEGMENT_INPUTS = 12
 
@@ -64,7 +65,14 @@ def find_drivers(
     candidates = [name for name in roles.inputs(frame) if name not in as_names(leave_out)]
     # A customer with a few orders has no level of their own to learn, and an offset would hide their traits.
     steady = () if is_list(table) else roles.groups
-    held = [name for name in steady if frame[name].nunique() <= min(MOST_LEVELS, len(frame) / _ROWS_A_GROUP)]
+    held = [
+        name
+        for name in steady
+        if frame[name].nunique() <= min(MOST_LEVELS, len(frame) / _ROWS_A_GROUP)
+        # An outcome that belongs to the group leaves nothing to explain within it. Enough groups are
+        # compared whole.
+        and not (frame[name].nunique() >= MANY_GROUPS and goes_with(frame, roles.outcome, name))
+    ]
     fit = _fit(table, roles, candidates, held, yes, part(progress, 0.0, 0.2))
     positions = [k for k, name in enumerate(fit.inputs) if name in candidates]
     _require_candidates(positions, roles)
@@ -168,8 +176,12 @@ def _judge(
             judged.append((cluster, importance(cluster, folds, design, values, y)))
 
     clear = holm(np.array([verdict.p_value for _, verdict in judged]))
+    # A few huge rows can spoil the whole fit's error, and not the bars, in which they count for less.
+    predicts = fit.beats_chance or max(verdict.importance.mean for _, verdict in judged) > FAINT
+    # Columns that offset each other each hold more than is left to see. Together they hold all at most.
+    whole = max(1.0, sum(max(verdict.importance.mean, 0.0) for _, verdict in judged))
     return [
-        (cluster, replace(verdict, clear=bool(yes)))
+        (cluster, replace(verdict, importance=verdict.importance.over(whole), clear=bool(yes) and predicts))
         for (cluster, verdict), yes in zip(judged, clear, strict=True)
     ]
 

@@ -8,7 +8,6 @@ from ...words import quoted
 from ..answer import Answer, Call, Chart, Details, Run
 from ..asks import required_outcome, settle_rows, settle_timing
 from ..fit.target import proposed_yes
-from ..grading import judge
 from ..table import FRAME, ReadyTable, ready_table
 from . import text as words
 from .analysis import find_drivers
@@ -57,14 +56,14 @@ def drivers_answer(project: Project, run: Run) -> Answer[Drivers]:
         question=question,
         headline=story.answer,
         chart=Chart(question, importance_figure(found), words.HOW_TO_READ),
-        verdict=judge(story.checks, words.sound_reason(found)),
+        sound=words.sound_reason(found),
         notes=(
             *(note for note in found.notes if note != story.verdict.reason),
             *words.drivers_notes(found),
             *table.notes_on([found.outcome, *found.fit.inputs]),
         ),
         checks=story.checks,
-        advice=words.drivers_advice(found, story),
+        follows=words.drivers_advice(found),
         result=found,
         settings={"drivers": settings},
         calls=(*table.calls, Call("found", "find_drivers", [FRAME], {**given(settings), "roles": roles})),

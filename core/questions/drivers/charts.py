@@ -43,16 +43,17 @@ def importance_figure(found: Drivers) -> go.Figure:
     traces = []
     for clear, name, colour in ((True, "Clear", BLUE), (False, "Could be chance", faded(GREY, 0.5))):
         if rows := [row for row, each in enumerate(shown) if each.clear == clear]:
-            lengths = [max(shown[row].importance, 0.0) for row in rows]
+            lengths = [shown[row].importance for row in rows]
             errors = {
-                "array": [shown[row].margin for row in rows],
+                "array": [shown[row].ends[1] - shown[row].importance for row in rows],
+                "arrayminus": [shown[row].importance - shown[row].ends[0] for row in rows],
                 "color": GREY,
                 "thickness": 1.5,
                 "width": 3,
             }
             hover = "%{x:.1%}<extra></extra>"
             traces.append(row_bars(lengths, name, colour, y=rows, error_x=errors, hovertemplate=hover))
-    longest = max(0.05, *(each.importance + each.margin for each in shown))
+    longest = max(0.05, *(each.ends[1] for each in shown))
     title = "Column" if len(shown) == len(ranked) else f"Top {len(shown)} of {len(ranked)}"
     return canvas(
         f"Share of the variation in {found.own_name(found.outcome)}",

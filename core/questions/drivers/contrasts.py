@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, logit
 
 from ...stats.arrays import some_rows
 from ..fit.auto import AutoFit
@@ -87,12 +88,13 @@ def contrast(fit: AutoFit, position: int, cluster: Sequence[int], groups: np.nda
     )
     # The sample's own average is off by chance, and a fit of logs is too low, alike in every class.
     sample_mean = unlogged(outcome, fit.fitted[rows]).mean()
-    if observed.min() >= 0 and sample_mean > 0 and means.min() >= 0:
+    if fit.target.is_chance:
+        means = expit(logit(means) + logit(observed.mean()) - logit(sample_mean))
+    elif observed.min() >= 0 and sample_mean > 0 and means.min() >= 0:
         means *= observed.mean() / sample_mean
     else:
         means += observed.mean() - sample_mean
-    adjusted = means.clip(0, 1) if fit.target.is_chance else means
-    table = {"rows": sizes[shown], "average": averages, "adjusted": adjusted}
+    table = {"rows": sizes[shown], "average": averages, "adjusted": means}
     names = [str(name) for name in classes.categories[shown]]
     return Contrast(pd.DataFrame(table, names), isinstance(term, Curve), relative)
 

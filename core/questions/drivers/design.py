@@ -21,7 +21,7 @@ _MOST_STRETCHES = 20
 _PERIODS_A_STRETCH = 5
 _ROWS_TO_SHUFFLE = 3  # On average, in a stratum.
 ALL_BUT_CONSTANT = 0.05  # The share of a column's variation that is left within units.
-_MANY_GROUPS = 20
+MANY_GROUPS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +91,7 @@ def designs_for(
     usual = RowClasses(
         grouped_folds(np.arange(rows), FOLDS),
         strata,
-        [each for each in held if group_count(each) >= _MANY_GROUPS],
+        [each for each in held if group_count(each) >= MANY_GROUPS],
     )
     kinds = [*held, *loose, strata]
     if timeline and group_count(periods := group_codes(timeline.times)) < FEWEST_UNITS:

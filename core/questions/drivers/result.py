@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...stats.intervals import Estimate
 from ...tables.roles import Roles
 from ...words import amount, listed, named, quoted
 from ..fit.auto import AutoFit
@@ -30,11 +31,17 @@ class Driver:
     @property
     def importance(self) -> float:
         """The share of the outcome's variation that goes with it, on held-out rows."""
-        return self.verdict.importance.mean
+        return max(self.verdict.importance.mean, 0.0)
 
     @property
     def margin(self) -> float:
         return self.verdict.importance.margin
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """Of the 95% interval. It starts at 0 where it does not rule out that the column adds nothing."""
+        found = Estimate.around(self.importance, self.margin)
+        return max(found.lower, 0.0), found.within(0, 1, 0.95).upper
 
     @property
     def clear(self) -> bool:
@@ -95,8 +102,8 @@ class Drivers:
             {
                 "column": each.column,
                 "importance": each.importance,
-                "lower": each.importance - each.margin,
-                "upper": each.importance + each.margin,
+                "lower": each.ends[0],
+                "upper": each.ends[1],
                 "clear": each.clear,
                 "together_with": tuple(name for name in each.cluster if name != each.column),
             }

@@ -1,15 +1,18 @@
 """The drivers of an outcome in words. They say "goes with", and never "causes"."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from ...notes import Note, Weight
 from ...words import capitalised, counted, listed, named, percent, quoted
-from ..fit.check_text import extremes_check, restatement_checks, rows_check
+from ..fit.check_text import average_check, extreme_rows, restatement_checks, rows_check
 from ..fit.classes import BLANK
 from ..fit.predictions import own_target, unlogged
-from ..fit.wording import accuracy_sentence, is_plain_yes, name_of, outcome_value, scale_note
+from ..fit.wording import accuracy_sentence, is_plain_yes, name_of, outcome_value, own_levels, scale_note
 from ..grading import Finding, Story
+from .analysis import FAINT
 from .result import Driver, Drivers
 
 HOW_TO_READ = (
@@ -18,32 +21,65 @@ HOW_TO_READ = (
 )
 _NAMED = 3
 _WORTH_NAMING = 0.03  # Of the first driver's importance.
-_FAINT = 0.03  # Of the variation.
+_SMALL = 0.05  # Of the variation: what "no driver" must rule out.
+_DETECTABLE = 2.8  # In standard errors of a correlation: found four times in five.
+_MUCH = 0.25
+_A_LEAD = 0.5  # Of the 95% margin, so about one standard error.
 _ODD_EXCESS = 0.1
 
 
 def drivers_story(found: Drivers) -> Story:
-    leaders = found.leaders
-    outcome = name_of(found.fit.target)
-    if not leaders:
-        count = len(found.drivers)
-        subject = (
-            quoted(found.own_name(found.drivers[0].column))
-            if count == 1
-            else f"None of the {count:,} columns"
-        )
-        answer = f"{subject} {'does not clearly go' if count == 1 else 'clearly goes'} with {outcome}."
-    else:
-        first, *others = (
-            found.own_name(each.column)
-            for each in leaders[:_NAMED]
-            if each.importance >= _WORTH_NAMING * leaders[0].importance
-        )
-        then = f", then {named(others)}" if others else ""
-        most = "most " if len(found.drivers) > 1 else ""
-        contrast = driver_sentence(found, leaders[0], outcome_named=True)
-        answer = f"{outcome} goes {most}with {quoted(first)}{then}. {contrast}"
-    return Story(answer, (), _checks(found))
+    return Story(_of_leaders(found) if found.leaders else _of_none(found), (), _checks(found))
+
+
+def _names(found: Drivers, drivers: Sequence[Driver], joiner: str = "and") -> str:
+    return named((found.own_name(each.column) for each in drivers), most=_NAMED, joiner=joiner)
+
+
+def _of_none(found: Drivers) -> str:
+    outcome, count = name_of(found.fit.target), len(found.drivers)
+    doubtful = _not_ruled_out(found)
+    if count == 1:
+        but = ", but these rows cannot rule that out" if doubtful else ""
+        return f"{_names(found, found.drivers)} does not clearly go with {outcome}{but}."
+    which = "them out" if len(doubtful) == count else f"out {_names(found, doubtful, 'or')}"
+    but = f", but these rows cannot rule {which}" if doubtful else ""
+    return f"None of the {count:,} columns clearly goes with {outcome}{but}."
+
+
+def _at_most(found: Drivers, driver: Driver) -> float:
+    """The share that a column which is not clear may hold. A fit that ignores it does not show that it is
+    idle."""
+    unseen = (driver.importance**0.5 + _DETECTABLE / len(found.fit.observed) ** 0.5) ** 2
+    return max(driver.ends[1], min(unseen, 1.0) * min(1 - found.fit.explained, 1.0))
+
+
+def _of_leaders(found: Drivers) -> str:
+    """A driver is put first only if it is ahead beyond chance."""
+    first = found.leaders[0]
+    told = [each for each in found.leaders[:_NAMED] if each.importance >= _WORTH_NAMING * first.importance]
+    level = [
+        each
+        for each in told
+        if first.importance - each.importance <= _A_LEAD * np.hypot(first.margin, each.margin)
+    ]
+    then = f", then {_names(found, told[len(level) :])}" if len(told) > len(level) else ""
+    most = "clearly " if _not_ruled_out(found) else "most " if len(found.drivers) > len(level) else ""
+    contrast = driver_sentence(found, first, outcome_named=True)
+    return (
+        f"{name_of(found.fit.target)} goes {most}with {_names(found, told[: len(level)])}{then}. {contrast}"
+    )
+
+
+def _not_ruled_out(found: Drivers) -> list[Driver]:
+    """The columns that are not clear, yet may matter: more than the first driver does, if there is one."""
+    unclear = [each for each in found.drivers if each.leads and not each.clear]
+    if found.leaders:
+        return [each for each in unclear if each.importance > found.leaders[0].importance]
+    # Where groups are held fixed, their own levels are no part of what a column could explain.
+    levels = own_levels(found.fit)
+    small = _SMALL * (1 - levels[1] if levels else 1)
+    return [each for each in unclear if _at_most(found, each) > small]
 
 
 def _checks(found: Drivers) -> tuple[Finding, ...]:
@@ -51,38 +87,64 @@ def _checks(found: Drivers) -> tuple[Finding, ...]:
     checks = [rows_check(fit)]
     clear = {each.column for each in found.drivers if each.clear}
     checks += restatement_checks(found.roles, fit.inputs, clear)
-    if not fit.target.is_chance and not fit.exact and (extremes := extremes_check(fit)).status != "passed":
-        text = "A few extreme rows make up most of the variation, and the averages lean on them."
-        checks.append(Finding("caution", extremes.title, text, "Look for typing errors among them."))
-    if clear and sum(each.importance for each in found.leaders) < _FAINT and not found.held:
-        text = (
-            f"The clear drivers go with under {percent(_FAINT)} of the variation: they are real, but faint."
-        )
+    if not fit.target.is_chance and extreme_rows(fit)[1] * (1 - fit.explained) > _MUCH:
+        text = "A few extreme rows make up much of the variation, and the averages lean on them."
+        checks.append(Finding("caution", "Odd rows", text, "Look for typing errors among them."))
+    if clear and sum(each.importance for each in found.leaders) < FAINT and not found.held:
+        text = f"The clear drivers go with under {percent(FAINT)} of the variation: they are real, but faint."
         checks.append(Finding("caution", "Faint drivers", text, "Look for columns that the table lacks."))
-    if not clear and any(each.importance - each.margin > _FAINT for each in found.drivers):
-        text = "Some columns look strong, but these rows cannot tell that from chance or a shared drift."
-        checks.append(Finding("caution", "Not settled", text, "Add rows, groups or periods."))
+    if doubtful := _not_ruled_out(found):
+        most = max(_at_most(found, each) for each in doubtful)
+        text = (
+            f"{_names(found, doubtful, 'or')} may go with up to {percent(most)} of the variation, but these "
+            "rows cannot tell that from chance."
+        )
+        checks.append(Finding("caution", "Precision", text, "Add rows, groups or periods."))
+    if (
+        found.held
+        and pd.Series(fit.observed)
+        .groupby(
+            [fit.values[fit.inputs.index(name)] for name in found.held if name in fit.inputs]
+            or np.zeros(len(fit.observed))
+        )
+        .nunique()
+        .max()
+        == 1
+    ):
+        text = (
+            f"{name_of(fit.target)} never changes within one {named(found.held)}, and those are too few "
+            "to compare."
+        )
+        checks.append(Finding("failed", "Few groups", text, "Add groups."))
+    if clear:
+        checks.append(average_check(fit))
+    elif untested := [each for each in found.drivers if not each.verdict.testable]:
+        text = f"There are too few groups or periods to judge {_names(found, untested)}."
+        checks.append(Finding("caution", "Few groups", text, "Add groups or periods."))
     return tuple(checks)
 
 
 def sound_reason(found: Drivers) -> str:
     """The reason for the grade, if every check passed."""
     if not found.leaders:
-        largest = max(each.importance + each.margin for each in found.drivers)
+        largest = max(_at_most(found, each) for each in found.drivers)
         return (
             f"On unseen rows, no column goes with more than {percent(max(largest, 0.01))} of the variation."
         )
     clear = counted(len(found.leaders), "driver holds", "drivers hold")
-    return f"{clear} up when checked on other rows. {accuracy_sentence(found.fit)}"
+    return f"{clear} up beyond chance. {accuracy_sentence(found.fit)}"
 
 
-def drivers_advice(found: Drivers, story: Story) -> str:
-    if story.verdict.grade == "poor" or not found.leaders:
-        return f"These columns give no ground for acting on {name_of(found.fit.target)}."
+def drivers_advice(found: Drivers) -> str:
+    """Which column is a lever, only the user knows."""
+    outcome = name_of(found.fit.target)
+    if not found.leaders:
+        if _not_ruled_out(found):
+            return "Do not rule these columns out: it takes more rows to tell."
+        return f"To explain {outcome}, look for columns that the table lacks."
     if found.strongest_lever is None:
-        return f"The clear drivers cannot be changed: use them to anticipate {name_of(found.fit.target)}."
-    lever = quoted(found.own_name(found.strongest_lever))
-    return f"Look first at {lever}, and estimate the effect of a change before making it."
+        return f"The clear drivers cannot be changed: use them to anticipate {outcome}."
+    return "Going with is not causing: estimate or test the effect of a change before making it."
 
 
 def drivers_notes(found: Drivers) -> list[Note]:
@@ -98,7 +160,7 @@ def drivers_notes(found: Drivers) -> list[Note]:
             "A bar can exceed what the whole fit explains: columns can offset one another, and the most "
             "extreme rows count for less in the bars."
         )
-        notes.append(Note(text, "excess", Weight.CONTEXT))
+        notes.append(Note(text, "excess"))
     return notes
 
 

@@ -12,6 +12,7 @@ from ...stats.graphs import reachable
 from ...tables.clues.identities import products_in
 from ...tables.roles import Roles
 from ...tables.schema import Table
+from ...tables.tidy import goes_with
 from ...words import named, quoted
 from ..causes.analysis import discover
 from ..causes.bootstrap import FEWEST
@@ -52,6 +53,10 @@ def propose_adjustment(
     for product, factors in products_in(frame, [lever, *names]).items():
         if lever in factors:
             by_roles[product] = "restates"
+    factors_of_outcome = (
+        name for note in roles.suspects if note.kind == "restatement" for name in note.columns
+    )
+    by_roles |= {name: "restates" for name in factors_of_outcome if name in by_roles}
     if graph is None and "doubtful" in by_roles.values():
         graph = quick_graph(table, roles)
     leads = _sure_routes(frame, graph)
@@ -85,11 +90,6 @@ def _by_roles(table: Table, name: str, lever: str, outcome: str, roles: Roles) -
     if variable.delay:
         return "earlier"
     return "after_background" if lever in roles.background else "doubtful"
-
-
-def goes_with(frame: pd.DataFrame, name: str, group: str) -> bool:
-    """Whether each group has one value of the column, as a shop has one region."""
-    return bool(frame[name].groupby(frame[group]).nunique().max() == 1)
 
 
 def quick_graph(table: Table, roles: Roles) -> Graph | None:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ...errors import InputError
 from ...methods.doubly_robust.partialling import partialled_response
+from ...methods.doubly_robust.scales import Amounts, WeightedChances, as_odds, as_shares
 from ...methods.doubly_robust.study import Study
 from ...methods.doubly_robust.weighting import weighted_response
 from ...notes import Note, Weight, open_note
@@ -17,16 +18,15 @@ from ...tables.cases import Cases, cases_of
 from ...tables.role_proposal import propose_roles, roles_about
 from ...tables.roles import Roles
 from ...tables.schema import Table, as_table
-from ...tables.tidy import require_columns, require_unique_names
+from ...tables.tidy import goes_with, require_columns, require_unique_names
 from ...tables.variables import Variable
 from ...words import named, quoted
 from ..causes.arithmetic import held_whole_notes, part_notes
 from ..causes.graph import Graph
-from .adjustment import AdjustmentSet, goes_with, propose_adjustment
+from .adjustment import AdjustmentSet, propose_adjustment
 from .appraisal import USUAL_LEVEL, Appraisal
 from .result import EffectEstimate, position_of
 from .settings import Among, EffectSettings, Value
-from .shares import as_shares
 from .study import require_few_held, study_of
 from .values import FEWEST_OF_LEVEL, has_levels, measured, require_kinds
 
@@ -93,15 +93,23 @@ def compare_rows(
         response = weighted_response(study, pair, among == "treated", progress)
     else:
         response = partialled_response(study, pair, asked, progress)
-    appraisal = Appraisal(study, response, None, pair, weighted, among, asked, roles.time_columns)
-    if (
-        pair is None
-        and not target.levels
-        and not target.transforms
-        and response.estimates.change(appraisal.telling, USUAL_LEVEL).clear
-    ):
-        appraisal = replace(appraisal, shares=as_shares(study, response, part(progress, 0.7, 0.9)))
+    scale = Amounts(response, float(study.seen[1].mean()))
+    if study.yes_no:
+        scale = WeightedChances(response, scale.base) if weighted else as_odds(study, response)
+    appraisal = Appraisal(study, response, scale, pair, weighted, among, asked, roles.time_columns)
+    plain = pair is None and not target.levels and not target.transforms
+    if plain and response.estimates.change(appraisal.telling, USUAL_LEVEL).clear:
+        appraisal = replace(appraisal, scale=as_shares(study, response, part(progress, 0.7, 0.9)) or scale)
     progress(Step(0.9, "Checking the answer"))
+    if whole := next(
+        (
+            each
+            for each in roles.suspects
+            if each.kind == "restatement" and len(each.columns) > 1 and set(each.columns) <= set(held)
+        ),
+        None,
+    ):
+        notes.append(Note(whole, "held_formula", columns=whole.columns))
     notes += part_notes(table, target.name, [cause.name]) + held_whole_notes(table, target.name, held)
     return appraisal.result(cause, target, doubtful, [*notes, *study.notes])
 

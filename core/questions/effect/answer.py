@@ -18,7 +18,6 @@ from ..answer import Answer, Call, Chart, Details, Run
 from ..asks import required_outcome, settle_rows, settle_timing
 from ..causes.answer import found_graph
 from ..causes.graph import Graph
-from ..grading import judge
 from ..table import FRAME, ReadyTable, ready_table
 from . import check_text as checks
 from . import text as words
@@ -135,8 +134,6 @@ def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
     used = (settings.lever, settings.outcome, *result.adjusted_for)
     on_move = words.move_notes(result, move)
     findings = checks.checked(result, on_move)
-    # The last check says most: that of hidden causes or, with no clear effect, of width.
-    verdict = judge(findings, findings[-1].text)
     said_already = any(note.kind == "part" for note in result.notes)
     notes = (
         *log_notes(result, move),
@@ -162,11 +159,10 @@ def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
         question=f"What would changing {quoted(settings.lever)} do?",
         headline=words.headline(result, move),
         chart=Chart("The effect, beside the raw rows", response_figure(result, move)),
-        verdict=verdict,
         notes=notes,
         checks=findings,
-        advice=words.advice(
-            result, move, verdict.grade, settable=settings.lever not in question.roles.background
+        follows=words.advice(
+            result, move, question.roles.better, settable=settings.lever not in question.roles.background
         ),
         result=result,
         settings=question.choices | {"effect": replace(settings, among=result.among)},
@@ -229,7 +225,7 @@ def _details(result: EffectEstimate, move: LeverMove) -> Details:
     if (
         result.adjusted_for
         and result.shape != "turning"
-        and not result.shares
+        and not words.bends(result)
         and words.differs_from_raw(result, move)
     ):
         tables["Raw to adjusted"] = checks.gap_table(result, move)

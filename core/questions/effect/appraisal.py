@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...methods.doubly_robust.response import Response
+from ...methods.doubly_robust.scales import Amounts, Shares
 from ...notes import Note, Weight
 from ...stats.bases import SplineBasis
 from ...stats.checks import Check
@@ -20,11 +21,11 @@ from .confounding import Additive, Sensitivity, balance
 from .result import EffectEstimate, Shape, shape_of
 from .segments import EffectSegment, among_whom, for_whom
 from .settings import Among
-from .shares import Shares
 from .study import TableStudy
 
 _ONE_ERROR = 0.6827  # The level at which a margin is one standard error.
 USUAL_LEVEL = 0.95
+_ROUNDING = 1e-5  # Of the outcome's standard deviation.
 _NOTABLE_SWING = 0.25
 
 
@@ -32,7 +33,7 @@ _NOTABLE_SWING = 0.25
 class Appraisal:
     study: TableStudy
     response: Response
-    shares: Shares | None
+    scale: Amounts
     pair: tuple[int, int] | None
     weighted: bool
     among: Among
@@ -67,11 +68,12 @@ class Appraisal:
             method="weighting" if self.weighted else "partialling",
             decider=self.additive.decider(each.name for each in study.covariates),
             response=response,
-            shares=self.shares,
+            scale=self.scale,
             telling=self.telling,
             contrast=self.contrast,
             seen=study.seen,
-            usual=self._usual(),
+            spread=float(self._within(study.outcome).std()),
+            usual=self._within(study.lever),
         )
 
     @cached_property
@@ -88,8 +90,8 @@ class Appraisal:
 
     @cached_property
     def shape(self) -> Shape:
-        if self.shares:  # Equal shares are unequal amounts.
-            return "turning" if shape_of(self.shares.logs, self.study.lever) == "turning" else "curved"
+        if isinstance(self.scale, Shares):  # Equal shares are unequal amounts.
+            return "turning" if shape_of(self.scale.response, self.study.lever) == "turning" else "curved"
         return shape_of(self.response, self.study.lever)
 
     @cached_property
@@ -138,10 +140,10 @@ class Appraisal:
         centred = doses - doses.mean()
         return float(centred @ results / (centred @ centred))
 
-    def _usual(self) -> np.ndarray:
-        lever = self.study.lever
+    def _within(self, values: np.ndarray) -> np.ndarray:
+        """As they would be in an average group."""
         groups = {names: codes for names, codes in self.study.grouping.absorbed.items() if names != self.time}
-        return demeaned(lever, *groups.values()) + lever.mean() if groups else lever
+        return demeaned(values, *groups.values()) + values.mean() if groups else values
 
     def _adjusted_for(self) -> tuple[str, ...]:
         absorbed = sum(self.study.grouping.absorbed, ())
@@ -168,6 +170,9 @@ class Appraisal:
         checks = []
         if "reversed" in kinds:
             checks.append(Check("direction", "failed"))
+        reach = np.abs(response.estimates.change(self.telling, USUAL_LEVEL)).max()
+        if "held_formula" in kinds or reach < _ROUNDING * study.outcome.std():
+            checks.append(Check("formula", "failed"))
         if "open" in kinds:
             checks.append(Check("open", "caution"))
         if "part" in kinds:

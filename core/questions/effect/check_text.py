@@ -9,7 +9,7 @@ from ...stats.checks import Check
 from ...words import capitalised, counted, named, number, percent, quoted
 from ..causes.arithmetic import BY_ARITHMETIC
 from ..fit.wording import few_cases_sentence
-from ..grading import Finding
+from ..grading import Finding, observed
 from .checks import UNEVEN
 from .move import LeverMove
 from .result import EffectEstimate
@@ -40,6 +40,11 @@ def _words(result: EffectEstimate, check: Check) -> tuple[str, str, str]:
             return "Direction", text, "Swap the two columns, or correct the roles or the graph."
         case "open":
             return "What the table leaves open", notes["open"], "State it in the roles."
+        case "formula":
+            text = (
+                f"What is held fixed gives {outcome} by arithmetic, so nothing is left for {lever} to move."
+            )
+            return "What is held fixed", text, f"Let the columns that {outcome} is made of change."
         case "part":
             return "Part and whole", BY_ARITHMETIC, f"Take {lever} as the outcome."
         case "consequence":
@@ -57,13 +62,14 @@ def _words(result: EffectEstimate, check: Check) -> tuple[str, str, str]:
             )
         case "overlap":
             remedy = "Hold fewer columns fixed, or change the lever for some cases at random."
-            return "Overlap", _overlap(result, check), remedy if check.status == "failed" else ""
+            return "Like rows", _overlap(result, check), remedy if check.status == "failed" else ""
         case "cases":
             return "Few cases", few_cases_sentence(result.outcome.name, int(check.value)), "Add rows."
         case "size":
-            units = f"groups of {named(check.columns)}" if check.columns else "rows of equal weight"
+            units = f"groups of {named(check.columns)}" if check.columns else "rows"
             text = (
-                f"The answer rests on {'' if fine else 'only '}about {number(round(check.value), 2)} {units}."
+                f"The answer rests mostly on {'' if fine else 'only '}about "
+                f"{number(round(check.value), 2)} {units}."
             )
             return "Amount of data", text, ""
         case "balance":
@@ -71,15 +77,21 @@ def _words(result: EffectEstimate, check: Check) -> tuple[str, str, str]:
         case "width":
             return "Precision", _width(result, check), "" if fine else "More rows would narrow it."
         case _:
-            remedy = f"Add any column that could move both {lever} and {outcome}."
-            return "Hidden causes", _hidden(result, check), "" if fine else remedy
+            found = observed(f"{lever} was", _hidden(result) if check.kind == "hidden" else "")
+            if check.kind != "hidden":
+                return (
+                    found.title,
+                    f"As {lever} was not set at random, something that the table lacks could hide an effect.",
+                    found.remedy,
+                )
+            return found.title, found.text, found.remedy
 
 
 def _overlap(result: EffectEstimate, check: Check) -> str:
     lever = quoted(result.lever.name)
     if check.status == "failed":
-        culprit = f", above all {quoted(result.decider)}," if result.decider else ""
-        return f"What is held fixed{culprit} all but decides {lever}."
+        culprit = quoted(result.decider) if result.decider else "the columns that are held fixed"
+        return f"{lever} follows almost wholly from {culprit}, so there are no like rows to compare."
     if result.method == "partialling":
         if check.status == "caution":
             return (
@@ -116,8 +128,7 @@ def _balance(result: EffectEstimate, check: Check) -> str:
     if check.status == "passed":
         return "The rows that are compared are alike in every column that is held fixed."
     return (
-        f"The rows that are compared still differ in {column}, by "
-        f"{number(check.value, 2)} standard deviations."
+        f"The rows that are compared still differ {'widely ' if check.status == 'failed' else ''}in {column}."
     )
 
 
@@ -131,27 +142,16 @@ def _width(result: EffectEstimate, check: Check) -> str:
     return TOO_WIDE
 
 
-def _hidden(result: EffectEstimate, check: Check) -> str:
-    if not result.adjusted_for:
-        return (
-            "Nothing is held fixed, so this is right only if "
-            f"{quoted(result.lever.name)} was set as if at random."
-        )
+def _hidden(result: EffectEstimate) -> str:
+    """How strong that would have to be, beside the strongest column that is known."""
     sensitivity = result.sensitivity
-    needed = "To explain it away, a cause that is not in the table"
     if sensitivity.benchmark is None:
-        return (
-            f"{needed} would have to account for {percent(sensitivity.robustness)} "
-            "of what is left unexplained "
-            "in both columns."
-        )
+        return ""
     known = quoted(sensitivity.benchmark)
-    if sensitivity.multiple > _MANY_TIMES:
-        return f"{needed} would have to be over {_MANY_TIMES} times as strong as {known}."
-    if sensitivity.multiple >= 1:
-        return f"{needed} would have to be {number(sensitivity.multiple, 2)} times as strong as {known}."
-    verb = "would have to be" if check.status == "passed" else "need only be"
-    return f"{needed} {verb} {percent(sensitivity.multiple)} as strong as {known}, the strongest one known."
+    if sensitivity.multiple < 1:
+        return f"It need not even matter as much as {known} does."
+    times = f"over {_MANY_TIMES}" if sensitivity.multiple > _MANY_TIMES else number(sensitivity.multiple, 2)
+    return f"It would have to matter {times} times as much as {known} does."
 
 
 def _intervals(result: EffectEstimate, table: pd.DataFrame, heading: str, label: str) -> pd.DataFrame:

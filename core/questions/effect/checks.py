@@ -7,7 +7,6 @@ import pandas as pd
 
 from ...stats.checks import Check, status_of
 from ...stats.intervals import Estimate
-from .confounding import Sensitivity
 
 _ENOUGH_ROWS, _TOO_FEW_ROWS = 30, 5
 _LITTLE_VARIATION, _NO_VARIATION = 0.1, 0.01
@@ -15,7 +14,6 @@ _UNBALANCED, _VERY_UNBALANCED = 0.1, 0.5
 UNEVEN = 0.25
 _SMALL_EFFECT, _HUGE_EFFECT = 0.1, 1.0  # In standard deviations of the outcome.
 _ROUGH = 0.75  # A margin that is this share of the effect tells its direction, but hardly its size.
-_ROBUST = 0.1
 
 
 def check_overlap(share: float, *, weighted: bool, trimmed: bool) -> Check:
@@ -54,10 +52,3 @@ def check_width(change: Estimate, outcome_deviation: float) -> Check:
         return Check("width", status_of(caution=share > _ROUGH), share)
     extent = max(-change.lower, change.upper) / outcome_deviation
     return Check("width", status_of(caution=extent > _SMALL_EFFECT, failed=extent > _HUGE_EFFECT), extent)
-
-
-def check_hidden(sensitivity: Sensitivity, held: Sequence[str]) -> Check:
-    """An effect is fragile if a weak hidden cause would erase it, unless the known ones are weaker still."""
-    outdoes_known = sensitivity.benchmark is not None and sensitivity.multiple >= 1
-    fragile = sensitivity.robustness < _ROBUST and not outdoes_known
-    return Check("hidden", status_of(caution=fragile or not held), sensitivity.robustness)

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ...stats.intervals import Estimate
-from ...words import quoted, unit_step
+from ...words import quoted, significant, unit_step
 from .result import EffectEstimate
 from .settings import Value
+from .values import is_yes_no
 from .wording import step_words, value_words
 
 
@@ -25,6 +26,12 @@ class LeverMove:
     units: float
     """What turns a figure of the result, such as `naive`, into one for this move."""
     delays: pd.DataFrame
+
+
+def undone(move: LeverMove) -> LeverMove:
+    return LeverMove(
+        move.end, move.start, move.step and -move.step, move.change.times(-1), -move.units, move.delays
+    )
 
 
 def rounded(value: float, deviation: float) -> float:
@@ -52,10 +59,18 @@ def _typical_move(result: EffectEstimate) -> tuple[Value, Value]:
         ends = np.sort([ends[0], np.quantile(others, 0.5, method="nearest")])
     if result.lever.levels:
         return result.lever.levels[int(ends[0])], result.lever.levels[int(ends[1])]
-    start, end = np.clip(
-        [rounded(each, np.ptp(ends) / 2) for each in ends], doses.min(), doses.max()
-    ).tolist()
+    round_ends = (rounded(each, np.ptp(ends) / 2) for each in ends)
+    start, end = (
+        float(near if doses.min() <= near <= doses.max() else _roundest(each, doses.min(), doses.max()))
+        for each, near in zip(ends, round_ends, strict=True)
+    )
     return start, end
+
+
+def _roundest(value: float, low: float, high: float) -> float:
+    return next(
+        (near for digits in range(2, 12) if low <= (near := significant(value, digits)) <= high), value
+    )
 
 
 def turn_of(result: EffectEstimate) -> tuple[float, bool]:
@@ -73,21 +88,23 @@ def move_of(result: EffectEstimate, wanted: tuple[Value, Value] | None) -> Lever
     if result.compared:
         way = -1.0 if (end, start) == result.compared else 1.0
         return LeverMove(start, end, None, result.between(start, end), way, delays)
-    if wanted or result.shape != "straight":
+    # A chance cannot rise by the same amount wherever the lever starts.
+    if wanted or result.shape != "straight" or is_yes_no(result.outcome):
         units = result.position(end) - result.position(start)
         return LeverMove(start, end, None, result.between(start, end), units, delays)
     gaps = np.diff(np.unique(result.seen[0]))
     step = 1.0 if result.lever.levels or gaps.min() == 1 == gaps.max() else unit_step(result.usual.std())
-    return LeverMove(
-        start, end, step, Estimate(*(step * end for end in result.change)), step, step * result.delays()
-    )
+    return LeverMove(start, end, step, result.change.times(step), step, step * result.delays())
 
 
 def action(result: EffectEstimate, move: LeverMove) -> str:
     """ "raising “Price” from 10 to 12"."""
     lever = result.lever
     if move.step:
-        return f"raising {quoted(lever.name)} by {step_words(lever, move.step)}"
+        return (
+            f"{'raising' if move.step > 0 else 'lowering'} {quoted(lever.name)} by "
+            f"{step_words(lever, abs(move.step))}"
+        )
     verb = "changing" if result.compared else "raising" if move.units > 0 else "lowering"
     return (
         f"{verb} {quoted(lever.name)} from {value_words(lever, move.start)} to {value_words(lever, move.end)}"

@@ -10,18 +10,17 @@ import pandas as pd
 
 from ...errors import InputError
 from ...methods.doubly_robust.response import Response
+from ...methods.doubly_robust.scales import Amounts, Shares
 from ...notes import Note
 from ...stats.bases import SplineBasis
 from ...stats.checks import GRADE_OF, Check, Grade, worst
 from ...stats.intervals import Estimate
 from ...tables.variables import Variable
 from ...words import named, quoted
-from .checks import check_hidden, check_width
+from .checks import check_width
 from .confounding import Sensitivity
 from .segments import EffectSegment, Split
 from .settings import Among, Value
-from .shares import Shares
-from .values import is_yes_no
 
 Shape = Literal["straight", "curved", "turning"]
 
@@ -101,14 +100,16 @@ class EffectEstimate:
     decider: str | None
     """The held-fixed column that tells most about the lever."""
     response: Response
-    shares: Shares | None
-    """Where the effect is a share of the outcome, moves and the curve follow from this."""
+    scale: Amounts
+    """Moves and the curve follow from this."""
     telling: np.ndarray
     """The contrast of the coefficients that the grade is about."""
     contrast: np.ndarray
     """`estimate`, as a weighted sum of the response's basis."""
     seen: tuple[np.ndarray, np.ndarray]
     """The lever and the outcome, row by row, as numbers."""
+    spread: float
+    """The outcome's standard deviation within groups: what an effect is small or large beside."""
     usual: np.ndarray
     """The lever's values as they would be in an average group: what a feasible move stays within."""
 
@@ -118,7 +119,20 @@ class EffectEstimate:
 
     @cached_property
     def change(self) -> Estimate:
-        return self.response.estimates.change(self.response.total(self.contrast), self.level)
+        if self.compared:
+            return self.between(*self.compared)
+        return self._beyond_rounding(
+            self.response.estimates.change(self.response.total(self.contrast), self.level)
+        )
+
+    def _beyond_rounding(self, change: Estimate) -> Estimate:
+        """Where what is held fixed gives the outcome exactly, whatever is left of an effect is rounding."""
+        return change.times(0.0) if any(check.kind == "formula" for check in self.design_checks) else change
+
+    @property
+    def shares(self) -> Shares | None:
+        """The scale, if the effect is a share of the outcome."""
+        return self.scale if isinstance(self.scale, Shares) else None
 
     @property
     def estimate(self) -> float:
@@ -137,8 +151,8 @@ class EffectEstimate:
     def checks(self) -> tuple[Check, ...]:
         """In the order in which they would be given as the reason for a grade."""
         change = self.response.estimates.change(self.telling, self.level)
-        hidden = [check_hidden(self.sensitivity, self.adjusted_for)] if change.clear else []
-        return (*self.design_checks, check_width(change, self.seen[1].std()), *hidden)
+        hidden = Check("hidden" if change.clear else "observed", "caution", self.sensitivity.robustness)
+        return (*self.design_checks, check_width(change, self.spread), hidden)
 
     @property
     def grade(self) -> Grade:
@@ -152,28 +166,22 @@ class EffectEstimate:
     def between(self, start: Value, end: Value) -> Estimate:
         """The change in the outcome's average for a move of the lever, all delays together."""
         before, after = self._points(start, end)
-        if self.shares and (share := self.share(start, end)):
-            return Estimate(*(self.shares.average(before) * np.array(share)).tolist())
-        return self.response.estimates.change(self.response.total(after - before), self.level)
+        return self._beyond_rounding(self.scale.change(before, after, self.level))
 
     def share(self, start: Value, end: Value) -> Estimate | None:
         """That change as a share of the outcome, if the effect is one."""
-        if self.shares is None:
-            return None
-        ratios = self.shares.ratios(np.diff(self._points(start, end), axis=0), self.level)[0]
-        return Estimate(*(ratios - 1).tolist())
+        before, after = self._points(start, end)
+        return self.shares.share(before, after, self.level) if self.shares else None
 
     def delays(self, *move: Value) -> pd.DataFrame:
         """By delay, what a move that lasts one period does. The rows add up to `between(*move)`.
 
         With no move, they add up to `estimate`.
         """
+        move = move or self.compared or ()
         before, after = self._points(*move) if move else (0 * self.contrast, self.contrast)
-        if move and self.shares:
-            changes = self.shares.by_delay(before, after - before, self.level)
-        else:
-            by_delay = self.response.by_delay(after - before)
-            changes = np.array(self.response.estimates.changes(by_delay, self.level))
+        scale = self.scale if move else Amounts(self.response, 0.0)
+        changes = scale.by_delay(before, after, self.level)
         return pd.DataFrame(changes, columns=list(Estimate._fields)).rename_axis("delay")
 
     def position(self, value: Value) -> float:
@@ -195,19 +203,12 @@ class EffectEstimate:
 
         The band is that of the difference from the table's own average.
         """
-        doses, results = self.seen
+        doses = self.seen[0]
         places = np.unique(doses)
         if len(places) > _CURVE_POINTS:
             low, high = np.quantile(doses, [_TAIL, 1 - _TAIL])
             places = np.linspace(low, high, _CURVE_POINTS) if low < high else places[[0, -1]]
         basis = self.response.basis
-        middle = basis(doses).mean(axis=0)
-        contrasts = basis(places) - middle
-        if self.shares:
-            heights = self.shares.average(middle) * self.shares.ratios(contrasts, self.level)
-        else:
-            changes = self.response.estimates.changes(self.response.total(contrasts), self.level)
-            heights = np.array(changes) + results.mean()
+        heights = self.scale.heights(basis(places), basis(doses).mean(axis=0), self.level)
         values = [self.lever.levels[int(place)] for place in places] if self.lever.levels else places
-        table = pd.DataFrame(heights, pd.Index(values, name=self.lever.name), list(Estimate._fields))
-        return table.clip(0, 1) if is_yes_no(self.outcome) else table
+        return pd.DataFrame(heights, pd.Index(values, name=self.lever.name), list(Estimate._fields))

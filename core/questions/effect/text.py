@@ -3,11 +3,12 @@
 import numpy as np
 
 from ...notes import Note, Weight
-from ...stats.checks import Grade
+from ...tables.roles import Better
 from ...words import amount, capitalised, counted, named, percent, quoted, significant
 from ..fit.predictions import is_logged, own_name
-from .move import LeverMove, action, rounded, turn_of
+from .move import LeverMove, action, rounded, turn_of, undone
 from .result import EffectEstimate
+from .values import is_yes_no
 from .wording import later_words, moves_words, rows_words, size, span, subject, value_words
 
 _NEARLY_ALL, _MOSTLY = 0.9, 0.5
@@ -15,6 +16,7 @@ _EXPLAINS = 0.2  # A column is named if it makes up this share of the gap betwee
 
 _RISE = 0.1
 _CANNOT_TELL = {
+    "formula": "what is held fixed already gives the outcome exactly",
     "overlap": "no rows differ in it and are otherwise alike",
     "cases": "the outcome hardly ever varies",
     "size": "too few cases differ in it",
@@ -92,7 +94,7 @@ def _doubt(result: EffectEstimate, move: LeverMove) -> str:
         return ""
     names, swing = next(iter(result.swings.items()))
     other = f"nearer {size(result.outcome, move.change.estimate + swing * move.units, signed=True)}"
-    if result.shares:  # The swing is an amount, which cannot stand beside a percentage.
+    if bends(result):
         other = "larger" if swing * move.units * move.change.estimate > 0 else "smaller, or reversed"
     return (
         f"That holds {named(names, most=3)} fixed: if {quoted(result.lever.name)} changes "
@@ -100,13 +102,24 @@ def _doubt(result: EffectEstimate, move: LeverMove) -> str:
     )
 
 
+def bends(result: EffectEstimate) -> bool:
+    """Whether the effect is a share or a chance along a curve. A straight line's figure could be
+    impossible."""
+    return bool(result.shares) or (is_yes_no(result.outcome) and not result.compared)
+
+
 def differs_from_raw(result: EffectEstimate, move: LeverMove) -> bool:
     return abs(result.naive * move.units - move.change.estimate) > move.change.margin
 
 
 def raw_sentence(result: EffectEstimate, move: LeverMove) -> str:
-    if result.shape == "turning" or (result.shares and result.naive * move.units * move.change.estimate > 0):
-        return ""
+    if result.shape == "turning" or bends(result):
+        opposite = (
+            result.shape != "turning"
+            and move.change.clear
+            and result.naive * move.units * move.change.estimate < 0
+        )
+        return "With nothing held fixed it looks the other way round." if opposite else ""
     raw = size(result.outcome, result.naive * move.units, signed=True)
     seen = (
         f"The raw difference is {raw}" if result.compared else f"With nothing held fixed it looks like {raw}"
@@ -153,7 +166,9 @@ def move_notes(result: EffectEstimate, move: LeverMove) -> list[Note]:
                 "The response bends, so another move gives another effect per unit.", "curved", Weight.CONTEXT
             )
         )
-    if result.segments:
+    if result.segments and not (
+        bends(result) and max(abs(each.effect.values[0] * move.units) for each in result.segments) > 1
+    ):
         notes.append(Note(_segments_sentence(result, move), "segments", Weight.CONTEXT))
     doses = result.seen[0]
     if outside := [
@@ -182,29 +197,26 @@ def move_notes(result: EffectEstimate, move: LeverMove) -> list[Note]:
     return notes
 
 
-def advice(result: EffectEstimate, move: LeverMove, grade: Grade, *, settable: bool) -> str:
-    """A lever that is not `settable`, such as the weather, can only be planned for."""
-    lever = quoted(result.lever.name)
-    if grade == "poor" and not settable:
-        return "Do not decide on this."
-    if grade == "poor":
-        return (
-            f"Do not decide on this. To learn what {lever} does, change it for some cases chosen at random."
-        )
+def advice(result: EffectEstimate, move: LeverMove, better: Better | None, *, settable: bool) -> str:
+    """Only ever a move toward what the user called `better`. The weather, say, is not `settable`."""
+    lever, outcome = quoted(result.lever.name), subject(result.outcome)
     if any(check.kind == "part" for check in result.checks):
         return f"Ask what moves {lever}."
     if not move.change.clear:
-        still = "" if grade == "good" else ", but do not rule it out"
-        return f"Do not count on {action(result, move)} to move {quoted(result.outcome.name)}{still}."
-    roughly = rounded(move.change.estimate, 2 * max(move.change.margin, abs(move.change.estimate) / 100))
-    expected = f"{size(result.outcome, roughly, signed=True)} in {subject(result.outcome)}"
-    if (share := result.share(move.start, move.end)) is not None:
-        expected = f"{percent(share.estimate, signed=True)} in {subject(result.outcome)}"
+        narrow = any(check.kind == "width" and check.status == "passed" for check in result.checks)
+        return f"Do not count on {lever} to move {outcome}{'' if narrow else ', but do not rule it out'}."
     if not settable:
-        return f"{lever} cannot be set, but plan for it: {action(result, move)} gives about {expected}."
-    if grade == "good":
-        return f"{capitalised(action(result, move))} should give about {expected}."
-    return f"Try {action(result, move)} on a small scale first, expecting about {expected}."
+        return f"{lever} cannot be set: use this to anticipate {outcome}."
+    if better is None:
+        return ""
+    move = move if (move.change.estimate > 0) == (better == "higher") else undone(move)
+    roughly = rounded(move.change.estimate, 2 * max(move.change.margin, abs(move.change.estimate) / 100))
+    expected = size(result.outcome, roughly, signed=True)
+    if (share := result.share(move.start, move.end)) is not None:
+        expected = percent(share.estimate, signed=True)
+    if result.grade == "good":
+        return f"{capitalised(action(result, move))} should give about {expected} in {outcome}."
+    return f"Try {action(result, move)} on a small scale first, expecting about {expected} in {outcome}."
 
 
 def log_notes(result: EffectEstimate, move: LeverMove) -> list[Note]:

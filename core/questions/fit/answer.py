@@ -24,6 +24,7 @@ from .text import NOT_A_CAUSE, bands_sentence, fit_advice, fit_story, method_sum
 from .wording import name_of, scale_note
 
 MOST_CURVES = 4
+SOUND = "It predicts unseen rows better than their plain average does, and its errors show no fault."
 
 
 def propose_fit(table: ReadyTable, target: str | None = None) -> FitSettings:
@@ -35,7 +36,12 @@ def propose_fit(table: ReadyTable, target: str | None = None) -> FitSettings:
         raise InputError(
             "A curve needs two columns, a target and an input, and this table has one. Add another."
         )
-    inputs = tuple(name for name in frame.columns if name in wanted)
+    # Two columns that sort the rows alike, as a name and its code do, would each show half of the effect.
+    sortings: dict[object, str] = {}
+    for name in [name for name in frame.columns if name in wanted][: 2 * MAX_AUTO_INPUTS]:
+        alike = table.prepared.schema[name].levels and frame[name].factorize()[0].tobytes()
+        sortings.setdefault(alike or name, name)
+    inputs = tuple(sortings.values())
     return FitSettings(target, inputs[:MAX_AUTO_INPUTS], "auto", yes=proposed_yes(table.prepared, target))
 
 
@@ -92,10 +98,10 @@ def fit_answer(project: Project, run: Run) -> Answer[Fit]:
         question=f"What predicts {name_of(fit.target)}?",
         headline=story.answer,
         chart=first,
-        verdict=story.verdict,
+        sound=SOUND,
         notes=notes,
         checks=story.checks,
-        advice=fit_advice(fit, story),
+        follows=fit_advice(fit),
         result=fit,
         settings={"fit": settings},
         calls=(*table.calls, Call("fit", "fit_curve", [FRAME], given(asked) | table.script_roles)),

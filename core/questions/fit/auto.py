@@ -13,7 +13,6 @@ from ...methods.basis_regression.likelihood import (
     Link,
     Log,
     left_out,
-    row_weights,
     working_residuals,
 )
 from ...methods.basis_regression.model import AutoModel, design, levels_allowed, rows_to_search, train
@@ -61,6 +60,13 @@ class AutoFit(Fit):
         return not self.target.is_chance and self.held_out_error <= 1e-5 * float(self.observed.std())
 
     @property
+    def beats_chance(self) -> bool:
+        """It has had its pick of many shapes and inputs, so it must gain more on the average than luck
+        would."""
+        gain = -0.5 * len(self.observed) * np.log(max(1 - self.explained, 1e-12))
+        return bool(gain > 1 + 0.5 * np.log(len(self.terms)))
+
+    @property
     def noise_variance(self) -> float:
         """On average over the rows, in the target's units."""
         return self.training_error**2 * len(self.observed) / self.freedom
@@ -86,8 +92,7 @@ class AutoFit(Fit):
     @property
     def scaled_squares(self) -> np.ndarray:
         model = self.model
-        weights = row_weights(model.link, self.sums, model.noise_scale(self.sums))
-        return np.square(working_residuals(model.link, self.observed, self.sums)) * weights / model.noise
+        return np.square(working_residuals(model.link, self.observed, self.sums)) / model.noise_at(self.sums)
 
     def is_straight(self, position: int) -> bool:
         kinds = {component.kind for component in self._own_components(position)} - {BLANK}
@@ -181,9 +186,9 @@ class AutoFit(Fit):
         if not noise:
             margin = self._multiple(level) * np.sqrt(variances)
             return [mean, link.mean(sums - margin), link.mean(sums + margin)]
-        deviations = model.noise_scale(self.sums) * np.sqrt(model.noise / np.maximum(1 - self.leverage, 1e-6))
+        deviations = np.sqrt(model.noise_at(self.sums) / np.maximum(1 - self.leverage, 1e-6))
         edges = self._edges(working_residuals(link, self.observed, self.held_out_sums) / deviations, level)
-        deviation = link.slope(sums) * np.sqrt(model.noise * model.noise_scale(sums) ** 2 + variances)
+        deviation = link.slope(sums) * np.sqrt(model.noise_at(sums) + variances)
         return [mean, *(mean + edge * deviation for edge in edges)]
 
     def _doubt_from_gaps(self, values: np.ndarray) -> np.ndarray:
@@ -260,9 +265,7 @@ def fit_auto(table: Table, settings: FitSettings, progress: Progress) -> AutoFit
 
     model = train(terms, values, y, target.is_chance, part(progress, 0.0, 0.9))
     sums, variances = model.sums_and_variances(values, part(progress, 0.9, 1.0))
-    leverage = np.minimum(
-        variances * row_weights(model.link, sums, model.noise_scale(sums)) / model.noise, 1.0
-    )
+    leverage = np.minimum(variances * model.precisions, 1.0)
     return AutoFit(
         settings=settings,
         target=target,

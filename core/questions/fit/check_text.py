@@ -14,9 +14,10 @@ from .base import Fit
 from .classic import CurveFit
 from .predictions import is_logged
 from .terms import Term
-from .wording import few_cases_sentence, name_of
+from .wording import accuracy_sentence, few_cases_sentence, name_of
 
 REAL = 0.01  # A p-value.
+WORSE = 1.1  # Than the plain average, in times its error.
 _FEW = 8  # Rows to spare, beyond the weights, below which the residuals can show nothing.
 
 _FEW_ROWS = 30
@@ -83,7 +84,7 @@ def _pattern(fit: CurveFit) -> Finding:
         )
     text = (
         f"The curve misses a pattern: it is too high for some values of {along(fit, found)} and too low for "
-        f"others, which makes up {percent(found.size)} of its squared error."
+        f"others, which makes up {percent(found.size)} of its error."
     )
     remedy = "Try a larger size or another basis."
     if found.name is None and _can_be_logged(fit):
@@ -136,10 +137,7 @@ def dependence_check(fit: Fit) -> Finding:
     if found.p_value >= REAL or found.size < 0.3:
         return Finding("passed", "Independent rows", "One row's error says little about the next row's.")
     order = "in the table" if found.name is None else f"in order of {quoted(found.name)}"
-    text = (
-        f"Neighbouring rows {order} miss in the same direction (correlation {number(found.size, 2)}), "
-        "so the fit is less certain than its bands and held-out error suggest."
-    )
+    text = f"Neighbouring rows {order} miss in the same direction, so the fit is less certain than it looks."
     remedy = "Add the date or group that they share as an input; to predict the future, use Forecast."
     return Finding("failed" if found.size > 0.7 else "caution", "Rows depend on each other", text, remedy)
 
@@ -182,8 +180,16 @@ def predicts(fit: Fit) -> bool:
         return fit.explained >= 0.01
     if fit.target.is_chance and _cases(fit) < _TOO_FEW_CASES:  # One lucky row would make up all the gain.
         return False
-    gain = -0.5 * len(fit.observed) * np.log(max(1 - fit.explained, 1e-12))
-    return bool(gain > 1 + 0.5 * np.log(len(fit.terms)))
+    return fit.beats_chance
+
+
+def average_check(fit: Fit) -> Finding:
+    title = "Against the plain average"
+    if predicts(fit):
+        return Finding("passed", title, accuracy_sentence(fit))
+    worse = fit.held_out_error > WORSE * fit.observed.std(ddof=1)
+    text = f"On unseen rows the fit does {'worse' if worse else 'no better'} than their plain average."
+    return Finding("failed" if worse else "caution", title, text, "Add rows, or columns that tell more.")
 
 
 def _cases(fit: Fit) -> int:
@@ -199,7 +205,7 @@ def auto_checks(fit: AutoFit, first: Term) -> tuple[Finding, ...]:
     findings = [rows_check(fit)]
     if not fit.exact and len(fit.observed) >= _TOO_FEW_ROWS:
         if not fit.target.is_chance:
-            findings += [_bands(fit), extremes_check(fit)]
+            findings += [_bands(fit), _extremes(fit)]
         elif predicts(fit):
             findings.append(_calibration(fit))
         findings.append(dependence_check(fit))
@@ -230,14 +236,19 @@ def restatement_checks(roles: Roles, inputs: Collection[Any], telling: Collectio
     ]
 
 
-def extremes_check(fit: Fit) -> Finding:
+def extreme_rows(fit: Fit) -> tuple[int, float]:
+    """A handful of rows, and the most of the squared error that so many make up."""
     squares = np.sort(np.square(fit.held_out_errors))[::-1]
     few = int(np.clip(len(squares) // 200, 1, 10))
-    share = squares[:few].sum() / (squares.sum() or 1.0)
-    if share < _MOST_OF_IT or len(squares) < _FEW_ROWS:
+    return few, float(squares[:few].sum() / (squares.sum() or 1.0)) if len(squares) >= _FEW_ROWS else 0.0
+
+
+def _extremes(fit: Fit) -> Finding:
+    few, share = extreme_rows(fit)
+    if share < _MOST_OF_IT:
         return Finding("passed", "Odd rows", "No handful of rows makes up most of the error.")
     text = (
-        f"{percent(share)} of the squared error comes from {counted(few, 'row')}: averages lean on a few "
+        f"Most of the error comes from {counted(few, 'row')}: averages lean on a few "
         "extreme values, and most rows are predicted better than the typical error says."
     )
     remedy = "Look for typing errors among the odd rows. Filter a row out only if it is wrong."

@@ -6,10 +6,10 @@ import pandas as pd
 from ...methods.basis_regression.likelihood import Log
 from ...stats.arrays import some_rows
 from ...words import capitalised, counted, difference, listed, named, number, percent, quoted
-from ..grading import Story
+from ..grading import Finding, Story
 from .auto import AutoFit
 from .base import Fit
-from .check_text import auto_checks, fit_checks, predicts
+from .check_text import WORSE, auto_checks, average_check, fit_checks, predicts
 from .checks import ranking
 from .classic import CurveFit
 from .predictions import is_logged, own_name, unlogged
@@ -51,6 +51,10 @@ def fit_story(fit: Fit) -> Story:
     else:
         assert isinstance(fit, CurveFit)
         checks = fit_checks(fit)
+    if not np.isnan(fit.held_out_error):
+        checks = (*checks, average_check(fit))
+    if predicts(fit) and not fit.exact:
+        checks = (*checks, _precision(fit, ranked_inputs(fit)[0]))
     # The first check to fail is the reason for the grade.
     caveats = [check.text for check in checks if check.status == "failed"][1:]
     if isinstance(fit, CurveFit) and len(pd.unique(fit.observed)) == 2:
@@ -59,6 +63,21 @@ def fit_story(fit: Fit) -> Story:
             "them: it can stray outside both, and the band for a new observation does not apply."
         )
     return Story(_answer(fit), tuple(caveats), checks)
+
+
+def _precision(fit: Fit, term: Term) -> Finding:
+    """Whether the rise or fall that the headline tells could be none at all."""
+    position, title = fit.inputs.index(term.name), "Precision"
+    if np.ptp(term.range) and not _masked_by(fit, position):
+        x = fit.values[position]
+        places = np.unique(np.nanquantile(x, np.linspace(0, 1, 201), method="nearest"))
+        band = fit.interval(places[None], noise=False, only=position)
+        # Two ends whose bands just touch differ by about twice their standard error.
+        reach = (band["upper"] - band["lower"]) / 8**0.5
+        if (band["mean"] - reach).max() <= (band["mean"] + reach).min():
+            text = f"The rows are too few to be sure of how {name_of(fit.target)} goes with {name_of(term)}."
+            return Finding("caution", title, text, "Add rows, or use fewer inputs.")
+    return Finding("passed", title, f"What {name_of(term)} adds is beyond what chance would give.")
 
 
 def _answer(fit: Fit) -> str:
@@ -78,7 +97,7 @@ def _no_better(fit: Fit) -> str:
     plain_error = float(fit.observed.std(ddof=1))
     ratio = fit.held_out_error / plain_error
     how = "hardly better than the plain average, if at all"
-    if ratio > 1.1:
+    if ratio > WORSE:
         how = f"{number(ratio, 2)} times as badly as the plain average"
     elif fit.explained >= 0.01:
         how = "no better than the plain average, beyond what chance allows"
@@ -90,10 +109,12 @@ def _no_better(fit: Fit) -> str:
     return f"{sentence}: it is typically off by {own}, and the average by {plain}."
 
 
-def fit_advice(fit: Fit, story: Story) -> str:
+def fit_advice(fit: Fit) -> str:
     target = name_of(fit.target)
-    if story.verdict.grade == "poor" or not predicts(fit):
+    if not predicts(fit):
         return f"Do not plan on this fit's predictions of {target}."
+    if fit.exact:
+        return f"{target} can be worked out from these inputs, so the fit finds a formula and nothing more."
     if fit.target.is_chance:
         return (
             f"Use the fit to rank cases like these by their chance that {target} is {quoted(fit.target.yes)}."

@@ -8,6 +8,8 @@ import math
 import numpy as np
 import pandas as pd
 
+from ...stats.arrays import ratio
+from ...stats.groups import group_codes
 from ...tables.variables import Variable
 from ...words import (
     amount,
@@ -24,8 +26,10 @@ from .base import Fit
 from .cells import unit_to_add
 from .predictions import is_logged, own_name, own_variable, unlogged
 from .target import Target
-from .terms import Curve, Term
+from .terms import Curve, Levels, Term
 
+_MANY_LEVELS = 5
+_MOST_OF_THE_WORK = 0.75
 _LOPSIDED = 0.35  # The median error, over the root mean square. For a bell shape it is 0.67.
 
 
@@ -107,21 +111,55 @@ def accuracy_sentence(fit: Fit) -> str:
     if fit.exact:
         return "The fit is exact."
     if fit.target.is_chance:
-        return (
-            f"Of two unseen rows, one {quoted(fit.target.yes)} and one not, the fit tells which is which "
-            f"{chance_words(_concordance(fit))} of the time."
+        return _ranking_sentence(fit)
+    explains = f"On unseen rows the fit explains {_share_words(fit.explained)} of the variation"
+    if levels := own_levels(fit):
+        term, alone = levels
+        rest = 1 - (1 - fit.explained) / (1 - alone)
+        explains = (
+            f"Each {name_of(term)}’s own level is {_share_words(alone)} of the variation. On unseen rows "
+            f"the fit explains {_share_words(rest) if rest >= 0.01 else 'none'} of the rest"
         )
-    share = "over 99%" if fit.explained > 0.99 else percent(fit.explained)
-    explains = f"On unseen rows the fit explains {share} of the variation"
     middle = float(np.median(np.abs(fit.held_out_errors)))
     if 0 < middle < _LOPSIDED * fit.held_out_error:
         return f"{explains}: half are within {error_value(fit.target, middle)}, and a few are far off."
     return f"{explains}, and is typically off by {error_value(fit.target, fit.held_out_error)}."
 
 
-def _concordance(fit: Fit) -> float:
-    """The area under the ROC curve, by Mann and Whitney's ranks."""
+def _share_words(share: float) -> str:
+    return "over 99%" if share > 0.99 else percent(share)
+
+
+def own_levels(fit: Fit) -> tuple[Term, float] | None:
+    """The column of groups, such as shops, whose averages alone do most of the fit's work, and their share.
+
+    That shops differ in size is no news, and must not pass for what the other inputs explain.
+    """
+    shares = {}
+    for place, (term, x) in enumerate(zip(fit.terms, fit.values, strict=True)):
+        if isinstance(term, Levels) and not term.ordered and len(term.levels) >= _MANY_LEVELS:
+            groups = group_codes(np.nan_to_num(x, nan=-1))
+            sizes = np.bincount(groups)[groups]
+            others = np.bincount(groups, fit.observed)[groups] - fit.observed
+            expected = ratio(others, sizes - 1.0, fit.observed.mean())
+            shares[place] = 1 - np.mean((fit.observed - expected) ** 2) / fit.observed.var(ddof=1)
+    most = max(shares, key=shares.__getitem__, default=None)
+    if (
+        most is None
+        or len(fit.terms) < 2
+        or not max(0.5, _MOST_OF_THE_WORK * fit.explained) < shares[most] < 1
+    ):
+        return None
+    return fit.terms[most], float(shares[most])
+
+
+def _ranking_sentence(fit: Fit) -> str:
+    """Among as many rows as say yes, those that the fit rates highest: how many do."""
     # Holding out a yes lowers its own chance, which would rank it below every no that has the same inputs.
-    ranks = pd.Series(fit.held_out).groupby(fit.fitted).transform("mean").rank().to_numpy()
-    yes = fit.observed == 1
-    return float((ranks[yes].mean() - (yes.sum() + 1) / 2) / (~yes).sum())
+    chances = pd.Series(fit.held_out).groupby(fit.fitted).transform("mean")
+    top = chances >= chances.nlargest(max(int(fit.observed.sum()), 1)).min()
+    return (
+        f"Of the {counted(int(top.sum()), 'unseen row')} that the fit rates likeliest, "
+        f"{chance_words(fit.observed[top].mean())} are {quoted(fit.target.yes)}, against "
+        f"{chance_words(fit.observed.mean())} of all rows."
+    )

@@ -1,7 +1,7 @@
 """What comes next?"""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -90,7 +90,7 @@ def forecast_answer(project: Project, run: Run) -> Answer[Forecast]:
     changes = inputs.ready.settings.scenarios
     scenarios, unusable = run("Trying the scenarios", scenarios_of, result, changes, series)
     notes = run("Weighing the caveats", forecast_checks.answer_notes, result, series)
-    verdict = run("Grading the forecast", forecast_checks.forecast_verdict, result, series, notes)
+    record = run("Grading the forecast", forecast_checks.track_record, result, series, notes)
     subject = subject_of(result, series)
     figure = run("Drawing the forecast", with_scenarios, result, series, scenarios)
     calls, printed = _script(inputs, series, scenarios)
@@ -98,7 +98,6 @@ def forecast_answer(project: Project, run: Run) -> Answer[Forecast]:
         question="What comes next?",
         headline=run("Summing up", headline, result, series),
         chart=Chart(capitalised(subject), figure, words.scenarios_caption(result, scenarios, series)),
-        verdict=verdict,
         notes=(
             *notes,
             *inputs.arranged.notes,
@@ -107,8 +106,8 @@ def forecast_answer(project: Project, run: Run) -> Answer[Forecast]:
             *unusable,
             method_sentence(result),
         ),
-        checks=forecast_checks.checks(result),
-        advice="Do not plan on this forecast." if verdict.grade == "poor" else advice(result, series),
+        checks=(record, *(replace(each, aside=True) for each in forecast_checks.checks(result))),
+        follows=advice(result, series),
         result=result,
         settings={
             "panel": inputs.arranged.settings,

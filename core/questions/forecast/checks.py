@@ -10,7 +10,7 @@ from ...stats.checks import Status
 from ...tables.time.panels.panel import is_sum
 from ...tables.time.panels.totals import has_total
 from ...words import counted, named, percent
-from ..grading import Finding, Verdict, judge
+from ..grading import Finding
 from .comparison import compared_rows
 from .engine.running import BASELINES, METHODS
 from .notes import series_notes
@@ -62,10 +62,10 @@ def series_grades(result: Forecast) -> list[str]:
     return np.select(cases, ["Closed", "Untested", "Poor", "Fair"], "Good").tolist()
 
 
-def forecast_verdict(result: Forecast, series: Hashable | None, notes: list[Note]) -> Verdict:
+def track_record(result: Forecast, series: Hashable | None, notes: list[Note]) -> Finding:
     """Of the answer about one series or the total."""
     status, text = _track_record(result, series, notes)
-    return judge([Finding(status, "Past trials", text)], text)
+    return Finding(status, "Past trials", text, "Try a longer period, such as months, or a wider total.")
 
 
 def _track_record(result: Forecast, series: Hashable | None, notes: list[Note]) -> tuple[Status, str]:

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 
 from ...notes import Note, Weight
-from ...stats.checks import Grade, Status
+from ...stats.checks import Status
 from ...tables.time.calendars import period_days
 from ...tables.time.panels.panel import Panel
 from ...tables.time.panels.slips import slip_cells
 from ...tables.time.spans import Span, local, span_name, span_of_rows
 from ...words import amount, counted, difference, listed, named, percent, quoted, significant
-from ..grading import Finding, Story, Verdict, judge
+from ..grading import Finding, Story
 from .result import Impact
 
 METHOD_WORDS = {
@@ -130,14 +130,14 @@ def impact_story(result: Impact) -> Story:
     return Story(headline(result), (), checks)
 
 
-def impact_verdict(result: Impact, story: Story) -> Verdict:
-    return judge(story.checks, f"{_fit(result).text} {placebo_sentence(result)}")
+def sound_reason(result: Impact) -> str:
+    return f"{_fit(result).text} {placebo_sentence(result)}"
 
 
 def placebo_sentence(result: Impact) -> str:
     count = len(result.counterfactual.placebos)
     found = "none" if not result.as_large else f"{result.as_large:,}"
-    return f"Of {count:,} trials where nothing happened (placebos), {found} showed a difference as large."
+    return f"Of {count:,} trials where nothing happened, {found} showed a difference as large."
 
 
 def _miss(result: Impact, miss: float) -> str:
@@ -224,9 +224,7 @@ def _precision(result: Impact) -> Finding:
     return Finding("passed", title, text)
 
 
-def advice(result: Impact, grade: Grade) -> str:
-    if grade == "poor":
-        return "These figures cannot settle whether the event mattered."
+def advice(result: Impact) -> str:
     if not result.clear:
         return "Do not count on an effect. One within the range given is still possible."
     periods = 1 if result.averaged else result.periods

@@ -1,15 +1,13 @@
 """How much, for each group or period?"""
 
-from ...notes import Weight, weighing
 from ...project import Project
 from ...settings import arguments, given
-from ...stats.checks import status_of
 from ...tables.schema import Table
 from ...tables.tidy import require_columns
 from ...words import counted
 from ..answer import Answer, Call, Chart, Details, Run
 from ..asks import Figure, settle_rows, settle_sums
-from ..grading import Finding, judge
+from ..grading import Finding
 from ..table import FRAME, ready_table
 from .analysis import Summary, propose_summary, summarise
 from .charts import summary_figure
@@ -30,17 +28,14 @@ def summary_answer(project: Project, run: Run) -> Answer[Summary]:
     summary = run("Summarising", summarise, table.prepared, **arguments(settings))
     own_notes = (*summary.notes, *summary_caveats(summary))
     exact = f"It is worked out directly from {counted(int(summary.rows.sum()), 'row')}, with no model."
-    status = status_of(caution=bool(weighing(Weight.CAVEAT, own_notes)))
-    doubt = "The arithmetic is exact, but the rows behind it call for care."
-    verdict = judge([Finding(status, "The rows", doubt)], exact)
     title, figures = summary_title(summary), summary.table
     return Answer(
         question=title,
         headline=summary_headline(summary),
         chart=Chart(title, *summary_figure(summary)) if summary.keys else None,
-        verdict=verdict,
+        checks=(Finding("passed", "The arithmetic", exact),),
         notes=(*own_notes, *table.notes_on(settings.columns_used)),
-        advice=summary_advice(summary),
+        follows=summary_advice(summary),
         result=summary,
         settings={"summary": settings},
         calls=(*table.calls, Call("summary", "summarise", [FRAME], given(settings) | table.script_roles)),

@@ -57,14 +57,24 @@ def measure_of(table: Table, name: str) -> Measured:
         return Measured(said)
     if counter := _of_a_counter(table, name, said):
         return counter
+    # Deaths of 0.02 are a rate. Things that are counted come whole.
+    if (
+        said == "amount"
+        and head_sense(name, *AMOUNTS) in ("events", "count")
+        and _are_fractions(table.numbers(name))
+    ):
+        said = None
     if said == "amount" or name in table.declared.summed or _is_summed(table, name):
         return Measured("amount")
-    values = table.numbers(name)
-    fractions = not (np.abs(values) > 1).any() and (values % 1 > 0).any()
+    fractions = _are_fractions(table.numbers(name))
     levels: tuple[Measure, ...] = ("level",) if structure_of(table).time and not is_list(table) else ()
     return Measured(
         "average" if fractions else "amount", ("amount", *levels, "average", *filter(None, [found]))
     )
+
+
+def _are_fractions(values: np.ndarray) -> bool:
+    return bool(not (np.abs(values) > 1).any() and (values % 1 > 0).any())
 
 
 def named_measure(variable: Variable) -> Plain | None:

@@ -23,6 +23,7 @@ _RANGES = {"year": (1000, 2500), "quarter": (1, 4), "month": (1, 12), "week": (0
 _MOST_DISTINCT = 86_400
 _FEWEST_YEARS = 5
 _YEARS = (1800, 2100)
+_YEARS_AS_TIME = (1600, 2100)
 # Fewer could be people: April, May and June.
 _FEWEST_MONTHS = 6
 
@@ -201,7 +202,18 @@ def _single(column: pd.Series) -> pd.Index:
         return _dates(part_values(column, "year"), 1, 1)
     if column.dtype.kind in "iuf" and len(column):
         found = dates_from_numbers(column.to_numpy(float, na_value=np.nan), str(column.name), forced=False)
-        return found.dates if found else as_stamps(pd.Index(column))
+        if found:
+            return found.dates
+        months = column.astype(float) * 12
+        timely = is_called(uncounted(column.name), "period", "date", "year")
+        # Such as 1960.917 for December 1960.
+        if (
+            timely
+            and column.dropna().between(*_YEARS_AS_TIME).all()
+            and (months - months.round()).abs().max() < 0.05
+        ):
+            return _dates(months.round() // 12, months.round() % 12 + 1, 1)
+        return as_stamps(pd.Index(column))
     dates = as_dates(column)
     if dates.notna().sum() < 0.5 * max(column.count(), 1):
         raise InputError(

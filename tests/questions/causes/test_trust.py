@@ -86,7 +86,7 @@ def test_where_the_model_holds_checks_pass_and_confident_arrows_are_right():
     assert right >= 0.95 * sum(len(confident(graph)) for graph in graphs)
     assert right >= 0.75 * sum(len(truth) for _, truth in problems)
     assert sum(bool(failed(graph)) for graph in graphs) <= 2
-    assert "not proof" in headline_check(next(graph for graph in graphs if not failed(graph))).text
+    assert "not set at random" in headline_check(next(graph for graph in graphs if not failed(graph))).text
 
 
 def test_noise_gives_no_confident_arrow():

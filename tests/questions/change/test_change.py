@@ -4,7 +4,7 @@ import pytest
 
 from core import InputError, explain_change
 from core.questions.change.charts import effect_bars, explained_bars, part_bars
-from core.questions.change.text import change_verdict, gap, headline
+from core.questions.change.text import gap, headline, spans_check
 from core.words import number, significant
 
 from .tables import daily, two_months
@@ -86,13 +86,13 @@ def test_unequal_part_and_gappy_spans_are_said_and_graded():
     rows = daily()
     part = change_of(rows, before="2023-06", after="2024-06")
     assert {"part_span", "unequal_spans"} <= kinds(part)
-    assert change_verdict(part).grade == "poor"
+    assert spans_check(part).status == "failed"
     outage = change_of(rows[~rows["Date"].between("2024-05-10", "2024-05-17")])
     assert outage.coverage.from_gaps == pytest.approx(-8 * 1120, rel=0.03)
     assert outage.coverage.from_gaps / outage.total > 0.5
     assert gap(outage, significant(outage.coverage.from_gaps, 2)) in headline(outage).partition(". ")[2]
-    assert change_verdict(outage).grade == "poor"
-    assert change_verdict(change_of(rows)).grade == "good"
+    assert spans_check(outage).status == "failed"
+    assert spans_check(change_of(rows)).status == "passed"
 
 
 @pytest.mark.parametrize(("column", "label"), [("Shop", "Castle"), ("Region", "South"), ("Product", "Cake")])

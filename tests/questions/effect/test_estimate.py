@@ -23,7 +23,7 @@ def test_curved_confounding_is_taken_out_and_its_column_is_named():
     assert holds(effect, 5, 0.7)
     assert effect.naive > 9
     assert effect.gap["Age"] == pytest.approx(effect.naive - effect.estimate, abs=0.3)
-    assert (effect.grade, effect.adjusted_for, effect.segments) == ("good", ("Age", "Noise"), ())
+    assert (effect.grade, effect.adjusted_for, effect.segments) == ("fair", ("Age", "Noise"), ())
     assert effect.between("Yes", "No") == pytest.approx((-effect.estimate, -effect.upper, -effect.lower))
     assert effect.between(False, True) == effect.change
 
@@ -173,7 +173,7 @@ def test_a_third_level_that_most_rows_never_take_has_a_wide_interval():
 def test_a_narrow_interval_around_zero_is_an_answer_and_a_wide_one_is_not():
     many, few = (estimate_effect(staff(rows, effect=0), "Trained", "Pay", ["Age"]) for rows in (2000, 40))
     assert not many.change.clear
-    assert (many.grade, status(few, "width")) == ("good", "caution")
+    assert (status(many, "width"), status(few, "width")) == ("passed", "caution")
 
 
 def test_gaps_and_codes_for_missing_do_not_erase_an_effect():
@@ -211,7 +211,7 @@ def test_a_column_that_may_be_a_mediator_is_held_fixed_and_doubted():
     effect = estimate_effect(frame, "ads", "sales", roles=Roles("sales"))
     assert effect.estimate + effect.swings["visits",] == pytest.approx(2, abs=0.3)
     assert status(effect, "held") == "caution"
-    assert estimate_effect(frame, "ads", "sales", ["visits"]).grade == "good"
+    assert not estimate_effect(frame, "ads", "sales", ["visits"]).swings
 
 
 def test_an_effect_is_a_share_only_where_a_fixed_amount_would_take_rows_below_zero():

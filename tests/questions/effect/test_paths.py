@@ -50,7 +50,7 @@ def test_the_effect_is_the_sum_of_its_paths_and_not_the_naive_slope(graph, frame
     assert effect.naive == pytest.approx(np.polyfit(frame["price"], frame["sales"], 1)[0])
     story = what_if_story(graph, what_if(graph, "price", "sales"))
     assert story.answer.startswith("By the graph, raising “price” by 1 lowers “sales” by")
-    assert story.verdict.grade == "good"
+    assert [each.title for each in story.checks if each.status != "passed"] == ["Not an experiment"]
     assert paths_table(graph, what_if(graph, "price", "sales"))["Path"].tolist() == [
         "Direct",
         "Through visits",

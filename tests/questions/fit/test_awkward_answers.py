@@ -156,7 +156,8 @@ def test_three_yeses_support_no_claim():
 def test_rows_that_are_alike_count_as_ties_in_a_yes_no_fits_accuracy():
     frame = pd.DataFrame({"late": [1] * 200 + [0] * 200, "left": [1] * 120 + [0] * 200 + [1] * 80})
     assert (
-        "which is which 60% of the time" in fit_story(fit_curve(frame, "left", ["late"], basis="auto")).answer
+        "200 unseen rows that the fit rates likeliest, 60% are"
+        in fit_story(fit_curve(frame, "left", ["late"], basis="auto")).answer
     )
 
 

@@ -50,11 +50,11 @@ def test_only_rows_that_share_a_fixed_value_bear_a_setting_out():
     assert [note.columns for note in best_notes(best) if note.kind == "edge"] == [("dose",)]
 
 
-@pytest.mark.parametrize(("strength", "grade"), [(0.3, "good"), (3, "fair")])
-def test_a_chance_is_not_promised_beyond_what_rows_can_show(strength, grade):
+@pytest.mark.parametrize(("strength", "status"), [(0.3, "passed"), (3, "caution")])
+def test_a_chance_is_not_promised_beyond_what_rows_can_show(strength, status):
     x, random = normal(600, "ab")
     fit = auto(x.assign(y=random.logistic(size=600) < strength * (x.a + x.b)))
-    assert best_story(best_setting(fit, "min"), fit_story(fit)).verdict.grade == grade
+    assert best_story(best_setting(fit, "min"), fit_story(fit)).checks[0].status == status
 
 
 def test_a_summers_heat_in_winter_is_unusual():

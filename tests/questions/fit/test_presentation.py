@@ -85,7 +85,7 @@ def test_overlapping_inputs_are_named():
     frame = shops().assign(twin=lambda f: f.price + NOISE[:300] / 10)
     assert (
         "“price” and “twin” can"
-        in fit_story(fit_curve(frame, "sales", ["price", "twin", "date"])).checks[-1].text
+        in fit_story(fit_curve(frame, "sales", ["price", "twin", "date"])).checks[-3].text
     )
     assert fit_story(fit_curve(frame, "sales", ["price", "date"])).checks[-1].status == "passed"
 

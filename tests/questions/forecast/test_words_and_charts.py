@@ -5,7 +5,7 @@ import pytest
 from core import backtest, forecast, to_panel
 from core.notes import Weight, weighing
 from core.questions.forecast.charts import forecast_figure, small_multiples
-from core.questions.forecast.checks import answer_notes, checks, forecast_verdict, off
+from core.questions.forecast.checks import answer_notes, checks, off, track_record
 from core.questions.forecast.comparison import history_of
 from core.questions.forecast.evidence_text import accuracy_story, replay_sentence
 from core.questions.forecast.tables import forecast_tables, long_table, series_table, wide_table
@@ -35,7 +35,7 @@ def test_it_says_when_a_baseline_wins():
     assert result.trials.baseline == "seasonal_naive"
     assert off(result.trials.baseline_error) in caveats(result)["baseline"]
     assert checks(result)[0].status == "failed"
-    assert forecast_verdict(result, None, answer_notes(result, None)).grade != "good"
+    assert track_record(result, None, answer_notes(result, None)).status != "passed"
     assert "A baseline wins" in accuracy_story(backtest(monthly(), **options)).caveats[0]
     assert not accuracy_story(backtest(monthly())).caveats
 
@@ -90,9 +90,9 @@ def test_noise_is_graded_poor_and_a_clear_pattern_good():
     for seed in range(3):
         shocks = np.random.default_rng(seed).normal(size=(200, 2))
         mild, wild = (forecast(dated(np.exp(3 + spread * shocks), "D"), 14) for spread in (1, 1.5))
-        assert forecast_verdict(mild, None, []).grade != "good"
-        assert forecast_verdict(wild, None, []).grade == "poor"
-    assert forecast_verdict(forecast(monthly()), None, []).grade == "good"
+        assert track_record(mild, None, []).status != "passed"
+        assert track_record(wild, None, []).status == "failed"
+    assert track_record(forecast(monthly()), None, []).status == "passed"
 
 
 def test_the_same_months_have_one_error_although_a_series_opened_in_them():

@@ -61,7 +61,6 @@ def what_if_answer(project: Project, run: Run) -> Answer[WhatIf]:
         question="How would a change travel?",
         headline=story.answer,
         chart=Chart("How the effect travels", run("Drawing the paths", paths_figure, graph, result)),
-        verdict=story.verdict,
         notes=(
             *story.caveats,
             *(Note(text, "adjusted", Weight.CAVEAT) for text in unsaid),
@@ -70,7 +69,7 @@ def what_if_answer(project: Project, run: Run) -> Answer[WhatIf]:
             *found.notes,
         ),
         checks=story.checks,
-        advice=effects.advice(result, story.verdict.grade),
+        follows=effects.advice(result),
         result=result,
         settings={"causes": found.settings, "what_if": settings}
         | ({"effect": own} if own == project.choices.effect else {}),

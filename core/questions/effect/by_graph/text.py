@@ -6,14 +6,13 @@ from itertools import pairwise
 import pandas as pd
 
 from ....notes import Note, Weight
-from ....stats.checks import Grade
 from ....stats.intervals import Estimate
 from ....words import decimals_for, listed, named, number, percent, quoted, unit_step
 from ...causes.arithmetic import BY_ARITHMETIC
 from ...causes.graph import Graph
 from ...causes.knowledge import arrow_name
 from ...causes.paths import Effect
-from ...grading import Finding, Story
+from ...grading import Finding, Story, observed
 from ..check_text import TOO_WIDE
 from ..checks import check_width
 from ..values import is_yes_no
@@ -50,6 +49,7 @@ def what_if_story(graph: Graph, result: WhatIf) -> Story:
         _arrows(graph, result.effect),
         *_regression(graph, result.effect),
         *_precision(graph, result.effect),
+        observed(f"{quoted(result.effect.cause)} was"),
     ]
     notes = [note for note in result.effect.notes if note.kind != "doubtful_arrows"]
     for note in graph.notes:
@@ -116,7 +116,7 @@ def _arrows(graph: Graph, effect: Effect) -> Finding:
     if not graph.resamples:
         return Finding("caution", title, "No arrow has been checked.", "Ask for resamples under Find causes.")
     return Finding(
-        "passed", title, f"It rests on no arrow that is in doubt after {graph.resamples:,} resamples."
+        "passed", title, f"It rests on no arrow that is in doubt after {graph.resamples:,} re-runs."
     )
 
 
@@ -156,10 +156,8 @@ def _precision(graph: Graph, effect: Effect) -> list[Finding]:
     return [Finding("caution", "Precision", TOO_WIDE)]
 
 
-def advice(result: WhatIf, grade: Grade) -> str:
+def advice(result: WhatIf) -> str:
     effect = result.effect
-    if grade == "poor":
-        return "Do not decide on this."
     if effect.lower <= 0 <= effect.upper:
         return f"The graph alone does not show that {quoted(effect.cause)} moves {quoted(effect.outcome)}."
     if through := dict.fromkeys(name for path, _ in effect.paths for name in path[1:-1]):

@@ -14,7 +14,7 @@ from ....tables.roles import Roles
 from ....tables.variables import Variable
 from ....words import quoted
 from ...answer import Answer, Call, Chart, Code, Details, Run
-from ...grading import Story, judge
+from ...grading import Story
 from ...table import ready_table
 from ..answer import fit_answer
 from ..auto_charts import best_figure
@@ -99,10 +99,9 @@ def best_answer(project: Project, run: Run) -> Answer[BestSetting]:
         question=f"Which setting is best for {quoted(own_name(fit.target.variable))}?",
         headline=story.answer,
         chart=Chart("The best setting", run("Drawing the setting", best_figure, best), _CAPTION),
-        verdict=judge(story.checks, story.checks[0].text),
         notes=(*best_notes(best), *fitted.notes),
         checks=story.checks,
-        advice=best_advice(best, story, table.roles),
+        follows=best_advice(best, table.roles),
         result=best,
         settings={**fitted.settings, "best": settings},
         calls=(*fitted.calls, Call("best", "best_setting", [Code("fit")], given(asked))),

@@ -5,7 +5,7 @@ import numpy as np
 from ....notes import Note, Weight
 from ....tables.roles import Roles
 from ....words import amount, capitalised, counted, listed, named, quoted
-from ...grading import Finding, Story
+from ...grading import Finding, Story, observed
 from ..check_text import predicts
 from ..predictions import is_logged, own_name, unlogged
 from ..terms import Curve, Term
@@ -52,9 +52,10 @@ def best_story(best: BestSetting, told: Story) -> Story:
     where = f"{aim} with {_deciding_words(best)}" if free else "has no input left to vary"
     expect = "Typically expect" if is_logged(fit.target.variable) else "Expect"
     expected = estimate if lower == upper else f"{estimate} (between {lower} and {upper})"
+    unproven = [observed("the inputs were")] if free else []
     fixed = best.settings.fixed
     given = f"for {listed(_set_at(best, name) for name in fixed)}, " if 0 < len(fixed) <= _NAMED_FIXED else ""
-    return Story(f"{capitalised(given + outcome)} {where}. {expect} {expected}.", (), checks)
+    return Story(f"{capitalised(given + outcome)} {where}. {expect} {expected}.", (), (*checks, *unproven))
 
 
 def _deciding_words(best: BestSetting) -> str:
@@ -112,13 +113,13 @@ def _beyond_the_shares(best: BestSetting) -> str:
     )
 
 
-def best_advice(best: BestSetting, story: Story, roles: Roles) -> str:
-    if story.verdict.grade == "poor" or not best.deciding:
+def best_advice(best: BestSetting, roles: Roles) -> str:
+    if not best.deciding:
         return "Do not act on this setting."
     if set(best.deciding) <= {*roles.background, *roles.time_columns, *roles.groups}:
         return f"These inputs cannot be set: use them to anticipate {outcome_words(best.fit.target)}."
     return (
-        "Try this setting on a small scale first: the fit shows what went together, not what a change does."
+        "Hold fixed the inputs that you cannot set, and try any setting on a small scale before adopting it."
     )
 
 

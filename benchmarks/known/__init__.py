@@ -1,0 +1,1 @@
+"""Simulated business tables whose true answers are known."""
