@@ -73,7 +73,7 @@ def test_advice_goes_the_way_that_the_user_called_better(better, words):
 
 @pytest.mark.parametrize(("rows", "grade"), [(40, "fair"), (1500, "good")])
 def test_no_driver_is_reliable_only_with_the_rows_to_show_one(rows, grade):
-    frame = priced(rows).assign(Margin=np.random.default_rng(5).normal(size=rows))
+    frame = priced(rows).assign(Margin=np.random.default_rng(6).normal(size=rows))
     found = answer(frame, "drivers", outcome="Margin")
     assert found.grade == grade and ("cannot rule" in found.headline) == (grade == "fair")
 

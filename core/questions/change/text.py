@@ -20,6 +20,7 @@ from .settings import COLUMNS
 WORTH_SAYING = 0.1
 """The share of the change that a part must reach, to be named beside the headline."""
 
+_ROUNDING = 1e-9
 _NOTICEABLE = 0.005
 _DAILY_WORDS = {"season": "the season and weekdays", "holidays": "holidays", "events": "your events"}
 _LONGER_WORDS = _DAILY_WORDS | {"season": "the season", "holidays": "holidays and working days"}
@@ -290,6 +291,8 @@ def _periods(change: ExplainedChange) -> int:
 def usual_sentence(change: ExplainedChange) -> str:
     if (usual := usual_of(change)) is None:
         return "There is too little history to say whether such a change is usual."
+    if usual.upper - usual.lower < _ROUNDING:
+        return f"The earlier changes were all alike, and this one is {'not' if usual.beyond else 'too'}."
     now, low, high = (
         percent(end, signed=True) if usual.relative else gap(change, _periods(change) * end)
         for end in (usual.change, usual.lower, usual.upper)
