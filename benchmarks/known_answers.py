@@ -23,7 +23,7 @@ def trial(name: str, seed: int) -> dict[str, Any]:
     case = KINDS[name](np.random.default_rng([seed, *name.encode()]))
     found, asked = settled(case.frame, case.question, by_words(case.replies), **case.settings)
     facts = {"kind": name, "question": case.question, "grade": found.grade, "asks": len(asked)}
-    return facts | {"answerable": case.answerable, **case.mark(found)._asdict()}
+    return facts | {"answerable": case.answerable, "design": case.design, **case.mark(found)._asdict()}
 
 
 def _figures(rows: pd.DataFrame) -> dict[str, object]:
@@ -60,7 +60,18 @@ def main() -> None:
             if len(rows := trials[(trials["question"] == question) & (trials["grade"] == grade)])
         ]
     )
-    possible = trials[trials["answerable"] & ~trials["question"].isin(["effect", "causes", "best"])]
+    designed = trials[trials["design"] != ""]
+    idle = designed["kind"].str.contains("without_effect|nothing")
+    if len(designed):
+        print_table(
+            [
+                {"Design": design, "Effect": "None" if none else "Some"} | _figures(rows)
+                for (design, none), rows in designed.groupby([designed["design"], idle])
+            ]
+        )
+    possible = trials[
+        trials["answerable"] & (trials["design"] != "observed") & ~trials["question"].isin(["causes", "best"])
+    ]
     print(
         f"Reliable, of the answerable ones but observed effects: {(possible['grade'] == 'good').mean():.0%}"
     )

@@ -137,6 +137,12 @@ def _reply(original: pd.DataFrame, frame: pd.DataFrame, outcome: str | None) -> 
     def reply(ask: Ask) -> int:
         if ask.kind == "outcome":
             return next((k for k, option in enumerate(ask.options) if own.get(option) == outcome), 0)
+        if ask.kind == "design":
+            return next(
+                k
+                for k, option in enumerate(ask.options)
+                if option.startswith("By people") or "date" in option
+            )
         if ask.kind != "measure":
             return int(ask.kind == "count")
         found = measure_of(as_table(original), own.get(ask.columns[0], original.columns[0]))

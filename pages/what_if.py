@@ -2,13 +2,11 @@
 
 import streamlit as st
 
-from pages.what_if_parts import effect, paths
+from pages.what_if_parts import by_graph, effect
 from pages.widgets import controls, state
+
+VIEWS = {"Effect": effect.view, "By the graph": by_graph.view}
 
 st.title("What if")
 work = state.workspace("factory")
-view = controls.view(["Effect", *paths.VIEWS], key="what-if-view")
-if view == "Effect":
-    effect.view(work)
-else:
-    paths.view(work, view)
+VIEWS[controls.view(list(VIEWS), key="what-if-view")](work)

@@ -10,9 +10,9 @@ from core.questions.answer import directly
 from core.questions.asking import ask
 from core.questions.causes.settings import CausalSettings
 from core.questions.drivers.settings import DriverSettings
-from core.questions.effect.move import move_of
+from core.questions.effect.observed.move import move_of
+from core.questions.effect.observed.text import raw_sentence
 from core.questions.effect.settings import EffectSettings, WhatIfSettings
-from core.questions.effect.text import raw_sentence
 from core.questions.fit.settings import FitSettings
 from core.questions.table import ready_table
 from core.runtime.jobs import call_key

@@ -10,11 +10,15 @@ from core.samples import EXAMPLES, SAMPLES, example_files, open_sample
 from core.tables.time.settings import PanelSettings
 
 CHOICES: dict[str, dict[str, object]] = {
-    "staff": {"effect": EffectSettings("Overtime", "Left")},
+    "staff": {"effect": EffectSettings("Overtime", "Left", design="observed")},
     "factory": {
         "what_if": WhatIfSettings("Line speed (m/min)", "Defects per 1,000", (("Line speed (m/min)", 25.0),)),
     },
-    "shops": {"fit": None, "causes": CausalSettings(), "effect": EffectSettings("Price", "Sales")},
+    "shops": {
+        "fit": None,
+        "causes": CausalSettings(),
+        "effect": EffectSettings("Price", "Sales", design="observed"),
+    },
     "cars": {"fit": FitSettings("Miles per gallon", ("Weight (lb)", "Year", "Origin"), "auto")},
     "pedestrians": {"panel": PanelSettings(("Hour",)), "forecast": ForecastSettings(168)},
     "cafes": {},

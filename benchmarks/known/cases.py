@@ -32,6 +32,7 @@ class Case:
     replies: Mapping[str, str] = field(default_factory=dict)
     answerable: bool = True
     """False where the table is too small or too tangled for any method to be sure."""
+    design: str = ""
 
 
 KINDS: dict[str, Callable[[Random], Case]] = {}

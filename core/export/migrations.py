@@ -168,6 +168,8 @@ def _is_copy(name: str) -> bool:
 
 def _converted(choices: Json, pin: int | None) -> _Unfinished:
     causes, what_if = choices.get("causes") or {}, choices.get("what_if") or {}
+    if choices.get("effect"):
+        choices["effect"]["design"] = "observed"
     if _has_remedies(choices):  # The columns and values that only they gave are gone.
         copied = bool(choices["remedies"].get("lagged"))
         known = causes.get("knowledge") or {}

@@ -1,7 +1,6 @@
 """Asking a question by its name: of a project, or of a plain table."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import fields, replace
 from importlib import import_module
 from typing import Any, get_args, get_origin, get_type_hints
@@ -54,6 +53,10 @@ def ask(question: str, project: Project, run: Run) -> Answer[Any]:
             if not asks:
                 raise
             break  # Another reply may leave something to answer.
+    return found if found and not asks else _waiting(question, project, found, asks)
+
+
+def _waiting(question: str, project: Project, found: Answer[Any] | None, asks: list[Ask]) -> Answer[Any]:
     if found is None:
         settings = {question: getattr(project.choices, question)}
         found = Answer(
@@ -65,8 +68,6 @@ def ask(question: str, project: Project, run: Run) -> Answer[Any]:
             calls=(),
             printed=(),
         )
-    if not asks:
-        return found
     found = replace(found, asks=tuple(asks))
     headline = next((each.headline for each in asks if each.headline), "")
     if found.headline and not headline:
@@ -104,8 +105,10 @@ def answer(frame: pd.DataFrame, question: str, *, roles: Roles | None = None, **
         require_columns(table.frame, roles.measures)
     project = Project(Dataset("table", Reading(table.to_frame())), Choices(roles=roles))
     run = remembering()
-    with suppress(Unsettled):  # The settings lack the outcome, which the answer then asks for.
+    try:
         project = _with_settings(project, question, settings, run)
+    except Unsettled as unsettled:  # The settings lack the outcome or the lever.
+        return _waiting(question, project, None, [unsettled.ask])
     return ask(question, project, run)
 
 
@@ -150,11 +153,8 @@ def _started(entry: str, own: Mapping[str, Any], table: ReadyTable, value: Any) 
     if entry == "drivers":
         return {"outcome": outcome}
     lever = "lever" if entry == "effect" else "cause"
-    propose = import_module(".effect.proposal", __package__).propose_effect
-    return {
-        "outcome": outcome,
-        lever: own.get(lever) or propose(table.prepared, table.roles_about(outcome)).lever,
-    }
+    asks = import_module(".effect.asks", __package__)
+    return {"outcome": outcome, lever: own.get(lever) or asks.required_lever(table, outcome)}
 
 
 def _as_stored(value: Any, kind: Any) -> Any:

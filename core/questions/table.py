@@ -19,6 +19,7 @@ from ..tables.role_proposal import roles_about, settled_roles
 from ..tables.roles import Roles
 from ..tables.schema import Table
 from ..tables.settings import Calculation
+from ..tables.tidy import as_names
 from ..tables.time.times import row_times
 from .answer import Call, Code, Run
 
@@ -76,7 +77,13 @@ class ReadyTable:
         roles, steps = self.stated, self.project.choices.preparation
         names = {
             name: steps.name_of(name)
-            for name in (*roles.columns_used, *roles.ignored, *chain(*roles.earlier))
+            for name in (
+                *roles.columns_used,
+                *roles.ignored,
+                *chain(*roles.earlier),
+                *roles.designs,
+                *as_names(roles.lever),
+            )
         }
         followed = roles.renamed({old: new for old, new in names.items() if new in self.steps.table.frame})
         copies = [copy for copy, (source, _) in steps.copies.items() if source in followed.background]

@@ -81,12 +81,12 @@ def clustered_mean(terms: np.ndarray, units: Sequence[np.ndarray]) -> ClusteredM
     return max(estimates, key=lambda each: each.margin)
 
 
-def holm(p_values: np.ndarray) -> np.ndarray:
-    """Which are significant, such that the chance of any false alarm is at most `FALSE_ALARMS`.
+def holm(p_values: np.ndarray, false_alarms: float = FALSE_ALARMS) -> np.ndarray:
+    """Which are significant, such that the chance of any false alarm is at most `false_alarms`.
 
     statsmodels has this too, but takes half a second to import, and collects all garbage at each call.
     """
     order = np.argsort(p_values, kind="stable")
     passed = np.empty(len(order), bool)
-    passed[order] = np.logical_and.accumulate(p_values[order] * np.arange(len(order), 0, -1) <= FALSE_ALARMS)
+    passed[order] = np.logical_and.accumulate(p_values[order] * np.arange(len(order), 0, -1) <= false_alarms)
     return passed

@@ -84,7 +84,7 @@ def cases_of(
     if table.frame.columns.is_unique:
         count, is_open = count_of(table, outcome)
         if outcome is not None and outcome in table.frame:
-            table, on_outcome = _comparable(table, outcome)
+            table, on_outcome = comparable(table, outcome)
             notes += on_outcome
     if count is None or count == lever:
         positions = table.frame.index.to_numpy()
@@ -108,7 +108,7 @@ def cases_of(
     return Cases(cases, repeated.frame.index.to_numpy(), notes, count)
 
 
-def _comparable(table: Table, outcome: str) -> tuple[Table, tuple[Note, ...]]:
+def comparable(table: Table, outcome: str) -> tuple[Table, tuple[Note, ...]]:
     """The rows whose outcomes are separate values, in one currency or unit."""
     notes: tuple[Note, ...] = ()
     if key := once_per(table, outcome):

@@ -43,6 +43,11 @@ _WORDS = {
         complaints, klicks, impressionen, kwh, mwh,
         besucher, besuche, bestellungen, verbrauch, commandes, visites, visiteurs, pedidos, visitas,
         来客数, 客数, 注文数, 访问量""",
+    # Those among whom an experiment's events are counted.
+    "audience": """visitors, users, sessions, impressions, recipients, sent, exposed, customers, participants,
+        besucher, nutzer, visiteurs, usuarios, 訪問者数, ユーザー数""",
+    "control": """control, none, no, placebo, baseline, holdout, untreated, original, old, current,
+        standard, a, kontrolle, kontrollgruppe, keine, témoin, 対照, なし""",
     "count": "count, freq, frequency, anzahl, häufigkeit, effectif, frecuencia, 件数, 人数, 度数",
     "total": "total, sum, gesamt, *summe, totale, totaal, 合計, 総, 总, 合计, 합계",
     # What stands at a height on a given day.

@@ -1,7 +1,7 @@
 """What each column is for, said once and used by every question."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
 
@@ -15,7 +15,13 @@ from .measures import Measure, require_measure
 from .tidy import as_names, require_columns
 
 Better = Literal["higher", "lower"]
+Design = Literal["random", "rollout", "observed"]
 Repeats = Literal["real", "copies"]
+DESIGN_WORDS: dict[Design, str] = {
+    "random": "At random",
+    "rollout": "From a date on, in some groups",
+    "observed": "By people or circumstance",
+}
 LISTS = ("groups", "background", "consequences", "ignored")
 
 
@@ -44,6 +50,10 @@ class Roles:
     """Whether rows that are the same in every column are "real", or "copies" that count once."""
     earlier: tuple[tuple[str, str], ...] = ()
     """Pairs of columns, of which the first was known before the second."""
+    lever: str | None = None
+    """The one that What if opens on. It is no role: the column stays what it is."""
+    designs: Mapping[str, Design] = field(default_factory=dict, hash=False)
+    """How levers were decided."""
 
     def __post_init__(self) -> None:
         for role in LISTS:
@@ -52,6 +62,9 @@ class Roles:
         object.__setattr__(self, "time", time[0] if len(time) == 1 else time or None)
         object.__setattr__(self, "measures", dict(self.measures or {}))
         object.__setattr__(self, "earlier", tuple(dict.fromkeys(map(tuple, self.earlier))))
+        object.__setattr__(self, "designs", dict(self.designs or {}))
+        for design in self.designs.values():
+            require_choice("designs", design, get_args(Design))
         require_choice("better", self.better, (None, *get_args(Better)))
         require_choice("repeats", self.repeats, (None, *get_args(Repeats)))
         for name, measure in self.measures.items():
@@ -95,6 +108,21 @@ class Roles:
         roles.__dict__["_notes"] = tuple(notes)
         return roles
 
+    def order_around(self, name: str) -> tuple[set[str], set[str]]:
+        """The columns that are stated to come before this one, and after it, also by way of others."""
+
+        def reached(pairs: Sequence[tuple[str, ...]]) -> set[str]:
+            found = {name}
+            while more := {then for first, then in pairs if first in found} - found:
+                found |= more
+            return found - {name}
+
+        return reached([pair[::-1] for pair in self.earlier]), reached(self.earlier)
+
+    def ordered(self, *pairs: tuple[str, str]) -> "Roles":
+        """With these pairs in `earlier`, in place of their opposites."""
+        return replace(self, earlier=(*(pair for pair in self.earlier if pair[::-1] not in pairs), *pairs))
+
     def levers(self, frame: pd.DataFrame) -> list[str]:
         """The columns without a role, in the table's order."""
         taken = {*self.columns_used, *self.ignored}
@@ -128,6 +156,8 @@ class Roles:
             better=None if outcome is None and self.outcome is not None else self.better,
             count=self.count and names.get(self.count),
             earlier=tuple((names.get(first, first), names.get(then, then)) for first, then in self.earlier),
+            lever=self.lever and names.get(self.lever, self.lever),
+            designs={names.get(name, name): design for name, design in self.designs.items()},
             **lists,
         )
 

@@ -30,6 +30,10 @@ def event_view(work: state.Workspace, panel: Panel, sidebar: DeltaGenerator) -> 
         return
     answer = impact_answer(work.project.choose(impact=settings), jobs.run)
     answers.present(answer)
+    tip = "What if measures a start on several dates, or one that a column records."
+    st.page_link(
+        show.page("what_if"), label="Did it begin on different dates?", icon=":material/stairs:", help=tip
+    )
 
     view = controls.view(["Checks", "Period by period", "The comparison"], key="impact-view")
     differences, placebos = answer.details.charts
@@ -66,6 +70,15 @@ def _controls(work: state.Workspace, panel: Panel) -> ImpactSettings:
         blank="Choose a date",
         help="The first period in which it could have had any effect.",
     )
+    ended = moment(
+        "It ended",
+        panel,
+        start.end,
+        key="impact-end",
+        last=True,
+        blank="The end of the table",
+        help="The last period that counts. Left empty, it is the table's last.",
+    )
     treated: tuple[str, ...] = ()
     others: tuple[str, ...] = ()
     if len(choices) > 1:
@@ -86,15 +99,6 @@ def _controls(work: state.Workspace, panel: Panel) -> ImpactSettings:
             help="Series that the event did not touch, and that otherwise move with the affected ones.",
         )
     with st.expander("Advanced", icon=":material/tune:"):
-        ended = moment(
-            "Measure until",
-            panel,
-            start.end,
-            key="impact-end",
-            last=True,
-            blank="The end of the table",
-            help="The last period that counts. Left empty, it is the table's last.",
-        )
         level = controls.choose(
             "Range",
             sorted({*_LEVELS, start.level}),

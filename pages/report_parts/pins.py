@@ -14,7 +14,7 @@ _PLACES = {
     "summary": ("data", {"data-view": "Summarise"}),
     "best": ("fit", {"fit-view": "Best setting"}),
     "effect": ("what_if", {"what-if-view": "Effect"}),
-    "what_if": ("what_if", {"what-if-view": "Paths"}),
+    "what_if": ("what_if", {"what-if-view": "By the graph"}),
     "forecast": ("forecast", {"forecast-view": "Forecast"}),
     "change": ("changed", {"changed-view": "Up or down"}),
     "impact": ("changed", {"changed-view": "An event's impact"}),

@@ -13,9 +13,18 @@ def outcome(options: Sequence[str], start: str, view: str) -> str:
     return controls.choose("What happens to", options, start, key=f"what-if-{view}-outcome", help=tip)
 
 
-def lever(options: Sequence[str], start: str, view: str) -> str:
+def lever(options: Sequence[str], start: str | None, view: str) -> str | None:
+    """None until the visitor has chosen one."""
+    index = options.index(start) if start in options else None
     tip = "The lever: what you could set or choose."
-    return controls.choose("If I change", options, start, key=f"what-if-{view}-lever", help=tip)
+    return st.selectbox(
+        "If I change",
+        options,
+        index,
+        key=state.key(f"what-if-{view}-lever-{start}"),
+        help=tip,
+        placeholder="Choose a column",
+    )
 
 
 def level(start: float, view: str) -> float:

@@ -16,7 +16,9 @@ _MOST_BUTTONS = 8
 def draw(ask: Ask, key: str = "ask") -> None:
     with st.container(border=True):
         show.headline(ask.text)
-        if len(ask.options) > _MOST_BUTTONS:
+        if ask.kind == "order" and len(ask.columns) > 1:
+            _order(ask, key)
+        elif len(ask.options) > _MOST_BUTTONS:
             box = state.key(key)
             st.selectbox(
                 "Your reply",
@@ -30,11 +32,30 @@ def draw(ask: Ask, key: str = "ask") -> None:
                 width=380,
             )
         else:
-            with st.container(horizontal=ask.kind == "outcome", gap="small"):
+            with st.container(horizontal=ask.kind in ("outcome", "lever"), gap="small"):
                 for place, option in enumerate(ask.options):
                     st.button(show.plain(option), key=f"{key}-{place}", on_click=_reply, args=(ask, place))
         st.caption(
             "Whycast asks only once. Every page uses your reply, and you can change it on the Data page."
+        )
+
+
+def _order(ask: Ask, key: str) -> None:
+    """A before or an after for each column, which together pick one of the options."""
+    boxes = [state.key(f"{key}-{name}") for name in ask.columns]
+    with st.form(f"{key}-order", border=False):
+        for name, box in zip(ask.columns, boxes, strict=True):
+            st.radio(
+                show.plain(name),
+                (0, 1),
+                format_func=("Before", "After").__getitem__,
+                key=box,
+                horizontal=True,
+            )
+        show.caption(f"{ask.options[0]}. {ask.options[-1]}.")
+        st.form_submit_button(
+            "That is the order",
+            on_click=lambda: _reply(ask, int("".join(str(st.session_state[box]) for box in boxes), 2)),
         )
 
 

@@ -114,6 +114,13 @@ PINS = (
     pin("causes", causes=CAUSES),
     pin("effect", effect=EffectSettings("Offer", "Units", ("Price",), "treated", 0.9, (0, 1))),
     pin(
+        "effect",
+        effect=EffectSettings(
+            "Offer", "Units", design="random", after=("Price",), by="Shop", planned_split=True
+        ),
+    ),
+    pin("effect", effect=EffectSettings("Refit", "Units", starts=(("North", "2024-01-01"),))),
+    pin(
         "what_if",
         preparation=Preparation(centre=("Price", "Units", "Staff"), groups=("Shop",)),
         causes=CAUSES,

@@ -17,7 +17,7 @@ from ...stats.groups import demeaned, indicators
 from ...stats.timeline import Timeline
 from .learners import Ridge, boost, cross_fit, fit_ridge, held_out, held_out_weights, predicted_by
 from .response import Estimates, Response
-from .study import Study, flexible_terms, tree_features
+from .study import FADES, Study, flexible_terms, tree_features
 
 _NOTABLE_AUTOCORRELATION = 0.2
 _WHITENING_ROUNDS = 4
@@ -28,6 +28,8 @@ _INDEX_KNOTS = 6
 _INDEX_PENALTY = 20.0
 _UNDERSMOOTHING = 0.1
 
+_FEWEST_SIZED, _SKEWED, _VARIED, _GROWS, _SMALL = 200, 0.8, 0.4, 0.4, 0.1
+_ANY_SIGN = 0.8
 _FALSE_DELAYS = 0.02  # At most this often, a delay is found where there is none.
 
 
@@ -55,9 +57,17 @@ def free_terms(terms: Terms) -> list[tuple[int, str]]:
 
 
 def partial_out(
-    study: Study, basis: Indicators | SplineBasis, dose: np.ndarray, wanted: np.ndarray
+    study: Study,
+    basis: Indicators | SplineBasis,
+    dose: np.ndarray,
+    wanted: np.ndarray,
+    sizes: np.ndarray | None = None,
 ) -> Partialled:
-    """`dose` is the lever as one standardised number. The effect is averaged over the `wanted` rows."""
+    """`dose` is the lever as one standardised number. The effect is averaged with the weights `wanted`.
+
+    If the outcome has been divided by `sizes`, an effect that is the same for all rows goes with their
+    inverse.
+    """
     folds = study.grouping.folds
     absorbed = study.grouping.absorbed
     held = (
@@ -73,9 +83,12 @@ def partial_out(
     lever_fit = fit_ridge(held, own_dose, copies=study.grouping.copies, clean=clean)
     lever_fit = replace(lever_fit, design=np.empty(0))  # Only its weights and penalties are needed.
     index = _index(lever_fit, held)
-    modifiers = joined([index, *(each.straight for each in study.covariates)], study.rows)
+    inverse = [] if sizes is None else [standardised(1 / sizes[:, None])]
+    # The narrowest first: a category of many levels must not crowd the others out.
+    lines = sorted((each.straight for each in study.covariates), key=lambda block: block.shape[1])
+    modifiers = joined([*inverse, index, *lines], study.rows)
     most = 0 if rho or study.grouping.assigned else _MOST_MODIFIERS
-    modifiers = (modifiers - modifiers[wanted].mean(axis=0))[:, :most]
+    modifiers = (modifiers - wanted @ modifiers / wanted.sum())[:, :most]
     lever["modifiers"] = dose[:, None] * modifiers
     # The expected value of a curve in the lever is no sum over the columns, but a curve in their sum.
     held["index"] = curvature(index.sum(axis=1), _INDEX_KNOTS if isinstance(basis, SplineBasis) else 0)
@@ -199,27 +212,63 @@ def partialled_response(
     dose = (study.lever == pair[1]).astype(float) if pair else study.lever
     progress(Step(0.1, "Taking out what the other columns explain"))
     partialled = partial_out(study, basis, (dose - dose.mean()) / dose.std(), wanted)
+    sizes = _sizes(study, partialled, wanted)
+    if sizes is not None:
+        study = replace(study, outcome=study.outcome / sizes)
+        partialled = partial_out(study, basis, (dose - dose.mean()) / dose.std(), wanted * sizes, sizes)
+    sizes = np.ones(study.rows) if sizes is None else sizes
     progress(Step(0.7, "Fitting the response"))
     delays = _longest_delay(study, basis, partialled)
     fit = _regress(study, partialled, delays)
     # The modifiers' average is itself an estimate, and the slope shares in its error.
     slope = basis(np.array(pair[1:]))[0] / dose.std() if pair else np.ones(1)
-    fit.estimates.influence[:, : len(slope)] += np.outer(wanted * fit.own_slopes / wanted.sum(), slope)
+    fit.estimates.influence[:, : len(slope)] += np.outer(
+        wanted * sizes * fit.own_slopes / wanted.sum(), slope
+    )
 
     columns = joined([basis(values) for values in study.lever_history[: delays + 1]], study.rows)
     information = partialled.dose_residual**2
-    departures = partialled.dose_residual * fit.residuals + information * fit.own_slopes
+    explained = columns @ fit.estimates.values
+    usual = np.cov(explained, dose)[0, 1] / dose.std()
+    departures = (
+        sizes * (partialled.dose_residual * fit.residuals + information * fit.own_slopes)
+        + information * (sizes - 1) * usual
+    )
     return Response(
         basis=basis,
-        estimates=fit.estimates,
+        estimates=replace(fit.estimates, weights=fit.estimates.weights / sizes[:, None]),
         delays=delays,
-        explained=columns @ fit.estimates.values,
+        fading=study.fading and delays == len(study.lever_history) - 1,
+        explained=explained * sizes,
         compared=wanted,
         overlap=partialled.share_left,
         tilt=information / information.sum() - 1 / study.rows,
         scores=(departures / dose.std(), information),
         summaries=np.column_stack([dose / dose.std() - partialled.dose_residual, partialled.predicted]),
     )
+
+
+def _sizes(study: Study, partialled: Partialled, wanted: np.ndarray) -> np.ndarray | None:
+    """How large each row's outcome tends to be, averaging 1, if its noise grows with that.
+
+    An effect mostly grows with it too. In plain amounts, a few large rows would then decide everything.
+    """
+    amounts = np.abs(study.outcome)
+    if (
+        study.timeline
+        or study.yes_no
+        or not study.covariates
+        or study.rows < _FEWEST_SIZED
+        or amounts.std() < _SKEWED * amounts.mean()
+    ):
+        return None
+    logs = np.log(amounts + _SMALL * np.median(amounts[amounts > 0]))
+    ridge = fit_ridge(flexible_terms(study.covariates, logs), logs)
+    logs = held_out(ridge.design, held_out_weights(ridge, logs, study.grouping.folds), study.grouping.folds)
+    logs = logs.clip(*np.quantile(logs, [0.01, 0.999]))
+    misses = np.abs(partialled.outcome)
+    growth = np.cov(logs, np.log(misses + _SMALL * np.median(misses) + 1e-300))[0, 1] / (logs.var() + 1e-300)
+    return np.exp(logs) / np.exp(logs)[wanted].mean() if logs.std() > _VARIED and growth > _GROWS else None
 
 
 def _regress(study: Study, partialled: Partialled, delays: int) -> _Regression:
@@ -258,6 +307,13 @@ def _longest_delay(study: Study, basis: Indicators | SplineBasis, partialled: Pa
         return any(change.clear for change in by_row.changes(np.kron(delays, moves), level))
 
     steps = np.arange(most + 1)
+    if study.fading:
+        # An effect that is spread out, or shows any sign after its last clear delay, must not be cut off.
+        plain = most - len(FADES)
+        found = [delay for delay in range(plain + 1) if clear(steps == delay)]
+        last = max(found, default=0)
+        rest = by_row.changes(np.kron([steps > last, (steps > last) & (steps <= plain)], moves[0]), _ANY_SIGN)
+        return most if last == plain or len(found) > 2 or any(change.clear for change in rest) else last
     last = max((delay for delay in range(1, most + 1) if clear(steps == delay)), default=0)
     while last < most and clear(steps > last):
         last += 1

@@ -8,6 +8,7 @@ import numpy as np
 from ...stats.bases import Indicators, SplineBasis
 from ...stats.groups import group_sums
 from ...stats.intervals import Estimate, critical_value
+from .study import FADES
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Estimates:
         squares = (self.weights @ contrasts.T) ** 2
         unseen = np.sum(contrasts @ self.unseen * contrasts, axis=1)
         middles = contrasts @ self.values
-        margins = np.zeros(len(contrasts))
+        margins = critical_value(level) * np.sqrt(unseen)
         for clusters in self.clusterings:
             # A cluster that carries much of the answer hides part of its own error, and leaves few degrees
             # of freedom (after Bell and McCaffrey 2002).
@@ -64,6 +65,8 @@ class Response:
     """Weights of the rows, which sum to zero. A column's weighted sum is its imbalance."""
     scores: tuple[np.ndarray, np.ndarray]
     """The effect within some rows is their sum of the first, over their sum of the second."""
+    fading: bool = False
+    """Whether the last of the delays are the study's `FADES`, which count as one."""
     summaries: np.ndarray | None = None
     """After partialling out: what all that is held fixed predicts of each row's lever, and of its outcome."""
 
@@ -72,4 +75,7 @@ class Response:
         return np.tile(contrasts, self.delays + 1)
 
     def by_delay(self, contrast: np.ndarray) -> np.ndarray:
-        return np.kron(np.eye(self.delays + 1), contrast)
+        each = np.eye(self.delays + 1)
+        if self.fading:
+            each = np.vstack([each[: -len(FADES)], each[-len(FADES) :].sum(axis=0)])
+        return np.kron(each, contrast)

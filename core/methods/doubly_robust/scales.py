@@ -23,6 +23,7 @@ _MOST_IMPOSSIBLE = 0.1
 _MOST_ZEROS = 0.02
 _MOST_LOG = 20.0  # Far outside the observed range, a factor would overflow.
 _KNOTS = 4
+_MOST_PENALTY = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,11 +166,13 @@ def as_odds(study: Study, response: Response) -> Odds:
     free = ["lines", *free_terms(lever)]
     ridge = fit_ridge(terms, study.outcome, free=free, logistic=True, copies=study.grouping.copies)
     chances = expit(ridge.design @ ridge.weights)
-    inverse = np.linalg.inv(ridge.gram + np.diag(ridge.penalties))
+    # The penalties were chosen on these rows, so the interval relies on them less than the estimate does.
+    penalties = np.minimum(ridge.penalties, _MOST_PENALTY)
+    inverse = np.linalg.inv(ridge.gram + np.diag(penalties))
     weights = ridge.design @ inverse
     influence = weights * (study.outcome - chances)[:, None]
     weights *= np.sqrt(chances * (1 - chances))[:, None]
-    unseen = inverse * ridge.penalties @ inverse
+    unseen = inverse * penalties @ inverse
     estimates = Estimates(ridge.weights, influence, weights, study.grouping.clusterings, unseen)
     centre = [response.basis(values).mean(axis=0) for values in study.lever_history[: response.delays + 1]]
     held = ridge.design[:, : ridge.blocks[0, "free"].start].copy()

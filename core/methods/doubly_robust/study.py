@@ -1,11 +1,13 @@
 """The rows of a study as arrays, and the columns that stand for what is held fixed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
+from typing import TypeVar
 
 import numpy as np
+import pandas as pd
 
 from ...stats.arrays import joined, standardised
 from ...stats.bases import Terms, curvature
@@ -18,6 +20,9 @@ _FEWEST_STEPS, _MOST_STEPS, _ALL_STEPS = 8, 40, 140
 _ROWS_A_STEP = 25
 _FEWEST_BOOSTED_GROUPS = 200
 _TREE_BINS = 48
+FADES = (0.55, 0.85)
+"""What each period keeps of the one after. A weighted sum of the two comes near any steady fading."""
+_FEWEST_TO_FADE = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +90,8 @@ class Study:
     calendar: Terms
     lagged: Terms
     """The earlier values of the covariates."""
+    fading: bool = field(default=False, kw_only=True)
+    """Whether `lever_history` ends with the `FADES`: running averages of all that came earlier still."""
 
     @property
     def lever(self) -> np.ndarray:
@@ -100,6 +107,28 @@ class Study:
         copies = self.grouping.copies
         few = copies > 1 and self.rows / copies < _FEWEST_BOOSTED_GROUPS
         return tree_features([] if few else self.covariates, self.rows)
+
+
+Studied = TypeVar("Studied", bound=Study)
+
+
+def with_fading_past(study: Studied) -> Studied | None:
+    """None unless the series are regular, and long enough to show a slow fading."""
+    line = study.timeline
+    if (
+        line is None
+        or len(study.lever_history) < 2
+        or study.rows < _FEWEST_TO_FADE * len(np.unique(line.series))
+    ):
+        return None
+    fades = np.empty((len(FADES), study.rows))
+    for members in pd.Series(line.series).groupby(line.series).indices.values():
+        rows = members[np.argsort(line.periods[members])]
+        oldest = study.lever_history[-1][rows]
+        for fade, kept in zip(fades, FADES, strict=True):
+            # Before its first row, a series is taken to have been at its average.
+            fade[rows] = pd.Series(np.r_[oldest.mean(), oldest[:-1]]).ewm(alpha=1 - kept, adjust=False).mean()
+    return replace(study, lever_history=[*study.lever_history, *fades], fading=True)
 
 
 def tree_features(covariates: Sequence[Covariate], rows: int) -> np.ndarray:

@@ -43,6 +43,10 @@ def rules_for(
     required = matrix(knowledge.required)
     forbidden = matrix(knowledge.forbidden)
     known = reachable(required | (tier[:, None] < tier))
+    # The order that was stated on other pages counts too, unless the tiers say otherwise.
+    for first, then in (pair for pair in (roles or Roles()).earlier if set(pair) <= set(names)):
+        if not known[names.index(then), names.index(first)]:
+            known = reachable(known | matrix([(first, then)]))
     rank = _ranks(names, roles or Roles(), known & ~past[:, None], required, notes)
     rank[past] = _BACKGROUND - 1
     given = rank <= _BACKGROUND

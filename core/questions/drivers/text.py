@@ -91,7 +91,10 @@ def _checks(found: Drivers) -> tuple[Finding, ...]:
         text = "A few extreme rows make up much of the variation, and the averages lean on them."
         checks.append(Finding("caution", "Odd rows", text, "Look for typing errors among them."))
     if clear and sum(each.importance for each in found.leaders) < FAINT and not found.held:
-        text = f"The clear drivers go with under {percent(FAINT)} of the variation, which is too faint to build on."
+        text = (
+            f"The clear drivers go with under {percent(FAINT)} of the variation, which is too faint to "
+            "build on."
+        )
         checks.append(Finding("caution", "Faint drivers", text, "Look for columns that the table lacks."))
     if doubtful := _not_ruled_out(found):
         most = max(_at_most(found, each) for each in doubtful)

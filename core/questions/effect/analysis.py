@@ -1,34 +1,37 @@
-"""`estimate_effect`: what one lever does to one outcome, among rows that are otherwise alike."""
+"""`estimate_effect`: what one lever does to one outcome, by how the lever was decided."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ...errors import InputError
-from ...methods.doubly_robust.partialling import partialled_response
-from ...methods.doubly_robust.scales import Amounts, WeightedChances, as_odds, as_shares
-from ...methods.doubly_robust.study import Study
-from ...methods.doubly_robust.weighting import weighted_response
-from ...notes import Note, Weight, open_note
-from ...runtime.progress import Progress, Step, part, silent
+from ...notes import Note, open_note
+from ...runtime.progress import Progress, Step, silent
 from ...runtime.threads import one_blas_thread
-from ...tables.cases import Cases, cases_of
+from ...tables.cases import cases_of, comparable, tidied
 from ...tables.role_proposal import propose_roles, roles_about
-from ...tables.roles import Roles
+from ...tables.roles import DESIGN_WORDS, Design, Roles
 from ...tables.schema import Table, as_table
-from ...tables.tidy import goes_with, require_columns, require_unique_names
-from ...tables.variables import Variable
-from ...words import named, quoted
-from ..causes.arithmetic import held_whole_notes, part_notes
+from ...tables.tidy import require_columns, require_unique_names
+from ...words import quoted, uncapitalised
 from ..causes.graph import Graph
-from .adjustment import AdjustmentSet, propose_adjustment
-from .appraisal import USUAL_LEVEL, Appraisal
-from .result import EffectEstimate, position_of
+from .design import likely_design, stated_design
+from .experiment.analysis import analyse_experiment, other_columns
+from .experiment.result import Experiment
+from .experiment.trial import has_arms, trial_of
+from .observed.adjustment import propose_adjustment
+from .observed.analysis import compare_rows
+from .observed.study import require_few_held
+from .result import EffectEstimate
+from .rollout.analysis import analyse_rollout
+from .rollout.result import Rollout
+from .rollout.schedule import with_starts
 from .settings import Among, EffectSettings, Value
-from .study import require_few_held, study_of
-from .values import FEWEST_OF_LEVEL, has_levels, measured, require_kinds
+from .values import ends_of
+
+_ROWS_TO_LOOK_RANDOM = 2000
 
 
 def estimate_effect(
@@ -39,95 +42,105 @@ def estimate_effect(
     among: Among = "all",
     level: float = 0.95,
     *,
+    design: Design | None = None,
     roles: Roles | None = None,
     graph: Graph | None = None,
     compare: tuple[Value, Value] | None = None,
+    after: Sequence[str] = (),
+    by: str | None = None,
+    planned_split: bool = False,
+    starts: Mapping[str, Any] | Sequence[tuple[str, Any]] = (),
     progress: Progress = silent,
 ) -> EffectEstimate:
-    """What changing `lever` does to `outcome`, with the columns in `adjust_for` held fixed.
+    """What changing `lever` does to `outcome`. `design` says how it was decided: "random", "rollout" or
+    "observed".
 
-    With `adjust_for=None`, `roles` and `graph` decide what those are. The groups and the time that `roles`
-    names are always held fixed. `compare` names two levels of a category, from and to: by default the two
-    commonest.
+    Observed rows are compared with the columns in `adjust_for` held fixed. With None, those are all that
+    are not stated to come `after` the lever, by this or by `roles` or `graph`. The groups and the time
+    that `roles` names are always held fixed. `compare` names two levels, from and to: by default the
+    control and the commonest other. An experiment can be split `by` a column. A rollout that has no column
+    has `starts`: each group with its date.
     """
-    settings = EffectSettings(lever, outcome, adjust_for, among, level, compare)  # type: ignore[arg-type]
+    asked: tuple[Any, ...] = adjust_for, among, level, compare, design, after, by, planned_split, starts
+    settings = EffectSettings(lever, outcome, *asked)
     table = as_table(frame)
-    _ends(table, settings)
-    progress(Step(0.0, "Choosing what to hold fixed"))
-    roles = _roles_for(table, settings, roles)
-    cases = cases_of(table, roles, outcome, lever)
-    roles = cases.without_count(roles)
-    proposal = propose_adjustment(cases.table, lever, outcome, roles, graph) if adjust_for is None else None
-    return compare_rows(cases, settings, roles, proposal, progress).at(level)
-
-
-@one_blas_thread()
-def compare_rows(
-    cases: Cases,
-    settings: EffectSettings,
-    roles: Roles,
-    proposal: AdjustmentSet | None,
-    progress: Progress = silent,
-) -> EffectEstimate:
-    """The slow part, at the usual level. `proposal` stands in where the settings leave `adjust_for` open."""
-    table = cases.table
-    if settings.adjust_for:
-        settings = replace(
-            settings, adjust_for=tuple(name for name in settings.adjust_for if name != cases.count)
-        )
-    cause, target = _ends(table, settings)
-    among = settings.among or "all"
-    held, doubtful, notes = _held_fixed(settings, roles, proposal)
-    notes += cases.notes
-    notes += [
-        open_note(note, note.columns)
-        for note in roles.suspects
-        if note.kind == "timing" and proposal and note.columns[0] in held
-    ]
-    wanted = np.array([position_of(cause, value) for value in settings.move or ()])
-    study = study_of(table, cause, target, held, _besides(table.frame, roles, cause.name), wanted)
-    pair = _pair(study, cause, wanted) if has_levels(cause) else None
-    asked = study.lever == pair[1] if pair and among == "treated" else np.ones(study.rows, bool)
-    weighted = not (pair is None or study.timeline or study.grouping.absorbed)
-    if pair and weighted:
-        response = weighted_response(study, pair, among == "treated", progress)
-    else:
-        response = partialled_response(study, pair, asked, progress)
-    scale = Amounts(response, float(study.seen[1].mean()))
-    if study.yes_no:
-        scale = WeightedChances(response, scale.base) if weighted else as_odds(study, response)
-    appraisal = Appraisal(study, response, scale, pair, weighted, among, asked, roles.time_columns)
-    plain = pair is None and not target.levels and not target.transforms
-    if plain and response.estimates.change(appraisal.telling, USUAL_LEVEL).clear:
-        appraisal = replace(appraisal, scale=as_shares(study, response, part(progress, 0.7, 0.9)) or scale)
-    progress(Step(0.9, "Checking the answer"))
-    if whole := next(
-        (
-            each
-            for each in roles.suspects
-            if each.kind == "restatement" and len(each.columns) > 1 and set(each.columns) <= set(held)
-        ),
-        None,
-    ):
-        notes.append(Note(whole, "held_formula", columns=whole.columns))
-    notes += part_notes(table, target.name, [cause.name]) + held_whole_notes(table, target.name, held)
-    return appraisal.result(cause, target, doubtful, [*notes, *study.notes])
-
-
-def _ends(table: Table, settings: EffectSettings) -> tuple[Variable, Variable]:
-    """The lever and the outcome, if the question can be asked."""
     require_unique_names(table.frame)
     require_columns(table.frame, settings.columns_used)
     require_few_held(settings.adjust_for or ())
-    cause = measured(table, settings.lever)
-    target = measured(table, settings.outcome)
-    require_kinds(cause, target)
-    if (settings.among == "treated" or settings.move) and not has_levels(cause):
+    progress(Step(0.0, "Looking at how the lever was decided"))
+    roles = _roles_for(table, settings, roles)
+    notes = []
+    if (design := stated_design(settings, roles)) is None:
+        design, settings = _guessed(tidied(table, roles)[0], settings, roles)
+        if design != "observed":
+            text = (
+                f"{quoted(lever)} looks as if it was decided {uncapitalised(DESIGN_WORDS[design])}. If "
+                f"so, say design={design!r}."
+            )
+            notes.append(open_note(text, [lever]))
+    settings = replace(settings, design=design)
+    if is_designed(table, settings):
+        return by_design(table, settings, roles, notes, progress)
+    cases = cases_of(table, roles, outcome, lever)
+    roles, settings = stating_order(cases.without_count(roles), settings), without_arms(settings)
+    ends_of(cases.table, settings)
+    proposal = (
+        propose_adjustment(cases.table, lever, outcome, roles, graph) if settings.adjust_for is None else None
+    )
+    return compare_rows(cases, settings, roles, proposal, progress).at(level)
+
+
+def _guessed(table: Table, settings: EffectSettings, roles: Roles) -> tuple[Design, EffectSettings]:
+    """Few rows look balanced whatever decided them, and holding columns fixed does an experiment no harm."""
+    design = likely_design(table, settings, roles)
+    if design != "random":
+        return design, settings
+    trial = trial_of(table, *ends_of(table, settings), roles)
+    numbers = not table.schema[settings.lever].levels or table.schema[settings.lever].kind == "scale"
+    if numbers or settings.among == "treated" or not (trial.per or trial.sizes.sum() >= _ROWS_TO_LOOK_RANDOM):
+        return "observed", settings
+    return design, replace(settings, adjust_for=tuple(other_columns(table, trial, settings, roles)))
+
+
+def is_designed(table: Table, settings: EffectSettings) -> bool:
+    """Whether it is a rollout, or an experiment with arms. A number drawn at random is told along a curve."""
+    return settings.design == "rollout" or (settings.design == "random" and has_arms(table, settings.lever))
+
+
+@one_blas_thread()
+def by_design(
+    table: Table,
+    settings: EffectSettings,
+    roles: Roles,
+    notes: Sequence[Note] = (),
+    progress: Progress = silent,
+) -> Experiment | Rollout:
+    if settings.by and settings.design != "random":
+        raise InputError("Only an experiment can be split by a column. For a part of the rows, filter them.")
+    table, on_rows = tidied(table.renumbered(), roles)
+    table, on_outcome = comparable(table, settings.outcome)
+    notes = (*notes, *on_rows, *on_outcome)
+    if settings.design == "random":
+        return analyse_experiment(table, settings, roles, notes)
+    return analyse_rollout(
+        with_starts(table, settings, roles) if settings.starts else table, settings, roles, notes, progress
+    )
+
+
+def without_arms(settings: EffectSettings) -> EffectSettings:
+    """The settings for a comparison of rows. After a draw at random, nothing need be held fixed."""
+    if settings.by:
         raise InputError(
-            f"{quoted(cause.name)} has no treated rows or levels to compare, as it is a number or a scale. "
-            "Ask for the effect among all rows, and then for that between two values."
+            "Only an experiment with a few arms can be split by a column. For a part of the rows, "
+            "filter them."
         )
-    return cause, target
+    return (
+        replace(settings, adjust_for=settings.adjust_for or ()) if settings.design == "random" else settings
+    )
+
+
+def stating_order(roles: Roles, settings: EffectSettings) -> Roles:
+    return roles.ordered(*((settings.lever, name) for name in settings.after)).noted(roles.notes)
 
 
 def _roles_for(table: Table, settings: EffectSettings, given: Roles | None) -> Roles:
@@ -138,47 +151,7 @@ def _roles_for(table: Table, settings: EffectSettings, given: Roles | None) -> R
             given if given.outcome else replace(given.without([settings.outcome]), outcome=settings.outcome)
         )
         return roles_about(table, stated, settings.outcome)
-    if settings.adjust_for is None:
+    if settings.adjust_for is None or settings.design in ("random", "rollout") or settings.starts:
         return propose_roles(table, settings.outcome)
     proposed = propose_roles(table.select(settings.columns_used), settings.outcome)
     return Roles(settings.outcome, proposed.time, proposed.groups)
-
-
-def _besides(frame: pd.DataFrame, roles: Roles, lever: str) -> Roles:
-    """If the lever is itself a group, such as the shop, a wider group such as its region goes with it."""
-    groups = roles.groups if lever in roles.groups else ()
-    wider = [name for name in groups if goes_with(frame, name, lever)]
-    return roles.without([lever, *wider])
-
-
-def _held_fixed(
-    settings: EffectSettings, roles: Roles, proposal: AdjustmentSet | None
-) -> tuple[list[str], tuple[str, ...], list[Note]]:
-    """The columns to hold fixed besides groups and time, those of them that are in doubt, and notes."""
-    lever, outcome = settings.lever, settings.outcome
-    notes = []
-    if lever in roles.consequences:
-        text = f"{quoted(lever)} is taken to follow from {quoted(outcome)}, so changing it would do nothing."
-        notes.append(Note(text, "reversed", Weight.CAVEAT, [lever, outcome]))
-    if proposal:
-        return [*proposal.held], proposal.because("doubtful"), [*notes, *proposal.notes]
-    held = [name for name in settings.adjust_for or () if name not in (*roles.groups, *roles.time_columns)]
-    if late := [name for name in held if name in roles.consequences]:
-        text = f"Holding {named(late)} fixed distorts the answer, as that follows from {quoted(outcome)}."
-        notes.append(Note(text, "held_consequence", Weight.CAVEAT, late))
-    return held, (), notes
-
-
-def _pair(study: Study, lever: Variable, wanted: np.ndarray) -> tuple[int, int]:
-    """The positions of the two levels to compare: from, and to."""
-    counts = np.bincount(study.lever.astype(int), minlength=len(lever.levels))
-    if not wanted.size:
-        wanted = np.arange(2) if len(counts) == 2 else np.argsort(-counts, kind="stable")[:2]
-    start, end = wanted.astype(int).tolist()
-    if start == end:
-        raise InputError(f"Choose two different values of {quoted(lever.name)} to compare.")
-    if rare := [lever.levels[at] for at in (start, end) if counts[at] < FEWEST_OF_LEVEL]:
-        raise InputError(
-            f"{quoted(lever.name)} is {named(rare, joiner='or')} in too few rows. Choose another value."
-        )
-    return start, end

@@ -1,54 +1,28 @@
 """What would changing one lever do?"""
 
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
-from ...errors import InputError
 from ...notes import Note, Weight
 from ...project import Choices, Project
-from ...tables.cases import Cases, cases_of
-from ...tables.roles import Roles
+from ...settings import given
+from ...tables.roles import Design
 from ...tables.tidy import require_columns
 from ...words import quoted
-from ..answer import Answer, Call, Chart, Details, Run
-from ..asks import required_outcome, settle_rows, settle_timing
-from ..causes.answer import found_graph
-from ..causes.graph import Graph
+from ..answer import Answer, Call, Run
+from ..asks import settle_rows, settle_timing
 from ..table import FRAME, ReadyTable, ready_table
-from . import check_text as checks
-from . import text as words
-from .adjustment import AdjustmentSet, propose_adjustment, quick_graph
-from .agreement import direct_note, graph_note
-from .analysis import compare_rows
-from .charts import gap_figure, intervals_figure, response_figure
-from .move import LeverMove, move_of
-from .proposal import own_link, propose_effect
+from .analysis import by_design, is_designed
+from .asks import ask_design, outcome_for, required_lever
+from .design import likely_design, stated_design
+from .experiment import answer as experiments
+from .experiment.result import Experiment
+from .observed import answer as like_rows
 from .result import EffectEstimate
-from .settings import Among, EffectSettings
-from .text import log_notes
-from .values import can_be_outcome, has_levels, is_yes_no, measured
-
-_FEW_COMPARED = 0.5
-_WORTH_A_LOOK = 1.5  # In standard errors.
-_SAID_AS_REASON = ("reversed", "held_consequence")
-
-
-@dataclass(frozen=True, eq=False)
-class Question:
-    """All that an estimate is made from."""
-
-    table: ReadyTable
-    cases: Cases
-    settings: EffectSettings
-    roles: Roles
-    graph: Graph | None
-    """The project's or, if it has none, a quick one."""
-    choices: dict[str, Any]
-    """The fields of `Choices` behind the project's graph."""
+from .rollout import answer as rollouts
+from .settings import EffectSettings
+from .values import can_be_outcome, ends_of, is_yes_no, measured
 
 
 def asked_pair(choices: Choices, frame: pd.DataFrame) -> EffectSettings | None:
@@ -59,178 +33,93 @@ def asked_pair(choices: Choices, frame: pd.DataFrame) -> EffectSettings | None:
     return EffectSettings(asked.cause, asked.outcome, level=asked.level)
 
 
-def starting_settings(table: ReadyTable, choices: Choices) -> EffectSettings:
-    if asked := choices.effect or asked_pair(choices, table.frame):
+def saved_question(choices: Choices, frame: pd.DataFrame) -> EffectSettings | None:
+    return choices.effect or asked_pair(choices, frame)
+
+
+def starting_settings(table: ReadyTable) -> EffectSettings:
+    if asked := saved_question(table.project.choices, table.frame):
         return asked
-    outcome = required_outcome(table)
-    settle_rows(table, outcome)
-    cases = table.run("Listing the cases", cases_of, table.prepared, None, outcome)
-    return table.run("Looking for a lever", propose_effect, cases.table, cases.without_count(table.roles))
+    outcome = outcome_for(table)
+    return EffectSettings(required_lever(table, outcome), outcome)
 
 
-def question_of(project: Project, run: Run) -> Question:
-    table = ready_table(project, run)
-    settings = starting_settings(table, project.choices)
-    require_columns(table.frame, settings.columns_used)
+def possible_designs(table: ReadyTable, lever: str) -> tuple[Design, ...]:
+    dated = (
+        table.roles.time and set(table.roles.groups) - {lever} and is_yes_no(measured(table.prepared, lever))
+    )
+    return ("observed", "random", "rollout") if dated else ("observed", "random")
+
+
+def design_of(table: ReadyTable, settings: EffectSettings, *, insist: bool = False) -> Design:
+    """As stated, or else asked for. A lever that is plainly neither drawn nor rolled out needs no asking."""
     roles = table.roles_about(settings.outcome)
-    settle_rows(table, settings.outcome, settings.lever)
-    settle_timing(
-        table, roles, roles.levers(table.frame) if settings.adjust_for is None else [settings.lever]
-    )
-    cases = table.run("Listing the cases", cases_of, table.prepared, None, settings.outcome, settings.lever)
-    roles = cases.without_count(roles)
-    if project.choices.causes is not None:
-        try:
-            found = found_graph(project, run)
-        except InputError:  # The graph is only a help here. Its own question says what is wrong with it.
-            pass
-        else:
-            return Question(table, cases, settings, roles, found.graph, {"causes": found.settings})
-    graph = run("Looking at the links", quick_graph, cases.table, roles)
-    return Question(table, cases, settings, roles, graph, {})
-
-
-def proposal_of(question: Question, run: Run) -> AdjustmentSet:
-    pair = question.settings.lever, question.settings.outcome
-    table = question.cases.table
-    return run(
-        "Choosing what to hold fixed", propose_adjustment, table, *pair, question.roles, question.graph
-    )
-
-
-def estimate_of(question: Question, run: Run) -> EffectEstimate:
-    """Unless the user says otherwise: among all rows or, if most lack counterparts, among the treated."""
-    settings = question.settings
-
-    def among(rows: Among) -> EffectEstimate:
-        return _estimate(question, run, f"Comparing like with like ({rows})", settings.adjust_for, rows)
-
-    result = among(settings.among or "all")
-    if settings.among is None and result.method == "weighting" and result.response.overlap < _FEW_COMPARED:
-        treated = among("treated")
-        if treated.rows == treated.rows_asked and treated.response.overlap >= _FEW_COMPARED:
-            return treated
-    return result
-
-
-def _estimate(
-    question: Question, run: Run, label: str, held: tuple[str, ...] | None, among: Among
-) -> EffectEstimate:
-    """Neither the level nor the size of the move is part of the slow call, so changing those is quick."""
-    table = question.cases.table
-    settings = question.settings
-    lever = settings.move and measured(table, settings.lever)
-    pair = settings.move if lever and has_levels(lever) and not is_yes_no(lever) else None
-    asked = EffectSettings(settings.lever, settings.outcome, held, among, move=pair)
-    proposal = proposal_of(question, run) if held is None else None
-    return run(label, compare_rows, question.cases, asked, question.roles, proposal).at(settings.level)
+    if design := stated_design(settings, roles):
+        return design
+    ends_of(table.prepared, settings)
+    likely = table.run("Looking at how the lever was decided", likely_design, table.prepared, settings, roles)
+    if likely != "observed" or insist:
+        ask_design(table, settings, likely, possible_designs(table, settings.lever))
+    return likely
 
 
 def effect_answer(project: Project, run: Run) -> Answer[EffectEstimate]:
-    question = question_of(project, run)
-    settings = question.settings
-    result = estimate_of(question, run)
-    move = move_of(result, settings.move)
-    used = (settings.lever, settings.outcome, *result.adjusted_for)
-    on_move = words.move_notes(result, move)
-    findings = checks.checked(result, on_move)
-    said_already = any(note.kind == "part" for note in result.notes)
+    table = ready_table(project, run)
+    settings = starting_settings(table)
+    require_columns(table.frame, settings.columns_used)
+    settle_rows(table, settings.outcome, settings.lever)
+    settings = replace(settings, design=design_of(table, settings))
+    roles = table.roles_about(settings.outcome)
+    keywords, causes = given(settings), {}
+    result: EffectEstimate
+    if is_designed(table.prepared, settings):
+        result = found = run("Comparing the groups", by_design, table.prepared, settings, roles)
+        told = (
+            experiments.told(found, roles.better)
+            if isinstance(found, Experiment)
+            else rollouts.told(found, roles.better)
+        )
+    else:
+        question = like_rows.question_of(table, settings)
+        held = (
+            like_rows.proposal_of(question, run).because("doubtful")
+            if question.settings.adjust_for is None
+            else ()
+        )
+        settle_timing(table, roles, [*held, *([settings.lever] if settings.design == "observed" else [])])
+        result = compared = like_rows.estimate_of(question, run)
+        like_rows.settle_order(question, compared, run)
+        told = like_rows.told(question, compared, run)
+        settings = replace(settings, among=result.among)
+        keywords |= {"adjust_for": result.adjusted_for, "among": result.among}
+        if project.choices.causes and project.choices.causes.knowledge:
+            causes = {"causes": project.choices.causes}
+    for name in ("lever", "outcome", "move"):
+        keywords.pop(name, None)
+    keywords |= {"roles": roles} | (
+        {"compare": result.compared} if result.compared and settings.design != "rollout" else {}
+    )
     notes = (
-        *log_notes(result, move),
-        *on_move,
-        *(note for note in result.notes if note.kind not in _SAID_AS_REASON),
-        *_stand_in_notes(question),
-        *_other_views(question, result, move, run),
-        *(note for note in question.roles.suspects if settings.lever in note.columns and not said_already),
-        *question.table.notes_on(used),
+        *told.pop("notes"),
+        *_stand_in_notes(table, settings),
+        *table.notes_on((*settings.columns_used, *result.adjusted_for)),
     )
-    keywords: dict[str, Any] = {
-        "adjust_for": result.adjusted_for,
-        "among": result.among,
-        "level": settings.level,
-    }
-    keywords |= {"roles": question.table.roles_about(settings.outcome)} | (
-        {"compare": result.compared} if result.compared else {}
-    )
-    printed = ["effect.estimate, effect.lower, effect.upper, effect.naive"]
-    if not move.step:
-        printed.append(f"effect.between({move.start!r}, {move.end!r})")
     return Answer(
-        question=f"What would changing {quoted(settings.lever)} do?",
-        headline=words.headline(result, move),
-        chart=Chart("The effect, beside the raw rows", response_figure(result, move)),
+        **told,
         notes=notes,
-        checks=findings,
-        follows=words.advice(
-            result, move, question.roles.better, settable=settings.lever not in question.roles.background
-        ),
         result=result,
-        settings=question.choices | {"effect": replace(settings, among=result.among)},
+        settings=causes | {"effect": settings},
         calls=(
-            *question.table.calls,
+            *table.calls,
             Call("effect", "estimate_effect", [FRAME, settings.lever, settings.outcome], keywords),
         ),
-        printed=printed,
-        elaborate=lambda: _details(result, move),
     )
 
 
-def _stand_in_notes(question: Question) -> list[Note]:
+def _stand_in_notes(table: ReadyTable, settings: EffectSettings) -> list[Note]:
     """Why the answer is not about the table's outcome, if no effect on that can be asked for."""
-    outcome = question.table.roles.outcome
-    if outcome in (None, question.settings.lever) or can_be_outcome(question.table.prepared.schema[outcome]):
+    outcome = table.roles.outcome
+    if outcome in (None, settings.lever) or can_be_outcome(table.prepared.schema[outcome]):
         return []
     text = f"This is not about {quoted(outcome)}: an effect is measured on a number or on two values."
     return [Note(text, "other_outcome", Weight.CONTEXT)]
-
-
-def _other_views(question: Question, result: EffectEstimate, move: LeverMove, run: Run) -> list[Note]:
-    """Why a fit on all the columns, or the graph, says otherwise."""
-    notes = []
-    frame = question.cases.table.frame
-    free = [
-        name for name in question.roles.inputs(frame) if name not in (result.lever.name, *result.adjusted_for)
-    ]
-    if free and result.grade != "poor" and _may_turn_round(question, result, run):
-        with suppress(InputError):  # More columns than can be held fixed.
-            held = (*result.adjusted_for, *free)
-            direct = _estimate(question, run, "Holding everything fixed", held, result.among)
-            notes.append(direct_note(result, direct, move, free))
-    if question.choices and question.graph:
-        with suppress(InputError):  # Such as for a column that is not in the graph.
-            pair = result.lever.name, result.outcome.name
-            effect = run("Following the graph", Graph.effect, question.graph, *pair, result.level)
-            notes.append(graph_note(result, move, question.graph, effect))
-    return [note for note in notes if note]
-
-
-def _may_turn_round(question: Question, result: EffectEstimate, run: Run) -> bool:
-    """Whether, by a quick regression, holding every column fixed could show another sign."""
-    table = question.cases.table
-    lever = result.lever
-    if result.shape == "turning" or (has_levels(lever) and not is_yes_no(lever)):
-        return True
-    roles = question.roles
-    link = run("Weighing the columns", own_link, table, roles, lever.name, result.outcome.name)
-    way = np.sign(result.estimate) if result.change.clear else -np.sign(link)
-    return bool(way * link < -_WORTH_A_LOOK)
-
-
-def _details(result: EffectEstimate, move: LeverMove) -> Details:
-    charts = []
-    tables = {"Response": checks.response_table(result)}
-    if len(move.delays) > 1:
-        tables["Delays"] = checks.delays_table(result, move)
-        charts.append(Chart("When it arrives", intervals_figure(result, tables["Delays"])))
-    if (
-        result.adjusted_for
-        and result.shape != "turning"
-        and not words.bends(result)
-        and words.differs_from_raw(result, move)
-    ):
-        tables["Raw to adjusted"] = checks.gap_table(result, move)
-        charts.append(Chart("From the raw figure to the effect", gap_figure(result, move)))
-    if result.segments:
-        tables["For whom"] = checks.segments_table(result, move)
-        charts.append(Chart("For whom it is larger", intervals_figure(result, tables["For whom"])))
-    return Details(charts, tables)

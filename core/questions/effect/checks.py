@@ -1,6 +1,6 @@
 """The checks on an estimated effect."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -23,15 +23,15 @@ def check_overlap(share: float, *, weighted: bool, trimmed: bool) -> Check:
     return Check("overlap", status_of(caution=share < _LITTLE_VARIATION, failed=share < _NO_VARIATION), share)
 
 
-def check_size(effective: float, groups: Sequence[str]) -> Check:
+def check_size(effective: float, groups: Iterable[str]) -> Check:
     """`effective` counts the rows, or the groups, that carry the answer."""
     status = status_of(caution=effective < _ENOUGH_ROWS, failed=effective < _TOO_FEW_ROWS)
     return Check("size", status, effective, tuple(groups))
 
 
-def check_cases(outcomes: np.ndarray) -> list[Check]:
+def check_cases(outcomes: np.ndarray, weights: np.ndarray | float = 1.0) -> list[Check]:
     """For a yes/no outcome. Only a failure is worth telling: the width says the rest."""
-    cases = min(outcomes.sum(), (1 - outcomes).sum())
+    cases = min(np.sum(weights * outcomes), np.sum(weights * (1 - outcomes)))
     return [Check("cases", "failed", float(cases))] if cases < _TOO_FEW_ROWS else []
 
 

@@ -1,25 +1,21 @@
-"""The question that What if opens on."""
+"""The columns that What if can be asked about."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from ...errors import InputError
 from ...stats.arrays import some_rows
 from ...stats.groups import demeaned
-from ...tables.clues.identities import products_in
 from ...tables.lags import row_groups
+from ...tables.lexicon import mentions
 from ...tables.roles import Roles
 from ...tables.schema import Table
-from ..causes.arithmetic import is_part_of
-from .settings import EffectSettings
-from .values import can_be_lever, can_be_outcome, is_yes_no
+from .values import can_be_lever, can_be_outcome
 
 _MOST_ROWS = 5000
 _MOST_JOINT = 100
 _COLLINEARITY_RIDGE = 1e-4  # Without it, two columns that repeat each other would both seem idle.
-_SWITCH_BONUS = 1.5  # A yes/no column is more often something that one can set.
 
 
 def outcomes_in(table: Table, roles: Roles) -> list[str]:
@@ -40,13 +36,6 @@ def _ranks(table: Table, names: Sequence[str], groups: Sequence[str] = ()) -> np
     numbers = np.column_stack([table.schema[name].numbers(sample[name]) for name in names])
     ranks = pd.DataFrame(numbers).rank(pct=True).fillna(0.5).to_numpy()
     return demeaned(ranks, row_groups(sample, groups))
-
-
-def by_closeness(table: Table, names: Sequence[str], to: str) -> list[str]:
-    """`names`, those first whose ranks go most with that column's."""
-    target, *others = _ranks(table, [to, *names]).T
-    closeness = [abs(each @ target) / (np.linalg.norm(each) + 1e-12) for each in others]
-    return [names[at] for at in np.argsort(-np.array(closeness), kind="stable")]
 
 
 def _own_links(table: Table, names: Sequence[str], outcome: str, groups: Sequence[str]) -> dict[str, float]:
@@ -72,34 +61,14 @@ def own_link(table: Table, roles: Roles, lever: str, outcome: str) -> float:
     return _own_links(table, [lever, *others[:_MOST_JOINT]], outcome, roles.groups)[lever]
 
 
-def _counts_alike(table: Table, name: str, outcome: str) -> bool:
-    """In a table that counts a whole and its parts, a count that rises with the outcome is one of those."""
-    column = table.frame[name]
-    is_count = table.schema[name].kind == "number" and not (column.dropna() % 1).any()
-    return is_count and column.astype(float).corr(table.frame[outcome].astype(float)) > 0
+def likely_levers(table: Table, roles: Roles, outcome: str) -> list[str]:
+    """Those first that are named like a lever or have only a few values, as what somebody sets does."""
 
-
-def propose_effect(table: Table, roles: Roles) -> EffectSettings:
-    """The outcome of the roles, and the lever that goes most clearly with it, all else alike."""
-    outcomes = outcomes_in(table, roles)
-    outcome = roles.outcome if roles.outcome in outcomes else next(reversed(outcomes), None)
-    if outcome is None or not (levers := levers_in(table, roles, outcome)):
-        raise InputError(
-            "An effect needs two columns: a lever, and an outcome that is a number or has two values. "
-            "Check the columns' kinds on the Data page."
+    def order(name: str) -> tuple[bool, ...]:
+        return (
+            name not in roles.levers(table.frame) and name not in roles.groups,
+            not mentions(name, "lever"),
+            not 0 < len(table.schema[name].levels) <= 4,
         )
-    suspect = {name for note in roles.suspects for name in note.columns}
-    near = by_closeness(
-        table, [name for name in roles.inputs(table.frame) if name in levers] or levers, outcome
-    )
-    near = near[:_MOST_JOINT]
-    suspect |= set(products_in(table.frame, near))
-    if any(is_part_of(table, outcome, name) for name in near):
-        suspect |= {name for name in near if _counts_alike(table, name, outcome)}
-    links = _own_links(table, [name for name in near if name not in suspect] or near, outcome, roles.groups)
 
-    def promise(name: str) -> tuple[bool, float]:
-        bonus = _SWITCH_BONUS if is_yes_no(table.schema[name]) else 1
-        return name not in roles.background, bonus * abs(links[name])
-
-    return EffectSettings(max(links, key=promise), outcome)
+    return sorted(levers_in(table, roles, outcome), key=order)

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 
 from ...errors import InputError
 from ...settings import require_choice, require_range
+from ...tables.roles import Design
 from ...tables.tidy import as_names
 from ...words import named, quoted
 
@@ -27,10 +28,30 @@ class EffectSettings:
     level: float = 0.95
     move: tuple[Value, Value] | None = None
     """The arguments of the result's `between`. None stands for a typical move."""
+    design: Design | None = None
+    """How the lever was decided. None leaves that to the roles."""
+    after: tuple[str, ...] = ()
+    """Columns that came after the lever, beside those that the roles name."""
+    by: str | None = None
+    """The column by which an experiment is split."""
+    planned_split: bool = False
+    """Whether an experiment's arms were meant to be as uneven as they are."""
+    starts: tuple[tuple[str, str], ...] = ()
+    """For a lever that has no column, and is only a name: each group, with the date on which it began
+    there."""
 
     def __post_init__(self) -> None:
         if self.adjust_for is not None:
             object.__setattr__(self, "adjust_for", tuple(dict.fromkeys(as_names(self.adjust_for))))
+        object.__setattr__(self, "after", as_names(self.after))
+        object.__setattr__(
+            self, "starts", tuple((str(a), str(b)) for a, b in dict(self.starts or ()).items())
+        )
+        require_choice("design", self.design, (*get_args(Design), None))
+        if both := set(self.after).intersection(self.adjust_for or ()):
+            raise InputError(f"{named(both)} came after the lever, and so cannot be held fixed.")
+        if self.by in (self.lever, self.outcome):
+            raise InputError(f"The answer cannot be split by {quoted(self.by)}, as the question is about it.")
         if self.move is not None:
             object.__setattr__(self, "move", as_names(self.move))
         if self.lever == self.outcome:
@@ -46,7 +67,10 @@ class EffectSettings:
 
     @property
     def columns_used(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((self.lever, self.outcome, *(self.adjust_for or ()))))
+        lever = () if self.starts else (self.lever,)
+        return tuple(
+            dict.fromkeys((*lever, self.outcome, *(self.adjust_for or ()), *self.after, *as_names(self.by)))
+        )
 
 
 @dataclass(frozen=True)

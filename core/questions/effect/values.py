@@ -7,9 +7,12 @@ import pandas as pd
 
 from ...errors import InputError
 from ...notes import Note, Weight
+from ...tables.lexicon import is_called, name_words
 from ...tables.schema import Table
+from ...tables.tidy import require_columns, require_unique_names
 from ...tables.variables import KIND_WORDS, Variable
 from ...words import counted, quoted
+from .settings import EffectSettings
 
 MOST_LEVELS = 12
 FEWEST_OF_LEVEL = 3
@@ -66,3 +69,27 @@ def common_levels(values: np.ndarray, lever: Variable, wanted: np.ndarray, notes
         )
         notes.append(Note(text, "rare_levels", Weight.CONTEXT, [lever.name]))
     return np.where(left_out, np.nan, values)
+
+
+def ends_of(table: Table, settings: EffectSettings) -> tuple[Variable, Variable]:
+    """The lever and the outcome, if the question can be asked."""
+    require_unique_names(table.frame)
+    require_columns(table.frame, settings.columns_used)
+    cause, target = measured(table, settings.lever), measured(table, settings.outcome)
+    require_kinds(cause, target)
+    return cause, target
+
+
+def usual_pair(lever: Variable, sizes: np.ndarray) -> tuple[int, int]:
+    """By their positions: the control, and the commonest other level. `sizes` has an entry for each level."""
+    order = [place for place in np.argsort(-sizes, kind="stable").tolist() if sizes[place]]
+    named_so = [place for place in order if _is_a_control(lever.levels[place])]
+    in_order = not isinstance(lever.levels[0], str) or (len(sizes) == 2 and not lever.either_way)
+    control = min(order) if in_order else next(iter(named_so), min(order) if len(sizes) == 2 else order[0])
+    return control, next((place for place in order if place != control), control)
+
+
+def _is_a_control(level: object) -> bool:
+    """ "No email" is one, and "Variant A"."""
+    words = name_words(level).split() or [""]
+    return is_called(words[-1], "control") or (len(words[0]) > 1 and is_called(words[0], "control"))

@@ -3,23 +3,28 @@
 from ...stats.intervals import Estimate
 from ...tables.variables import Variable
 from ...words import amount, counted, difference, percent, quoted
-from .segments import Split
 from .settings import Value
 from .values import is_yes_no
 
 
-def _unit(variable: Variable) -> str:
+def unit_of(variable: Variable) -> str:
     return "" if "log" in variable.transforms else variable.unit
 
 
 def value_words(variable: Variable, value: Value) -> str:
     if variable.levels:
-        return quoted(value) if isinstance(value, str) else str(value)
-    return amount(float(value), _unit(variable), 6)
+        return (
+            quoted(value)
+            if isinstance(value, str)
+            else f"{value:g}"
+            if isinstance(value, float)
+            else str(value)
+        )
+    return amount(float(value), unit_of(variable), 6)
 
 
 def step_words(variable: Variable, step: float) -> str:
-    return counted(int(step), "step") if variable.kind == "scale" else difference(step, _unit(variable))
+    return counted(int(step), "step") if variable.kind == "scale" else difference(step, unit_of(variable))
 
 
 def subject(outcome: Variable) -> str:
@@ -40,7 +45,7 @@ def size(outcome: Variable, change: float, *, signed: bool = False) -> str:
     """A change in the outcome, with its unit."""
     if is_yes_no(outcome):
         return difference(100 * change, "%", 2, signed=signed)
-    return difference(change, "steps" if outcome.kind == "scale" else _unit(outcome), signed=signed)
+    return difference(change, "steps" if outcome.kind == "scale" else unit_of(outcome), signed=signed)
 
 
 def span(outcome: Variable, lower: float, upper: float, joiner: str = "to", *, signed: bool = True) -> str:
@@ -49,12 +54,14 @@ def span(outcome: Variable, lower: float, upper: float, joiner: str = "to", *, s
     return f"{first.split(' ')[0]} {joiner} {last}"
 
 
-def moves_words(outcome: Variable, change: Estimate, level: float, *, share: bool = False) -> str:
+def moves_words(
+    outcome: Variable, change: Estimate, level: float, *, share: bool = False, past: bool = False
+) -> str:
     """ "lowers “Sales” by 25 (95% interval: 22 to 28)". With `share`, the change is a fraction."""
     if change.estimate < 0:
-        verb, ends = "lowers", (-change.upper, -change.lower)
+        verb, ends = "lowered" if past else "lowers", (-change.upper, -change.lower)
     else:
-        verb, ends = "raises", (change.lower, change.upper)
+        verb, ends = "raised" if past else "raises", (change.lower, change.upper)
     by = size(outcome, abs(change.estimate))
     interval = span(outcome, *ends, signed=False).removesuffix(" percentage points")
     if share:
@@ -64,17 +71,3 @@ def moves_words(outcome: Variable, change: Estimate, level: float, *, share: boo
 
 def later_words(delay: int, period: str) -> str:
     return f"{counted(delay, period)} later" if delay else f"the same {period}"
-
-
-def rows_words(split: Split) -> str:
-    """ "“Age” is 40 or less"."""
-    variable = split.variable
-    name = quoted(variable.name)
-    if not variable.levels:
-        value = amount(split.value, _unit(variable))
-        return f"{name} is above {value}" if split.beyond else f"{name} is {value} or less"
-    position = int(split.value)
-    if len(variable.levels) == 2:
-        return f"{name} is {value_words(variable, variable.levels[position ^ split.beyond])}"
-    relations = ("is up to", "is above") if variable.kind == "scale" else ("is", "is not")
-    return f"{name} {relations[split.beyond]} {value_words(variable, variable.levels[position])}"

@@ -11,6 +11,7 @@ from ...errors import InputError
 from ...notes import Note, Weight
 from ...runtime.progress import Progress, silent
 from ...runtime.threads import one_blas_thread
+from ...stats.groups import group_means, group_sums
 from ...tables.tidy import as_names
 from ...tables.time.panels.frames import as_panel
 from ...tables.time.panels.panel import Panel, is_whole
@@ -22,8 +23,9 @@ from ..forecast.imputation import imputed
 from ..forecast.inputs import usable_values
 from ..forecast.settings import AUTO
 from .counterfactual import MOST_DONORS, from_donors, from_own_past
-from .groups import control_series, event_rows, straddled, treated_series, without_totals
+from .groups import control_series, event_rows, straddled, treated_series, whole_units, without_totals
 from .members import MEMBERS
+from .placebos import FEWEST_BEFORE, MANY_CONTROLS
 from .result import Impact
 from .settings import ImpactSettings
 
@@ -73,13 +75,22 @@ def panel_impact(
             "Choose series that ran before it."
         )
     names, before = panel.frame.columns, start - first
+    labels = whole_units(panel, treated, controls)
+    codes, units = pd.factorize(labels[controls])
+    if before < FEWEST_BEFORE and len(units) < MANY_CONTROLS:
+        raise InputError(
+            f"With only {counted(before, panel.unit)} before the event, {MANY_CONTROLS} unaffected "
+            "series are needed. Add earlier rows."
+        )
     if controls.any():
-        donors = _filled(panel.values[first:stop, controls], panel)
+        donors = (group_means if averaged else group_sums)(
+            _filled(panel.values[first:stop, controls], panel).T, codes
+        ).T
         found = from_donors(bridged.to_numpy(), donors, before, _season(panel, before), progress)
     else:
         found = from_own_past(bridged, before, holidays, progress)
-    if controls.sum() > MOST_DONORS:
-        text = f"Of {controls.sum():,} unaffected series, the {MOST_DONORS} most like the affected were used."
+    if len(units) > MOST_DONORS:
+        text = f"Of {len(units):,} unaffected series, the {MOST_DONORS} most like the affected were used."
         notes.append(Note(text, "closest_controls"))
 
     path = pd.DataFrame({"actual": actual, "expected": found.expected})
@@ -96,7 +107,10 @@ def panel_impact(
         path=path,
         start=before,
         treated=tuple(names[treated]),
-        controls=pd.Series(found.donor_shares, names[controls]).sort_values(ascending=False, kind="stable"),
+        units=tuple(pd.unique(labels[treated])),
+        controls=pd.Series(
+            found.donor_shares, names[controls] if len(units) == controls.sum() else units
+        ).sort_values(ascending=False, kind="stable"),
         blend=pd.Series(found.blend, MEMBERS[: len(found.blend)], float),
         averaged=averaged,
         notes=(*panel.notes, *notes, *unfit_notes),

@@ -41,7 +41,9 @@ def impact_answer(project: Project, run: Run) -> Answer[Impact]:
         ]
         tables = {"Impact by period": period_table(result)}
         if len(result.controls):
-            tables |= {"Compared with": control_table(result), "Methods blended": method_table(result)}
+            tables["Compared with"] = control_table(result)
+        if len(result.blend):
+            tables["Methods blended"] = method_table(result)
         return Details(charts, tables)
 
     keywords = given(settings) | {"combine": "mean" if result.averaged else "sum", "holidays": holidays}

@@ -7,14 +7,15 @@ place. The earlier dates set the blend. The donors' misses after the event set t
 import numpy as np
 import pandas as pd
 
+from ...methods.rollout import Rows, impute
 from ...methods.synthetic_did import simplex_weights
 from ...runtime.parallel import spread
 from ...runtime.progress import Progress, silent
 from ...stats.scales import LogScale
 from ..forecast.analysis import forecast
 from ..forecast.inputs import FEWEST_STEPS
-from .members import Donors, common_scale, counterfactuals
-from .placebos import Counterfactual, earlier_windows, miss, placebo_misses
+from .members import MEMBERS, Donors, common_scale, counterfactuals
+from .placebos import FEWEST_BEFORE, Counterfactual, earlier_windows, miss, placebo_misses
 
 MOST_DONORS = 120
 _MOST_PLACEBOS = 49
@@ -27,12 +28,16 @@ _EVENNESS = 9.0
 """How many trials' worth of weight draws the blend towards equal shares."""
 
 _WINDOWS = 8
+_PLAIN_SHARE = 0.2
+"""Always that of synthetic DiD as published. Among small, noisy series, the windows pick members by luck."""
 
 
 def from_donors(
     treated: np.ndarray, donors: np.ndarray, start: int, season: int = 0, progress: Progress = silent
 ) -> Counterfactual:
     """`donors` (periods x series) has no gaps, and `treated` has none before the row `start`."""
+    if start < FEWEST_BEFORE:
+        return _from_few_periods(np.column_stack([treated, donors]), start)
     logged = bool(min(donors.min(), treated[:start].min()) >= 0)
     kept = _closest(treated[:start], donors[:start], logged)
     values = np.column_stack([treated, donors[:, kept]])
@@ -69,6 +74,38 @@ def from_donors(
     )
 
 
+def _from_few_periods(values: np.ndarray, start: int) -> Counterfactual:
+    """Plain difference in differences, as so few periods cannot tell which donors are like the treated
+    series."""
+    periods, count = values.shape
+    every = np.indices(values.shape).reshape(2, -1)
+    usual = (every[0] < start) | (every[1] > 0)
+    logged = impute(
+        Rows(
+            np.nan_to_num(values, nan=np.nanmean(values)).ravel(),
+            every[1],
+            every[1],
+            every[0],
+            np.empty((values.size, 0)),
+        ),
+        usual,
+    ).logged
+    scale = LogScale.of(np.full(count, logged))
+    scaled = scale.forward(values)
+    others = scaled[:, 1:].sum(axis=1, keepdims=True)
+    common = np.hstack([others / (count - 1), (others - scaled[:, 1:]) / (count - 2)])
+    window = slice(start - 1, start)
+    paths = [scale.inverse(common + (scaled - common)[:stop].mean(axis=0)) for stop in (start, start - 1)]
+    noise, earlier, later, _ = placebo_misses(values, [paths[0][start:], paths[1][window]], [window], scale)
+    # One held-out period says little of a series' own noise.
+    pooled = np.full(count, np.sqrt(np.mean(noise**2)))
+    single = (miss(scale, values, paths[0])[start:, 1:] / pooled[0]).ravel()
+    shares = np.full(count - 1, 1 / (count - 1))
+    return Counterfactual(
+        paths[0][:, 0], scale, pooled, [window], earlier, later, single, periods - start, np.zeros(0), shares
+    )
+
+
 def _closest(treated: np.ndarray, donors: np.ndarray, logged: bool) -> np.ndarray:
     """The donors that ran most nearly parallel to the treated series, in their own order."""
     both = np.column_stack([treated, donors])
@@ -100,7 +137,8 @@ def _blend(
             for window, paths in zip(windows, members[1:], strict=True)
         ]
     )
-    return simplex_weights(misses.T, _EVENNESS * float(np.median((misses**2).mean(axis=1))))
+    shares = simplex_weights(misses.T, _EVENNESS * float(np.median((misses**2).mean(axis=1))))
+    return (1 - _PLAIN_SHARE) * shares + _PLAIN_SHARE * (np.array(MEMBERS) == "did_levels")
 
 
 def from_own_past(

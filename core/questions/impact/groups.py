@@ -15,9 +15,10 @@ from ...tables.time.panels.totals import has_total
 from ...tables.time.spans import local, read_moment
 from ...words import counted, named, quoted
 from ..forecast.regressors.events import series_mask
-from .placebos import FEWEST_BEFORE
+from .placebos import FEWEST_BEFORE, FEWEST_WITH_MANY, MANY_CONTROLS
 from .settings import ImpactSettings
 
+_FEWEST_UNITS = 3
 _MOST_GAPS = 0.2
 _HISTORY = (400, 1000)
 """The periods before the event that are used: three times those after it, within these bounds."""
@@ -64,12 +65,16 @@ def event_rows(panel: Panel, treated: np.ndarray, settings: ImpactSettings) -> t
         raise InputError(f"No {panel.unit} lies from {settings.start} to {settings.end}. Choose a later end.")
     known = ~np.isnan(panel.values[:start, treated])
     opened = int((panel.states[:start, treated] == Cell.UNOPENED).sum(axis=0).max())
-    if (fewest := int(known[opened:].sum(axis=0).min())) < FEWEST_BEFORE:
+    needed = (
+        FEWEST_WITH_MANY if (~treated).sum() >= MANY_CONTROLS and settings.controls is None else FEWEST_BEFORE
+    )
+    if (fewest := int(known[opened:].sum(axis=0).min())) < needed:
         youngest = panel.frame.columns[treated][known.sum(axis=0).argmin()]
         raise InputError(
             f"{quoted(youngest)} has only {counted(fewest, panel.unit)} before {panel.when(index[start])}. "
-            f"At least {FEWEST_BEFORE} are needed to learn what is usual, and two whole seasons are far "
-            "better. Add earlier rows, or leave that series out."
+            f"At least {FEWEST_BEFORE} are needed to learn what is usual, or {FEWEST_WITH_MANY} "
+            f"with {MANY_CONTROLS} unaffected series. "
+            "Add earlier rows, or leave that series out."
         )
     return max(opened, start - int(np.clip(3 * (stop - start), *_HISTORY))), start, stop
 
@@ -140,3 +145,17 @@ def control_series(
             notes.append(Note(text, "unfit_controls", Weight.DETAIL if names is None else Weight.CONTEXT))
             wanted = wanted & ~unfit
     return wanted, notes
+
+
+def whole_units(panel: Panel, treated: np.ndarray, controls: np.ndarray) -> np.ndarray:
+    """For each series, the unit of which the event took whole ones: a shop, if it took all of its products.
+
+    A shop's products share its luck, so one of them is far too easy to predict from the others.
+    """
+    keys = [np.array([key[place] for key in panel.keys], object) for place in range(len(panel.key_names))]
+    whole = [each for each in keys if set(each[treated]).isdisjoint(each[controls])]
+    whole.sort(key=lambda each: len(set(each[controls])))
+    return next(
+        (each for each in whole if len(set(each[controls])) >= _FEWEST_UNITS),
+        whole[-1] if whole else panel.frame.columns.to_numpy(),
+    )

@@ -14,6 +14,8 @@ from ...stats.scales import LogScale
 
 FEWEST_BEFORE = 6
 """The periods before an event that are needed to fit a counterfactual, and to try it."""
+FEWEST_WITH_MANY, MANY_CONTROLS = 3, 10
+"""With so many untouched series, so few periods will do."""
 _FEWEST_RANKED = 19
 _MOST_SHRINKAGE = 0.6
 
@@ -51,7 +53,7 @@ class Counterfactual:
     @property
     def ranked(self) -> bool:
         """Whether there are enough untouched series for the interval to rest on them alone."""
-        return len(self.later) - 1 >= _FEWEST_RANKED
+        return len(self.later) - 1 >= _FEWEST_RANKED or self.windows[0].stop < FEWEST_BEFORE
 
     @property
     def placebos(self) -> np.ndarray:
@@ -78,9 +80,10 @@ class Counterfactual:
         rank = int(np.ceil(level * (len(misses) + 1) - 1e-9))
         if self.ranked and rank <= len(misses):
             return float(misses[rank - 1])
-        # Windows that overlap count as the separate ones that would fit in their span.
+        # Windows that overlap count as the separate ones that would fit in their span. Those of one series
+        # are alike.
         separate = (self.windows[0].stop - self.windows[-1].start) / self._length
-        dof = len(misses) if self.ranked else separate * len(self.later)
+        dof = len(misses) if self.ranked else separate + len(self.later) - 1
         student = critical_value(level, dof) * np.sqrt(np.mean(misses**2))
         return float(max(student, misses[-1]) if self.ranked else student)
 

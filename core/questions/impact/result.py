@@ -11,6 +11,8 @@ from ...stats.intervals import Estimate
 from ...tables.time.panels.panel import Panel
 from .placebos import Counterfactual
 
+_ROUNDING = 1e-9
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Impact:
@@ -26,8 +28,10 @@ class Impact:
     start: int
     """The event's first row in `path`."""
     treated: tuple[Hashable, ...]
+    units: tuple[Hashable, ...]
+    """The whole shops, say, that those series make up."""
     controls: pd.Series
-    """The series compared with, and the share of each in the comparison, largest first."""
+    """The series or whole units compared with, and the share of each in the comparison, largest first."""
     blend: pd.Series
     """The share of each method."""
     averaged: bool
@@ -70,7 +74,7 @@ class Impact:
 
     @property
     def clear(self) -> bool:
-        return self.interval.clear
+        return self.interval.clear and abs(self.estimate) > _ROUNDING * float(self.actual.abs().mean())
 
     @property
     def placebos(self) -> np.ndarray:

@@ -11,6 +11,7 @@ from ...tables.time.panels.slips import slip_cells
 from ...tables.time.spans import Span, local, span_name, span_of_rows
 from ...words import amount, counted, difference, listed, named, percent, quoted, significant
 from ..grading import Finding, Story
+from .placebos import MANY_CONTROLS
 from .result import Impact
 
 METHOD_WORDS = {
@@ -22,7 +23,8 @@ METHOD_WORDS = {
     "trmf": "Shared patterns (TRMF)",
 }
 _FEW_CONTROLS = 3
-_SHORT_HISTORY = 12
+_NAMED = 4
+SHORT_HISTORY = 12
 _ODD_NOISE = 3.0
 """So many times the placebos' typical miss marks a series that the others do not track."""
 _VAGUE = 0.25
@@ -40,6 +42,8 @@ def subject_of(result: Impact) -> str:
     together = "average" if result.averaged else "total"
     if count > 1 and (key := _common_key(result)):
         who = quoted(key)
+    elif len(result.units) <= _NAMED and count < len(result.panel.keys):
+        who = named(result.units if len(result.units) < count else result.treated)
     elif count > 2:
         who = f"{'all ' if count == len(result.panel.keys) else 'the '}{count:,} series"
     else:
@@ -63,6 +67,7 @@ def _common_key(result: Impact) -> str | None:
 
 def _rounded(result: Impact, value: float, *, signed: bool = False) -> str:
     """An estimate has no more digits than its interval bears out."""
+    value = value if abs(value) > 1e-9 * float(result.actual.abs().mean()) else 0.0
     return difference(significant(value, 3), unit_of(result), signed=signed)
 
 
@@ -150,7 +155,7 @@ def _fit(result: Impact) -> Finding:
     text = (
         f"Before the event, each {result.panel.unit} was predicted to within about {_miss(result, noise[0])}."
     )
-    if result.start < _SHORT_HISTORY:
+    if result.start < SHORT_HISTORY and len(result.controls) < MANY_CONTROLS:
         text = f"There are only {counted(result.start, result.panel.unit)} before the event to learn from."
         return Finding("caution", title, text, "Add earlier rows.")
     if len(noise) > _FEW_CONTROLS and noise[0] > _ODD_NOISE * np.median(noise[1:]):
@@ -179,7 +184,7 @@ def _drift(result: Impact) -> Finding:
 
 def _comparison(result: Impact) -> Finding:
     title, count = "There are enough series to compare with", len(result.controls)
-    unused = len(result.panel.keys) > count + len(result.treated)
+    unused = len(result.panel.keys) > count + len(result.treated) and len(result.units) == len(result.treated)
     remedy = f"{'Under “Compare with”, choose' if unused else 'Add'} series that the event did not touch."
     if not count:
         text = (

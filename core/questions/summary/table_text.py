@@ -15,7 +15,7 @@ from ...tables.clues.units import unit_column
 from ...tables.lexicon import mentions
 from ...tables.measures import measure_words
 from ...tables.profile import ColumnProfile, Correlations
-from ...tables.roles import Roles
+from ...tables.roles import DESIGN_WORDS, Roles
 from ...tables.schema import Table
 from ...tables.settings import Preparation
 from ...tables.tidy import is_identifier
@@ -97,6 +97,14 @@ def stated_facts(roles: Roles) -> list[tuple[str, Roles]]:
         freed = roles.without(set(pair).intersection(roles.consequences))
         text = f"{quoted(pair[0])} was known before {quoted(pair[1])}."
         told.append((text, replace(freed, earlier=tuple(each for each in roles.earlier if each != pair))))
+    for name, design in roles.designs.items():
+        others = {other: each for other, each in roles.designs.items() if other != name}
+        told.append(
+            (
+                f"{quoted(name)} was decided {uncapitalised(DESIGN_WORDS[design])}.",
+                replace(roles, designs=others),
+            )
+        )
     if roles.repeats:
         text = "are all real" if roles.repeats == "real" else "are copies, and count once"
         told.append((f"Rows that are the same in every column {text}.", replace(roles, repeats=None)))

@@ -15,6 +15,7 @@ from ..variables import Variable
 from .restatements import Restatement
 
 _BEYOND_CHANCE = 1e-7
+_BLANK = "is blank"
 _STRAYS = 0.01
 _PLACEHOLDER = 0.2
 """The share of the rows that one value must have, to stand for "none", as 0 or 9999-12-31 may."""
@@ -51,6 +52,10 @@ def _leak(
             # Beside an outcome that nearly all rows have, a few strays are no exception.
             if count - hits > _STRAYS * count * min(1, 2 * (1 - usual)) or not count:
                 continue
+            if (
+                words == _BLANK and hits < _PLACEHOLDER * side.sum()
+            ):  # A few gaps leave the other values usable.
+                continue
             if scipy.special.bdtrc(hits - 1, count, usual) > _BEYOND_CHANCE:
                 continue
             reason = f"{quoted(column.name)} {words} only where {quoted(outcome)} is {level}"
@@ -68,7 +73,7 @@ def _kinds_of_rows(column: pd.Series, variable: Variable) -> Iterator[tuple[str,
     blank = column.isna().to_numpy()
     if blank.any():
         yield "is filled in", ~blank, True
-        yield "is blank", blank, True
+        yield _BLANK, blank, True
     codes, values = column.factorize()
     if len(values) < 2:
         return

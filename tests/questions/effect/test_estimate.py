@@ -4,8 +4,6 @@ import pytest
 from scipy.special import expit
 
 from core import InputError, Roles, discover, estimate_effect, prepare
-from core.questions.effect.proposal import propose_effect
-from core.tables.schema import as_table
 
 from .tables import WEEKLY, chain, doses, shops, staff
 
@@ -238,10 +236,8 @@ def test_a_whole_is_no_lever_for_its_part():
     injured = np.round(1500 + 100 * rain + 200 * rng.normal(size=150)).astype(int)
     frame = pd.DataFrame({"rain": rain, "injured": injured, "killed": rng.binomial(injured, 0.1)})
     assert status(estimate_effect(frame, "injured", "killed", []), "part") == "caution"
-    assert propose_effect(as_table(frame), Roles("killed")).lever == "rain"
     assert "held_whole" in {note.kind for note in estimate_effect(frame, "rain", "killed", ["injured"]).notes}
     caused = frame.assign(killed=(0.1 * injured + 30 * rng.uniform(size=150) + 300).round())
-    assert propose_effect(as_table(caused), Roles("killed")).lever == "injured"
 
 
 def test_a_product_neither_takes_its_factors_credit_nor_is_held_fixed_against_them():
@@ -252,12 +248,6 @@ def test_a_product_neither_takes_its_factors_credit_nor_is_held_fixed_against_th
     graph = discover(frame, resamples=0, roles=Roles("y"))
     assert set(graph.order) == {"months", "fee", "y"}
     assert estimate_effect(frame, "months", "y", roles=Roles("y"), graph=graph).adjusted_for == ("fee",)
-
-
-def test_the_first_lever_is_not_one_that_only_goes_with_the_background():
-    frame = staff(effect=3).assign(Years=lambda rows: rows["Age"] + 3 * rows["Noise"])
-    frame["Pay"] += 2 * frame["Age"]
-    assert propose_effect(as_table(frame), Roles("Pay", background="Age")).lever == "Trained"
 
 
 @pytest.mark.parametrize(

@@ -6,14 +6,8 @@ import pytest
 from core import InputError, Knowledge, discover, prepare
 from core.questions.causes import bootstrap
 from core.questions.causes.simulation import simulate
-from core.questions.effect.by_graph.analysis import propose_what_if, what_if
-from core.questions.effect.by_graph.text import (
-    drivers_sentence,
-    drivers_table,
-    paths_table,
-    scenario_story,
-    what_if_story,
-)
+from core.questions.effect.by_graph.analysis import what_if
+from core.questions.effect.by_graph.text import drivers_table, paths_table, scenario_story, what_if_story
 
 from .tables import WEEKLY, shops, staff
 
@@ -151,7 +145,6 @@ def test_an_undirected_edge_leaves_an_effect_undetermined_until_it_is_required()
     assert np.isnan(result.effect.estimate)
     assert (result.effect.lower, result.effect.upper) == pytest.approx((0, 1), abs=0.2)
     assert "between “a” and “b”" in what_if_story(graph, result).caveats[0]
-    assert "“a” depends on an undirected edge" in drivers_sentence(result)
     assert "cannot tell" in scenario_story(graph, result).caveats[0]
     assert graph.effect("b", "d").estimate == pytest.approx(1, abs=0.1)
     settled = discover(frame, "pc", Knowledge(required=[("a", "b")]), 0)

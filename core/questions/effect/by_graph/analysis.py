@@ -7,15 +7,17 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ....errors import InputError
 from ....notes import Note, Weight
 from ....settings import require_choice
 from ....stats.graphs import leads_to
+from ....stats.intervals import Estimate
 from ....words import named, number, quoted
 from ...causes.graph import Graph
 from ...causes.paths import Effect, doubtful_edges
 from ...causes.routes import Routes, has_slope
 from ..settings import WhatIfSettings
+from ..values import is_yes_no
+from .simulation import bends, simulate
 
 _MOST_RANGE_NOTES = 3
 
@@ -51,21 +53,6 @@ def _routes(graph: Graph, outcome: str) -> Routes:
 
 def _copies(graph: Graph, outcome: str) -> tuple[str, ...]:
     return tuple(graph.model.summary.index[_routes(graph, outcome).copies.any(axis=0)])
-
-
-def propose_what_if(graph: Graph) -> WhatIfSettings:
-    """The roles' outcome or that with the most causes, and its strongest driver: at best, a firm root."""
-    names = sloped_columns(graph)
-    if len(names) < 2:
-        raise InputError("Paths need two columns in the graph that are not categories. Choose other columns.")
-    behind = dict(zip(graph.model.names, leads_to(graph.model.links).sum(axis=0), strict=True))
-    outcome = max(reversed(names), key=behind.__getitem__)
-    if graph.roles and graph.roles.outcome in names:
-        outcome = graph.roles.outcome
-    drivers = _drivers(graph, outcome, 0.95)
-    drivers["caused"] = drivers.index.isin(graph.edges["effect"])
-    drivers = drivers.sort_values(["in_doubt", "caused"])
-    return WhatIfSettings(next(name for name in (*drivers.index, *names) if name != outcome), outcome)
 
 
 def usual_high(graph: Graph, name: str) -> float:
@@ -131,9 +118,12 @@ def _scenario(
     rises = np.zeros(len(before))
     rises[held] = np.array([*values.values()]) - before[held]
     after = before + routes.respond(rises / model.deviations, level, held) * model.deviations
-    after[:, held] = [*values.values()]
     leads = leads_to((routes.weights != 0) & ~is_set)
     moves = leads[held].sum(axis=0) > 0
+    if not routes.copies.any() and bends(graph, moves, is_set):
+        pushes = {column: rises[column] / model.deviations[column] for column in held}
+        after = before + simulate(graph, pushes, moves, level) * model.deviations
+    after[:, held] = [*values.values()]
     in_doubt = moves @ (doubtful_edges(model, graph.edges) & ~is_set) @ leads
     if not moves[y]:
         # No path leads to the outcome, yet the table leaves room for an effect of each column that is set.
@@ -145,6 +135,8 @@ def _scenario(
         after[1, y] = min(after[1, y], before[y] + room[0])
         after[2, y] = max(after[2, y], before[y] + room[1])
         moves[y] = after[1, y] < after[2, y]
+    if is_yes_no(graph.variables[outcome]) and not leads[held, y].any():
+        after[:, y] = Estimate.around(before[y], np.ptp(after[:, y]) / 2).within(0, 1, level)
     unknown = list(model.undecided(held))
     after[:, unknown] = np.nan
     moves[unknown] = True

@@ -1,6 +1,5 @@
 """What would a change do, by the paths of the graph?"""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from ....errors import InputError
@@ -8,48 +7,47 @@ from ....notes import Note, Weight, as_note
 from ....project import Project
 from ....settings import arguments, given
 from ...answer import Answer, Call, Chart, Code, Details, Run
+from ...asks import required_outcome
 from ...causes.answer import found_graph
 from ...causes.graph import Graph
 from ...grading import Finding
-from ...table import ready_table
-from ..agreement import comparison
-from ..answer import estimate_of, question_of, starting_settings
-from ..settings import EffectSettings, WhatIfSettings
+from ...table import ReadyTable, ready_table
+from ..analysis import estimate_effect
+from ..asks import required_lever
+from ..observed.agreement import comparison
+from ..settings import WhatIfSettings
 from . import text as effects
-from .analysis import WhatIf, propose_what_if, sloped_columns, what_if
-from .charts import drivers_figure, paths_figure, scenario_figure
+from .analysis import WhatIf, sloped_columns, what_if
+from .charts import paths_figure, scenario_figure
 from .text import scenario_story
 
 
-def proposed_question(project: Project, graph: Graph, run: Run) -> WhatIfSettings:
+def proposed_question(table: ReadyTable, graph: Graph) -> WhatIfSettings:
     """The question that is asked without the graph, if the graph can answer it too."""
-    with suppress(InputError):
-        first = starting_settings(ready_table(project, run), project.choices)
-        if {first.lever, first.outcome} <= set(sloped_columns(graph)):
-            return WhatIfSettings(first.lever, first.outcome, level=first.level)
-    return run("Looking for drivers", propose_what_if, graph)
+    names, asked = sloped_columns(graph), table.project.choices.effect
+    if asked and {asked.lever, asked.outcome} <= set(names):
+        return WhatIfSettings(asked.lever, asked.outcome, level=asked.level)
+    if len(names) < 2:
+        raise InputError("Paths need two columns in the graph that are not categories. Choose other columns.")
+    outcome = required_outcome(table, names)
+    outcome = outcome if outcome in names else names[-1]
+    return WhatIfSettings(required_lever(table, outcome, names), outcome)
 
 
 def what_if_answer(project: Project, run: Run) -> Answer[WhatIf]:
     found = found_graph(project, run)
     graph = found.graph
-    settings = project.choices.what_if or proposed_question(project, graph, run)
+    table = ready_table(project, run)
+    settings = project.choices.what_if or proposed_question(table, graph)
     result = run("Following the arrows", what_if, graph, **arguments(settings))
-    story = effects.what_if_story(graph, result)
-    own = _same_question(project, settings)
-    compared = _beside_adjusted(project.choose(effect=own), graph, result, run)
+    story = scenario_story(graph, result) if settings.values else effects.what_if_story(graph, result)
+    compared = [] if settings.values else _beside_adjusted(table, graph, result)
     story = replace(story, checks=(*compared, *story.checks))
     # Where a worse check gives the grade its reason, a disagreement must still stand beside the headline.
     unsaid = [each.text for each in compared if each.status != "passed" and each.text != story.verdict.reason]
 
     def details() -> Details:
-        charts = []
-        if len(result.distinct_drivers.dropna()):
-            charts.append(Chart("The drivers", drivers_figure(result), effects.drivers_sentence(result)))
-        if settings.values:
-            scenario = scenario_story(graph, result)
-            caption = " ".join((scenario.answer, *scenario.caveats))
-            charts.append(Chart("With the values that were set", scenario_figure(result), caption))
+        charts = [Chart("With the values that were set", scenario_figure(result))] if settings.values else []
         tables = {
             "Paths": effects.paths_table(graph, result),
             "Drivers": effects.drivers_table(result),
@@ -71,8 +69,7 @@ def what_if_answer(project: Project, run: Run) -> Answer[WhatIf]:
         checks=story.checks,
         follows=effects.advice(result),
         result=result,
-        settings={"causes": found.settings, "what_if": settings}
-        | ({"effect": own} if own == project.choices.effect else {}),
+        settings={"causes": found.settings, "what_if": settings},
         calls=(*found.calls, Call("result", "what_if", [Code("graph")], given(settings))),
         printed=(
             "result.effect.estimate, result.effect.lower, result.effect.upper",
@@ -83,17 +80,18 @@ def what_if_answer(project: Project, run: Run) -> Answer[WhatIf]:
     )
 
 
-def _same_question(project: Project, settings: WhatIfSettings) -> EffectSettings:
-    """The project's own, with what the user holds fixed, if that is about the same two columns."""
-    own = project.choices.effect
-    if own and (own.lever, own.outcome) == (settings.cause, settings.outcome):
-        return own
-    return EffectSettings(settings.cause, settings.outcome, level=settings.level)
-
-
-def _beside_adjusted(project: Project, graph: Graph, result: WhatIf, run: Run) -> list[Finding]:
+def _beside_adjusted(table: ReadyTable, graph: Graph, result: WhatIf) -> list[Finding]:
+    effect = result.effect
+    asked = table.prepared, effect.cause, effect.outcome, None, "all", effect.level
     try:
-        adjusted = estimate_of(question_of(project, run), run)
+        adjusted = table.run(
+            "Comparing like rows",
+            estimate_effect,
+            *asked,
+            design="observed",
+            roles=table.roles_about(effect.outcome),
+            graph=graph,
+        )
     except InputError:  # Such as for a lever that hardly varies.
         return []
-    return comparison(adjusted, graph, result.effect)
+    return comparison(adjusted, graph, effect)

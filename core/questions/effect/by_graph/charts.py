@@ -1,4 +1,4 @@
-"""The pictures of a what-if: its paths on the graph, the outcome's drivers, and what moves downstream."""
+"""The pictures of a what-if: its paths on the graph, and what moves downstream."""
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -8,7 +8,6 @@ from ....charts import (
     GREY,
     ORANGE,
     RED,
-    by_sign,
     canvas,
     error_bars,
     faded,
@@ -16,7 +15,6 @@ from ....charts import (
     row_axis,
     row_bars,
 )
-from ....words import number
 from ...causes.drawing.figure import PAGE_WIDTH, graph_figure, neighbourhood
 from ...causes.graph import Graph
 from .analysis import WhatIf
@@ -53,12 +51,6 @@ def _bars(table: pd.DataFrame, labels: list[str], colours: list[str], x_title: s
         ]
     )
     return canvas(x_title, height=110 + 40 * len(table), traces=[trace], xaxis={"zeroline": True}, yaxis=rows)
-
-
-def drivers_figure(result: WhatIf) -> go.Figure:
-    drivers = result.distinct_drivers.dropna().head(_MOST_BARS)
-    labels = [f"{literal(name)}, if {number(step)} higher" for name, step in drivers["step"].items()]
-    return _bars(drivers, labels, by_sign(drivers["estimate"]), f"Change in {result.effect.outcome}")
 
 
 def scenario_figure(result: WhatIf) -> go.Figure:

@@ -3,18 +3,19 @@
 import math
 from itertools import pairwise
 
+import numpy as np
 import pandas as pd
 
 from ....notes import Note, Weight
 from ....stats.intervals import Estimate
-from ....words import decimals_for, listed, named, number, percent, quoted, unit_step
+from ....words import chance_words, decimals_for, listed, named, number, quoted, unit_step
 from ...causes.arithmetic import BY_ARITHMETIC
 from ...causes.graph import Graph
 from ...causes.knowledge import arrow_name
 from ...causes.paths import Effect
 from ...grading import Finding, Story, observed
-from ..check_text import TOO_WIDE
 from ..checks import check_width
+from ..observed.check_text import TOO_WIDE
 from ..values import is_yes_no
 from ..wording import later_words, moves_words, size, span, step_words, subject, value_words
 from .analysis import WhatIf
@@ -30,10 +31,6 @@ _IN_DOUBT = {"in_doubt": "Rests on a doubtful arrow"}
 
 def step_of(graph: Graph, name: str) -> float:
     return 1.0 if graph.variables[name].levels else unit_step(graph.model.deviation(name))
-
-
-def change_words(name: str, change: float) -> str:
-    return f"{'raises' if change > 0 else 'lowers'} {quoted(name)} by {number(abs(change))}"
 
 
 def _action(graph: Graph, name: str) -> str:
@@ -158,29 +155,13 @@ def _precision(graph: Graph, effect: Effect) -> list[Finding]:
 
 def advice(result: WhatIf) -> str:
     effect = result.effect
-    if effect.lower <= 0 <= effect.upper:
+    if not effect.paths:
         return f"The graph alone does not show that {quoted(effect.cause)} moves {quoted(effect.outcome)}."
     if through := dict.fromkeys(name for path, _ in effect.paths for name in path[1:-1]):
         return (
             f"When {quoted(effect.cause)} changes, watch {named(through, most=3)}: the effect passes there."
         )
     return f"When {quoted(effect.cause)} changes, expect it to reach {quoted(effect.outcome)} directly."
-
-
-def drivers_sentence(result: WhatIf) -> str:
-    outcome = result.effect.outcome
-    known = result.distinct_drivers.dropna()
-    unknown = result.distinct_drivers.index.difference(known.index, sort=False)
-    rest = f" The effect of {named(unknown)} depends on an undirected edge." if len(unknown) else ""
-    if known.empty:
-        return f"The graph shows no {'definite cause' if rest else 'cause'} of {quoted(outcome)}.{rest}"
-    top = known.iloc[0]
-    doubt = ", by arrows in doubt" if top["in_doubt"] else ""
-    return (
-        f"The strongest driver is {quoted(known.index[0])}: a typical "
-        f"rise ({number(top['step'])}, one standard "
-        f"deviation) {change_words(outcome, top['estimate'])}{doubt}.{rest}"
-    )
 
 
 def paths_table(graph: Graph, result: WhatIf) -> pd.DataFrame:
@@ -228,13 +209,17 @@ def scenario_story(graph: Graph, result: WhatIf) -> Story:
         f"{quoted(name)} at {_set_words(graph, str(name), value)}"
         for name, value in scenario["after"][scenario["set"]].items()
     )
-    caveats: list[str] = [*result.notes]
+    outcome, checks = result.effect.outcome, []
+    if outcome in scenario.index and np.isnan(scenario["after"][outcome]):
+        checks.append(Finding("failed", "The arrows behind it", "An edge on the way has no direction."))
     if moved["in_doubt"].any():
-        caveats.append(
-            f"The change in {named(moved.index[moved['in_doubt']])} rests on uncertain or weak arrows."
-        )
+        text = f"The change in {named(moved.index[moved['in_doubt']])} rests on uncertain or weak arrows."
+        checks.append(Finding("caution", "The arrows behind it", text, "Correct them under Find causes."))
+    checks.append(
+        observed(f"{named(scenario.index[scenario['set']])} {'were' if scenario['set'].sum() > 1 else 'was'}")
+    )
     return Story(
-        f"With {setting}, {_consequence(graph, result.effect.outcome, scenario, moved)}.", tuple(caveats)
+        f"With {setting}, {_consequence(graph, outcome, scenario, moved)}.", result.notes, tuple(checks)
     )
 
 
@@ -259,7 +244,7 @@ def _consequence(graph: Graph, name: str, scenario: pd.DataFrame, moved: pd.Data
             f"{subject(outcome)} shows no clear change (between {span(outcome, least, most, 'and')}){besides}"
         )
     before, after, lower, upper = (
-        percent(min(max(row[key], 0), 1)) if is_yes_no(outcome) else value_of(row[key], row["spread"])
+        chance_words(row[key]) if is_yes_no(outcome) else value_of(row[key], row["spread"])
         for key in ("before", "after", "lower", "upper")
     )
     what = subject(outcome) if is_yes_no(outcome) else f"the average of {quoted(name)}"

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from ...notes import Note, Weight
-from ...tables.roles import Better
-from ...words import amount, capitalised, counted, named, percent, quoted, significant
-from ..fit.predictions import is_logged, own_name
+from ....notes import Note, Weight
+from ....tables.roles import Better
+from ....words import amount, capitalised, counted, named, percent, quoted, significant
+from ...fit.predictions import is_logged, own_name
+from ..values import is_yes_no
+from ..wording import later_words, moves_words, size, span, subject, value_words
 from .move import LeverMove, action, rounded, turn_of, undone
-from .result import EffectEstimate
-from .values import is_yes_no
-from .wording import later_words, moves_words, rows_words, size, span, subject, value_words
+from .result import LikeRows
+from .segments import rows_words
 
 _NEARLY_ALL, _MOSTLY = 0.9, 0.5
 _EXPLAINS = 0.2  # A column is named if it makes up this share of the gap between raw and adjusted.
@@ -23,10 +24,16 @@ _CANNOT_TELL = {
 }
 
 
-def headline(result: EffectEstimate, move: LeverMove) -> str:
+def headline(result: LikeRows, move: LeverMove) -> str:
     lever = quoted(result.lever.name)
     outcome = quoted(result.outcome.name)
     failed = {check.kind for check in result.checks if check.status == "failed"}
+    if "cut_off" in failed:
+        cut = next(note for note in result.notes if note.kind == "cut_off")
+        return (
+            f"{cut} So no rows differ in {lever} and are otherwise alike, and this table cannot tell "
+            f"what it does to {outcome}."
+        )
     if "direction" in failed:
         return f"Changing {lever} is not expected to move {outcome}: the link seems to run the other way."
     if why := next((why for kind, why in _CANNOT_TELL.items() if kind in failed), None):
@@ -35,7 +42,7 @@ def headline(result: EffectEstimate, move: LeverMove) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _shape(result: EffectEstimate) -> str:
+def _shape(result: LikeRows) -> str:
     if result.shape != "turning":
         return ""
     place, peak = turn_of(result)
@@ -49,7 +56,7 @@ def _shape(result: EffectEstimate) -> str:
     )
 
 
-def _effect(result: EffectEstimate, move: LeverMove) -> str:
+def _effect(result: LikeRows, move: LeverMove) -> str:
     outcome = result.outcome
     change = move.change
     doing = _among(result) + action(result, move)
@@ -66,7 +73,7 @@ def _effect(result: EffectEstimate, move: LeverMove) -> str:
     return f"No clear effect: {sentence}" if result.shape == "straight" else capitalised(sentence)
 
 
-def _among(result: EffectEstimate) -> str:
+def _among(result: LikeRows) -> str:
     rows = counted(result.rows, "row")
     if result.rows < result.rows_asked:
         mostly = f", mostly where {rows_words(result.holds_among)}" if result.holds_among else ""
@@ -77,9 +84,11 @@ def _among(result: EffectEstimate) -> str:
     return ""
 
 
-def _timing(result: EffectEstimate, move: LeverMove) -> str:
+def _timing(result: LikeRows, move: LeverMove) -> str:
     if not result.period or len(move.delays) < 2:
         return ""
+    if result.response.fading:
+        return f", in total, as it fades over the {result.period}s that follow"
     parts = move.delays["estimate"].abs()
     if parts.iloc[1:].max() > _NEARLY_ALL * parts.sum():
         return f", {later_words(int(parts.argmax()), result.period)}"
@@ -88,7 +97,7 @@ def _timing(result: EffectEstimate, move: LeverMove) -> str:
     )
 
 
-def _doubt(result: EffectEstimate, move: LeverMove) -> str:
+def _doubt(result: LikeRows, move: LeverMove) -> str:
     """The doubtful column that matters most, if the answer hangs on one."""
     if not result.swings or result.shape == "turning":
         return ""
@@ -102,17 +111,17 @@ def _doubt(result: EffectEstimate, move: LeverMove) -> str:
     )
 
 
-def bends(result: EffectEstimate) -> bool:
+def bends(result: LikeRows) -> bool:
     """Whether the effect is a share or a chance along a curve. A straight line's figure could be
     impossible."""
     return bool(result.shares) or (is_yes_no(result.outcome) and not result.compared)
 
 
-def differs_from_raw(result: EffectEstimate, move: LeverMove) -> bool:
+def differs_from_raw(result: LikeRows, move: LeverMove) -> bool:
     return abs(result.naive * move.units - move.change.estimate) > move.change.margin
 
 
-def raw_sentence(result: EffectEstimate, move: LeverMove) -> str:
+def raw_sentence(result: LikeRows, move: LeverMove) -> str:
     if result.shape == "turning" or bends(result):
         opposite = (
             result.shape != "turning"
@@ -137,7 +146,7 @@ def raw_sentence(result: EffectEstimate, move: LeverMove) -> str:
     return f"{seen}, as {unlike if len(columns) else 'those rows are unlike in several ways'}."
 
 
-def _segments_sentence(result: EffectEstimate, move: LeverMove) -> str:
+def _segments_sentence(result: LikeRows, move: LeverMove) -> str:
     effects = [each.change(result.level).estimate * move.units for each in result.segments]
     larger, smaller = (size(result.outcome, each, signed=True) for each in effects)
     how = "is larger" if effects[0] * effects[1] >= 0 else "differs"
@@ -147,7 +156,7 @@ def _segments_sentence(result: EffectEstimate, move: LeverMove) -> str:
     )
 
 
-def move_notes(result: EffectEstimate, move: LeverMove) -> list[Note]:
+def move_notes(result: LikeRows, move: LeverMove) -> list[Note]:
     """What is held fixed, for whom the effect is larger, and what to know of this very move."""
     held = named(result.adjusted_for, most=5) or "nothing"
     notes = [Note(f"Held fixed: {held}.", "held", Weight.CONTEXT, result.adjusted_for)]
@@ -197,7 +206,7 @@ def move_notes(result: EffectEstimate, move: LeverMove) -> list[Note]:
     return notes
 
 
-def advice(result: EffectEstimate, move: LeverMove, better: Better | None, *, settable: bool) -> str:
+def advice(result: LikeRows, move: LeverMove, better: Better | None, *, settable: bool) -> str:
     """Only ever a move toward what the user called `better`. The weather, say, is not `settable`."""
     lever, outcome = quoted(result.lever.name), subject(result.outcome)
     if any(check.kind == "part" for check in result.checks):
@@ -219,7 +228,7 @@ def advice(result: EffectEstimate, move: LeverMove, better: Better | None, *, se
     return f"Try {action(result, move)} on a small scale first, expecting about {expected} in {outcome}."
 
 
-def log_notes(result: EffectEstimate, move: LeverMove) -> list[Note]:
+def log_notes(result: LikeRows, move: LeverMove) -> list[Note]:
     lever = result.lever
     outcome = result.outcome
     if not (is_logged(lever) or is_logged(outcome)) or not move.change.clear or result.grade == "poor":
@@ -231,7 +240,7 @@ def log_notes(result: EffectEstimate, move: LeverMove) -> list[Note]:
     return [Note(text, "logs", Weight.CONTEXT, [lever.name, outcome.name])]
 
 
-def _own_move(result: EffectEstimate, move: LeverMove) -> tuple[str, float]:
+def _own_move(result: LikeRows, move: LeverMove) -> tuple[str, float]:
     """The move in words, and what it adds to the outcome as that was fitted."""
     lever = result.lever
     if not is_logged(lever):

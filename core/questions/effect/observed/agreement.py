@@ -3,15 +3,15 @@
 import math
 from collections.abc import Sequence
 
-from ...notes import Note, Weight
-from ...stats.intervals import Estimate
-from ...words import named, quoted
-from ..causes.graph import Graph
-from ..causes.paths import Effect
-from ..grading import Finding
+from ....notes import Note, Weight
+from ....stats.intervals import Estimate
+from ....words import named, quoted
+from ...causes.graph import Graph
+from ...causes.paths import Effect
+from ...grading import Finding
+from ..wording import size, span
 from .move import LeverMove, action, move_of
-from .result import EffectEstimate
-from .wording import size, span
+from .result import LikeRows
 
 _SAME_SIZE = 0.15
 
@@ -22,9 +22,7 @@ def disagree(one: Estimate, other: Estimate) -> bool:
     return gap > max(math.hypot(one.margin, other.margin), _SAME_SIZE * abs(one.estimate))
 
 
-def direct_note(
-    result: EffectEstimate, direct: EffectEstimate, move: LeverMove, free: Sequence[str]
-) -> Note | None:
+def direct_note(result: LikeRows, direct: LikeRows, move: LeverMove, free: Sequence[str]) -> Note | None:
     """`direct` also holds the `free` columns fixed."""
     change = direct.between(move.start, move.end)
     if move.step:
@@ -39,17 +37,7 @@ def direct_note(
     return Note(text, "direct", Weight.CONTEXT if opposite and change.clear else Weight.DETAIL, free)
 
 
-def graph_note(result: EffectEstimate, move: LeverMove, graph: Graph, effect: Effect) -> Note | None:
-    """For the adjusted answer: what the graph says of the same move instead, and why."""
-    if not (why := why_different(result, graph, effect)):
-        return None
-    said = "no path"
-    if effect.paths:
-        said = size(result.outcome, effect.estimate * _per_unit(result) * move.units, signed=True)
-    return Note(f"The graph of causes finds {said}, as {why}.", "graph", Weight.CONTEXT)
-
-
-def comparison(result: EffectEstimate, graph: Graph, effect: Effect) -> list[Finding]:
+def comparison(result: LikeRows, graph: Graph, effect: Effect) -> list[Finding]:
     """For the graph's answer: what comparing like rows gives and, if that is something else, why."""
     if math.isnan(effect.estimate) or result.grade == "poor":
         return []
@@ -59,17 +47,17 @@ def comparison(result: EffectEstimate, graph: Graph, effect: Effect) -> list[Fin
         f"Comparing like rows gives {size(result.outcome, change.estimate, signed=True)} "
         f"({span(result.outcome, change.lower, change.upper)}) for {action(result, move)}."
     )
-    if why := why_different(result, graph, effect):
+    if why := _why_different(result, graph, effect):
         return [Finding("caution", "Without the graph", f"{text} The graph differs, as {why}.")]
     return [Finding("passed", "Without the graph", f"{text} The graph agrees.")]
 
 
-def _per_unit(result: EffectEstimate) -> float:
+def _per_unit(result: LikeRows) -> float:
     """What turns the graph's effect of a step from no to yes into one for the levels that were compared."""
     return result.position(result.compared[1]) - result.position(result.compared[0]) if result.compared else 1
 
 
-def why_different(result: EffectEstimate, graph: Graph, effect: Effect) -> str:
+def _why_different(result: LikeRows, graph: Graph, effect: Effect) -> str:
     """Nothing where the two agree, or where either has nothing to say."""
     if math.isnan(effect.estimate) or result.grade == "poor":
         return ""

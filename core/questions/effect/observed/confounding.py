@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ...methods.doubly_robust.response import Response
-from ...methods.doubly_robust.study import Study
-from ...stats.arrays import joined
-from ...stats.groups import demeaned, group_codes
+from ....methods.doubly_robust.response import Response
+from ....methods.doubly_robust.study import Study
+from ....stats.arrays import joined
+from ....stats.groups import demeaned, group_codes
 
 _PENALTY = 1.0
 _NOISE_ALLOWED = 2.0  # In standard errors: chance alone leaves some imbalance.
@@ -90,10 +90,14 @@ class Additive:
         labels = [names[0] if len(names) == 1 else " and ".join(map(str, names)) for names in parts]
         return pd.Series([*parts.values()], labels, float).sort_values(key=abs, ascending=False)
 
-    def sensitivity(self, t_value: float, names: Iterable[str]) -> Sensitivity:
-        """`names` are the columns that may serve as the benchmark."""
+    def sensitivity(self, names: Iterable[str], along_a_curve: float | None = None) -> Sensitivity:
+        """`names` may serve as the benchmark. `along_a_curve` is an effect over its error for noise of 1.
+
+        The formulas need Cohen's f^2 of the lever with the outcome. A clustered t would give far too little.
+        """
         freedom = max(len(self.pair) - len(self.owners) / 2, 1)
-        strength = t_value**2 / freedom
+        explained = _slope(self.left) * self.left[0, 1] if along_a_curve is None else along_a_curve**2
+        strength = explained / _unexplained(self.left)
         robustness = 2 / (1 + np.sqrt(1 + 4 / strength)) if strength else 0.0
         partial = {}
         for name in names:

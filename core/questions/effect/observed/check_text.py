@@ -4,23 +4,24 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from ...notes import Note, Weight, weighing
-from ...stats.checks import Check
-from ...words import capitalised, counted, named, number, percent, quoted
-from ..causes.arithmetic import BY_ARITHMETIC
-from ..fit.wording import few_cases_sentence
-from ..grading import Finding, observed
-from .checks import UNEVEN
+from ....notes import Note, Weight, weighing
+from ....stats.checks import Check
+from ....words import capitalised, counted, named, number, percent, quoted
+from ...causes.arithmetic import BY_ARITHMETIC
+from ...fit.wording import few_cases_sentence
+from ...grading import Finding, observed
+from ..checks import UNEVEN
+from ..wording import later_words, shown_scale
 from .move import LeverMove
-from .result import EffectEstimate
-from .wording import later_words, rows_words, shown_scale
+from .result import LikeRows
+from .segments import rows_words
 
 TOO_WIDE = "The interval is wide: there may be no effect, or one that matters."
 _MANY_TIMES = 10
 _MOST_STEPS = 5
 
 
-def checked(result: EffectEstimate, on_move: Iterable[Note]) -> list[Finding]:
+def checked(result: LikeRows, on_move: Iterable[Note]) -> list[Finding]:
     """The estimate's checks, after that of the move if there is a caveat about it."""
     findings = [Finding(check.status, *_words(result, check)) for check in result.checks]
     if weighing(Weight.CAVEAT, on_move):
@@ -28,7 +29,7 @@ def checked(result: EffectEstimate, on_move: Iterable[Note]) -> list[Finding]:
     return findings
 
 
-def _words(result: EffectEstimate, check: Check) -> tuple[str, str, str]:
+def _words(result: LikeRows, check: Check) -> tuple[str, str, str]:
     """The title, what was seen, and what to try."""
     lever = quoted(result.lever.name)
     outcome = quoted(result.outcome.name)
@@ -38,6 +39,12 @@ def _words(result: EffectEstimate, check: Check) -> tuple[str, str, str]:
         case "direction":
             text = notes["reversed"]
             return "Direction", text, "Swap the two columns, or correct the roles or the graph."
+        case "cut_off":
+            return (
+                "Like rows",
+                "Rows on the two sides of a cut-off differ in what decided it, so none is like another.",
+                "Filter to the rows just either side of the cut-off, and leave its column out.",
+            )
         case "open":
             return "What the table leaves open", notes["open"], "State it in the roles."
         case "formula":
@@ -52,13 +59,13 @@ def _words(result: EffectEstimate, check: Check) -> tuple[str, str, str]:
             return "What is held fixed", text, "Let it change, or correct its role on the Data page."
         case "held":
             text = (
-                f"It rests on whether {lever} changes {named(check.columns, most=3, joiner='or')}, "
+                f"It rests on whether {named(check.columns, most=3)} came before {lever}, "
                 "which the table cannot tell."
             )
             return (
                 "What is held fixed",
                 text,
-                f"Answer “Could {result.lever.name} have changed this?”, and confirm.",
+                "Say what came before the lever, and what after.",
             )
         case "overlap":
             remedy = "Hold fewer columns fixed, or change the lever for some cases at random."
@@ -87,7 +94,7 @@ def _words(result: EffectEstimate, check: Check) -> tuple[str, str, str]:
             return found.title, found.text, found.remedy
 
 
-def _overlap(result: EffectEstimate, check: Check) -> str:
+def _overlap(result: LikeRows, check: Check) -> str:
     lever = quoted(result.lever.name)
     if check.status == "failed":
         culprit = quoted(result.decider) if result.decider else "the columns that are held fixed"
@@ -113,7 +120,7 @@ def _overlap(result: EffectEstimate, check: Check) -> str:
     )
 
 
-def _balance(result: EffectEstimate, check: Check) -> str:
+def _balance(result: LikeRows, check: Check) -> str:
     column = named(check.columns)
     if result.method == "partialling" and check.value > UNEVEN:
         harm = (
@@ -132,7 +139,7 @@ def _balance(result: EffectEstimate, check: Check) -> str:
     )
 
 
-def _width(result: EffectEstimate, check: Check) -> str:
+def _width(result: LikeRows, check: Check) -> str:
     if any(each.kind == "hidden" for each in result.checks):
         if check.status == "passed":
             return f"The interval reaches {percent(check.value)} either side of the estimate."
@@ -142,7 +149,7 @@ def _width(result: EffectEstimate, check: Check) -> str:
     return TOO_WIDE
 
 
-def _hidden(result: EffectEstimate) -> str:
+def _hidden(result: LikeRows) -> str:
     """How strong that would have to be, beside the strongest column that is known."""
     sensitivity = result.sensitivity
     if sensitivity.benchmark is None:
@@ -154,22 +161,24 @@ def _hidden(result: EffectEstimate) -> str:
     return f"It would have to matter {times} times as much as {known} does."
 
 
-def _intervals(result: EffectEstimate, table: pd.DataFrame, heading: str, label: str) -> pd.DataFrame:
+def _intervals(result: LikeRows, table: pd.DataFrame, heading: str, label: str) -> pd.DataFrame:
     headings = {"estimate": heading, "lower": "Lower end", "upper": "Upper end"}
     return (table * shown_scale(result.outcome)).rename(columns=headings).rename_axis(label).reset_index()
 
 
-def response_table(result: EffectEstimate) -> pd.DataFrame:
+def response_table(result: LikeRows) -> pd.DataFrame:
     return _intervals(result, result.curve, "Average outcome", "Value of the lever")
 
 
-def delays_table(result: EffectEstimate, move: LeverMove) -> pd.DataFrame:
+def delays_table(result: LikeRows, move: LeverMove) -> pd.DataFrame:
     table = move.delays.rename(index=lambda delay: capitalised(later_words(delay, result.period or "")))
+    if result.response.fading:
+        table = table.rename(index={table.index[-1]: "Later still"})
     table.loc["In total"] = list(move.change)
     return _intervals(result, table, "Effect", "When")
 
 
-def segments_table(result: EffectEstimate, move: LeverMove) -> pd.DataFrame:
+def segments_table(result: LikeRows, move: LeverMove) -> pd.DataFrame:
     table = pd.DataFrame(
         [each.change(result.level) for each in result.segments],
         [rows_words(each.split) for each in result.segments],
@@ -180,7 +189,7 @@ def segments_table(result: EffectEstimate, move: LeverMove) -> pd.DataFrame:
     return _intervals(result, table, "Effect", "Where").assign(Rows=[each.rows for each in result.segments])
 
 
-def gap_table(result: EffectEstimate, move: LeverMove) -> pd.DataFrame:
+def gap_table(result: LikeRows, move: LeverMove) -> pd.DataFrame:
     """From the raw figure to the effect. The rows between them add up to the gap."""
     raw = result.naive * move.units
     parts = -result.gap.head(_MOST_STEPS) * move.units

@@ -7,23 +7,22 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ...methods.doubly_robust.response import Response
-from ...methods.doubly_robust.scales import Amounts, Shares
-from ...notes import Note, Weight
-from ...stats.bases import SplineBasis
-from ...stats.checks import Check
-from ...stats.groups import demeaned
-from ...stats.intervals import Estimate
-from ...tables.variables import Variable
-from ...words import named, quoted
-from . import checks as grading
+from ....methods.doubly_robust.response import Response
+from ....methods.doubly_robust.scales import Amounts, Shares
+from ....notes import Note, Weight
+from ....stats.bases import SplineBasis
+from ....stats.checks import Check
+from ....stats.groups import demeaned
+from ....stats.intervals import Estimate
+from ....tables.variables import Variable
+from ....words import named, quoted
+from .. import checks as grading
+from ..settings import Among
 from .confounding import Additive, Sensitivity, balance
-from .result import EffectEstimate, Shape, shape_of
+from .result import LikeRows, Shape, shape_of
 from .segments import EffectSegment, among_whom, for_whom
-from .settings import Among
 from .study import TableStudy
 
-_ONE_ERROR = 0.6827  # The level at which a margin is one standard error.
 USUAL_LEVEL = 0.95
 _ROUNDING = 1e-5  # Of the outcome's standard deviation.
 _NOTABLE_SWING = 0.25
@@ -43,10 +42,11 @@ class Appraisal:
 
     def result(
         self, lever: Variable, outcome: Variable, doubtful: Sequence[str], notes: list[Note]
-    ) -> EffectEstimate:
+    ) -> LikeRows:
         study, response, pair = self.study, self.response, self.pair
         swings = self._swings(doubtful)
-        return EffectEstimate(
+        return LikeRows(
+            design="observed",
             lever=lever,
             outcome=outcome,
             level=USUAL_LEVEL,
@@ -127,7 +127,12 @@ class Appraisal:
     def additive(self) -> Additive:
         """Of the lever at the delay at which it does most."""
         by_delay = self.response.by_delay(self.contrast) @ self.response.estimates.values
-        return Additive(self.study, self._dose(int(np.abs(by_delay).argmax())), self.paired, self.time)
+        return Additive(
+            self.study,
+            self._dose(int(np.abs(by_delay[: len(by_delay) - self.response.fading]).argmax())),
+            self.paired,
+            self.time,
+        )
 
     def _dose(self, delay: int) -> np.ndarray:
         lever = self.study.lever_history[delay][self.paired]
@@ -150,19 +155,28 @@ class Appraisal:
         return tuple(dict.fromkeys((*(each.name for each in self.study.covariates), *absorbed, *self.time)))
 
     def _sensitivity(self) -> Sensitivity:
-        change = self.response.estimates.change(self.telling, _ONE_ERROR)
         names = [each.name for each in self.study.covariates]
-        return self.additive.sensitivity(change.estimate / (change.margin + 1e-30), names)
+        if self.shape == "straight":
+            return self.additive.sensitivity(names)
+        estimates = self.response.estimates
+        return self.additive.sensitivity(
+            names,
+            self.telling @ estimates.values / (np.linalg.norm(estimates.weights @ self.telling) + 1e-300),
+        )
 
     def _swings(self, doubtful: Sequence[str]) -> dict[tuple[str, ...], float]:
-        """The doubtful columns that matter, one by one or, if they matter only so, all together."""
+        """The doubtful columns that matter, the weightiest first."""
         names = [each.name for each in self.study.covariates if each.name in doubtful]
         notable = max(self.change.margin, _NOTABLE_SWING * abs(self.change.estimate))
-        for sets in ([(name,) for name in names], [tuple(names)]):
-            swings = {each: self.additive.swing(each) for each in sets}
-            if large := [each for each in swings if abs(swings[each]) > notable]:
-                return {each: swings[each] for each in sorted(large, key=lambda each: -abs(swings[each]))}
-        return {}
+        swings = {name: swing for name in names if abs(swing := self.additive.swing([name])) > notable}
+        # Columns that stand in for each other matter only together. Then each counts by what it does by
+        # itself.
+        rest = set(names) - set(swings)
+        if abs(together := self.additive.swing(rest)) > notable:
+            first = {name: together - self.additive.swing(rest - {name}) for name in names if name in rest}
+            largest = max(map(abs, first.values()))
+            swings |= {name: each for name, each in first.items() if abs(each) >= min(notable, largest)}
+        return {(name,): swings[name] for name in sorted(swings, key=lambda name: -abs(swings[name]))}
 
     def _checks(self, swings: dict[tuple[str, ...], float], notes: Sequence[Note]) -> tuple[Check, ...]:
         study, response = self.study, self.response
@@ -173,6 +187,8 @@ class Appraisal:
         reach = np.abs(response.estimates.change(self.telling, USUAL_LEVEL)).max()
         if "held_formula" in kinds or reach < _ROUNDING * study.outcome.std():
             checks.append(Check("formula", "failed"))
+        if "cut_off" in kinds:
+            checks.insert(0, Check("cut_off", "failed"))
         if "open" in kinds:
             checks.append(Check("open", "caution"))
         if "part" in kinds:

@@ -6,26 +6,28 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ...errors import InputError
-from ...notes import Note, Weight
-from ...stats.graphs import reachable
-from ...tables.clues.identities import products_in
-from ...tables.roles import Roles
-from ...tables.schema import Table
-from ...tables.tidy import goes_with
-from ...words import named, quoted
-from ..causes.analysis import discover
-from ..causes.bootstrap import FEWEST
-from ..causes.graph import Graph
-from .values import can_be_lever
+from ....notes import Note, Weight
+from ....stats.graphs import reachable
+from ....tables.roles import Roles
+from ....tables.schema import Table
+from ....words import named, quoted
+from ...causes.graph import Graph
+from ..ties import cut_off, stages, tied
+from ..values import can_be_lever
 
 Reason = Literal[
-    "background", "earlier", "doubtful", "follows_lever", "follows_outcome", "after_background", "restates"
+    "background",
+    "earlier",
+    "doubtful",
+    "follows_lever",
+    "follows_outcome",
+    "stage",
+    "after_background",
+    "restates",
 ]
 _HELD: tuple[Reason, ...] = ("background", "earlier", "doubtful")
 _SURE = ("confident", "required")
 _FROM_THE_DATA = ("noise", "collider")
-_MOST_SEARCHED = 12
 
 
 @dataclass(frozen=True)
@@ -45,20 +47,18 @@ class AdjustmentSet:
 def propose_adjustment(
     table: Table, lever: str, outcome: str, roles: Roles, graph: Graph | None = None
 ) -> AdjustmentSet:
-    """By the roles, then by the graph's confident arrows. With no graph, a small table gets a quick one."""
+    """By arithmetic, the stated order and the roles. A graph has a say only if the caller vouches for it."""
     frame = table.frame
     apart = {lever, outcome, *roles.ignored, *roles.groups, *roles.time_columns}
     names = [name for name in frame if name not in apart and can_be_lever(table.schema[name])]
-    by_roles = {name: _by_roles(table, name, lever, outcome, roles) for name in names}
-    for product, factors in products_in(frame, [lever, *names]).items():
-        if lever in factors:
-            by_roles[product] = "restates"
-    factors_of_outcome = (
-        name for note in roles.suspects if note.kind == "restatement" for name in note.columns
+    before, after = roles.order_around(lever)
+    by_roles: dict[str, Reason] = {name: _by_roles(table, name, lever, roles) for name in names}
+    by_roles |= dict.fromkeys(
+        stages(table, outcome, [name for name in names if by_roles[name] == "doubtful"]), "stage"
     )
-    by_roles |= {name: "restates" for name in factors_of_outcome if name in by_roles}
-    if graph is None and "doubtful" in by_roles.values():
-        graph = quick_graph(table, roles)
+    by_roles |= dict.fromkeys(before.intersection(names), "earlier")
+    by_roles |= dict.fromkeys(after.intersection(names), "follows_lever")
+    by_roles |= dict.fromkeys(tied(table, lever, outcome, roles, names), "restates")
     leads = _sure_routes(frame, graph)
     by_graph: dict[str, Reason] = {
         **dict.fromkeys(frame.columns[leads.loc[lever]], "follows_lever"),
@@ -66,7 +66,9 @@ def propose_adjustment(
         **dict.fromkeys(frame.columns[leads[lever]], "earlier"),
     }
     reasons = {name: by_graph.get(name, why) if why == "doubtful" else why for name, why in by_roles.items()}
-    notes = _notes(reasons, lever, outcome)
+    notes = _notes(reasons, lever, outcome) + cut_off(
+        table, lever, [name for name in names if reasons[name] in _HELD]
+    )
     if leads.loc[outcome, lever] and not leads.loc[lever, outcome]:
         text = (
             f"The graph has {quoted(outcome)} causing {quoted(lever)}, and not the other way round. "
@@ -76,30 +78,16 @@ def propose_adjustment(
     return AdjustmentSet(reasons, tuple(notes))
 
 
-def _by_roles(table: Table, name: str, lever: str, outcome: str, roles: Roles) -> Reason:
+def _by_roles(table: Table, name: str, lever: str, roles: Roles) -> Reason:
     variable = table.schema[name]
-    origins = {table.schema[each].source or each for each in (lever, outcome)}
-    if (variable.source or name) in origins or (
-        lever in roles.groups and goes_with(table.frame, name, lever)
-    ):
-        return "restates"
     if name in roles.consequences:
         return "follows_outcome"
     if name in roles.background:
         return "background"
-    if variable.delay:
+    # A label of many values, such as a state or a product, says what the row is. No lever changes that.
+    if variable.delay or (variable.kind == "category" and len(variable.levels) > 2):
         return "earlier"
     return "after_background" if lever in roles.background else "doubtful"
-
-
-def quick_graph(table: Table, roles: Roles) -> Graph | None:
-    """None where the table is too wide for one, or has no column that a graph could settle."""
-    if len(roles.levers(table.frame)) < 2 or len(roles.inputs(table.frame)) > _MOST_SEARCHED:
-        return None
-    try:
-        return discover(table, resamples=FEWEST, roles=roles)
-    except InputError:
-        return None
 
 
 def _sure_routes(frame: pd.DataFrame, graph: Graph | None) -> pd.DataFrame:
@@ -120,8 +108,10 @@ def _sure_routes(frame: pd.DataFrame, graph: Graph | None) -> pd.DataFrame:
 
 def _notes(reasons: dict[str, Reason], lever: str, outcome: str) -> list[Note]:
     why: dict[Reason, str] = {
-        "follows_lever": f"the graph shows {quoted(lever)} acting on",
+        "follows_lever": f"{quoted(lever)} came before",
         "follows_outcome": f"{quoted(outcome)} itself leads to",
+        "stage": f"there is never any {quoted(outcome)} without",
+        "restates": f"{quoted(lever)} or {quoted(outcome)} is tied by arithmetic to",
         "after_background": f"{quoted(lever)} is background, and may have changed",
     }
     notes = []

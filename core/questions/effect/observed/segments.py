@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...methods.doubly_robust.response import Estimates, Response
-from ...stats.intervals import Estimate
-from ...tables.variables import Variable
+from ....methods.doubly_robust.response import Estimates, Response
+from ....stats.intervals import Estimate
+from ....tables.variables import Variable
+from ....words import amount, quoted
+from ..wording import unit_of, value_words
 from .study import TableStudy
 
 _FALSE_FINDS = 0.01  # The chance of naming a segment when the effect is the same for all.
@@ -110,3 +112,17 @@ def _side_means(study: TableStudy, response: Response, sides: np.ndarray, offset
     influence = (effects - shares * means) / totals
     unseen = np.zeros((len(means),) * 2)
     return Estimates(means + offset, influence, weights, study.grouping.clusterings, unseen)
+
+
+def rows_words(split: Split) -> str:
+    """ "“Age” is 40 or less"."""
+    variable = split.variable
+    name = quoted(variable.name)
+    if not variable.levels:
+        value = amount(split.value, unit_of(variable))
+        return f"{name} is above {value}" if split.beyond else f"{name} is {value} or less"
+    position = int(split.value)
+    if len(variable.levels) == 2:
+        return f"{name} is {value_words(variable, variable.levels[position ^ split.beyond])}"
+    relations = ("is up to", "is above") if variable.kind == "scale" else ("is", "is not")
+    return f"{name} {relations[split.beyond]} {value_words(variable, variable.levels[position])}"

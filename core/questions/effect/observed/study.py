@@ -6,25 +6,26 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ...errors import InputError
-from ...methods.doubly_robust.grouping import grouping_of
-from ...methods.doubly_robust.study import Covariate, Study
-from ...notes import Note, Weight
-from ...stats.arrays import joined, some_rows, standardised
-from ...stats.bases import Terms
-from ...stats.groups import group_codes, values_at
-from ...tables.lags import row_groups, timeline_of
-from ...tables.roles import Roles
-from ...tables.schema import Table
-from ...tables.variables import Variable
-from ...words import counted, named, quoted
-from .values import FEWEST_OF_LEVEL, common_levels, has_levels, is_yes_no, measured
+from ....errors import InputError
+from ....methods.doubly_robust.grouping import grouping_of
+from ....methods.doubly_robust.study import Covariate, Study
+from ....notes import Note, Weight
+from ....stats.arrays import joined, some_rows, standardised
+from ....stats.bases import Terms
+from ....stats.groups import group_codes, group_count, values_at
+from ....tables.lags import row_groups, timeline_of
+from ....tables.roles import Roles
+from ....tables.schema import Table
+from ....tables.variables import Variable
+from ....words import counted, named, quoted
+from ..values import FEWEST_OF_LEVEL, common_levels, has_levels, is_yes_no, measured
 
 FEWEST_ROWS = 12
 MOST_ROWS, MOST_CELLS = 100_000, 1_500_000
 MOST_HELD = 100
 _MOST_INDICATORS = 60  # A category with more levels is held fixed as groups are.
 _ALL_KNOTS, _FEWEST_KNOTS, _MOST_KNOTS = 150, 2, 12
+_SMALL_GROUP = 30
 _MOST_LAGGED = 12
 _NOTABLE_LOSS = 0.1
 
@@ -74,7 +75,7 @@ def study_of(
         Covariate(variable.name, values[rows], variable.kind == "category", knots)
         for variable, values in varying.items()
     ]
-    _note_filled(covariates, notes)
+    _note_filled([each for each in covariates if each.name not in frame or frame[each.name].hasnans], notes)
     dates = dates and dates.take(rows)
     labels = {name: codes[rows] for name, codes in labels.items()}
     earlier = [past[rows] for past in pasts]
@@ -153,10 +154,25 @@ def _held_columns(
     for name in held:
         variable = measured(table, name)
         if variable.kind == "text" or (has_levels(variable) and len(variable.levels) > _MOST_INDICATORS):
-            labels[name] = row_groups(frame, [name])
+            codes = row_groups(frame, [name])
+            if variable.levels and all(map(_are_small, (codes, *labels.values()))) and labels:
+                # Two sets of small groups, as customers and their cities, would leave only one order's
+                # rows to compare.
+                values = variable.numbers(frame[name])
+                columns[variable] = np.where(
+                    pd.Series(values).isin(pd.Series(values).value_counts().index[:_MOST_INDICATORS]),
+                    values,
+                    np.nan,
+                )
+            else:
+                labels[name] = codes
         else:
             columns[variable] = variable.numbers(frame[name]) + variable.origin
     return labels, columns
+
+
+def _are_small(groups: np.ndarray) -> bool:
+    return len(groups) < _SMALL_GROUP * group_count(groups)
 
 
 def _note_filled(covariates: Sequence[Covariate], notes: list[Note]) -> None:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ...stats.intervals import Estimate
-from ...words import quoted, significant, unit_step
-from .result import EffectEstimate
-from .settings import Value
-from .values import is_yes_no
-from .wording import step_words, value_words
+from ....stats.intervals import Estimate
+from ....words import quoted, significant, unit_step
+from ..settings import Value
+from ..values import is_yes_no
+from ..wording import step_words, value_words
+from .result import LikeRows
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ def rounded(value: float, deviation: float) -> float:
     return round(value, -math.floor(math.log10(deviation / 2)))
 
 
-def _typical_move(result: EffectEstimate) -> tuple[Value, Value]:
+def _typical_move(result: LikeRows) -> tuple[Value, Value]:
     """Across the middle half of the lever's usual values or, where it turns, along its longer arm."""
     if result.compared:
         return result.compared
@@ -73,7 +73,7 @@ def _roundest(value: float, low: float, high: float) -> float:
     )
 
 
-def turn_of(result: EffectEstimate) -> tuple[float, bool]:
+def turn_of(result: LikeRows) -> tuple[float, bool]:
     """Where the response turns, and whether that is its peak."""
     heights = result.curve["estimate"].to_numpy()
     ends = heights[[0, -1]]
@@ -82,7 +82,7 @@ def turn_of(result: EffectEstimate) -> tuple[float, bool]:
     return result.position(place), bool(peak)
 
 
-def move_of(result: EffectEstimate, wanted: tuple[Value, Value] | None) -> LeverMove:
+def move_of(result: LikeRows, wanted: tuple[Value, Value] | None) -> LeverMove:
     start, end = wanted or _typical_move(result)
     delays = result.delays(start, end)
     if result.compared:
@@ -97,7 +97,7 @@ def move_of(result: EffectEstimate, wanted: tuple[Value, Value] | None) -> Lever
     return LeverMove(start, end, step, result.change.times(step), step, step * result.delays())
 
 
-def action(result: EffectEstimate, move: LeverMove) -> str:
+def action(result: LikeRows, move: LeverMove) -> str:
     """ "raising “Price” from 10 to 12"."""
     lever = result.lever
     if move.step:

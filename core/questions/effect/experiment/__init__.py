@@ -1,0 +1,1 @@
+"""The effect of a lever that was decided at random."""

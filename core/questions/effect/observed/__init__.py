@@ -1,0 +1,1 @@
+"""The effect of a lever that people or circumstance decided: among rows that are otherwise alike."""
