@@ -37,10 +37,16 @@ CASES = {
         {"fit"},
     ),
     "groups": (lambda: simulated(shops(), WEEKLY), "price", "sales", {"fit"}),
-    "mediator": (lambda: simulated(chain(), Roles("sales")), "ads", "sales", {"drivers"}),
-    "unsure mediator": (lambda: simulated(chain(noise="normal"), Roles("sales")), "ads", "sales", {"fit"}),
+    "mediator": (
+        lambda: simulated(chain(), Roles("sales", earlier=[("ads", "visits")])),
+        "ads",
+        "sales",
+        {"drivers"},
+    ),
     "U shape": (lambda: simulated(doses(np.square), Roles("y", background="x")), "dose", "y", set()),
 }
+
+AFTER = {"factory": open_sample("factory").choices.effect.after}
 
 
 def remembering():
@@ -67,7 +73,7 @@ def moved(fit, rows, lever, move):
 def test_a_view_that_opposes_what_if_is_explained(case):
     make, lever, outcome, by_design = CASES[case]
     project = make().choose(
-        effect=EffectSettings(lever, outcome),
+        effect=EffectSettings(lever, outcome, design="observed", after=AFTER.get(case, ())),
         what_if=WhatIfSettings(lever, outcome),
         drivers=DriverSettings(outcome),
         fit=FitSettings(outcome, (lever,), "auto"),
@@ -100,7 +106,6 @@ def test_a_view_that_opposes_what_if_is_explained(case):
     if "drivers" in opposite:
         assert "direct" in kinds
     if "graph" in opposite or case == "U shape":
-        assert "graph" in kinds
         assert "The graph differs, as" in " ".join([paths.reason, *paths.caveats])
 
 

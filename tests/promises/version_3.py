@@ -48,7 +48,16 @@ MEANINGS = Preparation(
     kinds=(ColumnKind("Size", "scale", ("Kiosk", "Café", "Hall")),),
     keep_outliers=("Units",),
 )
-ROLES = Roles("Units", "Month", ("Shop",), ("Size",), ("Sales",), ("Code", "Dear"))
+ROLES = Roles(
+    "Units",
+    "Month",
+    ("Shop",),
+    ("Size",),
+    ("Sales",),
+    ("Code", "Dear"),
+    lever="Offer",
+    designs={"Offer": "observed"},
+)
 PANEL = PanelSettings(("Month",), ("Shop",), ("Units",), False, "sum", "month", "zero")
 FIT = FitSettings("Units", ("Price", "Offer"), "gaussian", 3, "ridge", 1.5, 0.5, categories=("Offer",))
 CAUSES = CausalSettings(
@@ -119,7 +128,7 @@ PINS = (
             "Offer", "Units", design="random", after=("Price",), by="Shop", planned_split=True
         ),
     ),
-    pin("effect", effect=EffectSettings("Refit", "Units", starts=(("North", "2024-01-01"),))),
+    pin("effect", effect=EffectSettings("Refit", "Units", starts=(("North", "2023-01-01"),))),
     pin(
         "what_if",
         preparation=Preparation(centre=("Price", "Units", "Staff"), groups=("Shop",)),

@@ -74,7 +74,6 @@ def test_a_sample_is_asked_nothing(sample):
         if function.__name__ in (
             "find_drivers",
             "fit_curve",
-            "quick_graph",
             "discover",
             "laid_out",
             "read_plan",
@@ -87,11 +86,16 @@ def test_a_sample_is_asked_nothing(sample):
     for question in (
         "drivers",
         "fit",
-        "effect",
         *(("forecast", "change") if project.choices.roles.time else ()),
     ):
         with pytest.raises(Answered):
             import_module(f"core.questions.{question}.answer").__dict__[f"{question}_answer"](project, run)
+
+
+@pytest.mark.parametrize("sample", sorted(set(SAMPLES) - {"pedestrians", "employment"}))
+def test_a_sample_with_a_lever_opens_on_its_effect(sample):
+    found = ask("effect", open_sample(sample), directly)
+    assert found.grade == "fair" and "depends" not in found.headline
 
 
 def leaking(kind, fill):

@@ -30,7 +30,9 @@ def shops(slip=SLIP, column="Sales"):
 
 def project(frame, **choices):
     dataset = Dataset("shops.csv", read_table(frame.to_csv(index=False).encode()))
-    return Project(dataset, Choices(roles=Roles("Sales"), causes=CausalSettings(resamples=10), **choices))
+    return Project(
+        dataset, Choices(roles=Roles("Sales", lever="Price"), causes=CausalSettings(resamples=10), **choices)
+    )
 
 
 def wild(notes):

@@ -266,7 +266,7 @@ def _sizes(study: Study, partialled: Partialled, wanted: np.ndarray) -> np.ndarr
     ridge = fit_ridge(flexible_terms(study.covariates, logs), logs)
     logs = held_out(ridge.design, held_out_weights(ridge, logs, study.grouping.folds), study.grouping.folds)
     logs = logs.clip(*np.quantile(logs, [0.01, 0.999]))
-    misses = np.abs(partialled.outcome)
+    misses = np.abs(_regress(study, partialled, 0).residuals)
     growth = np.cov(logs, np.log(misses + _SMALL * np.median(misses) + 1e-300))[0, 1] / (logs.var() + 1e-300)
     return np.exp(logs) / np.exp(logs)[wanted].mean() if logs.std() > _VARIED and growth > _GROWS else None
 

@@ -15,10 +15,10 @@ from ...tables.role_proposal import propose_roles, roles_about
 from ...tables.roles import DESIGN_WORDS, Design, Roles
 from ...tables.schema import Table, as_table
 from ...tables.tidy import require_columns, require_unique_names
-from ...words import quoted, uncapitalised
+from ...words import named, quoted, uncapitalised
 from ..causes.graph import Graph
 from .design import likely_design, stated_design
-from .experiment.analysis import analyse_experiment, other_columns
+from .experiment.analysis import analyse_experiment
 from .experiment.result import Experiment
 from .experiment.trial import has_arms, trial_of
 from .observed.adjustment import propose_adjustment
@@ -29,9 +29,7 @@ from .rollout.analysis import analyse_rollout
 from .rollout.result import Rollout
 from .rollout.schedule import with_starts
 from .settings import Among, EffectSettings, Value
-from .values import ends_of
-
-_ROWS_TO_LOOK_RANDOM = 2000
+from .values import ends_of, has_levels, measured
 
 
 def estimate_effect(
@@ -71,7 +69,7 @@ def estimate_effect(
     roles = _roles_for(table, settings, roles)
     notes = []
     if (design := stated_design(settings, roles)) is None:
-        design, settings = _guessed(tidied(table, roles)[0], settings, roles)
+        design = _guessed(tidied(table, roles)[0], settings, roles)
         if design != "observed":
             text = (
                 f"{quoted(lever)} looks as if it was decided {uncapitalised(DESIGN_WORDS[design])}. If "
@@ -87,19 +85,25 @@ def estimate_effect(
     proposal = (
         propose_adjustment(cases.table, lever, outcome, roles, graph) if settings.adjust_for is None else None
     )
-    return compare_rows(cases, settings, roles, proposal, progress).at(level)
+    result = compare_rows(cases, settings, roles, proposal, progress).at(level)
+    if late := [name for (name,) in result.swings]:
+        text = (
+            f"The answer takes {named(late)} to have come before {quoted(lever)}. Name in `after` what "
+            "came later."
+        )
+        result = replace(result, notes=(*result.notes, open_note(text, late)))
+    return result
 
 
-def _guessed(table: Table, settings: EffectSettings, roles: Roles) -> tuple[Design, EffectSettings]:
-    """Few rows look balanced whatever decided them, and holding columns fixed does an experiment no harm."""
+def _guessed(table: Table, settings: EffectSettings, roles: Roles) -> Design:
+    """Comparing like rows is right for a draw of single rows too, and safe if it only looks like one."""
     design = likely_design(table, settings, roles)
     if design != "random":
-        return design, settings
+        return design
     trial = trial_of(table, *ends_of(table, settings), roles)
-    numbers = not table.schema[settings.lever].levels or table.schema[settings.lever].kind == "scale"
-    if numbers or settings.among == "treated" or not (trial.per or trial.sizes.sum() >= _ROWS_TO_LOOK_RANDOM):
-        return "observed", settings
-    return design, replace(settings, adjust_for=tuple(other_columns(table, trial, settings, roles)))
+    drawn_together = trial.unit or (trial.per and not trial.outcome.levels)
+    compared = has_levels(measured(table, settings.lever)) and settings.among != "treated"
+    return design if drawn_together and compared else "observed"
 
 
 def is_designed(table: Table, settings: EffectSettings) -> bool:

@@ -56,3 +56,35 @@ def chain(rows=800, direct=-1.0, noise="uniform", seed=0):
     ads, visits, sales = draw(size=(3, rows))
     visits += 1.5 * ads
     return pd.DataFrame({"ads": ads, "visits": visits, "sales": sales + 2 * visits + direct * ads})
+
+
+def emails(rows=9000, lift=0.6, seed=0):
+    """An offer at random brings visits, and only visitors spend. It adds `lift` times 4, the usual spend."""
+    rng = np.random.default_rng(seed)
+    arm, channel = rng.choice(["No email", "Offer", "Reminder"], rows), rng.choice(["Web", "Phone"], rows)
+    visited = rng.random(rows) < 0.2 * (1 + lift * (arm == "Offer"))
+    spend = visited * (rng.random(rows) < 0.5) * rng.gamma(4, 10, rows)
+    return pd.DataFrame(
+        {
+            "Age": rng.integers(18, 80, rows),
+            "Channel": channel,
+            "Email": arm,
+            "Visited": visited,
+            "Spend": spend.round(2),
+        }
+    )
+
+
+def rollout(starts, count=12, weeks=40, gain=lambda since: 30 + 0 * since, drift=0.0, seed=0):
+    """The first shops start in the weeks `starts`, and then gain this much. Those may also `drift` apart."""
+    rng = np.random.default_rng(seed)
+    since = np.arange(weeks)[:, None] - np.pad(starts, (0, count - len(starts)), constant_values=10**6)
+    sales = rng.uniform(300, 900, count) + 40 * rng.normal(size=(weeks, 1)) + 4 * rng.normal(size=since.shape)
+    sales += np.where(since >= 0, gain(since), 0) + drift * np.arange(weeks)[:, None] * (
+        np.arange(count) < len(starts)
+    )
+    keys = [pd.date_range("2023-01-02", periods=weeks, freq="7D"), [f"Shop {k}" for k in range(count)]]
+    index = pd.MultiIndex.from_product(keys, names=["Week", "Shop"])
+    return pd.DataFrame(
+        {"Scheme": (since >= 0).ravel(), "Sales": sales.ravel().round(1)}, index
+    ).reset_index()

@@ -197,7 +197,7 @@ def test_neither_a_mediator_nor_a_consequence_is_held_fixed():
     frame = chain().assign(weather=np.random.default_rng(5).uniform(size=800))
     frame["bonus"] = frame["sales"] + np.random.default_rng(6).uniform(size=800)
     roles = Roles("sales", background=["weather"], consequences=["bonus"])
-    effect = estimate_effect(frame, "ads", "sales", roles=roles)
+    effect = estimate_effect(frame, "ads", "sales", roles=roles, after=["visits"])
     assert holds(effect, 2, 0.25)
     assert effect.adjusted_for == ("weather",)
     assert estimate_effect(frame, "ads", "sales", ["bonus"], roles=roles).grade == "poor"
@@ -237,7 +237,6 @@ def test_a_whole_is_no_lever_for_its_part():
     frame = pd.DataFrame({"rain": rain, "injured": injured, "killed": rng.binomial(injured, 0.1)})
     assert status(estimate_effect(frame, "injured", "killed", []), "part") == "caution"
     assert "held_whole" in {note.kind for note in estimate_effect(frame, "rain", "killed", ["injured"]).notes}
-    caused = frame.assign(killed=(0.1 * injured + 30 * rng.uniform(size=150) + 300).round())
 
 
 def test_a_product_neither_takes_its_factors_credit_nor_is_held_fixed_against_them():

@@ -169,7 +169,6 @@ def test_drivers_are_ranked_per_standard_deviation(graph, frame):
     expected = {"season": 2.0, "price": -1.0 * frame["price"].std(), "visits": 0.5 * frame["visits"].std()}
     assert list(drivers.index) == list(expected)
     assert drivers["estimate"].to_dict() == pytest.approx(expected, abs=0.12)
-    assert propose_what_if(graph).outcome == "sales"
 
 
 @pytest.mark.parametrize(

@@ -146,7 +146,7 @@ def test_an_input_that_restates_the_outcome_is_asked_about(question):
 def test_three_yeses_support_no_claim():
     frame = market(120).drop(columns="Sales").assign(Left=["Yes"] * 3 + ["No"] * 117)
     frame.loc[:1, ["Price", "Ads"]] = 5.0, 99
-    project = simulated(frame, Roles("Left"))
+    project = simulated(frame, Roles("Left", lever="Price", designs={"Price": "observed"}))
     openings = {"fit": "This fit of", "best": "No setting of", "effect": "This table cannot tell"}
     for question, opening in openings.items():
         answer = ask(question, project, run)
@@ -170,7 +170,7 @@ def test_an_input_that_acts_only_with_another_is_not_given_a_trend():
 def test_an_outcome_of_three_categories_starts_on_the_commonest():
     frame = market()
     frame["Deal"] = pd.cut(frame.pop("Sales"), [0, 110, 170, 999], labels=["Lost", "Open", "Won"]).astype(str)
-    project = simulated(frame, Roles("Deal"))
+    project = simulated(frame, Roles("Deal", lever="Price"))
     assert "The share of “Open” is" in ask("drivers", project, run).headline
     assert "“Deal” is “Open”" in ask("fit", project, run).headline
     assert any(note.kind == "other_outcome" for note in ask("effect", project, run).context)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import chdtrc, stdtr
 
-from ....stats.groups import anova, group_codes, group_means, group_sums, indicators
+from ....stats.groups import anova, group_codes, group_means, group_sums, indicators, quantile_bins
 from ....tables.schema import Table
 from ..values import MOST_LEVELS
 from .trial import Trial
@@ -37,6 +37,10 @@ def unbalanced(table: Table, trial: Trial, names: Sequence[str], chance: float =
     p_values = {}
     for name in names:
         columns = as_columns(table, name, trial.positions)
+        if (
+            columns.shape[1] == 1 and not table.schema[name].levels
+        ):  # Arms can differ in shape, with one average.
+            columns = np.column_stack([columns, indicators(quantile_bins(columns[:, 0], 5))])
         if trial.noise is None:
             tests = anova(group_means(columns, units), arms)[1]
         else:
