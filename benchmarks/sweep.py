@@ -137,12 +137,6 @@ def _reply(original: pd.DataFrame, frame: pd.DataFrame, outcome: str | None) -> 
     def reply(ask: Ask) -> int:
         if ask.kind == "outcome":
             return next((k for k, option in enumerate(ask.options) if own.get(option) == outcome), 0)
-        if ask.kind == "design":
-            return next(
-                k
-                for k, option in enumerate(ask.options)
-                if option.startswith("By people") or "date" in option
-            )
         if ask.kind != "measure":
             return int(ask.kind == "count")
         found = measure_of(as_table(original), own.get(ask.columns[0], original.columns[0]))
@@ -156,7 +150,7 @@ def _reply(original: pd.DataFrame, frame: pd.DataFrame, outcome: str | None) -> 
 def _same_question(found: Answer[Any], question: str, names: dict[str, str]) -> dict[str, Any]:
     settings = found.settings[question]
     if question == "effect":
-        return {"lever": names[settings.lever], "outcome": names[settings.outcome]}
+        return {"lever": names[settings.lever], "outcome": names[settings.outcome], "design": settings.design}
     if question == "summary":
         by = [names[name] for name in settings.by]
         return {"value": names.get(settings.value), "by": by, "how": settings.how}

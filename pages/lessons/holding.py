@@ -40,5 +40,9 @@ is which: the first two graphs imply the same independences.
 """,
     )
     common.send(
-        "Training and output", result.table, "what_if", "What if", effect=EffectSettings(TRAINING, OUTPUT)
+        "Training and output",
+        result.table,
+        "what_if",
+        "What if",
+        effect=EffectSettings(TRAINING, OUTPUT, design="observed"),
     )

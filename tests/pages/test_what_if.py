@@ -102,7 +102,7 @@ def test_it_follows_the_method_of_find_causes_and_forgets_columns_that_are_gone(
     causes = CausalSettings(method="pc", resamples=0)
     gone = {"what_if": WhatIfSettings("x", "y"), "effect": EffectSettings("x", "y")}
     app = open_page("what_if", table, causes=causes, roles=Roles("b"), **gone)
-    assert "cannot tell" in words(view(app, "By the graph"))
+    assert "(PC)" in words(view(app, "By the graph"))
 
 
 def test_unrelated_columns_have_no_effect_in_any_view():

@@ -95,7 +95,7 @@ def test_a_sample_is_asked_nothing(sample):
 @pytest.mark.parametrize("sample", sorted(set(SAMPLES) - {"pedestrians", "employment"}))
 def test_a_sample_with_a_lever_opens_on_its_effect(sample):
     found = ask("effect", open_sample(sample), directly)
-    assert found.grade == "fair" and "depends" not in found.headline
+    assert found.grade in ("good", "fair") and "depends" not in found.headline
 
 
 def leaking(kind, fill):

@@ -108,7 +108,7 @@ def _sure_routes(frame: pd.DataFrame, graph: Graph | None) -> pd.DataFrame:
 
 def _notes(reasons: dict[str, Reason], lever: str, outcome: str) -> list[Note]:
     why: dict[Reason, str] = {
-        "follows_lever": f"{quoted(lever)} came before",
+        "follows_lever": f"{quoted(lever)} came earlier and may have changed",
         "follows_outcome": f"{quoted(outcome)} itself leads to",
         "stage": f"there is never any {quoted(outcome)} without",
         "restates": f"{quoted(lever)} or {quoted(outcome)} is tied by arithmetic to",

@@ -36,7 +36,7 @@ _FEWEST_CONTROLS = 3
 _MOST_LEADS = 12
 _MOST_PERIODS = 60
 _MOST_CELLS = 20_000_000
-_DRIFT_LEVEL = 0.98
+_DRIFT_LEVEL, _NOTABLE_DRIFT = 0.98, 0.15
 
 
 class _Found(NamedTuple):
@@ -195,7 +195,7 @@ def _by_imputation(
     leads = (plan.since < 0) & (-plan.since <= np.minimum(np.ceil(history / 2), _MOST_LEADS)) & (history > 1)
     leads &= _predictable(plan, usual & ~leads)
     shortest = int(np.median(history[wanted]))
-    drift = None
+    drift, growth = None, 1.0
     if leads.any():
         earlier, before, _ = _gaps(plan, values, others, usual & ~leads, leads, level, logged)
         drift, periods = (
@@ -203,6 +203,7 @@ def _by_imputation(
             pd.concat([before, periods]),
         )
 
+        growth = max(_distance(plan, usual, wanted) / _distance(plan, usual & ~leads, leads), 1)
     controls = int(
         np.median(pd.Series(plan.units[usual]).groupby(plan.periods[usual]).nunique()[plan.periods[wanted]])
     )
@@ -211,7 +212,7 @@ def _by_imputation(
     # Beside a total that hardly moves, what matters is a share of its size.
     width = check_width(effect, max(within.std(), without, 1e-300))
     findings = (
-        _drift(drift, effect, outcome, shortest, period),
+        _drift(drift, growth, effect, outcome, shortest, period),
         Finding(
             status_of(
                 caution=controls < _FEWEST_CONTROLS,
@@ -234,7 +235,16 @@ def _by_imputation(
     return _Found(effect, periods, wanted, findings, notes)
 
 
-def _drift(drift: Estimate | None, effect: Estimate, outcome: Variable, history: int, period: str) -> Finding:
+def _distance(plan: Schedule, usual: np.ndarray, wanted: np.ndarray) -> float:
+    """The periods from the middle of a series' `usual` rows to a `wanted` one, on average."""
+    middles = np.bincount(plan.series, plan.periods * usual) / np.maximum(np.bincount(plan.series, usual), 1)
+    return max(float(np.mean((plan.periods - middles[plan.series])[wanted])), 1.0)
+
+
+def _drift(
+    drift: Estimate | None, growth: float, effect: Estimate, outcome: Variable, history: int, period: str
+) -> Finding:
+    """A drift that went on would be `growth` times as large after the start."""
     title = "Nothing was already happening"
     if drift is None or history < FEWEST_BEFORE:
         text = (
@@ -243,13 +253,14 @@ def _drift(drift: Estimate | None, effect: Estimate, outcome: Variable, history:
         )
         return Finding("caution", title, text, "Add earlier rows.")
     gap = size(outcome, drift.estimate, signed=True)
-    if drift.clear and abs(drift.estimate) > max(abs(effect.estimate), effect.margin) / 4:
+    share = growth * abs(drift.estimate) / max(abs(effect.estimate), effect.margin, 1e-300)
+    if drift.clear and share > _NOTABLE_DRIFT:
         text = (
             f"Before their start, the treated groups had already drifted by {gap} from the others, so "
             "something else may be at work."
         )
         return Finding(
-            "failed" if abs(drift.estimate) > max(abs(effect.estimate), effect.margin) else "caution",
+            "failed" if share > 1 else "caution",
             title,
             text,
             "Check the dates.",

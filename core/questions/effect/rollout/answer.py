@@ -54,7 +54,7 @@ def headline(result: Rollout) -> str:
     each = (
         ""
         if outcome.levels
-        else f" for an average {result.period} in one of them"
+        else f" per {named(plan.unit_columns)} in an average {result.period}"
         if single and len(result.treated) > 1
         else f" in an average {result.period if single else 'row'}"
     )
