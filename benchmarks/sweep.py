@@ -62,8 +62,8 @@ class Swept:
 
 def impossible(found: Answer[Any], frame: pd.DataFrame, question: str) -> Iterator[str]:
     told = " ".join([found.headline, found.reason, found.advice, *found.caveats, *found.context])
-    yield from (kind for kind, words in _IMPOSSIBLE.items() if re.search(words, told))
-    if question not in ("causes", "summary") and not re.search("“|series", found.headline):
+    yield from (kind for kind, words in _IMPOSSIBLE.items() if re.search(words, told.replace("“inf”", "")))
+    if question not in ("causes", "summary", "source", "odd") and not re.search("“|series", found.headline):
         yield "no column is named"
     points = re.findall(r"(\d[\d,.]*)(?: to \S+| and \S+)? percentage points", told)
     if "the chance" in told and any(float(each.replace(",", "")) > 100 for each in points):

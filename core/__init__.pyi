@@ -7,7 +7,7 @@ from .questions.causes.comparison import compare_methods as compare_methods
 from .questions.causes.knowledge import Knowledge as Knowledge
 from .questions.causes.pair import pair_direction as pair_direction
 from .questions.change.analysis import explain_change as explain_change
-from .questions.change.odd import odd_periods as odd_periods
+from .questions.change.odd.analysis import odd_periods as odd_periods
 from .questions.drivers.analysis import find_drivers as find_drivers
 from .questions.effect.analysis import estimate_effect as estimate_effect
 from .questions.effect.by_graph.analysis import what_if as what_if
@@ -23,6 +23,7 @@ from .questions.forecast.settings import Change as Change
 from .questions.forecast.settings import Event as Event
 from .questions.forecast.settings import Planned as Planned
 from .questions.impact.analysis import impact as impact
+from .questions.source.analysis import find_source as find_source
 from .questions.summary.analysis import summarise as summarise
 from .runtime.progress import Step as Step
 from .tables.measures import OncePer as OncePer

@@ -6,13 +6,14 @@ from functools import cached_property
 from typing import Any
 
 from .errors import InputError
-from .questions.causes.settings import CausalSettings
-from .questions.change.settings import ChangeSettings
+from .questions.causes.settings import CausalSettings, KnownGraph
+from .questions.change.settings import ChangeSettings, OddSettings
 from .questions.drivers.settings import DriverSettings
 from .questions.effect.settings import EffectSettings, WhatIfSettings
 from .questions.fit.settings import BestSettings, FitSettings
 from .questions.forecast.settings import ForecastSettings, ForecastView, PlanSettings
 from .questions.impact.settings import ImpactSettings
+from .questions.source.settings import SourceSettings
 from .questions.summary.settings import SummarySettings
 from .settings import arguments, require_choice, with_columns_renamed
 from .tables.reading.reader import Reading, read_table
@@ -28,10 +29,12 @@ ANALYSES = {
     "fit": "Fit a curve",
     "best": "Best setting",
     "causes": "Find causes",
+    "source": "Where did it start?",
     "effect": "What if",
     "what_if": "What if, by the graph",
     "forecast": "Forecast",
     "change": "What changed",
+    "odd": "Odd periods",
     "impact": "An event's impact",
 }
 """The fields of `Choices` that each hold the settings of one question.
@@ -91,6 +94,8 @@ class Choices:
     fit: FitSettings | None = None
     best: BestSettings | None = None
     causes: CausalSettings | None = None
+    known_graph: KnownGraph | None = None
+    source: SourceSettings | None = None
     effect: EffectSettings | None = None
     what_if: WhatIfSettings | None = None
     panel: PanelSettings | None = None
@@ -98,6 +103,7 @@ class Choices:
     forecast_view: ForecastView | None = None
     plan: PlanSettings | None = None
     change: ChangeSettings | None = None
+    odd: OddSettings | None = None
     impact: ImpactSettings | None = None
     report: ReportSettings = field(default_factory=ReportSettings)
 
@@ -148,7 +154,7 @@ def _following_preparation(choices: Choices, dataset: Dataset) -> Choices:
     """Taking a column's log, or undoing that, renames it. The analyses' settings follow."""
     analyses = {
         name: settings
-        for name in (*ANALYSES, "panel", "plan")
+        for name in (*ANALYSES, "panel", "plan", "known_graph")
         if (settings := getattr(choices, name)) is not None
     }
     named = {column for settings in analyses.values() for column in getattr(settings, "columns_used", ())}

@@ -34,7 +34,14 @@ EXAMPLES = {
     "cafes": "How many cups will the cafés sell over Christmas?",
     "campaign": "Did the campaign work?",
 }
-_RESTS_ON = {"forecast": "panel", "forecast_view": "panel", "plan": "panel", "impact": "panel", "best": "fit"}
+_RESTS_ON = {
+    "forecast": "panel",
+    "forecast_view": "panel",
+    "plan": "panel",
+    "odd": "panel",
+    "impact": "panel",
+    "best": "fit",
+}
 """Settings that may name no column, and belong with the settings that do."""
 
 

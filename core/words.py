@@ -1,6 +1,7 @@
 """Small pieces of plain English for errors, notes and sentences."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -36,7 +37,9 @@ def uncapitalised(text: str) -> str:
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
-    """`counted(1200, "row")` is "1,200 rows"."""
+    """`counted(1200, "row")` is "1,200 rows", and four of "3-minute period" are "12 minutes"."""
+    if several := re.fullmatch(r"(\d+)-(\w+) period", noun):
+        return counted(count * int(several[1]), several[2])
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 

@@ -3,13 +3,16 @@
 import streamlit as st
 
 from core.questions.causes.answer import causes_answer, planned_search
-from pages.causes_parts import graph_view, sidebar, views
+from pages.causes_parts import graph_view, sidebar, source, views
 from pages.widgets import answers, causal_graph, controls, jobs, state
 
 st.title("Find causes")
-work = state.workspace("factory")
+sought = st.session_state.get("causes-question") == "Where did it start?"
+work = state.workspace("dairy" if sought else "factory")
+if controls.view(["The graph", "Where did it start?"], key="causes-question") != "The graph":
+    source.view(work)
+    st.stop()
 search = planned_search(work.project, jobs.run)
-
 settings = sidebar.search_settings(work, search)
 state.remember(causes=settings)
 project = work.project.choose(causes=settings)
@@ -29,9 +32,8 @@ match controls.view(["Arrows", "Checks", "Watch it form", "Compare methods", "On
     case "Watch it form":
         views.formation(search)
     case "Compare methods":
-        views.comparison(search, work.dataset.sample)
+        views.comparison(search, work)
     case "One pair":
         views.pair(search.table, graph)
-
 graph_view.opened_arrow(graph, settings)
 answers.footnotes(answer)

@@ -11,7 +11,8 @@ ROOT = Path(__file__).resolve().parents[1]
 ORDER = """version errors words notes settings runtime stats methods charts tables
 questions samples lessons export"""
 QUESTIONS = (
-    "grading answer table asks panel summary fit drivers causes forecast change impact effect asking pins"
+    "grading answer table asks panel summary fit drivers causes source forecast change impact effect "
+    "asking pins"
 )
 """Each part of `core`, and of its questions, imports only those before it."""
 

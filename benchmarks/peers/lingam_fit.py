@@ -12,13 +12,16 @@ warnings.simplefilter("ignore")
 arrays, options = np.load(sys.argv[1]), json.loads(sys.argv[2])
 results = {}
 for name in arrays.files:
-    model = lingam.ICALiNGAM(random_state=0) if options["method"] == "ica" else lingam.DirectLiNGAM()
+    model = {"ica": lingam.ICALiNGAM(random_state=0), "rcd": lingam.RCD()}.get(
+        options["method"], lingam.DirectLiNGAM()
+    )
     table = arrays[name]
     start = time.process_time()
     model.fit(table)
     results[name] = {
         "cpu": time.process_time() - start,
-        "order": [int(variable) for variable in model.causal_order_],
+        "order": [int(variable) for variable in getattr(model, "causal_order_", ())],
         "arrows": np.argwhere(model.adjacency_matrix_.T).tolist(),
+        "hidden": np.argwhere(np.isnan(model.adjacency_matrix_)).tolist(),
     }
 print(json.dumps(results))

@@ -13,6 +13,7 @@ from ..settings import arguments, require_choice
 from ..tables.reading.reader import Reading
 from ..tables.roles import Roles
 from ..tables.schema import as_table
+from ..tables.settings import Filter
 from ..tables.tidy import as_names, require_columns, require_unique_names
 from ..tables.time.panels.building import with_time_column
 from ..words import named, quoted
@@ -22,13 +23,15 @@ from .change.settings import Within
 from .panel import proposed_settings
 from .table import ReadyTable, ready_table
 
-_VIEWS = {"best": "fit.best", "what_if": "effect.by_graph"}
+_VIEWS = {"best": "fit.best", "what_if": "effect.by_graph", "odd": "change.odd"}
 """The questions that are a further view of another, and lie within its folder."""
 _RESTS_ON = {
     "best": ("fit",),
+    "source": ("causes",),
     "what_if": ("causes",),
     "forecast": ("panel", "plan"),
     "change": ("panel", "plan"),
+    "odd": ("panel", "plan"),
     "impact": ("panel", "plan"),
 }
 """The further entries of `Choices` that a question takes keywords for."""
@@ -160,7 +163,7 @@ def _started(entry: str, own: Mapping[str, Any], table: ReadyTable, value: Any) 
 def _as_stored(value: Any, kind: Any) -> Any:
     """Settings hold tuples, where a caller may give one name, a list or a mapping."""
     several = [each for each in (kind, *get_args(kind)) if get_origin(each) is tuple]
-    if value is None or not several:
+    if value is None or not several or isinstance(value, Filter):
         return value
     if isinstance(value, Mapping):
         inner: Any = get_args(several[0])[0]

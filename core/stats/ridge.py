@@ -94,7 +94,8 @@ def posterior(moments: Moments, groups: np.ndarray, variances: np.ndarray, noise
     deviations = np.sqrt(variances[groups])
     precision = moments.gram * (deviations / noise)
     precision *= deviations[:, None]
-    precision.flat[:: len(precision) + 1] += 1
+    # Where the fit is all but perfect, rounding in the Gram matrix would outweigh that 1.
+    precision.flat[:: len(precision) + 1] += 1 + 1e-11 * precision.diagonal()
     factor = cholesky(precision.T, overwrite_a=True, check_finite=False)
     weights = deviations * cho_solve((factor, False), deviations * moments.cross / noise, check_finite=False)
     root = lapack.dtrtri(factor, overwrite_c=True)[0]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from core.project import Project
@@ -12,14 +13,16 @@ from core.questions.causes.charts import arrow_figure
 from core.questions.causes.drawing.figure import first_focus, result_figure, visible_part
 from core.questions.causes.drawing.files import to_dot, to_graphml, to_svg
 from core.questions.causes.graph import Graph
+from core.questions.causes.knowledge import arrow_name
 from core.questions.causes.settings import CausalSettings
 from core.questions.causes.text import outcome_of, tally
+from core.questions.causes.trust import MEANINGS
 from core.questions.effect.settings import EffectSettings
 from pages.widgets import causal_graph, controls, jobs, show, state
 
 from . import knowledge
 
-_FILTERS = {"All links": (), "Solid links": ("weak",), "Confident arrows": ("weak", "uncertain")}
+_FILTERS = {"High and medium trust": ("weak",), "High trust only": ("weak", "uncertain"), "Low trust too": ()}
 _FILES = (("Image (SVG)", to_svg, "svg"), ("DOT", to_dot, "dot"), ("GraphML", to_graphml, "graphml"))
 
 Edges = list[dict[Any, Any]]
@@ -29,25 +32,40 @@ def drawing(graph: Graph) -> None:
     focus, hidden = _part_to_show(graph)
     names, edges = visible_part(graph, focus, hidden)
 
+    columns = {str(name): name for name in graph.order}
+    picked = columns.get(st.session_state.get(pick := state.key("causes-picked"), ""))
+
     def clicked(selection: Any) -> Edges:
-        pairs = [point.get("customdata") for point in selection["points"]]
+        marks = [point.get("customdata") or [] for point in selection["points"]]
+        if name := next((mark[0] for mark in marks if len(mark) == 1), None):
+            st.session_state[pick] = name if picked is None else ""
+            if picked is not None and columns[name] != picked:
+                st.session_state.open_pair = picked, columns[name]
         return [
-            edge for edge in edges.to_dict("records") if [str(edge["cause"]), str(edge["effect"])] in pairs
+            edge
+            for edge in graph.edges.to_dict("records")
+            if [str(edge["cause"]), str(edge["effect"])] in marks
         ]
 
+    if picked is not None:
+        show.info(f"From “{picked}” to which column? Click that next, or this one again to cancel.")
     if graph.roles:
         tip = "Say which columns are background, consequences, groups or dates."
         st.page_link(show.page("data"), label="Change the roles", icon=":material/edit:", help=tip)
     alt = "The causal graph, with causes above effects"
     options = partial(_opens_arrow, clicked=clicked, mode="points")
-    causal_graph.fitted_chart("graph", alt, result_figure, graph, focus, hidden, options=options)
-    part = ""
-    if len(names) < len(graph.order) or len(edges) < len(graph.edges):
-        among = f", among {len(names)} of the {len(graph.order)} columns" * (len(names) < len(graph.order))
-        part = f"Showing {len(edges):,}{among}."
+    causal_graph.fitted_chart("graph", alt, result_figure, graph, focus, hidden, picked, options=options)
+    links = int(edges["cause"].isin(graph.order).sum())
+    among = f", among {len(set(names) & set(graph.order))} of the {len(graph.order)} columns" * (
+        focus is not None
+    )
+    part = f"Showing {links:,}{among}." * (links < len(graph.edges) or bool(among))
     with st.container(horizontal=True, vertical_alignment="center"):
-        if len(graph.edges):
-            show.caption(f"{tally(graph)} {part} Click a sign to see its evidence, or to correct it.")
+        hint = "Click a sign for its evidence, or two columns to require or forbid an arrow."
+        st.caption(
+            show.plain(f"{tally(graph)} {part} {hint}"),
+            help=f"{MEANINGS} A line with no head has no known direction.",
+        )
         with st.popover("Download", icon=":material/download:"):
             for label, write, suffix in _FILES:
                 show.file(label, partial(write, names, edges, graph.period), f"causes.{suffix}")
@@ -56,7 +74,7 @@ def drawing(graph: Graph) -> None:
 
 def _part_to_show(graph: Graph) -> tuple[str | None, tuple[str, ...]]:
     with st.sidebar:
-        tip = "Hide the arrows that are less to be trusted."
+        tip = MEANINGS
         shown = controls.choose(
             "Show", list(_FILTERS), None, key="causes-filter", help=tip, persist_state="session"
         )
@@ -91,10 +109,13 @@ def onward(graph: Graph, project: Project) -> None:
 def table(graph: Graph) -> None:
     """The outcome's arrows come first, the strongest on top."""
     into = graph.edges["strength"].abs() * (graph.edges["effect"] == outcome_of(graph))
-    order = into.sort_values(ascending=False, kind="stable").index
+    ranks = pd.DataFrame({"weak": graph.edges["verdict"] == "weak", "into": -into})
+    order = ranks.sort_values(["weak", "into"], kind="stable").index.append(
+        pd.RangeIndex(len(graph.hidden)) + len(into)
+    )
 
     def clicked(selection: Any) -> Edges:
-        return graph.edges.loc[order[selection["rows"]]].to_dict("records")
+        return graph.edges.loc[order[selection["rows"]].intersection(graph.edges.index)].to_dict("records")
 
     show.caption("Tick a row to see that arrow's evidence, or to correct it.")
     per_unit = partial(st.column_config.NumberColumn, format="%.4g")
@@ -136,6 +157,14 @@ def _opens_arrow(place: str, clicked: Callable[[Any], Edges], mode: str) -> dict
 def opened_arrow(graph: Graph, settings: CausalSettings) -> None:
     if edges := st.session_state.pop("open_arrow", None):
         _arrow_dialog(graph, settings, edges)
+    elif pair := st.session_state.pop("open_pair", None):
+        _pair_dialog(settings, pair)
+
+
+@st.dialog("What do you know of these two?")
+def _pair_dialog(settings: CausalSettings, arrow: tuple[str, str]) -> None:
+    show.text(arrow_name(*arrow))
+    knowledge.arrow_buttons(settings, arrow, "dialog", ("Require", "Forbid", "Require the reverse"))
 
 
 @st.dialog("The evidence for this arrow", width="medium")

@@ -4,46 +4,73 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.errors import InputError
 from core.questions.causes.knowledge import Arrow, Knowledge
-from core.questions.causes.settings import CausalSettings
+from core.questions.causes.known_graph import read_arrows
+from core.questions.causes.settings import CausalSettings, KnownGraph
+from core.words import counted
 from pages.widgets import controls, show, state
 
+_FEWEST_TIERS = 3
 _TIER_HELP = (
     "Nothing can cause a column in an earlier tier. A column in no tier can go anywhere. "
     "If you fill only one tier, it comes before all the rest or, if it is not tier 1, after them."
 )
 
 
-def editor(offered: list[str], columns: list[str], settings: CausalSettings) -> tuple[CausalSettings, str]:
-    """The settings, and any contradiction in the tiers on show, which are then not taken over."""
-    known = settings.knowledge or Knowledge()
-    contradiction = ""
-    try:
-        settings = replace(settings, knowledge=replace(known, tiers=_tiers(offered, known)) or None)
-    except InputError as error:
-        contradiction = str(error)
+def editor(offered: list[str], columns: list[str], settings: CausalSettings) -> None:
+    _tiers(offered, settings)
     if len(columns) >= 2:
         cause = controls.choose("Arrow from", columns, None, key="causes-from", help="The cause.")
         others = [name for name in columns if name != cause]
         effect = controls.choose("Arrow to", others, None, key="causes-to", help="The effect.")
         arrow_buttons(settings, (cause, effect), "sidebar")
     _rules(settings)
-    return settings, contradiction
+    _known_graph(offered, settings)
 
 
-def _tiers(names: list[str], known: Knowledge) -> tuple[tuple[str, ...], ...]:
-    """There is always one empty tier more to fill."""
-    tiers: list[tuple[str, ...]] = []
-    for index in range(len(names) + 1):
-        key = f"causes-tier-{index}"
-        shown = st.session_state.get(state.key(key))
-        if index > max(1, len(known.tiers)) and not tiers[-1] and not shown:
-            break
-        start = known.tiers[index] if index < len(known.tiers) and shown is None else ()
-        label = f"Tier {index + 1}" + (": what comes first" if index == 0 else "")
-        tiers.append(controls.choose_many(label, names, start, key=key, help=_TIER_HELP))
-    return tuple(tiers)
+def _tiers(names: list[str], settings: CausalSettings) -> None:
+    """They apply together, and there is always an empty one more to fill."""
+    known = settings.knowledge or Knowledge()
+    with st.form(state.key("causes-tiers"), border=False):
+        tiers = tuple(
+            controls.choose_many(
+                f"Tier {index + 1}" + ": what comes first" * (index == 0),
+                names,
+                start,
+                key=f"causes-tier-{index}",
+                help=_TIER_HELP,
+            )
+            for index, start in enumerate([*known.tiers, *[()] * max(1, _FEWEST_TIERS - len(known.tiers))])
+        )
+        if st.form_submit_button("Apply the tiers"):
+            with show.refusal():
+                state.override(causes=replace(settings, knowledge=replace(known, tiers=tiers) or None))
+
+
+def _known_graph(names: list[str], settings: CausalSettings) -> None:
+    tip = "A CSV file with a cause and an effect in each row, or a DOT file. Use the columns' own names."
+    file = st.file_uploader(
+        "Load a known graph", ["csv", "txt", "dot", "gv"], key=state.key("causes-file"), help=tip
+    )
+    if state.project().choices.known_graph and st.button(
+        "Stop comparing with the known graph", type="tertiary", icon=":material/close:"
+    ):
+        state.override(known_graph=None)
+    if file is None:
+        return
+    with show.refusal():
+        arrows = read_arrows(file.name, file.getvalue(), names)
+        show.caption(f"It holds {counted(len(arrows), 'arrow')}.")
+        known = settings.knowledge or Knowledge()
+        if st.button("Use as knowledge", help="Require each of its arrows."):
+            state.override(
+                causes=replace(settings, knowledge=replace(known, required=(*known.required, *arrows)))
+            )
+        if st.button(
+            "Compare against it", help="See, under Compare methods, which of its arrows the rows bear out."
+        ):
+            st.session_state["causes-view"] = "Compare methods"
+            state.override(known_graph=KnownGraph(arrows))
 
 
 def _rules(settings: CausalSettings) -> None:

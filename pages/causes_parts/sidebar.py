@@ -40,7 +40,6 @@ def _fitted_to(frame: pd.DataFrame, settings: CausalSettings) -> CausalSettings:
 
 
 def search_settings(work: state.Workspace, search: SearchedTable) -> CausalSettings:
-    """The page stops here, with all its controls drawn, while what the user knows contradicts itself."""
     start = _fitted_to(search.table.frame, search.settings)
     offered = jobs.run("Listing the columns", offered_columns, search.table, search.roles)
     usual = tuple(_usual(search))
@@ -58,10 +57,7 @@ def search_settings(work: state.Workspace, search: SearchedTable) -> CausalSetti
             replace(start, method=method, columns=None if columns == usual else columns), search
         )
         with knowledge_box:
-            settings, contradiction = knowledge.editor(offered, list(columns), settings)
-    if contradiction:
-        show.error(f"{contradiction} Change that under “What you know”.")
-        st.stop()
+            knowledge.editor(offered, list(columns), settings)
     return settings
 
 
@@ -117,8 +113,8 @@ def _outcome_control(work: state.Workspace, offered: list[str]) -> None:
         options,
         current,
         key=f"causes-outcome-{stated.outcome}",
-        help="It is taken to cause nothing but its consequences. With none, the data decide every direction.",
-        none="None: let the data decide",
+        help="The answer speaks of its links. Where the rows cannot tell a direction, it is drawn last.",
+        none="None",
     )
     if outcome != current:
         state.override(roles=jobs.run("Looking for consequences", roles_about, table, stated, outcome))

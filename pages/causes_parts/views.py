@@ -15,7 +15,7 @@ from core.questions.causes.pair import pair_direction
 from core.samples import SAMPLES
 from core.stats.checks import WORST_FIRST
 from core.tables.schema import Table
-from pages.widgets import causal_graph, controls, jobs, show
+from pages.widgets import causal_graph, controls, jobs, show, state
 
 
 def checks(graph: Graph) -> None:
@@ -44,9 +44,10 @@ def formation(search: SearchedTable) -> None:
     causal_graph.fitted_chart("steps", alt, formation_figure, steps)
 
 
-def comparison(search: SearchedTable, sample: str | None) -> None:
+def comparison(search: SearchedTable, work: state.Workspace) -> None:
     settings = search.settings
-    truth = SAMPLES[sample].truth if sample in SAMPLES else ()
+    known, sample = work.choices.known_graph, work.dataset.sample
+    truth = known.arrows if known else SAMPLES[sample].truth if sample in SAMPLES else ()
     result = jobs.run(
         "Running every method",
         compare_methods,

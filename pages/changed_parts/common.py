@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from core.errors import InputError
+from core.questions.source.settings import SourceSettings
 from core.tables.time.calendars import period_days
 from core.tables.time.panels.panel import Panel
 from core.tables.time.spans import Span, local, read_moment
@@ -48,3 +49,16 @@ def rounded(table: pd.DataFrame) -> dict[str, Any]:
         decimals = 0 if not typical < 100 else 1 if typical >= 10 else 2 if typical >= 1 else 3
         config[str(name)] = st.column_config.NumberColumn(format=f"%,.{decimals}f")
     return config
+
+
+def source_button(work: state.Workspace, span: Span | None) -> None:
+    """Opens Where did it start?, on this span or on the one that it finds."""
+    if (
+        sum(work.prepared.schema[name].kind == "number" for name in work.roles.inputs(work.frame)) < 2
+        or not work.roles.time
+    ):
+        return
+    tip = "Find the column that broke from its causes, apart from those that only followed."
+    if st.button("Where did it start?", help=tip, icon=":material/troubleshoot:", type="tertiary"):
+        st.session_state["causes-question"] = "Where did it start?"
+        state.switch(work.project.choose(source=SourceSettings(span.ends if span else None)), "causes")

@@ -15,7 +15,7 @@ from core.tables.time.panels.panel import Panel
 from pages.widgets import answers, jobs, show, state
 
 from .change_controls import change_controls
-from .common import rounded
+from .common import rounded, source_button
 
 
 def up_or_down_view(work: state.Workspace, panel: Panel, sidebar: DeltaGenerator) -> None:
@@ -25,7 +25,9 @@ def up_or_down_view(work: state.Workspace, panel: Panel, sidebar: DeltaGenerator
     _way_back(settings)
     answer = change_answer(work.project.choose(change=settings), jobs.run)
     answers.present(answer, lambda: _waterfall(answer, settings))
-    st.page_link(show.page("forecast"), label="What comes next?", icon=":material/trending_up:")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.page_link(show.page("forecast"), label="What comes next?", icon=":material/trending_up:")
+        source_button(work, answer.result.spans[1])
     answers.further_charts(further_charts(answer.result))
     if len(answer.result.parts) > 1:
         st.subheader("Every part", anchor=False)

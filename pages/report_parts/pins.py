@@ -17,6 +17,9 @@ _PLACES = {
     "what_if": ("what_if", {"what-if-view": "By the graph"}),
     "forecast": ("forecast", {"forecast-view": "Forecast"}),
     "change": ("changed", {"changed-view": "Up or down"}),
+    "causes": ("causes", {"causes-question": "The graph"}),
+    "source": ("causes", {"causes-question": "Where did it start?"}),
+    "odd": ("changed", {"changed-view": "Odd periods"}),
     "impact": ("changed", {"changed-view": "An event's impact"}),
 }
 """The page and the view of each question that is not simply the page of its name."""

@@ -47,7 +47,7 @@ def _discover(label: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> Gr
         with progress:
             bare = jobs.run("Finding the graph", discover, *args, **keywords | {"resamples": 0})
         with preview.container():
-            show.caption("This is the graph before its checks. No arrow has a verdict yet.")
+            show.caption("This is the graph before its checks. No arrow has been judged yet.")
             fitted_chart("preview", "The unchecked graph", result_figure, bare, first_focus(bare))
     with progress:
         graph = jobs.run(label, discover, *args, **keywords)

@@ -45,7 +45,7 @@ def view(names: Sequence[str], *, key: str) -> str:
     chosen = st.segmented_control(
         "View",
         names,
-        default=names[0],
+        default=None if key in st.session_state else names[0],
         required=True,
         key=key,
         label_visibility="collapsed",

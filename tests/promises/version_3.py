@@ -12,13 +12,14 @@ import pandas as pd
 from core import Calculation, Change, ColumnKind, Event, Filter, Knowledge, Planned, Roles
 from core.export.project_file import save_project
 from core.project import Choices, Pin, Project, ReportSettings, read_dataset
-from core.questions.causes.settings import CausalSettings
-from core.questions.change.settings import ChangeSettings, Within
+from core.questions.causes.settings import CausalSettings, KnownGraph
+from core.questions.change.settings import ChangeSettings, OddSettings, Within
 from core.questions.drivers.settings import DriverSettings
 from core.questions.effect.settings import EffectSettings, WhatIfSettings
 from core.questions.fit.settings import BestSettings, FitSettings
 from core.questions.forecast.settings import ForecastSettings, ForecastView, PlanSettings
 from core.questions.impact.settings import ImpactSettings
+from core.questions.source.settings import SourceSettings
 from core.questions.summary.settings import SummarySettings
 from core.tables.measures import OncePer, Ratio
 from core.tables.reading.settings import ReadSettings
@@ -156,6 +157,9 @@ PINS = (
         ),
     ),
     pin("change", change=ChangeSettings(("Price",), "mean", "Units", period="quarter", against="previous")),
+    pin("odd", panel=PANEL, odd=OddSettings(("Units",))),
+    pin("source", source=SourceSettings(("2023-07-01", "2023-09-01"))),
+    pin("source", source=SourceSettings(batch=Filter("Shop", ("North",)))),
     pin(
         "impact",
         panel=PANEL,
@@ -165,7 +169,12 @@ PINS = (
 # No one table suits every setting. This one, for dates across the top, is stored and not pinned.
 ACROSS = PanelSettings(series=("Shop",), across=True)
 CHOICES = Choices(
-    READING, MEANINGS, ROLES, panel=ACROSS, report=ReportSettings("Shops", "For the board.", PINS)
+    READING,
+    MEANINGS,
+    ROLES,
+    panel=ACROSS,
+    known_graph=KnownGraph((("Price", "Units"),)),
+    report=ReportSettings("Shops", "For the board.", PINS),
 )
 
 

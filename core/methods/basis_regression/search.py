@@ -56,7 +56,7 @@ class Search:
     def shape_inputs(self, progress: Progress) -> None:
         """Start every input with its plain shape, and let it earn more."""
         plain = [effect.base for effect in self.pool.effects]
-        variances = dict.fromkeys(plain, 1 / len(plain))
+        variances = dict.fromkeys(plain, 1 / max(len(plain), 1))
         variances |= {each: ridge.FLAT_VARIANCE for effect in self.pool.effects for each in effect.held}
         self._take([Candidate(Component((each,))) for each in variances], [*variances.values()])
         self._settle()

@@ -200,7 +200,7 @@ def boost(
     shared = left, cases, folds, precision
     first, losses = _boosted((0, None), *shared)
     # The first fold settles how many trees to grow: none, if the ridge left them nothing to find.
-    if losses.min() > (1 - _WORTHWHILE_GAIN) * losses[0]:
+    if losses.min() >= (1 - _WORTHWHILE_GAIN) * losses[0]:
         return corrections
     others = spread(_boosted, [(fold, int(losses.argmin())) for fold in range(1, folds.max() + 1)], *shared)
     for fold, own in enumerate([first, *(each for each, _ in others)]):

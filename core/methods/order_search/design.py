@@ -55,6 +55,13 @@ class Design:
         return bool(self.pieces)
 
     @property
+    def smooth(self) -> np.ndarray:
+        """For each column, whether what its causes leave is a noise with a shape, and not a few levels."""
+        if not self.mixed:
+            return np.ones(self.count, bool)
+        return np.array([forms[0].blur is not None for forms in self.responses])
+
+    @property
     def term_count(self) -> int:
         return self.count * (self.delays + 1)
 

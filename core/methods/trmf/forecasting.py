@@ -39,5 +39,6 @@ def shared_and_own(history: np.ndarray, task: Task, progress: Progress) -> Predi
     factors = shared.factors
     assert factors is not None
     scale = np.fmax.reduce(history) - np.fmin.reduce(history)
+    scale[scale == 0] = 1
     own = (history - factors.centre - factors.patterns[: len(history)] @ factors.loadings.T) / scale
     return Prediction(shared.mean + scale * continued(own, task, part(progress, 0.5, 1)), factors)

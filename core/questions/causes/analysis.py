@@ -8,6 +8,7 @@ import pandas as pd
 
 from ...methods.ges import ges_parents
 from ...methods.lingam.ica import MOST_ITERATIONS
+from ...methods.meek import colliders, propagate
 from ...methods.order_search.design import standardise
 from ...methods.order_search.linear import longest_move
 from ...methods.pc import pc_depth
@@ -15,6 +16,7 @@ from ...notes import Note, Weight
 from ...runtime.progress import Progress, Step, part, silent
 from ...runtime.threads import one_blas_thread
 from ...stats.arrays import some_rows
+from ...stats.graphs import leads_to
 from ...tables.roles import Roles
 from ...tables.schema import Table, as_table
 from ...words import counted, named, quoted
@@ -25,6 +27,7 @@ from .checks import Outcome, enough_rows
 from .edges import edge_table
 from .fitting import fit_graph
 from .graph import Graph, GraphCheck
+from .hidden import contradictions, find_hidden, sharing, without_hidden
 from .knowledge import Knowledge
 from .model import GraphModel
 from .problem import Problem, problem_of
@@ -75,24 +78,33 @@ def discover(
         columns = settings.columns or numbers_only(table, knowledge)
         settings, roles = replace(settings, columns=columns), None
     problem = problem_of(table, settings, roles)
-    table = problem.table
+    return graph_of(problem, settings, progress)
+
+
+def graph_of(
+    problem: Problem, settings: CausalSettings, progress: Progress = silent, *, checked: bool = False
+) -> Graph:
+    """If `checked`, even a bare fit has no direction where the rows show none."""
+    table, names, method, resamples = problem.table, problem.names, settings.method, settings.resamples
     frame = table.frame
-    names = problem.names
-    fit = fit_graph(method, problem.design, problem.rules, part(progress, 0, 0.1 if resamples else 1))
-    refits = resample(problem, fit, settings, part(progress, 0.1, 0.9)) if resamples else None
-    rows = len(problem.rows.positions)
-    shown = some_rows(rows, _SAMPLE_ROWS)
-    draws = refits.slopes if refits else None
-    model = GraphModel(
-        names, problem.summary, problem.design.take(shown), rows, fit, draws, problem.rules.ruled_out
-    )
-    set_aside = [name for note in problem.notes if note.kind == "set_aside" for name in note.columns]
-    structure = (
-        row_structure(table, [*names, *set_aside], problem.roles, problem.rows)
-        if resamples
-        else RowStructure()
-    )
-    outcomes = run_checks(problem, model, structure, method, part(progress, 0.9, 1)) if resamples else []
+    shown = some_rows(len(problem.rows.positions), _SAMPLE_ROWS)
+    model = _searched(problem, method, shown, part(progress, 0, 0.15 if resamples else 1))
+    refits, structure, outcomes, told = None, RowStructure(), [], []
+    hidden = np.zeros(model.fit.weights.shape, bool)
+    if resamples:
+        refits = resample(problem, model.fit, settings, part(progress, 0.15, 0.9))
+        told = contradictions(model, problem.rules)
+        hidden, hinted = find_hidden(model, problem.rules) if method == "auto" else (hidden, hidden)
+        if hidden.any():
+            model = replace(model, fit=without_hidden(model, hidden))
+        model = replace(model, slope_draws=refits.slopes)
+        set_aside = [name for note in problem.notes if note.kind == "set_aside" for name in note.columns]
+        structure = row_structure(table, [*names, *set_aside], problem.roles, problem.rows)
+        outcomes = run_checks(problem, model, method, hidden, structure, part(progress, 0.9, 1))
+        outcomes[1] = replace(outcomes[1], doubted=outcomes[1].doubted | hinted & (model.fit.weights != 0))
+    elif checked:
+        outcomes = run_checks(problem, model, method, hidden)[:1]
+    fit = model.fit
     positions = problem.rows.positions[shown]
     sample = frame.iloc[positions][[*names, *structure.columns(besides=names)]].set_axis(positions)
     floats = {
@@ -106,16 +118,50 @@ def discover(
         method=method,
         order=[names[index] for index in fit.order],
         edges=edges,
-        checks=tuple(_named(outcome, problem) for outcome in outcomes),
+        checks=tuple(_named(outcome, problem) for outcome in outcomes if resamples),
         resamples=len(refits.slopes) if refits else 0,
         knowledge=problem.knowledge,
         sample=sample.astype(floats) if floats else sample,
         model=model,
         variables=problem.variables,
-        notes=(*parts, *problem.notes, *_on_the_past(problem, model), *_cautions(settings, model, refits)),
+        notes=(
+            *parts,
+            *told,
+            *problem.notes,
+            *_on_the_past(problem, model),
+            *_cautions(settings, model, refits),
+        ),
         roles=problem.roles,
         period=problem.rows.period,
+        hidden=sharing(names, hidden),
     )
+
+
+def _searched(problem: Problem, method: Method, shown: np.ndarray, progress: Progress) -> GraphModel:
+    """Caring about a column says nothing of what it causes. The outcome comes last only where that is a
+    tie."""
+    names, design, rules = problem.names, problem.design, problem.rules
+    fit = fit_graph(method, design, rules, part(progress, 0, 0.6))
+    rows = len(problem.rows.positions)
+    model = GraphModel(names, problem.summary, design.take(shown), rows, fit, None, rules.ruled_out)
+    if not problem.roles or problem.roles.outcome not in names or method in ("pc", "ges"):
+        return model
+    outcome = names.index(problem.roles.outcome)
+    effects = (fit.weights[outcome] != 0) & rules.allowed[:, outcome]
+    if not effects.any():
+        return model
+    noise, *others = run_checks(problem, model, method, np.zeros(fit.weights.shape, bool))
+    links = fit.arrows | fit.arrows.T
+    met = propagate(colliders(fit.arrows, links), links, among=links) & (
+        method == "auto" and not design.mixed
+    )
+    tied = effects & np.any([noise.doubted & ~met, *(each.doubted for each in others)], axis=0)[outcome]
+    if not tied.any():
+        return model
+    following = leads_to(fit.arrows | rules.before)[(effects & ~tied) | rules.before[outcome]].any(axis=0)
+    preferred = np.zeros(fit.weights.shape, bool)
+    preferred[:, outcome] = ~following & (np.arange(len(names)) != outcome)
+    return replace(model, fit=fit_graph(method, design, rules, part(progress, 0.6, 1), preferred))
 
 
 def _named(outcome: Outcome, problem: Problem) -> GraphCheck:
@@ -200,40 +246,45 @@ def _shortcuts(settings: CausalSettings, model: GraphModel, refits: Resamples | 
 
 
 def run_checks(
-    problem: Problem, model: GraphModel, structure: RowStructure, method: str, progress: Progress
+    problem: Problem,
+    model: GraphModel,
+    method: str,
+    hidden: np.ndarray,
+    structure: RowStructure | None = None,
+    progress: Progress = silent,
 ) -> list[checks.Outcome]:
+    """That of the noise comes first. Without a `structure`, the rows themselves are not checked."""
     design = problem.design
     data = design.data[: design.count]
     errors = model.errors(design.data)
     standardise(errors)
     rules = problem.rules
     whole = checks.Evidence(
-        data, errors, model.fit, rules.allowed.T, rules.given, problem.rows.positions, model.links
+        data, errors, model.fit, rules.allowed.T, rules.given, problem.rows.positions, model.links, hidden
     )
     # Beyond some thousands of rows a test gains only the power to object to what does not matter.
     some = some_rows(model.rows, min(_MOST_ROWS, _MOST_CELLS // design.count))
     sampled = replace(whole, data=data[:, some], errors=errors[:, some], positions=whole.positions[some])
-    clocks = np.array([name in structure.time for name in model.names])  # A year trends by definition.
     if design.mixed:  # Curves and levels are part of this model, and no fault.
-        smooth = np.array([forms[0].blur is not None for forms in design.responses])
         steps = [
             lambda: checks.check_margins(sampled),
-            lambda: checks.check_mixed_independence(sampled, smooth),
+            lambda: checks.check_mixed_independence(sampled, design.smooth),
         ]
     else:
         steps = [
             lambda: checks.check_noise(sampled, needed=method not in ("pc", "ges")),
             lambda: checks.check_independence(sampled),
             lambda: checks.check_linearity(sampled),
-            lambda: checks.check_discrete(sampled, structure.groupings.values()),
+            lambda: checks.check_discrete(sampled, structure.groupings.values() if structure else ()),
         ]
-    steps += [
-        lambda: check_time(
-            replace(whole, given=whole.given | clocks), structure, has_roles=problem.roles is not None
-        ),
-        lambda: check_groups(sampled, structure),
-        lambda: checks.check_size(sampled, model.rows),
-    ]
+    if structure:
+        clocks = np.array([name in structure.time for name in model.names])  # A year trends by definition.
+        timed = replace(whole, given=whole.given | clocks)
+        steps += [
+            lambda: check_time(timed, structure, model, design.data, has_roles=problem.roles is not None),
+            lambda: check_groups(sampled, structure),
+            lambda: checks.check_size(sampled, model.rows),
+        ]
     outcomes = []
     for index, step in enumerate(steps):
         progress(Step(index / len(steps), "Checking the assumptions"))

@@ -59,7 +59,12 @@ def found_graph(project: Project, run: Run) -> FoundGraph:
 
 def _told(graph: Graph) -> tuple[str | None, str, str, Finding, list[Note], list[Finding]]:
     """One call, so that it is remembered: sifting the edges would be half of a page's redraw."""
-    notes = [*trust.reversals(graph), *trust.unsteady(graph), *trust.assumptions(graph)]
+    notes = [
+        *trust.reversals(graph),
+        *trust.unsteady(graph),
+        *trust.hidden_notes(graph),
+        *trust.assumptions(graph),
+    ]
     findings = [check_finding(graph, check) for check in graph.checks]
     return (
         first_focus(graph),
@@ -92,9 +97,7 @@ def causes_answer(project: Project, run: Run) -> Answer[Graph]:
     return Answer(
         question="What causes what?",
         headline=headline,
-        chart=Chart(
-            title, run("Drawing the graph", result_figure, graph, focus, (), width=PAGE_WIDTH), tally
-        ),
+        chart=Chart(title, run("Drawing the graph", result_figure, graph, focus, width=PAGE_WIDTH), tally),
         notes=(*notes, *found.notes, *graph.notes),
         checks=(links, *(replace(each, aside=True) for each in findings)),
         follows=links.remedy,

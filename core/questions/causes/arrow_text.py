@@ -1,14 +1,15 @@
 """Single edges of a causal graph in words, and the table of them all."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
-from ...words import capitalised, counted, difference, named, number, quoted, unit_step
+from ...words import capitalised, counted, difference, listed, named, number, quoted, unit_step
 from ..fit.wording import is_plain_yes
 from ..grading import Story
 from .graph import Graph
+from .trust import TRUST, has_head
 
 DIRECTION_WORDS = {
     "time": "Time",
@@ -18,11 +19,16 @@ DIRECTION_WORDS = {
     "collider": "How the links meet (a collider)",
     "none": "Unknown",
 }
+HIDDEN = "Not in the table"
 _SHAPE_WORDS = {"straight": "Straight", "curved": "Curved", "turning": "Up and down", "levels": "By category"}
 
 
 def delay_words(period: str, delay: int) -> str:
     return f"{counted(delay, period or 'period')} later"
+
+
+def hidden_words(group: Sequence[str]) -> str:
+    return f"{named(group)} seem to share a cause that is not in the table."
 
 
 def verb_of(edge: Mapping[Any, Any]) -> str:
@@ -54,7 +60,11 @@ def arrow_story(graph: Graph, edge: Mapping[Any, Any]) -> Story:
     cause, effect = edge["cause"], edge["effect"]
     caveats = []
     if pd.notna(edge["verdict"]):
-        caveats.append(f"{edge['verdict'].capitalize()}. {edge['reason']}")
+        caveats.append(
+            edge["reason"]
+            if edge["verdict"] == "required"
+            else f"{TRUST[edge['verdict']]} trust. {edge['reason']}"
+        )
     if caveats and edge["direction"] in ("noise", "collider"):
         caveats.append(f"Its direction comes from {DIRECTION_WORDS[edge['direction']].lower()}.")
     if not edge["directed"] or (edge["direction"] == "none" and pd.notna(edge["verdict"])):
@@ -99,7 +109,7 @@ def _size(graph: Graph, edge: Mapping[Any, Any]) -> str:
 def edges_table(graph: Graph) -> pd.DataFrame:
     """An undirected edge has no cause and no effect, so its ends stand in a column of their own."""
     edges = graph.edges
-    directed = edges["directed"]
+    directed = has_head(edges)
     ranged = edges["weight_low"] < edges["weight_high"]
     ends = zip(edges["cause"], edges["effect"], strict=True)
     columns = {
@@ -110,15 +120,24 @@ def edges_table(graph: Graph) -> pd.DataFrame:
         "Effect per unit": edges["weight"].mask(ranged | (edges["shape"] == "turning")),
         "At least": edges["weight_low"].where(ranged),
         "At most": edges["weight_high"].where(ranged),
-        "Link": edges["link"].str.capitalize(),
+        "Trust": edges["verdict"].map(TRUST),
         "Direction from": edges["direction"].map(DIRECTION_WORDS).where(edges["verdict"].notna()),
-        "Verdict": edges["verdict"],
         "Shape": edges["shape"].map(_SHAPE_WORDS).where([graph.model.design.mixed] * len(edges)),
         "Strength (standard deviations)": edges["strength"],
-        "Support": edges["support"],
+        "Support": edges["support"].where(directed, edges["link_support"]),
         "Why": edges["reason"],
     }
     always = ("Cause", "Effect", "Effect per unit")
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {name: each for name, each in columns.items() if name in always or each.notna().any()}
     )
+    shared = [
+        {
+            "Cause": f"({HIDDEN.lower()})",
+            "Effect": listed(group),
+            "Trust": TRUST["uncertain"],
+            "Why": hidden_words(group),
+        }
+        for group in graph.hidden
+    ]
+    return pd.concat([table, pd.DataFrame(shared)], ignore_index=True) if shared else table

@@ -187,7 +187,11 @@ def comparison_figure(comparison: MethodComparison) -> go.Figure:
     cells = heatmap(codes, scale, 3, zmin=0, zmax=3, showscale=False, hoverinfo="skip")
     words = texts(across, down, [kinds[mark][0] for mark in marks.to_numpy()[down, across]], size=13)
     methods = [METHOD_NAMES.get(source, "<b>Known</b>") for source in marks.columns]
-    links = [f"{literal(first)} → {literal(second)}" for first, second in marks.index]
+    pointed = marks.isin(["forward", "backward"]).any(axis="columns")
+    links = [
+        f"{literal(first)} {'→' if arrow else '—'} {literal(second)}"
+        for (first, second), arrow in zip(marks.index, pointed, strict=True)
+    ]
     return canvas(
         height=70 + 26 * len(marks),
         traces=[cells, words],

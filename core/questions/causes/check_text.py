@@ -48,8 +48,6 @@ def fault_words(check: GraphCheck) -> str:
             return f"a curve between {named(check.subjects[0])}"
         case "discrete":
             return f"few distinct values in {named(check.columns, most=2)}"
-        case "time":
-            return f"values of {named(check.columns, most=2)} drift or repeat from row to row"
         case "groups":
             return f"they come in groups, by {named(check.by)}"
     return "there are too few"
@@ -91,7 +89,8 @@ def _seen(graph: Graph, check: GraphCheck) -> str:
             along = f"along {named(check.by)}" if check.by else "down the table"
             return (
                 f"Values of {columns} drift, have a season, or resemble the ones before, {along}. "
-                "Columns that merely move together over time then look like cause and effect."
+                "Their links were tried again on the changes from row to row, and have low trust "
+                "unless they show there too."
             )
     return (
         f"The groups in {named(check.by)} differ in {columns}. "

@@ -38,6 +38,8 @@ class Outcome:
     """The edges [cause, effect] that cannot be `confident` because of it."""
     by: tuple[str, ...] = ()
     """The table's columns of dates or groups that are behind it."""
+    spurious: frozenset[tuple[int, int]] = frozenset()
+    """The links (term, effect) that it explains away."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +57,8 @@ class Evidence:
     """Where these rows stand in the table."""
     all_links: np.ndarray
     """With or without a delay."""
+    hidden: np.ndarray
+    """The pairs that were found to share a cause. Their errors are dependent, as they should be."""
 
     @property
     def links(self) -> np.ndarray:
@@ -103,6 +107,7 @@ def check_independence(evidence: Evidence) -> Outcome:
     position = np.argsort(evidence.fit.order)
     # Errors within a web of undirected edges are mixtures, which would be dependent with no hidden cause.
     tested = (position[:, None] < position) & ~reachable(evidence.fit.undirected) & ~evidence.given
+    tested &= ~evidence.hidden
     linked = tested & evidence.links
     unlinked = tested & ~evidence.links
     flagged = np.zeros_like(tested)
@@ -135,7 +140,9 @@ def check_mixed_independence(evidence: Evidence, smooth: np.ndarray) -> Outcome:
         even = _evened(evidence.errors[effect], evidence.data[evidence.links[:, effect]])
         strength[cause, effect] = independence_test(evidence.errors[cause], even, fitted=True).strength
     flagged = tested & (p_values * tested.sum() < LEVEL) & (evidence.open | (strength > _CLEAR_DEPENDENCE))
-    doubted = flagged | tested & evidence.open & (p_values < _HIDDEN_LEVEL)
+    # Where a column's equation is clearly wrong, the shape of its noise vouches for none of its arrows.
+    misfits = evidence.touching((flagged | flagged.T).any(axis=0)) & evidence.links
+    doubted = flagged | evidence.open & (misfits | tested & (p_values < _HIDDEN_LEVEL))
     return Outcome(
         "independence", "failed" if flagged.any() else "passed", worst_first(flagged, strength), doubted
     )

@@ -12,10 +12,12 @@ from ...runtime.threads import one_blas_thread
 from ...tables.roles import Roles
 from ...tables.schema import Table, as_table
 from ...words import named
-from .analysis import discover
+from .analysis import graph_of
 from .knowledge import Arrow, Knowledge
-from .settings import MAX_COLUMNS, MAX_COLUMNS_OF, METHOD_NAMES, METHODS
+from .problem import problem_of
+from .settings import MAX_COLUMNS, MAX_COLUMNS_OF, METHOD_NAMES, METHODS, CausalSettings
 from .simulation import Score, score
+from .trust import has_head
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,22 +55,16 @@ def compare_methods(
             continue
         stretch = part(progress, index / len(METHODS), (index + 1) / len(METHODS))
         try:
-            graph = discover(
-                table,
-                method,
-                knowledge,
-                0,
-                columns=columns,
-                roles=roles,
-                longest_delay=longest_delay,
-                progress=stretch,
-            )
+            settings = CausalSettings(columns, method, knowledge, 0, 0, longest_delay)  # type: ignore[arg-type]
+            graph = graph_of(problem_of(table, settings, roles), settings, stretch, checked=True)
         except InputError as refusal:
             if not found:
                 raise
             notes.append(f"{METHOD_NAMES[method]} is left out. {refusal}")
             continue
-        found[method] = graph.edges.drop_duplicates(["cause", "effect"])
+        found[method] = graph.edges.assign(directed=has_head(graph.edges)).drop_duplicates(
+            ["cause", "effect"]
+        )
         names = names or graph.order
         worded = [name for name in names if name not in graph.order]
     if worded:

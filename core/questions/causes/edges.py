@@ -11,26 +11,27 @@ from ...methods.meek import colliders, propagate
 from ...words import counted, named
 from .bootstrap import FEWEST, Resamples
 from .checks import Outcome
+from .fitting import slopes_of
 from .model import GraphModel
 from .problem import Problem
 
 RECURS = 0.85
 """The share of resamples from which a link, or its direction, counts as recurring."""
-_FLUKES = 0.01
-"""How many false solid links a table of pure noise may give."""
 _SAME_SIZE = 0.25
+_CLEAR_SLOPE = 0.1
 _LEFT_OF_ITS_OWN = 0.01
 
 _DOUBTS = {
     "size": "there are too few rows for the checks to notice a problem",
-    "time": "the rows trend or follow one another, which can link unrelated columns",
+    "time": "one of the two drifts from row to row, which hides the direction",
     "groups": "the rows come in groups whose differences may be the common cause",
     "discrete": "a column with few distinct values, here or upstream, may have turned it round",
     "linearity": "this relation, or another with the same effect, is curved",
-    "independence": "what it leaves unexplained hints at a hidden cause, or at a reversed arrow",
+    "independence": "the rows hint at a hidden cause, or at a reversed arrow",
     "noise": "the noise fits about as well in either direction",
 }
-_ABOUT_ROWS = {"size", "time", "groups"}
+_ABOUT_ROWS = {"size", "groups"}
+_DRIFT = "the two only drift together: when one changes, the other does not follow"
 _DIRECTIONS = {
     "time": "the cause comes earlier in time",
     "knowledge": "its direction follows from what you know",
@@ -78,11 +79,13 @@ class _Case:
     faint: bool
     objections: Sequence[str]
     """The kinds of the checks that doubt it."""
+    spurious: str = ""
+    """What explains it away, if anything does."""
     direction: str = "none"
 
     @property
     def solid(self) -> bool:
-        return self.link >= RECURS and not self.faint
+        return self.link >= RECURS and not self.faint and not self.spurious
 
 
 def judge(
@@ -95,9 +98,20 @@ def judge(
 ) -> dict[Edge, dict[str, Any]]:
     """Each edge's support, link, direction, verdict and reason. `sizes` is its weight's range."""
     cases = {edge: _case(edge, model, resamples, checks) for edge in sizes}
-    _find_directions(cases, problem, model, by_noise=method not in ("pc", "ges"))
+    # Unless they recur, the links of a textbook LiNGAM fit to bell-shaped noise are no ground for a collider.
+    sparse = not model.design.mixed and (resamples is not None or method not in ("direct", "ica"))
+    _find_directions(cases, problem, model, by_noise=method not in ("pc", "ges"), sparse=sparse)
     judged: dict[Edge, dict[str, Any]] = {}
     for edge, case in cases.items():
+        if (
+            resamples
+            and model.design.mixed
+            and case.solid
+            and (held := _turning_it_round(edge, cases, model))
+        ):
+            case.spurious = (
+                f"it goes the opposite way unless {held} is held fixed, which may itself be an effect"
+            )
         judged[edge] = {"direction": case.direction}
         if problem.rules.required[edge[:2]] and not edge.delay:
             reason = "You required this arrow. It is your knowledge, not a finding."
@@ -122,27 +136,24 @@ def judge(
     return judged
 
 
-def _is_faint(model: GraphModel, edge: Edge, without: Sequence[int] = ()) -> bool:
-    count = len(model.names)
-    candidates = count * (count - 1) * (0.5 + model.design.delays)
-    return model.chance(edge.term, edge.effect, without) * candidates > _FLUKES
-
-
 def _case(edge: Edge, model: GraphModel, resamples: Resamples | None, checks: Sequence[Outcome]) -> _Case:
-    if resamples is None:
-        return _Case(1.0, 1.0, False, [])
     # A delayed arrow cannot be turned round, but what is wrong with the rows bears on it too.
     objections = [
         check.kind
         for check in checks
         if check.doubted[edge[:2]] and (not edge.delay or check.kind in _ABOUT_ROWS)
     ]
+    if resamples is None:
+        return _Case(1.0, 1.0, False, objections)
     place = edge.term, edge.effect
-    return _Case(resamples.links[place], resamples.arrows[place], _is_faint(model, edge), objections)
+    spurious = _DRIFT if any(place in check.spurious for check in checks) else ""
+    return _Case(
+        resamples.links[place], resamples.arrows[place], model.is_faint(*place), objections, spurious
+    )
 
 
 def _find_directions(
-    cases: Mapping[Edge, _Case], problem: Problem, model: GraphModel, *, by_noise: bool
+    cases: Mapping[Edge, _Case], problem: Problem, model: GraphModel, *, by_noise: bool, sparse: bool
 ) -> None:
     rules = problem.rules
     links = (model.fit.weights != 0) | (model.fit.weights != 0).T
@@ -150,7 +161,8 @@ def _find_directions(
     steady = np.zeros(links.shape, bool)
     for edge, case in cases.items():
         if not edge.delay:
-            steady[edge[:2]] = case.solid and case.way >= RECURS and _ABOUT_ROWS.isdisjoint(case.objections)
+            sound = {*_ABOUT_ROWS, "time", "independence"}.isdisjoint(case.objections)
+            steady[edge[:2]] = case.solid and case.way >= RECURS and sound
     steady &= model.fit.arrows
     # Only links that hold up may vouch for another's direction.
     compelled = propagate(colliders(steady, links) | steady & fixed, links, among=steady | steady.T)
@@ -161,7 +173,7 @@ def _find_directions(
             case.direction = "time"
         elif fixed[pair]:
             case.direction = "knowledge" if rules.stated[pair] else "roles"
-        elif steady[pair] and compelled[pair] and not (model.design.mixed and "noise" in case.objections):
+        elif steady[pair] and compelled[pair] and (sparse or not case.objections):
             case.direction = "collider"
         elif steady[pair] and by_noise and not case.objections:
             case.direction = "noise"
@@ -171,7 +183,7 @@ def _direction_doubts(case: _Case, undirected: bool) -> list[str]:
     if undirected:
         return ["this method cannot tell its direction"]
     if case.way < RECURS:
-        return [f"it points this way in only {case.way:.0%}"]
+        return ["re-runs disagree on its direction"]
     if case.direction == "none" and not case.objections:
         return ["its direction rests on a link that is in doubt"]
     return []
@@ -185,16 +197,32 @@ def _borrowed_doubts(
     if high - low > _SAME_SIZE * max(abs(low), abs(high)):
         return ["its size depends on which way an undirected edge points"]
     if model.design.mixed and _is_worked_out(model, edge):
-        return ["other columns all but fix the cause's value, so it may only stand in for them"]
-    doubted = [
-        other.term
-        for other, case in cases.items()
-        if other.effect == edge.effect and case.direction == "none"
-    ]
-    if doubted and _is_faint(model, edge, without=doubted):
+        return ["other columns nearly fix the cause's value, so it may only stand in for them"]
+    if (
+        edge.delay
+        and (back := cases.get(Edge(edge.effect, edge.cause, 0, edge.effect)))
+        and back.direction == "none"
+    ):
+        return ["it may only echo the link within one period, whose direction is not known"]
+    doubted = _undirected_causes(edge, cases)
+    if doubted and model.is_faint(edge.term, edge.effect, doubted):
         which = named(model.names[term] for term in doubted)
         return [f"it shows only with {which} held fixed, whose own arrow may point the other way"]
     return []
+
+
+def _undirected_causes(edge: Edge, cases: Mapping[Edge, _Case]) -> list[int]:
+    """The effect's other causes, whose own arrows may point the other way."""
+    others = (other for other in cases if other.effect == edge.effect and other != edge)
+    return [other.term for other in others if cases[other].direction == "none"]
+
+
+def _turning_it_round(edge: Edge, cases: Mapping[Edge, _Case], model: GraphModel) -> str:
+    """The names of those causes, if the link has its sign only while they are held fixed."""
+    doubted, features = _undirected_causes(edge, cases), model.fit.equation(edge.effect).features
+    without = slopes_of(model.design, edge.effect, features[~np.isin(model.design.terms[features], doubted)])
+    turned = without[edge.term] * model.fit.slopes[edge.term, edge.effect] < -(_CLEAR_SLOPE**2)
+    return named((model.names[term] for term in doubted), most=2) if turned else ""
 
 
 def _is_worked_out(model: GraphModel, edge: Edge) -> bool:
@@ -211,8 +239,10 @@ def _verdict(case: _Case, doubts: list[str]) -> tuple[str, str]:
     seen = f"The link is in {case.link:.0%} of re-runs"
     if case.faint:
         return "weak", f"{seen}, but it is so faint that chance could give one like it among these columns."
+    if case.spurious:
+        return "weak", f"{seen}, but {case.spurious}."
     if doubts:
-        return "uncertain", f"{seen}, but {'; and '.join(doubts)}."
+        return "uncertain", f"{seen}, but {', and '.join(doubts[:2])}."
     direction = _DIRECTIONS.get(case.direction, f"points this way in {case.way:.0%}")
     return "confident", f"{seen} and {direction}. No check objects to it."
 

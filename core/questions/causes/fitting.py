@@ -16,6 +16,7 @@ from ...methods.order_search.mixed_score import MixedScore
 from ...methods.pc import pc
 from ...runtime.progress import Progress, part, silent
 from ...stats.arrays import some_rows
+from ...stats.graphs import reachable
 from .settings import Method
 
 _SCORED_ROWS = 3000
@@ -60,11 +61,19 @@ class GraphFit:
         return Equation(np.array([column]), np.flatnonzero(self.slopes[:, column]))
 
 
-def fit_graph(method: Method, design: Design, rules: Rules, progress: Progress = silent) -> GraphFit:
+def fit_graph(
+    method: Method,
+    design: Design,
+    rules: Rules,
+    progress: Progress = silent,
+    preferred: np.ndarray | None = None,
+) -> GraphFit:
+    """`preferred` binds the order as `rules.before` does, but counts for nothing in an arrow's margin."""
+    bound = rules if preferred is None else replace(rules, before=reachable(rules.before | preferred))
     if not design.mixed:
-        return fit_straight(method, design, design.gram, rules, progress)
+        return fit_straight(method, design, design.gram, bound, progress)
     score = mixed_score(design, rules)
-    order = search_mixed(score, rules, progress)[0]
+    order = search_mixed(score, bound, progress)[0]
     fit = mixed_fit(design, score, order)
     margins = np.zeros(fit.weights.shape)
     for cause, effect in np.argwhere(fit.weights).tolist():
@@ -137,16 +146,22 @@ def search_mixed(score: MixedScore, rules: Rules, progress: Progress) -> tuple[l
 
 
 def mixed_fit(design: Design, score: MixedScore, order: list[int]) -> GraphFit:
-    slopes = np.zeros((design.term_count, design.count))
-    equations = []
-    for column, choice in sorted(choices(score, order).items()):
-        terms = np.unique(design.terms[choice.features])
-        features = np.union1d(choice.features, terms)
-        coefficients = design.solve(features, np.array([column]))[0][:, 0]
-        slopes[terms, column] = design.averaging(features, terms) @ coefficients
-        slopes[terms[slopes[terms, column] == 0], column] = 1e-12  # An even U is still a link.
-        equations.append(Equation(choice.response.outputs, features))
-    return GraphFit(np.array(order), slopes, np.zeros((design.count,) * 2, bool), equations=tuple(equations))
+    equations = tuple(
+        Equation(choice.response.outputs, np.union1d(choice.features, design.terms[choice.features]))
+        for _, choice in sorted(choices(score, order).items())
+    )
+    slopes = np.column_stack(
+        [slopes_of(design, column, each.features) for column, each in enumerate(equations)]
+    )
+    return GraphFit(np.array(order), slopes, np.zeros((design.count,) * 2, bool), equations=equations)
+
+
+def slopes_of(design: Design, column: int, features: np.ndarray) -> np.ndarray:
+    """Each term's, when the column is regressed on these features."""
+    slopes, terms = np.zeros(design.term_count), np.unique(design.terms[features])
+    slopes[terms] = design.averaging(features, terms) @ design.solve(features, np.array([column]))[0][:, 0]
+    slopes[terms[slopes[terms] == 0]] = 1e-12  # An even U is still a link.
+    return slopes
 
 
 def shows_a_curve(design: Design, rules: Rules) -> bool:

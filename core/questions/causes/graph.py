@@ -50,6 +50,8 @@ class Graph:
     """Those that were taken as knowledge."""
     period: str = ""
     """What one delay is, such as "week"."""
+    hidden: tuple[tuple[str, ...], ...] = ()
+    """For each cause that was found to be missing from the table, the columns that it moves."""
 
     @property
     def rows(self) -> int:

@@ -16,6 +16,8 @@ from .fitting import GraphFit
 
 HORIZON = 16
 """A total effect is what has arrived within this many periods of the longest delay."""
+FLUKES = 0.01
+"""How many false solid links a table of pure noise may give."""
 _MOST_PARENT_SETS = 256
 
 
@@ -100,6 +102,15 @@ class GraphModel:
         explained = self.design.solve(others, equation.outputs)[1] - left
         wald = max(1, self.design.rows - len(features) - 1) * np.trace(np.linalg.pinv(left) @ explained)
         return float(chdtrc((len(features) - len(others)) * len(equation.outputs), max(wald, 0)))
+
+    def is_faint(self, term: int, target: int, without: Sequence[int] = ()) -> bool:
+        """Whether chance could give such a link, among so many columns and delays."""
+        return self.chance(term, target, without) * self.candidates > FLUKES
+
+    @property
+    def candidates(self) -> float:
+        """How many links there could be."""
+        return len(self.names) * (len(self.names) - 1) * (0.5 + self.design.delays)
 
     def errors(self, data: np.ndarray) -> np.ndarray:
         """What each column's causes leave of it, in the form in which it was fitted. `data` is a design's."""

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy.special import ndtr
 
 from ...stats.arrays import joined, orthonormal, some_rows, zscores
+from ...stats.checks import status_of
 from ...stats.groups import anova, demeaned, group_codes
 from ...stats.independence import rank_features
 from ...stats.intervals import critical_value
@@ -17,6 +19,7 @@ from ...tables.tidy import number_columns
 from ...tables.time.structure import find_structure
 from .arrangement import Arrangement
 from .checks import LEVEL, Evidence, Outcome, worst_first
+from .model import GraphModel
 
 _LEAST_CORRELATION = 0.2
 _LEAST_IF_UNDATED = 0.6
@@ -74,8 +77,13 @@ def _correlations(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return (zscores(first.T).T * zscores(second.T).T).mean(axis=-1)
 
 
-def check_time(evidence: Evidence, structure: RowStructure, *, has_roles: bool) -> Outcome:
-    """Does an error follow the calendar, or the one before it in its series? Undated rows count in order."""
+def check_time(
+    evidence: Evidence, structure: RowStructure, model: GraphModel, data: np.ndarray, *, has_roles: bool
+) -> Outcome:
+    """Does an error follow the calendar, or the one before it in its series? Undated rows count in order.
+
+    Such a column's links must also show in the changes from row to row. `data` is the whole design's.
+    """
     positions = evidence.positions
     errors = evidence.errors
     timeline = structure.timeline
@@ -100,10 +108,38 @@ def check_time(evidence: Evidence, structure: RowStructure, *, has_roles: bool) 
     by_chance = critical_value(1 - LEVEL / (2 * len(errors))) / np.sqrt(len(pairs))
     least = _LEAST_IF_UNDATED if has_roles and not structure.time else _LEAST_CORRELATION
     flagged = (worst > max(least, by_chance)) & ~evidence.given
-    subjects = worst_first(flagged, worst)
-    return Outcome(
-        "time", "failed" if subjects else "passed", subjects, evidence.touching(flagged), structure.time
+    if not flagged.any():
+        return Outcome("time", "passed", [], evidence.links & False, structure.time)
+    changes = (data[:, after] - data[:, now]).T
+    if timeline:
+        seasons = joined([*timeline.calendar(evidence.errors.T, series)[0].values()], len(series))
+        axes = orthonormal(seasons[after] - seasons[now])
+        changes -= axes @ (axes.T @ changes)
+    touching = evidence.touching(flagged)
+    spurious = frozenset(
+        (term, effect)
+        for term, effect in np.argwhere(model.fit.slopes).tolist()
+        if touching[term % len(errors), effect] and _chance_in(changes, model, term, effect) > LEVEL / 10
     )
+    doubted = touching & evidence.links & evidence.open
+    status = status_of(caution=True, failed=bool(spurious))
+    return Outcome("time", status, worst_first(flagged, worst), doubted, structure.time, spurious)
+
+
+def _chance_in(changes: np.ndarray, model: GraphModel, term: int, effect: int) -> float:
+    """The p-value of a link among the changes, by a score test. Rows in which little changes count little."""
+    equation = model.fit.equation(effect)
+    own = model.design.terms[equation.features] == term
+    weights = model.design.solve(equation.features, equation.outputs)[0][own]
+    others = orthonormal(changes[:, equation.features[~own]])
+    pull, left = (
+        each - others @ (others.T @ each)
+        for each in (changes[:, equation.features[own]] @ weights, changes[:, equation.outputs])
+    )
+    parts = (pull * left).sum(axis=1)
+    # Neighbouring changes share a row.
+    variance = parts @ parts + 2 * max(parts[1:] @ parts[:-1] - parts.sum() ** 2 / len(parts), 0)
+    return float(ndtr(-parts.sum() / np.sqrt(variance + 1e-300)))
 
 
 def _with_calendar(errors: np.ndarray, timeline: Timeline) -> np.ndarray:

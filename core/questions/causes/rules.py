@@ -13,7 +13,7 @@ from ...tables.variables import Variable
 from ...words import named
 from .knowledge import Arrow, Knowledge, arrow_name
 
-_BACKGROUND, _LEVER, _OUTCOME, _CONSEQUENCE = range(4)
+_BACKGROUND, _LEVER, _CONSEQUENCE = range(3)
 
 
 def rules_for(
@@ -58,10 +58,9 @@ def _ranks(
 ) -> np.ndarray:
     """Each column's tier by its role. Where the user's knowledge says otherwise, the column moves later."""
     of_role = dict.fromkeys(roles.background, _BACKGROUND) | dict.fromkeys(roles.consequences, _CONSEQUENCE)
-    proposed = np.array([_OUTCOME if name == roles.outcome else of_role.get(name, _LEVER) for name in names])
+    proposed = np.array([of_role.get(name, _LEVER) for name in names])
     rank = np.where(required.any(axis=0), np.maximum(proposed, _LEVER), proposed)
-    following = np.where(rank == _OUTCOME, _CONSEQUENCE, rank)
-    rank = np.maximum(rank, (known * following[:, None]).max(axis=0))
+    rank = np.maximum(rank, (known * rank[:, None]).max(axis=0))
     if moved := [name for name, was, now in zip(names, proposed, rank, strict=True) if was != now]:
         text = f"What you know places {named(moved)} later than the roles do, and was followed."
         notes.append(Note(text, "roles_overruled", Weight.CONTEXT, moved))

@@ -22,7 +22,7 @@ from .arrangement import Arrangement
 from .knowledge import Knowledge
 from .settings import MAX_CELLS, MAX_COLUMNS, MAX_LEVELS, MAX_MIXED, METHOD_NAMES, MIN_ROWS, CausalSettings
 
-_NOTHING_LEFT = 1e-7
+_NOTHING_LEFT = 1e-4
 
 
 def offered_columns(table: Table, roles: Roles | None) -> list[str]:

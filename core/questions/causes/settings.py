@@ -53,3 +53,14 @@ class CausalSettings:
     @property
     def columns_used(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys((*(self.columns or ()), *(self.knowledge or Knowledge()).columns)))
+
+
+@dataclass(frozen=True)
+class KnownGraph:
+    """Arrows from elsewhere, which the methods are compared with and do not use."""
+
+    arrows: tuple[tuple[str, str], ...]
+
+    @property
+    def columns_used(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for arrow in self.arrows for name in arrow))

@@ -6,10 +6,13 @@ from typing import Any
 import pandas as pd
 
 from ...words import capitalised, counted, listed, named, quoted, uncapitalised
-from .arrow_text import cause_words, delay_words, effect_words, verb_of
+from .arrow_text import cause_words, delay_words, effect_words, hidden_words, verb_of
+from .edges import RECURS
 from .graph import Graph
+from .trust import TRUST, has_head
 
 _MOST_NAMED = 3
+_STRONG, _BEYOND_CHANCE = 0.3, 5
 _VERBS = {
     "raises": ("raises", "raise"),
     "lowers": ("lowers", "lower"),
@@ -28,7 +31,10 @@ def leading_edges(graph: Graph) -> pd.DataFrame:
     """The links that the answer speaks of, the strongest first: those into the outcome or, with none, all."""
     edges = _news(graph)
     if (outcome := outcome_of(graph)) is not None:
-        edges = edges[edges["effect"] == outcome]
+        turned = edges[(edges["cause"] == outcome) & ~has_head(edges)]
+        edges = pd.concat(
+            [edges[edges["effect"] == outcome], turned.assign(cause=turned["effect"], effect=outcome)]
+        )
     return edges.sort_values("strength", key=abs, ascending=False, kind="stable")
 
 
@@ -51,14 +57,38 @@ def headline(graph: Graph) -> str:
     leading = leading_edges(graph)
     required = graph.edges[graph.edges["verdict"] == "required"]
     yours = [f"You required {counted(len(required), 'arrow')}."] if len(required) else []
-    if leading.empty:
+    shared = [hidden_words(group) for group in graph.hidden if outcome in (None, *group)][:1]
+    if not leading.empty:
+        told = _whole_graph(graph, leading) if outcome is None else _into_outcome(graph, leading, outcome)
+    elif len(unsteady := unsteady_edges(graph)):
+        others = named(unsteady["cause"].unique(), most=3)
+        told = [f"{quoted(outcome)} goes with {others}, but no one link to it holds up."]
+    else:
         line = "" if graph.model.design.mixed or graph.method == "auto" else " along a straight line"
-        other = " other" if yours else ""
+        other = " other" if yours or shared else ""
         among = f"among the {len(graph.order)} columns" if outcome is None else f"into {quoted(outcome)}"
-        return " ".join([f"Found no{other} solid link{line} {among}.", *yours])
-    if outcome is None:
-        return " ".join([*_whole_graph(graph, leading), *yours])
-    return " ".join([*_into_outcome(graph, leading, outcome), *yours])
+        told = [f"Found no{other} link{line} {among} that holds up."]
+    return " ".join([*told, *_out_of_outcome(graph), *shared, *yours])
+
+
+def unsteady_edges(graph: Graph) -> pd.DataFrame:
+    """The outcome's links that come and go, although they are stronger than some that are told."""
+    told, edges, outcome = headline_edges(graph), graph.edges, outcome_of(graph)
+    edges = edges[
+        (edges["effect"] == outcome) & (edges["link_support"] < RECURS) & ~edges["cause"].isin(told["cause"])
+    ]
+    least = told["strength"].abs().min() if len(told) else max(_STRONG, _BEYOND_CHANCE / graph.rows**0.5)
+    return edges[edges["strength"].abs() > least]
+
+
+def _out_of_outcome(graph: Graph) -> list[str]:
+    edges, outcome = _news(graph), outcome_of(graph)
+    edges = edges[
+        (edges["cause"] == outcome) & (edges["verdict"] == "confident") & (edges["direction"] != "roles")
+    ]
+    if edges.empty:
+        return []
+    return [f"{quoted(outcome)} itself moves {named(edges['effect'].unique(), most=2)}."]
 
 
 def _into_outcome(graph: Graph, leading: pd.DataFrame, outcome: str) -> list[str]:
@@ -68,7 +98,7 @@ def _into_outcome(graph: Graph, leading: pd.DataFrame, outcome: str) -> list[str
     parts = [_as_causes(graph, told[confident]), _as_company(graph, told[~confident], also=confident.any())]
     first = " ".join(filter(None, parts))
     if rest := strongest["cause"].tolist()[_MOST_NAMED:]:
-        return [first, f"Other solid {'links' if len(rest) > 1 else 'link'}: {named(rest, most=3)}."]
+        return [first, f"Also linked to it: {named(rest, most=3)}."]
     direct = set(graph.edges["cause"][graph.edges["effect"] == outcome])
     behind = _news(graph).query("verdict == 'confident'").sort_values("strength", key=abs, ascending=False)
     behind = behind[behind["effect"].isin(strongest["cause"]) & ~behind["cause"].isin(direct)]
@@ -84,13 +114,11 @@ def _into_outcome(graph: Graph, leading: pd.DataFrame, outcome: str) -> list[str
 
 def _whole_graph(graph: Graph, leading: pd.DataFrame) -> list[str]:
     firm = leading[leading["verdict"] == "confident"]
-    found = f"Found {counted(len(leading), 'solid link' if graph.resamples else 'link')}"
+    found = f"Found {counted(len(leading), 'link')}"
     if not graph.resamples:
         return [f"{found} among {len(graph.order)} columns."]
-    if len(firm) == len(leading):
-        tally = "with a confident direction" if len(firm) == 1 else "all with a confident direction"
-    else:
-        tally = f"{len(firm) or 'none'} with a confident direction"
+    every = "" if len(leading) == 1 else "all "
+    tally = (every if len(firm) == len(leading) else f"{len(firm) or 'none'} ") + "with high trust"
     best = _as_causes(graph, firm.head(1)) or _as_company(graph, leading.head(1))
     which = "strongest of those" if 0 < len(firm) < len(leading) else "strongest"
     return [f"{found}, {tally}.", f"The {which}: {uncapitalised(best)}"]
@@ -145,6 +173,6 @@ def tally(graph: Graph) -> str:
     edges = graph.edges
     if not graph.resamples or edges.empty:
         return ""
-    solid = int((edges["link"] == "solid").sum())
-    confident = int((edges["verdict"] == "confident").sum())
-    return f"{counted(len(edges), 'link')} in all: {solid} solid, and {confident} of those confident."
+    counts = edges["verdict"].value_counts()
+    parts = [f"{counts[verdict]:,} {word.lower()}" for verdict, word in TRUST.items() if verdict in counts]
+    return f"{counted(len(edges), 'link')} in all, by trust: {listed(parts)}."

@@ -7,16 +7,17 @@ import pandas as pd
 
 from ...notes import Note, Weight
 from ...stats.checks import Status
-from ...words import counted, listed, named, quoted, uncapitalised
+from ...words import counted, listed, named, uncapitalised
 from ..grading import Finding, observed
 from .arithmetic import BY_ARITHMETIC
+from .arrow_text import hidden_words
 from .check_text import fault_words
-from .edges import RECURS
 from .graph import Graph
-from .text import headline_edges, outcome_of
+from .text import headline_edges, outcome_of, unsteady_edges
 
 _MOSTLY = 0.75
 _CLEARLY = 0.1
+_STAND_INS = "Such a link comes and goes when columns that are much alike can stand in for one another."
 _TRY_IT = "Try any change on a small scale first."
 _ANTICIPATE = "These causes cannot be changed: use them to anticipate what follows."
 _SOURCES = {
@@ -40,7 +41,7 @@ def headline_check(graph: Graph) -> Finding:
     leading = headline_edges(graph)
     confident = leading["verdict"] == "confident"
     failed = [check for check in graph.checks if check.status == "failed"]
-    about_rows = [check for check in failed if check.kind in ("size", "time", "groups")]
+    about_rows = [check for check in failed if check.kind in ("size", "groups")]
     if about_rows and not confident.any():
         faults = "; ".join(map(fault_words, about_rows))
         return found(
@@ -48,6 +49,13 @@ def headline_check(graph: Graph) -> Finding:
             f"The rows can mislead: {faults}.",
             "Name the dates and the groups, or add rows.",
         )
+    if leading.empty and len(unsteady_edges(graph)):
+        return found("caution", _STAND_INS, "Leave out columns that measure nearly the same thing.")
+    if leading.empty and graph.hidden:
+        reason = (
+            "A hidden cause fits the rows, and an arrow either way does not. Other patterns can look alike."
+        )
+        return found("caution", reason, "Do not expect a change in one of them to move the other.")
     if leading.empty:
         reason = (
             f"{counted(graph.rows, 'row')} can hide a small effect, so this does not show that there is none."
@@ -66,7 +74,7 @@ def headline_check(graph: Graph) -> Finding:
     doubted = leading[~confident].iloc[0]
     why = uncapitalised(doubted["reason"])
     reason = f"Between {named([doubted['cause'], doubted['effect']])}, {why}"
-    return found("caution", reason, "Treat the links in doubt as leads to test, and not as causes.")
+    return found("caution", reason, "Treat the links of medium trust as leads to test, and not as causes.")
 
 
 def _why_trusted(edges: pd.DataFrame) -> str:
@@ -88,10 +96,8 @@ def assumptions(graph: Graph) -> list[Note]:
     claims = []
     if background := [name for name in roles.background if name in graph.variables]:
         claims.append(f"nothing here causes {named(background, most=4, joiner='or')}")
-    if (outcome := outcome_of(graph)) is not None:
-        following = [name for name in roles.consequences if name in graph.variables]
-        effects = f"can cause only {named(following, most=3)}" if following else "causes no other column"
-        claims.append(f"{quoted(outcome)} {effects}")
+    if following := [name for name in roles.consequences if name in graph.variables]:
+        claims.append(f"{named(following, most=3)} came after the rest")
     notes = [Note(f"Assumed: {'; '.join(claims)}.", "roles", Weight.CONTEXT)] if claims else []
     ways = []
     if roles.groups and not any(note.kind == "groups_unused" for note in graph.notes):
@@ -101,26 +107,35 @@ def assumptions(graph: Graph) -> list[Note]:
     return [*notes, Note(f"Searched {listed(ways)}.", "arrangement", Weight.CONTEXT)] if ways else notes
 
 
+def hidden_notes(graph: Graph) -> list[Note]:
+    """The hidden causes that the headline has no room for."""
+    told = [group for group in graph.hidden if outcome_of(graph) in (None, *group)][:1]
+    others = [group for group in graph.hidden if group not in told]
+    return [
+        Note(hidden_words(group), "hidden", Weight.CONTEXT if place < 2 else Weight.DETAIL, group)
+        for place, group in enumerate(others)
+    ]
+
+
 def unsteady(graph: Graph) -> list[Note]:
     """Why a column that goes strongly with the outcome, as on Drivers, is not in the headline."""
-    told = headline_edges(graph)
-    edges = graph.edges
-    weak = edges[(edges["effect"] == outcome_of(graph)) & (edges["link_support"] < RECURS)]
-    weak = weak[(weak["strength"].abs() > told["strength"].abs().min()) & ~weak["cause"].isin(told["cause"])]
-    if weak.empty:
+    weak = unsteady_edges(graph)
+    if weak.empty or headline_edges(graph).empty:
         return []
     names = weak["cause"].unique().tolist()
-    text = (
-        f"Strong but unsteady: {named(names, most=3)}. Such a link comes and goes when columns that are "
-        "much alike can stand in for one another."
-    )
+    text = f"Strong but unsteady: {named(names, most=3)}. {_STAND_INS}"
     return [Note(text, "unsteady", Weight.CONTEXT, names)]
 
 
 def reversals(graph: Graph) -> list[Note]:
     """Why a link in the headline runs against what a plain chart of its two columns shows."""
     against = []
-    for edge in headline_edges(graph).head(3).query("delay == 0 and shape != 'turning'").to_dict("records"):
+    for edge in (
+        headline_edges(graph)
+        .head(3 * (outcome_of(graph) is not None))
+        .query("delay == 0 and shape != 'turning'")
+        .to_dict("records")
+    ):
         x, y = (
             pd.Series(graph.variables[name].numbers(graph.sample[name]))
             for name in (edge["cause"], edge["effect"])

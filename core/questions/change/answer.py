@@ -1,10 +1,7 @@
 """Why is it up or down?"""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
-
-import pandas as pd
 
 from ...errors import InputError
 from ...project import Project
@@ -18,18 +15,17 @@ from ...tables.time.structure import is_list
 from ...words import capitalised
 from ..answer import Answer, Call, Chart, Details, Run
 from ..asks import Figure, settle_sums
-from ..forecast.planning import ready_plan, shared_holidays
+from ..forecast.planning import shared_holidays
 from ..forecast.settings import PlanSettings
-from ..panel import followed, proposed_settings, ready_panel, settle_series, shows_total
+from ..panel import followed, proposed_settings, ready_panel, shows_total
 from ..table import FRAME, ReadyTable, ready_table
 from . import text as words
 from .analysis import NO_DATES, ChangeInputs, bare_totals, compare, read_inputs
 from .charts import effect_bars, explained_bars, own_changes, part_bars, side_by_side, waterfall
 from .choosing import lengths
-from .odd import OddPeriods, panel_oddities
 from .result import ExplainedChange
 from .settings import ChangeSettings
-from .tables import odd_table, parts_table
+from .tables import parts_table
 from .text import headline
 
 MOST_DRIVERS = 6
@@ -74,8 +70,6 @@ def change_answer(project: Project, run: Run) -> Answer[ExplainedChange]:
     def details() -> Details:
         parts = parts_table(change)
         tables = {"Parts of the change": parts}
-        with suppress(InputError):  # A history too short to know what is usual still has its change.
-            tables["Odd periods"] = odd_table(find_odd(table, layout))
         return Details(further_charts(change), tables, parts.head(_BRIEF_ROWS) if change.by else None)
 
     keywords = given(settings) | {"within": {step.column: step.label for step in settings.within} or None}
@@ -192,16 +186,3 @@ def _by_cause(change: ExplainedChange) -> list[Chart]:
         title = "What may explain it"
         charts.append(Chart(title, waterfall(change, explained_bars(change)), caption))
     return charts
-
-
-def find_odd(table: ReadyTable, layout: PanelSettings) -> OddPeriods:
-    """Among the series of the panel or, where those are unlike, in the outcome."""
-    settings = ChangeSettings(value=usual_value(table, layout))
-    drivers = usual_drivers(table, layout, settings)
-    if settings.value and pd.api.types.is_numeric_dtype(table.prepared.frame[settings.value[0]]):
-        layout = replace(layout, value=settings.value)
-    ready = ready_panel(table, layout)
-    settle_series(table, ready, list(ready.panel.frame.columns[:1]))
-    saved = table.project.choices.plan or PlanSettings()
-    plan = ready_plan(table, ready, replace(saved, holidays=shared_holidays(table), drivers=drivers))
-    return table.run("Looking for odd periods", panel_oddities, ready.panel, plan.keywords)

@@ -9,7 +9,6 @@ from ...charts import (
     BLUE,
     GREY,
     PERCENT,
-    RED,
     by_sign,
     canvas,
     dots,
@@ -20,10 +19,7 @@ from ...charts import (
     row_bars,
 )
 from ...stats.arrays import ratio
-from ...tables.time.panels.totals import has_total
-from ...tables.time.spans import local
 from ...words import capitalised, counted, shortened
-from .odd import OddPeriods
 from .result import ExplainedChange
 from .text import explained_parts, gap, measure_name, scale_of, size
 
@@ -39,7 +35,6 @@ _EFFECT_WORDS = {
     "closed": "Closed series",
 }
 
-_AROUND = 45
 """Periods shown on each side."""
 
 
@@ -161,31 +156,3 @@ def side_by_side(change: ExplainedChange) -> go.Figure:
 def _axis_title(change: ExplainedChange) -> str:
     unit = scale_of(change)[1]
     return f"{measure_name(change)} ({unit})" if unit else measure_name(change)
-
-
-def odd_figure(found: OddPeriods, row: int) -> go.Figure:
-    """With nothing odd, the latest periods of the total, or of the first series."""
-    panel, times = found.panel, local(found.panel.frame.index)
-    odd = np.zeros(len(times), bool)
-    if found.table.empty:
-        series = list(panel.frame.columns[panel.members() & panel.running][: None if has_total(panel) else 1])
-        shown = slice(-2 * _AROUND, None)
-    else:
-        entry = found.table.iloc[row]
-        series = list(entry["series"])
-        odd = np.asarray((times >= entry["start"]) & (times <= entry["end"]))
-        first, last = np.flatnonzero(odd)[[0, -1]]
-        shown = slice(max(0, first - _AROUND), last + _AROUND)
-    actual = panel.frame[series]
-    expected = found.expected[series].where(actual.notna())
-    if found.summed:
-        actual, expected = actual.sum(axis=1, min_count=1), expected.sum(axis=1, min_count=1)
-    else:
-        actual, expected = actual.mean(axis=1), expected.mean(axis=1)
-    title = f"{panel.quantity.name}: {found.who(series)}" if panel.quantity else found.who(series)
-    traces = [
-        line(times[shown], expected.iloc[shown], "Expected", GREY, 2, "dash"),
-        line(times[shown], actual.iloc[shown], "What happened", BLUE, 2),
-        dots(times[odd], actual[odd], "Odd", RED, 10),
-    ]
-    return canvas(panel.frame.index.name or "Time", title, height=320, traces=traces, hovermode="x unified")

@@ -54,3 +54,13 @@ class ChangeSettings:
         keys = (*(self.by or ()), *(step.column for step in self.within))
         names = (*self.value, self.weight, self.quantity, self.price, *keys, *(self.drivers or ()))
         return tuple(dict.fromkeys(name for name in names if name and name != COLUMNS))
+
+
+@dataclass(frozen=True)
+class OddSettings:
+    value: tuple[str, ...] = ()
+    """The columns to look at. Empty stands for the one that is compared, the outcome, or else all of them."""
+
+    @property
+    def columns_used(self) -> tuple[str, ...]:
+        return self.value

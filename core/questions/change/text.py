@@ -187,6 +187,10 @@ def _like_for_like(change: ExplainedChange) -> str:
     return f"Of that, {listed(clauses)}{ending}."
 
 
+_AHEAD = 1.25
+"""A part leads if it is so many times the next."""
+
+
 def _largest_part(change: ExplainedChange) -> str:
     parts = change.parts
     if len(parts) < 2:
@@ -199,6 +203,11 @@ def _largest_part(change: ExplainedChange) -> str:
     )
     if along.iloc[other] < -0.5:
         return f"That is the balance of larger moves both ways, led by {leader} against {rival}."
+    if along.iloc[top] < _AHEAD * along.nlargest(2).iloc[-1]:
+        alike = parts["part"][along * _AHEAD > along.iloc[top]]
+        if len(alike) == len(parts):
+            return ""
+        return f"It is led about equally by {listed((part_words(change, each) for each in alike), most=3)}."
     if along.iloc[top] > 0.5:
         return f"{'More than all' if along.iloc[top] > 1.005 else 'Most'} of that is from {leader}."
     if along.iloc[top] > 0.25:

@@ -143,7 +143,10 @@ def _at_the_ends(grid: Grid, head: Head, rows: np.ndarray, values: np.ndarray, d
             return all_sums or chance < _CHANCE_IF_NAMELESS
         naming = _naming_columns(head)
         dated = any(kind_of(row[n]) == "date" for n in naming)
-        return bool(naming) and not dated and len(parts) > 2 and chance < _CHANCE_IF_NAMED
+        if dated or len(parts) <= 2 or chance >= _CHANCE_IF_NAMED:
+            return False
+        # A total has a name of its own, in some column.
+        return any(not pc.any(pc.equal(grid.columns[n].take(rows[others]), row[n])).as_py() for n in naming)
 
     for first in range(max(len(rows) - _MOST_CLOSING_ROWS, 2), len(rows)):
         if sums_up(first, slice(first)):
@@ -181,13 +184,14 @@ def adds_up(values: np.ndarray, positions: np.ndarray, claimed: np.ndarray, mean
     counts = np.concatenate([[0], np.cumsum(~np.isnan(values))])
     edges = np.concatenate([[0], positions, [len(values)]])
     found = np.zeros(len(positions), bool)
+    spread = (np.nanstd(values) if counts[-1] else 0.0) or np.inf
     for start, end in ((0, len(values)), (edges[:-2], positions), (positions, edges[2:])):
         total = sums[end] - sums[start]
         count = counts[end] - counts[start]
         expected = np.where(means, total / np.maximum(count, 1), total)
-        found |= (
-            (count > 0) & (claimed != 0) & np.isclose(claimed, expected, rtol=_LABELLED_TOLERANCE, atol=0)
-        )
+        # Where values hardly differ, as temperatures in Kelvin do, any of them is near their mean.
+        allowed = np.minimum(_LABELLED_TOLERANCE * np.abs(expected), np.where(means, spread / 20, np.inf))
+        found |= (count > 0) & (claimed != 0) & (np.abs(claimed - expected) <= allowed)
     return found
 
 

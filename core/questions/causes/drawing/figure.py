@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,19 +10,33 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ....charts import GREY, ORANGE, Trace, canvas, dots, faded, line, literal, texts
+from ..arrow_text import HIDDEN
 from ..graph import Graph
 from ..text import outcome_of
+from ..trust import has_head
 from .layout import FONT, Box, Placement, lay_out
-from .strokes import HEADS, LINES, SIGN_WORDS, Stroke, strokes
+from .strokes import LINES, SIGN_WORDS, Stroke, strokes
 
 PAGE_WIDTH = 860
 PHONE_WIDTH = 350
+LABEL_FONT = 12
+HIDDEN_AT_FIRST = ("weak",)
 _LEGEND_LINE = 22
 _HEAD_SYMBOLS = {1: "arrow-down", -1: "arrow-up"}
 
 _READABLE_COLUMNS = 24
 _READABLE_EDGES = 24
 _NEAR_COLUMNS = 14
+
+
+@dataclass(frozen=True)
+class Unseen:
+    """The node of a hidden cause, which no column's name can be mistaken for."""
+
+    number: int
+
+    def __str__(self) -> str:
+        return HIDDEN
 
 
 def true_edges(arrows: Iterable[tuple[str, str]]) -> pd.DataFrame:
@@ -51,14 +66,13 @@ def graph_figure(
     """
     layout = layout_for(names, edges, width)
     drawn = strokes(edges, lit, period)
-    zoom = max(0.6, min(1, width / layout.width))
+    zoom = min(1, width / layout.width)
     key = _key(drawn)
     traces = [*_boxes(layout, marked, zoom), *_lines(layout, drawn, zoom), _heads(layout, drawn, zoom)]
-    labels = [_label(layout, stroke, zoom) for stroke in drawn if stroke.label]
     hidden = {"visible": False, "fixedrange": len(names) <= 20}
-    top = 4 + _LEGEND_LINE * int(np.ceil(len(key) / max(1, width // 230)))
+    top = 4 + _LEGEND_LINE * int(np.ceil(len(key) / max(1, width // 140)))
     return canvas(
-        traces=[*traces, _signs(layout, drawn, zoom), *key],
+        traces=[*traces, _signs(layout, drawn, zoom), _handles(layout, zoom), *key],
         height=max(60, int(layout.height * zoom)) + top + 4,
         margin={"l": 0, "r": 0, "t": top, "b": 4},
         xaxis=hidden | {"range": [-2, layout.width + 2]},
@@ -66,7 +80,7 @@ def graph_figure(
         legend={"itemclick": False, "itemdoubleclick": False, "itemwidth": 36, "font": {"size": 12}},
         showlegend=True,
         hovermode="closest",
-        annotations=labels,
+        annotations=[_label(stroke, spot, zoom) for stroke, spot in label_spots(layout, drawn)],
     )
 
 
@@ -84,10 +98,29 @@ def _outline(box: Box) -> np.ndarray:
 
 def _boxes(layout: Placement, marked: Collection[str], zoom: float) -> list[Trace]:
     frames = []
-    for is_marked, colour, opacity, width in ((False, GREY, 0.12, 1), (True, ORANGE, 0.2, 3)):
-        x, y = joined(_outline(box) for name, box in layout.boxes.items() if (name in marked) == is_marked)
+    looks = {
+        "plain": (GREY, 0.12, 1, "solid"),
+        "marked": (ORANGE, 0.2, 3, "solid"),
+        "hidden": (GREY, 0, 1.5, "dot"),
+    }
+    kinds = {
+        name: "hidden" if isinstance(name, Unseen) else "marked" if name in marked else "plain"
+        for name in layout.boxes
+    }
+    for kind, (colour, opacity, width, dash) in looks.items():
+        x, y = joined(_outline(box) for name, box in layout.boxes.items() if kinds[name] == kind)
         frames.append(
-            line(x, y, "", colour, width, fill="toself", fillcolor=faded(colour, opacity), hoverinfo="skip")
+            line(
+                x,
+                y,
+                "",
+                colour,
+                width,
+                dash,
+                fill="toself",
+                fillcolor=faded(colour, opacity),
+                hoverinfo="skip",
+            )
         )
     boxes = layout.boxes.values()
     names = ["<br>".join(map(literal, box.lines)) for box in boxes]
@@ -99,8 +132,8 @@ def _lines(layout: Placement, drawn: list[Stroke], zoom: float) -> list[Trace]:
     alike = defaultdict(list)
     for stroke in drawn:
         route = layout.routes[stroke.link].copy()
-        if stroke.head != "none":  # A line would blunt the arrowhead, or fill a hollow one.
-            route[-1, 1] -= (12 if stroke.head == "found" else 9) * layout.heading(stroke.link)
+        if stroke.head:  # A line would blunt it.
+            route[-1, 1] -= 9 * layout.heading(stroke.link)
         alike[faded(stroke.colour, stroke.opacity), stroke.width * zoom**2, stroke.dash].append(route)
     return [
         line(*joined(routes), "", colour, width, dash, hoverinfo="skip")
@@ -109,23 +142,33 @@ def _lines(layout: Placement, drawn: list[Stroke], zoom: float) -> list[Trace]:
 
 
 def _heads(layout: Placement, drawn: list[Stroke], zoom: float) -> Trace:
-    arrows = [stroke for stroke in drawn if stroke.head != "none"]
+    arrows = [stroke for stroke in drawn if stroke.head]
     x, y = np.reshape([layout.routes[stroke.link][-1] for stroke in arrows], (-1, 2)).T
-    symbols = [
-        _HEAD_SYMBOLS[layout.heading(stroke.link)] + ("-open" if stroke.head == "found" else "")
-        for stroke in arrows
-    ]
+    symbols = [_HEAD_SYMBOLS[layout.heading(stroke.link)] for stroke in arrows]
     colours = [faded(stroke.colour, stroke.opacity) for stroke in arrows]
     sizes = np.array([(11 + stroke.width / 2) * zoom for stroke in arrows])
-    outlines = np.array([2 if stroke.head == "found" else 0 for stroke in arrows])
-    heads = dots(x, y, "", colours, sizes, symbols, marker={"line": {"width": outlines}, "opacity": 1})
+    heads = dots(x, y, "", colours, sizes, symbols, marker={"line": {"width": 0}, "opacity": 1})
     return heads | {"hoverinfo": "skip", "unselected": {"marker": {"opacity": 1}}}
+
+
+def _handles(layout: Placement, zoom: float) -> Trace:
+    """Unseen marks along each column's box, which take its clicks."""
+    spots = [
+        (x, box.y, [str(name)])
+        for name, box in layout.boxes.items()
+        if not isinstance(name, Unseen)
+        for x in np.linspace(
+            box.x - box.width / 2 + 12, box.x + box.width / 2 - 12, int(box.width // 24) + 1
+        ).tolist()
+    ]
+    x, y, names = (list(each) for each in zip(*spots, strict=True))
+    return dots(x, y, "", faded(GREY, 0), 26 * zoom, "square") | {"customdata": names, "hoverinfo": "none"}
 
 
 def _signs(layout: Placement, drawn: list[Stroke], zoom: float) -> Trace:
     x, y = np.reshape([layout.middles[stroke.link] for stroke in drawn], (-1, 2)).T
     colours = [faded(stroke.colour, stroke.opacity if stroke.sign else 0) for stroke in drawn]
-    symbols = ["diamond" if stroke.line == "Required by you" else "circle" for stroke in drawn]
+    symbols = ["diamond" if stroke.verdict == "required" else "circle" for stroke in drawn]
     return dots(x.tolist(), y.tolist(), "", colours, 16 * zoom, symbols) | {
         "mode": "markers+text",
         "text": [stroke.sign for stroke in drawn],
@@ -138,40 +181,49 @@ def _signs(layout: Placement, drawn: list[Stroke], zoom: float) -> Trace:
     }
 
 
-def _label(layout: Placement, stroke: Stroke, zoom: float) -> dict[str, Any]:
-    x, y = layout.middles[stroke.link]
-    side = 1 if x < 0.6 * layout.width else -1
+def _label(stroke: Stroke, spot: Box, zoom: float) -> dict[str, Any]:
     return {
-        "x": x,
-        "y": y,
-        "xanchor": "left" if side > 0 else "right",
-        "xshift": 10 * side,
+        "x": spot.x,
+        "y": spot.y,
         "text": literal(stroke.label),
         "showarrow": False,
+        "borderpad": 0,
         "bgcolor": faded(stroke.colour, stroke.opacity),
-        "font": {"color": "white", "size": 12 * zoom},
+        "font": {"color": "white", "size": LABEL_FONT * zoom},
     }
+
+
+def label_spots(layout: Placement, drawn: list[Stroke]) -> list[tuple[Stroke, Box]]:
+    """Beside its sign, for each label that covers nothing there. The others are only in the hover text."""
+    taken = [
+        *layout.boxes.values(),
+        *(Box(*layout.middles[each.link], 16, 16, ()) for each in drawn if each.sign),
+    ]
+    found = []
+    for stroke in sorted((each for each in drawn if each.label), key=lambda each: -each.width):
+        (x, y), width = layout.middles[stroke.link], 0.52 * LABEL_FONT * len(stroke.label) + 4
+        spots = (Box(x + side * (width / 2 + 10), y, width, LABEL_FONT + 5, ()) for side in (1, -1))
+        inside = (spot for spot in spots if width / 2 < spot.x < layout.width - width / 2)
+        if spot := next((spot for spot in inside if not any(map(spot.overlaps, taken))), None):
+            taken.append(spot)
+            found.append((stroke, spot))
+    return found
 
 
 def _key(drawn: list[Stroke]) -> list[Trace]:
     """Marks that stand only in the legend."""
     nowhere = [None], [None]
-    colours = {stroke.sign: stroke.colour for stroke in drawn}
-    lines = {stroke.line for stroke in drawn}
-    heads = {stroke.head for stroke in drawn if stroke.line or stroke.head == "none"}
-    symbols = {"given": "triangle-down", "found": "triangle-down-open", "none": "line-ns-open"}
-    outline = {"line": {"width": 2, "color": GREY}}
+    colours, verdicts = {stroke.sign: stroke.colour for stroke in drawn}, {stroke.verdict for stroke in drawn}
     return [
         *(
             line(*nowhere, f"{sign} {word}", colours[sign])
             for sign, word in SIGN_WORDS.items()
             if sign in colours
         ),
-        *(line(*nowhere, name, GREY, dash=dash) for name, dash in LINES.items() if name in lines),
         *(
-            dots(*nowhere, name, GREY, 11, symbols[head], marker=outline)
-            for head, name in HEADS.items()
-            if head in heads
+            line(*nowhere, name, GREY, dash=dash)
+            for verdict, (name, dash) in LINES.items()
+            if verdict in verdicts
         ),
     ]
 
@@ -183,7 +235,7 @@ def neighbourhood(
     import networkx as nx
 
     graph = nx.DiGraph(zip(edges["cause"], edges["effect"], strict=True))
-    loose = edges[~edges["directed"]]
+    loose = edges[~has_head(edges) | (edges.get("direction") == "hidden")]
     graph.add_edges_from(zip(loose["effect"], loose["cause"], strict=True))
     graph.add_nodes_from(centres)
     steps = {
@@ -200,32 +252,56 @@ def neighbourhood(
 
 def first_focus(graph: Graph) -> str | None:
     """The column to focus on when the whole graph is too large to read: the outcome, or the most linked."""
-    if graph.edges.empty or (len(graph.order) <= _READABLE_COLUMNS and len(graph.edges) <= _READABLE_EDGES):
+    edges = graph.edges[~graph.edges["verdict"].isin(HIDDEN_AT_FIRST)].drop_duplicates(["cause", "effect"])
+    if edges.empty or (len(graph.order) <= _READABLE_COLUMNS and len(edges) <= _READABLE_EDGES):
         return None
-    links = pd.concat([graph.edges["cause"], graph.edges["effect"]]).value_counts()
+    links = pd.concat([edges["cause"], edges["effect"]]).value_counts()
     outcome = outcome_of(graph)
     return outcome if outcome in links.index else links.index[0]
 
 
 def visible_part(
-    graph: Graph, focus: str | None = None, hidden: Collection[str] = ()
-) -> tuple[list[str], pd.DataFrame]:
+    graph: Graph, focus: str | None = None, hidden: Collection[str] = HIDDEN_AT_FIRST
+) -> tuple[list[Any], pd.DataFrame]:
     """The nodes and edges left once the verdicts `hidden` are filtered out, and `focus` is closed in on."""
-    edges = graph.edges[~graph.edges["verdict"].isin(hidden)]
+    names: list[Any] = graph.order
+    edges = graph.edges
+    if graph.hidden and "uncertain" not in hidden:
+        facts = {
+            "directed": True,
+            "direction": "hidden",
+            "verdict": "uncertain",
+            "delay": 0,
+            "strength": 0.25,
+        }
+        shared = [
+            facts | {"cause": Unseen(number), "effect": name}
+            for number, group in enumerate(graph.hidden)
+            for name in group
+        ]
+        names, edges = (
+            [*map(Unseen, range(len(graph.hidden))), *names],
+            pd.concat([edges, pd.DataFrame(shared)], ignore_index=True),
+        )
+    edges = edges[~edges["verdict"].isin(hidden)]
     if focus is None:
-        return graph.order, edges
-    names, near = neighbourhood(graph.order, edges, [focus], _NEAR_COLUMNS)
-    if len(near) <= _READABLE_EDGES:
+        return names, edges
+    names, near = neighbourhood(names, edges, [focus], _NEAR_COLUMNS)
+    if len(near.drop_duplicates(["cause", "effect"])) <= _READABLE_EDGES:
         return names, near
     own = near[(near["cause"] == focus) | (near["effect"] == focus)]
     return [name for name in names if name in {*own["cause"], *own["effect"]}], own
 
 
 def result_figure(
-    graph: Graph, focus: str | None = None, hidden: Collection[str] = (), width: float = PAGE_WIDTH
+    graph: Graph,
+    focus: str | None = None,
+    hidden: Collection[str] = HIDDEN_AT_FIRST,
+    picked: str | None = None,
+    width: float = PAGE_WIDTH,
 ) -> go.Figure:
-    """Pass `first_focus(graph)` for a drawing that is readable at any size."""
-    marked = outcome_of(graph) if focus is None else focus
+    """Pass `first_focus(graph)` for a drawing that is readable at any size. `picked` is marked."""
+    marked = next((name for name in (picked, focus, outcome_of(graph)) if name is not None), None)
     return graph_figure(
         *visible_part(graph, focus, hidden),
         marked=[] if marked is None else [marked],

@@ -10,7 +10,8 @@ import pandas as pd
 from ....charts import GREY
 from ....words import number
 from ..arrow_text import delay_words, verb_of
-from .figure import layout_for
+from ..trust import has_head
+from .figure import LABEL_FONT, Unseen, label_spots, layout_for
 from .layout import FONT, LINE
 from .strokes import LINES, SIGNS, strokes
 
@@ -42,20 +43,24 @@ def to_svg(names: Sequence[str], edges: pd.DataFrame, period: str = "") -> str:
     for stroke in drawn:
         route = layout.routes[stroke.link].copy()
         tip_x, tip_y = route[-1]
-        if stroke.head != "none":
+        if stroke.head:
             heading = layout.heading(stroke.link)
             route[-1, 1] -= 10 * heading
-            look = f'stroke="{stroke.colour}" fill="{"white" if stroke.head == "found" else stroke.colour}"'
+            look = f'fill="{stroke.colour}"'
             parts.append(f'<path d="M{tip_x:.1f} {tip_y:.1f}l-6 {-11 * heading}h12z" {look}/>')
         parts.append(
             line(" ".join(f"{x:.1f},{y:.1f}" for x, y in route), stroke.colour, stroke.width, stroke.dash)
         )
         x, y = layout.middles[stroke.link]
-        signs += [
-            f'<circle cx="{x:.1f}" cy="{y:.1f}" r="8" fill="{stroke.colour}"/>',
-            text(x, y, stroke.sign, "white"),
-            text(x + 14 + 3.5 * len(stroke.label), y, stroke.label, stroke.colour),
-        ]
+        if stroke.sign:
+            signs += [
+                f'<circle cx="{x:.1f}" cy="{y:.1f}" r="8" fill="{stroke.colour}"/>',
+                text(x, y, stroke.sign, "white"),
+            ]
+    labels = [
+        text(spot.x, spot.y, stroke.label, stroke.colour) for stroke, spot in label_spots(layout, drawn)
+    ]
+    signs += [f'<g font-size="{LABEL_FONT}">', *labels, "</g>"]
     for box in layout.boxes.values():
         corner = f'x="{box.x - box.width / 2:.1f}" y="{box.y - box.height / 2:.1f}"'
         parts.append(
@@ -65,7 +70,7 @@ def to_svg(names: Sequence[str], edges: pd.DataFrame, period: str = "") -> str:
             text(box.x, box.y + LINE * (row - (len(box.lines) - 1) / 2), words)
             for row, words in enumerate(box.lines)
         ]
-    key = [(name, dash) for name, dash in LINES.items() if name in {stroke.line for stroke in drawn}]
+    key = [each for verdict, each in LINES.items() if verdict in {stroke.verdict for stroke in drawn}]
     for index, (name, dash) in enumerate(key):
         x = 10 + 190 * index
         y = layout.height + 20
@@ -95,7 +100,7 @@ def to_dot(names: Sequence[str], edges: pd.DataFrame, period: str = "") -> str:
         label = pydot.make_quoted(str(name).replace("\\", "\\\\"))
         graph.add_node(pydot.Node(str(position), label=label))
     styles = {"uncertain": "dashed", "weak": "dotted", "required": "bold"}
-    for edge in edges.to_dict("records"):
+    for edge in edges.assign(directed=has_head(edges)).to_dict("records"):
         sign, colour = SIGNS[verb_of(edge)]
         weight = number(edge["weight"]) if edge["directed"] and sign != "~" else ""
         attributes: dict[str, Any] = {
@@ -103,7 +108,7 @@ def to_dot(names: Sequence[str], edges: pd.DataFrame, period: str = "") -> str:
             "color": colour,
             "style": styles.get(edge["verdict"], "solid"),
             "dir": "forward" if edge["directed"] else "none",
-        } | ({"tooltip": edge["verdict"]} if pd.notna(edge["verdict"]) else {})
+        } | ({"tooltip": LINES[edge["verdict"]][0]} if pd.notna(edge["verdict"]) else {})
         graph.add_edge(pydot.Edge(names.index(edge["cause"]), names.index(edge["effect"]), **attributes))
     return graph.to_string()
 
@@ -114,8 +119,11 @@ def to_graphml(names: Sequence[str], edges: pd.DataFrame, period: str = "") -> s
 
     several = edges.duplicated(["cause", "effect"]).any()
     graph = nx.MultiDiGraph(period=period) if several else nx.DiGraph(period=period)
-    graph.add_nodes_from((_printable(name), {"label": _printable(name)}) for name in names)
-    for edge in edges.to_dict("records"):
-        ends = _printable(edge.pop("cause")), _printable(edge.pop("effect"))
+    ids = {
+        name: _printable(name) + (f" {name.number + 1}" if isinstance(name, Unseen) else "") for name in names
+    }
+    graph.add_nodes_from((ids[name], {"label": _printable(name)}) for name in names)
+    for edge in edges.assign(directed=has_head(edges)).to_dict("records"):
+        ends = ids[edge.pop("cause")], ids[edge.pop("effect")]
         graph.add_edge(*ends, **{str(key): value for key, value in edge.items() if pd.notna(value)})
     return "\n".join(nx.generate_graphml(graph, named_key_ids=True))

@@ -42,6 +42,12 @@ class Box:
     height: float
     lines: tuple[str, ...]
 
+    def overlaps(self, other: "Box") -> bool:
+        return (
+            2 * abs(self.x - other.x) < self.width + other.width
+            and 2 * abs(self.y - other.y) < self.height + other.height
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Placement:

@@ -1,43 +1,36 @@
 """How each edge of a graph is drawn.
 
-Colour and a sign say which way it moves its effect, and width how strongly. The line says whether the link
-is solid, and the head where its direction comes from.
+Colour and a sign say which way it moves its effect, width how strongly, and the line how far to trust it.
 """
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 
 from ....charts import BLUE, GREY, PURPLE, RED, literal
-from ....words import counted, listed, number
+from ....words import counted, number
 from ..arrow_text import DIRECTION_WORDS, delay_words, verb_of
+from ..trust import has_head
 
-Head = Literal["given", "found", "none"]
 LINES = {
-    "Solid link": "solid",
-    "Solid, but in doubt": "8px,5px",
-    "Weak link": "2px,4px",
-    "Required by you": "14px,3px,3px,3px",
+    "confident": ("High trust", "solid"),
+    "uncertain": ("Medium trust", "8px,5px"),
+    "weak": ("Low trust", "2px,4px"),
+    "required": ("Required by you", "14px,3px,3px,3px"),
 }
-HEADS: dict[Head, str] = {
-    "given": "Direction from time, roles or you",
-    "found": "Direction from the data",
-    "none": "No head: direction unknown",
-}
+"""Each verdict's name and dashes."""
 SIGNS = {"raises": ("+", BLUE), "lowers": ("−", RED), "turns": ("~", PURPLE), "changes": ("~", PURPLE)}
 SIGN_WORDS = {"+": "raises", "−": "lowers", "~": "varies"}
-_HEAD_OF: dict[str, Head] = {"noise": "found", "collider": "found", "none": "none"}
 
 
 @dataclass(frozen=True)
 class Stroke:
     link: tuple[str, str]
-    head: Head
-    line: str | None
-    """A key of `LINES`, if the edge was judged."""
+    head: bool
+    verdict: str | None
     colour: str
     opacity: float
     width: float
@@ -48,7 +41,7 @@ class Stroke:
 
     @property
     def dash(self) -> str:
-        return LINES.get(self.line or "", "solid")
+        return LINES[self.verdict or "confident"][1]
 
 
 def strokes(
@@ -56,15 +49,17 @@ def strokes(
 ) -> list[Stroke]:
     """One for each pair. A cause that acts at several delays is drawn as its strongest solid arrow."""
     by_pair = defaultdict(list)
-    for edge in edges.to_dict("records"):
+    for edge in edges.assign(directed=has_head(edges)).to_dict("records"):
         by_pair[edge["cause"], edge["effect"]].append(edge)
     found = []
     for link, alike in by_pair.items():
         firm = [edge for edge in alike if edge.get("link") != "weak"] or alike
         edge = max(firm, key=lambda each: abs(each.get("strength", 0)))
-        line = _line(edge)
-        head = _HEAD_OF.get(edge.get("direction", ""), "given") if line else "given"
-        sign, colour = SIGNS[verb_of(edge)] if "weight" in edge else ("", GREY)
+        sign, colour = (
+            SIGNS[verb_of(edge)]
+            if ("shape" in edge and pd.notna(edge["shape"])) or pd.notna(edge.get("weight"))
+            else ("", GREY)
+        )
         opacity = 0.6 if edge.get("verdict") == "weak" else 1.0
         width = 1.5 + round(4 * min(1, abs(edge.get("strength", 0.25))))
         label = _delays(
@@ -76,29 +71,14 @@ def strokes(
         if lit is not None and link not in lit:
             sign, colour, opacity, width, label = "", GREY, 0.3, 1.5, ""
         hover = "<br>".join(text for each in alike for text in _hover(each, period))
-        head = head if edge.get("directed", True) else "none"
-        found.append(Stroke(link, head, line, colour, opacity, width, sign, label, hover))
+        verdict = edge.get("verdict") if edge.get("verdict") in LINES else None
+        found.append(Stroke(link, edge["directed"], verdict, colour, opacity, width, sign, label, hover))
     return sorted(found, key=lambda stroke: stroke.opacity)
 
 
-def _line(edge: Mapping[Any, Any]) -> str | None:
-    match edge.get("verdict"):
-        case "required":
-            return "Required by you"
-        case "weak":
-            return "Weak link"
-        case "uncertain" if edge.get("direction") != "none":
-            return "Solid, but in doubt"
-        case "uncertain" | "confident":
-            return "Solid link"
-    return None
-
-
 def _delays(delays: list[int], period: str) -> str:
-    *sooner, last = sorted(delays)
-    if not last:
-        return ""
-    return listed([*(delay or "at once" for delay in sooner), counted(last, period or "period")]) + " later"
+    first, last = min(delays), max(delays)
+    return f"{'up to ' * (first < last)}{counted(last, period or 'period')} later" if last else ""
 
 
 def _hover(edge: Mapping[Any, Any], period: str) -> list[str]:
@@ -107,11 +87,11 @@ def _hover(edge: Mapping[Any, Any], period: str) -> list[str]:
     lines = [f"<b>{literal(edge['cause'])} {'→' if directed else '—'} {literal(edge['effect'])}{later}</b>"]
     if edge.get("weight_low", 0) < edge.get("weight_high", 0):
         lines.append(f"Weight: {number(edge['weight_low'])} to {number(edge['weight_high'])} per unit")
-    elif "weight" in edge and verb_of(edge) in ("raises", "lowers"):
+    elif pd.notna(edge.get("weight")) and verb_of(edge) in ("raises", "lowers"):
         lines.append(f"Weight: {number(edge['weight'])} per unit")
-    if line := _line(edge):
-        support = edge.get("link_support")
-        lines.append(line if pd.isna(support) else f"{line}: in {support:.0%} of resamples")
-        if "direction" in edge:
+    if edge.get("verdict") in LINES:
+        support, trust = edge.get("link_support"), LINES[edge["verdict"]][0]
+        lines.append(trust if pd.isna(support) else f"{trust}: in {support:.0%} of re-runs")
+        if edge.get("direction") in DIRECTION_WORDS:
             lines.append(f"Direction from: {DIRECTION_WORDS[edge['direction']].lower()}")
     return lines

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from ....methods.doubly_robust.learners import fit_ridge
-from ....stats.arrays import some_rows
+from ....stats.arrays import ratio, some_rows
 from ....stats.bases import SplineBasis, Terms
 from ....stats.intervals import Estimate
 from ...causes.graph import Graph
@@ -66,7 +66,8 @@ def _equation(graph: Graph, column: int, moving: np.ndarray) -> _Equation:
     fit = fit_ridge(terms, target, free=["still", *((term, "free") for term in bases)], logistic=chance)
     sums = fit.design @ fit.weights
     noise = 1.0 if chance else np.var(target - sums)
-    root = np.linalg.cholesky(np.linalg.inv(fit.gram + np.diag(fit.penalties)) * (noise + 1e-300))
+    precisions, axes = np.linalg.eigh(fit.gram + np.diag(fit.penalties))
+    root = axes * np.sqrt(ratio(noise, precisions * (precisions > 1e-12 * np.median(precisions)), 0.0))
     draws = fit.weights + np.random.default_rng(column).normal(size=(1 + _DRAWS, len(root))) @ root.T
     draws[0] = fit.weights
     weights = {

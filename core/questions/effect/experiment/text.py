@@ -25,6 +25,7 @@ from ..wording import shown_scale, size, span, subject, value_words
 from .result import Experiment
 
 _TOLD = 2
+_ROUNDING = 1e-6
 _POWER = 2.8 / 1.96  # An effect of so many margins is found four times in five.
 _WITHIN_REACH = 30
 
@@ -45,6 +46,7 @@ def _measure(result: Experiment) -> str:
 
 
 def average_words(result: Experiment, value: float) -> str:
+    value *= abs(value) > _ROUNDING * result.change.margin
     if is_yes_no(result.outcome):
         return amount(100 * value, "%", 3)
     return amount(value, "" if result.outcome.transforms else result.outcome.unit_of_numbers, 3)

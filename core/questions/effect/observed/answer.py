@@ -210,7 +210,7 @@ def _details(result: LikeRows, move: LeverMove) -> Details:
     ):
         tables["Raw to adjusted"] = checks.gap_table(result, move)
         charts.append(Chart("From the raw figure to the effect", gap_figure(result, move)))
-    if result.segments:
+    if words.has_segments(result, move):
         tables["For whom"] = checks.segments_table(result, move)
         charts.append(Chart("For whom it is larger", intervals_figure(result.outcome, tables["For whom"])))
     return Details(charts, tables)

@@ -136,7 +136,7 @@ def _slope(products: np.ndarray) -> float:
 
 
 def _unexplained(products: np.ndarray) -> float:
-    return max(products[1, 1] - _slope(products) * products[0, 1], 1e-300)
+    return max(products[1, 1] - _slope(products) * products[0, 1], 1e-15 * products[1, 1], 1e-150)
 
 
 def balance(study: Study, response: Response) -> pd.Series:

@@ -146,6 +146,12 @@ def raw_sentence(result: LikeRows, move: LeverMove) -> str:
     return f"{seen}, as {unlike if len(columns) else 'those rows are unlike in several ways'}."
 
 
+def has_segments(result: LikeRows, move: LeverMove) -> bool:
+    """They are straight slopes, which say nothing once they would take a chance beyond its bounds."""
+    ends = np.abs([each.change(result.level) for each in result.segments]) * abs(move.units)
+    return bool(result.segments) and not (is_yes_no(result.outcome) and ends.max() > 1)
+
+
 def _segments_sentence(result: LikeRows, move: LeverMove) -> str:
     effects = [each.change(result.level).estimate * move.units for each in result.segments]
     larger, smaller = (size(result.outcome, each, signed=True) for each in effects)
@@ -175,9 +181,7 @@ def move_notes(result: LikeRows, move: LeverMove) -> list[Note]:
                 "The response bends, so another move gives another effect per unit.", "curved", Weight.CONTEXT
             )
         )
-    if result.segments and not (
-        bends(result) and max(abs(each.effect.values[0] * move.units) for each in result.segments) > 1
-    ):
+    if has_segments(result, move):
         notes.append(Note(_segments_sentence(result, move), "segments", Weight.CONTEXT))
     doses = result.seen[0]
     if outside := [

@@ -1,4 +1,5 @@
-"""Odd periods: those furthest from what was expected, after seasons, holidays and drivers.
+"""Odd periods: the blips and the lasting shifts furthest from what was expected, after the calendar and
+drivers.
 
 A value is odd if chance would hardly give so large a miss anywhere in the table, and if the same time in
 other years does not miss in the same way. Odd values that touch, in time or across series, are one stretch.
@@ -13,23 +14,37 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ...notes import Note
-from ...runtime.progress import Progress, silent
-from ...runtime.threads import one_blas_thread
-from ...stats.arrays import ratio
-from ...stats.intervals import critical_value
-from ...stats.series import quantile
-from ...tables.time.panels.frames import as_panel
-from ...tables.time.panels.panel import Panel, is_whole
-from ...tables.time.spans import local, span_name, span_of_rows
-from ...words import counted, listed, named
-from ..forecast.inputs import usable_values
-from ..forecast.regressors.explaining import explain_history
-from ..forecast.settings import AUTO, Event, as_moment
+from ....notes import Note
+from ....runtime.progress import Progress, silent
+from ....runtime.threads import one_blas_thread
+from ....stats.arrays import ratio
+from ....stats.intervals import critical_value
+from ....stats.series import quantile
+from ....stats.shifts import lasting_shifts
+from ....tables.time.panels.frames import as_panel
+from ....tables.time.panels.panel import Panel, is_whole
+from ....tables.time.panels.totals import has_total
+from ....tables.time.spans import local, span_name, span_of_rows
+from ....words import counted, listed, named
+from ...forecast.inputs import usable_values
+from ...forecast.regressors.explaining import explain_history
+from ...forecast.settings import AUTO, Event, as_moment
 
 MOST_LISTED = 10
 _FEWEST_PERIODS = 12
-_COLUMNS = ["when", "start", "end", "series", "actual", "expected", "difference", "spreads"]
+_COLUMNS = [
+    "when",
+    "start",
+    "end",
+    "series",
+    "actual",
+    "expected",
+    "difference",
+    "spreads",
+    "lasting",
+    "periods",
+    "sure",
+]
 
 
 _FALSE_ALARMS = 0.1
@@ -42,13 +57,14 @@ _MOST_ODD = 4
 _JOINS = 3.0
 """A miss of this many spreads joins an odd value beside it."""
 _RECURS = 0.4
-_COINCIDENCE = 0.001
+_COINCIDENCE = _SURE = 0.001
 
 
 @dataclass(frozen=True, eq=False)
 class OddPeriods:
     table: pd.DataFrame
-    """The largest first: when, start, end, series (a tuple), actual, expected, difference and spreads."""
+    """The largest first: when, start, end, series (a tuple), actual, expected, difference and spreads;
+    whether it is a `lasting` shift, its number of `periods`, and whether it is `sure` to be beyond chance."""
     count: int
     """How many there are in all."""
     summed: bool
@@ -92,19 +108,85 @@ def panel_oddities(panel: Panel, plan: Mapping[str, Any], progress: Progress = s
     explained = explain_history(
         replace(panel, frame=pd.DataFrame(values, index, names)), **plan, progress=progress
     )
-    expected = explained.expected.to_numpy()
+    expected, alike = explained.expected.to_numpy(copy=True), has_total(panel) or panel.quantity is not None
     summed = not any(measure.averaged for measure in panel.measures)
-    together = np.sum if summed else np.mean
+    brief = odd_stretches(values, expected, explained.spread.to_numpy(), local(index))
+    calendar = sum(
+        explained.drivers.values(), explained.season + explained.holidays + explained.events
+    ).to_numpy()
+    shifts, shifted = _shifts(values - calendar, alike), np.zeros(values.shape, bool)
+    for shift, cells in shifts:
+        expected[shift.rows, shift.series] = calendar[shift.rows, shift.series] + cells
+        shifted[shift.rows, shift.series] = True
+    # The edge of a shift is no blip.
+    shifted = scipy.ndimage.binary_dilation(shifted, np.ones((5, 1), bool))
     entries = []
-    for rows, series, worst in odd_stretches(values, expected, explained.spread.to_numpy(), local(index)):
+    for each in [
+        *(shift for shift, _ in shifts),
+        *(each for each in brief if not shifted[each.rows, each.series].any()),
+    ]:
+        rows, series = each.rows, each.series
         seen = np.isfinite(values[rows, series])
-        actual, usual = (together(cells[rows, series][seen]) for cells in (values, expected))
+        actual, usual = (
+            (np.sum if summed else np.mean)(cells[rows, series][seen]) for cells in (values, expected)
+        )
         when = span_name(span_of_rows(panel, rows.start, rows.stop - 1), panel)
         start, end = local(index[[rows.start, rows.stop - 1]])
-        entries.append((when, start, end, tuple(names[series]), actual, usual, actual - usual, worst))
-    table = pd.DataFrame(entries, columns=_COLUMNS).sort_values("difference", key=abs, ascending=False)
-    listed_rows = table.head(MOST_LISTED).reset_index(drop=True)
-    return OddPeriods(listed_rows, len(table), summed, explained.expected, tuple(explained.notes), panel)
+        facts = each.worst, each.lasting, int(seen.any(axis=1).sum()), each.sure
+        entries.append((when, start, end, tuple(names[series]), actual, usual, actual - usual, *facts))
+    table = pd.DataFrame(entries, columns=_COLUMNS)
+    # Unlike columns can be compared only by how far each is beyond its own usual.
+    sizes = (
+        table["difference"].abs() * (1 if summed else table["periods"])
+        if alike
+        else table["spreads"] * table["periods"]
+    )
+    listed_rows = table.loc[sizes.sort_values(ascending=False).index[:MOST_LISTED]].reset_index(drop=True)
+    return OddPeriods(
+        listed_rows, len(table), summed, pd.DataFrame(expected, index, names), tuple(explained.notes), panel
+    )
+
+
+def _shifts(values: np.ndarray, alike: bool) -> list[tuple["Stretch", np.ndarray]]:
+    """Each lasting shift, with what was usual in its cells. Like series that shift together are one."""
+    count = values.shape[1]
+    whole = np.isfinite(values).all(axis=0)
+    total = values[:, whole].sum(axis=1, keepdims=True)[:, : int(alike and whole.sum() > 1)]
+    tried = int(np.isfinite(values).any(axis=0).sum()) + total.shape[1]
+    found = [
+        each for each in lasting_shifts(np.hstack([values, total])) if each.chance * tried < _FALSE_ALARMS / 2
+    ]
+    merged: list[tuple[Stretch, np.ndarray]] = []
+    while found:
+        first = found[0]
+        near = 1 + (first.stop - first.start) // 5
+        same = [
+            each
+            for each in found
+            if each is first
+            or (
+                alike
+                and each.size * first.size > 0
+                and max(abs(each.start - first.start), abs(each.stop - first.stop)) <= near
+            )
+        ]
+        found = [each for each in found if each not in same]
+        rows, own = slice(first.start, first.stop), [each for each in same if each.series < count]
+        series = np.isin(np.arange(count), [each.series for each in own]) if own else whole
+        if not own and any(
+            max(rows.start, each.rows.start) < min(rows.stop, each.rows.stop) for each, _ in merged
+        ):
+            continue  # The total only repeats what its parts did.
+        levels = values[:, series][np.r_[: rows.start, rows.stop : len(values)]]
+        usual = [each.usual(rows) for each in sorted(own, key=lambda each: each.series)]
+        shares = np.nanmean(levels, axis=0)
+        cells = (
+            np.column_stack(usual)
+            if own
+            else shares + (first.usual(rows)[:, None] - shares.sum()) / series.sum()
+        )
+        merged.append((Stretch(rows, series, abs(first.spreads), True, first.chance * tried < _SURE), cells))
+    return merged
 
 
 class Stretch(NamedTuple):
@@ -112,7 +194,9 @@ class Stretch(NamedTuple):
     series: np.ndarray
     """A mask."""
     worst: float
-    """Its largest miss, in usual spreads."""
+    """Its largest miss or, if it lasts, its average one, in usual spreads."""
+    lasting: bool = False
+    sure: bool = True
 
 
 def odd_stretches(

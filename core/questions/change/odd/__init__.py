@@ -1,0 +1,1 @@
+"""Which periods stand out?"""
