@@ -39,7 +39,8 @@ def uncapitalised(text: str) -> str:
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """`counted(1200, "row")` is "1,200 rows", and four of "3-minute period" are "12 minutes"."""
     if several := re.fullmatch(r"(\d+)-(\w+) period", noun):
-        return counted(count * int(several[1]), several[2])
+        count, noun = count * int(several[1]), several[2]
+        return counted(count // 60, "hour") if noun == "minute" and not count % 60 else counted(count, noun)
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 

@@ -9,6 +9,7 @@ from scipy.special import ndtr
 
 from core.questions.answer import Answer
 from core.questions.causes.text import headline_edges
+from core.questions.source.text import suspects
 
 from .cases import Case, Mark, Random, as_saved, interval, kind, long_form, wandering
 
@@ -167,6 +168,61 @@ def funnel(random: Random) -> Case:
         return Mark(set(told["cause"]) == {"Visits", "Staff"}, bool((told["weight"] < 0).any()))
 
     return Case(as_saved(frame, random), "causes", mark, replies={"outcome": "Sales"})
+
+
+def _line(random: Random, fault: float) -> Case:
+    """A kiln whose fuel and draught wander. One sensor's own reading is off for a few hours."""
+    fuel, draught = (wandering(random, 600, 0.8) for _ in range(2))
+    names, start = ["Temperature", "Density", "Breakage"], random.integers(300, 520)
+    own = random.standard_t(5, (3, 600))
+    own[at := random.integers(3), start : start + 40] += fault * random.choice([-1, 1])
+    heat = 4 * np.tanh(fuel / 2) - draught + 0.6 * own[0]
+    density = heat + 0.8 * own[1]
+    columns = {
+        "Fuel": 50 + 4 * fuel,
+        "Draught": 12 + draught,
+        "Temperature": 900 + 9 * heat,
+        "Density": 70 + density,
+    }
+    frame = pd.DataFrame(columns | {"Breakage": 30 - 2 * density + 2 * own[2]}).round(2)
+    frame.insert(0, "Time", pd.date_range("2025-01-06", periods=600, freq="15min"))
+
+    def mark(found: Answer[Any]) -> Mark:
+        return Mark(suspects(found.result)[:1] == [names[at]] * bool(fault))
+
+    return Case(as_saved(frame, random, gappy=("Draught",)), "source", mark)
+
+
+@kind
+def a_fault_in_a_kiln(random: Random) -> Case:
+    return _line(random, 4.0)
+
+
+@kind
+def a_kiln_with_no_fault(random: Random) -> Case:
+    return _line(random, 0.0)
+
+
+@kind
+def a_shop_that_lost_a_customer(random: Random) -> Case:
+    days, start = pd.date_range("2024-01-01", periods=400), random.integers(150, 350)
+    means = (
+        random.uniform(200, 600, 5)
+        * (1 + 0.3 * (days.dayofweek.to_numpy()[:, None] == 5))
+        * np.exp(0.04 * wandering(random, 400, 0.5, 5))
+    )
+    means[start:, 2] *= 0.7
+
+    def mark(found: Answer[Any]) -> Mark:
+        top = found.result.table.head(1).query("lasting")
+        return Mark(
+            any(
+                row.series == ("Shop 3",) and abs(row.start - days[start]).days < 7
+                for row in top.itertuples()
+            )
+        )
+
+    return Case(as_saved(long_form(random.poisson(means), days, "Sales"), random), "odd", mark)
 
 
 def _forecast(random: Random, values: np.ndarray, dates: pd.DatetimeIndex, name: str, horizon: int) -> Case:

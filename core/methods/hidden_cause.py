@@ -39,11 +39,12 @@ def one_way(x: np.ndarray, y: np.ndarray) -> float:
     return float(chdtrc(len(i), len(x) * moments @ np.linalg.pinv(covariance, 1e-10) @ moments))
 
 
-def shared_cause(x: np.ndarray, y: np.ndarray) -> float:
-    """The p-value of x = h + noise and y = k h + noise, all independent.
+def shared_cause(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+    """The p-value of x = h + noise and y = k h + noise, all independent, and that of either noise being nil.
 
     Each cumulant across the two is then k times the one with an x in place of a y (Geary 1942). Neither noise
-    can have a negative variance, so k lies between the correlation and its inverse.
+    can have a negative variance, so k lies between the correlation and its inverse. With long tails the test
+    has little power, and the second p-value, which stands for a plain arrow, is then large too.
     """
     x, y = zscores(x), zscores(y)
     r = float(np.mean(x * y))
@@ -54,9 +55,9 @@ def shared_cause(x: np.ndarray, y: np.ndarray) -> float:
     xxyy = (
         (x * y) ** 2 - x * x - y * y - 4 * r * x * y + 1 + 2 * r * r - 2 * (xyy.mean() * x + xxy.mean() * y)
     )
-    least = np.inf
+    misfits = []
     for k in np.sign(r) * max(abs(r), 0.01) ** np.linspace(-1, 1, _LOADINGS):
         gaps = np.array([xyy - k * xxy, xxyy - k * xxxy, xyyy - k * xxyy])
         means = gaps.mean(axis=1)
-        least = min(least, len(x) * means @ np.linalg.pinv(np.cov(gaps)) @ means)
-    return float(chdtrc(2, least))
+        misfits.append(len(x) * means @ np.linalg.pinv(np.cov(gaps)) @ means)
+    return float(chdtrc(2, min(misfits))), float(chdtrc(1, min(misfits[0], misfits[-1]) - min(misfits)))

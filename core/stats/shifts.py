@@ -61,11 +61,12 @@ def lasting_shifts(values: np.ndarray) -> list[Shift]:
     for trend in (False, True):
         scan = _Scan(zscores(filled), trend)
         best = np.zeros((3, len(usable)))
-        for length in lengths:
-            starts = np.arange(first, steps - length + 1)
-            gains = scan.gains(starts, starts + length)
-            here = starts[gains.argmax(axis=0)]
-            best = np.where(gains.max(axis=0) > best[0], [gains.max(axis=0), here, here + length], best)
+        for length in (*lengths, None):  # None stands for every stretch that runs to the end.
+            starts = np.arange(first, steps - (length or SHORTEST) + 1)
+            stops = np.minimum(starts + (length or steps), steps)
+            gains = scan.gains(starts, stops)
+            at = gains.argmax(axis=0)
+            best = np.where(gains.max(axis=0) > best[0], [gains.max(axis=0), starts[at], stops[at]], best)
         fits.append((np.maximum(scan.squares - best[0], 1e-9), *best))
     trending = steps * np.log(fits[0][0] / fits[1][0]) > 2 * np.log(steps)
     left, gain, starts, stops = np.where(trending, fits[1], fits[0])

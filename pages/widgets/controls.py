@@ -42,14 +42,17 @@ def choose_many(
 
 def view(names: Sequence[str], *, key: str) -> str:
     """Tabs of which only the open one is computed. Write its content below this call."""
-    chosen = st.segmented_control(
-        "View",
-        names,
-        default=None if key in st.session_state else names[0],
-        required=True,
-        key=key,
-        label_visibility="collapsed",
-        persist_state="session",
+    chosen = (
+        st.segmented_control(
+            "View",
+            names,
+            default=None if key in st.session_state else names[0],
+            required=True,
+            key=key,
+            label_visibility="collapsed",
+            persist_state="session",
+        )
+        or names[0]
     )
     state.history().viewing(key, chosen)
     return chosen

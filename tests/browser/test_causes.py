@@ -46,3 +46,21 @@ def test_the_graph_can_be_stepped_through_and_played(page, url):
     for label, shown in (("Next", "Round 2"), ("Next", "Round 3"), ("Back", "Round 2"), ("Play", "Pruning")):
         buttons.filter(has_text=label).click()
         expect(caption).to_contain_text(shown)
+
+
+def test_two_columns_are_picked_on_the_picture_and_a_known_graph_is_loaded(page, url, tmp_path):
+    visit(page, f"{url}/causes")
+    for name in ("Humidity", "Energy"):
+        page.locator(".st-key-page-drawing-graph .textpoint").filter(has_text=name).hover(force=True)
+        page.mouse.down()
+        page.mouse.up()
+        settle(page)
+    expect(page.get_by_role("dialog")).to_contain_text("“Humidity (%)” → “Energy (kWh)”")
+    page.get_by_role("dialog").get_by_role("button", name="Require", exact=True).first.click()
+    expect(page.get_by_text("“Energy (kWh)” shows no sign of it")).to_be_visible()
+
+    (tmp_path / "known.dot").write_text('digraph { "Moisture (%)" -> "Defects per 1,000" }')
+    upload(settle(page), tmp_path / "known.dot").get_by_role(
+        "button", name="Compare against it"
+    ).first.click()
+    expect(page.get_by_test_id("stMain").get_by_text("Known", exact=True)).to_be_visible()

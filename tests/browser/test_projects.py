@@ -54,7 +54,7 @@ def test_a_saved_project_gives_a_colleague_the_same_numbers(browser, page, url, 
     go(upload(visit(page, url), table), "Fit a curve").get_by_role("button", name="secret").click()
     pick(go(settle(page), "Forecast"), "Method", "Autoregression")
     go(page, "What if").get_by_role("button", name="adverts").click()
-    for reply in ("By people", "After"):
+    for reply in ("By people", "After:"):
         settle(page).get_by_role("button", name=reply).click()
     answers = [pinned(go(page, title)) for title in PAGES]
     page.context.grant_permissions(["clipboard-read"])

@@ -14,13 +14,14 @@ from core.export.workbook import workbook
 from core.project import ANALYSES
 from core.questions.answer import directly
 from core.questions.causes.settings import CausalSettings
-from core.questions.change.settings import ChangeSettings, Within
+from core.questions.change.settings import ChangeSettings, OddSettings, Within
 from core.questions.drivers.settings import DriverSettings
 from core.questions.effect.settings import EffectSettings, WhatIfSettings
 from core.questions.fit.settings import BestSettings, FitSettings
 from core.questions.forecast.settings import ForecastSettings, ForecastView, PlanSettings
 from core.questions.impact.settings import ImpactSettings
 from core.questions.pins import answer_pin, pins_of, with_pins
+from core.questions.source.settings import SourceSettings
 from core.questions.summary.settings import SummarySettings
 from core.samples import open_sample
 from core.tables.settings import Preparation
@@ -50,6 +51,8 @@ SETTINGS = {
         scenarios=(Change("Dearer", "Price", 5),),
     ),
     "change": ChangeSettings(("Sales",), period="quarter", by=("Shop",), within=(Within("Region", "North"),)),
+    "source": SourceSettings(("2025-04-07", "2025-05-05")),
+    "odd": OddSettings(("Sales",)),
     "impact": ImpactSettings("2025-04-07", ("North",)),
 }
 # For each question, a number of its result, and that result's name in the script.
@@ -63,6 +66,8 @@ NUMBERS = {
     "what_if": ("result", lambda result: result.effect.upper),
     "forecast": ("result", lambda result: result.mean.to_numpy().sum()),
     "change": ("change", lambda result: result.total),
+    "source": ("source", lambda result: result.table["score"].sum()),
+    "odd": ("odd", lambda result: result.table["actual"].sum()),
     "impact": ("event", lambda result: result.estimate),
 }
 

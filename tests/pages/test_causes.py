@@ -61,10 +61,16 @@ def test_knowledge_is_added_refused_when_contradictory_and_removed_one_rule_at_a
     assert [button.disabled for button in app.button if "→" in button.label] == [True, False]
 
 
+def tiers(app, *members):
+    for label, names in zip(("Tier 1: what comes first", "Tier 2"), members, strict=False):
+        widget(app.multiselect, label).set_value(names)
+    return press(app, "Apply the tiers")
+
+
 def test_a_lone_tier_counts_and_an_empty_one_shifts_nothing(chain):
     app = open_page("causes", chain, causes=QUICK, roles=Roles())
-    assert ["c", "b"] in arrows(choose(app, "Tier 1: what comes first", ["c"]))
-    choose(choose(app, "Tier 1: what comes first", []), "Tier 2", ["**a**"])
+    assert ["c", "b"] in arrows(tiers(app, ["c"]))
+    tiers(app, [], ["**a**"])
     assert ["b", "**a**"] in arrows(app)
     assert knowledge(app).tiers == ((), ("**a**",))
     assert widget(open_page("causes", app.session_state["project"]).multiselect, "Tier 2").value == ["**a**"]
@@ -73,9 +79,10 @@ def test_a_lone_tier_counts_and_an_empty_one_shifts_nothing(chain):
 def test_a_contradiction_leaves_the_rule_on_show_to_be_removed(chain):
     known = Knowledge(required=[("b", "c")])
     app = open_page("causes", chain, causes=CausalSettings(knowledge=known, resamples=0), roles=Roles())
-    choose(choose(app, "Tier 1: what comes first", ["c"]), "Tier 2", ["b"])
+    tiers(app, ["c"], ["b"])
     assert "form a loop" in words(app)
-    assert ["c", "b"] in arrows(press(app, "Required: b → c"))
+    assert knowledge(app) == known
+    assert ["c", "b"] in arrows(tiers(press(app, "Required: b → c"), ["c"], ["b"]))
 
 
 def test_a_grouped_dated_table_needs_no_click_and_says_what_it_assumed():
@@ -87,7 +94,7 @@ def test_a_grouped_dated_table_needs_no_click_and_says_what_it_assumed():
     for name in ("Checks", "Watch it form", "Compare methods"):
         assert not view(app, name).error
     checked(widget(app.selectbox, "Outcome").set_value("price").run())
-    assert "“price” causes no other column" in words(app)
+    assert "“price” itself seems to move “sales”" in words(app)
 
 
 def test_too_many_columns_for_a_method_offer_a_way_on():
@@ -104,7 +111,7 @@ def test_too_many_columns_for_a_method_offer_a_way_on():
 def test_a_graph_without_arrows_works_in_every_view(resamples):
     app = open_page("causes", simulate(list("abc"), {}, 300), causes=CausalSettings(resamples=resamples))
     for name in ("Checks", "Arrows", "Watch it form", "Compare methods", "One pair"):
-        assert "Found no solid link" in words(view(app, name))
+        assert "Found no link" in words(view(app, name))
         assert not app.error
 
 
@@ -114,3 +121,21 @@ def test_bad_input_names_the_cause_and_keeps_the_controls(chain):
     )
     assert "only “**a**” is usable" in unescaped(app.error[0].value)
     assert widget(app.multiselect, "Columns").value == ["b", "**a**"]
+
+
+def test_where_it_started_opens_on_the_sample_and_takes_a_span_or_a_batch(chain):
+    app = open_page("causes", causes=QUICK)
+    checked(app.button_group(key="causes-question").set_value("Where did it start?").run())
+    assert "it started in “Air flow (m³/min)”" in words(app)
+
+    table = chain.assign(Lot=[f"L{row // 40}" for row in range(len(chain))])
+    table.loc[80:119, ["b", "c"]] += 4 * table[["b", "c"]].cov().loc["b"] / table["b"].std()
+    app = open_page("causes", table, causes=QUICK, roles=Roles(ignored=["Lot"]))
+    checked(app.button_group(key="causes-question").set_value("Where did it start?").run())
+    checked(widget(app.selectbox, "The bad rows").set_value("Some rows").run())
+    checked(widget(app.number_input, "From row").set_value(81).run())
+    assert "In rows 81 to 120, it started in “b”" in words(
+        widget(app.number_input, "To row").set_value(120).run()
+    )
+    checked(widget(app.selectbox, "The bad rows").set_value("A batch, or another label").run())
+    assert "“Lot” is “L2”, it started in “b”" in words(choose(app, "Is", ["L2"]))

@@ -50,7 +50,9 @@ def _best(best, expected):
 def _graph(graph, expected):
     assert sorted(graph.order) == expected["columns"]
     if "arrows" in expected:
-        weights = graph.edges.set_index(["cause", "effect"])["weight"].to_dict()
+        # The outcome's past may now be drawn as a cause: see CHANGELOG.md.
+        edges = graph.edges[graph.edges["cause"] != (graph.roles and graph.roles.outcome)]
+        weights = edges.set_index(["cause", "effect"])["weight"].to_dict()
         assert weights == pytest.approx({(cause, effect): size for cause, effect, size in expected["arrows"]})
     else:
         weights = graph.edges.set_index(["cause", "effect", "delay"])["weight"].to_dict()

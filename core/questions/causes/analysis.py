@@ -16,7 +16,7 @@ from ...notes import Note, Weight
 from ...runtime.progress import Progress, Step, part, silent
 from ...runtime.threads import one_blas_thread
 from ...stats.arrays import some_rows
-from ...stats.graphs import leads_to
+from ...stats.graphs import leads_to, reachable
 from ...tables.roles import Roles
 from ...tables.schema import Table, as_table
 from ...words import counted, named, quoted
@@ -37,6 +37,8 @@ from .settings import MAX_COLUMNS, CausalSettings, Method
 
 _SAMPLE_ROWS = 2500
 
+_CLEARLY_CAUSES = 0.04
+"""The log-likelihood for each row by which an arrow out of the outcome must beat its reverse."""
 _MOST_ROWS = 20_000
 _MOST_CELLS = 600_000
 
@@ -97,7 +99,7 @@ def graph_of(
         hidden, hinted = find_hidden(model, problem.rules) if method == "auto" else (hidden, hidden)
         if hidden.any():
             model = replace(model, fit=without_hidden(model, hidden))
-        model = replace(model, slope_draws=refits.slopes)
+        model = replace(model, slope_draws=_agreeing(refits.slopes, model, problem))
         set_aside = [name for note in problem.notes if note.kind == "set_aside" for name in note.columns]
         structure = row_structure(table, [*names, *set_aside], problem.roles, problem.rows)
         outcomes = run_checks(problem, model, method, hidden, structure, part(progress, 0.9, 1))
@@ -138,15 +140,33 @@ def graph_of(
 
 
 def _searched(problem: Problem, method: Method, shown: np.ndarray, progress: Progress) -> GraphModel:
-    """Caring about a column says nothing of what it causes. The outcome comes last only where that is a
-    tie."""
+    """Caring about a column says nothing of what it causes, so the outcome only breaks ties."""
     names, design, rules = problem.names, problem.design, problem.rules
     fit = fit_graph(method, design, rules, part(progress, 0, 0.6))
-    rows = len(problem.rows.positions)
-    model = GraphModel(names, problem.summary, design.take(shown), rows, fit, None, rules.ruled_out)
-    if not problem.roles or problem.roles.outcome not in names or method in ("pc", "ges"):
+    model = GraphModel(
+        names, problem.summary, design.take(shown), len(problem.rows.positions), fit, None, rules.ruled_out
+    )
+    if not problem.roles or problem.roles.outcome not in names:
         return model
     outcome = names.index(problem.roles.outcome)
+    if method not in ("pc", "ges"):
+        model = _last_if_tied(problem, model, method, outcome, part(progress, 0.6, 1))
+    pasts = range(outcome + len(names), design.term_count, len(names))
+    faint = {
+        column: [term for term in pasts if model.fit.slopes[term, column] and model.is_faint(term, column)]
+        for column in np.flatnonzero(~rules.ruled_out[outcome]).tolist()
+        if column != outcome
+    }
+    return replace(
+        model, fit=model.fit.without(design, {column: terms for column, terms in faint.items() if terms})
+    )
+
+
+def _last_if_tied(
+    problem: Problem, model: GraphModel, method: Method, outcome: int, progress: Progress
+) -> GraphModel:
+    """The outcome comes after every column that it does not clearly cause."""
+    names, design, rules, fit = problem.names, problem.design, problem.rules, model.fit
     effects = (fit.weights[outcome] != 0) & rules.allowed[:, outcome]
     if not effects.any():
         return model
@@ -156,12 +176,25 @@ def _searched(problem: Problem, method: Method, shown: np.ndarray, progress: Pro
         method == "auto" and not design.mixed
     )
     tied = effects & np.any([noise.doubted & ~met, *(each.doubted for each in others)], axis=0)[outcome]
+    if fit.margins is not None:  # On real tables, a misfit alone can give an arrow a small margin.
+        tied |= effects & (fit.margins[outcome] < _CLEARLY_CAUSES * min(model.rows, _SAMPLE_ROWS))
     if not tied.any():
         return model
     following = leads_to(fit.arrows | rules.before)[(effects & ~tied) | rules.before[outcome]].any(axis=0)
     preferred = np.zeros(fit.weights.shape, bool)
     preferred[:, outcome] = ~following & (np.arange(len(names)) != outcome)
-    return replace(model, fit=fit_graph(method, design, rules, part(progress, 0.6, 1), preferred))
+    return replace(model, fit=fit_graph(method, design, rules, progress, preferred))
+
+
+def _agreeing(draws: np.ndarray, model: GraphModel, problem: Problem) -> np.ndarray | None:
+    """An effect on the outcome takes its causes as they are drawn, so only resamples that agree bear on
+    it."""
+    if not problem.roles or problem.roles.outcome not in model.names:
+        return draws
+    outcome = model.names.index(problem.roles.outcome)
+    upstream = reachable(model.fit.arrows)[:, outcome]
+    kept = draws[~draws[:, outcome, upstream].any(axis=1)]
+    return kept if len(kept) > 1 else None
 
 
 def _named(outcome: Outcome, problem: Problem) -> GraphCheck:

@@ -11,7 +11,6 @@ from ...methods.meek import colliders, propagate
 from ...words import counted, named
 from .bootstrap import FEWEST, Resamples
 from .checks import Outcome
-from .fitting import slopes_of
 from .model import GraphModel
 from .problem import Problem
 
@@ -219,8 +218,8 @@ def _undirected_causes(edge: Edge, cases: Mapping[Edge, _Case]) -> list[int]:
 
 def _turning_it_round(edge: Edge, cases: Mapping[Edge, _Case], model: GraphModel) -> str:
     """The names of those causes, if the link has its sign only while they are held fixed."""
-    doubted, features = _undirected_causes(edge, cases), model.fit.equation(edge.effect).features
-    without = slopes_of(model.design, edge.effect, features[~np.isin(model.design.terms[features], doubted)])
+    doubted = _undirected_causes(edge, cases)
+    without = model.fit.without(model.design, {edge.effect: doubted}).slopes[:, edge.effect]
     turned = without[edge.term] * model.fit.slopes[edge.term, edge.effect] < -(_CLEAR_SLOPE**2)
     return named((model.names[term] for term in doubted), most=2) if turned else ""
 

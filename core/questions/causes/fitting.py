@@ -1,5 +1,6 @@
 """One fit of one method to a design."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -59,6 +60,17 @@ class GraphFit:
         if self.equations:
             return self.equations[column]
         return Equation(np.array([column]), np.flatnonzero(self.slopes[:, column]))
+
+    def without(self, design: Design, dropped: Mapping[int, Sequence[int]]) -> "GraphFit":
+        """Refitted with these terms taken out of these columns' equations."""
+        slopes, equations = self.slopes.copy(), [self.equation(column) for column in range(design.count)]
+        for column, terms in dropped.items():
+            features = equations[column].features
+            equations[column] = replace(
+                equations[column], features=features[~np.isin(design.terms[features], terms)]
+            )
+            slopes[:, column] = slopes_of(design, column, equations[column].features)
+        return replace(self, slopes=slopes, equations=tuple(equations) if design.mixed else ())
 
 
 def fit_graph(

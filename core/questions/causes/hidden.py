@@ -1,7 +1,6 @@
 """Links that the table will not have as arrows: those with a hidden cause, and those stated the wrong way."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -9,12 +8,12 @@ from ...methods.hidden_cause import one_way, shared_cause
 from ...methods.order_search.design import Design, Rules
 from ...notes import Note, Weight
 from ...words import quoted
-from .fitting import Equation, GraphFit, slopes_of
+from .fitting import GraphFit
 from .knowledge import arrow_name
 from .model import GraphModel
 
-_REJECTED, _FITS, _HINT = 0.005, 0.01, 0.2
-_FALSE_FINDS = 0.05
+_REJECTED, _FITS, _HINT = 0.002, 0.01, 0.2
+_FALSE_FINDS = 0.02
 _CANCELLING = 20
 """How much likelier a hidden cause is where two paths cancel, which otherwise takes a coincidence."""
 _PLAINLY_REJECTED, _PLAINLY_FITS = 1e-6, 0.1
@@ -52,11 +51,22 @@ def find_hidden(model: GraphModel, rules: Rules) -> tuple[np.ndarray, np.ndarray
         shared = np.flatnonzero(hidden[b] & (fit.weights[:, b] != 0)).tolist()
         x, y = noises[a], _noise(design, fit, b, [a, *shared], noises)
         chances[a, b] = one_way(x, y) / (_CANCELLING if _is_cancelled(model, a, b) else 1)
-        if chances[a, b] > level or abs(np.corrcoef(x, y)[0, 1]) < _FAINT:
+        if chances[a, b] > _HINT:
             continue
-        curved = design.mixed and one_way(errors[a], errors[b]) > _HINT
-        backwards = max(one_way(y, x), one_way(*_apart(design, fit, (b, a), shared))) > level
-        if not (curved or backwards) and shared_cause(x, y) > _FITS:
+        shared_fits, arrow_fits = shared_cause(x, y)
+        fits = abs(np.corrcoef(x, y)[0, 1]) > _FAINT and shared_fits > _FITS
+        if design.mixed and not (fits and one_way(errors[a], errors[b]) < _HINT):  # A curve accounts for it.
+            chances[a, b] = 1
+        backwards = max(one_way(y, x), one_way(*_apart(design, fit, (b, a), shared)))
+        # Where curves, levels or logs are needed, other misfits abound, so the cumulants themselves must show
+        # it.
+        if design.mixed:
+            fits &= (
+                shared_fits > _PLAINLY_FITS
+                and arrow_fits < level
+                and all(fit.equation(each).outputs[0] == each for each in (a, b))
+            )
+        if fits and max(chances[a, b], backwards) < level:
             hidden[a, b] = hidden[b, a] = True
             noises[b] = y
             # A third column that shares the cause shows more clearly now.
@@ -85,22 +95,15 @@ def _noise(design: Design, fit: GraphFit, column: int, sharers: list[int], noise
 
 def without_hidden(model: GraphModel, hidden: np.ndarray) -> GraphFit:
     """The fit without those links, and without the arrows that only made up for them."""
-    design = model.design
-    slopes = model.fit.slopes.copy()
-    equations = [model.fit.equation(column) for column in range(design.count)]
+    dropped = {}
     for column in np.flatnonzero((hidden & (model.fit.weights != 0)).any(axis=0)).tolist():
-        gone = np.flatnonzero(hidden[column]).tolist()
-        while rest := sorted(set(np.flatnonzero(slopes[:, column]).tolist()) - set(gone)):
+        dropped[column] = gone = np.flatnonzero(hidden[column]).tolist()
+        while rest := sorted(set(np.flatnonzero(model.fit.slopes[:, column]).tolist()) - set(gone)):
             faintest = max(rest, key=lambda term: model.chance(term, column, gone))
             if not model.is_faint(faintest, column, gone):
                 break
             gone.append(faintest)
-        features = equations[column].features
-        equations[column] = Equation(
-            equations[column].outputs, features[~np.isin(design.terms[features], gone)]
-        )
-        slopes[:, column] = slopes_of(design, column, equations[column].features)
-    return replace(model.fit, slopes=slopes, equations=tuple(equations) if design.mixed else ())
+    return model.fit.without(model.design, dropped)
 
 
 def sharing(names: Sequence[str], hidden: np.ndarray) -> tuple[tuple[str, ...], ...]:

@@ -88,7 +88,7 @@ def _out_of_outcome(graph: Graph) -> list[str]:
     ]
     if edges.empty:
         return []
-    return [f"{quoted(outcome)} itself moves {named(edges['effect'].unique(), most=2)}."]
+    return [f"{quoted(outcome)} itself seems to move {named(edges['effect'].unique(), most=2)}."]
 
 
 def _into_outcome(graph: Graph, leading: pd.DataFrame, outcome: str) -> list[str]:

@@ -46,7 +46,7 @@ from .settings import SourceSettings
 
 _FALSE_ALARMS = 0.05
 _MOST_USUAL, _MOST_ODD = 20_000, 20_000
-_CLEAR_TREND = 3.0
+_CLEAR_TREND, _LEAST_TREND = 3.0, 0.2
 _DAMPING = 30.0
 """Where all columns together have less evidence than this, a share of it counts for little."""
 _COLUMNS = {
@@ -99,7 +99,7 @@ def find_source(
     knowledge: Knowledge | None = None,
     progress: Progress = silent,
 ) -> Source:
-    """`odd` is a tuple (start, end), rows' labels or a mask. `batch` names them by a column. None finds a
+    """`odd` is a pair (start, end), rows' labels or a mask. `batch` names them by a column. None finds a
     span."""
     table = as_table(frame)
     require_unique_names(table.frame)
@@ -124,6 +124,7 @@ def find_source(
     progress(Step(0.05, "Looking for the odd rows"))
     sought = settings.odd is None and settings.batch is None
     if sought:
+        names = [name for name in names if not rows.only_rises(name)] or names
         numbers = [name for name in names if table.schema[name].kind != "category"]
         marked = odd_span(
             rows.values[numbers or names].to_numpy(),
@@ -132,7 +133,7 @@ def find_source(
             rows.calendar(np.ones(len(table.frame), bool)),
         )
     else:
-        marked = named_rows(table.frame, rows.times, settings, labels=not isinstance(odd, tuple))
+        marked = named_rows(table.frame, rows.times, settings, labels=not isinstance(odd, tuple | list))
     places = table.frame.index if rows.times is None else rows.times
     ranking = pd.DataFrame(
         {"column": names, "score": 0.0, "clear": False, "moved": False}, columns=list(_COLUMNS)
@@ -232,6 +233,12 @@ class _Rows:
         )[0]
         return {key: terms[key] for key in followed}
 
+    def only_rises(self, name: str) -> bool:
+        """Such a column is a clock, or what the table is sorted by. A switch that went on once is neither."""
+        order = np.argsort(self.steps, kind="stable")
+        values = self.values[name].iloc[order]
+        return bool(values.nunique() > 2 and values.groupby(self.groups[order]).diff().min() >= 0)
+
     def earlier(self, name: str, delay: int) -> np.ndarray:
         values = self.values[name].to_numpy()
         if not delay or not self.timeline:
@@ -247,8 +254,11 @@ def _ranked(found: Source, graph: Graph, rows: _Rows, usual: np.ndarray) -> Sour
     values, expected, levels = rows.values.copy(), found.expected.copy(), {}
     # Whatever moved first has the evidence of the first rows to itself.
     stages = np.unique(np.geomspace(min(len(odd), 3), len(odd), 6).round()) / len(odd)
-    lines, evidence, moves = [], [], []
-    for name in values:
+    # The last of the usual rows stand in for odd ones: a column that breaks there too must break further.
+    usual = usual[np.argsort(rows.steps[usual], kind="stable")]
+    earlier, pretended = np.split(usual, [len(usual) - min(len(odd), len(usual) // 3)])
+    lines, evidence, moves, restless, displaced = [], [], [], [], []
+    for name in found.table["column"]:
         if name not in graph.variables and values[name].iloc[usual].nunique() > 1:
             continue  # It repeats others, or is worked out from them.
         if rows.schema[name].kind == "category":
@@ -259,14 +269,23 @@ def _ranked(found: Source, graph: Graph, rows: _Rows, usual: np.ndarray) -> Sour
         own = values[name].to_numpy()
         trends = [trend] if trend is not None and _trends(own, trend[:, 0], rows.groups, usual) else []
         calendar = joined([*terms.values(), *trends], len(own))
-        fit = _fitted(own, _terms(graph, rows, name, usual), calendar, rows.groups, usual, odd)
+        causes = _terms(graph, rows, name, usual)
+        fit = _fitted(own, causes, calendar, rows.groups, usual, odd)
         plain = _fitted(own, [], calendar, rows.groups, usual, odd)
         if fit is None or plain is None:
             continue
         expected[name] = fit.expected
         evidence.append([fit.evidence(max(round(stage * len(fit.scores)), 1)) for stage in stages])
+        placebo = _fitted(own, causes, calendar, rows.groups, earlier, pretended)
+        restless.append(
+            placebo.evidence(len(placebo.scores)) / len(placebo.scores) * len(fit.scores)
+            if placebo
+            else np.zeros(len(KINDS))
+        )
         moves.append(plain.evidence(len(plain.scores)).max())
-        spread = np.nanstd((own - fit.expected)[odd]) / fit.spread if fit.spread else np.nan
+        misses = (own - fit.expected)[odd]
+        displaced.append(bool(abs(np.nanmean(misses)) > 2 * np.nanstd(misses)))
+        spread = np.nanstd(misses) / fit.spread if fit.spread else np.nan
         lines.append(
             (name, np.nanmean(own[usual]), np.nanmean(own[odd]), np.nanmean(fit.expected[odd]), spread)
         )
@@ -276,11 +295,12 @@ def _ranked(found: Source, graph: Graph, rows: _Rows, usual: np.ndarray) -> Sour
         )
     kinds = np.array(evidence)  # [column, stage, kind]
     needed = np.log(kinds.size / _FALSE_ALARMS)
+    kinds /= np.maximum(np.array(restless) / (needed / 2), 1)[:, None]
     best = kinds.max(axis=2)
     table = pd.DataFrame(lines, columns=["column", "usual", "actual", "expected", "spread"]).assign(
         score=(best**2 / (np.square(best).sum(axis=0) + _DAMPING**2)).mean(axis=1),
         clear=best.max(axis=1) > needed,
-        kind=[_kind(each, needed) for each in kinds.max(axis=1)],
+        kind=[_kind(each, needed, far) for each, far in zip(kinds.max(axis=1), displaced, strict=True)],
         moved=np.array(moves) > np.log(len(lines) / _FALSE_ALARMS),
     )
     table = table.assign(kind=table["kind"].where(table["clear"]))[list(_COLUMNS)].astype(_COLUMNS)
@@ -288,8 +308,10 @@ def _ranked(found: Source, graph: Graph, rows: _Rows, usual: np.ndarray) -> Sour
     return replace(found, table=table, values=values, expected=expected, levels=levels)
 
 
-def _kind(evidence: np.ndarray, needed: float) -> str:
-    """A changed slope shifts the level too, unless the cause averages zero."""
+def _kind(evidence: np.ndarray, needed: float, displaced: bool) -> str:
+    """A changed slope shifts the level too. It is told unless that shift dwarfs all else."""
+    if displaced and evidence[0] > needed:
+        return KINDS[0]
     return KINDS[2 if evidence[2] > max(needed, evidence.max() / 4) else int(evidence.argmax())]
 
 
@@ -301,7 +323,7 @@ def _trends(values: np.ndarray, line: np.ndarray, groups: np.ndarray, usual: np.
         return False
     x, y = zscores(demeaned(np.column_stack([line, values])[usual], group_codes(groups[usual]))).T
     r = np.mean(x * y)
-    return bool(len(x) * r**2 > _CLEAR_TREND**2 * (1 - r**2) * memory(y - r * x))
+    return bool(r**2 > _LEAST_TREND and len(x) * r**2 > _CLEAR_TREND**2 * (1 - r**2) * memory(y - r * x))
 
 
 def _terms(graph: Graph, rows: _Rows, name: str, usual: np.ndarray) -> list[np.ndarray]:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _AS_LIKELY, _NOTABLE = 0.6, 0.2
 """Of the first column's score."""
-_ENOUGH_USUAL, _ENOUGH_ODD = 100, 10
+_ENOUGH_USUAL, _ENOUGH_ODD, _LONGEST = 100, 10, 0.25
 _KIND_WORDS = {"level": "Its level", "spread": "Its spread", "relationship": "How it follows its causes"}
 
 
@@ -191,7 +191,16 @@ def findings(found: Source) -> list[Finding]:
             f"{quoted(names[0])} is not in the table."
         )
     )
-    return [Finding(status_of(caution=rivals), "One source", text), size]
+    long = found.sought and odd > _LONGEST * len(found.odd)
+    span = (
+        f"The stretch is {percent(odd / len(found.odd))} of the table, so it may be a phase of it, and no "
+        "fault."
+    )
+    return [
+        Finding(status_of(caution=rivals), "One source", text),
+        size,
+        *[Finding("caution", "The span", span)] * long,
+    ]
 
 
 def advice(found: Source) -> str:

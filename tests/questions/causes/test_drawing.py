@@ -14,12 +14,14 @@ from core.questions.causes.drawing.animation import formation_figure
 from core.questions.causes.drawing.figure import (
     first_focus,
     graph_figure,
+    label_spots,
+    layout_for,
     result_figure,
     true_edges,
     visible_part,
 )
 from core.questions.causes.drawing.files import to_dot, to_graphml, to_svg
-from core.questions.causes.drawing.layout import lay_out, wrapped
+from core.questions.causes.drawing.layout import Box, lay_out, wrapped
 from core.questions.causes.drawing.strokes import strokes
 from core.questions.causes.formation import watch_formation
 from core.questions.causes.settings import CausalSettings
@@ -64,7 +66,14 @@ def test_names_are_drawn_as_typed_and_verdicts_show_without_colour(awkward):
     assert any("&lt;b&gt;price" in text for text in texts)
     assert {"+", "−"} <= set(texts)
     assert (
-        len({trace.line.dash for trace in figure.data if trace.line.dash and trace.showlegend is False}) == 2
+        len(
+            {
+                trace.line.dash
+                for trace in figure.data
+                if trace.line.dash and trace.showlegend is False and len(trace.x)
+            }
+        )
+        == 2
     )
 
 
@@ -113,7 +122,7 @@ def test_links_and_directions_are_drawn_apart():
         verdict=["confident", "confident", "uncertain", "weak"], direction=["roles", "noise", "none", "roles"]
     )
     drawn = {stroke.link[0]: (stroke.dash == "solid", stroke.head) for stroke in strokes(edges)}
-    assert drawn == {"a": (True, "given"), "b": (True, "found"), "c": (True, "none"), "d": (False, "given")}
+    assert drawn == {"a": (True, True), "b": (True, True), "c": (False, False), "d": (False, True)}
 
 
 def test_delays_are_written_on_one_arrow_a_pair_which_may_run_upwards():
@@ -121,7 +130,7 @@ def test_delays_are_written_on_one_arrow_a_pair_which_may_run_upwards():
         delay=[0, 2, 1], weight=1.0
     )
     figure = graph_figure(["ads", "sales"], edges, period="week")
-    assert [each.text for each in figure.layout.annotations] == ["at once and 2 weeks later", "1 week later"]
+    assert [each.text for each in figure.layout.annotations] == ["up to 2 weeks later", "1 week later"]
     assert ("arrow-down", "arrow-up") in [trace.marker.symbol for trace in figure.data]
     judged = edges.assign(verdict="confident")
     assert nx.parse_graphml(to_graphml(["ads", "sales"], judged)).number_of_edges() == 3
@@ -139,3 +148,15 @@ def test_delays_are_written_on_one_arrow_a_pair_which_may_run_upwards():
 )
 def test_names_break_between_words(name, lines):
     assert wrapped(name, 15) == lines
+
+
+def test_no_label_covers_another_among_33_columns():
+    arrows = list(random_problem(33, 10, arrows_each=1.5)[1])
+    edges = true_edges((f"Reactor {a} valve", f"Reactor {b} valve") for a, b in arrows)
+    edges = edges.assign(delay=np.arange(len(edges)) % 5, weight=1.0)
+    layout = layout_for([f"Reactor x{n + 1} valve" for n in range(33)], edges)
+    labels = label_spots(layout, strokes(edges, period="3-minute period"))
+    assert len(labels) > 8 and {stroke.label for stroke, _ in labels} >= {"12 minutes later"}
+    signs = [Box(x, y, 12, 12, ()) for x, y in layout.middles.values()]
+    boxes = [*layout.boxes.values(), *(spot for _, spot in labels), *signs]
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))

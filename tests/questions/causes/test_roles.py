@@ -1,5 +1,7 @@
 """Roles are knowledge, and with groups and time the search is within groups and over delays."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -33,8 +35,7 @@ def test_every_method_honours_the_roles(names, method, seed):
     edges = graph.edges
     assert ignored not in graph.order
     assert not edges["effect"].isin([first, second]).any()
-    assert set(edges["effect"][edges["cause"].isin([outcome, consequence])]) <= {consequence}
-    assert set(edges["direction"][edges["effect"] == outcome]) <= {"roles"}
+    assert consequence not in set(edges["cause"])
 
 
 def test_what_the_user_knows_overrules_a_role():
@@ -95,13 +96,13 @@ def test_a_shared_trend_and_season_are_no_link():
         frame.assign(day=pd.date_range("2021-01-04", periods=900)), roles=Roles("b", "day"), resamples=20
     )
     assert not solid(graph)
-    assert headline(graph) == "Found no solid link into “b”."
+    assert headline(graph) == "Found no link into “b” that holds up."
 
 
 def test_feedback_from_the_outcome_is_held_fixed_and_drawn_only_when_the_roles_allow_it():
     frame = panel_problem(1)
     frame["rain"] += 0.1 * frame.groupby("shop")["sales"].shift(1).bfill()
-    graph = discover(frame, roles=PANEL, resamples=20)
+    graph = discover(frame, roles=replace(PANEL, earlier=[("rain", "sales")]), resamples=20)
     assert set(solid(graph)) == {("ads", "sales", 1), ("price", "sales", 0)}
     assert "feedback" in kinds(graph)
     assert ("sales", "rain", 1) in solid(

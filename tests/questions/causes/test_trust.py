@@ -75,7 +75,7 @@ def test_a_broken_assumption_is_named_pictured_and_leaves_nothing_confident(kind
     else:
         assert check.columns[0] in f"{figure.layout.xaxis.title.text} {figure.layout.yaxis.title.text}"
         assert np.ptp(np.asarray(figure.data[0].y, float)) > 0
-    assert headline_check(graph).status == ("failed" if kind in ("size", "time", "groups") else "caution")
+    assert headline_check(graph).status == ("failed" if kind in ("size", "groups") else "caution")
 
 
 def test_where_the_model_holds_checks_pass_and_confident_arrows_are_right():

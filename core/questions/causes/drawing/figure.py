@@ -283,7 +283,7 @@ def visible_part(
             [*map(Unseen, range(len(graph.hidden))), *names],
             pd.concat([edges, pd.DataFrame(shared)], ignore_index=True),
         )
-    edges = edges[~edges["verdict"].isin(hidden)]
+    edges = edges[~edges["verdict"].isin(hidden)].astype({"cause": object, "effect": object})
     if focus is None:
         return names, edges
     names, near = neighbourhood(names, edges, [focus], _NEAR_COLUMNS)

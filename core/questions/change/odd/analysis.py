@@ -17,6 +17,7 @@ import scipy
 from ....notes import Note
 from ....runtime.progress import Progress, silent
 from ....runtime.threads import one_blas_thread
+from ....stats.anomalies import seasonal_shape
 from ....stats.arrays import ratio
 from ....stats.intervals import critical_value
 from ....stats.series import quantile
@@ -111,10 +112,19 @@ def panel_oddities(panel: Panel, plan: Mapping[str, Any], progress: Progress = s
     expected, alike = explained.expected.to_numpy(copy=True), has_total(panel) or panel.quantity is not None
     summed = not any(measure.averaged for measure in panel.measures)
     brief = odd_stretches(values, expected, explained.spread.to_numpy(), local(index))
-    calendar = sum(
-        explained.drivers.values(), explained.season + explained.holidays + explained.events
-    ).to_numpy()
+    # The smoother's season and time of year would take up part of a shift. Medians of whole cycles do not.
+    calendar = explained.events.to_numpy(copy=True)
+    for season in sorted(panel.calendar.seasons):
+        calendar += seasonal_shape(values - calendar, (season,))
     shifts, shifted = _shifts(values - calendar, alike), np.zeros(values.shape, bool)
+    for blip in brief:
+        shifted[blip.rows, blip.series] = True
+    shifts = [
+        (each, cells)
+        for each, cells in shifts
+        if _lasted((values - calendar)[each.rows, each.series] - cells, shifted[each.rows, each.series])
+    ]
+    shifted[:] = False
     for shift, cells in shifts:
         expected[shift.rows, shift.series] = calendar[shift.rows, shift.series] + cells
         shifted[shift.rows, shift.series] = True
@@ -145,6 +155,11 @@ def panel_oddities(panel: Panel, plan: Mapping[str, Any], progress: Progress = s
     return OddPeriods(
         listed_rows, len(table), summed, pd.DataFrame(expected, index, names), tuple(explained.notes), panel
     )
+
+
+def _lasted(gaps: np.ndarray, blips: np.ndarray) -> bool:
+    """Whether most of a shift's gap lies outside any blip."""
+    return bool(abs(np.nansum(gaps[blips])) < abs(np.nansum(gaps)) / 2)
 
 
 def _shifts(values: np.ndarray, alike: bool) -> list[tuple["Stretch", np.ndarray]]:

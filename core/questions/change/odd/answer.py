@@ -19,7 +19,8 @@ from .analysis import OddPeriods, panel_oddities
 from .charts import odd_figure
 
 _ALLOWED_FOR = Note(
-    "What was expected allows for the trend, seasons, holidays, drivers and your own events.",
+    "What was expected allows for the trend, the seasons and your own events and, for a blip, for "
+    "holidays and drivers too.",
     "expected",
     Weight.CONTEXT,
 )

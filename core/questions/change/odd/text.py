@@ -40,7 +40,7 @@ def _shift_words(found: OddPeriods, odd: Any) -> str:
     actual, expected = _figures(found, odd)
     who, start = found.who(odd["series"], quote=True), found.panel.when(odd["start"])
     together = " together" * (len(odd["series"]) > 1 and found.summed)
-    each = f" a {found.panel.unit}" * (
+    each = f" per {found.panel.unit}" * (
         found.summed and " " not in found.panel.unit and found.panel.measures[0].is_amount
     )
     if goes_on(found, odd):
