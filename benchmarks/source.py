@@ -12,7 +12,7 @@ import pandas as pd
 from benchmarks.common import ask_peer, parser, print_table, timed
 from core import find_source, read_table
 from core.questions.causes.simulation import random_problem
-from core.questions.source.analysis import Source
+from core.questions.source.result import Source
 
 ROWS, ODD = 1030, range(1000, 1030)
 FAULTS = {

@@ -19,6 +19,8 @@ _FARTHEST = 1000.0
 _MISFIT = 3.0
 """Where the causes have moved far, the equation is so many times less sure than its own variance says."""
 _STUCK = 10.0
+_TIED = 0.05
+"""Of a standard deviation. Holding a row out moves its residual a little, which must not break a tie."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,9 +79,9 @@ def normal_scores(values: np.ndarray, usual: np.ndarray) -> np.ndarray:
     """Each value's place among the `usual` ones. Their outer twentieths are taken to fall off
     exponentially."""
     usual = np.sort(usual)
-    places = (np.searchsorted(usual, values) + np.searchsorted(usual, values, "right") + 1) / (
-        2 * len(usual) + 2
-    )
+    near = _TIED * usual.std()
+    below, up_to = np.searchsorted(usual, values - near), np.searchsorted(usual, values + near, "right")
+    places = (below + up_to + 1) / (2 * len(usual) + 2)
     scores = ndtri(places)
     for side in (-1, 1):
         edge = np.quantile(side * usual, 1 - _TAIL)
@@ -87,7 +89,7 @@ def normal_scores(values: np.ndarray, usual: np.ndarray) -> np.ndarray:
         # A few values tell a tail's length only roughly, so it is taken to be no shorter than a normal one.
         scale = max(excess.mean() * (1 + 2 / len(excess) ** 0.5), usual.std() / 3)
         beyond = np.minimum(ratio(side * values - edge, scale, _FARTHEST), _FARTHEST)
-        outside = side * values > edge + 1e-9 * usual.std()
+        outside = side * values > edge + near
         scores[outside] = -side * ndtri_exp(np.log(_TAIL) - beyond[outside])
     return scores
 

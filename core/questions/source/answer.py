@@ -6,8 +6,9 @@ from ...words import quoted
 from ..answer import Answer, Call, Chart, Details, Run
 from ..table import FRAME, ready_table
 from . import text as words
-from .analysis import Source, find_source
+from .analysis import find_source
 from .charts import column_figure, path_figure
+from .result import Source
 from .settings import SourceSettings
 
 _BRIEF_ROWS = 6

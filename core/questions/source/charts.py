@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from ...charts import BLUE, GREY, MAX_POINTS, RED, canvas, dots, faded, line, shading
 from ...tables.time.spans import local
 from ..causes.drawing.figure import PAGE_WIDTH, graph_figure
-from .analysis import Source
+from .result import Source
 from .text import arrows, routes, suspects
 
 _MOST_DRAWN = 14

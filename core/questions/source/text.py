@@ -12,13 +12,14 @@ from ...tables.time.timeline import when
 from ...words import amount, capitalised, counted, decimals_for, named, number, percent, quoted
 from ..causes.trust import has_head
 from ..grading import Finding
-from .analysis import Source
+from .result import Source
 
 if TYPE_CHECKING:
     import networkx as nx
 
 _AS_LIKELY, _NOTABLE = 0.6, 0.2
 """Of the first column's score."""
+_FAINT = 0.1
 _ENOUGH_USUAL, _ENOUGH_ODD, _LONGEST = 100, 10, 0.25
 _KIND_WORDS = {"level": "Its level", "spread": "Its spread", "relationship": "How it follows its causes"}
 
@@ -63,21 +64,22 @@ def rows_words(found: Source, batch: Filter | None) -> str:
             f"the {counted(count, 'row')} where {quoted(batch.column)} is "
             f"{'not ' * batch.exclude}{named(batch.values, most=3, joiner='or')}"
         )
-    if (
+    if not found.group and (
         found.places.dtype.kind not in "iufM"
         or ((found.places >= steps.min()) & (found.places <= steps.max())).sum() > count
     ):
         return f"the {counted(count, 'chosen row')}"
+    whose = f" of {quoted(found.group[-1])}" if found.group else ""
     if not found.period:  # Rows are labelled from 0, and counted from 1.
         first, last = found.start + 1, found.end + 1
-        return f"row {first:,}" if count == 1 else f"rows {first:,} to {last:,}"
+        return f"row {first:,}" if count == 1 else f"rows {first:,} to {last:,}{whose}"
     unit = found.period if " " not in found.period else "step"
     first, last = when(found.start, unit), when(found.end, unit)
     if first == last:
-        return f"the {'row' if count == 1 else 'rows'} of {first}"
+        return f"the {'row' if count == 1 else 'rows'}{whose} {'in' if whose else 'of'} {first}"
     if isinstance(found.end, pd.Timestamp) and found.start.date() == found.end.date():
         last = last.split(" ")[-1]
-    return f"the rows from {first} to {last}"
+    return f"the rows{whose} from {first} to {last}"
 
 
 def headline(found: Source, batch: Filter | None) -> str:
@@ -171,7 +173,7 @@ def findings(found: Source) -> list[Finding]:
         )
         return [Finding("passed", "The search", text), size]
     if not names:
-        hidden = odd < _ENOUGH_ODD or found.sought
+        hidden = odd < _ENOUGH_ODD or found.sought or bool(followers(found))
         text = (
             "A small fault could hide in these rows."
             if hidden
@@ -191,13 +193,15 @@ def findings(found: Source) -> list[Finding]:
             f"{quoted(names[0])} is not in the table."
         )
     )
+    if faint := not rivals and scores.iloc[0] < _FAINT:
+        text = f"{quoted(names[0])} broke from its causes, but only just beyond what chance gives."
     long = found.sought and odd > _LONGEST * len(found.odd)
     span = (
         f"The stretch is {percent(odd / len(found.odd))} of the table, so it may be a phase of it, and no "
         "fault."
     )
     return [
-        Finding(status_of(caution=rivals), "One source", text),
+        Finding(status_of(caution=rivals or faint), "One source", text),
         size,
         *[Finding("caution", "The span", span)] * long,
     ]

@@ -136,3 +136,23 @@ def test_shops_that_shift_together_are_one_entry_after_their_season():
     (entry,) = odd_periods(panel, holidays=None).table.to_dict("records")
     assert (entry["start"], entry["end"], entry["series"]) == (days[150], days[209], ("Shop 0", "Shop 1"))
     assert entry["difference"] == pytest.approx(-25 * 120, rel=0.08)
+
+
+def test_a_span_found_in_one_series_names_it_and_its_own_usual_level():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {"Day": np.repeat(pd.date_range("2024-01-01", periods=300), 3), "Shop": ["A", "B", "C"] * 300}
+    )
+    frame["Price"] = rng.uniform(3, 5, 900)
+    frame["Sales"] = np.tile([500, 200, 100], 300) - 10 * frame["Price"] + rng.normal(0, 5, 900)
+    frame.loc[(frame["Shop"] == "A") & frame["Day"].between("2024-09-01", "2024-09-14"), "Sales"] = 0
+    headline = answer(frame, "source", roles=Roles("Sales", "Day", ("Shop",))).headline
+    assert "of “A” from 1 Sep 2024 to 14 Sep 2024, it started in “Sales”. It averaged 0" in headline
+    assert "460" in headline
+
+
+def test_two_summers_are_no_lasting_shift():
+    days = pd.date_range("2023-06-01", periods=760)
+    wave = 100 + 30 * np.cos(2 * np.pi * np.arange(760) / 365.25)
+    panel = pd.DataFrame({"Cups": wave + np.random.default_rng(0).normal(0, 4, 760)}, days)
+    assert not odd_periods(panel).table["lasting"].any()

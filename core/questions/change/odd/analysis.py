@@ -18,9 +18,11 @@ from ....notes import Note
 from ....runtime.progress import Progress, silent
 from ....runtime.threads import one_blas_thread
 from ....stats.anomalies import seasonal_shape
-from ....stats.arrays import ratio
+from ....stats.arrays import orthonormal, ratio
+from ....stats.calendar import fourier
+from ....stats.groups import demeaned
 from ....stats.intervals import critical_value
-from ....stats.series import quantile
+from ....stats.series import interpolated, quantile
 from ....stats.shifts import lasting_shifts
 from ....tables.time.panels.frames import as_panel
 from ....tables.time.panels.panel import Panel, is_whole
@@ -58,6 +60,7 @@ _MOST_ODD = 4
 _JOINS = 3.0
 """A miss of this many spreads joins an odd value beside it."""
 _RECURS = 0.4
+_YEARS_AGREE = 0.8
 _COINCIDENCE = _SURE = 0.001
 
 
@@ -116,6 +119,7 @@ def panel_oddities(panel: Panel, plan: Mapping[str, Any], progress: Progress = s
     calendar = explained.events.to_numpy(copy=True)
     for season in sorted(panel.calendar.seasons):
         calendar += seasonal_shape(values - calendar, (season,))
+    calendar += _broad_year(values - calendar, panel.calendar.seasons, local(index))
     shifts, shifted = _shifts(values - calendar, alike), np.zeros(values.shape, bool)
     for blip in brief:
         shifted[blip.rows, blip.series] = True
@@ -155,6 +159,25 @@ def panel_oddities(panel: Panel, plan: Mapping[str, Any], progress: Progress = s
     return OddPeriods(
         listed_rows, len(table), summed, pd.DataFrame(expected, index, names), tuple(explained.notes), panel
     )
+
+
+def _broad_year(values: np.ndarray, seasons: tuple[int, ...], times: pd.Index) -> np.ndarray:
+    """Summer against winter, where there are too few years for medians, but more than one."""
+    year = pd.Timedelta(days=365.25)
+    if not isinstance(times, pd.DatetimeIndex) or not seasons or not 1.5 < (times[-1] - times[0]) / year < 3:
+        return np.zeros_like(values)
+    waves = orthonormal(
+        demeaned(fourier(((times - times[0]) / year).to_numpy(), range(1, 3)), np.zeros(len(times), int))
+    )
+    filled = np.nan_to_num(interpolated(values))
+    # Only what the years have in common: a shift in one of them is no season.
+    first, last = (np.abs(times - end) < year for end in times[[0, -1]])
+    shapes = [
+        waves @ np.linalg.lstsq(waves[rows], filled[rows] - filled[rows].mean(axis=0))[0]
+        for rows in (first, last)
+    ]
+    agree = ratio(2 * (shapes[0] * shapes[1]).sum(axis=0), np.square(shapes).sum(axis=(0, 1)))
+    return np.where(agree > _YEARS_AGREE, np.mean(shapes, axis=0), 0)
 
 
 def _lasted(gaps: np.ndarray, blips: np.ndarray) -> bool:
