@@ -12,7 +12,8 @@ from .fitting import GraphFit
 from .knowledge import arrow_name
 from .model import GraphModel
 
-_REJECTED, _FITS, _HINT = 0.002, 0.01, 0.2
+_REJECTED, _FITS = 0.002, 0.01
+_HINT, _LONE_HINT = 0.2, 0.05
 _FALSE_FINDS = 0.02
 _CANCELLING = 20
 """How much likelier a hidden cause is where two paths cancel, which otherwise takes a coincidence."""
@@ -71,7 +72,7 @@ def find_hidden(model: GraphModel, rules: Rules) -> tuple[np.ndarray, np.ndarray
             noises[b] = y
             # A third column that shares the cause shows more clearly now.
             links[:0] = [(each, b) for each in np.flatnonzero((chances[:, b] < 1) & ~hidden[b]).tolist()]
-    return hidden, chances < (_HINT if hidden.any() else _FITS)
+    return hidden, chances < (_HINT if hidden.any() else _LONE_HINT)
 
 
 def _is_cancelled(model: GraphModel, a: int, b: int) -> bool:

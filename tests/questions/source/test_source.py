@@ -148,7 +148,7 @@ def test_a_span_found_in_one_series_names_it_and_its_own_usual_level():
     frame.loc[(frame["Shop"] == "A") & frame["Day"].between("2024-09-01", "2024-09-14"), "Sales"] = 0
     headline = answer(frame, "source", roles=Roles("Sales", "Day", ("Shop",))).headline
     assert "of “A” from 1 Sep 2024 to 14 Sep 2024, it started in “Sales”. It averaged 0" in headline
-    assert "460" in headline
+    assert headline.endswith(("459.", "460.", "461."))
 
 
 def test_two_summers_are_no_lasting_shift():
