@@ -1,13 +1,13 @@
 """What the lessons' charts share: axes that hold still, large marks, and diagrams whose nodes stay put."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
-from ..charts import BLUE, GREY, Trace, canvas, dots, faded, line, merged
+from ..charts import BLUE, GREY, Trace, canvas, dots, faded, line, literal, merged
 
 Range = Sequence[float]
 
@@ -65,35 +65,41 @@ def diagram(
     marked: Sequence[str] = (),
     height: int = 200,
     width: int = 180,
+    unseen: Collection[str] = (),
+    along: float = 0.5,
 ) -> go.Figure:
     """Nodes at fixed `places` in the unit square, so that the eye can compare graphs edge by edge.
 
-    `width` is the room expected, in pixels.
+    `width` is the room expected, in pixels. The `unseen` are in italics. Labels stand so far `along` a link.
     """
     # The room that each label needs, across and up from its middle.
     half = {name: np.array([(4.3 * len(name) + 6) / width, 19 / height]) for name in places}
     traces, labels = [], []
     for link in links:
         start, end = np.array(places[link.cause]), np.array(places[link.effect])
-        first, last = (1 / np.abs((end - start) / half[name]).max() for name in (link.cause, link.effect))
+        first, last = (
+            min(1 / np.abs((end - start) / half[name]).max(), 0.45) for name in (link.cause, link.effect)
+        )
         x, y = (start + np.outer([first, 1 - last], end - start)).T
         head = {"symbol": "arrow", "angleref": "previous", "size": [0, 14 * link.directed], "opacity": 1}
         head |= {"line": {"width": 0}}
         traces.append(line(x, y, "", link.colour, 2.5, link.dash, mode="lines+markers", marker=head))
         if link.label:
-            side = 0 if y[0] == y[1] else np.sign(x.mean() - 0.5)
+            side = 0 if abs(y[0] - y[1]) < 0.1 else np.sign(x.mean() - 0.5) or 1
             font = {"color": link.colour, "size": 14, "weight": "bold"}
             shift = {"xshift": 20 * side, "yshift": 12 * (not side)}
-            labels.append({"x": x.mean(), "y": y.mean(), "text": link.label, "font": font} | shift)
+            spot = {"x": np.interp(along, [0, 1], x), "y": np.interp(along, [0, 1], y)}
+            labels.append(spot | {"text": link.label, "font": font} | shift)
     for name, (across, up) in places.items():
         colour = BLUE if name in marked else GREY
+        font = {"size": 14, "style": "italic" if name in unseen else "normal"}
         box = {
-            "bgcolor": faded(colour, 0.15),
-            "bordercolor": colour,
+            "bgcolor": faded(colour, 0.15 * (name not in unseen)),
+            "bordercolor": faded(colour, 0.3 if name in unseen and name not in marked else 1),
             "borderwidth": 3 if name in marked else 1,
             "borderpad": 3,
         }
-        labels.append({"x": across, "y": up, "text": name, "font": {"size": 14}} | box)
+        labels.append({"x": across, "y": up, "text": literal(name), "font": font} | box)
     return board(
         traces,
         ("", (-0.05, 1.05)),

@@ -46,7 +46,7 @@ class Campaign:
         )
         return (
             f"The campaign truly adds {number(self.lift)} a week. After against before says {naive}. "
-            f"Comparing with the other shops says {estimate} ({lower} to {upper}).{touched}"
+            f"Comparing with the other shops says {estimate} (90% interval: {lower} to {upper}).{touched}"
         )
 
 

@@ -41,7 +41,7 @@ def table(points: int, seed: int) -> pd.DataFrame:
     return pd.DataFrame({"x": x, "y": y})
 
 
-def _functions(basis: Basis, size: int) -> ClassicBasis:
+def functions_of(basis: Basis, size: int) -> ClassicBasis:
     return ClassicBasis(basis, size, 0.0, 1.0, 0.5)
 
 
@@ -49,7 +49,7 @@ def _decomposed(functions: ClassicBasis, x: np.ndarray, y: np.ndarray) -> Spectr
     return decompose([(functions(x), y)])
 
 
-def _smoother(functions: ClassicBasis, x: np.ndarray, penalty: float, at: np.ndarray) -> np.ndarray:
+def smoother(functions: ClassicBasis, x: np.ndarray, penalty: float, at: np.ndarray) -> np.ndarray:
     """The matrix that takes any y at `x` to its fitted curve at `at`: a ridge fit is linear in y."""
     spectrum = _decomposed(functions, x, x)
     here, there = ((functions(points) - spectrum.x_mean) @ spectrum.axes for points in (x, at))
@@ -95,12 +95,12 @@ def fit(basis: Basis, size: int, penalty: float, points: int, seed: int) -> Fitt
     x, (y,) = samples(points, seed)
     at = np.append(x, GRID)
     both = np.array(
-        [_smoother(_functions(basis, k), x, each, at) @ y for each in (penalty, 0.0) for k in SIZES]
+        [smoother(functions_of(basis, k), x, each, at) @ y for each in (penalty, 0.0) for k in SIZES]
     )
     fitted, curves = both[:, :points], both[:, points:]
     training = np.sqrt(np.mean((fitted - y) ** 2, axis=1))
     new = np.sqrt(np.mean((curves - truth(GRID)) ** 2, axis=1) + NOISE**2)
-    without_noise = _smoother(_functions(basis, size), x, penalty, GRID) @ truth(x)
+    without_noise = smoother(functions_of(basis, size), x, penalty, GRID) @ truth(x)
     follows_noise = np.linalg.norm(curves[size] - without_noise) > np.linalg.norm(without_noise - truth(GRID))
     own = slice(len(SIZES))
     return Fitted(size, x, y, curves[size], training[own], new[own], new.min(), bool(follows_noise))
@@ -139,7 +139,7 @@ class Tilted:
 
 def tilt(nudge: float, points: int, seed: int) -> Tilted:
     x, (y,) = samples(points, seed)
-    fitted, curve = (_smoother(_functions("polynomial", 3), x, 0.0, at) @ y for at in (x, GRID))
+    fitted, curve = (smoother(functions_of("polynomial", 3), x, 0.0, at) @ y for at in (x, GRID))
     errors = y - fitted - np.outer(NUDGES, x - 0.5)
     likelihood = np.prod(np.exp(-0.5 * (errors / NOISE) ** 2), axis=1)
     return Tilted(
@@ -175,7 +175,7 @@ class BiasVariance:
 
 def repeat(basis: Basis, size: int, penalty: float, points: int, seed: int) -> BiasVariance:
     x, ys = samples(points, seed, 200)
-    curves = np.array([ys @ _smoother(_functions(basis, k), x, penalty, GRID).T for k in SIZES])
+    curves = np.array([ys @ smoother(functions_of(basis, k), x, penalty, GRID).T for k in SIZES])
     bias = np.mean((curves.mean(axis=1) - truth(GRID)) ** 2, axis=1)
     return BiasVariance(size, curves[size].copy(), bias, curves.var(axis=1).mean(axis=1))
 
@@ -200,7 +200,7 @@ class Posterior:
 
 def update(arrived: int, seed: int) -> Posterior:
     """Nine Gaussian bumps under a fixed prior, with the noise known, after the first `arrived` points."""
-    rng, functions = np.random.default_rng(seed), _functions("gaussian", 9)
+    rng, functions = np.random.default_rng(seed), functions_of("gaussian", 9)
     x = rng.uniform(size=MOST_POINTS)[:arrived]
     y = truth(x) + rng.normal(0, NOISE, MOST_POINTS)[:arrived]
     spectrum, penalty = decompose([(functions(x), y)], standardise=False), (NOISE / _PRIOR_DEVIATION) ** 2
@@ -244,8 +244,8 @@ class Evidence:
 
 def weigh(basis: Basis, size: int, points: int, seed: int) -> Evidence:
     x, (y,) = samples(points, seed)
-    fits = [solve(_decomposed(_functions(basis, k), x, y), "bayes") for k in SIZES]
-    own, columns = fits[size], _functions(basis, size)(GRID) - fits[size].spectrum.x_mean
+    fits = [solve(_decomposed(functions_of(basis, k), x, y), "bayes") for k in SIZES]
+    own, columns = fits[size], functions_of(basis, size)(GRID) - fits[size].spectrum.x_mean
     belief = softmax([each.log_evidence for each in fits])
     return Evidence(size, x, y, own.mean(columns), own.margin(own.variance(columns), 0.95), belief)
 

@@ -26,6 +26,13 @@ _PENALTIES = Penalties(lambda_f=0.5, lambda_x=4.0, lambda_w=0.2)
 _TIME = np.arange(1, STEPS + HORIZON + 1)
 
 
+def monthly_table(seen: np.ndarray) -> pd.DataFrame:
+    """The cells around a level of 100, where percentages of them mean something."""
+    frame = pd.DataFrame(100 + 20 * seen, columns=[f"Series {k + 1}" for k in range(seen.shape[1])])
+    frame.insert(0, "Month", pd.date_range("2019-01-01", periods=len(seen), freq="MS"))
+    return frame
+
+
 @dataclass(frozen=True, eq=False)
 class Completed:
     """Arrays are steps x series, the future included."""
@@ -42,10 +49,7 @@ class Completed:
 
     @property
     def table(self) -> pd.DataFrame:
-        """The seen cells around a level of 100, where percentages of them mean something."""
-        frame = pd.DataFrame(100 + 20 * self.seen[:STEPS], columns=[f"Series {k + 1}" for k in range(SERIES)])
-        frame.insert(0, "Month", pd.date_range("2019-01-01", periods=STEPS, freq="MS"))
-        return frame
+        return monthly_table(self.seen[:STEPS])
 
     @property
     def summary(self) -> str:

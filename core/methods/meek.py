@@ -3,7 +3,23 @@
 `links` is symmetric, and `arrows` [cause, effect] holds the links whose direction is settled.
 """
 
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
 import numpy as np
+
+
+class ClassStep(NamedTuple):
+    """One step of PC or GES, and the graph after it. `given` separates a pair, or is where it collides."""
+
+    kind: Literal["unlink", "collider", "insert", "delete"]
+    pair: tuple[int, int]
+    given: tuple[int, ...]
+    links: np.ndarray
+    arrows: np.ndarray
+
+
+Watcher = Callable[[ClassStep], None] | None
 
 
 def colliders(arrows: np.ndarray, links: np.ndarray) -> np.ndarray:

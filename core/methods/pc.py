@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from ..runtime.progress import Progress, Step
+from .meek import ClassStep, Watcher
 
 LEVEL = 0.01
 
@@ -23,23 +24,25 @@ def pc_depth(count: int) -> int:
 
 
 def pc(
-    correlation: np.ndarray, rows: int, one_way: np.ndarray, progress: Progress
+    correlation: np.ndarray, rows: int, one_way: np.ndarray, progress: Progress, watcher: Watcher = None
 ) -> tuple[np.ndarray, np.ndarray]:
     """The links, and the arrows of their colliders. `one_way` [cause, effect] cannot be turned round.
 
     Knowledge joins after the skeleton: a link banned sooner has no separating set, and fakes colliders.
     """
-    links, separators = _skeleton(correlation, rows, progress)
+    links, separators = _skeleton(correlation, rows, progress, watcher)
     arrows = links & one_way
     for middle in range(len(links)):
         for x, z in combinations(np.flatnonzero(links[middle]).tolist(), 2):
             if not links[x, z] and middle not in separators[x, z] and not arrows[middle, [x, z]].any():
                 arrows[[x, z], middle] = True
+                if watcher:
+                    watcher(ClassStep("collider", (x, z), (middle,), links, arrows.copy()))
     return links, arrows
 
 
 def _skeleton(
-    correlation: np.ndarray, rows: int, progress: Progress
+    correlation: np.ndarray, rows: int, progress: Progress, watcher: Watcher
 ) -> tuple[np.ndarray, dict[tuple[int, int], set[int]]]:
     """The links, and for each unlinked pair the members of the smallest sets that separate it."""
     links = ~np.eye(len(correlation), dtype=bool)
@@ -52,8 +55,11 @@ def _skeleton(
             tests = np.array([(x, y, *given) for given in combinations(others, depth)])
             separating = tests[_fisher_z(correlation, rows, tests) > LEVEL, 2:]
             if len(separating):
+                is_new = links[x, y]
                 links[x, y] = links[y, x] = False
                 separators[min(x, y), max(x, y)].update(separating.ravel().tolist())
+                if watcher and is_new:
+                    watcher(ClassStep("unlink", (x, y), tuple(separating[0]), links.copy(), links & False))
     return links, separators
 
 

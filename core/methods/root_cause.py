@@ -99,7 +99,8 @@ def residuals(
 ) -> Residuals:
     """`design` holds a constant and every term, and `causes` the plain causes. `usual` and `odd` are
     positions."""
-    sizes = np.abs(design[usual]).max(axis=0) + 1e-300
+    sizes = np.abs(design[usual]).max(axis=0)
+    sizes[sizes == 0] = np.inf  # A term that the usual rows never saw predicts nothing.
     basis, lengths, axes = np.linalg.svd(design[usual] / sizes, full_matrices=False)
     kept = lengths > 1e-8 * lengths[0]
     basis, reach = basis[:, kept], design / sizes @ axes[kept].T / lengths[kept]

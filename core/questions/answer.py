@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..notes import Note, Weight, caveats_among, weighing
+from ..notes import Note, Weight, as_note, caveats_among, weighing
 from ..runtime.jobs import call, call_key
 from ..runtime.progress import Progress, silent
 from ..stats.checks import Grade
@@ -98,6 +98,10 @@ class Answer(Generic[Result]):
     """Builds `details`, which a page does not wait for."""
     asks: Sequence[Any] = ()
     """Each an `Ask`. While there is one, the headline says only what is true whatever the reply."""
+
+    def __post_init__(self) -> None:
+        heaviest_first = sorted(map(as_note, self.notes), key=lambda note: -note.weight)
+        object.__setattr__(self, "notes", tuple(dict.fromkeys(heaviest_first)))
 
     @cached_property
     def verdict(self) -> Verdict:

@@ -1,6 +1,6 @@
 """The parts of every lesson's screen. A control's key is its name in the address, so keys never change."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -18,6 +18,12 @@ Number = TypeVar("Number", int, float)
 FIRST_SEED = 4
 """Ten points can be lucky, and hide overfitting. This seed's are not."""
 _MOST_SEEDS = 9999
+DRAWN = "drawn"
+"""The part of the address that carries a sandbox's world."""
+FOR_PRACTICE = (
+    "The address holds all that is needed to find the answer, so exercises are for practice, and not for "
+    "exams."
+)
 SHAREABLE: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
 """A control whose value is in the address, and is still there after a visit to another page."""
 
@@ -34,8 +40,12 @@ def resume() -> None:
 def begin(title: str) -> None:
     """Lays out the screen. On a phone the sidebar would cover the picture, so the controls stand under it."""
     st.title(title)
+    if show.on_phone():
+        st.markdown("[:material/arrow_downward: The controls are under the picture](#controls)")
     st.session_state["lesson-stage"] = st.container()
     st.session_state["lesson-controls"] = st.container(border=True) if show.on_phone() else st.sidebar
+    if show.on_phone():
+        controls().subheader("Controls", anchor="controls")
 
 
 def stage() -> DeltaGenerator:
@@ -55,20 +65,23 @@ def option(label: str, key: str, options: dict[str, T], help: str) -> T:
     return options[controls().radio(label, list(options), key=key, help=help, **SHAREABLE)]
 
 
-def parts(key: str, drawers: Mapping[str, Callable[[], None]]) -> None:
-    """A tab for each part of a lesson, and the part that is open."""
-    names = list(drawers)
-    chosen = stage().segmented_control(
+def part(key: str, names: Iterable[str]) -> str:
+    """A tab for each part of a lesson, and the name of the one that is open."""
+    names = list(names)
+    return stage().segmented_control(
         "Part", names, default=names[0], required=True, key=key, label_visibility="collapsed", **SHAREABLE
     )
-    drawers[chosen]()
+
+
+def parts(key: str, drawers: Mapping[str, Callable[[], None]]) -> None:
+    drawers[part(key, drawers)]()
 
 
 def _redraw() -> None:
     st.session_state.seed = (st.session_state.seed + 1) % (_MOST_SEEDS + 1)
 
 
-def seed() -> int:
+def seed(again: str = "New noise") -> int:
     with controls().container(horizontal=True, vertical_alignment="bottom"):
         value = st.number_input(
             "Seed",
@@ -80,9 +93,7 @@ def seed() -> int:
             width=85,
             help="The same seed gives the same noise.",
         )
-        st.button(
-            "New noise", icon=":material/casino:", on_click=_redraw, help="Draw the random numbers again."
-        )
+        st.button(again, icon=":material/casino:", on_click=_redraw, help="Draw the random numbers again.")
     return value
 
 
@@ -114,7 +125,7 @@ def follow_up(tries: Sequence[str], mathematics: str) -> None:
         st.markdown(mathematics)
 
 
-def send(name: str, table: pd.DataFrame, page: str, title: str, **choices: Any) -> None:
+def send(name: str, table: pd.DataFrame, page: str, title: str, view: str = "", **choices: Any) -> None:
     """Offer to make the lesson's data the visitor's table. Another is replaced only if they agree."""
     current, label, icon = state.project().dataset, f"Open this data in {title}", ":material/arrow_forward:"
     if current is None or current is st.session_state.get("lesson-table"):
@@ -131,4 +142,6 @@ def send(name: str, table: pd.DataFrame, page: str, title: str, **choices: Any) 
         dataset = read_dataset(f"{name} (simulated).csv", to_csv(table), settings.reading)
         st.session_state["lesson-table"] = dataset
         st.session_state["lesson-left"] = True
+        if view:
+            st.session_state[f"{page}-view"] = view
         state.switch(Project(dataset, settings), page)

@@ -43,4 +43,11 @@ that had no campaign. It all assumes that the campaign did not touch the other s
 """,
     )
     event = ImpactSettings(f"{result.sales.index[START]:%Y-%m-%d}", (TREATED,))
-    common.send("A campaign", result.sales.reset_index(), "changed", "What changed", impact=event)
+    common.send(
+        "A campaign",
+        result.sales.reset_index(),
+        "changed",
+        "What changed",
+        view="An event's impact",
+        impact=event,
+    )

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from core.lessons.limits import KEY, Fault, compare, limits_figures
+from core.lessons.limits import Fault, compare, limits_figures
+from core.lessons.marking import KEY
 from core.questions.causes.check_text import check_finding
 from pages.widgets import show
 
@@ -49,7 +50,7 @@ def lesson() -> None:
         result, limits_figures, alts=["The true graph", *(f"{method}'s graph" for method in result.graphs)]
     )
     show.text(_story(fault, severity))
-    show.caption(KEY)
+    show.caption(f"{KEY} Dashed: LiNGAM is not confident.")
     graph = result.graphs["LiNGAM"]
     for check in graph.checks:
         if check.status != "passed":

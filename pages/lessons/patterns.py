@@ -1,7 +1,11 @@
 """Lesson 6: many series, few patterns."""
 
+import pandas as pd
+
 from core.lessons import patterns
 from core.lessons.patterns import patterns_figures
+from core.tables.roles import Roles
+from core.tables.time.settings import PanelSettings
 from pages.widgets import show
 
 from . import common
@@ -46,4 +50,13 @@ be learned, since $G = 0$ always costs least. TRMF learns $w$, of either sign, a
 pattern into the future.
 """,
     )
-    common.send("Wave and zigzag", result.table, "forecast", "Forecast")
+    send_series("Wave and zigzag", result.table)
+
+
+def send_series(name: str, table: pd.DataFrame) -> None:
+    """The series are amounts of one thing, which their names do not say."""
+    names = tuple(table.columns[1:])
+    roles = Roles(time="Month", measures=dict.fromkeys(names, "amount"))
+    common.send(
+        name, table, "forecast", "Forecast", roles=roles, panel=PanelSettings(("Month",), value=names)
+    )

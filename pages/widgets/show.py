@@ -99,9 +99,11 @@ def notes(sentences: Iterable[str], title: str = "Notes on the data") -> None:
             bullets(sentences)
 
 
-def chart(figure: go.Figure, alt: str, **options: Any) -> Any:
+def chart(figure: go.Figure, alt: str, *, toolbar: bool = True, **options: Any) -> Any:
     """`alt` describes the chart to a screen reader. With `on_select`, the selection is returned."""
     config = PICTURE_CONFIG if on_phone() else PLOTLY_CONFIG  # A phone's toolbar never hides.
+    if figure.frames or not toolbar:  # It would cover the end of the steps' slider.
+        config = config | {"displayModeBar": False}
     return st.plotly_chart(figure, alt=alt, config=config, **options)
 
 

@@ -161,4 +161,6 @@ def workspace(fallback: str) -> Workspace:
         changes = preparation_words(current.choices.preparation)
         name = current.require_dataset().name
         show.caption(f"Table: {name}. On the Data page: {changes}." if changes else f"Table: {name}")
+    if show.on_phone():
+        show.caption("The controls are behind » at the top left.")
     return Workspace(current)

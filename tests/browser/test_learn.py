@@ -57,3 +57,21 @@ def test_the_sounds_that_the_browser_gets_are_the_lessons_signals(page, url):
         )
         assert rate == RATE
         assert np.corrcoef(samples, signal)[0, 1] > 0.9999
+
+
+def test_points_come_by_click_tap_and_key_and_travel_in_the_address(page, browser, url):
+    plot = visit(page, f"{url}/learn?lesson=Draw+points").locator(".st-key-pad .nsewdrag").bounding_box()
+    for across in (0.2, 0.4, 0.6):  # Faster than the page is drawn again.
+        page.mouse.click(plot["x"] + across * plot["width"], plot["y"] + 0.05 * plot["height"])
+    expect(page.get_by_text("the 8 points")).to_be_visible()
+    for keys, count in ((["Enter"], 7), (["ArrowDown", "ArrowDown", "Enter"], 8)):
+        for key in keys:
+            page.locator(".st-key-pad").press(key)
+        expect(page.get_by_text(f"the {count} points")).to_be_visible()
+
+    phone = new_page(browser, 390, 800, is_mobile=True, has_touch=True, user_agent="Mobile Safari")
+    expect(visit(phone, settle(page).url).get_by_text("the 8 points")).to_be_attached()
+    plot = phone.locator(".st-key-pad .nsewdrag").bounding_box()
+    phone.touchscreen.tap(plot["x"] + 0.9 * plot["width"], plot["y"] + 0.1 * plot["height"])
+    expect(phone.get_by_text("the 9 points")).to_be_attached()
+    phone.context.close()

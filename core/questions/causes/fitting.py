@@ -9,7 +9,7 @@ from ...methods.ges import ges
 from ...methods.lingam.direct import direct_order
 from ...methods.lingam.ica import ica_order
 from ...methods.lingam.pruning import precedes, prune
-from ...methods.meek import propagate
+from ...methods.meek import Watcher, propagate
 from ...methods.order_search.design import Design, Rules, correlate, standardise
 from ...methods.order_search.linear import search_order
 from ...methods.order_search.mixed import best_order, choices, reversal_cost
@@ -95,7 +95,12 @@ def fit_graph(
 
 
 def fit_straight(
-    method: Method, design: Design, correlation: np.ndarray, rules: Rules, progress: Progress = silent
+    method: Method,
+    design: Design,
+    correlation: np.ndarray,
+    rules: Rules,
+    progress: Progress = silent,
+    watcher: Watcher = None,
 ) -> GraphFit:
     """`correlation` is that of `design.data`, which may be only some of the Gram matrix's rows."""
     data, correlation = innovations(design, correlation)
@@ -103,7 +108,9 @@ def fit_straight(
         tested = correlation if design.delays else design.gram
         # The class leaves some directions open. Weights and checks need one graph: take the likeliest.
         likeliest = direct_order(data, correlation, rules.before)[0]
-        order, links, undirected = find_class(method, tested, design.rows, rules, likeliest, progress)
+        order, links, undirected = find_class(
+            method, tested, design.rows, rules, likeliest, progress, watcher
+        )
         return GraphFit(order, _pruned(design, rules, links, links, lasso=False), undirected)
     converged = True
     if method == "ica":
@@ -189,16 +196,22 @@ def shows_a_curve(design: Design, rules: Rules) -> bool:
 
 
 def find_class(
-    method: str, correlation: np.ndarray, rows: int, rules: Rules, likeliest: np.ndarray, progress: Progress
+    method: str,
+    correlation: np.ndarray,
+    rows: int,
+    rules: Rules,
+    likeliest: np.ndarray,
+    progress: Progress,
+    watcher: Watcher = None,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """An order, the links [cause, effect] of the class's graph in that order, and the undirected ones."""
     count = len(correlation)
     invertible = correlation + 1e-12 * np.eye(count)  # A resample of few rows may be singular.
     one_way = rules.allowed & ~rules.allowed.T
     if method == "pc":
-        found, pointed = pc(invertible, rows, one_way, progress)
+        found, pointed = pc(invertible, rows, one_way, progress, watcher)
     else:
-        found, pointed = ges(invertible, rows, progress)
+        found, pointed = ges(invertible, rows, progress, watcher)
     links = found & (rules.allowed | rules.allowed.T) | rules.required | rules.required.T
     # An edge that knowledge allows only one way points that way. This is all that GES can do with it.
     known = links & one_way

@@ -1,6 +1,7 @@
 """The steps by which a method reaches its graph, for watching."""
 
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal
 
 import numpy as np
@@ -10,19 +11,36 @@ from ...errors import InputError
 from ...methods.lingam.direct import direct_order
 from ...methods.lingam.ica import ica_order
 from ...methods.lingam.pruning import precedes
+from ...methods.meek import ClassStep
 from ...methods.order_search.design import Design, Rules
 from ...methods.order_search.linear import search_order
 from ...methods.order_search.mixed import improve
 from ...runtime.progress import Progress, part, silent
 from ...tables.roles import Roles
 from ...tables.schema import Table, as_table
-from .fitting import innovations, mixed_fit, mixed_score, search_mixed, weigh
+from .fitting import fit_straight, innovations, mixed_fit, mixed_score, search_mixed, weigh
 from .problem import problem_of
-from .settings import MAX_WATCHED, METHOD_NAMES, CausalSettings, Method
+from .settings import MAX_WATCHED, CausalSettings, Method
 
 StageKind = Literal[
-    "start", "round", "prune", "move", "done", "found", "permuted", "scaled", "weights", "triangular"
+    "start",
+    "round",
+    "prune",
+    "move",
+    "done",
+    "found",
+    "permuted",
+    "scaled",
+    "weights",
+    "triangular",
+    "linked",
+    "unlinked",
+    "unlink",
+    "collider",
+    "insert",
+    "delete",
 ]
+_MOST_STEPS = 40
 _VISIBLE = 0.1
 """Smaller entries of ICA's matrix are not drawn as arrows before the pruning."""
 
@@ -41,6 +59,11 @@ class Stage:
     gain: float = 0.0
     grid: np.ndarray | None = None
     """ICA's matrix. As in the paper, a row is an equation and a column is a variable."""
+    pair: tuple[int, ...] = ()
+    given: tuple[int, ...] = ()
+    """In PC and GES: the two variables of this step, and those that separate them or in which they meet."""
+    skipped: int = 0
+    """How many steps like it came just before, and are not shown."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +83,6 @@ def watch_formation(
 ) -> Formation:
     """The last stage holds the graph that `discover` gives for the same settings, but for delayed arrows."""
     method = settings.method
-    if method in ("pc", "ges"):
-        raise InputError(f"{METHOD_NAMES[method]} does not report its steps. Choose another method to watch.")
     problem = problem_of(as_table(frame), settings, roles)
     design = problem.design
     if design.count > MAX_WATCHED:
@@ -70,6 +91,8 @@ def watch_formation(
         )
     if design.mixed:
         stages = _mixed_stages(design, problem.rules, progress)
+    elif method in ("pc", "ges"):
+        stages = _class_stages(method, design, problem.rules, progress)
     elif method == "ica":
         stages = _ica_stages(design, problem.rules, progress)
     else:
@@ -92,6 +115,28 @@ def _ica_stages(design: Design, rules: Rules, progress: Progress) -> list[Stage]
         Stage("triangular", ica.order, drawn, grid=weights),
         Stage("done", ica.order, final, grid=final.T),
     ]
+
+
+def _class_stages(method: Method, design: Design, rules: Rules, progress: Progress) -> list[Stage]:
+    steps: list[ClassStep] = []
+    fit = fit_straight(method, design, design.gram, rules, progress, steps.append)
+    forward, own = precedes(fit.order), slice(design.count)
+    signs = np.where(fit.weights != 0, fit.weights, design.gram[own, own])
+
+    def drawn(links: np.ndarray, arrows: np.ndarray) -> np.ndarray:
+        return np.where(arrows, signs, np.where(links & forward & ~arrows.T, np.nan, 0))
+
+    first = forward & (method == "pc")
+    stages = [Stage("linked" if method == "pc" else "unlinked", fit.order, drawn(first, forward & False))]
+    for _, run in groupby(steps, lambda step: (step.kind, len(step.given))):
+        alike = list(run)
+        together = -(-len(steps) // _MOST_STEPS)
+        for some in (alike[start : start + together] for start in range(0, len(alike), together)):
+            kind, pair, given, links, arrows = some[-1]
+            stages.append(
+                Stage(kind, fit.order, drawn(links, arrows), pair=pair, given=given, skipped=len(some) - 1)
+            )
+    return [*stages, Stage("done", fit.order, drawn(fit.weights != 0, fit.arrows))]
 
 
 def _direct_stages(method: Method, design: Design, rules: Rules, progress: Progress) -> list[Stage]:

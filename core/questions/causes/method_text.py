@@ -11,6 +11,8 @@ from .settings import METHOD_NAMES
 
 
 def stage_caption(formation: Formation, stage: Stage) -> str:
+    if formation.method in ("pc", "ges"):
+        return _class_caption(formation, stage)
     name = quoted(formation.names[stage.subject])
     place = int((stage.order == stage.subject).argmax()) + 1
     match stage.kind:
@@ -48,6 +50,33 @@ def stage_caption(formation: Formation, stage: Stage) -> str:
     delayed = " Delayed arrows were held fixed throughout, and are not shown." if formation.dated else ""
     arrows = counted(int((stage.matrix != 0).sum()), "arrow")
     return f"Done. {search}Pruning leaves {arrows}, with weights fitted afresh.{delayed}"
+
+
+def _class_caption(formation: Formation, stage: Stage) -> str:
+    pair, given = (
+        named((formation.names[each] for each in some), most=3) for some in (stage.pair, stage.given)
+    )
+    more = f" So it went with {counted(stage.skipped, 'other pair')}." * bool(stage.skipped)
+    match stage.kind:
+        case "linked":
+            return "PC starts with every column linked to every other."
+        case "unlinked":
+            return "GES starts with no link at all."
+        case "unlink":
+            how = f" with {given} held fixed" if given else ""
+            return f"{pair} show no correlation{how}, so their link goes.{more}"
+        case "collider":
+            return f"{pair} are parted without holding {given} fixed, so both point into it.{more}"
+        case "insert":
+            return f"Linking {pair} improves the score most.{more}"
+        case "delete":
+            return f"The link of {pair} no longer pays for itself, so it goes.{more}"
+    loose = int(np.isnan(stage.matrix).sum())
+    arrows = counted(int((stage.matrix != 0).sum()) - loose, "arrow")
+    return (
+        f"Done, with every direction that follows: {arrows}, and {counted(loose, 'link')} that could point "
+        "either way."
+    )
 
 
 def comparison_story(comparison: MethodComparison) -> Story:

@@ -119,15 +119,19 @@ def check_time(
     spurious = frozenset(
         (term, effect)
         for term, effect in np.argwhere(model.fit.slopes).tolist()
-        if touching[term % len(errors), effect] and _chance_in(changes, model, term, effect) > LEVEL / 10
+        if touching[term % len(errors), effect]
+        and _is_absent(changes, model, term, effect, dated=bool(timeline))
     )
     doubted = touching & evidence.links & evidence.open
     status = status_of(caution=True, failed=bool(spurious))
     return Outcome("time", status, worst_first(flagged, worst), doubted, structure.time, spurious)
 
 
-def _chance_in(changes: np.ndarray, model: GraphModel, term: int, effect: int) -> float:
-    """The p-value of a link among the changes, by a score test. Rows in which little changes count little."""
+def _is_absent(changes: np.ndarray, model: GraphModel, term: int, effect: int, *, dated: bool) -> bool:
+    """Whether a link does not show in the changes, by a score test.
+
+    Undated rows may be sorted, and then change too seldom to show it. They must rule out half of its weight.
+    """
     equation = model.fit.equation(effect)
     own = model.design.terms[equation.features] == term
     weights = model.design.solve(equation.features, equation.outputs)[0][own]
@@ -139,7 +143,9 @@ def _chance_in(changes: np.ndarray, model: GraphModel, term: int, effect: int) -
     parts = (pull * left).sum(axis=1)
     # Neighbouring changes share a row.
     variance = parts @ parts + 2 * max(parts[1:] @ parts[:-1] - parts.sum() ** 2 / len(parts), 0)
-    return float(ndtr(-parts.sum() / np.sqrt(variance + 1e-300)))
+    error = np.sqrt(variance + 1e-300)
+    is_small = parts.sum() + 2 * error < np.square(pull).sum() / 2
+    return bool(ndtr(-parts.sum() / error) > LEVEL / 10 and (dated or is_small))
 
 
 def _with_calendar(errors: np.ndarray, timeline: Timeline) -> np.ndarray:

@@ -6,7 +6,7 @@ import pandas as pd
 from ...notes import Note, Weight
 from ...stats.series import last_step, mostly_zero, value_counts
 from ...tables.time.holiday_calendars import place_name
-from ...tables.time.panels.panel import Panel
+from ...tables.time.panels.panel import Cell, Panel
 from ...tables.time.timeline import counted_unit, when
 from ...words import counted, listed, named, number, quoted
 from .engine.running import Run
@@ -17,6 +17,7 @@ from .regressors.drivers import PlannedDriver
 from .regressors.selection import TrialVerdict
 from .settings import AUTO
 
+_RARE_SILENCE = 0.05
 _BEYOND = 0.1
 """A value is new if it lies outside the past's range by this share of it."""
 
@@ -42,7 +43,9 @@ def series_notes(panel: Panel, done: Run, among: np.ndarray | bool = True) -> li
         ),
         "constant": (flat & panel.running, "Always the same value in {}. The forecast repeats it."),
         "late": (
-            panel.running & (silence >= 2),
+            panel.running
+            & (silence >= 2)
+            & ((panel.states == Cell.MISSING).mean(axis=0) ** silence < _RARE_SILENCE / len(counts)),
             f"No value for the last 2 or more {unit}s in {{}}. The forecast assumes that it is only late. "
             "If it has ended, leave it out.",
         ),

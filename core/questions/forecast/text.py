@@ -68,6 +68,14 @@ def headline(result: Forecast, series: Hashable | None = None) -> str:
     compared = compare(result, members)
     if compared is None:
         return f"{start}."
+    if abs(compared.unrecorded.amount) > max(
+        abs(compared.now - compared.before) / 2, _SAME * abs(compared.before)
+    ):
+        # Most of that change would only be the gaps of the past.
+        like = _change(compared.like_before, compared.like_now, measure)
+        return (
+            f"{start}. Like for like, that is {like} in {_when(result, compared)}, where values are missing."
+        )
     change = _change(compared.before, compared.now, measure)
     parts = _parts(compared, measure, result.unit) if is_sum(series) else ""
     return f"{start}, {change} in {_stretch(result, compared, measure, in_all=in_all)}. {parts}".strip()
@@ -123,14 +131,17 @@ def _change(before: float, now: float, measure: Quantity) -> str:
     return f"{size} {'more' if now > before else 'less'} than"
 
 
+def _when(result: Forecast, compared: PastComparison) -> str:
+    if compared.lag <= len(result.mean):
+        return f"the last {ahead(compared.lag, result.unit)}"
+    return f"the same stretch {_span(compared.lag, result)} earlier"
+
+
 def _stretch(result: Forecast, compared: PastComparison, measure: Quantity, *, in_all: bool) -> str:
     """The stretch that the forecast is compared with, and what was recorded in it."""
     horizon = len(result.mean)
     unit = result.unit
-    if compared.lag <= horizon:
-        stretch = f"the last {ahead(compared.lag, unit)}"
-    else:
-        stretch = f"the same stretch {_span(compared.lag, result)} earlier"
+    stretch = _when(result, compared)
     size = amount(compared.before * (horizon if in_all else 1), measure.variable.unit)
     if compared.periods == horizon:
         return f"{stretch} ({size} in all)" if in_all else f"{stretch} ({size})"

@@ -14,7 +14,7 @@ from ...runtime.progress import Progress, silent
 from ...stats.scales import LogScale
 from ..forecast.analysis import forecast
 from ..forecast.inputs import FEWEST_STEPS
-from .members import MEMBERS, Donors, common_scale, counterfactuals
+from .members import Donors, common_scale, counterfactuals
 from .placebos import FEWEST_BEFORE, Counterfactual, earlier_windows, miss, placebo_misses
 
 MOST_DONORS = 120
@@ -28,8 +28,6 @@ _EVENNESS = 9.0
 """How many trials' worth of weight draws the blend towards equal shares."""
 
 _WINDOWS = 8
-_PLAIN_SHARE = 0.2
-"""Always that of synthetic DiD as published. Among small, noisy series, the windows pick members by luck."""
 
 
 def from_donors(
@@ -137,8 +135,7 @@ def _blend(
             for window, paths in zip(windows, members[1:], strict=True)
         ]
     )
-    shares = simplex_weights(misses.T, _EVENNESS * float(np.median((misses**2).mean(axis=1))))
-    return (1 - _PLAIN_SHARE) * shares + _PLAIN_SHARE * (np.array(MEMBERS) == "did_levels")
+    return simplex_weights(misses.T, _EVENNESS * float(np.median((misses**2).mean(axis=1))))
 
 
 def from_own_past(

@@ -16,7 +16,7 @@ FEWEST_BEFORE = 6
 """The periods before an event that are needed to fit a counterfactual, and to try it."""
 FEWEST_WITH_MANY, MANY_CONTROLS = 3, 10
 """With so many untouched series, so few periods will do."""
-_FEWEST_RANKED = 19
+_FEWEST_RANKED, _FEWEST_ALONE = 19, 5
 _MOST_SHRINKAGE = 0.6
 
 
@@ -85,7 +85,17 @@ class Counterfactual:
         separate = (self.windows[0].stop - self.windows[-1].start) / self._length
         dof = len(misses) if self.ranked else separate + len(self.later) - 1
         student = critical_value(level, dof) * np.sqrt(np.mean(misses**2))
-        return float(max(student, misses[-1]) if self.ranked else student)
+        if self.ranked:
+            return float(max(student, misses[-1]))
+        # Earlier windows chose the blend, and are shorter, so they may not make the donors' own misses look
+        # small.
+        others = self.placebos[: len(self.later) - 1]
+        own = (
+            critical_value(level, len(others)) * np.sqrt(np.mean(others**2))
+            if len(others) >= _FEWEST_ALONE
+            else 0
+        )
+        return float(max(student, own))
 
     def period_margin(self, level: float) -> float:
         """The same for one period."""

@@ -70,7 +70,7 @@ def find_source(
     progress(Step(0.05, "Looking for the odd rows"))
     sought = settings.odd is None and settings.batch is None
     if sought:
-        names = [name for name in names if not rows.only_rises(name)] or names
+        names = [name for name in names if not rows.is_clock(name)] or names
         numbers = [name for name in names if table.schema[name].kind != "category"]
         marked = odd_span(
             rows.values[numbers or names].to_numpy(),

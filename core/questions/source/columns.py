@@ -45,8 +45,15 @@ class Columns:
         )[0]
         return {key: terms[key] for key in followed}
 
-    def only_rises(self, name: str) -> bool:
-        """Such a column is a clock, or what the table is sorted by. A switch that went on once is neither."""
+    def is_clock(self, name: str) -> bool:
+        """Whether it names the month, or only rises, as what the table is sorted by does. A switch is
+        none."""
+        if isinstance(self.times, pd.DatetimeIndex) and self.values[name].nunique() > 2:
+            pairs = pd.DataFrame(
+                {"own": self.values[name].to_numpy(), "month": self.times.month}
+            ).drop_duplicates()
+            if pairs["own"].is_unique and pairs["month"].is_unique:
+                return True
         order = np.argsort(self.steps, kind="stable")
         values = self.values[name].iloc[order]
         return bool(values.nunique() > 2 and values.groupby(self.groups[order]).diff().min() >= 0)

@@ -21,6 +21,7 @@ _AS_LIKELY, _NOTABLE = 0.6, 0.2
 """Of the first column's score."""
 _FAINT = 0.1
 _ENOUGH_USUAL, _ENOUGH_ODD, _LONGEST = 100, 10, 0.25
+_UNDATED = "The table has no time, so the stretch may only come from how its rows are sorted."
 _KIND_WORDS = {"level": "Its level", "spread": "Its spread", "relationship": "How it follows its causes"}
 
 
@@ -204,6 +205,7 @@ def findings(found: Source) -> list[Finding]:
         Finding(status_of(caution=rivals or faint), "One source", text),
         size,
         *[Finding("caution", "The span", span)] * long,
+        *[Finding("caution", "The rows' order", _UNDATED)] * (found.sought and not found.period),
     ]
 
 

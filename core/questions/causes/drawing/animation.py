@@ -133,7 +133,7 @@ def _graph(
         for name in map(str, formation.names)
     ]
     labels = [name if each in waiting else f"{row[each] + 1}. {name}" for each, name in enumerate(names)]
-    colours = [ORANGE if each == stage.subject else GREY for each in range(count)]
+    colours = [ORANGE if each in (stage.subject, *stage.pair) else GREY for each in range(count)]
     symbols = ["circle-open" if each in waiting else "circle" for each in range(count)]
     nodes = dots(np.full(count, at), row, "", colours, 13, symbols) | {
         "mode": "markers+text",
@@ -152,7 +152,7 @@ def _graph(
 
     reached = row[np.nan_to_num(stage.matrix).any(axis=0)]
     return [
-        arcs(np.isnan(stage.matrix), faded(GREY, 0.5 if count <= 15 else 0.25), 1),
+        arcs(np.isnan(stage.matrix), faded(GREY, 0.7 if count <= 15 else 0.25), 1.5 if count <= 15 else 1),
         arcs(stage.matrix > 0, BLUE, 2),
         arcs(stage.matrix < 0, RED, 2, "dash"),
         dots(np.full(len(reached), at + 0.009), reached - _APART, "", GREY, 11, "arrow-left"),

@@ -72,7 +72,7 @@ class Appraisal:
             telling=self.telling,
             contrast=self.contrast,
             seen=study.seen,
-            spread=float(self._within(study.outcome).std()),
+            spread=float(self._within(study.outcome).std() or study.outcome.std()),
             usual=self._within(study.lever),
         )
 

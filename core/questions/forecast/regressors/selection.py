@@ -106,6 +106,8 @@ def select(
     if not any(verdict.kept for verdict in judged):
         return None, tuple(verdicts.values())
     fit = fit.only(columns)
+    if all(effect.kind == "trend" for effect in fit.design.effects):
+        return None, tuple(verdicts.values())
     return _additive(fit, trial.misses(columns)) or fit, tuple(verdicts.values())
 
 

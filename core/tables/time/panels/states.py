@@ -23,6 +23,7 @@ _MOSTLY_ABSENT = 0.5
 _OFTEN_ABSENT = 0.1
 _OVER_FULLEST = 5
 _OUTAGE_CHANCE = 0.001
+_CLOSED_BY_CHANCE = 0.05
 
 
 def cell_states(seen: np.ndarray, calendar: Calendar) -> np.ndarray:
@@ -32,12 +33,17 @@ def cell_states(seen: np.ndarray, calendar: Calendar) -> np.ndarray:
     days = period_days(calendar)
     patience = max(_LATE_PERIODS, min(_LATE_DAYS / days, count // 4) if days else count // 10)
     table_end = np.flatnonzero(seen.any(axis=1)).max(initial=0)
+    breaks = (~seen[:-1] & seen[1:]).sum(axis=0)
     for series in np.flatnonzero(~(seen[0] & seen[-1])):
         steps = np.flatnonzero(seen[:, series])
         if not len(steps):
             states[:, series] = Cell.UNOPENED
             continue
         usual_gap = _OVER_LONGEST_GAP * (np.diff(steps).max(initial=1) - 1)
+        # Where values are often missing, some series or other has a long run of gaps by chance.
+        missing = 1 - len(steps) / (steps[-1] - steps[0] + 1)
+        if missing and breaks[series] >= _FEWEST_BREAKS:
+            usual_gap = max(usual_gap, np.log(_CLOSED_BY_CHANCE / seen.shape[1]) / np.log(missing))
         if steps[0] > min(usual_gap, max(patience, count // 4)):
             states[: steps[0], series] = Cell.UNOPENED
         if table_end - steps[-1] > max(min(patience, len(steps)), usual_gap):

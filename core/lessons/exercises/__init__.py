@@ -1,0 +1,1 @@
+"""Predict, then reveal. Each exercise is made from a seed."""

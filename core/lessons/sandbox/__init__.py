@@ -1,0 +1,1 @@
+"""Worlds that students build, for each engine to find again."""
