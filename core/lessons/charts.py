@@ -85,9 +85,12 @@ def diagram(
         head |= {"line": {"width": 0}}
         traces.append(line(x, y, "", link.colour, 2.5, link.dash, mode="lines+markers", marker=head))
         if link.label:
-            side = 0 if abs(y[0] - y[1]) < 0.1 else np.sign(x.mean() - 0.5) or 1
+            # At a right angle to the link: away from the middle or, for a level one, above it.
+            aside = np.array([(y[0] - y[1]) * height, (x[1] - x[0]) * width])
+            aside /= np.linalg.norm(aside) + 1e-9
+            aside *= np.sign(aside[1] if abs(aside[1]) > 0.8 else aside[0] * (x.mean() - 0.49))
             font = {"color": link.colour, "size": 14, "weight": "bold"}
-            shift = {"xshift": 20 * side, "yshift": 12 * (not side)}
+            shift = {"xshift": 20 * aside[0], "yshift": 13 * aside[1]}
             spot = {"x": np.interp(along, [0, 1], x), "y": np.interp(along, [0, 1], y)}
             labels.append(spot | {"text": link.label, "font": font} | shift)
     for name, (across, up) in places.items():

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from ...charts import GREEN, ORANGE, dots, line, vertical_line
+from ...charts import GREEN, ORANGE, dots, line, ticks, vertical_line
 from ...errors import InputError
 from ...questions.answer import Chart
 from ...stats.arrays import root_mean_square
@@ -110,7 +110,7 @@ def next_point(seed: int) -> Exercise:
         name: Belief(world, np.r_[x, at], np.r_[y, now.mean(np.array([at]))]) for name, at in places.items()
     }
     left = {name: float(each.deviation().mean() / now.deviation().mean()) for name, each in after.items()}
-    best, marks = min(left, key=left.__getitem__), [vertical_line(at, name) for name, at in places.items()]
+    best, marks = min(left, key=left.__getitem__), [vertical_line(at) for at in places.values()]
     functions = functions_marks(world, np.ones(10))
     return Exercise(
         question=(
@@ -120,7 +120,13 @@ def next_point(seed: int) -> Exercise:
         clues=[
             Chart(
                 "The points, and four places",
-                board([dots(x, y, "Points", ORANGE, 12)], *AXES, height=280, shapes=marks),
+                board(
+                    [dots(x, y, "Points", ORANGE, 12)],
+                    *AXES,
+                    height=280,
+                    shapes=marks,
+                    xaxis=ticks([*places], [*places.values()]),
+                ),
             ),
             Chart(
                 "The basis functions",
