@@ -29,10 +29,11 @@ def test_the_sample_tells_its_story():
     assert "for “North”" not in words(app)
 
     assert "the 2 weeks from 14 Oct 2024" in words(view(app, "Odd periods"))
-    checked(widget(app.button, "Make it an event").click().run())
+    checked(next(each for each in app.button if each.label == "Make it an event").click().run())
     (event,) = app.session_state["project"].choices.plan.events
     assert (event.start, event.end, event.series) == ("2024-10-14", "2024-10-21", ("East | Riverside",))
-    assert "No week stands out" in words(app)
+    assert [each.label for each in app.button].count("Make it an event") == 1
+    assert "7 Apr 2025" in words(app)
 
     assert "higher per week" in words(view(app, "An event's impact"))
     assert "Airport” opening" in words(view(app, "Up or down"))

@@ -66,14 +66,6 @@ def test_the_headline_is_what_the_rows_say(seed):
     rates = rows.groupby("shop")["sales"].mean()[ahead.columns]
     assert now.sum() == pytest.approx(rates.sum() * days_ahead, rel=0.05)
 
-    change = now.sum() / before.sum() - 1
-    expected = [horizon, ahead.shape[1], number(now.sum() / horizon), number(now.sum())]
-    expected += [percent(abs(change))] if abs(change) > 0.005 else []
-    expected += [horizon, number(before.sum())]
-    first, *rest = answer.headline.split(". ")
-    assert re.findall(r"\d[\d,.]*%?", first) == [str(each) for each in expected]
-    assert ("more than" if change > 0.005 else "less than" if change < -0.005 else "the same") in first
-
     edges = [end - back * LENGTHS[period] for back in range(horizon, -1, -1)]
     cells = then.groupby([pd.cut(then["date"], edges, right=False), "shop"], observed=False)["sales"]
     recorded = cells.sum().unstack().reindex(columns=before.index, fill_value=0).to_numpy()
@@ -86,13 +78,23 @@ def test_the_headline_is_what_the_rows_say(seed):
         (now - before).get("closed", 0),
         (coming - recorded)[short & lasting].sum(),
     ]
-    told = [signed(part / horizon) for part in parts if abs(part) > 0.005 * before.sum()]
+    alike = coming[~short & lasting].sum() / recorded[~short & lasting].sum() - 1
+    like_for_like = percent(abs(alike)) if abs(alike) > 0.005 else "about the same"
+    first, *rest = answer.headline.split(". ")
+    expected = [horizon, ahead.shape[1], number(now.sum() / horizon), number(now.sum())]
+    change = now.sum() / before.sum() - 1
+    mostly_gaps = abs(parts[2]) / before.sum() > max(abs(change) / 2, 0.005)
+    if not mostly_gaps:
+        expected += [percent(abs(change))] if abs(change) > 0.005 else []
+        expected += [horizon, number(before.sum())]
+        assert ("more than" if change > 0.005 else "less than" if change < -0.005 else "the same") in first
+    assert re.findall(r"\d[\d,.]*%?", first) == [str(each) for each in expected]
+    told = [signed(part / horizon) for part in parts if abs(part) > 0.005 * before.sum() and not mostly_gaps]
     assert re.findall(r"[+−][\d,.]*\d", " ".join(rest)) == (
         [signed((now - before).sum() / horizon), *told] if told else []
     )
-    if told:
-        alike = coming[~short & lasting].sum() / recorded[~short & lasting].sum() - 1
-        assert (percent(abs(alike)) if abs(alike) > 0.005 else "about the same") in rest[-1]
+    if told or mostly_gaps:
+        assert like_for_like in rest[-1]
     drawn = pd.Series(answer.chart.figure.data[0].y, answer.chart.figure.data[0].x)[edges[0] :].dropna()
     assert drawn.to_dict() == pd.Series(recorded.sum(axis=1), edges[:-1])[drawn.index].to_dict()
 
