@@ -56,6 +56,17 @@ class Declarations:
         }
         return cls(variables, part("units"), part("cuts"), _PREFIX + "typed" in texts, tuple(part("summed")))
 
+    def renamed(self, names: Mapping[str, str]) -> "Declarations":
+        def new(old: str) -> str:
+            return names.get(old, old)
+
+        return replace(
+            self,
+            variables={new(old): replace(each, name=new(old)) for old, each in self.variables.items()},
+            units={new(old): unit for old, unit in self.units.items()},
+            summed=tuple(map(new, self.summed)),
+        )
+
     def encode(self) -> dict[str, str]:
         """As JSON text, since pandas deep-copies `attrs` in every operation and writes them into Parquet."""
         parts = {"variables": [*self.variables.values()], "units": self.units, "cuts": self.cuts}
@@ -132,10 +143,12 @@ class Table:
         return self.schema[name].numbers(self.frame[name])
 
     def select(self, names: Iterable[str]) -> "Table":
-        return self._derived(self.frame[list(dict.fromkeys(names))], self.declared)
+        names = list(dict.fromkeys(names))
+        return self if names == list(self.frame) else self._derived(self.frame[names], self.declared)
 
     def drop(self, names: Iterable[str]) -> "Table":
-        return self._derived(self.frame.drop(columns=list(names)), self.declared)
+        names = list(names)
+        return self._derived(self.frame.drop(columns=names), self.declared) if names else self
 
     def renumbered(self) -> "Table":
         """With the rows labelled by their positions."""

@@ -39,6 +39,8 @@ READING = ReadSettings(
     keep_all_rows=True,
     merge_spellings=True,
     names=(("Preis", "Price"),),
+    hidden_rows="leave_out",
+    epoch=1904,
 )
 MEANINGS = Preparation(
     blank_means_none=("Offer",),

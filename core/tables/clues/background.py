@@ -55,7 +55,11 @@ def _is_weather(column: pd.Series, variable: Variable, *, dated: bool) -> bool:
 
 
 def _is_fixed_within(frame: pd.DataFrame, name: str, keys: tuple[str, ...]) -> bool:
-    return bool(frame.groupby(list(keys))[name].nunique(dropna=False).max() == 1)
+    def most(rows: pd.DataFrame) -> float:
+        return rows.groupby(list(keys))[name].nunique(dropna=False).max()
+
+    # The first rows settle most columns.
+    return not most(frame.head(5000)) > 1 and bool(most(frame) == 1)
 
 
 def _is_seasonal(column: pd.Series, time: pd.Series) -> bool:

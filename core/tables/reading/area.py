@@ -1,7 +1,6 @@
 """Where in a grid the table lies: its names, its rows of data, and the labels that span several of those."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,12 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...errors import InputError
+from ...notes import Note, Weight
 from ...words import counted
 from ..lexicon import words_for
 from .grid import Grid, excerpt
 from .header import HEAD_ROWS, Head, distinct_names, header_rows, joined_names, kind_of, renamed
-from .remarks import Notes, Remark
-from .settings import ReadSettings
+from .remarks import Notes
+from .settings import HiddenRows, ReadSettings
 from .totals import find_totals, longer_periods, summed_columns
 from .units import unit_in_cell
 
@@ -23,7 +23,8 @@ _FOOTNOTE = re.compile(rf"(?i)[*#©※†(\[]|(?:{'|'.join(words_for('footnote')
 
 _LEADING_COLUMNS = 8
 _LEAST_BLANK = 0.3
-_FILLED = "In {}, a label is written only where it changes, so it was repeated down the blanks below it."
+_FILLED = Note("In {}, a label is written only where it changes, so it was repeated down.", "labels_filled")
+_GUESSED = Note(f"{_FILLED} If the blanks mean none, set its type to text.", _FILLED.kind, Weight.CAVEAT)
 
 
 class Body:
@@ -42,15 +43,12 @@ class Body:
     def rows(self) -> np.ndarray:
         return np.flatnonzero(self.kept)
 
-    def leave_out(
-        self, rows: np.ndarray | Sequence[int], what: str, kind: str, *, doubt: bool = False
-    ) -> None:
+    def leave_out(self, rows: np.ndarray | list[int], what: str, kind: str, *, doubt: bool = False) -> None:
         if len(rows):
             self.kept[rows] = False
             example = excerpt(self._grid.rows(rows[:1])[0])
-            self._notes.add(
-                kind, f"Left out {what}, in {self._grid.name_rows(rows)}: {example}.", doubt=doubt
-            )
+            text = f"Left out {what}, in {self._grid.name_rows(rows)}: {example}."
+            self._notes.add(kind, text, doubt=doubt)
 
     def leave_out_extras(self, header: int | None) -> None:
         if header is not None:
@@ -58,6 +56,37 @@ class Body:
             self.leave_out(self._repeats_of(header), "the names where they are repeated", "repeated_header")
         self.leave_out(self._second_table(), "what looks like a second table", "second_table", doubt=True)
         self.leave_out(self._footnotes(), "footnotes or headings", "footnotes")
+
+    def leave_out_hidden(self, choice: HiddenRows | None) -> None:
+        if hidden := [row for row in self._grid.hidden if self.kept[row]]:
+            text = f"The sheet hides {len(hidden):,} of its {counted(len(self.rows), 'row')} of data."
+            self.kept[hidden] = kept = choice != "leave_out"
+            text += " Hidden rows were read too." if kept else " Hidden rows were left out."
+            self._notes.add("hidden_rows", text, doubt=choice is None, weight=Weight.CONTEXT)
+
+    def fill_labels(self, names: dict[int, str], with_totals: np.ndarray, as_written: set[str]) -> None:
+        """Repeat down each label that is written once for a block, perhaps on its subtotal."""
+        grid, head, rows = self._grid, self._head, self.rows
+        leading = list(names)[:_LEADING_COLUMNS]
+        gappy = [n for n in leading if grid.columns[n].null_count >= _LEAST_BLANK * len(rows)]
+        if not gappy or len(rows) < 4:
+            return
+        written = pd.DataFrame({n: grid.columns[n].to_pandas() for n in leading}).iloc[with_totals]
+        filled = written.ffill().loc[rows]
+        blank = written.loc[rows].isna().mean()
+        # Amounts are never carried down. A year or a shop's number may be, at the left edge.
+        labels = [n for n in gappy if head.valued.get(n) != "number" or n == leading[0]]
+        labels = [n for n in labels if blank[n] >= _LEAST_BLANK and names[n] not in as_written]
+        sparse = [n for n in labels if filled[n].notna().all() and filled[n].nunique() > 1]
+        if not sparse:
+            return
+        proved = _needed(filled, sparse, [n for n in leading if blank[n] < _LEAST_BLANK], head)
+        first = leading[0]
+        likely = first in sparse and head.valued.get(first) != "number" and blank[first] >= 0.5
+        guessed = [first] if not proved and likely and written[first].dropna().is_unique else []
+        for position in proved or guessed:
+            grid.fill_down(position, with_totals)
+            self._notes.about(names[position], [_GUESSED if guessed else _FILLED])
 
     def _leave_out_units(self, header: int) -> None:
         grid, head = self._grid, self._head
@@ -136,14 +165,16 @@ def find_area(grid: Grid, settings: ReadSettings, notes: Notes) -> TableArea:
         body.leave_out_extras(header)
     with_totals, totals = body.rows, body.rows[:0]
     if not settings.keep_all_rows and len(with_totals):
-        body.leave_out(
-            longer_periods(grid, head, body.rows, notes), "the subtotals of longer periods", "totals"
-        )
-        body.leave_out(totals := find_totals(grid, head, body.rows, notes), "totals", "totals")
+        longer = longer_periods(grid, head, body.rows, notes)
+        body.leave_out(longer, "the subtotals of longer periods", "totals")
+        if len(grid.hidden):  # A total may be of the rows on show alone.
+            totals = find_totals(grid, head, np.setdiff1d(body.rows, grid.hidden), Notes())
+        totals = np.union1d(totals, find_totals(grid, head, np.setdiff1d(body.rows, totals, True), notes))
+        body.leave_out(totals, "totals", "totals")
+    every = body.rows
+    body.leave_out_hidden(settings.hidden_rows)
     if not len(rows := body.rows):
-        raise InputError(
-            "The file has no rows of data, only names. Check the export, or choose another sheet."
-        )
+        raise InputError("The file has no rows of data, only names. Check the export, or choose a sheet.")
     if len(blank := np.flatnonzero(filled[start : rows[-1]] == 0) + start):
         notes.add("blank_rows", f"Left out {counted(len(blank), 'blank row')}: {grid.name_rows(blank)}.")
     if header is not None and grid.lengths is not None:
@@ -152,8 +183,8 @@ def find_area(grid: Grid, settings: ReadSettings, notes: Notes) -> TableArea:
     columns = _named_columns(grid, names, body, notes, has_header=header is not None)
     columns = dict(zip(columns, renamed(list(columns.values()), settings.names, notes), strict=True))
     as_written = {name for name, kind in settings.types if kind == "text"}
-    fill_labels(grid, head, columns, with_totals, rows, as_written, notes)
-    summed = tuple(columns[n] for n in summed_columns(grid, head, rows, totals) if n in columns)
+    body.fill_labels(columns, with_totals, as_written)
+    summed = tuple(columns[n] for n in summed_columns(grid, head, every, totals) if n in columns)
     return TableArea(0 if header is None else header + grid.first_row, columns, rows, body.units, summed)
 
 
@@ -268,45 +299,6 @@ def _counts_rows(column: pa.ChunkedArray) -> bool:
         return False
     numbers = [int(cell) for cell in cells]
     return len(set(numbers)) == len(numbers) and not (min(numbers) >= 1500 and max(numbers) <= 2200)
-
-
-def fill_labels(
-    grid: Grid,
-    head: Head,
-    names: dict[int, str],
-    with_totals: np.ndarray,
-    rows: np.ndarray,
-    as_written: set[str],
-    notes: Notes,
-) -> None:
-    """Fill such columns of the grid. A label may stand on its block's subtotal, which `rows` lacks."""
-    leading = list(names)[:_LEADING_COLUMNS]
-    gappy = [n for n in leading if grid.columns[n].null_count >= _LEAST_BLANK * len(rows)]
-    if not gappy or len(rows) < 4:
-        return
-    written = pd.DataFrame({n: grid.columns[n].to_pandas() for n in leading}).iloc[with_totals]
-    filled = written.ffill().loc[rows]
-    blank = written.loc[rows].isna().mean()
-    # Amounts are never carried down. A year or a shop's number may be, at the left edge.
-    sparse = [
-        n
-        for n in gappy
-        if blank[n] >= _LEAST_BLANK
-        and filled[n].notna().all()
-        and filled[n].nunique() > 1
-        and names[n] not in as_written
-        and (head.valued.get(n) != "number" or n == leading[0])
-    ]
-    if not sparse:
-        return
-    proved = _needed(filled, sparse, [n for n in leading if blank[n] < _LEAST_BLANK], head)
-    first = leading[0]
-    likely = first in sparse and head.valued.get(first) != "number" and blank[first] >= 0.5
-    guessed = [first] if not proved and likely and written[first].dropna().is_unique else []
-    for position in proved or guessed:
-        grid.fill_down(position, with_totals)
-        advice = " If the blanks mean none, set its type to text." if guessed else ""
-        notes.about(names[position], [Remark("labels_filled", _FILLED + advice, doubt=bool(guessed))])
 
 
 def _needed(filled: pd.DataFrame, sparse: list[int], full: list[int], head: Head) -> list[int]:

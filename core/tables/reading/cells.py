@@ -9,10 +9,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...notes import Note, Weight
 from ...words import counted, listed, named, quoted
 from ..numerals import DecimalMark, matching
+from ..time.period_codes import Epoch
 from ..time.spellings import DateOrder
-from .remarks import Remark
 
 # In a column of text, only these mean missing: NA is also North America, and None a choice.
 MISSING_ANYWHERE = r"#?n/a|nan|null|<na>|nat|\\n|#(?:div/0|value|ref|name|num|null|nv|wert|zahl|bezug)[!?]?"
@@ -45,13 +46,15 @@ class Cells:
     """From the row of units, if the table has one."""
     settled: bool = False
     """Whycast itself typed and saved the column, so nothing is left to guess."""
+    epoch: Epoch | None = None
+    """Where day numbers count from, if the user or the workbook says."""
 
 
 @dataclass(eq=False)
 class Typed:
     values: np.ndarray | pd.api.extensions.ExtensionArray
     """A NumPy array if they are numbers."""
-    remarks: list[Remark] = field(default_factory=list)
+    remarks: list[Note] = field(default_factory=list)
     unit: str | None = None
     """What the cells show. None leaves the matter to the column's heading."""
     decimal: DecimalMark | None = None
@@ -69,11 +72,11 @@ class Typed:
     """Each cell's, if they differ."""
 
     def remark(self, kind: str, text: str) -> "Typed":
-        self.remarks.append(Remark(kind, text))
+        self.remarks.append(Note(text, kind))
         return self
 
     def doubt(self, kind: str, text: str) -> "Typed":
-        self.remarks.append(Remark(kind, text, doubt=True))
+        self.remarks.append(Note(text, kind, Weight.CAVEAT))
         return self
 
 
@@ -88,9 +91,9 @@ def is_missing(cell: str) -> bool:
     return bool(MISSING.fullmatch(cell))
 
 
-def missing_remarks(spellings: pa.Array) -> list[Remark]:
+def missing_remarks(spellings: pa.Array) -> list[Note]:
     words = sorted(filter(None, spellings.to_pylist()))
-    return [Remark("missing", f"In {{}}, took {named(words)} to mean missing.")] if words else []
+    return [Note(f"In {{}}, took {named(words)} to mean missing.", "missing")] if words else []
 
 
 def text_column(cells: Cells, *, forced: bool = False) -> Typed:

@@ -13,8 +13,9 @@ from ...words import counted, named, quoted
 from ..lexicon import mentions
 from ..numerals import DecimalMark, is_numeral, normal, unmarked
 from ..time.dates import ORDER_WORDS, Dates, is_date, read_dates
-from ..time.period_codes import dates_from_numbers
+from ..time.period_codes import DAY_NUMBERS, dates_from_numbers
 from ..time.spellings import DateOrder, are_seasons
+from ..time.timeline import when
 from .cells import Cells, Distinct, Typed, is_missing, text_column, truth_column
 from .number_columns import number_column, plain_column
 from .settings import ColumnType
@@ -86,6 +87,7 @@ def _spelled(
         return _without_values(distinct)
     # 20240105 is both, and is read as a number first. 01.2024 is both, and is a month.
     both = dates == numerals and not any(re.fullmatch(r"\d\d\.\d{4}", cell) for cell in sample)
+    both = both and all(map(is_numeral, filter(is_date, sample)))
     mostly_dates = dates >= numerals or kind == "date" or _rest_are_serials(sample)
     if kind != "number" and dates and mostly_dates and not both:
         return date_column(distinct, order, forced=kind == "date")
@@ -115,7 +117,7 @@ def _rest_are_serials(sample: set[str]) -> bool:
 
 
 def date_column(distinct: Distinct, order: DateOrder | None, *, forced: bool) -> Typed:
-    dates = read_dates(distinct.texts, order, forced=forced)
+    dates = read_dates(distinct.texts, order, forced=forced, epoch=distinct.cells.epoch or 1900)
     typed = _described(dates, distinct, forced=forced)
     if dates.mixed:
         typed.doubt(
@@ -139,8 +141,7 @@ def _described(dates: Dates, distinct: Distinct, *, forced: bool) -> Typed:
     for text in dates.remarks:
         typed.remark("dates", text)
     if dates.rival and not dates.regular:
-        typed.rival = dates.rival
-        typed.open_date = distinct.first(read)
+        typed.rival, typed.open_date = dates.rival, dates.example
     elif dates.order:
         reason = ", since only then do its days follow a regular calendar" if dates.regular else ""
         typed.remark("date_order", f"Read the dates in {{}} with the {ORDER_WORDS[dates.order]}{reason}.")
@@ -154,13 +155,18 @@ def with_dates(typed: Typed, cells: Cells, *, forced: bool) -> Typed:
     """The column as dates, if it holds numbers that stand for them."""
     if not isinstance(typed.values, np.ndarray) or typed.unit is not None:
         return typed
-    found = dates_from_numbers(_padded_months(typed.values, cells), cells.name, forced=forced)
+    found = dates_from_numbers(_padded_months(typed.values, cells), cells.name, forced, cells.epoch or 1900)
     if not found:
         return typed
     remarks = [remark for remark in typed.remarks if remark.kind not in ("decimal", "other_decimal")]
-    return Typed(found.dates.array, remarks).remark(
-        "dates", f"Read the numbers in {{}} as dates: {found.how}."
-    )
+    dated = Typed(found.dates.array, remarks)
+    if found.how != DAY_NUMBERS:
+        return dated.remark("dates", f"Read the numbers in {{}} as dates: {found.how}.")
+    span = f"{when(found.dates.min().floor('D'))} to {when(found.dates.max().floor('D'))}"
+    text = f"Read the numbers in {{}} as days since {cells.epoch or 1900}, which gives {span}."
+    if cells.epoch:
+        return dated.remark("epoch", text)
+    return dated.doubt("epoch", f"{text} If that is wrong, choose where the days count from.")
 
 
 def _padded_months(values: np.ndarray, cells: Cells) -> np.ndarray:

@@ -15,11 +15,12 @@ import pyarrow.csv
 
 from ...errors import InputError
 from ...words import quoted
-from ..numerals import is_numeral
+from ..numerals import is_numeral, unmarked
 from ..time.dates import is_date
 from .encodings import as_utf8
 from .grid import Grid, require_size
 from .remarks import Notes
+from .units import shared_unit
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "vertical bar", ",": "comma", " ": "space"}
 
@@ -89,24 +90,24 @@ def _records(lines: Iterable[str], separator: str, first_row: int | None = None)
     except csv.Error:
         if first_row is not None:
             raise InputError(
-                f"A quotation mark on line {start + first_row:,} is never closed, or a cell there "
-                "is too long. "
+                f"A quotation mark on line {start + first_row:,} is never closed, or its cell is too long. "
                 "Remove or close the mark, or export the file again."
             ) from None
 
 
 def _is_value(cell: str) -> bool:
-    return is_numeral(cell) or is_date(cell)
+    return is_numeral(unmarked(cell)) or is_date(cell) or bool(shared_unit({cell}))
 
 
 def _merit(lines: list[str], separator: str) -> float:
-    """High if the separator gives rows of equal length, whose cells are numbers and dates."""
+    """High if the separator gives rows of equal length, and leaves their numbers and dates whole."""
     rows = [row for row in _records(lines, separator) if row and not row[0].startswith("#")]
     if not rows:
         return 0.0
     width, count = Counter(map(len, reversed(rows))).most_common(1)[0]
     cells = [cell.strip() for row in rows[-15:] for cell in row[:20] if cell.strip()]
-    values = sum(map(_is_value, cells)) / max(len(cells), 1)
+    lengths = [len(cell) for cell in cells if _is_value(cell)]
+    values = len(lengths) / max(len(cells), 1)
     if separator == _NO_SEPARATOR:
         # A column of 1,5 and 2,5 is one column if its name has no comma, and two if it reads x,y.
         return 1 + values if values > 0.6 and not re.search("[,;\t|]", rows[0][0]) else 0.3
@@ -115,7 +116,9 @@ def _merit(lines: list[str], separator: str) -> float:
     # Rows that stop early, and titles, count for something, but rows that run on count for nothing.
     short = sum(1 < len(row) < width for row in rows)
     evenness = (count + 0.5 * short) / len(rows)
-    return evenness + values - (0.2 if separator == " " else 0)
+    # By characters, since a cut at a decimal comma gives as many numbers, only shorter.
+    whole = sum(lengths) / max(sum(map(len, cells)), 1)
+    return evenness + (whole * values - 0.2 if separator == " " else whole)
 
 
 def _split(text: bytes, separator: str, lines: list[str], first_row: int) -> Grid:
@@ -159,9 +162,7 @@ def _split(text: bytes, separator: str, lines: list[str], first_row: int) -> Gri
         )
     except pa.ArrowInvalid:
         _require_closed_quotes(text, separator, first_row)
-        raise InputError(
-            "A row of the file is too long to be part of a table. Check its line endings."
-        ) from None
+        raise InputError("A row is too long to be part of a table. Check the file's line endings.") from None
     height = len(table) + len(odd)
     if b'"' in text and (height != line_count or height - 1 in odd):
         _require_closed_quotes(text, separator, first_row)

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from ...errors import InputError
 from ...words import listed
 from ..limits import MAX_CELLS, MAX_COLUMNS
+from ..time.period_codes import Epoch
 
 # How exporters keep a spreadsheet from running a cell as a formula, or from dropping its zeros.
 # The equals sign comes first, since one that an apostrophe guards is the user's own.
@@ -31,6 +32,9 @@ class Grid:
     """For a workbook, the cells that it stores as numbers, which need no reading. NaN elsewhere."""
     lengths: np.ndarray | None = None
     """For text, how many cells each row was given."""
+    hidden: Sequence[int] = ()
+    """The positions of the rows that a sheet hides."""
+    epoch: Epoch | None = None
 
     def __post_init__(self) -> None:
         self.columns = [_without_blank_text(_unguarded(column)) for column in self.columns]
@@ -95,10 +99,7 @@ def _without_blank_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 def require_size(rows: int, columns: int, most: int = MAX_CELLS) -> None:
     if columns > MAX_COLUMNS:
-        raise InputError(
-            f"The table has {columns:,} columns, and Whycast reads up to {MAX_COLUMNS:,}. Remove "
-            "some columns."
-        )
+        raise InputError(f"The table has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. Remove some.")
     if rows * columns > most:
         raise InputError(
             f"The table spans {rows:,} rows and {columns:,} columns, and Whycast reads up to {most:,} cells "

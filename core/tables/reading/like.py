@@ -57,12 +57,9 @@ def read_like(source: Source, earlier: Reading, matches: Mapping[str, str] | Non
     present = {renames.get(name, name) for name in place.names}
     absent_renames = {old: new for old, new in before.names if old not in place.names}
     settings = replace(
-        place.settings,
-        decimal=before.decimal,
-        date_order=before.date_order,
+        before,
+        **{name: getattr(place.settings, name) for name in ("sheet", "encoding", "separator", "header_row")},
         types=tuple(pair for pair in before.types if pair[0] in present),
-        keep_all_rows=before.keep_all_rows,
-        merge_spellings=before.merge_spellings,
         names=tuple((absent_renames | renames).items()),
     )
     table = read_table(raw, **arguments(settings))
@@ -79,7 +76,7 @@ def _places(raw: bytes, earlier: ReadSettings, score: Score) -> Iterator[_Place]
     """The places to look, likeliest first. If there is none, `read_table` will say what is wrong."""
     start = ReadSettings(header_row=0 if earlier.header_row == 0 else None)
     if raw.startswith(parquet.SIGNATURE):
-        yield _Place(start, parquet.read_parquet(raw).names)
+        yield _Place(start, parquet.read_parquet(raw)[0])
     elif raw.startswith(workbooks.SIGNATURES):
         book = workbooks.Workbook(raw)
         for sheet in book.sheets:
@@ -121,21 +118,15 @@ def _best_place(places: list[_Place], earlier: ReadSettings, score: Score) -> tu
     most = max(score(place.names) for place in places)
     fitting = [place for place in places if score(place.names) == most]
     sheets = {place.settings.sheet: place for place in fitting if place.settings.sheet and place.names}
-    if not sheets:
-        return fitting[0], []
-    if not most:
-        # No sheet is the earlier table, so the reader's own choice is as good as any.
-        return places[-1], []
+    if not (sheets and most):
+        # If no sheet is the earlier table, the reader's own choice is as good as any.
+        return places[-1] if sheets else fitting[0], []
     # A sheet called May is followed by one called June. One called North is still wanted beside South.
-    sheet = (
-        earlier.sheet if earlier.sheet in sheets and not _names_a_period(earlier.sheet) else list(sheets)[-1]
-    )
-    if len(sheets) == 1:
-        return sheets[sheet], [Note(f"Found the table in the sheet {quoted(sheet)}.", "sheet")]
+    same = [name for name in sheets if name == earlier.sheet and not _names_a_period(name)]
+    sheet = (same or list(sheets))[-1]
     text = f"The sheets {named(sheets)} all have the table's columns, and {quoted(sheet)} was read."
-    return sheets[sheet], [
-        Note(f"{text} If that is wrong, choose the sheet.", "several_sheets", Weight.CAVEAT)
-    ]
+    doubt = Note(f"{text} If that is wrong, choose the sheet.", "several_sheets", Weight.CAVEAT)
+    return sheets[sheet], [doubt] if len(sheets) > 1 else []
 
 
 def _names_a_period(sheet: str) -> bool:

@@ -22,7 +22,8 @@ def plain_column(cells: Cells, kind: ColumnType | None, decimal: DecimalMark | N
     if text.null_count == len(text):
         return Typed(np.full(len(text), np.nan)).remark("empty", "There are no values in {}.")
     if cells.stored is not None and np.isnan(cells.stored).sum() == text.null_count:
-        return Typed(whole_if_possible(cells.stored))
+        formatted = pc.any(pc.match_substring_regex(text, "[% ]|^0[0-9]")).as_py()
+        return None if formatted else Typed(whole_if_possible(cells.stored))
 
     def read(text: pa.ChunkedArray) -> Typed | None:
         numbers = None if cells.stored is not None else plain_numbers(text, decimal)
@@ -79,24 +80,23 @@ def _cast(text: pa.ChunkedArray, kind: pa.DataType) -> pa.ChunkedArray | None:
 def number_column(distinct: Distinct, decimal: DecimalMark | None, *, forced: bool, unit: str = "") -> Typed:
     """With `unit`, that follows each number in its cell."""
     cells = distinct.cells
-    stored = np.zeros(len(distinct.texts), bool)
+    stored = np.full(len(distinct.texts) + 1, np.nan)
     if cells.stored is not None:
-        stored[distinct.codes[~np.isnan(cells.stored)]] = True
-    texts = (
-        pc.utf8_rtrim_whitespace(pc.replace_substring(distinct.texts, unit, "")) if unit else distinct.texts
-    )
+        stored[distinct.codes[np.isfinite(cells.stored)]] = cells.stored[np.isfinite(cells.stored)]
+    is_stored, texts = np.isfinite(stored[:-1]), distinct.texts
+    texts = pc.utf8_rtrim_whitespace(pc.replace_substring(texts, unit, "")) if unit else texts
     bare = all_unmarked(texts)
-    numerals = read_numerals(pc.if_else(stored, "", bare), decimal)
-    read = stored | np.isfinite(numerals.values)
+    # Of a stored number only the signs are read: its point says nothing of the typed ones.
+    signs = pc.replace_substring_regex(bare, "[0-9][-+.0-9e]*", "1") if is_stored.any() else bare
+    numerals = read_numerals(pc.if_else(is_stored, signs, bare), decimal)
+    read = is_stored | np.isfinite(numerals.values)
     marked = read & pc.not_equal(bare, texts).to_numpy(zero_copy_only=False)
     if not forced and (code := _code(distinct, read, marked)):
         return text_column(cells).remark(
             "codes", f"Kept {{}} as text, since {quoted(code)} looks like a code."
         )
 
-    values = np.append(numerals.values, np.nan)[distinct.codes]
-    if cells.stored is not None:
-        values = np.where(np.isnan(cells.stored), values, cells.stored)
+    values = np.where(np.isnan(stored), np.append(numerals.values, np.nan), stored)[distinct.codes]
     values[np.isinf(values)] = np.nan
     typed = Typed(whole_if_possible(values))
     _describe_marks(typed, numerals, distinct, decimal)

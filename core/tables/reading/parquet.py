@@ -1,7 +1,7 @@
 """Parquet files, whose columns already have names and types."""
 
 import json
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,18 +12,11 @@ import pyarrow.parquet
 from ...errors import InputError
 from ..limits import MAX_CELLS, MAX_UNPACKED_BYTES
 from ..schema import Declarations
+from ..variables import infer_variable
 from .grid import require_size
 
 SIGNATURE = b"PAR1"
 _BATCH_ROWS = 8192
-
-
-class Stored(NamedTuple):
-    names: list[str]
-    columns: list[pa.ChunkedArray]
-    """Numbers, times, durations or text."""
-    declared: Declarations
-    """What Whycast itself declared of the columns."""
 
 
 def load_parquet(raw: bytes) -> pa.Table:
@@ -84,8 +77,8 @@ def _require_bytes(size: int) -> None:
         )
 
 
-def read_parquet(raw: bytes) -> Stored:
-    """The columns, of which a stored pandas index comes first."""
+def read_parquet(raw: bytes) -> tuple[list[str], list[pa.ChunkedArray], Declarations]:
+    """The names, the columns with a pandas index first, and what Whycast or an ordered category declares."""
     table = load_parquet(raw)
     try:
         table.validate(full=True)
@@ -98,12 +91,12 @@ def read_parquet(raw: bytes) -> Stored:
             steps = range(counter["start"], counter["stop"], counter["step"])
             if len(steps) == len(table):
                 pairs.insert(0, (str(counter["name"]), pa.chunked_array([np.asarray(steps)])))
-        attrs = dict(json.loads((table.schema.metadata or {}).get(b"PANDAS_ATTRS", "{}")))
-        return Stored(
-            ["" if name.startswith("__index_level_") else name for name, _ in pairs],
-            [_simplified(column) for _, column in pairs],
-            Declarations.decode(attrs),
-        )
+        said = Declarations.decode(dict(json.loads((table.schema.metadata or {}).get(b"PANDAS_ATTRS", "{}"))))
+        ordered = (pair for pair in pairs if getattr(pair[1].type, "ordered", False))
+        scales = {name: infer_variable(column.to_pandas().rename(name)) for name, column in ordered}
+        names = ["" if name.startswith("__index_level_") else name for name, _ in pairs]
+        columns = [_simplified(column) for _, column in pairs]
+        return names, columns, replace(said, variables={**scales, **said.variables})
     except (pa.ArrowException, LookupError, TypeError, ValueError) as problem:
         raise InputError("The Parquet file holds values that cannot be read. Export it again.") from problem
 

@@ -17,6 +17,7 @@ from ...words import named, quoted
 from ..limits import MAX_BYTES
 from ..numerals import DecimalMark
 from ..schema import Declarations, Table
+from ..time.period_codes import Epoch
 from ..time.spellings import DateOrder
 from . import parquet, workbooks
 from .ambiguity import settle
@@ -27,7 +28,7 @@ from .delimited import read_delimited
 from .grid import Grid
 from .header import distinct_names, renamed
 from .remarks import Notes
-from .settings import ColumnType, ReadSettings
+from .settings import ColumnType, HiddenRows, ReadSettings
 from .units import unit_in_name
 
 Source = str | os.PathLike[str] | bytes | IO[Any]
@@ -62,24 +63,17 @@ def read_table(
     keep_all_rows: bool = False,
     merge_spellings: bool = False,
     names: Mapping[str, str] | Iterable[tuple[str, str]] = (),
+    hidden_rows: HiddenRows | None = None,
+    epoch: Epoch | None = None,
     progress: Progress = silent,
 ) -> Reading:
     """Read CSV or other text, xlsx, xls, ods or Parquet from a path, bytes or an open file.
 
     The content tells the format. The options, described in `ReadSettings`, override the reader's guesses.
     """
-    settings = ReadSettings(
-        sheet,
-        encoding,
-        separator,
-        decimal,
-        header_row,
-        date_order,
-        tuple(dict(types).items()),
-        keep_all_rows,
-        merge_spellings,
-        tuple(dict(names).items()),
-    )
+    types, names = tuple(dict(types).items()), tuple(dict(names).items())
+    layout = (sheet, encoding, separator, decimal, header_row, date_order)
+    settings = ReadSettings(*layout, types, keep_all_rows, merge_spellings, names, hidden_rows, epoch)
     raw = content_of(source)
     notes = Notes()
     found = replace(settings, sheet=None, encoding=None, separator=None, header_row=None)
@@ -118,23 +112,20 @@ def _typed_frame(
         # Each column's text is let go as soon as it has been read, unless it must be read again.
         cells = columns.pop(0)
         progress(Step(0.4 + 0.6 * len(typed) / len(headings), "Reading the columns"))
-        typed[cells.name] = column = type_column(
-            cells, kinds.get(cells.name), found.decimal, found.date_order
-        )
+        column = type_column(cells, kinds.get(cells.name), found.decimal, found.date_order)
+        typed[cells.name] = column
         if (column.open_number and not found.decimal) or column.open_date:
             open_cells[cells.name] = cells
     found = settle(typed, open_cells, found)
+    values: dict[str, Any] = {}
     for name, column in typed.items():
         examine(column, merge_spellings=found.merge_spellings)
         notes.about(name, column.remarks)
-    values: dict[str, Any] = {}
-    for name, column in typed.items():
         values[name] = column.values
         if column.currencies is not None:
             values.setdefault(f"{name} currency", column.currencies)
-    frame = pd.DataFrame(values)
     units = {name: unit for name, column in typed.items() if (unit := _unit(column, headings[name]))}
-    return frame, units, found
+    return pd.DataFrame(values), units, found
 
 
 def _unit(column: Typed, heading: str) -> str:
@@ -158,10 +149,7 @@ def content_of(source: Source) -> bytes:
         raw = content.encode() if isinstance(content, str) else bytes(content)
         size = len(raw)
     if size > MAX_BYTES:
-        raise InputError(
-            f"The file is larger than {MAX_BYTES // 2**20} MB, which is the limit. Remove some "
-            "rows or columns."
-        )
+        raise InputError(f"The file is larger than the limit of {MAX_BYTES // 2**20} MB. Remove some rows.")
     if not raw:
         raise InputError("The file is empty: it has no rows. Check the export, or choose another file.")
     return raw
@@ -173,10 +161,10 @@ def _stored_columns(raw: bytes, settings: ReadSettings, notes: Notes) -> tuple[l
         raise InputError("The file has no rows. Check the export, or choose another file.")
     if not names[0] and pa.types.is_integer(columns[0].type):
         names[0] = "row number"
-    names = renamed(distinct_names(names, notes), settings.names, notes)
-    name_rows = Grid([]).name_rows
-    pairs = zip(names, columns, strict=True)
-    return [Cells(name, column, None, name_rows, settled=stored.typed) for name, column in pairs], stored
+    given = renamed(distinct_names(names, notes), settings.names, notes)
+    alike = (None, Grid([]).name_rows, "", stored.typed, settings.epoch)
+    cells = [Cells(name, column, *alike) for name, column in zip(given, columns, strict=True)]
+    return cells, stored.renamed(dict(zip(names, given, strict=True)))
 
 
 def _grid_columns(grid: Grid, settings: ReadSettings, notes: Notes) -> tuple[list[Cells], TableArea]:
@@ -193,5 +181,6 @@ def _grid_columns(grid: Grid, settings: ReadSettings, notes: Notes) -> tuple[lis
         grid.columns[position] = None
         text = text[rows[0] : rows[-1] + 1] if unbroken else text.take(rows)
         stored = None if grid.numbers is None else grid.numbers[rows, position]
-        columns.append(Cells(name, text, stored, name_rows, area.units.get(position, "")))
+        unit = area.units.get(position, "")
+        columns.append(Cells(name, text, stored, name_rows, unit, epoch=settings.epoch or grid.epoch))
     return columns, area

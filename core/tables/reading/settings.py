@@ -7,9 +7,11 @@ from ...errors import InputError
 from ...settings import require_choice, require_range
 from ...words import quoted
 from ..numerals import DecimalMark
+from ..time.period_codes import EPOCHS, Epoch
 from ..time.spellings import DateOrder
 
 ColumnType = Literal["number", "date", "text"]
+HiddenRows = Literal["keep", "leave_out"]
 
 
 @dataclass(frozen=True)
@@ -32,10 +34,16 @@ class ReadSettings:
     """Take categories that differ only in letter case, spacing or a final full stop for the same."""
     names: tuple[tuple[str, str], ...] = ()
     """Pairs of a column's name in the file and the name to give it. `types` goes by the latter."""
+    hidden_rows: HiddenRows | None = None
+    """Those that a sheet's filter or its user hid. None keeps them, with a warning."""
+    epoch: Epoch | None = None
+    """The year from which day numbers count."""
 
     def __post_init__(self) -> None:
         require_choice("decimal", self.decimal, (None, *get_args(DecimalMark)))
         require_choice("date_order", self.date_order, (None, *get_args(DateOrder)))
+        require_choice("hidden_rows", self.hidden_rows, (None, *get_args(HiddenRows)))
+        require_choice("epoch", self.epoch, (None, *EPOCHS))
         for _, kind in self.types:
             require_choice("types", kind, get_args(ColumnType))
         if self.header_row is not None:

@@ -1,10 +1,13 @@
-"""What a sheet tells before its cells are expanded: how large they will be, and what they will lack."""
+"""What a sheet tells before its cells are expanded: how large they will be, and how they are shown."""
 
 import re
 import struct
 import zipfile
+from array import array
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 from xml.etree import ElementTree
 from xml.parsers import expat
 
@@ -12,6 +15,8 @@ import numpy as np
 
 from ...errors import InputError
 from ..limits import MAX_REPEATED_CELLS, MAX_SHEET_CELLS, MAX_SHEET_TEXT_BYTES
+from ..numerals import CURRENCY
+from ..time.period_codes import Epoch
 from .grid import require_size
 
 Place = tuple[int, int]
@@ -24,6 +29,8 @@ _FORMULA = re.compile(
 )
 _SHARED_TEXT = re.compile(rb' t="s"[^>]*>\s*<%bv>(\d+)' % _TAG)
 _ROW = re.compile(rb'<%brow\b(?:[^>]*? r="(\d+)")?' % _TAG)
+_HIDDEN_ROW = re.compile(rb'<%brow\b(?=[^>]* hidden="(?:1|true)")[^>]*? r="(\d+)"' % _TAG)
+_STYLED_CELL = rb'<%bc\b(?=[^>]*? s="(%%b)")[^>]*? r="([A-Z]+)(\d+)"[^>]*(?<!/)>' % _TAG
 _CELL = re.compile(rb"<%bc[ >/]" % _TAG)
 _LONG_TEXT = 100
 # The types of record in an xlsb file, from Microsoft's [MS-XLSB], section 2.3.
@@ -37,52 +44,71 @@ class Survey:
     """The formulas whose results are not in the file."""
     merged: list[tuple[Place, Place]] = field(default_factory=list)
     """First and last cells, where the reader of the cells does not give them."""
+    hidden: list[int] = field(default_factory=list)
+    looks: dict[tuple[int, str], Any] = field(default_factory=lambda: defaultdict(lambda: array("q")))
+    """For a column and a `_look`, the rows that have it."""
+    epoch: Epoch | None = None
 
 
 def survey_xlsx(archive: zipfile.ZipFile, sheet: str) -> Survey:
     """The reader sets aside memory for a sheet's whole rectangle, whose declared size may be stale."""
-    lengths = _shared_text_lengths(archive)
+    book, looks = archive.read("xl/workbook.xml"), _looks_by_style(_part(archive, "xl/styles.xml"))
+    survey = Survey(epoch=1904 if re.search(rb'date1904="(?:1|true)"', book) else 1900)
+    texts = re.finditer(rb"<%bsi\b|</%bsst" % (_TAG, _TAG), _part(archive, "xl/sharedStrings.xml"))
+    lengths = np.diff([match.start() for match in texts])
     rows = columns = text_bytes = 0
-    empty: list[Place] = []
     zeros: list[Place] = []
     computed = False
-    for xml in _whole_rows(archive, _sheet_path(archive, sheet)):
+    entry = {each.get("name"): each for each in ElementTree.fromstring(book).iterfind(".//{*}sheet")}[sheet]
+    key = next(value for name, value in entry.attrib.items() if name.endswith("}id"))
+    for xml in _whole_rows(archive, _linked_path(archive, "xl/_rels/workbook.xml.rels", key)):
         last_row, last_column = _extent(xml, rows)
-        rows = max(rows, last_row)
-        columns = max(columns, last_column)
+        rows, columns = max(rows, last_row), max(columns, last_column)
         require_size(rows, columns, MAX_SHEET_CELLS)
         if lengths.max(initial=0) > _LONG_TEXT:
             text_bytes += int(lengths[list(map(int, _SHARED_TEXT.findall(xml)))].sum())
             _require_little_text(text_bytes)
         for letters, row, attributes, value in _FORMULA.findall(xml) if b"f>" in xml else ():
             if value == b"0" or not (value or b'"str"' in attributes):
-                (zeros if value else empty).append((int(row) - 1, _column_number(letters) - 1))
+                (zeros if value else survey.unsaved).append((int(row) - 1, _column_number(letters) - 1))
             else:
                 computed = True
+        survey.hidden += [int(row) - 1 for row in _HIDDEN_ROW.findall(xml)] if b" hidden=" in xml else []
+        for style, letters, row in re.findall(_STYLED_CELL % b"|".join(looks), xml) if looks else ():
+            survey.looks[_column_number(letters) - 1, looks[style]].append(int(row) - 1)
     # Some programs write 0 for every result, and ask the spreadsheet to work them out when it opens the file.
-    placeholders = not computed and re.search(
-        rb'fullCalcOnLoad="(?:1|true)"', archive.read("xl/workbook.xml")
-    )
-    return Survey(sorted(empty + zeros) if placeholders else empty)
+    if not computed and re.search(rb'fullCalcOnLoad="(?:1|true)"', book):
+        survey.unsaved = sorted(survey.unsaved + zeros)
+    return survey
 
 
-def _sheet_path(archive: zipfile.ZipFile, sheet: str) -> str:
-    entries = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
-    entry = next(entry for entry in entries if entry.get("name") == sheet)
-    key = next(value for name, value in entry.attrib.items() if name.endswith("}id"))
-    return _linked_path(archive, "xl/_rels/workbook.xml.rels", key)
+def _part(archive: zipfile.ZipFile, path: str) -> bytes:
+    return archive.read(path) if path in archive.namelist() else b""
+
+
+def _looks_by_style(xml: bytes) -> dict[bytes, str]:
+    styles = ElementTree.fromstring(xml or b"<styleSheet/>")
+    codes = {each.get("numFmtId"): each.get("formatCode", "") for each in styles.iterfind("{*}numFmts/*")}
+    codes = {"9": "0%", "10": "0.00%", **codes}  # These are built in.
+    looks = (_look(codes.get(each.get("numFmtId"), "")) for each in styles.iterfind("{*}cellXfs/*"))
+    return {b"%d" % style: look for style, look in enumerate(looks) if look}
+
+
+def _look(code: str) -> str:
+    """What a number format says of its number: "%", a currency, the zeros of a code, or nothing."""
+    if "%" in re.sub(r'"[^"]*"|[\\_*].', "", code):
+        return "%"
+    # _€ only leaves room for the sign, and [$€-407] is the sign with a locale.
+    shown = re.sub(r'[_*].|\[\$|["\\]', "", code)
+    if currency := re.search(CURRENCY, shown):
+        return currency[0]
+    return "0" * shown.count("0") if re.fullmatch("0[-0 ]*0", shown) else ""
 
 
 def _linked_path(archive: zipfile.ZipFile, index: str, key: str) -> str:
     links = ElementTree.fromstring(archive.read(index))
     target = next(link.attrib["Target"] for link in links if link.get("Id") == key)
     return target[1:] if target.startswith("/") else f"xl/{target}"
-
-
-def _shared_text_lengths(archive: zipfile.ZipFile) -> np.ndarray:
-    path = "xl/sharedStrings.xml"
-    xml = archive.read(path) if path in archive.namelist() else b""
-    return np.diff([match.start() for match in re.finditer(rb"<%bsi\b|</%bsst" % (_TAG, _TAG), xml)])
 
 
 def _whole_rows(archive: zipfile.ZipFile, path: str) -> Iterator[bytes]:
@@ -124,7 +150,7 @@ def survey_xlsb(archive: zipfile.ZipFile, sheet: str) -> Survey:
         if kind == _SHEET_RECORD:
             end = 12 + 2 * int.from_bytes(body[8:12], "little")
             keys[body[end + 4 :].decode("utf-16-le")] = body[12:end].decode("utf-16-le")
-    shared = _records(archive, "xl/sharedStrings.bin") if "xl/sharedStrings.bin" in archive.namelist() else ()
+    shared = _records(archive, "xl/sharedStrings.bin")
     lengths = [len(body) // 2 for kind, body in shared if kind == _SHARED_TEXT_RECORD]
     row = rows = columns = text_bytes = 0
     for kind, body in _records(archive, _linked_path(archive, "xl/_rels/workbook.bin.rels", keys[sheet])):
@@ -141,7 +167,7 @@ def survey_xlsb(archive: zipfile.ZipFile, sheet: str) -> Survey:
 
 def _records(archive: zipfile.ZipFile, path: str) -> Iterator[tuple[int, bytes]]:
     """Each has a type and a size, written seven bits to a byte, and then its body."""
-    data, at = archive.read(path), 0
+    data, at = _part(archive, path), 0
 
     def number() -> int:
         nonlocal at
@@ -164,7 +190,7 @@ def survey_ods(archive: zipfile.ZipFile) -> dict[str, Survey]:
     walk = _OdsWalk()
     parser = expat.ParserCreate()
     parser.StartElementHandler = walk.start
-    parser.CharacterDataHandler = lambda text: walk.count_text(len(text))
+    parser.CharacterDataHandler = walk.text
     with archive.open("content.xml") as part:
         parser.ParseFile(part)
     return walk.surveys
@@ -179,6 +205,9 @@ class _OdsWalk:
         self._row = self._row_repeats = self._column = self._copies = 0
         self._height = self._width = self._earlier_cells = 0
         self._repeated_cells = self._text_bytes = 0
+        self._epoch: Epoch = 1900
+        self._hidden = False
+        self._number_columns = range(0)
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         match tag:
@@ -188,12 +217,24 @@ class _OdsWalk:
                 self._row += self._row_repeats
                 self._row_repeats = max(int(attributes.get("table:number-rows-repeated", 1)), 1)
                 self._column = 0
+                self._hidden = attributes.get("table:visibility") in ("collapse", "filter")
+            case "table:null-date":
+                self._epoch = 1904 if attributes.get("table:date-value", "").startswith("1904") else 1900
             case "text:s":
                 self.count_text(int(attributes.get("text:c", 1)))
             case "table:table":
-                self._survey = self.surveys[attributes.get("table:name", "")] = Survey()
+                self._survey = self.surveys[attributes.get("table:name", "")] = Survey(epoch=self._epoch)
                 self._earlier_cells += self._height * self._width
                 self._row = self._row_repeats = self._height = self._width = 0
+
+    def text(self, shown: str) -> None:
+        self.count_text(len(shown))
+        if self._number_columns and re.fullmatch("0[0-9]+", shown):
+            self._show_as("0" * len(shown))
+
+    def _show_as(self, look: str) -> None:
+        for column in self._number_columns:
+            self._survey.looks[column, look].extend(range(self._row, self._height))
 
     def count_text(self, length: int) -> None:
         self._text_bytes += length * max(self._copies, 1)
@@ -203,7 +244,7 @@ class _OdsWalk:
         row, column = first = (self._row, self._column)
         repeats = max(int(attributes.get("table:number-columns-repeated", 1)), 1)
         self._column += repeats
-        self._copies = 0
+        self._copies, self._number_columns = 0, range(0)
         has_value = any(name.startswith("office:") for name in attributes)
         if not has_value and "table:formula" not in attributes:
             return
@@ -218,6 +259,13 @@ class _OdsWalk:
                 f"The workbook repeats cells more than {MAX_REPEATED_CELLS:,} times, as when a value is "
                 "filled down a whole sheet. Remove those cells, or save the table as CSV."
             )
+        if self._hidden:
+            self._survey.hidden += range(row, self._height)
+        self._number_columns = range(column, self._column if "office:value" in attributes else 0)
+        if attributes.get("office:value-type") == "percentage":
+            self._show_as("%")
+        elif currency := _look(attributes.get("office:currency", "")):
+            self._show_as(currency)
         if not has_value:
             self._survey.unsaved.append(first)
         if (spanned := int(attributes.get("table:number-rows-spanned", 1))) > 1:

@@ -63,7 +63,11 @@ def find_totals(grid: Grid, head: Head, rows: np.ndarray, notes: Notes) -> np.nd
         )
     found[_at_the_ends(grid, head, rows, values, ~labelled & ~found)] = True
     if labelled.any():
-        found |= _by_label(grid, head, rows, values, labelled, means, found)
+        found = _by_label(values, labelled | found, means, found)
+        for place in np.flatnonzero(labelled & ~found)[-2000:]:
+            (row,) = grid.rows(rows[place : place + 1])
+            misplaced = any(kind_of(row[n]) == "text" for n in head.valued)
+            found[place] = misplaced or (_is_nameless(head, row) and place >= len(rows) - 3)
     if len(kept := rows[labelled & ~found]):
         notes.add(
             "kept_total",
@@ -81,13 +85,10 @@ def summed_columns(grid: Grid, head: Head, rows: np.ndarray, totals: np.ndarray)
     every = np.union1d(rows, totals)
     places = np.searchsorted(every, np.sort(totals))
     positions = [n for n, kind in head.valued.items() if kind == "number"]
-    return [
-        position
-        for position, column in zip(positions, _values(grid, head, every).T, strict=False)
-        if adds_up(
-            np.where(np.isin(every, totals), np.nan, column), places, column[places], np.array(False)
-        ).any()
-    ]
+    values = _values(grid, head, every)
+    claims, values[places] = values[places], np.nan
+    columns = zip(positions, values.T, claims.T, strict=False)
+    return [n for n, parts, claimed in columns if adds_up(parts, places, claimed, np.array(False)).any()]
 
 
 def _values(grid: Grid, head: Head, rows: np.ndarray) -> np.ndarray:
@@ -154,28 +155,14 @@ def _at_the_ends(grid: Grid, head: Head, rows: np.ndarray, values: np.ndarray, d
     return [0] if sums_up(0, slice(1, None)) else []
 
 
-def _by_label(
-    grid: Grid,
-    head: Head,
-    rows: np.ndarray,
-    values: np.ndarray,
-    labelled: np.ndarray,
-    means: np.ndarray,
-    found: np.ndarray,
-) -> np.ndarray:
-    """The labelled rows that add up in some column, or whose label stands where no name belongs."""
-    candidates = labelled | found
-    places = np.flatnonzero(candidates)
+def _by_label(values: np.ndarray, marked: np.ndarray, means: np.ndarray, found: np.ndarray) -> np.ndarray:
+    """Those `found`, and the `marked` rows that add up in some column."""
+    places = np.flatnonzero(marked)
     proved = found.copy()
     for column in values.T:
-        proved[places] |= adds_up(np.where(candidates, np.nan, column), places, column[places], means[places])
+        proved[places] |= adds_up(np.where(marked, np.nan, column), places, column[places], means[places])
     # Where many rows carry the label, a few that add up by chance prove nothing.
-    sure = proved if proved[places].mean() >= 0.5 else found.copy()
-    for place in np.flatnonzero(labelled & ~sure)[-2000:]:
-        (row,) = grid.rows(rows[place : place + 1])
-        misplaced = any(kind_of(row[n]) == "text" for n in head.valued)
-        sure[place] = misplaced or (_is_nameless(head, row) and place >= len(rows) - 3)
-    return sure
+    return proved if proved[places].mean() >= 0.5 else found
 
 
 def adds_up(values: np.ndarray, positions: np.ndarray, claimed: np.ndarray, means: np.ndarray) -> np.ndarray:

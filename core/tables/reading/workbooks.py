@@ -3,7 +3,7 @@
 import io
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ import python_calamine as calamine
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from ...errors import InputError
+from ...notes import Weight
 from ...words import counted, named, quoted
 from ..lexicon import is_called
 from ..limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
@@ -22,9 +23,8 @@ from .remarks import Notes
 from .sheet_survey import Place, Survey, survey_ods, survey_xlsb, survey_xlsx
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_MOST_LISTED_ROWS = 60
-# How many times more numbers a later sheet needs, to be opened in place of a short list.
-_MUCH_MORE = 3
+# A sheet of no more than this `size` may only list or describe one that is several times larger.
+_SMALL_SHEET, _MUCH_MORE = 100, 3
 
 _NUMBERS = (int, float)
 _MOST_DRIFT_MICROSECONDS = 5000
@@ -36,9 +36,13 @@ class Sheet(NamedTuple):
     unsaved: list[Place]
 
     @property
-    def numbers(self) -> np.ndarray:
-        """Which cells hold numbers."""
-        return np.zeros((0, 0), bool) if self.grid.numbers is None else ~np.isnan(self.grid.numbers)
+    def numbers(self) -> int:
+        return 0 if self.grid.numbers is None else int(np.isfinite(self.grid.numbers).sum())
+
+    @property
+    def size(self) -> int:
+        """Its numbers and its rows of several cells. A cover or a page of notes has few of either."""
+        return self.numbers + len(self.unsaved) + int((self.grid.filled() > 1).sum()) + (self.grid.height > 1)
 
 
 class Workbook:
@@ -46,13 +50,13 @@ class Workbook:
         with _blaming_the_file():
             self._archive = _archive(raw)
             self._parts = self._archive.namelist() if self._archive else []
-            self._surveys = (
-                survey_ods(self._archive) if self._archive and "content.xml" in self._parts else {}
-            )
+            self._surveys: dict[str, Survey] = {}
+            if self._archive and "content.xml" in self._parts:
+                self._surveys = survey_ods(self._archive)
             self._book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(raw))
         found = [each for each in self._book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
-        found.sort(key=lambda each: each.visible != calamine.SheetVisibleEnum.Visible)
-        self.sheets = tuple(each.name for each in found)
+        self.visible = [each.name for each in found if each.visible == calamine.SheetVisibleEnum.Visible]
+        self.sheets = tuple(dict.fromkeys([*self.visible, *(each.name for each in found)]))
         """The hidden ones come last."""
         if not self.sheets:
             raise InputError("The workbook has no sheet of cells. Choose another file.")
@@ -75,9 +79,9 @@ def read_workbook(raw: bytes, name: str | None, notes: Notes) -> tuple[Grid, str
     """The grid, the name of its sheet, and the names of all the sheets."""
     book = Workbook(raw)
     sheet = _data_sheet(book) if name is None else book.sheet(name)
-    if name is None and len(book.sheets) > 1:
-        others = named(other for other in book.sheets if other != sheet.name)
-        notes.add("sheet", f"Read the sheet {quoted(sheet.name)}. The workbook also has {others}.")
+    if others := named(other for other in book.sheets if other != sheet.name):
+        text = f"Read the sheet {quoted(sheet.name)}. The workbook also has {others}."
+        notes.add("sheet", text, weight=Weight.CONTEXT)
     if sheet.unsaved:
         _tell_of_formulas(sheet, notes)
     return sheet.grid, sheet.name, book.sheets
@@ -94,40 +98,14 @@ def sheet_names(raw: bytes) -> tuple[str, ...]:
 def _data_sheet(book: Workbook) -> Sheet:
     """The first sheet with a table, unless that only lists or describes a larger one that follows."""
     best = book.sheet(book.sheets[0])
-    for name in book.sheets[1:]:
-        has_table = all(_promise(best))
-        if has_table and not _may_be_contents(best):
+    for name in book.visible[1:]:
+        cover = is_called(best.name, "cover")
+        if best.size > _SMALL_SHEET and not cover:
             break
-        try:
-            sheet = book.sheet(name)
-        except InputError:
-            if has_table:
-                continue
-            raise
-        factor = 1 if is_called(best.name, "cover") else _MUCH_MORE
-        larger = sheet.numbers.sum() > factor * best.numbers.sum() and sheet.grid.height > 2
-        if larger if has_table else _promise(sheet) > _promise(best):
-            best = sheet
+        with suppress(InputError) if best.numbers else nullcontext():
+            if (sheet := book.sheet(name)).size > (1 if cover else _MUCH_MORE) * best.size:
+                best = sheet
     return best
-
-
-def _promise(sheet: Sheet) -> tuple[bool, bool, bool]:
-    """How much a sheet looks like a table, and not like a cover or a page of notes."""
-    grid = sheet.grid
-    rows_with_numbers = len({row for row, _ in sheet.unsaved}) or int(sheet.numbers.any(axis=1).sum())
-    long = grid.height > 20 and len(grid.columns) > 1
-    return rows_with_numbers > 2 or long, rows_with_numbers > 0, grid.height > 1
-
-
-def _may_be_contents(sheet: Sheet) -> bool:
-    """Whether it is called so, or is a short list in which each row is mostly words."""
-    if is_called(sheet.name, "cover"):
-        return True
-    if sheet.grid.height > _MOST_LISTED_ROWS:
-        return False
-    rows = sheet.grid.rows(range(1, sheet.grid.height))
-    cells = [cell for row in rows for cell in row if cell]
-    return 3 * sum(cell[0].isalpha() for cell in cells) > len(cells)
 
 
 def _tell_of_formulas(sheet: Sheet, notes: Notes) -> None:
@@ -135,7 +113,7 @@ def _tell_of_formulas(sheet: Sheet, notes: Notes) -> None:
     first = xl_rowcol_to_cell(*sheet.unsaved[0])
     problem = f"The sheet has {counted(count, 'formula')} with no saved value, first in {first}"
     remedy = "Open the workbook in a spreadsheet program and save it again."
-    if not sheet.numbers.any():
+    if not sheet.numbers:
         raise InputError(f"{problem}, and no other numbers. {remedy}")
     notes.add("unsaved_formulas", f"{problem}. Those cells count as missing. {remedy}", doubt=True)
 
@@ -191,8 +169,14 @@ def sheet_grid(sheet: calamine.CalamineSheet, survey: Survey) -> Grid:
     for position, cells in enumerate(zip(*(rows[row] for row in np.flatnonzero(used)), strict=True)):
         if cells.count("") < len(cells):
             numbers[used, position] = [cell if type(cell) in _NUMBERS else np.nan for cell in cells]
-            columns[position] = pa.chunked_array([list(map(_text, cells))], pa.string()).take(positions)
-    return Grid(columns, first_row=top + 1, numbers=numbers)
+            looks = np.full(len(rows), "", object)
+            for (column, look), styled in survey.looks.items():
+                if column == position + left:
+                    looks[np.isin(np.arange(len(rows)) + top, styled)] = look
+            texts = list(map(_text, cells, looks[used]))
+            columns[position] = pa.chunked_array([texts], pa.string()).take(positions)
+    hidden = sorted({row - top for row in survey.hidden if 0 <= row - top < len(rows)})
+    return Grid(columns, top + 1, numbers, hidden=hidden, epoch=survey.epoch)
 
 
 def _fill_merged(rows: list[list[Any]], first: Place, last_row: int) -> None:
@@ -206,9 +190,12 @@ def _fill_merged(rows: list[list[Any]], first: Place, last_row: int) -> None:
             cells[column] = span[0][column]
 
 
-def _text(cell: Any) -> str | None:
-    if type(cell) is float:
-        return f"{cell:.15g}"
+def _text(cell: Any, look: str) -> str | None:
+    """A number is written as its format shows it, so that it is read as it would be from text."""
+    if type(cell) in _NUMBERS:
+        if look == "%":
+            return f"{100 * cell:.15g}%"
+        return f"{cell:0{len(look)}.15g}" if "0" in look else f"{cell:.15g} {look}".rstrip()
     if isinstance(cell, timedelta):
         # With its days, so that it cannot be taken for a time of day.
         return str(pd.Timedelta(cell))

@@ -9,9 +9,9 @@ import pandas as pd
 
 from ...notes import Note, as_note
 from .period_parts import PER_YEAR
-from .spellings import YearLabel, are_seasons, month_of, period_of, year_label
+from .spellings import YearLabel, are_seasons, period_of, year_label
 from .structure import find_time
-from .times import as_dates, part_of, row_times
+from .times import as_dates, is_part_of_year, part_of, row_times
 
 _QUARTER = re.compile(r"[Qq][1-4]")
 
@@ -23,11 +23,6 @@ def dated_columns(frame: pd.DataFrame) -> list[str]:
     """
     names = [name for name, dtype in frame.dtypes.items() if dtype.kind in "iuf"]
     return _within_years(names) or _parts_of_year(names) or _years(frame, names)
-
-
-def is_part_of_year(name: object) -> bool:
-    text = str(name)
-    return bool(month_of(text) or _QUARTER.fullmatch(text) or re.fullmatch(r"\d\d?月", text))
 
 
 def _within_years(names: list[str]) -> list[str]:

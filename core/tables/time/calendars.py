@@ -203,6 +203,11 @@ def period_days(calendar: Calendar) -> float:
     return 30 if isinstance(calendar, Retail) else 0
 
 
+def first_days(years: np.ndarray, months: np.ndarray | int = 1) -> pd.DatetimeIndex:
+    since_1970 = (years.astype(int) - 1970) * 12 + months - 1
+    return pd.DatetimeIndex(since_1970.astype("datetime64[M]").astype("datetime64[us]"))
+
+
 def month_numbers(index: pd.DatetimeIndex) -> np.ndarray:
     """Months since January 1970."""
     return (index.year.to_numpy(np.int64) - 1970) * 12 + index.month.to_numpy(np.int64) - 1

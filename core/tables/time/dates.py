@@ -13,8 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..numerals import all_normal, normal
-from .calendars import month_numbers
-from .period_codes import from_serials
+from .calendars import DAY, first_days, month_numbers
+from .period_codes import Epoch, from_serials
 from .spellings import DateOrder, Parts, Readings, are_seasons, date_readings, period_number, time_of_day
 
 ORDER_WORDS: dict[DateOrder, str] = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
@@ -44,6 +44,8 @@ class Dates:
     """The order was given, and the dates follow a calendar only in another."""
     remarks: tuple[str, ...] = ()
     """Each with {} for the column's name."""
+    example: str | None = None
+    """A text that is another date in the rival order."""
 
 
 def is_date(cell: str) -> bool:
@@ -58,7 +60,9 @@ def _day(text: str) -> str:
     return f"{text}日" if re.search(r"月 ?\d+$", text) else text
 
 
-def read_dates(texts: pa.Array, order: DateOrder | None = None, *, forced: bool = False) -> Dates:
+def read_dates(
+    texts: pa.Array, order: DateOrder | None = None, forced: bool = False, epoch: Epoch = 1900
+) -> Dates:
     """Distinct texts, in the order of their first appearance. Each day and time is parsed only once."""
     texts = all_normal(texts)
     days = pc.replace_substring_regex(texts, _TIME_AT_END, "")
@@ -78,6 +82,7 @@ def read_dates(texts: pa.Array, order: DateOrder | None = None, *, forced: bool 
     else:
         order = likeliest
     chosen = options[order]
+    example = spelled[(chosen.notna() & (chosen != options[rival])).argmax()] if rival else None
     remarks = []
     mixed = any(reading and order not in reading and None not in reading for reading in readings)
     if any(parts and parts.year < 100 for parts in (each.get(None) or each.get(order) for each in readings)):
@@ -85,7 +90,7 @@ def read_dates(texts: pa.Array, order: DateOrder | None = None, *, forced: bool 
         remarks.append(f"Took the two-digit years in {{}} to mean {years}.")
     serials = np.array([float(text) if _SERIAL.fullmatch(text) else np.nan for text in spelled])
     if not np.isnan(serials).all():
-        chosen = chosen.where(np.isnan(serials), from_serials(serials))
+        chosen = chosen.where(np.isnan(serials), from_serials(serials, epoch))
         remarks.append("Read the plain numbers among the dates in {} as Excel's day numbers.")
 
     clocks = [time_of_day(text) or (np.nan, None) for text in times.dictionary.to_pylist()]
@@ -97,7 +102,7 @@ def read_dates(texts: pa.Array, order: DateOrder | None = None, *, forced: bool 
     if ordered and options["dmy"].equals(options["mdy"]) and order != "ymd":
         # 05/05/2024 proves nothing about the file's other dates.
         order = None
-    return Dates(values, order, rival, regular, mixed, regular_otherwise, tuple(remarks))
+    return Dates(values, order, rival, regular, mixed, regular_otherwise, tuple(remarks), example)
 
 
 def _micros(counts: np.ndarray) -> np.ndarray:
@@ -126,9 +131,7 @@ def _assemble(readings: list[Readings], order: DateOrder | None) -> pd.DatetimeI
         last = seen[np.diff(seen, append=seen[0] + 100).argmax()]
         last_in_full = last + (2000 if last < 50 else 1900)
         year = np.where(short, last_in_full - (last - year) % 100, year)
-    months_since_1970 = (year - 1970) * 12 + month - 1
-    dates = months_since_1970.astype("datetime64[M]").astype("datetime64[D]") + day - 1
-    return pd.DatetimeIndex(dates.astype("datetime64[us]")).where(year >= 0)
+    return (first_days(year, month) + _micros(DAY * (day - 1))).where(year >= 0)
 
 
 def _evenness(dates: pd.DatetimeIndex) -> float:
@@ -175,14 +178,9 @@ def _zoned(local: pd.DatetimeIndex, offsets: np.ndarray) -> tuple[pd.DatetimeInd
     if np.ptp(offsets) == 0:
         return instants.tz_convert(timezone(timedelta(microseconds=offsets[0]))), remarks
     if zone := _zone_with(instants[local.notna()], local.dropna()):
-        remarks.append(
-            f"The UTC offsets in {{}} change as the clocks do in {zone}, so that time zone is used."
-        )
+        remarks.append(f"The UTC offsets in {{}} change as the clocks do in {zone}, so that zone is used.")
         return instants.tz_convert(zone), remarks
-    return instants, [
-        *remarks,
-        "The UTC offsets in {} fit no single time zone, so its times are given in UTC.",
-    ]
+    return instants, [*remarks, "The UTC offsets in {} fit no single time zone, so its times are in UTC."]
 
 
 def _zone_with(instants: pd.DatetimeIndex, local: pd.DatetimeIndex) -> tzinfo | None:

@@ -1,17 +1,16 @@
-"""Numbers that stand for dates: 20240105, 202401, 2024.01, 20241, Excel's day numbers and Unix times.
+"""Numbers that stand for dates: 20240105, 202401, 2024.01, 20241, day numbers and Unix times.
 
 The values must bear the reading out. A name only settles what they leave open.
 """
 
 import re
-from datetime import date
 from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..lexicon import is_called, mentions, name_words, pattern
-from .calendars import DAY
+from .calendars import DAY, first_days
 
 _DATE_WORD = pattern("date").pattern
 _DATE_NAME = re.compile(
@@ -29,6 +28,9 @@ _PERIOD_GAPS = ((1,), (7,), (14,), (28, 29, 30, 31, 35), (89, 90, 91, 92), (365,
 _CALENDAR_GAPS = (2, 3, 4, *(gap for period in _PERIOD_GAPS for gap in period))
 _FEWEST_UNNAMED = 6
 
+Epoch = Literal[1900, 1904, 1960, 1970]
+EPOCHS = {1900: "1900 (Excel)", 1904: "1904 (Excel on old Macs)", 1960: "1960 (SAS, Stata)", 1970: "1970 (R)"}
+DAY_NUMBERS = "day numbers"
 Hint = Literal["none", "amount", "period", "date", "forced"]
 """What else is known: nothing, a name such as Paid to date, Month or Order date, or the type."""
 
@@ -60,18 +62,17 @@ _CODES = (
 )
 
 
-def from_serials(days: np.ndarray) -> pd.DatetimeIndex:
-    """Excel's day numbers, to the nearest second."""
-    seconds = np.rint(np.where((days > 0) & (days <= _LAST_SERIAL), days, np.nan) * (DAY / 1e6))
-    return pd.DatetimeIndex(np.datetime64("1899-12-30", "us") + seconds.astype("timedelta64[s]"))
+def from_serials(days: np.ndarray, epoch: Epoch) -> pd.DatetimeIndex:
+    """To the nearest second. Excel counts 1 January 1900 as day 1, and a 29 February that never was."""
+    seconds = np.rint(np.where(np.abs(days) <= _LAST_SERIAL, days, np.nan) * (DAY / 1e6))
+    zero = np.datetime64("1899-12-30" if epoch == 1900 else str(epoch), "us")
+    return pd.DatetimeIndex(zero + seconds.astype("timedelta64[s]")).where((days > 0) | (epoch > 1904))
 
 
-def dates_from_numbers(values: np.ndarray, name: str, *, forced: bool) -> Decoded | None:
+def dates_from_numbers(values: np.ndarray, name: str, forced: bool, epoch: Epoch = 1900) -> Decoded | None:
     """The dates that these numbers stand for, and how, if they do."""
     hint = "forced" if forced else _hint(name)
-    if (swapped := _year_first(values)) is not None and (
-        found := dates_from_numbers(swapped, "", forced=False)
-    ):
+    if (swapped := _year_first(values)) is not None and (found := dates_from_numbers(swapped, "", False)):
         return found
     if hint == "none" and not _may_start_with_years(values[:200]):
         return None
@@ -79,7 +80,7 @@ def dates_from_numbers(values: np.ndarray, name: str, *, forced: bool) -> Decode
     if not len(distinct) or not np.isfinite(distinct).all():
         return None
     found = _days(distinct, hint) or _seasons(distinct) or _periods(distinct, hint)
-    found = found or _counted_time(distinct, hint, name)
+    found = found or _counted_time(distinct, hint, name, epoch)
     return found and Decoded(pd.DatetimeIndex(found.dates.array.take(positions, allow_fill=True)), found.how)
 
 
@@ -118,11 +119,6 @@ def _whole(values: np.ndarray) -> bool:
     return bool((np.abs(values - np.rint(values)) < 1e-6).all())
 
 
-def _first_days(years: np.ndarray, months: np.ndarray | int = 1) -> pd.DatetimeIndex:
-    since_1970 = (years.astype(int) - 1970) * 12 + months - 1
-    return pd.DatetimeIndex(since_1970.astype("datetime64[M]").astype("datetime64[us]"))
-
-
 def _days(codes: np.ndarray, hint: Hint) -> Decoded | None:
     enough = hint != "none" or len(codes) >= _FEWEST_UNNAMED
     if not (enough and _whole(codes) and _within(codes // 10_000, _YEARS)):
@@ -135,7 +131,7 @@ def _seasons(codes: np.ndarray) -> Decoded | None:
     for shift in (100, 10_000):
         years, following = np.divmod(codes, shift)
         if len(codes) > 2 and _within(years, _YEARS) and (following == (years + 1) % shift).all():
-            return Decoded(_first_days(years), "two years run together, dated by the first")
+            return Decoded(first_days(years), "two years run together, dated by the first")
     return None
 
 
@@ -165,18 +161,18 @@ def _periods(values: np.ndarray, hint: Hint) -> Decoded | None:
     _, code, years, periods = max(fitting, key=lambda each: each[0])
     how = f"year and {code.noun} run together"
     if code.noun != "week":
-        return Decoded(_first_days(years, (periods - 1) * (12 // code.per_year) + 1), how)
-    first_mondays = pd.DatetimeIndex([date.fromisocalendar(year, 1, 1) for year in years.tolist()])
-    mondays = (first_mondays + pd.to_timedelta(7 * (periods - 1), unit="D")).as_unit("us")
+        return Decoded(first_days(years, (periods - 1) * (12 // code.per_year) + 1), how)
+    new_year = first_days(years)
+    mondays = new_year + pd.to_timedelta(7 * periods - 4 - (new_year.day_of_week + 3) % 7, unit="D")
     return Decoded(mondays, f"{how}, as in ISO 8601") if mondays.is_unique else None
 
 
-def _counted_time(values: np.ndarray, hint: Hint, name: str) -> Decoded | None:
+def _counted_time(values: np.ndarray, hint: Hint, name: str, epoch: Epoch) -> Decoded | None:
     """Days or seconds since a starting point. Any amount could be one, so these need a hint."""
     if hint == "none":
         return None
     if hint == "forced" and _whole(values) and _within(values, (1000, 2500)):
-        return Decoded(_first_days(values), "years")
+        return Decoded(first_days(values), "years")
     named = hint in ("date", "forced")
     for per_second in (1, 1000):
         seconds = values / per_second
@@ -194,7 +190,7 @@ def _counted_time(values: np.ndarray, hint: Hint, name: str) -> Decoded | None:
     # Times of day are seldom hundredths of a day, unless they are whole minutes too, as noon is.
     in_cents = _whole(values * 100) and not _whole(values * 24 * 60)
     if hint == "forced" or ((by_name or by_values) and not in_cents):
-        return Decoded(from_serials(values), "Excel's day numbers")
+        return Decoded(from_serials(values, epoch), DAY_NUMBERS)
     return None
 
 

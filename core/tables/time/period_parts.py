@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from .calendars import DAY, first_days
+
 PER_YEAR = {"quarter": 4, "month": 12, "week": 52}
 _MOSTLY = 0.8
 _UNBROKEN = 0.9
@@ -76,14 +78,14 @@ def week_starts(year: np.ndarray, week: np.ndarray) -> tuple[pd.DatetimeIndex, s
     known = ~np.isnan(year + week)
     pairs, which = np.unique((year * 100 + week)[known].astype(int), return_inverse=True)
     years, weeks = np.divmod(pairs, 100)
-    new_year = _new_year(years)
+    new_year, next_year = (first_days(each).asi8 // DAY for each in (years, years + 1))
 
     def starts(numbering: _Numbering) -> np.ndarray:
         return numbering.week_one(new_year) + 7 * (weeks - 1)
 
     def faults(numbering: _Numbering) -> tuple[bool, bool, int]:
         days = starts(numbering)
-        outside_year = (days >= numbering.week_one(_new_year(years + 1))) | (days + 6 < new_year)
+        outside_year = (days >= numbering.week_one(next_year)) | (days + 6 < new_year)
         impossible = bool(outside_year.any()) and not numbering.splits_weeks
         return impossible, numbering.splits_weeks, int((np.diff(days) > 7).sum())
 
@@ -91,7 +93,3 @@ def week_starts(year: np.ndarray, week: np.ndarray) -> tuple[pd.DatetimeIndex, s
     dates = np.full(len(year), "NaT", "datetime64[us]")
     dates[known] = starts(numbering).astype("datetime64[D]")[which]
     return pd.DatetimeIndex(dates), numbering.words
-
-
-def _new_year(years: np.ndarray) -> np.ndarray:
-    return (years - 1970).astype("datetime64[Y]").astype("datetime64[D]").astype(int)

@@ -15,7 +15,7 @@ from ..schema import Table, fact
 from ..tidy import is_identifier, is_named_code
 from ..variables import Variable
 from .calendar_inference import infer_calendar
-from .period_parts import fill_the_calendar, label_units, turn_with_the_years
+from .period_parts import PER_YEAR, fill_the_calendar, label_units, turn_with_the_years
 from .timeline import uncounted
 from .times import as_dates, counted_part, part_of, part_values, possible_part, row_times
 
@@ -103,11 +103,8 @@ def find_groups(frame: pd.DataFrame, time: tuple[str, ...]) -> tuple[str, ...]:
     for name, column in frame.iloc[:, :200].items():
         if name in time or column.dtype.kind in "Mm" or part_of(column):
             continue
-        label = (
-            column.dtype.kind in "Ob"
-            or is_identifier(column)
-            or ends_with(name, "person", "place", "product")
-        )
+        label = column.dtype.kind in "Ob" or is_identifier(column)
+        label = label or ends_with(name, "person", "place", "product")
         if label or column.dtype.kind in "iu":
             codes, distinct = column.factorize(use_na_sentinel=False)
             if 1 < len(distinct) <= len(frame) * _MOST_SERIES:
@@ -115,12 +112,10 @@ def find_groups(frame: pd.DataFrame, time: tuple[str, ...]) -> tuple[str, ...]:
     groups, cells = _separating(when, labels)
     if cells < _ALL_BUT * len(frame):
         # Plain numbers label series only if they recur at every time, which a measurement would not.
-        recurring = (name for name, codes in numbered.items() if _recurs(when, codes))
-        compact_first = sorted(
-            recurring, key=lambda name: float(frame[name].max()) - float(frame[name].min())
-        )
+        recurring = [name for name, codes in numbered.items() if _recurs(when, codes)]
+        recurring.sort(key=lambda name: float(frame[name].max()) - float(frame[name].min()))
         wider, cells = _separating(
-            when, labels | {name: numbered[name] for name in compact_first}, fill=_NUMBERED_FILL
+            when, labels | {name: numbered[name] for name in recurring}, _NUMBERED_FILL
         )
         if cells >= _ALL_BUT * len(frame):
             return tuple(name for name in frame.columns if name in wider)
@@ -130,13 +125,10 @@ def find_groups(frame: pd.DataFrame, time: tuple[str, ...]) -> tuple[str, ...]:
 def _recurs(when: np.ndarray, codes: np.ndarray) -> bool:
     """Whether each code has about as many rows at one time as at another. Chance would scatter them more."""
     times = int(when.max()) + 1
-    cells = pd.Series(codes * times + when).value_counts()
-    if len(cells) >= _ALL_BUT * len(codes):
-        return True
-    code = cells.index // times
-    mean = cells.groupby(code).sum() / times
-    variance = (cells**2).groupby(code).sum() / times - mean**2
-    return bool(variance.sum() <= _STEADY * mean.sum())
+    cells, counts = np.unique(codes * times + when, return_counts=True)
+    mean = np.bincount(codes) / times
+    variance = np.bincount(cells // times, counts**2) / times - mean**2
+    return bool(len(cells) >= _ALL_BUT * len(codes) or variance.sum() <= _STEADY * mean.sum())
 
 
 def _separating(
@@ -145,16 +137,15 @@ def _separating(
     """Keys, added while they part rows of the same time into series that are not mostly empty."""
     chosen: list[str] = []
     series, times = np.zeros_like(when), int(when.max()) + 1
-    cells = times
+    cells, shortest = times, max(fill * times, _SHORTEST_SERIES)
     while cells < len(when):
         trials = {}
         for name, codes in keys.items():
-            if name not in chosen:
+            # No key of more values than this leaves the series long enough.
+            if name not in chosen and codes.max() < len(when) / shortest:
                 joined = pd.factorize(series * (int(codes.max()) + 1) + codes)[0]
-                count = len(pd.unique(joined * times + when))
-                parts_more = count > _LEAST_GAIN * cells
-                mean_length = count / (joined.max() + 1)
-                if parts_more and mean_length >= max(fill * times, _SHORTEST_SERIES):
+                count = len(pd.unique(joined * times + when)) if joined.max() < len(when) / shortest else 0
+                if count > _LEAST_GAIN * cells and count / (joined.max() + 1) >= shortest:
                     trials[name] = (count, -joined.max(), joined)
         if not trials:
             break
@@ -164,6 +155,7 @@ def _separating(
     return tuple(name for name in keys if name in chosen), cells
 
 
+@fact
 def find_structure(table: Table) -> Structure:
     """Events, such as orders, have a time and no groups. Repeated measurements may have groups alone."""
     frame, variables = table.frame, table.schema
@@ -188,11 +180,8 @@ def _series(frame: pd.DataFrame, time: tuple[str, ...]) -> tuple[str, ...] | Non
         groups = find_groups(dated.astype(whole), time)
     except InputError:
         return None
-    return (
-        groups
-        if groups and _is_grid(dated, time, groups, _FILLED) and not lists_events(dated, time, groups)
-        else None
-    )
+    are_series = groups and _is_grid(dated, time, groups, _FILLED) and not lists_events(dated, time, groups)
+    return groups if are_series else None
 
 
 def _is_grid(frame: pd.DataFrame, time: tuple[str, ...], groups: tuple[str, ...], filled: float) -> bool:
@@ -253,12 +242,8 @@ def _repeated_units(frame: pd.DataFrame, variables: Mapping[str, Variable]) -> t
         in_equal_blocks = np.ptp(sizes) == 0 and np.count_nonzero(np.diff(codes)) == len(units) - 1
         numbered = not coded or units.max() - units.min() + 1 == len(units)
         plural = name_words(name).endswith("s")  # "Persons" counts them.
-        if (
-            means(name, "person", "place")
-            and not plural
-            and (many or coded)
-            and (numbered or sizes.min() > 2)
-        ):
+        named = means(name, "person", "place") and not plural
+        if named and (many or coded) and (numbered or sizes.min() > 2):
             return (name,)
         if many and numbered and in_equal_blocks and frame.shape[1] > 3:
             return (name,)
@@ -291,15 +276,13 @@ def find_time(frame: pd.DataFrame) -> tuple[str, ...]:
         dates = as_dates(columns[best]).dropna()
         whole_days_repeat = dates.has_duplicates and (dates == dates.normalize()).all()
         return (best, *hour) if whole_days_repeat else (best,)
+    if "year" in parts:
+        parts = {
+            part: name for part, name in parts.items() if _divides_years(frame, parts["year"], name, part)
+        }
     if not ("year" in parts and parts.keys() & {"month", "week"}):
         parts |= _paired_by_values(frame.iloc[:, :200])
-    for pattern in (
-        ("year", "month", "day"),
-        ("year", "week"),
-        ("year", "month"),
-        ("year", "quarter"),
-        ("year",),
-    ):
+    for pattern in map(str.split, ("year month day", "year week", "year month", "year quarter", "year")):
         if all(part in parts for part in pattern):
             return (*(parts[part] for part in pattern), *(hour if "day" in pattern else ()))
     for position, (name, column) in enumerate(columns.items()):
@@ -323,7 +306,12 @@ def _paired_by_values(frame: pd.DataFrame) -> dict[str | None, str]:
     return {}
 
 
-def _divides_years(frame: pd.DataFrame, year: str, name: str, part: str) -> bool:
+def _divides_years(frame: pd.DataFrame, year: str, name: str, part: str | None) -> bool:
+    """A plain name is believed, unless each year has one row. Any other must be borne out by the values."""
+    if part is None or part not in PER_YEAR:
+        return True
+    if possible_part(frame[name]) and (frame[name].dtype.kind == "O" or is_called(uncounted(name), part)):
+        return len(frame) < _FEWEST_STEPS or not frame[year].is_unique
     years, periods = part_values(frame[year], "year"), part_values(frame[name], part)
     if possible_part(frame[name]):
         return turn_with_the_years(years, periods, part) or fill_the_calendar(years, periods, part)

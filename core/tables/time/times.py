@@ -41,7 +41,7 @@ def part_of(column: pd.Series) -> str | None:
 def possible_part(column: pd.Series) -> str | None:
     """The part of a date that a column's labels show, or that its name says and its values allow."""
     words = uncounted(column.name)
-    part = _named_part(words)
+    part = None if "/" in str(column.name) and column.dtype.kind != "O" else _named_part(words)
     if column.dtype.kind == "O":
         part = "year" if _holds_year_labels(column) else _labelled_part(column) or part
     if part is None or column.dtype.kind == "M":
@@ -63,7 +63,7 @@ def counted_part(column: pd.Series) -> str | None:
 
 
 def _named_part(words: str) -> str | None:
-    """ "Fiscal year" is a year. "Last year" and "Per month" are amounts."""
+    """ "Fiscal year" is a year. "Last year" and "Per month" are amounts, as is "Hours/week"."""
     first, _, rest = words.partition(" ")
     qualified = ("year", *PER_YEAR) if len(rest) > 1 and not is_called(first, "relative") else ()
     parts = (*_RANGES, "hour")
@@ -76,16 +76,16 @@ def _named_part(words: str) -> str | None:
 def _labelled_part(column: pd.Series) -> str | None:
     """Whether the values are the names of months, or Q1 to Q4."""
     first = str(column.iloc[0]) if len(column) else ""
-    if not (_month_named(first) or re.fullmatch("Q[1-4]", first)):
+    if not is_part_of_year(first):
         return None
     texts = set(map(str, column.dropna().unique()))
     if texts == {"Q1", "Q2", "Q3", "Q4"}:
         return "quarter"
-    return "month" if len(texts) >= _FEWEST_MONTHS and all(map(_month_named, texts)) else None
+    return "month" if len(texts) >= _FEWEST_MONTHS and all(map(is_part_of_year, texts)) else None
 
 
-def _month_named(text: str) -> bool:
-    return bool(re.fullmatch(r"\d\d?月", text) or month_of(text))
+def is_part_of_year(name: object) -> bool:
+    return bool(month_of(str(name)) or re.fullmatch(r"[Qq][1-4]|\d\d?月", str(name)))
 
 
 def _holds_year_labels(column: pd.Series) -> bool:
@@ -207,11 +207,8 @@ def _single(column: pd.Series) -> pd.Index:
         months = column.astype(float) * 12
         timely = is_called(uncounted(column.name), "period", "date", "year")
         # Such as 1960.917 for December 1960.
-        if (
-            timely
-            and column.dropna().between(*_YEARS_AS_TIME).all()
-            and (months - months.round()).abs().max() < 0.05
-        ):
+        in_twelfths = (months - months.round()).abs().max() < 0.05
+        if timely and in_twelfths and column.dropna().between(*_YEARS_AS_TIME).all():
             return _dates(months.round() // 12, months.round() % 12 + 1, 1)
         return as_stamps(pd.Index(column))
     dates = as_dates(column)

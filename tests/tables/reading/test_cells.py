@@ -126,8 +126,10 @@ def test_rare_events_and_gaps_in_amounts_are_not_filled():
         ("cp1250", "Miasto,Sprzedaż,Łódź"),
         ("cp1250", "Město,Tržby,Plzeň"),
         ("cp1251", "Город,Продажи,Москва"),
-        ("cp1252", "temp °C,price £,m²"),
-        ("cp1252", "Città,Quantità,Forlì"),
+        ("cp1253", "Πόλη,Πωλήσεις,Αθήνα"),
+        ("cp1255", "עיר,מכירות,חיפה"),
+        ("cp1256", "المدينة,المبيعات,الرياض"),
+        ("cp874", "เมือง,ยอดขาย,กรุงเทพ"),
         ("cp1252", "Region,Größe,Süd"),
     ],
 )
@@ -138,10 +140,20 @@ def test_an_encoding_is_known_by_a_few_words_among_many_numbers(encoding, words)
     assert (*frame.columns, frame.iloc[0, 0]) == (first, second, value)
 
 
-def test_western_names_that_pass_for_central_european_are_never_misread_in_silence():
-    table = read_table(("Hélène,Señor\n" + "Città,1.5\n" * 400).encode("cp1252"))
-    assert list(table.frame) == ["Hélène", "Señor"] or table.doubts[0].kind == "encoding"
-    assert not read_table(("Region,Größe\n" + "Süd,1.5\n" * 400).encode("cp1252")).doubts
+@pytest.mark.parametrize("names", ["Hélène,Señor", "temp °C,price £", "Quantità,Forlì", "Größe,Süd"])
+def test_a_guess_that_is_not_unicode_is_a_warning_that_shows_its_words(names):
+    text = f"{names}\n" + "a,1.5\n" * 400
+    table = read_table(text.encode("cp1252"))
+    (doubt,) = table.doubts
+    assert doubt.kind == "encoding" and f"“{table.frame.columns[1].split()[-1]}”" in doubt
+    for sure in (read_table(text.encode("cp1252"), encoding="cp1252"), read(text)):
+        assert ",".join(sure.frame) == names and not sure.doubts
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_words_far_down_a_file_count_too(encoding):
+    table = read_table(("k,v\n" + "abcdefghij,1\n" * 30_000 + "Köln,2\n").encode(encoding))
+    assert table.frame["k"].iloc[-1] == "Köln"
 
 
 def test_an_error_page_is_refused_by_its_title():

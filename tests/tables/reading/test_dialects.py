@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 import pandas as pd
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -109,3 +110,23 @@ def test_a_damaged_file_gives_a_table_or_an_input_error(seed, start, length, jun
     with suppress(InputError):
         frame = read_table(content[:start] + junk + content[start + length :]).frame
         assert len(frame) and frame.columns.is_unique
+
+
+@pytest.mark.parametrize("separator", ";\t|")
+@pytest.mark.parametrize("written", ["2.{}70,53", "2,{}70.53", "2{}70,53 €", "2{}70,53 kg"])
+@pytest.mark.parametrize(("labels", "place"), [(1, 1), (2, 0), (2, 1), (9, 9)])
+def test_one_amount_among_text_columns_is_not_split_at_its_comma(separator, written, labels, place):
+    def line(words, amount):
+        return separator.join([*words[:place], amount, *words[place:]])
+
+    amounts = [written.format(n % 10).replace("53", f"{53 + n // 10}") for n in range(30)]
+    lines = [line([f"Label {n}" for n in range(labels)], "Amount")]
+    lines += [line(["Dupont and Sons"] * labels, amount) for amount in amounts]
+    frame = read_table("\n".join(lines).encode()).frame
+    assert frame.shape == (30, labels + 1) and frame["Amount"][3] == 2370.53
+
+
+@pytest.mark.parametrize("label", ["a;b", "red|large", "Store 12", "A 2008"])
+def test_another_separator_inside_a_label_does_not_split_it(label):
+    frame = read_table(("Shop name,v\n" + f"{label},300\n" * 9).encode()).frame
+    assert frame.iloc[0].tolist() == [label, 300]

@@ -217,3 +217,38 @@ def test_months_down_the_side_and_years_across_the_top(name, side, first, step):
     found = panel([[name, 2019, 2020, 2021], *rows])
     assert list(found.index) == starts(first, 3 * count, step)
     assert found.squeeze().tolist() == list(range(100, 100 + 3 * count))
+
+
+@pytest.mark.parametrize("name", ["Hours/week", "Hours week", "hrs_week"])
+@pytest.mark.parametrize("countries", [1, 3])
+def test_hours_a_week_are_no_part_of_the_date(name, countries):
+    hours = np.linspace(44, 20, 40).round().astype(int)
+    rows = [
+        (f"c{n}", 1980 + year, hours[year] + n, 9.5 * year) for n in range(countries) for year in range(40)
+    ]
+    assert find_time(pd.DataFrame(rows, columns=["Country", "Year", name, "Pay"])) == ("Year",)
+
+
+def test_a_week_that_was_measured_once_a_year_or_within_one_year_is_no_time():
+    weeks = np.random.default_rng(0).integers(20, 45, 200)
+    assert find_time(pd.DataFrame({"Year": range(1980, 2020), "Week": weeks[:40]})) == ("Year",)
+    assert find_time(pd.DataFrame({"Year": 2020, "Hours/week": weeks})) == ("Year",)
+
+
+def test_day_numbers_of_an_unknown_epoch_are_shown_to_be_confirmed():
+    (doubt,) = column([16695, 16880], "Date")[1].doubts
+    assert doubt.kind == "epoch" and doubt.columns == ("Date",) and "15 Sep 1945 to 19 Mar 1946" in doubt
+    for epoch, first in {
+        1900: "1945-09-15",
+        1904: "1949-09-16",
+        1960: "2005-09-16",
+        1970: "2015-09-17",
+    }.items():
+        dates, table = column([16695, 16880], "Date", epoch=epoch)
+        assert dates[0] == first and not table.doubts
+    assert column([-1, 0], types={"v": "date"}, epoch=1960)[0] == ["1959-12-31", "1960-01-01"]
+
+
+def test_the_date_that_is_called_ambiguous_is_so():
+    (doubt,) = column(["01/01/2024", "02/02/2024", "03/07/2024", "01/09/2024"])[1].doubts
+    assert "“03/07/2024”" in doubt

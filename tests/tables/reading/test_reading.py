@@ -258,7 +258,7 @@ def test_overrides():
         ("utf-16-be", "Größe"),
         ("cp1252", "Größe €"),
         ("cp932", "売上高"),
-        ("euc-jp", "売上高"),
+        ("euc-jp", "店舗ごとの売上高"),
     ],
 )
 def test_encodings(encoding, name):

@@ -9,10 +9,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import xlsxwriter
 
 from core.errors import InputError
+from core.notes import Weight
 from core.tables.reading import parquet, sheet_survey, workbooks
 from core.tables.reading.reader import read_table
+from core.tables.schema import as_table
+from core.words import FRACTION
 
 from .files import kinds, ods, ods_of, seen, xlsb, xlsx
 
@@ -236,3 +240,99 @@ def test_one_long_text_in_many_cells_is_refused(monkeypatch):
     monkeypatch.setattr(sheet_survey, "MAX_SHEET_TEXT_BYTES", 10**6)
     with pytest.raises(InputError, match="of text"):
         read_table(xlsx({"S": [["a" * 30_000]] * 50}))
+
+
+def formatted(codes, values=(7, 12, -1.234)):
+    """A column of these values, each in its number format, away from the sheet's corner."""
+
+    def write(book, sheet):
+        for row, (code, value) in enumerate(zip(codes, values, strict=True), 3):
+            sheet.write(row, 2, value, book.add_format({"num_format": code}))
+
+    return xlsx({"S": [["k", "v"], *([name] for name in "abc")]}, (2, 1), write)
+
+
+@pytest.mark.parametrize(
+    ("code", "unit"),
+    [
+        *((code, FRACTION) for code in ("0.0%", 9, 10, "0%;[Red]-0%")),
+        *((code, "€") for code in ("[$€-407] #,##0.00", '#,##0.00\\ "€"')),
+        ('_("$"* #,##0.00_)', "$"),
+        *((code, "") for code in ('0.0"%"', "0\\%", "[$-409]0.00", "#,##0\\ _€", "0", "0.00E+00")),
+    ],
+)
+def test_a_number_format_gives_the_unit_and_leaves_the_number(code, unit):
+    table = read_table(formatted([code] * 3), decimal=",")
+    assert seen(table)["v"] == [7, 12, -1.234] and not table.doubts
+    assert as_table(table.frame).schema["v"].unit == unit
+
+
+def test_formats_show_codes_and_mixed_currencies():
+    codes = formatted(["000"] * 3, (7, 12, 120))
+    assert seen(read_table(codes))["v"] == ["007", "012", "120"]
+    assert seen(read_table(codes, types={"v": "number"}))["v"] == [7, 12, 120]
+    assert seen(read_table(formatted(["[$€-407]0", "[$$-409]0", "[$€-407]0"])))["v currency"] == list("€$€")
+
+
+def test_a_typed_number_that_equals_a_stored_one_is_kept():
+    assert seen(read_table(xlsx({"S": [["k", "v"], ["a", 5], ["b", "5"], ["c", 8]]})))["v"] == [5, 5, 8]
+
+
+def test_ods_tells_its_formats_and_hidden_rows_too():
+    def cell(kind, value, shown=""):
+        start = f'<table:table-cell office:value-type={kind} office:value="{value}">'
+        return f"{start}<text:p>{shown}</text:p></table:table-cell>"
+
+    row = ods_row(
+        cell('"float"', 7, "007"), cell('"percentage"', 0.3), cell('"currency" office:currency="EUR"', 5)
+    )
+    hidden = row.replace("table:number-rows", 'table:visibility="filter" table:number-rows')
+    table = read_table(ods_of(ods_row(*map(ods_cell, "kmp")) + row + hidden), hidden_rows="leave_out")
+    assert seen(table) == {"k": ["007"], "m": [0.3], "p": [5]}
+    assert as_table(table.frame).declared.units == {"m": FRACTION, "p": "EUR"}
+
+
+@pytest.mark.parametrize("total_of", [slice(None), slice(None, None, 2)], ids=["all", "shown"])
+def test_hidden_rows_are_counted_and_read_either_way(total_of):
+    sales = [103, 250, 317, 180, 441, 96, 275, 129]
+    rows = [["k", "v"], *zip("abcdefgh", sales, strict=True), ["Total", sum(sales[total_of])]]
+
+    def hide(book, sheet):
+        for row in (4, 6, 8, 10, 40):
+            sheet.set_row(row, options={"hidden": True})
+
+    content = xlsx({"S": rows}, (2, 0), hide)
+    (doubt,) = read_table(content).doubts
+    assert "hides 4 of its 8 rows" in doubt and seen(read_table(content))["v"] == sales
+    for choice, expected in (("keep", sales), ("leave_out", sales[::2])):
+        table = read_table(content, hidden_rows=choice)
+        assert seen(table)["v"] == expected and not table.doubts
+
+
+@pytest.mark.parametrize(("mac", "day"), [(True, 43830), (False, 45292)])
+def test_day_numbers_count_from_the_workbooks_own_epoch(mac, day):
+    with xlsxwriter.Workbook(file := io.BytesIO(), {"date_1904": mac}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["Date", day, day + 1])
+        sheet.write_column(0, 1, ["Due", day, "2024-01-02"])
+    table = read_table(file.getvalue())
+    assert list(seen(table).values()) == [["2024-01-01", "2024-01-02"]] * 2 and not table.doubts
+
+
+@pytest.mark.parametrize("count", [3, 25])
+def test_a_list_of_variables_is_passed_over_and_the_other_sheets_are_named_in_view(count):
+    listing = [["No", "Variable", *["Min", "Max"] * (count == 3)]]
+    listing += [[n, f"x{n}", *[0, 9] * (count == 3)] for n in range(count)]
+    data = [["t", "v", "w", "x"], *([n, n * n, n % 7, n % 5] for n in range(36))]
+    content = xlsx({"First": listing, "Second": data, "Third": data * 9})
+    for table in (read_table(content), read_table(content, sheet="Second")):
+        assert table.frame.shape == (36, 4)
+        assert table.notes[0].weight == Weight.CONTEXT and "“First” and “Third”" in table.notes[0]
+
+
+def test_a_parquet_scale_keeps_its_order_under_any_name():
+    sizes = ("XS", "Tall", "Grande", "Large")
+    frame = pd.DataFrame({"size": pd.Categorical(sorted(sizes) * 3, sizes, ordered=True), "v": range(12)})
+    table = read_table(frame.to_parquet(row_group_size=5), names={"size": "Cup"})
+    variable = as_table(table.frame).schema["Cup"]
+    assert (variable.kind, variable.levels) == ("scale", sizes)
