@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -63,7 +64,12 @@ def _run(options: argparse.Namespace) -> None:
             shown = now
             print(f"{step.fraction:4.0%} {step.message}", file=sys.stderr, flush=True)
 
-    run_project(options.project, options.out, data=options.data, progress=tell)
+    # By default Python dies of this signal at once, without tidying up.
+    usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        run_project(options.project, options.out, data=options.data, progress=tell)
+    finally:
+        signal.signal(signal.SIGTERM, usual)
     print(f"Wrote {options.out}", file=sys.stderr)
 
 

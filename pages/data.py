@@ -58,7 +58,7 @@ meaning, beside = st.columns([2, 1], gap="medium")
 with meaning:
     show.caption(f"{source} {size_sentence(len(table.frame), columns)}")
     show.headline(jobs.run("Describing the rows", roles_sentence, kept, roles), caveats)
-    reading.offer_to_merge(dataset, project.choices.reading)
+    reading.remedies(dataset, project.choices.reading)
     if dataset.sample is None:
         role_views.outcome_question(project, kept, roles)
     role_views.by_role(kept.frame, roles)

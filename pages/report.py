@@ -42,7 +42,7 @@ else:
             pins.draft_button(project, primary=not chosen)
             so_far = "These are the answers that you have looked at." if chosen else "The report is empty."
             show.caption(f"{so_far} Let Whycast draft one, or press “Add to report” under any answer.")
-    if changes := rerun_notes(project, pinned):
+    if changes := rerun_notes(project, pinned, figures=False):
         show.info(" ".join(changes))
     pins.cards(project, chosen, results)
 

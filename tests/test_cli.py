@@ -1,4 +1,6 @@
 import html
+import signal
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -74,6 +76,24 @@ def test_an_interrupted_run_leaves_the_earlier_report(folder, monkeypatch):
         cli.main(["run", "p.whycast", "--out", "report.html"])
     assert (folder / "report.html").read_text() == "earlier"
     assert not list(folder.glob("*.part"))
+
+
+def test_a_terminated_run_leaves_no_draft(folder, monkeypatch):
+    before = set(folder.iterdir())
+
+    def write(project, pinned):
+        assert set(folder.iterdir()) == before
+        return b"report"
+
+    def terminated(*_):
+        assert callable(signal.getsignal(signal.SIGTERM)) and list(folder.glob(".*.part"))
+        signal.raise_signal(signal.SIGTERM)
+
+    monkeypatch.setitem(WRITERS, ".html", write)
+    monkeypatch.setattr(Path, "replace", terminated)
+    with pytest.raises(SystemExit, match="143"):
+        cli.main(["run", "p.whycast", "--out", "report.html"])
+    assert set(folder.iterdir()) == before
 
 
 def test_a_place_that_cannot_be_written_to_is_found_before_the_work(folder, capsys):

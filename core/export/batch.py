@@ -1,10 +1,8 @@
 """A saved project run from file to file, with no browser."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from tempfile import TemporaryFile
 
 from ..errors import InputError
 from ..project import ANALYSES, Project
@@ -33,34 +31,35 @@ def run_project(
     try:
         if data is not None and out.exists() and out.samefile(data):
             raise InputError(f"Writing {quoted(out)} would overwrite the data. Choose another name.")
-        with _replacing(out) as file:
-            project = _opened(path, None if data is None else Path(data), progress)
-            pinned = _answers(project, part(progress, 0.05, 0.95))
-            unanswered = (f"Open: {ask.text}" for each in pinned for ask in each.answer.asks)
-            for sentence in (*rerun_notes(project, pinned), *dict.fromkeys(unanswered)):
-                progress(Step(0.95, sentence))
-            progress(Step(0.95, f"Writing {out.name}"))
-            file.write(write(project, pinned))
+        _require_writable(out)
+        project = _opened(path, None if data is None else Path(data), progress)
+        pinned = _answers(project, part(progress, 0.05, 0.95))
+        unanswered = (f"Open: {ask.text}" for each in pinned for ask in each.answer.asks)
+        for sentence in (*rerun_notes(project, pinned), *dict.fromkeys(unanswered)):
+            progress(Step(0.95, sentence))
+        progress(Step(0.95, f"Writing {out.name}"))
+        _replace(out.resolve(), write(project, pinned))
     except OSError as error:
         raise InputError(f"{quoted(error.filename or out)} cannot be used: {error.strerror}.") from error
 
 
-@contextmanager
-def _replacing(out: Path) -> Iterator[BinaryIO]:
-    """A new file beside `out`, opened before any work is done, that takes its place in one step."""
+def _require_writable(out: Path) -> None:
     target = out.resolve()
     if target.is_dir() or (target.exists() and not os.access(target, os.W_OK)):
         raise InputError(f"{quoted(out)} cannot be written to. Choose another name.")
+    try:
+        TemporaryFile(dir=target.parent).close()
+    except OSError as error:
+        problem = f"The folder {quoted(target.parent)} cannot be written to: {error.strerror}."
+        raise InputError(problem) from error
+
+
+def _replace(target: Path, content: bytes) -> None:
+    """In one step. The draft is made only now, so a run that is killed at its work leaves none behind."""
     partial = target.with_name(f".whycast-{os.urandom(6).hex()}.part")
     try:
-        file = partial.open("xb")
-    except OSError as error:
-        raise InputError(
-            f"The folder {quoted(target.parent)} cannot be written to: {error.strerror}."
-        ) from error
-    try:
-        with file:
-            yield file
+        with partial.open("xb") as file:
+            file.write(content)
         if target.exists():
             partial.chmod(target.stat().st_mode)
         partial.replace(target)

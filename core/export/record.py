@@ -9,6 +9,7 @@ from ..questions.pins import PinnedAnswer
 from ..settings import given
 from ..tables.measures import OncePer, Ratio, measure_words
 from ..words import counted, listed, named, quoted
+from .moved import moved_figures, moved_words
 
 
 def title_of(project: Project) -> str:
@@ -32,24 +33,40 @@ def _size(dataset: Dataset) -> str:
     return f"{quoted(dataset.name)} has {counted(rows, 'row')} and {counted(columns, 'column')}"
 
 
-def rerun_notes(project: Project, pinned: Sequence[PinnedAnswer]) -> list[str]:
+def source_words(dataset: Dataset) -> str:
+    """The file, with its sheet if it has several."""
+    table = dataset.table
+    return f"{dataset.name}, sheet {table.found.sheet}" if len(table.sheets) > 1 else dataset.name
+
+
+def column_notes(project: Project) -> list[str]:
+    """The columns that have come or gone since the settings were made."""
+    now = project.require_dataset().table.frame.columns
+    then = project.earlier.table.frame.columns if project.earlier else now
+    changes = {
+        "New in this table": now.difference(then, False),
+        "No longer in the table": then.difference(now, False),
+    }
+    return [f"{words}: {named(names)}." for words, names in changes.items() if len(names) and len(then)]
+
+
+def rerun_notes(project: Project, pinned: Sequence[PinnedAnswer], *, figures: bool = True) -> list[str]:
     """How this table and its answers differ from those that the settings were saved with."""
     if (earlier := project.earlier) is None:
         return []
     dataset = project.require_dataset()
-    then, now = earlier.table.frame, dataset.table.frame
     notes: list[str] = [doubt for doubt in dataset.table.doubts if doubt not in earlier.table.doubts]
-    if len(then):
-        notes.append(
-            f"Run again on {counted(len(now), 'row')}, where {quoted(earlier.name)} had {len(then):,}."
-        )
-    if len(then.columns) and len(added := now.columns.difference(then.columns, sort=False)):
-        notes.append(f"New in this table: {named(added)}.")
-    if len(dropped := then.columns.difference(now.columns, sort=False)):
-        notes.append(f"No longer in the table: {named(dropped)}.")
-    if changed := [number for number, each in enumerate(pinned, 1) if each.changed]:
+    if then := len(earlier.table.frame):
+        now = counted(len(dataset.table.frame), "row")
+        notes.append(f"Run again on {now}, where {quoted(source_words(earlier))} had {then:,}.")
+    notes += column_notes(project)
+    moves = dict(enumerate(map(moved_figures, pinned), 1))
+    if changed := [number for number, each in enumerate(pinned, 1) if each.changed or len(moves[number])]:
         findings = "finding" if len(changed) == 1 else "findings"
         notes.append(f"Different from the saved answers: {findings} {listed(changed, most=len(changed))}.")
+        notes += [
+            f"In {number}, {moved_words(moved)}." for number, moved in moves.items() if figures and len(moved)
+        ]
     elif any(each.before for each in pinned):
         which = "answer" if all(each.before for each in pinned) else "answer that the saved table can give"
         notes.append(f"Every {which} is the same as the saved one.")

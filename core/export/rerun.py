@@ -9,7 +9,10 @@ import pandas as pd
 from ..errors import InputError
 from ..project import PARTS, Choices, Dataset, Project
 from ..questions.pins import pins_of
+from ..settings import arguments
 from ..tables.reading.like import read_like
+from ..tables.reading.reader import read_table
+from ..tables.reading.settings import ReadSettings
 from ..tables.settings import Preparation
 from ..words import listed, named, quoted
 
@@ -25,13 +28,31 @@ class MissingColumns(InputError):
         self.spare = spare
 
 
+class OtherTable(MissingColumns):
+    """It lacks most of them, so it may not be meant to follow the saved table at all."""
+
+
 def rerun(
-    saved: Project, name: str, content: bytes, matches: Mapping[str, str | None] | None = None
+    saved: Project,
+    name: str,
+    content: bytes,
+    matches: Mapping[str, str | None] | None = None,
+    reading: ReadSettings | None = None,
 ) -> Project:
-    """`matches` settles `MissingColumns`: each saved column's name in the file, or None if it is gone."""
+    """`matches` settles `MissingColumns`: each saved column's name in the file, or None if it is gone.
+
+    The file is read as the saved one was, unless the user has given a `reading` of its own.
+    """
     earlier = saved.dataset or saved.earlier or saved.require_dataset()
     matches = matches or {}
-    table = read_like(content, earlier.table, {new: old for old, new in matches.items() if new is not None})
+    renames = {new: old for old, new in matches.items() if new is not None}
+    for new in renames:
+        if len(claims := [old for old in matches if matches[old] == new]) > 1:
+            raise InputError(f"{quoted(new)} cannot stand for both {named(claims)}. Choose it only once.")
+    if reading is None:
+        table = read_like(content, earlier.table, renames)
+    else:
+        table = read_table(content, **arguments(replace(reading, names=tuple(renames.items()))))
     choices = replace(saved.choices, reading=table.found)
     project = Project(Dataset(name, table, content), choices, replace(earlier, content=None))
     _require_columns(project, gone={old for old, new in matches.items() if new is None})
@@ -57,7 +78,8 @@ def _require_columns(project: Project, gone: set[str]) -> None:
         message += f" Perhaps {listed(guesses)}."
     else:
         message += f" Its columns are {named(now.columns, most=12)}."
-    raise MissingColumns(f"{message} Rename or add the columns in the file, and try again.", matches, spare)
+    problem = OtherTable if 2 * len(lost) > len(then.columns) else MissingColumns
+    raise problem(f"{message} Rename or add the columns in the file, and try again.", matches, spare)
 
 
 def _unmet(choices: Choices, columns: Sequence[str], lost: Sequence[str]) -> dict[str, list[str]]:

@@ -1,6 +1,7 @@
 """Results kept on disk from one start to the next. Only the samples' go there, never a visitor's."""
 
 import hashlib
+import os
 import pickle
 import shutil
 import sys
@@ -27,6 +28,14 @@ def edition(source: Path) -> str:
     return _name((code, sys.version, sorted(packages)))
 
 
+def _require_own(*places: os.stat_result) -> None:
+    """Loading a pickle can run code, so nobody else may have been able to write it."""
+    if sys.platform == "win32":  # It has no such owner and mode, and a user's cache folder is private.
+        return
+    if any(each.st_uid != os.geteuid() or each.st_mode & 0o022 for each in places):
+        raise PermissionError
+
+
 class Shelf:
     """Results by their `call_key`. Whatever cannot be read or written is simply computed again."""
 
@@ -39,14 +48,18 @@ class Shelf:
 
     def __getitem__(self, key: Hashable) -> Any:
         try:
-            return pickle.loads((self._folder / _name(key)).read_bytes())
+            with (self._folder / _name(key)).open("rb") as file:
+                # The open file is judged itself, since its path could be made to lead elsewhere meanwhile.
+                _require_own(self._home.stat(), self._folder.stat(), os.fstat(file.fileno()))
+                return pickle.load(file)
         except Exception as problem:  # A damaged pickle can raise anything.
             raise KeyError(key) from problem
 
     def __setitem__(self, key: Hashable, result: object) -> None:
         with suppress(OSError):
+            self._home.mkdir(0o700, parents=True, exist_ok=True)
+            _require_own(self._home.stat())
             if not self._folder.exists():
-                self._home.mkdir(0o700, parents=True, exist_ok=True)
                 self._folder.mkdir(0o700, exist_ok=True)
                 self._drop_old_editions()
             with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as draft:

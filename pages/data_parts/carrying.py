@@ -1,17 +1,21 @@
 """Carrying the visitor's settings over to a new file, to another reading of theirs, or to other roles."""
 
+from contextlib import suppress
 from dataclasses import fields, replace
 from typing import Any
 
 import streamlit as st
 
-from core.errors import InputError
-from core.export.rerun import rerun
-from core.project import Choices, Dataset, Project
+from core.export.record import column_notes, source_words
+from core.export.rerun import OtherTable
+from core.project import Choices, Dataset, Project, read_dataset
+from core.questions.pins import pins_of
 from core.tables.reading.settings import ReadSettings
 from core.tables.roles import Roles
-from pages.widgets import jobs, show, state
+from core.words import counted, named, quoted
+from pages.widgets import jobs, rerun, show, state
 
+_BESIDE = "Save and share shows the earlier figures beside the new."
 _UNDO = "Undo brings back the earlier table with its settings."
 
 
@@ -26,33 +30,57 @@ def notice() -> None:
         show.info(text)
 
 
-def new_file(dataset: Dataset, reading: ReadSettings) -> tuple[Project, str]:
-    """The table under the settings of an earlier one with the same columns, and a line that says so."""
-    fresh, current = Project(dataset, Choices(reading)), state.project()
-    # A file that needs the visitor's overrides shows its columns only when it is read with them.
-    overridden = current.dataset is not None and current.choices.reading != ReadSettings()
-    saved = _latest_like(dataset) or (current if overridden else None)
-    if saved is None or saved.choices == Choices():
-        lost = current.dataset is not None and current.dataset.sample is None and current.choices != Choices()
-        return fresh, f"This table has other columns, so it starts afresh. {_UNDO}" if lost else ""
-    if reading != ReadSettings():
-        saved = saved.choose(reading=reading)
-    try:
-        project = jobs.run("Reading the new table", rerun, saved, dataset.name, dataset.content)
-    except InputError:
-        project = None
-    if project is None or not _alike(project.require_dataset(), saved.require_dataset()):
-        return fresh, f"The earlier settings do not fit this table, so it starts afresh. {_UNDO}"
-    return project, f"Kept the roles and settings that were made on {saved.require_dataset().name}."
+def new_file(name: str, content: bytes, reading: ReadSettings, *, afresh: bool) -> tuple[Project, str] | None:
+    """The table under the settings of an earlier one like it, and a line that says so. None until matched."""
+    current = state.project()
+    at_stake = current.dataset is not None and current.dataset.sample is None and current.choices != Choices()
+
+    def under(saved: Project) -> tuple[Project, str] | None:
+        if project := rerun.carried(saved, name, content, None if reading == ReadSettings() else reading):
+            kept = f"Kept the roles and settings that were made on {source_words(saved.require_dataset())}."
+            return project, " ".join([kept, *column_notes(project), *_recomputed(project)])
+        return None
+
+    if at_stake and not afresh:
+        with suppress(OtherTable):
+            return under(current)
+    dataset = jobs.run("Reading the file", read_dataset, name, content, reading)
+    if not afresh and (saved := _latest_like(dataset)) and saved.choices != Choices():
+        with suppress(OtherTable):
+            return under(saved)
+    pins = current.choices.report.pins
+    lost = f"settings and {counted(len(pins), 'pinned answer')}" if pins else "settings"
+    text = f"This table starts afresh, without the {lost} of the last. {_UNDO}"
+    return Project(dataset, Choices(reading)), text if at_stake or pins else ""
 
 
 def read_again(dataset: Dataset, reading: ReadSettings) -> tuple[Project, str]:
     """Going back to a reading that was tried before brings back the settings that it had."""
     saved = _latest_like(dataset) or state.project()
     wanted = replace(saved.choices, reading=reading)
-    choices = fitting(wanted, dataset)
-    dropped = "" if choices == wanted else f"Settings for columns that are gone were dropped. {_UNDO}"
-    return replace(saved, dataset=dataset, choices=choices), dropped
+    project = replace(saved, dataset=dataset, choices=fitting(wanted, dataset))
+    last, notes = saved.require_dataset(), []
+    if project.choices != wanted:
+        gone = last.table.frame.columns.difference(dataset.table.frame.columns, sort=False)
+        notes.append(f"The settings for {named(gone) or 'columns that are gone'} were dropped. {_UNDO}")
+    if not last.table.frame.equals(dataset.table.frame) and pins_of(project.choices):
+        # To mend how June's file is read is no reason to stop comparing it with May's.
+        mended = (
+            saved.earlier
+            and saved.earlier.name != last.name
+            and last.table.found.sheet == dataset.table.found.sheet
+        )
+        project = project if mended else replace(project, earlier=replace(last, content=None))
+        notes += _recomputed(project)
+    return project, " ".join(notes)
+
+
+def _recomputed(project: Project) -> list[str]:
+    if project.earlier is None or not (count := len(pins_of(project.choices))):
+        return []
+    now, then = (quoted(source_words(each)) for each in (project.require_dataset(), project.earlier))
+    source = "this reading" if now == then else now
+    return [f"The report's {counted(count, 'answer')} will now come from {source}. {_BESIDE}"]
 
 
 def _latest_like(dataset: Dataset) -> Project | None:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from core import samples
 from core.errors import InputError
-from core.project import read_dataset
+from core.project import Project, read_dataset
 from core.tables.reading.settings import ReadSettings
 from pages.widgets import jobs, project_files, show, state
 
@@ -25,6 +25,8 @@ class Incoming:
     sample: str | None = None
     again: bool = False
     """It is the file on show, to be read in another way."""
+    afresh: bool = False
+    """It is not to take over any settings."""
 
 
 def offer(incoming: Incoming | None) -> None:
@@ -100,17 +102,28 @@ def receive() -> Incoming | None:
     incoming: Incoming | None = st.session_state.get("incoming")
     if incoming is None:
         return None
+    settled: tuple[Project, str] | None
+    name, content, reading = incoming.name, incoming.content, incoming.reading
     try:
-        dataset = jobs.run(
-            "Reading the file", read_dataset, incoming.name, incoming.content, incoming.reading
-        )
+        if incoming.again:
+            dataset = jobs.run("Reading the file", read_dataset, name, content, reading)
+            settled = carrying.read_again(replace(dataset, sample=incoming.sample), reading)
+        else:
+            settled = carrying.new_file(name, content, reading, afresh=incoming.afresh)
     except InputError as problem:
         kept = " Your table is unchanged." if state.project().dataset else ""
         show.error(f"{incoming.name} could not be read. {problem}{kept}")
         st.button("Dismiss", on_click=offer, args=(None,), help="Give up on this file, or on these settings.")
         return incoming
-    settle = carrying.read_again if incoming.again else carrying.new_file
-    project, notice = settle(replace(dataset, sample=incoming.sample), incoming.reading)
+    if settled is None:
+        with st.container(horizontal=True):
+            hint = "Load the file without the settings and pinned answers of the table below."
+            st.button(
+                "Start afresh with it", on_click=offer, args=(replace(incoming, afresh=True),), help=hint
+            )
+            st.button("Dismiss", on_click=offer, args=(None,), help="Keep the table below, and its settings.")
+        return None
+    project, notice = settled
     offer(None)
     state.load(project)
     carrying.announce(notice)

@@ -8,22 +8,25 @@ import streamlit as st
 from core.project import Choices, Dataset
 from core.tables.profile import column_type
 from core.tables.reading.delimited import SEPARATORS
-from core.tables.reading.encodings import ENCODINGS
+from core.tables.reading.encodings import ENCODINGS, some_words
 from core.tables.reading.reader import Reading
 from core.tables.reading.settings import ReadSettings
 from core.tables.reading.workbooks import SIGNATURES, sheet_names
 from core.tables.time.dates import ORDER_WORDS
+from core.tables.time.period_codes import EPOCHS
+from core.words import named
 from pages.widgets import controls, jobs, show, state
 
 from .loading import Incoming, offer
 
 _MARKS = {".": "point: 1,234.5", ",": "comma: 1.234,5"}
+_HIDDEN_ROWS = {"keep": "read them too", "leave_out": "leave them out"}
 
 
 def reading_controls(dataset: Dataset, choices: Choices, failed: Incoming | None) -> None:
     """Overrides for the file that `failed` or, without one, for the table on show."""
     table = None if failed else dataset.table
-    attention = table is None or bool(table.doubts) or choices.reading != ReadSettings()
+    attention = table is None or bool(table.doubts or table.sheets[1:]) or choices.reading != ReadSettings()
     with st.expander("How the file is read", expanded=attention, icon=":material/tune:"):
         if failed is None and dataset.content is None:
             show.caption("This table came from saved work. To read it in another way, upload its file again.")
@@ -41,11 +44,27 @@ def reading_controls(dataset: Dataset, choices: Choices, failed: Incoming | None
         st.rerun()
 
 
-def offer_to_merge(dataset: Dataset, reading: ReadSettings) -> None:
-    """The remedy for a warning of look-alike spellings."""
-    if dataset.content is not None and any(note.kind == "lookalikes" for note in dataset.table.doubts):
-        again = Incoming(dataset.name, dataset.content, replace(reading, merge_spellings=True), again=True)
-        st.button("Merge those spellings", on_click=offer, args=(again,), help="Keeps the commonest of each.")
+def remedies(dataset: Dataset, reading: ReadSettings) -> None:
+    """The replies to the reader's warnings that take one click."""
+    replies: dict[str, list[tuple[str, dict[str, Any], str]]] = {
+        "lookalikes": [("Merge those spellings", {"merge_spellings": True}, "Keeps the commonest of each.")],
+        "encoding": [
+            ("Those words are right", {"encoding": dataset.table.found.encoding}, "Or choose in the sidebar.")
+        ],
+        "epoch": [("Those dates are right", {"epoch": 1900}, "Or choose in the sidebar.")],
+        "hidden_rows": [
+            ("Keep the hidden rows", {"hidden_rows": "keep"}, "Answers are about every row of the sheet."),
+            ("Leave them out", {"hidden_rows": "leave_out"}, "Answers are about the rows that it shows."),
+        ],
+    }
+    kinds = dict.fromkeys(note.kind for note in dataset.table.doubts)
+    if dataset.content is not None and (
+        offered := [each for kind in kinds for each in replies.get(kind, ())]
+    ):
+        with st.container(horizontal=True):
+            for label, changes, hint in offered:
+                again = Incoming(dataset.name, dataset.content, replace(reading, **changes), again=True)
+                st.button(label, on_click=offer, args=(again,), help=hint)
 
 
 def _overrides(content: bytes, start: ReadSettings, table: Reading | None) -> ReadSettings:
@@ -64,7 +83,11 @@ def _overrides(content: bytes, start: ReadSettings, table: Reading | None) -> Re
         sheets = table.sheets if table else jobs.run("Listing the sheets", sheet_names, content)
         override("sheet", "Sheet", {name: name for name in sheets}, "The sheet that holds the table.")
     elif table is None or found.encoding:
-        override("encoding", "Encoding", ENCODINGS, "Change this if accents or other characters look wrong.")
+        old = found.encoding and not found.encoding.startswith("utf")
+        menu = jobs.run("Trying the encodings", _encodings_with_words, content) if old else ENCODINGS
+        override("encoding", "Encoding", menu, "Change this if accents or other characters look wrong.")
+        if old and (words := some_words(content, str(found.encoding))):
+            show.caption(f"This gives {named(words)}.")
         override("separator", "Separator", SEPARATORS, "The character between the cells of a row.")
     if table is None or found.header_row is not None:
         rows = {0: "no names"} | {row: f"row {row}" for row in range(1, 201)}
@@ -73,6 +96,13 @@ def _overrides(content: bytes, start: ReadSettings, table: Reading | None) -> Re
         )
     override("decimal", "Decimal mark", _MARKS, "Decides what a number such as 1.234 means.")
     override("date_order", "Date order", ORDER_WORDS, "Decides what a date such as 01/02/2024 means.")
+    kinds = {note.kind for note in table.notes} if table else set()
+    if "epoch" in kinds or start.epoch:
+        override("epoch", "Days count from", EPOCHS, "Decides which date a day number such as 16695 means.")
+    if "hidden_rows" in kinds or start.hidden_rows:
+        override(
+            "hidden_rows", "Hidden rows", _HIDDEN_ROWS, "Rows that a filter or a person hid in the sheet."
+        )
     changes["keep_all_rows"] = st.checkbox(
         "Keep totals, units and footnotes",
         start.keep_all_rows,
@@ -86,6 +116,14 @@ def _overrides(content: bytes, start: ReadSettings, table: Reading | None) -> Re
         help="Takes “north”, “North” and “North.” for one category, under its commonest spelling.",
     )
     return replace(start, **changes, types=_types(start, table, attempt) if table else start.types)
+
+
+def _encodings_with_words(content: bytes) -> dict[str, str]:
+    """Few people know their file's encoding, but anyone can pick the line on which their words are right."""
+    words = {
+        codec: " ".join(some_words(content, codec)[:2]) for codec in ENCODINGS if not codec.startswith("utf")
+    }
+    return ENCODINGS | {codec: f"{text} · {ENCODINGS[codec]}" for codec, text in words.items() if text}
 
 
 def _types(start: ReadSettings, table: Reading, attempt: int) -> tuple[Any, ...]:

@@ -6,10 +6,15 @@ from dataclasses import replace
 import streamlit as st
 
 from core.errors import InputError
+from core.export.moved import moved_figures
+from core.export.record import source_words
+from core.notes import as_note
 from core.project import ANALYSES, Pin, Project
 from core.questions.pins import PinnedAnswer, answer_pin, draft_pins, reopened, with_pins
+from core.questions.table import ready_table
 from pages.widgets import answers, asking, jobs, show, state
 
+_ROWS_IN_VIEW = 4
 _PLACES = {
     "summary": ("data", {"data-view": "Summarise"}),
     "best": ("fit", {"fit-view": "Best setting"}),
@@ -29,7 +34,8 @@ def answered(project: Project, pins: Sequence[Pin]) -> list[PinnedAnswer | Input
     results: list[PinnedAnswer | InputError] = []
     for pin in pins:
         try:
-            results.append(answer_pin(project, pin, jobs.run))
+            results.append(pinned := answer_pin(project, pin, jobs.run))
+            moved_figures(pinned)  # A download is built outside the page's run, where no job can start.
         except InputError as problem:
             results.append(problem)
     return results
@@ -50,7 +56,7 @@ def cards(project: Project, pins: Sequence[Pin], results: Sequence[PinnedAnswer 
     for position, result in enumerate(results):
         with st.container(border=True):
             if isinstance(result, PinnedAnswer):
-                _finding(result, position)
+                _finding(project, result, position)
             else:
                 name = exact[position].title or ANALYSES[exact[position].question]
                 show.warning(f"{name} is left out of the report. {result}")
@@ -58,16 +64,22 @@ def cards(project: Project, pins: Sequence[Pin], results: Sequence[PinnedAnswer 
                 _buttons(project, exact, position, result if isinstance(result, PinnedAnswer) else None)
 
 
-def _finding(pinned: PinnedAnswer, position: int) -> None:
+def _finding(project: Project, pinned: PinnedAnswer, position: int) -> None:
     st.subheader(show.plain(f"{position + 1}. {pinned.title}"), anchor=False)
     show.headline(pinned.answer.headline, pinned.answer.caveats)
+    prepared = ready_table(Project(project.dataset, pinned.pin.choices), jobs.run).steps
+    if filters := [note for note in prepared.notes if as_note(note).kind == "filter"]:
+        st.markdown(f":material/filter_alt: {show.plain(' '.join(filters))}")
     if pinned.answer.asks:
         asking.draw(pinned.answer.asks[0], f"ask-{position}")
     else:
         answers.grade(pinned.answer)
         answers.advice(pinned.advice)
-    if pinned.before and pinned.changed:
-        show.caption(f"Before: {pinned.before.headline}")
+    if project.earlier and pinned.before and pinned.changed:
+        show.caption(f"Before, on {source_words(project.earlier)}: {pinned.before.headline}")
+    if len(moved := moved_figures(pinned)):
+        height = "content" if len(moved) <= _ROWS_IN_VIEW else 35 * (_ROWS_IN_VIEW + 1) + 20
+        show.table(moved, "The figures that moved", rounded=True, height=height, key=f"moved-{position}")
     if pinned.pin.comment:
         show.text(pinned.pin.comment)
 

@@ -1,12 +1,14 @@
 """Running saved settings on a new table, and matching the columns that it has renamed."""
 
+from functools import partial
 from typing import NoReturn
 
 import streamlit as st
 
 from core.errors import InputError
-from core.export.rerun import MissingColumns, rerun
+from core.export.rerun import MissingColumns, OtherTable, rerun
 from core.project import Project
+from core.tables.reading.settings import ReadSettings
 
 from . import jobs, show, state
 
@@ -24,18 +26,31 @@ def offer(saved: Project, *, key: str) -> None:
 def run_on(saved: Project, name: str, content: bytes) -> None:
     """Replace the project, but only with one that was read whole."""
     try:
-        try:
-            project = jobs.run("Reading the new table", rerun, saved, name, content)
-        except MissingColumns as problem:
-            if not problem.spare:
-                raise
-            if (matches := _matches(name, problem)) is None:
-                return
-            project = jobs.run("Reading the new table", rerun, saved, name, content, matches)
+        if project := carried(saved, name, content, any_table=True):
+            start_on(project)
     except InputError as problem:
         show.error(f"{problem} Your current work is unchanged.")
-        return
-    start_on(project)
+
+
+def carried(
+    saved: Project, name: str, content: bytes, reading: ReadSettings | None = None, *, any_table: bool = False
+) -> Project | None:
+    """The saved work on a new file, or None while the page asks for its columns or says which it lacks.
+
+    It raises if the file cannot be read or, unless `any_table`, is plainly another table.
+    """
+    run = partial(jobs.run, "Reading the new table", rerun, saved, name, content, reading=reading)
+    try:
+        return run()
+    except MissingColumns as problem:
+        if isinstance(problem, OtherTable) and not any_table:
+            raise
+        with show.refusal():
+            if not problem.spare:
+                raise
+            if matches := _matches(name, problem):
+                return run(matches)
+    return None
 
 
 def start_on(project: Project) -> NoReturn:

@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from core import samples
+from core.export.record import source_words
 from core.project import ANALYSES, Choices, Dataset, Project
 from core.questions.summary.table_text import preparation_words
 from core.questions.table import ReadyTable, ready_table
@@ -159,7 +160,7 @@ def workspace(fallback: str) -> Workspace:
         )
     else:
         changes = preparation_words(current.choices.preparation)
-        name = current.require_dataset().name
+        name = source_words(current.require_dataset())
         show.caption(f"Table: {name}. On the Data page: {changes}." if changes else f"Table: {name}")
     if show.on_phone():
         show.caption("The controls are behind » at the top left.")

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from core import InputError
+from core.export.moved import moved_figures
 from core.export.project_file import open_project, save_project
 from core.export.record import rerun_notes
 from core.export.rerun import MissingColumns, rerun
@@ -14,6 +15,7 @@ from core.project import Choices, Pin, Project, read_dataset
 from core.questions.answer import directly
 from core.questions.fit.settings import FitSettings
 from core.questions.pins import answer_pin, pins_of
+from core.questions.summary.settings import SummarySettings
 from core.tables.reading.settings import ReadSettings
 from core.tables.settings import Preparation
 
@@ -110,3 +112,23 @@ def test_an_answer_that_the_saved_table_cannot_give_is_not_called_the_same():
     pins = [Pin("fit", Choices(fit=fit)) for fit in (FIT, FitSettings("Sales", ("Rain",)))]
     notes = rerun_notes(june, [answer_pin(june, pin, directly) for pin in pins])
     assert notes[-1] == "Every answer that the saved table can give is the same as the saved one."
+
+
+def test_two_saved_columns_cannot_be_matched_to_one(saved):
+    june = csv(month().rename(columns={"Ads": "A", "Temp": "T"}))
+    with pytest.raises(InputError, match="“A” cannot stand for both “Ads” and “Temp”"):
+        rerun(saved(csv(month()), fit=FIT), "june.csv", june, {"Ads": "A", "Temp": "A"})
+
+
+def test_figures_that_moved_are_shown_under_a_headline_that_did_not():
+    def shops(**sales):
+        return csv(pd.DataFrame({"Shop": list(sales), "Sales": sales.values()}))
+
+    choices = Choices(summary=SummarySettings("Sales", ("Shop",), "mean"))
+    may = Project(read_dataset("may.csv", shops(A=90, B=50, C=40, D=30, E=10), ReadSettings()), choices)
+    june = rerun(may, "june.csv", shops(A=90, B=45, C=65, F=20, E=10))
+    (pinned,) = [answer_pin(june, pin, directly) for pin in pins_of(june.choices)]
+    moved = moved_figures(pinned).query("Figure != 'Rows'")[["For", "Before", "Now"]].fillna(0)
+    assert not pinned.changed
+    assert moved.to_numpy().tolist() == [["C", 40, 65], ["B", 50, 45], ["F", 0, 20], ["D", 30, 0]]
+    assert "65 for C (was 40), 45 for B (was 50)" in rerun_notes(june, [pinned])[-1]

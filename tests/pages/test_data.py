@@ -6,6 +6,7 @@ from core.project import Choices, Pin, ReportSettings
 from core.questions.causes.knowledge import Knowledge
 from core.questions.causes.settings import CausalSettings
 from core.questions.fit.settings import FitSettings
+from core.questions.summary.settings import SummarySettings
 from core.tables.roles import Roles
 from core.tables.settings import Filter, Preparation
 from tests.questions.test_wild_values import shops as with_a_slip
@@ -210,3 +211,54 @@ def test_a_far_value_is_left_out_until_the_visitor_keeps_it():
     checked(widget(app.selectbox, "Far values are").set_value(True).run())
     assert app.session_state["project"].choices.preparation.keep_outliers == ("Sales",)
     assert not app.warning
+
+
+def pinned_total(**choices):
+    pin = Pin("summary", Choices(summary=SummarySettings("sales", (), "sum"), **choices))
+    return {"report": ReportSettings(pins=(pin,)), "roles": Roles("sales")}
+
+
+def test_a_new_file_with_a_renamed_column_is_matched_or_starts_afresh():
+    kept, june = pinned_total(), "date,shop,turnover\n2024-03-01,A,6\n2024-03-01,B,60\n"
+    app = paste(open_page("data", SALES, **kept), june)
+    assert widget(app.selectbox, "“sales” is now").value == "turnover"
+    assert project(app).dataset.name == "table.csv"
+    assert list(project(press(app, "Run with these columns")).dataset.table.frame["sales"]) == [6, 60]
+    assert project(app).choices.report == kept["report"] and project(app).earlier.name == "table.csv"
+    press(paste(press(app, "Undo"), june), "Start afresh with it")
+    assert project(app).choices == Choices() and "1 pinned answer" in words(app)
+
+
+def test_a_new_file_that_lacks_a_needed_column_names_it():
+    app = paste(open_page("data", SALES, **pinned_total()), "date,shop\n2024-03-01,A\n2024-03-02,B\n")
+    assert "lacks columns that the project needs: “sales”" in words(app)
+    assert project(press(app, "Dismiss")).dataset.name == "table.csv" and not app.error
+
+
+def test_another_sheet_says_that_pins_follow_it_and_the_report_keeps_the_earlier_figure():
+    sheets = {"Budget": (1000, 23), "Actual": (2000, 46)}
+    book = xlsx({name: [["shop", "sales"], *zip("AB", sales, strict=True)] for name, sales in sheets.items()})
+    app = open_page("data", book, **pinned_total())
+    assert "also has “Actual”" in words(app)
+    assert "1 answer will now come from “table.csv, sheet Actual”" in words(choose(app, "Sheet", "Actual"))
+    report = open_page("report", project(app))
+    assert "2,046" in words(report) and "Before, on table.csv, sheet Budget" in words(report)
+    assert "1,023" in words(report)
+
+
+def test_a_pins_card_shows_its_filter():
+    only_b = Preparation((Filter("shop", ("B",)),))
+    app = open_page("report", SALES, **pinned_total(preparation=only_b))
+    assert "kept 2 of 4 rows: those where “shop” is “B”" in words(app)
+
+
+def test_the_readers_questions_are_settled_on_the_page():
+    rows = [["k", "v"], ["a", 1], ["b", 5], ["c", 9]]
+    book = xlsx({"S": rows}, extra=lambda book, sheet: sheet.set_row(2, options={"hidden": True}))
+    app = press(open_page("data", book), "Leave them out")
+    assert list(app.dataframe[0].value["v"]) == [1, 9] and not app.warning
+    app = choose(open_page("data", b"Date,v\n16695,1\n16880,5\n"), "Days count from", 1960)
+    assert app.dataframe[0].value["Date"][0] == pd.Timestamp("2005-09-16") and not app.warning
+    app = open_page("data", "Año,v\nCoruña,1\nLeón,5\n".encode("cp1252"))
+    assert "Año Coruña · Western European (Windows)" in widget(app.selectbox, "Encoding").options
+    assert "This gives “Año”, “Coruña” and “León”" in words(choose(app, "Encoding", "cp1252"))

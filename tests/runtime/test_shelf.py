@@ -69,3 +69,18 @@ def test_a_folder_that_cannot_be_made_keeps_nothing(tmp_path, source):
     shelf["key"] = 1
     with pytest.raises(KeyError):
         shelf["key"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+@pytest.mark.parametrize("place", [".", "*", "*/*", "owner"])
+def test_nothing_is_loaded_that_someone_else_could_have_written(tmp_path, source, place, monkeypatch):
+    home = tmp_path / "cache"
+    shelf = Shelf(home, source)
+    shelf["key"] = 1
+    assert shelf["key"] == 1
+    if place == "owner":
+        monkeypatch.setattr(os, "geteuid", lambda: home.stat().st_uid + 1)
+    else:
+        (home if place == "." else next(home.glob(place))).chmod(0o770)
+    with pytest.raises(KeyError):
+        shelf["key"]
