@@ -1,12 +1,14 @@
 """The figures of an answer that differ from those on the earlier table."""
 
+import math
+
 import pandas as pd
 
 from ..errors import InputError
 from ..questions.answer import Answer
 from ..questions.pins import PinnedAnswer
 from ..tables.time.timeline import when
-from ..words import listed, number, quoted
+from ..words import decimals_for, listed, number, quoted
 from .text import flat
 
 _DIGITS = 4
@@ -15,14 +17,19 @@ _MOST_TOLD = 3
 
 def moved_figures(pinned: PinnedAnswer) -> pd.DataFrame:
     """Those of its main table, column by column and the largest move first. A blank is a row new or gone."""
-    before, now = (_figures(pinned.before), _figures(pinned.answer)) if pinned.before else ({}, {})
-    keys = list(now | before) if before and now else []
+    before: dict[tuple[str, str], float] = {}
+    # Left to itself, a summary may go by days on one table and by weeks on the other.
+    if pinned.before and pinned.before.question == pinned.answer.question:
+        before = _figures(pinned.before)
+    now = _figures(pinned.answer) if before else {}
+    keys = now | before if now.keys() & before.keys() else {}
     rows = [(*key, before.get(key), now.get(key)) for key in keys]
     table = pd.DataFrame(rows, columns=["For", "Figure", "Before", "Now"]).astype(
         {"Before": float, "Now": float}
     )
     table = table[table["Before"].map(_said) != table["Now"].map(_said)]
     table = table.assign(Change=table["Now"] - table["Before"])
+    table[["Before", "Now", "Change"]] = table[["Before", "Now", "Change"]].map(_rounded)
     order = table.assign(place=table["Figure"].factorize()[0], size=-table["Change"].abs())
     return table.loc[order.sort_values(["place", "size"]).index].reset_index(drop=True)
 
@@ -35,6 +42,10 @@ def moved_words(moved: pd.DataFrame) -> str:
         for label, _, before, now, _ in moved[moved["Figure"] == figure].itertuples(index=False)
     ]
     return f"{quoted(figure)} is now {listed(moves, most=_MOST_TOLD)}"
+
+
+def _rounded(value: float) -> float:
+    return round(value, max(0, decimals_for(value, _DIGITS))) if 0 < abs(value) < math.inf else value
 
 
 def _said(value: float) -> str:

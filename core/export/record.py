@@ -65,7 +65,9 @@ def rerun_notes(project: Project, pinned: Sequence[PinnedAnswer], *, figures: bo
         findings = "finding" if len(changed) == 1 else "findings"
         notes.append(f"Different from the saved answers: {findings} {listed(changed, most=len(changed))}.")
         notes += [
-            f"In {number}, {moved_words(moved)}." for number, moved in moves.items() if figures and len(moved)
+            f"In finding {number}, {moved_words(moved)}."
+            for number, moved in moves.items()
+            if figures and len(moved)
         ]
     elif any(each.before for each in pinned):
         which = "answer" if all(each.before for each in pinned) else "answer that the saved table can give"

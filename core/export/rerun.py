@@ -67,6 +67,8 @@ def _require_columns(project: Project, gone: set[str]) -> None:
     spare = [name for name in now.columns if name not in then.columns]
     lost = [name for name in then.columns if name not in now.columns]
     needs = _unmet(project.choices, [*now.columns, *lost], lost)
+    if len(then.columns):  # What the saved table lacked as well is no fault of this file.
+        needs = {name: parts for name, parts in needs.items() if name in lost}
     missing = list(dict.fromkeys([*needs, *(name for name in lost if spare and name not in gone)]))
     if not missing:
         return

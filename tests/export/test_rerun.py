@@ -126,9 +126,24 @@ def test_figures_that_moved_are_shown_under_a_headline_that_did_not():
 
     choices = Choices(summary=SummarySettings("Sales", ("Shop",), "mean"))
     may = Project(read_dataset("may.csv", shops(A=90, B=50, C=40, D=30, E=10), ReadSettings()), choices)
-    june = rerun(may, "june.csv", shops(A=90, B=45, C=65, F=20, E=10))
+    june = rerun(may, "june.csv", shops(A=90, B=44.5, C=65, F=10.5, E=10))
     (pinned,) = [answer_pin(june, pin, directly) for pin in pins_of(june.choices)]
     moved = moved_figures(pinned).query("Figure != 'Rows'")[["For", "Before", "Now"]].fillna(0)
     assert not pinned.changed
-    assert moved.to_numpy().tolist() == [["C", 40, 65], ["B", 50, 45], ["F", 0, 20], ["D", 30, 0]]
-    assert "65 for C (was 40), 45 for B (was 50)" in rerun_notes(june, [pinned])[-1]
+    assert moved.to_numpy().tolist() == [["C", 40, 65], ["B", 50, 44.5], ["F", 0, 10.5], ["D", 30, 0]]
+    assert "65 for C (was 40), 44.5 for B (was 50)" in rerun_notes(june, [pinned])[-1]
+
+
+def test_days_are_not_compared_with_weeks():
+    def days(count):
+        return csv(pd.DataFrame({"Day": pd.date_range("2024-01-01", periods=count), "Sales": range(count)}))
+
+    choices = Choices(summary=SummarySettings("Sales", ("Day",), "mean"))
+    later = rerun(Project(read_dataset("a.csv", days(20), ReadSettings()), choices), "b.csv", days(140))
+    (pinned,) = [answer_pin(later, pin, directly) for pin in pins_of(later.choices)]
+    assert pinned.changed and moved_figures(pinned).empty
+
+
+def test_a_setting_that_the_saved_table_could_not_meet_does_not_bar_a_new_file(saved):
+    may = saved(csv(month()), fit=FitSettings("Sales", ("Rain",)))
+    assert len(rerun(may, "june.csv", csv(month(3))).dataset.table.frame) == 40

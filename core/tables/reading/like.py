@@ -65,6 +65,8 @@ def read_like(source: Source, earlier: Reading, matches: Mapping[str, str] | Non
     table = read_table(raw, **arguments(settings))
     if (corrected := _corrected(settings, table, earlier.frame)) != settings:
         table = read_table(raw, **arguments(corrected))
+    if table.found.encoding == before.encoding:  # A guess that was never confirmed is still one.
+        notes += [doubt for doubt in earlier.doubts if doubt.kind == "encoding"]
     return replace(table, notes=(*notes, *table.notes))
 
 

@@ -74,3 +74,9 @@ def test_the_sheet_is_found_by_its_columns(first, sheets, expected, doubted):
 def test_a_file_that_is_no_table_is_refused_as_ever():
     with pytest.raises(InputError, match="web page"):
         like("k,v\na,5\n", "<html><title>Sign in</title>")
+
+
+def test_an_encoding_that_was_only_guessed_stays_in_doubt():
+    content = "k,v\nKöln,5\nSüd,7\n".encode("cp1252")
+    assert [doubt.kind for doubt in like(content, content).doubts] == ["encoding"]
+    assert not like(content, content, encoding="cp1252").doubts
