@@ -12,6 +12,7 @@ from ..words import decimals_for, listed, number, quoted
 from .text import flat
 
 _DIGITS = 4
+_DUST = 8  # Decimals beyond which a figure is only the error of its arithmetic.
 _MOST_TOLD = 3
 
 
@@ -38,10 +39,10 @@ def moved_words(moved: pd.DataFrame) -> str:
     """The first few moves in the main column, as the end of a sentence."""
     figure = moved["Figure"].iloc[0]
     moves = [
-        f"{_said(now)} for {label} (was {_said(before)})"
+        f"{label} ({_said(before)} to {_said(now)})"
         for label, _, before, now, _ in moved[moved["Figure"] == figure].itertuples(index=False)
     ]
-    return f"{quoted(figure)} is now {listed(moves, most=_MOST_TOLD)}"
+    return f"{quoted(figure)} moved for {listed(moves, most=_MOST_TOLD)}"
 
 
 def _rounded(value: float) -> float:
@@ -65,7 +66,7 @@ def _figures(answer: Answer[object]) -> dict[tuple[str, str], float]:
     return {
         (label, str(table.columns[place])): value
         for place in numeric
-        for label, value in zip(labels, table.iloc[:, place].astype(float), strict=True)
+        for label, value in zip(labels, table.iloc[:, place].astype(float).round(_DUST), strict=True)
     }
 
 

@@ -131,7 +131,7 @@ def test_figures_that_moved_are_shown_under_a_headline_that_did_not():
     moved = moved_figures(pinned).query("Figure != 'Rows'")[["For", "Before", "Now"]].fillna(0)
     assert not pinned.changed
     assert moved.to_numpy().tolist() == [["C", 40, 65], ["B", 50, 44.5], ["F", 0, 10.5], ["D", 30, 0]]
-    assert "65 for C (was 40), 44.5 for B (was 50)" in rerun_notes(june, [pinned])[-1]
+    assert "moved for C (40 to 65), B (50 to 44.5)" in rerun_notes(june, [pinned])[-1]
 
 
 def test_days_are_not_compared_with_weeks():
