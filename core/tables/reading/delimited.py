@@ -111,7 +111,9 @@ def _merit(lines: list[str], separator: str) -> float:
     if separator == _NO_SEPARATOR:
         # A column of 1,5 and 2,5 is one column if its name has no comma, and two if it reads x,y.
         return 1 + values if values > 0.6 and not re.search("[,;\t|]", rows[0][0]) else 0.3
-    if width == 1 or (separator == " " and values < 0.3):
+    tabs = {line.strip().count("\t") for line in lines if line.strip()}
+    # Where every line has as many tabs, its spaces lie within the cells.
+    if width == 1 or (separator == " " and (values < 0.3 or (len(tabs) == 1 and tabs != {0}))):
         return 0.0
     # Rows that stop early, and titles, count for something, but rows that run on count for nothing.
     short = sum(1 < len(row) < width for row in rows)

@@ -18,13 +18,14 @@ from ...notes import Weight
 from ...words import counted, named, quoted
 from ..lexicon import is_called
 from ..limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
+from ..time.dates import is_date
 from .grid import Grid, require_size
 from .remarks import Notes
 from .sheet_survey import Place, Survey, survey_ods, survey_xlsb, survey_xlsx
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # A sheet of no more than this `size` may only list or describe one that is several times larger.
-_SMALL_SHEET, _MUCH_MORE = 100, 3
+_SMALL_SHEET, _MUCH_MORE, _FEW_ROWS = 100, 3, 10
 
 _NUMBERS = (int, float)
 _MOST_DRIFT_MICROSECONDS = 5000
@@ -43,6 +44,15 @@ class Sheet(NamedTuple):
     def size(self) -> int:
         """Its numbers and its rows of several cells. A cover or a page of notes has few of either."""
         return self.numbers + len(self.unsaved) + int((self.grid.filled() > 1).sum()) + (self.grid.height > 1)
+
+    @property
+    def may_be_list(self) -> bool:
+        """Whether it is small, and has words on all but a few rows, as a list of variables does."""
+        if self.size > _SMALL_SHEET:
+            return False
+        rows = self.grid.rows(np.flatnonzero(self.grid.filled() > 1))
+        worded = [any(cell and cell[0].isalpha() and not is_date(cell) for cell in row) for row in rows]
+        return worded.count(False) <= _FEW_ROWS
 
 
 class Workbook:
@@ -100,7 +110,7 @@ def _data_sheet(book: Workbook) -> Sheet:
     best = book.sheet(book.sheets[0])
     for name in book.visible[1:]:
         cover = is_called(best.name, "cover")
-        if best.size > _SMALL_SHEET and not cover:
+        if not (cover or best.may_be_list):
             break
         with suppress(InputError) if best.numbers else nullcontext():
             if (sheet := book.sheet(name)).size > (1 if cover else _MUCH_MORE) * best.size:

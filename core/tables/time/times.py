@@ -41,7 +41,10 @@ def part_of(column: pd.Series) -> str | None:
 def possible_part(column: pd.Series) -> str | None:
     """The part of a date that a column's labels show, or that its name says and its values allow."""
     words = uncounted(column.name)
-    part = None if "/" in str(column.name) and column.dtype.kind != "O" else _named_part(words)
+    part = _named_part(words)
+    # A stroke means "per", as in "Days/month", unless it gives the same name twice.
+    if part in PER_YEAR and part != _named_part(uncounted(str(column.name).partition("/")[0])):
+        part = None
     if column.dtype.kind == "O":
         part = "year" if _holds_year_labels(column) else _labelled_part(column) or part
     if part is None or column.dtype.kind == "M":
@@ -63,7 +66,7 @@ def counted_part(column: pd.Series) -> str | None:
 
 
 def _named_part(words: str) -> str | None:
-    """ "Fiscal year" is a year. "Last year" and "Per month" are amounts, as is "Hours/week"."""
+    """ "Fiscal year" is a year. "Last year" and "Per month" are amounts."""
     first, _, rest = words.partition(" ")
     qualified = ("year", *PER_YEAR) if len(rest) > 1 and not is_called(first, "relative") else ()
     parts = (*_RANGES, "hour")

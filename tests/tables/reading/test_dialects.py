@@ -130,3 +130,8 @@ def test_one_amount_among_text_columns_is_not_split_at_its_comma(separator, writ
 def test_another_separator_inside_a_label_does_not_split_it(label):
     frame = read_table(("Shop name,v\n" + f"{label},300\n" * 9).encode()).frame
     assert frame.iloc[0].tolist() == [label, 300]
+
+
+def test_numbers_in_an_address_do_not_make_spaces_the_separator():
+    frame = read_table(("Address\tAmount\n" + "Ring 12, 80331\t370,5\n" * 60).encode()).frame
+    assert frame.iloc[0].tolist() == ["Ring 12, 80331", 370.5]

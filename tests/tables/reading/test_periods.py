@@ -252,3 +252,9 @@ def test_day_numbers_of_an_unknown_epoch_are_shown_to_be_confirmed():
 def test_the_date_that_is_called_ambiguous_is_so():
     (doubt,) = column(["01/01/2024", "02/02/2024", "03/07/2024", "01/09/2024"])[1].doubts
     assert "“03/07/2024”" in doubt
+
+
+def test_a_name_in_two_languages_is_no_rate():
+    frame = pd.DataFrame({"Jahr/Year": 2020, "Monat/Month": range(1, 11)})
+    assert find_time(frame) == ("Jahr/Year", "Monat/Month")
+    assert find_time(pd.DataFrame({"v": 1.5, "Rok/Year": range(2000, 2020)})) == ("Rok/Year",)

@@ -336,3 +336,11 @@ def test_a_parquet_scale_keeps_its_order_under_any_name():
     table = read_table(frame.to_parquet(row_group_size=5), names={"size": "Cup"})
     variable = as_table(table.frame).schema["Cup"]
     assert (variable.kind, variable.levels) == ("scale", sizes)
+
+
+@pytest.mark.parametrize("spelled", ["%Y-%m", "%b %Y"])
+def test_a_short_series_is_not_passed_over_for_a_long_lookup(spelled):
+    months = pd.date_range("2024-01", periods=12, freq="MS").strftime(spelled)
+    sales = [["Month", "Sales"], *zip(months, range(12), strict=True)]
+    lookup = [["Code", "Name"], *([n, f"n{n}"] for n in range(200))]
+    assert read_table(xlsx({"Sales": sales, "Products": lookup})).found.sheet == "Sales"
