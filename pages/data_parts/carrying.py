@@ -76,11 +76,11 @@ def read_again(dataset: Dataset, reading: ReadSettings) -> tuple[Project, str]:
 
 
 def _recomputed(project: Project) -> list[str]:
-    if project.earlier is None or not (count := len(pins_of(project.choices))):
+    if project.earlier is None or not pins_of(project.choices):
         return []
     now, then = (quoted(source_words(each)) for each in (project.require_dataset(), project.earlier))
     source = "this reading" if now == then else now
-    return [f"The report's {counted(count, 'answer')} will now come from {source}. {_BESIDE}"]
+    return [f"The report will now take its answers from {source}. {_BESIDE}"]
 
 
 def _latest_like(dataset: Dataset) -> Project | None:

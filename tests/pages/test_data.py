@@ -240,7 +240,7 @@ def test_another_sheet_says_that_pins_follow_it_and_the_report_keeps_the_earlier
     book = xlsx({name: [["shop", "sales"], *zip("AB", sales, strict=True)] for name, sales in sheets.items()})
     app = open_page("data", book, **pinned_total())
     assert "also has “Actual”" in words(app)
-    assert "1 answer will now come from “table.csv, sheet Actual”" in words(choose(app, "Sheet", "Actual"))
+    assert "now take its answers from “table.csv, sheet Actual”" in words(choose(app, "Sheet", "Actual"))
     report = open_page("report", project(app))
     assert "2,046" in words(report) and "Before, on table.csv, sheet Budget" in words(report)
     assert "1,023" in words(report)
