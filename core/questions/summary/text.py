@@ -44,7 +44,7 @@ def summary_headline(summary: Summary) -> str:
         return f"Each {quoted(summary.apart)} stands apart: {subject} is {listed(figures, most=4)}."
     overall = _say(summary, summary.overall)
     if len(summary.values) == 1:
-        return f"Over all the rows, {subject} is {overall}."
+        return f"Overall, {subject} is {overall}."
     values = _comparable(summary)
     if summary.how == "share" and len(summary.keys) == 2:
         return _split_headline(summary, subject, values)

@@ -27,6 +27,7 @@ ENCODINGS = {
     "cp1258": "Vietnamese (Windows)",
     "gb18030": "Chinese, simplified (GBK)",
     "big5hkscs": "Chinese, traditional (Big5)",
+    "cp950": "Chinese, traditional (Windows)",
     "cp932": "Japanese (Shift JIS)",
     "euc-jp": "Japanese (EUC)",
     "cp949": "Korean (Windows)",

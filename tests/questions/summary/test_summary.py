@@ -60,7 +60,7 @@ def test_headlines_are_in_the_users_names_and_units():
     assert answer(STAFF, None, ["team", "left"], "share").headline == (
         "By “team”, the share of rows where “left” is Yes ranges from 20% for A to 60% for B."
     )
-    assert answer(STAFF, "pay", (), "sum").headline == "Over all the rows, the total “pay” is $1,650."
+    assert answer(STAFF, "pay", (), "sum").headline == "Overall, the total “pay” is $1,650."
     assert summarise(STAFF, "pay", "team", how="share").table.to_numpy().tolist() == [
         ["A", pytest.approx(100 / 11), 5],
         ["B", pytest.approx(1000 / 11), 5],

@@ -5,6 +5,7 @@ import pytest
 
 from core.errors import InputError
 from core.export.text import to_csv
+from core.tables.reading.encodings import ENCODINGS, some_words
 from core.tables.reading.reader import read_table
 from core.words import FRACTION
 from tests.tables.columns import variable_of
@@ -165,3 +166,9 @@ def test_a_mark_that_is_guessed_means_the_same_in_every_column():
     table = read("rate;income\n635;9.980\n575;4.320\n1.492;10.322\n")
     assert seen(table) == {"rate": [635, 575, 1492], "income": [9980, 4320, 10322]}
     assert {name for doubt in table.doubts for name in doubt.columns} == {"rate", "income"}
+
+
+def test_the_menu_has_the_big5_that_windows_writes_with_a_euro_sign():
+    content = "門市,銷售額€\n台北,5\n".encode("cp950")
+    assert ["門市", "銷售額€", "台北"] in [some_words(content, codec) for codec in ENCODINGS]
+    assert list(read_table(content, encoding="cp950").frame) == ["門市", "銷售額€"]
