@@ -34,7 +34,7 @@ def measure(data: Path, name: str, method: str, seed: int, bands: bool) -> dict[
     actual, means, seconds, inside = outcomes(values, origins, horizon), [], [], []
     for origin, happened in zip(origins, actual, strict=True):
         known = values[:origin]
-        task = task_for(known, panel.calendar.seasons, settings)
+        task = task_for(known, panel, settings)
         done = timed(run, known, task, METHODS[method], silent, tried=bands)
         means.append(done.result.mean)
         seconds.append(done.cpu)

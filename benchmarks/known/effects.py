@@ -200,7 +200,7 @@ def _sessions(random: Random, lift: float) -> Case:
 def _daily_counts(random: Random, lift: float) -> Case:
     days = pd.date_range("2025-03-03", periods=21)
     visitors, usual = (
-        random.poisson(6000 * (1 + 0.4 * (days.dayofweek > 4))),
+        random.poisson(6000 * (1 + 0.4 * (days.day_of_week > 4))),
         0.05 * np.exp(0.15 * random.normal(size=21)),
     )
     tested = random.binomial(visitors, 0.2)
@@ -232,7 +232,7 @@ def _rollout(random: Random, lift: float, shops: int, starts: list[int], periods
 
 def _whole_shops(random: Random, lift: float) -> Case:
     days = pd.date_range("2024-09-02", periods=150)
-    shops = np.exp(0.08 * wandering(random, 150, 0.95, 6) + 0.2 * (days.dayofweek > 4)[:, None])
+    shops = np.exp(0.08 * wandering(random, 150, 0.95, 6) + 0.2 * (days.day_of_week > 4)[:, None])
     usual = shops[:, :, None] * random.lognormal(4.5, 0.4, (6, 8))
     lifted = np.zeros(usual.shape, bool)
     lifted[122:, :2] = True

@@ -208,7 +208,7 @@ def a_shop_that_lost_a_customer(random: Random) -> Case:
     days, start = pd.date_range("2024-01-01", periods=400), random.integers(150, 350)
     means = (
         random.uniform(200, 600, 5)
-        * (1 + 0.3 * (days.dayofweek.to_numpy()[:, None] == 5))
+        * (1 + 0.3 * (days.day_of_week.to_numpy()[:, None] == 5))
         * np.exp(0.04 * wandering(random, 400, 0.5, 5))
     )
     means[start:, 2] *= 0.7
@@ -241,7 +241,7 @@ def _forecast(random: Random, values: np.ndarray, dates: pd.DatetimeIndex, name:
 @kind
 def daily_orders(random: Random) -> Case:
     days = pd.date_range("2023-01-02", periods=300)
-    week = np.array([1, 0.9, 0.95, 1, 1.25, 1.5, 0.6])[days.dayofweek, None]
+    week = np.array([1, 0.9, 0.95, 1, 1.25, 1.5, 0.6])[days.day_of_week, None]
     level = random.uniform(60, 200, 4) * np.exp(0.06 * wandering(random, 300, 0.97, 4))
     return _forecast(
         random, random.poisson(level * week * random.gamma(200, 1 / 200, (300, 1))), days, "Orders", 14

@@ -52,7 +52,7 @@ def continued(values: np.ndarray, task: Task, progress: Progress) -> np.ndarray:
     lags = np.arange(1, first + 1)
     drifting = ~mostly_zero(np.diff(values[-24:], axis=0))  # A rare sale or a rare change starts no drift.
     drive = np.repeat(coefficients[:, -1:] * drifting[:, None], task.horizon, axis=1)
-    return rolled(filled, stabilised(weights, lags, max(steps, task.horizon)), lags, drive).T
+    return rolled(filled, stabilised(weights, lags, steps), lags, drive).T
 
 
 def _groups(steps: int, seasons: tuple[int, ...]) -> np.ndarray:

@@ -32,6 +32,10 @@ class Task:
     calendar: tuple[int, ...] = ()
     """The cycles that the dates suggest, whether or not the data show them."""
     trmf: TrmfSettings = TrmfSettings()
+    reach: int = 12
+    """How far ahead every choice is judged. Were it the horizon, the first periods would depend on that."""
+    clock: tuple[tuple[int, int], ...] = ()
+    """Each step at which the clocks change, and by how many steps they go forward."""
 
     def within(self, steps: int) -> "Task":
         """This task, for a history that may be too short for some of the seasons."""

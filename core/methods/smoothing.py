@@ -1,7 +1,7 @@
 """Exponential smoothing with a damped trend and up to two changing seasons (Holt, Winters; Taylor 2003).
 
 Each series is run under a whole grid of smoothing rates at once. The forecasts are averaged, with most weight
-on the rates that would have forecast this series, and the table as a whole, best over the horizon asked for.
+on the rates that would have forecast this series, and the table as a whole, best within the task's reach.
 """
 
 import itertools
@@ -40,7 +40,7 @@ def exponential_smoothing(history: np.ndarray, task: Task, progress: Progress) -
         dtype=np.float32,
     ).T.copy()
     # Each step is scored on one lead time; multiples of the golden ratio visit them all evenly.
-    leads = 1 + (np.arange(steps) * 0.6180339887 % 1 * min(horizon, max(1, steps // 4))).astype(np.int64)
+    leads = 1 + (np.arange(steps) * 0.6180339887 % 1 * min(task.reach, max(1, steps // 4))).astype(np.int64)
     start = average(interpolated(rest)[: max(3, min(short, steps // 4))])
     rows = np.ascontiguousarray(rest.T, dtype=np.float32)
     counts = value_counts(rest) / leads.mean() ** 0.5
@@ -52,6 +52,15 @@ def exponential_smoothing(history: np.ndarray, task: Task, progress: Progress) -
         losses[sparse[block, None] & (grid[1] + grid[2] > 0)] = np.inf  # A rare sale starts no trend.
         mean[:, block] = (paths @ _weights(losses, counts[block])[..., None])[..., 0].T
     return Prediction(scale.inverse(mean + seasonal[steps:]))
+
+
+def recent_smoothing(history: np.ndarray, task: Task, progress: Progress) -> Prediction:
+    """On the latest third alone. Blending windows of several lengths guards against slow change."""
+    steps = max(len(history) // 3, 20, 3 * max(task.seasons, default=0))
+    recent = history[-steps:]
+    # A series with too little in that stretch keeps its latest values.
+    thin = value_counts(recent) < min(len(recent), 20) // 2
+    return exponential_smoothing(np.where(thin, interpolated(history)[-steps:], recent), task, progress)
 
 
 def _weights(losses: np.ndarray, counts: np.ndarray) -> np.ndarray:

@@ -21,7 +21,7 @@ from ..tables.schema import Table
 from ..words import amount, counted, listed, number, quoted, uncapitalised
 from .table import ReadyTable, kept_table
 
-AskKind = Literal["outcome", "measure", "timing", "repeats", "count", "lever", "design", "order"]
+AskKind = Literal["outcome", "measure", "timing", "repeats", "count", "lever", "design", "order", "region"]
 
 _AGREE = 0.005
 """Figures within this share of each other give the same answer."""

@@ -1,7 +1,8 @@
 """New columns from old ones. Each is a choice from a fixed list: nothing that a user types is run."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -47,6 +48,13 @@ def describe(step: Calculation) -> str:
     return (
         f"{column} in bands that start at {listed(values)}" if values else f"{column} in bands of like size"
     )
+
+
+def beside(step: Calculation, steps: Iterable[Calculation]) -> Calculation:
+    """Beside a week number, a year is that week's own, unless it has a month or a quarter to go with."""
+    parts = {each.operation for each in steps if each.column == step.column}
+    weekly = step.operation == "year" and parts & {"week", "month", "quarter"} == {"week"}
+    return replace(step, operation="week_year") if weekly else step
 
 
 def with_calculation(table: Table, step: Calculation) -> tuple[Table, Note]:
@@ -154,8 +162,8 @@ def _date_part(column: pd.Series, part: str) -> Any:
             return named(column.dt.month - 1, _MONTHS)
         case "weekday":
             return named(column.dt.day_of_week, _WEEKDAYS)
-        case "week":
-            return column.dt.isocalendar().week.astype(float if column.hasnans else int)
+        case "week" | "week_year":
+            return column.dt.isocalendar()[part.split("_")[-1]].astype(float if column.hasnans else int)
     return getattr(column.dt, part)
 
 

@@ -67,6 +67,8 @@ _WORDS = {
     "rate": """rate, ratio, share, percent, percentage, pct, proportion, index, growth, rank, log, ln,
         unit cost, ctr, cpc, cpm, cpa, roas, roi, aov, max, minimum, maximum, median, *quote, *anteil,
         *prozent, taux, tasa, taxa, 率, 比, 指数, 율""",
+    "percent": "percent, percentage, pct, *prozent, pourcentage, porcentaje",
+    "share": "share, proportion, fraction, occupancy, utilisation, utilization, *anteil, auslastung",
     "per": "per, pro, je, por, par",
     "mean": "average, avg, mean, mittelwert, durchschnitt, moyenne, promedio, 平均, 평균",
     "running": """cumulative, cumulated, cum, running, to date, ytd, mtd, kumuliert, kumulierter, cumulé,

@@ -13,7 +13,7 @@ from ..notes import Note, Weight
 from ..stats.groups import lagged_rows, values_at
 from ..stats.outliers import is_wild
 from ..words import counted, named, quoted
-from .calculating import with_calculation
+from .calculating import beside, with_calculation
 from .filters import filtered
 from .lags import row_groups, row_periods
 from .limits import MAX_CELLS
@@ -95,7 +95,7 @@ def _described(table: Table, steps: Preparation, notes: list[Note]) -> Table:
     """The table with its calculated columns. A column gets its meaning before another is made of it."""
     for step in (None, *steps.calculated):
         if step is not None:
-            table, note = with_calculation(table, step)
+            table, note = with_calculation(table, beside(step, steps.calculated))
             notes.append(note)
         new = table.frame.columns if step is None else [step.name]
         for name in (name for name in steps.blank_means_none if name in new):

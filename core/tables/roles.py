@@ -54,6 +54,8 @@ class Roles:
     """The one that What if opens on. It is no role: the column stays what it is."""
     designs: Mapping[str, Design] = field(default_factory=dict, hash=False)
     """How levers were decided."""
+    region: str | None = None
+    """Such as "CA-ON", for when its country's holidays are chosen. "CA" leaves it to the history."""
 
     def __post_init__(self) -> None:
         for role in LISTS:
@@ -107,6 +109,10 @@ class Roles:
         roles = replace(self)
         roles.__dict__["_notes"] = tuple(notes)
         return roles
+
+    def place(self, holidays: str | None) -> str | None:
+        """`holidays`, or the stated region if they are its country's."""
+        return self.region if self.region and self.region.partition("-")[0] == holidays else holidays
 
     def order_around(self, name: str) -> tuple[set[str], set[str]]:
         """The columns that are stated to come before this one, and after it, also by way of others."""

@@ -34,6 +34,7 @@ DATE_PARTS = {
     "quarter": "quarter",
     "month": "month",
     "week": "week number",
+    "week_year": "year of the week",
     "day": "day of the month",
     "weekday": "weekday",
     "hour": "hour",

@@ -11,7 +11,7 @@ from core.questions.forecast.answer import ForecastInputs
 from core.questions.forecast.settings import PlanSettings
 from core.tables.time.panels.panel import Panel, is_sum
 from core.tables.time.panels.subtotals import levels
-from core.tables.time.panels.totals import has_total
+from core.tables.time.panels.totals import has_whole
 from pages.widgets import controls, jobs, show, state
 
 T = TypeVar("T")
@@ -38,7 +38,7 @@ def pick(labels: Sequence[str], key: str, start: int = 0, label: str = "Show") -
 def pick_series(panel: Panel, key: str, start: Hashable | None) -> Hashable | None:
     """One series or, for None, the total; or a subtotal."""
     names = list(panel.frame.columns)
-    if jobs.run("Comparing the series", has_total, panel):
+    if jobs.run("Comparing the series", has_whole, panel):
         every = jobs.run("Looking for subtotals", levels, panel).values()
         names = [None, *(subtotal for level in every for subtotal in level), *names]
     return names[pick([_label(name) for name in names], key, names.index(start))]

@@ -10,7 +10,7 @@ from core.questions.forecast.charts import MOST_PANELS, forecast_figure, recent_
 from core.questions.forecast.result import Forecast
 from core.questions.forecast.text import method_sentence
 from core.tables.time.panels.subtotals import levels
-from core.tables.time.panels.totals import has_total
+from core.tables.time.panels.totals import has_whole
 from core.words import listed
 from pages.widgets import answers, jobs, show, state
 
@@ -68,7 +68,7 @@ def _all_series(result: Forecast) -> None:
         show.download(
             "Forecast with bands, a row per value", lambda: tables.long_table(result), "forecast-long"
         )
-        if jobs.run("Comparing the series", has_total, result.panel):
+        if jobs.run("Comparing the series", has_whole, result.panel):
             show.download("Total with its band", lambda: tables.total_table(result), "forecast-total")
         if groupings:
             show.download(
@@ -78,9 +78,9 @@ def _all_series(result: Forecast) -> None:
 
 def _level_table(result: Forecast, by: tuple[str, ...]) -> None:
     table = jobs.run("Adding up the series", tables.level_table, result, by)
-    amounts = dict.fromkeys(table.columns[1:4], amount_column(table["Average forecast"]))
+    amounts = dict.fromkeys(table.columns[1:4], amount_column(table.iloc[:, 1]))
     number_table(table, "Each subtotal's forecast, band and past error", **amounts)
-    show.caption("The forecasts add up to the total. The bands do not, since errors partly cancel.")
+    show.caption("Each figure is for the whole horizon. The bands do not add up, since errors partly cancel.")
 
 
 def _side_by_side(result: Forecast) -> None:

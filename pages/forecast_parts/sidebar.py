@@ -25,7 +25,8 @@ from core.questions.forecast.settings import (
 from core.questions.panel import ready_panel
 from core.questions.table import ReadyTable
 from core.settings import MAX_SEED
-from core.tables.time.holiday_calendars import countries, regions
+from core.tables.roles import Roles
+from core.tables.time.holiday_calendars import countries, place_name, regions
 from core.tables.time.settings import PanelSettings
 from core.words import capitalised, exact_percent, quoted
 from pages.widgets import controls, state
@@ -142,7 +143,7 @@ def plan_controls(table: ReadyTable, layout: PanelSettings) -> PlanSettings:
     possible = possible_drivers(table, layout)
     is_dated = ready.panel.frame.index.dtype.kind == "M"
     with st.expander("Holidays and drivers", expanded=True, icon=":material/event:"):
-        holidays = _holidays(saved.holidays) if is_dated else saved.holidays and AUTO
+        holidays = _holidays(saved.holidays, table.stated) if is_dated else saved.holidays and AUTO
         drivers = controls.choose_many(
             "Drivers",
             possible,
@@ -171,7 +172,7 @@ def plan_controls(table: ReadyTable, layout: PanelSettings) -> PlanSettings:
     return settings
 
 
-def _holidays(start: str | None) -> str | None:
+def _holidays(start: str | None, roles: Roles) -> str | None:
     names = {AUTO: "Automatic", "": "None", COMMON: "Only the year’s end and feasts", **countries()}
     country = controls.choose(
         "Holidays",
@@ -182,7 +183,8 @@ def _holidays(start: str | None) -> str | None:
     )
     if country in (AUTO, "", COMMON) or not regions(country):
         return country or None
-    local = {country: "The whole country"} | {
+    said = roles.place(country)
+    local = {country: "The whole country" if said == country else f"As you said: {place_name(str(said))}"} | {
         f"{country}-{code}": name for code, name in regions(country).items()
     }
     tip = "Some holidays are kept in only part of a country."

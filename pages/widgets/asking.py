@@ -27,7 +27,7 @@ def draw(ask: Ask, key: str = "ask") -> None:
                 ask.options.__getitem__,
                 key=box,
                 on_change=lambda: _reply(ask, st.session_state[box]),
-                placeholder="Choose a column",
+                placeholder="Choose one",
                 label_visibility="collapsed",
                 width=380,
             )

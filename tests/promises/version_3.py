@@ -60,6 +60,7 @@ ROLES = Roles(
     ("Code", "Dear"),
     lever="Offer",
     designs={"Offer": "observed"},
+    region="CA-ON",
 )
 PANEL = PanelSettings(("Month",), ("Shop",), ("Units",), False, "sum", "month", "zero")
 FIT = FitSettings("Units", ("Price", "Offer"), "gaussian", 3, "ridge", 1.5, 0.5, categories=("Offer",))

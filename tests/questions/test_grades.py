@@ -153,7 +153,10 @@ def test_the_adjusted_change_is_the_change_less_the_parts_that_are_told():
     days = pd.date_range("2021-01-01", "2023-12-31")
     noise = np.random.default_rng(0).normal(0, 4, len(days))
     frame = pd.DataFrame(
-        {"Date": days, "Sales": 100 + 60 * np.sin(days.dayofyear / 58.1) + 30 * (days.dayofweek == 5) + noise}
+        {
+            "Date": days,
+            "Sales": 100 + 60 * np.sin(days.day_of_year / 58.1) + 30 * (days.day_of_week == 5) + noise,
+        }
     )
     found = answer(frame, "change", before=("2023-01-01", "2023-01-31"), after=("2023-04-01", "2023-04-30"))
     (said,) = (note for note in found.context if note.kind == "explained")

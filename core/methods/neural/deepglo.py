@@ -89,7 +89,7 @@ class GlobalPart:
 
 def deepglo(values: np.ndarray, task: Task, progress: Progress) -> Prediction:
     chance = Chance(task.seed, best_device())
-    history = History.of(values, task.horizon, task.seasons, chance.device)
+    history = History.of(values, task.reach, task.seasons, chance.device)
     shared = GlobalPart(history, chance)
     shared.fit(part(progress, 0.0, 0.25))
     guide = shared.followed()
@@ -104,7 +104,7 @@ def deepglo(values: np.ndarray, task: Task, progress: Progress) -> Prediction:
         ahead = torch.cat([before, shared.loadings @ patterns], dim=2)
         return network.rolled(history.values, origins, patterns.shape[2], ahead)
 
-    origins, leads = history.checks(task.horizon)
+    origins, leads = history.checks(task.reach)
     patterns = shared.rolled(origins, leads)
     hybrid.fit(
         history.split,

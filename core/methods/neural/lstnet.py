@@ -100,11 +100,11 @@ def lag_weights(history: History, end: int, window: int, leads: int, chance: Cha
 
 def lstnet(values: np.ndarray, task: Task, progress: Progress) -> Prediction:
     chance = Chance(task.seed, best_device())
-    history = History.of(values, task.horizon, task.seasons, chance.device)
+    history = History.of(values, task.reach, task.seasons, chance.device)
     series = len(history.values)
     season = min(history.seasons, default=1)
     window = max(max(history.seasons, default=1) + _WIDTH, min(max(_RECENT, 3 * season), history.split // 2))
-    leads = min(task.horizon, _RECENT, (history.split - window) // 3)
+    leads = min(task.reach, _RECENT, (history.split - window) // 3)
     batch = min(max(_BATCH_CELLS // (series * window), 1), 32)
 
     def loss(network: Lstnet, end: int) -> Tensor:
@@ -114,7 +114,7 @@ def lstnet(values: np.ndarray, task: Task, progress: Progress) -> Prediction:
     network = Lstnet(series, window, season, leads, chance)
     network.lag_weights = lag_weights(history, history.split, window, leads, chance)
     trainer = Trainer(network, loss, _SCHEDULE)
-    origins, checked = history.checks(task.horizon)
+    origins, checked = history.checks(task.reach)
     trainer.fit(
         history.split,
         lambda averaged: history.error(averaged.rolled(history.values, origins, checked), origins),

@@ -18,8 +18,9 @@ from .inputs import task_for, usable_values
 from .notes import adjustment_notes, model_notes, series_notes
 from .regressors.adjustment import AdjustedRun, adjust, put_back
 from .regressors.plan import Plan, read_plan
-from .result import Forecast, describe_patterns, is_over, measure_trials, total_path
+from .result import Forecast, describe_patterns, is_over, measure_trials
 from .settings import ForecastSettings
+from .totals import Total, volumes_ahead
 
 
 def forecast(
@@ -66,9 +67,10 @@ def forecast_panel(
     progress(Step(0, "Looking for holidays and other effects"))
     adjustment = adjust(values, plan.for_method(method), settings.horizon, panel.calendar.seasons)
     rest = adjustment.removed(values)
-    task = task_for(rest, panel.calendar.seasons, settings)
+    task = task_for(rest, panel, settings)
     done = run(rest, task, method, progress)
     adjusted = put_back(done, adjustment)
+    volumes = volumes_ahead(panel, task)
     names = panel.frame.columns
     recipe = done.past.task.trmf
     if method.tuned and done.factors is not None:
@@ -76,7 +78,7 @@ def forecast_panel(
     set_aside = _set_aside(written, panel, adjusted)
     notes = (*series_notes(panel, done), *model_notes(panel, done, set_aside), *adjustment_notes(adjustment))
     return Forecast(
-        **_paths(panel, adjusted, settings.level),
+        **_paths(panel, adjusted, volumes, settings.level),
         panel=panel,
         settings=settings,
         seasons=task.seasons,
@@ -87,6 +89,7 @@ def forecast_panel(
         set_aside=set_aside,
         notes=(*panel.notes, *notes),
         adjusted=adjusted,
+        volumes=volumes,
     )
 
 
@@ -100,10 +103,12 @@ def staged_forecast(
 
 
 def _rebanded(result: Forecast, settings: ForecastSettings) -> Forecast:
-    return replace(result, **_paths(result.panel, result.adjusted, settings.level), settings=settings)
+    return replace(
+        result, **_paths(result.panel, result.adjusted, result.volumes, settings.level), settings=settings
+    )
 
 
-def _paths(panel: Panel, adjusted: AdjustedRun, level: float) -> dict[str, Any]:
+def _paths(panel: Panel, adjusted: AdjustedRun, volumes: np.ndarray | None, level: float) -> dict[str, Any]:
     """The fields `mean`, `lower`, `upper` and `total`."""
     future = panel.future(len(adjusted.mean))
     paths = {
@@ -112,13 +117,13 @@ def _paths(panel: Panel, adjusted: AdjustedRun, level: float) -> dict[str, Any]:
             ("mean", "lower", "upper"), (adjusted.mean, *adjusted.band(panel.values, level)), strict=True
         )
     }
-    return paths | {"total": total_path(panel, adjusted, panel.members(), level)}
+    return paths | {"total": Total(panel, adjusted, volumes, panel.members() & panel.running).path(level)}
 
 
 def _set_aside(written: np.ndarray, panel: Panel, adjusted: AdjustedRun) -> pd.DataFrame:
     """The odd values, and the slips that `written` has and `panel` lacks."""
     past = adjusted.run.past
-    odd = past.start + past.odd[0], past.odd[1]
+    odd = past.rows[past.odd[0]], past.odd[1]
     expected = np.zeros(written.shape)
     expected[odd] = past.expected
     expected = adjusted.adjustment.with_effects(expected, np.arange(past.origin))

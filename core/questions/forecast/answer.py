@@ -8,11 +8,13 @@ import numpy as np
 from ...errors import InputError
 from ...project import Project
 from ...settings import given
+from ...tables.time.holiday_calendars import left_to_regions, place_name, public_holidays, regions
 from ...tables.time.panels.panel import Panel, Subtotal
 from ...tables.time.panels.subtotals import levels
-from ...tables.time.panels.totals import has_total
-from ...words import capitalised
+from ...tables.time.panels.totals import has_whole
+from ...words import capitalised, listed
 from ..answer import Answer, Call, Chart, Details, Run
+from ..asks import Ask, Unsettled
 from ..panel import PANEL, ReadyPanel, followed, settle_series, shows_total
 from ..table import ReadyTable, ready_table
 from . import checks as forecast_checks
@@ -33,7 +35,9 @@ from .planning import (
     scenario_calls,
     scenarios_of,
 )
+from .regressors.calendar_effects import PUBLIC_HOLIDAYS
 from .regressors.plan import Plan
+from .regressors.spans import spans_of
 from .result import Forecast
 from .scenarios import Scenario
 from .settings import ForecastSettings, ForecastView
@@ -83,9 +87,39 @@ def _settle(table: ReadyTable, arranged: ReadyPanel) -> None:
     settle_series(table, arranged, list(labels[:1] if chosen else labels))
 
 
+def _settle_region(table: ReadyTable, result: Forecast) -> None:
+    """Ask where a country leaves its main holidays to its regions, and they differ within the horizon."""
+    adjustment = result.adjusted.adjustment
+    country, spans = adjustment.plan.place, spans_of(result.mean.index)
+    matter = any(each.kept and each.effect == PUBLIC_HOLIDAYS for each in adjustment.verdicts)
+    if not (country and spans and matter) or "-" in country or country == table.stated.region:
+        return
+    places = [f"{country}-{code}" for code in regions(country)] if left_to_regions(country) else []
+    days = {spans.marked([day for day, _ in public_holidays(each, spans.years)]).tobytes() for each in places}
+    if len(days) < 2:
+        return
+    text = (
+        f"Which part of {place_name(country)} is the table about? Holidays such as "
+        f"{listed(left_to_regions(country)[:2])} are set by region, and some of those ahead differ."
+    )
+    raise Unsettled(
+        Ask(
+            "region",
+            (),
+            text,
+            (*regions(country).values(), "Several, or not known: go by the history"),
+            lambda roles, place: replace(roles, region=[*places, country][place]),
+            table.stated,
+            len(places),
+            "The forecast depends on which region’s holidays are kept.",
+        )
+    )
+
+
 def forecast_answer(project: Project, run: Run) -> Answer[Forecast]:
     inputs = forecast_inputs(project, run)
     result = inputs.forecast()
+    _settle_region(inputs.table, result)
     series = shown_series(inputs.table, inputs.panel)
     changes = inputs.ready.settings.scenarios
     scenarios, unusable = run("Trying the scenarios", scenarios_of, result, changes, series)
@@ -107,7 +141,7 @@ def forecast_answer(project: Project, run: Run) -> Answer[Forecast]:
             method_sentence(result),
         ),
         checks=(record, *(replace(each, aside=True) for each in forecast_checks.checks(result))),
-        follows=advice(result, series),
+        follows=run("Sizing the total", advice, result, series),
         result=result,
         settings={
             "panel": inputs.arranged.settings,
@@ -147,7 +181,10 @@ def shown_series(table: ReadyTable, panel: Panel) -> Hashable | None:
         every = table.run("Looking for subtotals", levels, panel).values()
         if any(Subtotal(wanted) in level for level in every):
             return Subtotal(wanted)
-    if shows_total(table, panel) or (wanted == () and table.run("Comparing the series", has_total, panel)):
+    of_totals = panel.quantity is not None and panel.quantity.derived == "ratio"
+    if shows_total(table, panel) or (
+        (wanted == () or of_totals) and table.run("Comparing the series", has_whole, panel)
+    ):
         return None
     # Sizes in different currencies cannot be compared.
     in_units = panel.quantity and len({measure.variable.unit for measure in panel.measures}) > 1
@@ -196,4 +233,4 @@ def _details(
         charts.append(Chart("How the methods did on the past", leaderboard_figure(test), caption))
         tables["Leaderboard"] = forecast_tables.leaderboard_table(test)
         tables["Error by series"] = forecast_tables.series_error_table(test)
-    return Details(charts, tables, run("Listing the series", forecast_tables.series_table, result))
+    return Details(charts, tables, tables["Whole horizon"])

@@ -195,10 +195,10 @@ def forecast_window(
 ) -> Window:
     seasons = panel.calendar.seasons
     adjustment = adjust(known, plan, settings.horizon, seasons)
-    unadjusted = adjust(known, Plan(plan.index), settings.horizon, seasons)
+    unadjusted = adjust(known, plan.plain(), settings.horizon, seasons)
     rest = adjustment.removed(known)
-    task = task_for(rest, seasons, settings)
-    plain_task = task_for(known, seasons, settings) if adjustment.changes_anything else task
+    task = task_for(rest, panel, settings)
+    plain_task = task_for(known, panel, settings) if adjustment.changes_anything else task
     means = []
     tuned = None
     for position, name in enumerate(methods):
@@ -206,7 +206,8 @@ def forecast_window(
         chosen = name == settings.method
         if tuned and not chosen and not method.raw:
             # The blend came first, and has already found the oddities and TRMF's settings.
-            means.append(adjustment.restored(predict((method.members[name], tuned), rest).mean))
+            made = predict((method.members[name], tuned), rest).mean[: settings.horizon]
+            means.append(adjustment.restored(tuned.with_surplus(made)))
             continue
         stretch = _titled(
             part(progress, position / len(methods), (position + 1) / len(methods)),

@@ -8,13 +8,13 @@ from ...methods.neural.support import outlook
 from ...notes import Note, Weight
 from ...stats.checks import Status
 from ...tables.time.panels.panel import is_sum
-from ...tables.time.panels.totals import has_total
+from ...tables.time.panels.totals import has_whole
 from ...words import counted, named, percent
 from ..grading import Finding
 from .comparison import compared_rows
 from .engine.running import BASELINES, METHODS
 from .notes import series_notes
-from .result import Forecast, errors_of_sum
+from .result import Forecast
 
 GOOD = 0.1
 FAIR = 0.3
@@ -73,7 +73,7 @@ def _track_record(result: Forecast, series: Hashable | None, notes: list[Note]) 
     members = panel.members(series) & panel.running
     if not members.any():
         return "caution", "That is judged from the missing values alone."
-    error, of_average = errors_of_sum(panel.values, result.run, members)
+    error, of_average = result.together(series).past_errors()
     if np.isnan(error):
         return "caution", "It could not be tried on the past: there are too few values, or only zeros."
     record = f"In past trials a single {result.unit} was typically off by {off(error)}"
@@ -117,7 +117,7 @@ def answer_notes(result: Forecast, series: Hashable | None) -> list[Note]:
         caveats["odd_stretch"] = (
             "The stretch that it is compared with was unusual, so the change may mislead."
         )
-    if series is None and not has_total(panel):
+    if series is None and not has_whole(panel):
         caveats["unlike"] = (
             "These series do not look like amounts of one thing, so their total may mean nothing."
         )

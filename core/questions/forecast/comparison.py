@@ -10,9 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ...stats.arrays import ratio
 from ...stats.series import average, interpolated
 from ...tables.time.panels.panel import Cell, Panel, is_gap, is_whole
 from .result import Forecast
+from .totals import shares
 
 _SLIGHT_GAP = 0.02
 """A total that lacks less than this share counts as recorded."""
@@ -71,6 +73,15 @@ def compare(result: Forecast, members: np.ndarray) -> PastComparison | None:
     before = np.nan_to_num(panel.recorded[cells])
     now = np.nan_to_num(result.ongoing(result.mean).to_numpy()[: len(rows)][usable][:, members])
     names = panel.frame.columns[members]
+    if result.volumes is not None and panel.volumes is not None and panel.measures[members.argmax()].averaged:
+        # Each side is a ratio of its own sums, and has no parts.
+        ahead = (result.volumes * panel.running)[: len(rows)][usable][:, members]
+        then, later = (
+            float(ratio((each * size).sum(), size.sum()))
+            for each, size in ((before, panel.volumes[cells]), (now, ahead))
+        )
+        none = Contribution((), 0.0)
+        return PastComparison(comparable_lag(result), len(before), then, later, none, none, none, then, later)
 
     def per_period(amounts: np.ndarray, where: np.ndarray | bool = True) -> float:
         return float(np.sum(amounts, where=where) / len(amounts))
@@ -113,8 +124,10 @@ def outcome_of(past: Forecast, panel: Panel, series: Hashable | None) -> pd.Seri
 def history_of(panel: Panel, members: np.ndarray) -> pd.DataFrame:
     """The sum of some series: as `recorded` or, where a gap would look like a slump, `estimated`."""
     states = panel.states[:, members]
-    recorded = np.nan_to_num(panel.recorded[:, members])
-    lacking = np.where(is_gap(states), np.nan_to_num(interpolated(panel.values[:, members])) - recorded, 0)
+    weights = shares(panel, members, panel.volumes, len(states))[:, members]
+    recorded = np.nan_to_num(panel.recorded[:, members]) * weights
+    bridged = np.nan_to_num(interpolated(panel.values[:, members])) * weights
+    lacking = np.where(is_gap(states), bridged - recorded, 0)
     sums = recorded.sum(axis=1)
     complete = np.abs(lacking).sum(axis=1) <= _SLIGHT_GAP * np.abs(recorded).sum(axis=1)
     something = ~np.isnan(panel.recorded[:, members]).all(axis=1)

@@ -6,6 +6,7 @@ from ...errors import InputError
 from ...methods.forecaster import Task, TrmfSettings
 from ...tables.time.panels.panel import Panel
 from ...words import counted, named, quoted
+from .history.clock import clock_changes
 from .history.seasons import find_seasons
 from .settings import MAX_CELLS, MAX_FORECAST_CELLS, MAX_HORIZON, MAX_SERIES, ForecastSettings
 
@@ -41,11 +42,11 @@ def propose_forecast(panel: Panel, planned: int = 0) -> ForecastSettings:
     """The `planned` periods, within half of the history; or the calendar's usual ones, within a quarter."""
     steps = len(panel.frame)
     horizon = min(planned, steps // 2) if planned else min(panel.calendar.horizon, steps // 4)
-    return ForecastSettings(horizon=max(1, min(horizon, MAX_HORIZON, MAX_FORECAST_CELLS // len(panel.keys))))
+    return ForecastSettings(horizon=_within_limits(horizon, panel))
 
 
-def task_for(values: np.ndarray, calendar: tuple[int, ...], settings: ForecastSettings) -> Task:
-    """What the settings ask of a method, with the seasons found in `values` unless they are given."""
+def task_for(values: np.ndarray, panel: Panel, settings: ForecastSettings) -> Task:
+    """What the settings ask of a method. `values` are the panel's first periods, less any effects."""
     steps, series = values.shape
     if settings.horizon * series > MAX_FORECAST_CELLS:
         raise InputError(
@@ -59,6 +60,12 @@ def task_for(values: np.ndarray, calendar: tuple[int, ...], settings: ForecastSe
                 f"{steps:,} to learn from. Choose shorter {name}."
             )
     trmf = TrmfSettings(settings.rank, settings.lags, settings.lambda_f, settings.lambda_x, settings.lambda_w)
-    if settings.seasons is not None:
-        return Task(settings.horizon, settings.seasons, settings.seed, (), trmf)
-    return Task(settings.horizon, find_seasons(values, calendar), settings.seed, calendar, trmf)
+    calendar = panel.calendar.seasons if settings.seasons is None else ()
+    seasons = find_seasons(values, calendar) if settings.seasons is None else settings.seasons
+    reach = _within_limits(min(panel.calendar.horizon, steps // 4), panel)
+    clock = clock_changes(values, panel, settings.horizon)
+    return Task(settings.horizon, seasons, settings.seed, calendar, trmf, reach, clock)
+
+
+def _within_limits(horizon: int, panel: Panel) -> int:
+    return max(1, min(horizon, MAX_HORIZON, MAX_FORECAST_CELLS // len(panel.keys)))

@@ -8,16 +8,17 @@ from ...stats.series import last_step, mostly_zero, value_counts
 from ...tables.time.holiday_calendars import place_name
 from ...tables.time.panels.panel import Cell, Panel
 from ...tables.time.timeline import counted_unit, when
-from ...words import counted, listed, named, number, quoted
+from ...words import counted, listed, named, number, percent, quoted
 from .engine.running import Run
 from .history.past import FEWEST_VALUES
 from .regressors.adjustment import Adjustment
 from .regressors.calendar_effects import NEIGHBOURS, PUBLIC_HOLIDAYS, YEAR_END
+from .regressors.closures import CLOSED
 from .regressors.drivers import PlannedDriver
 from .regressors.selection import TrialVerdict
-from .settings import AUTO
 
 _RARE_SILENCE = 0.05
+_NOTABLE_SURPLUS = 0.02
 _BEYOND = 0.1
 """A value is new if it lies outside the past's range by this share of it."""
 
@@ -80,6 +81,13 @@ def model_notes(panel: Panel, done: Run, set_aside: pd.DataFrame) -> list[Note]:
             f"Set aside {counted(len(set_aside), 'unusual value')}, so that the forecast does not follow a "
             f"passing oddity. The latest is in {quoted(last.series)} at {panel.when(last.time)}."
         )
+    if np.abs(past.surplus).max() >= _NOTABLE_SURPLUS:
+        most = int(np.abs(past.surplus).argmax())
+        share = np.ravel(past.surplus)[most]
+        texts["oddities"] += (
+            f" In {quoted(panel.frame.columns[most])} they recur, so every {panel.unit} ahead is "
+            f"{percent(round(abs(share), 2))} {'higher' if share > 0 else 'lower'}, for totals to be right."
+        )
     if past.shifts:
         shift = max(past.shifts, key=lambda shift: shift.step)
         name = quoted(panel.frame.columns[shift.series])
@@ -119,7 +127,7 @@ def _effect_words(verdict: TrialVerdict, adjustment: Adjustment) -> str:
     if verdict.kind in ("driver", "event"):
         return quoted(verdict.effect)
     if verdict.effect in (PUBLIC_HOLIDAYS, NEIGHBOURS) and adjustment.place:
-        found = ", going by the history" if adjustment.plan.holidays == AUTO else ""
+        found = ", going by the history" if adjustment.plan.holidays != adjustment.place else ""
         return f"public holidays ({place_name(adjustment.place)}{found})"
     is_feast = verdict.kind == "holidays" and verdict.effect != YEAR_END
     return verdict.effect if is_feast else f"the {verdict.effect.lower()}"
@@ -174,10 +182,21 @@ def _events(adjustment: Adjustment) -> list[Note]:
     steps = adjustment.steps
     events = adjustment.plan.events
     notes = []
-    if kept_out := [each.name for each in events if not each.is_learnt and each.cover[:steps].any()]:
+    if kept_out := [
+        each.name
+        for each in events
+        if not each.is_learnt and each.cover[:steps].any() and each.name != CLOSED
+    ]:
         notes.append(Note(f"Kept out of the pattern: {named(kept_out)}.", "one_off", Weight.CONTEXT))
     for event in events:
-        if event.percent is not None and event.cover[steps:].any():
+        if event.name == CLOSED and event.cover[steps:].any():
+            days = adjustment.plan.index[steps:][event.cover[steps:, 0] > 0].normalize().unique()
+            text = (
+                f"Taken as closed on {listed(map(when, days), most=4)}, as the table has no values on such "
+                "days in earlier years."
+            )
+            notes.append(Note(text, "closed_days", Weight.CONTEXT))
+        elif event.percent is not None and event.cover[steps:].any():
             text = (
                 f"{quoted(event.name)} is taken to make a difference of {number(event.percent)}%, as stated."
             )

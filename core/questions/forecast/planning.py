@@ -60,6 +60,7 @@ class ReadyPlan:
 def plan_settings(table: ReadyTable, ready: ReadyPanel) -> PlanSettings:
     """The project's. Unless it names the drivers, they are the columns that are filled in for the future."""
     settings = table.project.choices.plan or PlanSettings()
+    settings = replace(settings, holidays=table.stated.place(settings.holidays))
     if settings.drivers is not None:
         return settings
     layout = ready.settings
@@ -111,7 +112,7 @@ def shared_holidays(table: ReadyTable) -> str | None:
     """The project's. Left to Whycast, they are those that the forecast finds, so that all pages agree."""
     holidays = (table.project.choices.plan or PlanSettings()).holidays
     if holidays != AUTO:
-        return holidays
+        return table.stated.place(holidays)
     try:
         ready, settings = planned_panel(table)
         horizon = proposed_forecast(table, ready, settings).horizon

@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -21,6 +20,7 @@ from .engine.running import Run, baseline_trials
 from .regressors.adjustment import AdjustedRun, Part, forecast_parts
 from .regressors.selection import verdict_table
 from .settings import ForecastSettings
+from .totals import Total
 
 _LEAST_SHARE = 0.001
 
@@ -56,7 +56,7 @@ def describe_patterns(done: Run, values: np.ndarray, times: pd.Index, names: pd.
     names = names[past.modelled]
     scale = standardised(history)[2]
     _, middle, size = standardised(factors.patterns[: len(history)])
-    patterns = (factors.patterns - middle) / size
+    patterns = (factors.patterns[: len(times) - past.start] - middle) / size
     loadings = factors.loadings * size / scale[:, None]
     centre = factors.centre + factors.loadings @ middle
     seen = ~np.isnan(history)
@@ -95,10 +95,12 @@ class Trials:
 def measure_trials(panel: Panel, done: Run) -> Trials:
     values = panel.values
     actual = outcomes(values, done.origins, len(done.mean))
-    errors = done.trials - actual
+    errors = done.trials[:, : len(done.mean)] - actual
     seen = np.where(np.isnan(errors), np.nan, actual)
+    # The baselines allow for recurring odd values too, or they would win by adding up wrongly.
     rivals = {
-        name: float(relative_error(each - seen, seen)) for name, each in baseline_trials(values, done).items()
+        name: float(relative_error(done.past.with_surplus(each)[:, : len(done.mean)] - seen, seen))
+        for name, each in baseline_trials(values, done).items()
     }
     baseline = "seasonal_naive" if rivals["seasonal_naive"] < rivals["naive"] else "naive"
     return Trials(
@@ -108,19 +110,6 @@ def measure_trials(panel: Panel, done: Run) -> Trials:
         baseline_error=rivals[baseline],
         by_series=pd.Series(relative_error(errors, seen, (0, 1)), panel.frame.columns),
     )
-
-
-def errors_of_sum(values: np.ndarray, done: Run, members: np.ndarray) -> tuple[float, float]:
-    """For the sum of some series: the error of single periods, and that of a whole horizon's average."""
-    actual = outcomes(values[:, members], done.origins, len(done.mean))
-    errors = done.trials[..., members] - actual
-    known = ~np.isnan(errors).all(axis=2)
-    sums = np.where(known, np.nansum(np.where(np.isnan(errors), np.nan, actual), axis=2), np.nan)
-    misses = np.where(known, np.nansum(errors, axis=2), np.nan)
-    counts = known.sum(axis=1)
-    long = 2 * counts >= counts.max(initial=0)
-    of_average = relative_error(average(misses[long], 1), average(sums[long], 1))
-    return float(relative_error(misses, sums)), float(of_average)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -145,6 +134,8 @@ class Forecast:
     notes: tuple[Note, ...]
     adjusted: AdjustedRun = field(repr=False)
     """The arrays from which other bands, totals and scenarios can be made without fitting again."""
+    volumes: np.ndarray | None = field(repr=False)
+    """Future periods x series: the forecast of what an average or a ratio is taken over."""
 
     @property
     def run(self) -> Run:
@@ -191,8 +182,15 @@ class Forecast:
         if series is None:
             return self.total
         if isinstance(series, Subtotal):
-            return total_path(self.panel, self.adjusted, self.panel.members(series), self.settings.level)
+            return self.together(series).path(self.settings.level)
         return pd.DataFrame({name: getattr(self, name)[series] for name in self.total.columns})
+
+    def together(self, series: Hashable | None = None) -> Total:
+        return Total(self.panel, self.adjusted, self.volumes, self.panel.members(series) & self.panel.running)
+
+    def overall(self, series: Hashable | None = None) -> pd.Series:
+        """The mean, lower and upper of the whole horizon: the sum of an amount, and otherwise the average."""
+        return self.together(series).overall(self.path(series), self.settings.level)
 
     def subtotals(self, by: str | Sequence[str]) -> pd.DataFrame:
         """The mean, lower and upper of each group, such as each region. The rows are (the keys, the time)."""
@@ -211,23 +209,3 @@ class Forecast:
 def is_over(panel: Panel) -> np.ndarray:
     """A closed shop sells nothing. Of a price or a reading, one can only say how it would have gone on."""
     return panel.ended & bool(panel.quantity and not panel.quantity.averaged)
-
-
-def total_path(panel: Panel, adjusted: AdjustedRun, members: np.ndarray, level: float) -> pd.DataFrame:
-    """The sum or the average of those of `members`, a mask of the series, that still run. NaN across
-    units."""
-    members = members & panel.running
-    if panel.quantity and panel.quantity.averaged and members.any():
-        # The ends are averaged too, as if the series' errors went together.
-        weights = members * (np.array(panel.weights) if np.any(panel.weights) else 1.0)
-        paths = [
-            each[:, members] @ weights[members] / weights.sum()
-            for each in (adjusted.mean, *adjusted.band(panel.values, level))
-        ]
-    else:
-        paths = [adjusted.mean[:, members].sum(axis=1), *adjusted.band_of_sum(panel.values, members, level)]
-    path = pd.DataFrame(
-        dict(zip(("mean", "lower", "upper"), paths, strict=True)), panel.future(len(adjusted.mean))
-    )
-    units = {measure.variable.unit for measure in compress(panel.measures, members)}
-    return path * np.nan if panel.quantity and len(units) > 1 else path

@@ -16,7 +16,7 @@ from .regressors.drivers import DriverEffect, PlannedDriver
 from .regressors.events import cover_of, series_mask
 from .regressors.spans import spans_of
 from .regressors.table_drivers import coded
-from .result import Forecast, errors_of_sum
+from .result import Forecast
 from .settings import Change
 
 _DEVIATIONS_PER_MISS = np.sqrt(np.pi / 2)
@@ -46,22 +46,23 @@ def scenario(
     if not listed:
         raise InputError("A scenario needs at least one change.")
     changed, notes = _changed_drivers(result, listed)
-    members = result.panel.members(series) & result.panel.running
+    together = result.together(series)
+    members = together.members
     base = result.mean.to_numpy()
-    mean, draws = _outcomes(result, changed, members)
-    difference = (mean - base)[:, members].sum(axis=1)
+    mean, draws = _outcomes(result, changed, together.shares)
+    difference = together.of(mean - base)
 
     # An effect that multiplies is also as unsure as what it multiplies.
     quantile = critical_value(result.settings.level)
-    misses = _DEVIATIONS_PER_MISS * np.nan_to_num(errors_of_sum(result.panel.values, result.run, members))
+    misses = _DEVIATIONS_PER_MISS * np.nan_to_num(result.together(series).past_errors())
     effects = result.adjusted.adjustment.effects
     of_period, of_sum = misses if effects and effects.scale.logged[members].any() else (0.0, 0.0)
     margin = quantile * np.hypot(draws.std(axis=1), of_period * difference)
     total = float(difference.sum())
     total_margin = float(quantile * np.hypot(draws.sum(axis=0).std(), of_sum * total))
     path = {
-        "base": base[:, members].sum(axis=1),
-        "scenario": mean[:, members].sum(axis=1),
+        "base": together.of(base),
+        "scenario": together.of(mean),
         "difference": difference,
         "lower": difference - margin,
         "upper": difference + margin,
@@ -139,7 +140,7 @@ def _applied(
 
 
 def _outcomes(
-    result: Forecast, changed: list[DriverEffect], members: np.ndarray
+    result: Forecast, changed: list[DriverEffect], shares: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Every series' forecast; and periods x draws of the members' sum, as the effects' sizes are in doubt."""
     adjustment = result.adjusted.adjustment
@@ -153,6 +154,6 @@ def _outcomes(
     stated = adjustment.stated(adjustment.ahead)
     slope = np.where(effects.scale.logged, mean, effects.scale.unit * stated)
     draws = np.zeros((len(base), effects.draws.shape[2]))
-    for series in np.flatnonzero(members).tolist():
-        draws += slope[:, [series]] * effects.change_draws(changed, series, rows)
+    for series in np.flatnonzero(shares.any(axis=0)).tolist():
+        draws += slope[:, [series]] * shares[:, [series]] * effects.change_draws(changed, series, rows)
     return mean, draws

@@ -1,18 +1,23 @@
 """A forecast's results as tables for people: on the page, in the report and in the workbook."""
 
+from collections.abc import Hashable, Sequence
+
 import numpy as np
 import pandas as pd
 
 from ...tables.time.panels.panel import Panel
 from ...tables.time.panels.subtotals import levels, subtotals
-from ...tables.time.panels.totals import has_total
+from ...tables.time.panels.totals import has_whole
 from ...words import exact_percent
 from .backtesting import Backtest
 from .checks import series_grades
 from .comparison import series_changes
 from .filling import Gaps
-from .result import Forecast, Patterns, errors_of_sum
+from .result import Forecast, Patterns
 from .settings import METHOD_NAMES
+from .text import quantity_of
+
+_MOST_PARTS = 60
 
 
 def time_title(index: pd.Index) -> str:
@@ -65,18 +70,27 @@ def subtotals_table(result: Forecast) -> pd.DataFrame:
     return dated(table[[*keys, *_bound_titles(result)]])
 
 
-def level_table(result: Forecast, by: tuple[str, ...]) -> pd.DataFrame:
-    """A row for each subtotal, with the averages of its forecast and its band."""
-    panel = result.panel
-    groups = subtotals(panel, by)
+def overall_table(result: Forecast, chosen: Sequence[Hashable | None], title: str = "Series") -> pd.DataFrame:
+    """A row for each series, subtotal or total: the whole horizon's figure, with its own band."""
     _, lower, upper = _bound_titles(result)
-    means = pd.DataFrame([result.path(each).mean() for each in groups])
-    errors = [
-        errors_of_sum(panel.values, result.run, panel.members(each) & panel.running)[0] for each in groups
-    ]
-    table = means.set_axis(["Average forecast", lower, upper], axis="columns")
-    table.insert(0, " | ".join(by), [str(each) for each in groups])
+    summed = [quantity_of(result, each).is_amount for each in chosen]
+    figure = (
+        "Forecast in all"
+        if all(summed)
+        else "Forecast, in all or on average"
+        if any(summed)
+        else "Average forecast"
+    )
+    table = pd.DataFrame([result.overall(each) for each in chosen]).set_axis(
+        [figure, lower, upper], axis="columns"
+    )
+    table.insert(0, title, ["All series" if each is None else str(each) for each in chosen])
+    errors = [result.together(each).past_errors()[0] for each in chosen]
     return table.assign(**{"Past error (%)": 100 * np.array(errors)})
+
+
+def level_table(result: Forecast, by: tuple[str, ...]) -> pd.DataFrame:
+    return overall_table(result, subtotals(result.panel, by), " | ".join(by))
 
 
 def series_table(result: Forecast) -> pd.DataFrame:
@@ -141,9 +155,17 @@ def filled_table(panel: Panel, gaps: Gaps) -> pd.DataFrame:
 def forecast_tables(result: Forecast) -> dict[str, pd.DataFrame]:
     tables = {
         "Series": series_table(result),
+        "Whole horizon": overall_table(result, _main_parts(result)),
         "Forecast": wide_table(result),
         "Forecast with bands": long_table(result),
     }
     if levels(result.panel):
         tables["Subtotals"] = subtotals_table(result)
-    return tables | {"Total": total_table(result)} if has_total(result.panel) else tables
+    return tables | {"Total": total_table(result)} if has_whole(result.panel) else tables
+
+
+def _main_parts(result: Forecast) -> list[Hashable | None]:
+    """The total, the subtotals from the coarsest, and then the series, as far as there is room."""
+    panel = result.panel
+    groups = [each for level in levels(panel).values() for each in level]
+    return [*([None] if has_whole(panel) else []), *groups, *panel.frame.columns[panel.running]][:_MOST_PARTS]

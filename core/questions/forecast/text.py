@@ -31,6 +31,7 @@ _MEMBERS = {
     "trmf": "shared patterns (TRMF)",
     "autoregression": "each series’ autoregression",
     "exponential_smoothing": "exponential smoothing",
+    "recent_smoothing": "smoothing of the latest third",
     "seasonal_naive": "same as last season",
     "naive": "same as last value",
 }
@@ -59,7 +60,8 @@ def headline(result: Forecast, series: Hashable | None = None) -> str:
         return f"{subject} has no value after {last}. It counts as closed, so nothing more is expected of it."
     measure = quantity_of(result, series)
     mean = result.path(series)["mean"]
-    size = amount(mean.mean(), measure.variable.unit)
+    overall = result.overall(series)["mean"]
+    size = amount(overall / len(mean) if measure.is_amount else overall, measure.variable.unit)
     expected = f"be {size}" if len(mean) == 1 else f"average {size}" + f" per {result.unit}" * measure.adds_up
     in_all = len(mean) > 1 and measure.is_amount
     if in_all:
@@ -84,11 +86,22 @@ def headline(result: Forecast, series: Hashable | None = None) -> str:
 def advice(result: Forecast, series: Hashable | None) -> str:
     if not (result.panel.members(series) & result.panel.running).any():
         return ""
-    path = result.path(series)
-    unit = quantity_of(result, series).variable.unit
-    low, high = (amount(path[bound].mean(), unit) for bound in ("lower", "upper"))
-    level = exact_percent(result.settings.level)
-    return f"Plan for a typical {result.unit} to lie between {low} and {high}: {level} of outcomes should."
+    measure, count = quantity_of(result, series), len(result.mean)
+    low, high, least, most = (
+        amount(each, measure.variable.unit)
+        for each in (
+            *result.overall(series)[["lower", "upper"]],
+            *result.path(series)[["lower", "upper"]].mean(),
+        )
+    )
+    chance = f"{exact_percent(result.settings.level)} of outcomes should"
+    if count == 1:
+        return f"Plan for it to lie between {low} and {high}: {chance}."
+    whole = f"the {counted(count, result.unit)} to {'come to' if measure.is_amount else 'average'}"
+    return (
+        f"Plan for {whole} between {low} and {high}, and for a typical {result.unit} to lie between "
+        f"{least} and {most}: {chance}."
+    )
 
 
 def subject_of(result: Forecast, series: Hashable | None) -> str:
@@ -99,9 +112,10 @@ def subject_of(result: Forecast, series: Hashable | None) -> str:
 
 def _named(result: Forecast, series: Hashable | None) -> str:
     quantity = result.quantity
+    whole = "overall" if quantity and quantity.averaged else "total"
     if isinstance(series, Subtotal):
         return (
-            f"the total {quoted(quantity.name)} for {quoted(series)}"
+            f"the {whole} {quoted(quantity.name)} for {quoted(series)}"
             if quantity
             else f"the total for {quoted(series)}"
         )
@@ -110,7 +124,7 @@ def _named(result: Forecast, series: Hashable | None) -> str:
     total = f"the {counted(len(result.totalled), 'series', 'series')}"
     if result.panel.ended.any():
         total += " still running"
-    return f"the total {quoted(quantity.name)} of {total}" if quantity else f"the total of {total}"
+    return f"the {whole} {quoted(quantity.name)} of {total}" if quantity else f"the total of {total}"
 
 
 def quantity_of(result: Forecast, series: Hashable | None) -> Quantity:
@@ -212,11 +226,11 @@ def recipe_sentence(result: Forecast) -> str:
 
 def parts_of(result: Forecast, series: Hashable | None) -> pd.DataFrame:
     """Future periods x parts, for one series or a total."""
-    members = result.panel.members(series) & result.panel.running
-    if not members.any():
+    together = result.together(series)
+    if not together.members.any():
         return pd.DataFrame()
     return pd.DataFrame(
-        {part: each.loc[:, members].sum(axis="columns") for part, each in result.parts.items()}
+        {part: together.of(each.to_numpy()) for part, each in result.parts.items()}, result.mean.index
     )
 
 

@@ -19,6 +19,7 @@ from ...tables.roles import DESIGN_WORDS, Roles
 from ...tables.schema import Table
 from ...tables.settings import Preparation
 from ...tables.tidy import is_identifier
+from ...tables.time.holiday_calendars import place_name
 from ...tables.time.structure import lists_events
 from ...tables.time.timeline import when
 from ...tables.variables import KIND_WORDS, Variable
@@ -108,6 +109,8 @@ def stated_facts(roles: Roles) -> list[tuple[str, Roles]]:
     if roles.repeats:
         text = "are all real" if roles.repeats == "real" else "are copies, and count once"
         told.append((f"Rows that are the same in every column {text}.", replace(roles, repeats=None)))
+    if roles.region:
+        told.append((f"The holidays are those of {place_name(roles.region)}.", replace(roles, region=None)))
     if roles.count == "":
         told.append(("Each row is one case.", replace(roles, count=None)))
     return told

@@ -2,8 +2,9 @@
 
 import re
 import warnings
+from collections import Counter
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 from difflib import get_close_matches
 from functools import cache, lru_cache
 
@@ -98,6 +99,28 @@ def weekend(place: str | None) -> tuple[int, ...]:
     return tuple(sorted(_calendar(place).weekend)) if place else (5, 6)
 
 
+@lru_cache(64)
+def days_off(place: str | None, years: range) -> tuple[list[date], list[date]]:
+    """The days of each year's own weekend; and those of them that are worked, to make up for a holiday."""
+    calendar = _calendar(place or "US", years)
+    days = map(
+        date.fromordinal, range(date(years.start, 1, 1).toordinal(), date(years.stop, 1, 1).toordinal())
+    )
+    return [day for day in days if calendar.is_weekend(day)], sorted(calendar.weekend_workdays)
+
+
+@cache
+def left_to_regions(country: str) -> tuple[str, ...]:
+    """The holidays that most regions keep and the country's own list lacks, if there are several."""
+    years = range(2024, 2025)
+    own, local = dict(public_holidays(country, years)), regions(country)
+    kept = [dict(public_holidays(f"{country}-{region}", years)) for region in local]
+    counts = Counter(day for each in kept for day in each if day not in own)
+    main = [day for day, count in sorted(counts.items()) if 2 * count > len(local)]
+    names = tuple(Counter(each[day] for each in kept if day in each).most_common(1)[0][0] for day in main)
+    return names if len(names) > 1 else ()
+
+
 @lru_cache(2048)
 def public_holidays(place: str, years: range) -> Holidays:
     """Each holiday's date and English name, in order. A date may have two."""
@@ -116,3 +139,12 @@ def feast_days(feast: str, years: range) -> list[date]:
     place, wanted = _FEAST_SOURCES[feast]
     days = [day for day, name in public_holidays(place, years) if name == wanted]
     return [day for day, last in zip(days, [date.min, *days], strict=False) if (day - last).days > 7]
+
+
+def ramadan_days(years: range) -> list[date]:
+    """From its first day, which is a public holiday in the Maldives, to the eve of Eid al-Fitr."""
+    around = range(years.start - 1, years.stop)
+    eids = set(feast_days("Eid al-Fitr", around))
+    firsts = [day for day, name in public_holidays("MV", around) if name.startswith("First Day of Ramadan")]
+    days = [first + timedelta(offset) for first in firsts for offset in range(30)]
+    return [day for day in days if day not in eids]

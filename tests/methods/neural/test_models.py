@@ -46,7 +46,7 @@ def test_learns_a_nonlinear_pattern_that_trmf_cannot(predict, pattern):
 
     recipes = [(rank, range(1, lags + 1)) for rank in (2, 4) for lags in (1, 6, 12)]
     linear = min(error(fit_trmf(past, *recipe).forecast(2)) for recipe in recipes)
-    assert error(predict(past, Task(2), silent).mean) < 0.5 * linear
+    assert error(predict(past, Task(2, reach=2), silent).mean) < 0.5 * linear
 
 
 @both

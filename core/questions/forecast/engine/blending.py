@@ -48,10 +48,10 @@ def _best_weights(cells: np.ndarray) -> np.ndarray:
 
 def blended_trials(trials: np.ndarray, actual: np.ndarray, prior: np.ndarray) -> np.ndarray:
     """The blend in each past window, weighted from other windows so that it is not flattered."""
-    blend = np.empty_like(actual)
+    blend = np.empty_like(trials[0])
     windows = np.arange(len(actual))
     for fold in np.array_split(windows, min(_FOLDS, len(windows))):
         others = np.setdiff1d(windows, fold)
-        weights = blend_weights(trials[:, others] - actual[others], prior)
+        weights = blend_weights(trials[:, others, : actual.shape[1]] - actual[others], prior)
         blend[fold] = (trials[:, fold] * weights[:, None, None]).sum(axis=0)
     return blend

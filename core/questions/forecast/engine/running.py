@@ -14,14 +14,13 @@ from ....methods.autoregression import autoregression
 from ....methods.forecaster import Factors, Prediction, Predictor, Task
 from ....methods.naive import naive, seasonal_naive
 from ....methods.neural.support import predict_deepglo, predict_lstnet
-from ....methods.smoothing import exponential_smoothing
+from ....methods.smoothing import exponential_smoothing, recent_smoothing
 from ....methods.trmf.forecasting import shared_and_own, trmf
 from ....runtime.parallel import spread
 from ....runtime.progress import Progress, part
-from ....stats.folds import rolling_windows
-from ....stats.series import floor, interpolated
+from ....stats.folds import outcomes
 from ..history.past import Past, memory, past_at, predict
-from .bands import band
+from .bands import Record, band
 from .blending import blend_weights, blended_trials
 from .tuning import tune
 
@@ -35,9 +34,6 @@ _WINDOWS_FOR_ONE_CELL = 23
 _FEWER_PER_TENFOLD = 3.2
 _BASELINE_PRIOR = 0.15
 """A baseline's weight before any trial, beside 1 for a model."""
-
-_NEWCOMERS_CORRELATION = 0.3
-"""How far the errors of series that could not be tried are taken to go together."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +58,7 @@ METHODS = {
             "trmf": shared_and_own,
             "autoregression": autoregression,
             "exponential_smoothing": exponential_smoothing,
+            "recent_smoothing": recent_smoothing,
             "seasonal_naive": seasonal_naive,
             "naive": naive,
         },
@@ -87,13 +84,18 @@ class Run:
     factors: Factors | None
     origins: tuple[int, ...]
     trials: np.ndarray
-    """The forecasts from each of `origins`: windows x horizon x series."""
+    """The forecasts from each of `origins`: windows x leads x series, at least to the task's reach."""
     actual: np.ndarray
-    """What followed, without the odd values."""
+    """What followed."""
+    foreseeable: np.ndarray
+    """A mask of that, without the odd values and steps."""
 
     def band(self, values: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray]:
-        seasons = self.past.task.seasons
-        return band(self.mean, self.trials, self.actual, self.history(values), seasons, level)
+        return band(self.record(values), level)
+
+    def record(self, values: np.ndarray) -> Record:
+        errors = np.where(self.past.isolated & ~self.foreseeable, np.nan, self.actual - self.trials)
+        return Record(self.mean, self.trials, errors, self.foreseeable, self.history(values), self.past.task)
 
     def history(self, values: np.ndarray) -> np.ndarray:
         """What the models saw, but with the older values of any series that ended before that."""
@@ -108,18 +110,26 @@ def trial_origins(steps: int, series: int, task: Task, most: int) -> list[int]:
     cells = min(steps, memory(task)) * series
     # Many series need few windows: three fewer for each tenfold of values.
     affordable = int(_WINDOWS_FOR_ONE_CELL - _FEWER_PER_TENFOLD * np.log10(cells))
-    count = min(most, max(_FEWEST_WINDOWS, affordable))
-    span = max(steps // 3, min(task.horizon + count, steps // 2))
+    span = max(min(steps, memory(task)) // 3, min(task.reach + most, steps // 2))
+    count = min(most, max(_FEWEST_WINDOWS, affordable), span)
     # Windows should overlap by half at most, and together cover the longest season.
-    half_horizon = math.ceil(task.horizon / 2)
     season_share = math.ceil(max(task.seasons, default=0) / count)
-    stride = max(1, min(max(half_horizon, season_share), span // count))
-    return [window.start for window in rolling_windows(steps, stride, min(count, span))]
+    stride = max(1, min(max(math.ceil(task.reach / 2), season_share), span // count))
+    # The older ones lie ever further apart, so that far horizons are tried too.
+    places = np.arange(1, count + 1)
+    slack = (span - stride * count) * ((2 * places / count - 1).clip(min=0)) ** 3
+    back = stride * places + slack.astype(int)
+    # A trial that begins in the morning knows more of its day than a forecast that begins the night before.
+    season = task.seasons[0] if task.seasons else 1
+    if min(count, 8) * season <= span and season <= 2 * stride:
+        back = np.unique(season * np.maximum(np.round(back / season), 1).astype(int))
+    return (steps - back)[::-1].tolist()
 
 
 def run(values: np.ndarray, task: Task, method: Method, progress: Progress, *, tried: bool = True) -> Run:
     """Forecast `values` (steps x series). Unless it is to be `tried` on past windows, it can have no band."""
-    steps = len(values)
+    steps, horizon = len(values), task.horizon
+    task = replace(task, horizon=max(horizon, task.reach))
     each = partial(spread, at_once=_CELLS_AT_ONCE // (min(steps, memory(task)) * values.shape[1]))
     blend = len(method.members) > 1
     origins = (
@@ -149,22 +159,37 @@ def run(values: np.ndarray, task: Task, method: Method, progress: Progress, *, t
 
     means = np.array([made.mean for made in predictions]).reshape(-1, len(pasts), *predictions[0].mean.shape)
     origins = [past.origin for past in pasts[:-1]]
-    actual = np.reshape([pasts[-1].outcome(values, origin) for origin in origins], means[0, :-1].shape)
+    actual = np.reshape(
+        [pasts[-1].outcome(values, origin, task.horizon) for origin in origins], means[0, :-1].shape
+    )
     weights = np.ones((1, values.shape[1]))
     trials = means[0, :-1]
     if blend:
-        weights, trials = _blended(method, means[:, :-1], actual)
+        weights, trials = _blended(method, means[:, :-1], actual[:, : task.reach])
     # Weighting the differences leaves a forecast on which all members agree exactly as it is.
     mean = means[0, -1] + ((means[:, -1] - means[0, -1]) * weights[:, None]).sum(axis=0)
     mean = np.maximum(mean, means[:, -1].min(axis=0))
-    return Run(mean, pasts[-1], weights, predictions[len(pasts) - 1].factors, tuple(origins), trials, actual)
+    return Run(
+        pasts[-1].with_surplus(mean[:horizon]),
+        pasts[-1],
+        weights,
+        predictions[len(pasts) - 1].factors,
+        tuple(origins),
+        np.reshape(
+            [past.with_surplus(made) for past, made in zip(pasts, trials, strict=False)], trials.shape
+        ),
+        outcomes(values, origins, task.horizon),
+        ~np.isnan(actual),
+    )
 
 
 def _blended(method: Method, trials: np.ndarray, actual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The weights (members x series) and the blend's own trials, from each member's trials."""
     prior = np.array([_BASELINE_PRIOR if name in BASELINES else 1.0 for name in method.members])
     prior /= prior.sum()
-    return blend_weights(trials - actual, prior), blended_trials(trials, actual, prior)
+    return blend_weights(trials[:, :, : actual.shape[1]] - actual, prior), blended_trials(
+        trials, actual, prior
+    )
 
 
 def _in_turn(
@@ -191,43 +216,3 @@ def baseline_trials(values: np.ndarray, done: Run) -> dict[str, np.ndarray]:
         )
         for name in BASELINES
     }
-
-
-def total_band(
-    done: Run, values: np.ndarray, members: np.ndarray, level: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """From the sum's own past errors. A series that is too new to be among those adds its own band."""
-    if not members.any():
-        return np.zeros(len(done.mean)), np.zeros(len(done.mean))
-    trial_counts = (~np.isnan(done.actual - done.trials)).sum(axis=(0, 1))
-    tried = members & (2 * trial_counts >= trial_counts[members].max())
-    bounds = _band_of_sum(done, values, tried, level)
-    new = members & ~tried
-    if not new.any():
-        return bounds
-    mean = done.mean[:, members].sum(axis=1)
-    margins = []
-    for of_sum, of_each in zip(bounds, done.band(values, level), strict=True):
-        own = np.abs(of_each - done.mean)[:, new]
-        together = _NEWCOMERS_CORRELATION * own.sum(axis=1) ** 2
-        apart = (1 - _NEWCOMERS_CORRELATION) * (own**2).sum(axis=1)
-        margins.append(np.sqrt((of_sum - done.mean[:, tried].sum(axis=1)) ** 2 + together + apart))
-    return np.maximum(mean - margins[0], floor(values)[members].min()), mean + margins[1]
-
-
-def _band_of_sum(
-    done: Run, values: np.ndarray, members: np.ndarray, level: float
-) -> tuple[np.ndarray, np.ndarray]:
-    each = done.trials[..., members]
-    errors = done.actual[..., members] - each
-    sizes = np.nan_to_num(np.abs(each))
-    seen = ~np.isnan(errors)
-    mostly_seen = seen.any(axis=2) & (2 * (sizes * seen).sum(axis=2) >= sizes.sum(axis=2))
-    trials = np.nansum(each, axis=2, keepdims=True)
-    actual = np.where(mostly_seen[..., None], trials + np.nansum(errors, axis=2, keepdims=True), np.nan)
-    mean = done.mean[:, members].sum(axis=1, keepdims=True)
-    history = done.history(values)[:, members]
-    # Bridged, so that a gap in one series does not pass for a jump of the sum.
-    sums = np.where(np.isnan(history).all(axis=1), np.nan, np.nansum(interpolated(history), axis=1))
-    lower, upper = band(mean, trials, actual, sums[:, None], done.past.task.seasons, level)
-    return lower[:, 0], upper[:, 0]

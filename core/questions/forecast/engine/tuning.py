@@ -77,7 +77,7 @@ def _lag_sets(seasons: tuple[int, ...], steps: int) -> list[tuple[int, ...]]:
 def _window(values: np.ndarray, past: Past, now: Past) -> tuple[np.ndarray, np.ndarray]:
     """History and outcome, of evenly spaced series if there are very many."""
     history = past.history(values)
-    actual = now.outcome(values, past.origin)[:, past.modelled]
+    actual = now.outcome(values, past.origin, now.task.reach)[:, past.modelled]
     stride = -(-history.size // _MOST_CELLS)
     return history[:, ::stride].copy(), actual[:, ::stride]
 

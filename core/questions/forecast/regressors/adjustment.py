@@ -8,9 +8,10 @@ from ....stats.arrays import ratio
 from ....stats.intervals import critical_value
 from ....stats.scales import LogScale
 from ....stats.series import floor, interpolated, moving_average
-from ..engine.running import Run, total_band
+from ..engine.running import Run
 from ..history.seasons import find_seasons
 from .calendar_effects import NEIGHBOURS, PUBLIC_HOLIDAYS, calendar_candidates
+from .closures import CLOSED
 from .drivers import DriverEffect, DriverFutures, driver_effect
 from .fitted import FittedEffects, fitted_effects
 from .fitting import Data
@@ -42,6 +43,8 @@ class Adjustment:
     steps: int
     horizon: int
     smoother: Smoother
+    highest: np.ndarray
+    """The most that each series has been."""
     verdicts: tuple[TrialVerdict, ...] = ()
     place: str | None = None
     """The holidays that were given, or else those that were proposed and stayed."""
@@ -74,7 +77,18 @@ class Adjustment:
 
     def restored(self, rest: np.ndarray) -> np.ndarray:
         """A forecast of what `removed` left, with the effects put back."""
-        return self.with_effects(rest, self.ahead) * self.stated(self.ahead)
+        return self.as_stated(self.saturated(self.with_effects(rest, self.ahead)))
+
+    def saturated(self, forecast: np.ndarray) -> np.ndarray:
+        """Beyond its record, a share comes ever more slowly towards its ceiling."""
+        capped = np.isfinite(self.plan.ceiling)
+        room = np.where(capped, self.plan.ceiling - self.highest, 1.0)
+        beyond = (forecast - self.highest).clip(min=0)
+        slowed = self.highest - room * np.expm1(-ratio(beyond, room, 0.0))
+        return np.where(capped & (beyond > 0), slowed, forecast)
+
+    def as_stated(self, forecast: np.ndarray) -> np.ndarray:
+        return np.minimum(forecast * self.stated(self.ahead), self.plan.ceiling)
 
     def with_effects(self, rest: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Values of these periods with the fitted effects."""
@@ -109,15 +123,17 @@ def adjust(values: np.ndarray, plan: Plan, horizon: int, seasons: tuple[int, ...
     if spans is None and plan.is_told:
         seasons = find_seasons(past)
     season = smoothed_season(seasons, spans, len(past))
-    nothing = Adjustment(plan, steps, horizon, Smoother(season), place=plan.place)
+    nothing = Adjustment(plan, steps, horizon, Smoother(season), np.fmax.reduce(values), place=plan.place)
     if not plan.is_told and (spans is None or not (plan.holidays or plan.calendar)):
         return nothing
 
-    brief = bool(plan.events) or not all(driver.is_number for driver in plan.drivers)
+    brief = any(event.name != CLOSED for event in plan.events) or not all(
+        driver.is_number for driver in plan.drivers
+    )
     rows = fitted_rows(len(past), spans, season, thinned=not brief)
     smoother = nothing.smoother
     scale = LogScale.relative(past[rows.start :])
-    trial_horizon = np.clip(horizon // rows.step, 1, max(1, len(past[rows]) // 8))
+    trial_horizon = np.clip(plan.reach // rows.step, 1, max(1, len(past[rows]) // 8))
     data = Data(past[rows], rows, scale, int(trial_horizon))
     sample = sample_of(data.values, smoother, told=plan.is_told)
     if not len(sample):
@@ -166,42 +182,31 @@ class AdjustedRun:
 
     @property
     def mean(self) -> np.ndarray:
-        return self.run.mean * self._stated
+        return self.adjustment.as_stated(self.run.mean)
 
     def band(self, values: np.ndarray, level: float) -> Band:
         values = self.adjustment.plan.without_events(values)
-        lower, upper = _widened(self.run.band(values, level), self.run.mean, self.standard_error, level)
-        return np.maximum(lower, floor(values)) * self._stated, upper * self._stated
-
-    def band_of_sum(self, values: np.ndarray, members: np.ndarray, level: float) -> Band:
-        """The series share their effects in part, so their doubts are simply added."""
-        values = self.adjustment.plan.without_events(values)
-        mean = self.run.mean[:, members].sum(axis=1)
-        standard_error = self.standard_error[:, members].sum(axis=1)
-        lower, upper = _widened(total_band(self.run, values, members, level), mean, standard_error, level)
-        stated = ratio(np.abs(self.mean[:, members].sum(axis=1)), np.abs(mean), 1.0)
-        return np.maximum(lower, floor(values)[members].min(initial=0)) * stated, upper * stated
-
-    @property
-    def _stated(self) -> np.ndarray | float:
-        return self.adjustment.stated(self.adjustment.ahead)
+        lower, upper = widened(self.run.band(values, level), self.run.mean, self.standard_error, level)
+        return self.adjustment.as_stated(np.maximum(lower, floor(values))), self.adjustment.as_stated(upper)
 
 
 def put_back(done: Run, adjustment: Adjustment) -> AdjustedRun:
     """`done` ran on the values that `adjustment` removed the effects from."""
     standard_error = np.zeros(done.mean.shape)
     if not adjustment.changes_anything:
-        return AdjustedRun(adjustment, done.mean, done, standard_error)
+        return AdjustedRun(
+            adjustment, done.mean, replace(done, mean=adjustment.saturated(done.mean)), standard_error
+        )
     kept_out = np.isnan(adjustment.plan.without_events(np.zeros((adjustment.steps, 1))))
     trials = np.empty_like(done.trials)
     actual = np.empty_like(done.actual)
     for window, origin in enumerate(done.origins):
-        rows = origin + np.arange(adjustment.horizon)
+        rows = (origin + np.arange(trials.shape[1])).clip(max=adjustment.steps - 1)
         # A driver that has to be forecast now is forecast in the trials too, so they show what that costs.
         foreseen = adjustment.as_foreseen(origin).with_effects(done.trials[window], rows)
-        trials[window] = np.where(kept_out[rows.clip(max=adjustment.steps - 1)], np.nan, foreseen)
+        trials[window] = np.where(kept_out[rows], np.nan, foreseen)
         actual[window] = adjustment.with_effects(done.actual[window], rows)
-    mean = adjustment.with_effects(done.mean, adjustment.ahead)
+    mean = adjustment.saturated(adjustment.with_effects(done.mean, adjustment.ahead))
     if effects := adjustment.effects:
         standard_error = effects.standard_error * effects.scale.slope(np.abs(mean))
     return AdjustedRun(
@@ -209,7 +214,7 @@ def put_back(done: Run, adjustment: Adjustment) -> AdjustedRun:
     )
 
 
-def _widened(band: Band, mean: np.ndarray, standard_error: np.ndarray, level: float) -> Band:
+def widened(band: Band, mean: np.ndarray, standard_error: np.ndarray, level: float) -> Band:
     if not standard_error.any():
         return band
     margin = critical_value(level) * standard_error
@@ -223,7 +228,9 @@ def forecast_parts(adjusted: AdjustedRun, values: np.ndarray) -> dict[Part, np.n
     if seasons := adjusted.run.past.task.seasons:
         past = adjusted.run.past.recent(adjustment.removed(values))[-seasons[-1] :]
         level = moving_average(interpolated(np.vstack([past, level])), seasons[-1])[len(past) :]
-    return split(adjustment, level, adjusted.rest, slice(adjustment.steps, adjustment.steps + len(level)))
+    parts = split(adjustment, level, adjusted.rest, slice(adjustment.steps, adjustment.steps + len(level)))
+    # What a ceiling takes off comes off the level.
+    return parts | {LEVEL: level + adjusted.mean - sum(parts.values())}
 
 
 def split(adjustment: Adjustment, level: np.ndarray, rest: np.ndarray, rows: slice) -> dict[Part, np.ndarray]:

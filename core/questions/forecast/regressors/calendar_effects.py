@@ -5,15 +5,24 @@ Each is marked day by day, and then counted in each period.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from ....stats.calendar import YEAR_DAYS, fourier
 from ....stats.series import quantile
-from ....tables.time.holiday_calendars import FEASTS, feast_days, public_holidays, weekend
+from ....tables.time.holiday_calendars import (
+    FEASTS,
+    days_off,
+    feast_days,
+    left_to_regions,
+    public_holidays,
+    ramadan_days,
+    weekend,
+)
 from ..settings import AUTO
 from .countries import FEAST_DAYS, likely_feasts, likely_place, residuals_of
 from .effects import CalendarEffect, Kind, Regressor
@@ -28,6 +37,7 @@ PUBLIC_HOLIDAYS = "Public holidays"
 NEIGHBOURS = "Days around holidays"
 YEAR_END = "Year’s end"
 _FEAST_WEEKS = (range(-9, -3), range(3, 9))
+RAMADAN = "Ramadan"
 _YEAR_END_DAYS = range(-14, 7)
 """18 December to 7 January, counted from New Year's Day."""
 _YEAR_END_STRETCHES = (range(-14, -8), range(-8, 1), range(-5, 0), range(1, 7))
@@ -46,24 +56,26 @@ def drift(count: int, steps: int) -> CalendarEffect:
     return CalendarEffect("Growth", "trend", (np.arange(count)[:, None] / steps * 3,))
 
 
-def day_of_month(spans: Spans) -> CalendarEffect:
+def day_of_month(spans: Spans, place: str | None) -> CalendarEffect:
     days = spans.days
     each = days.day.to_numpy()[:, None] == np.arange(1, 32)
     months = np.unique(days.to_numpy().astype("datetime64[M]"))
     first = months.astype("datetime64[D]")
     last = (months + 1).astype("datetime64[D]") - 1
-    paydays = [np.busday_offset(np.minimum(first + day - 1, last), 0, "backward") for day in _PAYDAYS]
-    special = [spans.marked(dates) for dates in (*paydays, last, np.busday_offset(first, 0, "forward"))]
+    rest = np.array(days_off(place, spans.years)[0], "datetime64[D]")
+    moved = partial(np.busday_offset, offsets=0, weekmask="1111111", holidays=rest)
+    paydays = [moved(np.minimum(first + day - 1, last), roll="backward") for day in _PAYDAYS]
+    special = [spans.marked(dates) for dates in (*paydays, last, moved(first, roll="forward"))]
     through = (days.day.to_numpy() - 0.5) / days.days_in_month.to_numpy()
 
     families = (np.column_stack([each, *special]), fourier(through, range(1, 4)))
     return CalendarEffect("Day of the month", "calendar", tuple(in_periods(spans, each) for each in families))
 
 
-def working_days(spans: Spans) -> CalendarEffect:
+def working_days(spans: Spans, place: str | None) -> CalendarEffect:
     """A month with five Saturdays, or a leap day."""
     weekdays = pd.get_dummies(spans.days.day_of_week).to_numpy(float)
-    working = weekdays[:, :5].sum(axis=1, keepdims=True)
+    working = 1.0 - spans.marked(days_off(place, spans.years)[0])[:, None]
     families = (working - 5 / 7, weekdays - 1 / 7, np.ones_like(working))
     return CalendarEffect("Working days", "calendar", tuple(in_periods(spans, each) for each in families))
 
@@ -82,22 +94,32 @@ class HolidayColumns:
             dates[name].append(day)
         marked = self.spans.marked
         every = [day for days in dates.values() for day in days]
-        named = [days for days in dates.values() if marked(days).sum() > 1]
+        named = [
+            days
+            for days in dates.values()
+            if marked(days)[: self.spans.position(self.spans.stop[: self.spans.known][-1])].any()
+        ]
         holiday = marked(every)
-        working = ~self.spans.days.day_of_week.isin(weekend(self.place))
+        rest, made_up = map(marked, days_off(self.place, self.spans.years))
+        working = ~rest | made_up
         if self.spans.monthly:
-            return [self._effect(PUBLIC_HOLIDAYS, [[holiday & working]], likely=likely)]
+            return [
+                self._effect(
+                    PUBLIC_HOLIDAYS, [[holiday & working], [made_up] * bool(made_up.any())], likely=likely
+                )
+            ]
         recurring = [marked(days) for days in named]
-        days_off = 1 if self.spans.daily else 7
-        before = [marked(days, range(-days_off, 0)) & ~holiday for days in (every, *named)]
-        after = [marked(days, range(1, days_off + 1)) & ~holiday for days in (every, *named)]
+        near_by = 1 if self.spans.daily else 7
+        before = [marked(days, range(-near_by, 0)) & ~holiday for days in (every, *named)]
+        after = [marked(days, range(1, near_by + 1)) & ~holiday for days in (every, *named)]
         off = holiday | ~working
         bridge = ~off & np.roll(off, 1) & np.roll(off, -1) & marked(every, (-1, 1))
         long_weekend = ~working & ~holiday & marked(self.spans.days[holiday & working], range(-2, 3))
         near = [[before[0]], [after[0]], [bridge], [long_weekend], before[1:] + after[1:]]
         days = [[holiday & working], [holiday & ~working], recurring]
+        worked = [[made_up] * bool(made_up.any())]
         return [
-            self._effect(PUBLIC_HOLIDAYS, days, [[holiday], recurring], likely=likely),
+            self._effect(PUBLIC_HOLIDAYS, days + worked, [[holiday], recurring, *worked], likely=likely),
             self._effect(NEIGHBOURS, near, [[before[0]], [after[0]], [bridge], after[1:]]),
         ]
 
@@ -115,6 +137,11 @@ class HolidayColumns:
             return self._effect(name, [[*weeks, self.spans.marked(dates, FEAST_DAYS)]])
         days = [self.spans.marked(dates, [offset]) for offset in FEAST_DAYS]
         return self._effect(name, [weeks, days], [weeks, days])
+
+    def ramadan(self) -> CalendarEffect:
+        """A month is too long to stand out from its neighbours, so the trial alone decides."""
+        month = [self.spans.marked(ramadan_days(self.spans.years))]
+        return self._effect(RAMADAN, [month], [month])
 
     def _effect(
         self,
@@ -138,12 +165,16 @@ def in_periods(spans: Spans, daily: np.ndarray) -> np.ndarray:
     if not spans.monthly:
         return counts
     middle = pd.DatetimeIndex(spans.first + (spans.stop - spans.first) // 2)
-    usual = pd.DataFrame(counts).groupby(middle.month).transform("mean").to_numpy()
-    return (counts - usual) * 7 / spans.length
+    past = slice(spans.known)
+    usual = pd.DataFrame(counts[past]).groupby(middle.month[past]).mean().reindex(middle.month, fill_value=0)
+    return (counts - usual.to_numpy()) * 7 / spans.length
 
 
 def rest_gap(index: pd.Index, measured: np.ndarray, place: str | None) -> np.ndarray | None:
-    """Periods x series: by how much the same time on the weekend's last day usually exceeds each period."""
+    """Periods x series: by how much the same time on the weekend's last day usually exceeds each period.
+
+    For a day of rest that is worked, it is the same time on a Wednesday.
+    """
     assert isinstance(index, pd.DatetimeIndex)
     hours = 24 * index.day_of_week.to_numpy() + index.hour.to_numpy()
     past = hours[: len(measured)]
@@ -151,8 +182,13 @@ def rest_gap(index: pd.Index, measured: np.ndarray, place: str | None) -> np.nda
     for hour in np.unique(past):
         usual[hour] = quantile(measured[past == hour], 0.5)
     week = usual.reshape(7, 24, -1)
-    gaps = np.nan_to_num(week[weekend(place)[-1]] - week).reshape(usual.shape)
-    return gaps[hours] if gaps.any() else None
+    years = range(index[0].year, index[-1].year + 1)
+    worked = np.isin(
+        index.tz_localize(None).to_numpy().astype("datetime64[D]"),
+        np.array(days_off(place, years)[1], "datetime64[D]"),
+    )
+    gaps = np.nan_to_num(week[np.where(worked, 2, weekend(place)[-1]), hours % 24] - usual[hours])
+    return gaps if gaps.any() else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,6 +206,7 @@ def calendar_candidates(
     place = plan.place
     if spans is None or spans.length > YEAR_DAYS / 3:
         return CalendarCandidates(effects, place)
+    spans = replace(spans, known=steps)
     days = int((spans.stop[steps - 1] - spans.first[0]).astype(int))
     long_enough = not spans.monthly or days >= _YEARS_OF_MONTHS * YEAR_DAYS - 1
     if plan.holidays:
@@ -177,16 +214,20 @@ def calendar_candidates(
         if not spans.monthly and days >= _DAYS_FOR_HOLIDAYS:
             residuals = residuals_of(spans, measured[:, sample])
             feasts = likely_feasts(residuals)
-            place = likely_place(residuals, feasts) if plan.holidays == AUTO else place
+            if plan.holidays == AUTO:
+                place = likely_place(residuals, feasts)
+            elif place and "-" not in place and left_to_regions(place):
+                place = likely_place(residuals, feasts, place) or place
         columns = HolidayColumns(spans, place, rest_gap(index, measured, place) if spans.daily else None)
         effects += columns.public(likely=plan.holidays != AUTO) if place else []
         effects += [columns.feast(feast) for feast in feasts]
+        effects += [columns.ramadan()] if long_enough and days >= _YEARS_FOR_SEASON * YEAR_DAYS else []
         if not spans.monthly and _has_seen_a_year_end(spans, steps):
             effects.append(columns.year_end())
     if plan.calendar and spans.length > 7 and long_enough:
-        effects.append(working_days(spans))
+        effects.append(working_days(spans, place))
     if plan.calendar and spans.length <= 7 and days >= _DAYS_FOR_MONTHS:
-        effects.append(day_of_month(spans))
+        effects.append(day_of_month(spans, place))
     if days >= _YEARS_FOR_SEASON * YEAR_DAYS and not (spans.monthly and season > 1):
         # The methods know a year of weeks or months. One of days or hours is too long for them.
         kind: Kind = "season" if spans.daily and plan.calendar else "trend"

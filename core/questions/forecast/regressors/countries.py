@@ -4,6 +4,7 @@ Each holiday is scored by a Bayes factor: its days were alike in standing out fr
 their being ordinary. A country's score is the sum over its holidays, any of which may be ignored.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -13,7 +14,14 @@ import scipy
 
 from ....stats.calendar import YEAR_DAYS
 from ....stats.series import interpolated
-from ....tables.time.holiday_calendars import FEASTS, countries, feast_days, public_holidays, regions
+from ....tables.time.holiday_calendars import (
+    FEASTS,
+    countries,
+    feast_days,
+    left_to_regions,
+    public_holidays,
+    regions,
+)
 from .smoother import deviation
 from .spans import Spans
 
@@ -122,28 +130,47 @@ def _feast_evidence(residuals: Residuals, days: np.ndarray) -> float:
     return min(each, default=0) / (1 if by_day else width / 2)  # Its days fall in one or two weeks.
 
 
-def likely_place(residuals: Residuals, feasts: list[str]) -> str | None:
+def likely_place(residuals: Residuals, feasts: list[str], country: str | None = None) -> str | None:
     """None unless two of its holidays show, apart from the feasts and year's end that so many keep."""
     years = residuals.years
     telling = residuals.without(np.concatenate([_year_ends(years), *(_feast_days(f, years) for f in feasts)]))
-    if not _has_odd_days(telling):
+    if not _has_odd_days(residuals if country else telling):
         return None
 
-    def scores(places: tuple[str, ...]) -> pd.Series:
-        each = _scores(telling, places, years) + _COMMON_DAYS * _scores(residuals, places, years)
-        is_small = [place.partition("-")[0] not in _LARGE for place in places]
-        return each.mask(is_small, _DISCOUNT * each - 1)
+    def evidence(days: np.ndarray, names: np.ndarray) -> np.ndarray:
+        return telling.evidence(days, names) + _COMMON_DAYS * residuals.evidence(days, names)
 
-    finalists = []
-    for country in scores(tuple(countries())).nlargest(_FINALISTS).index:
-        local = [f"{country}-{region}" for region in regions(country)]
-        each = scores((country, *local))
-        each[local] = _DISCOUNT * each[local] - np.log(1 + len(local))
-        finalists.append(each)
-    place = pd.concat(finalists).idxmax()
-    days, names, _ = _holiday_table((place,), years)
-    evidence = telling.evidence(days, names)
-    return place if evidence.sum() >= _COUNTRY_PROOF and (evidence > 1).sum() >= 2 else None
+    place = best_place(evidence, years, country)
+    each = telling.evidence(*holiday_table((place,), years)[:2])
+    return place if country or (each.sum() >= _COUNTRY_PROOF and (each > 1).sum() >= 2) else None
+
+
+def best_place(
+    evidence: Callable[[np.ndarray, np.ndarray], np.ndarray], years: range, country: str | None = None
+) -> str:
+    """The country or region whose holidays have most `evidence(days, names)`, within `country` if given."""
+
+    def scores(places: tuple[str, ...]) -> pd.Series:
+        days, names, owners = holiday_table(places, years)
+        each = pd.Series(
+            np.bincount(owners, evidence(days, names)[: len(owners)], len(places)), places, float
+        )
+        return each.mask([place[:2] not in _LARGE for place in places], _DISCOUNT * each - 1)
+
+    finalists = [country]
+    if country is None:
+        ranked = scores(tuple(countries()))
+        # A country that leaves its main holidays to its regions scores badly without them.
+        finalists = [*ranked.nlargest(_FINALISTS).index, *ranked[_LARGE].nlargest(_FINALISTS).index]
+        finalists += filter(left_to_regions, _LARGE)
+    found = []
+    for code in dict.fromkeys(map(str, finalists)):
+        local = [f"{code}-{region}" for region in regions(code)]
+        each = scores((code, *local))
+        each[local] -= np.log(1 + len(local))
+        # Beside a country's full list, a region must do clearly better.
+        found.append(each if left_to_regions(code) or _DISCOUNT * each.max() > each[code] else each[:1])
+    return str(pd.concat(found).idxmax())
 
 
 def _has_odd_days(residuals: Residuals) -> bool:
@@ -153,14 +180,8 @@ def _has_odd_days(residuals: Residuals) -> bool:
     return bool((np.abs(known) > 2.5).sum(axis=0).max() > by_chance + 2 * np.sqrt(by_chance) + 1)
 
 
-def _scores(residuals: Residuals, places: tuple[str, ...], years: range) -> pd.Series:
-    days, names, owners = _holiday_table(places, years)
-    evidence = residuals.evidence(days, names)[: len(owners)]
-    return pd.Series(np.bincount(owners, evidence, len(places)), places, float)
-
-
 @lru_cache(64)
-def _holiday_table(places: tuple[str, ...], years: range) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def holiday_table(places: tuple[str, ...], years: range) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Every holiday's date and name, as a number; then the place that each name belongs to."""
     numbers: dict[tuple[int, str], int] = {}
     days, names = [], []

@@ -8,13 +8,16 @@ import pandas as pd
 
 from ....errors import InputError
 from ....notes import Note, Weight
+from ....tables.lexicon import ends_with, mentions, name_words, pattern
+from ....tables.measures import Quantity
 from ....tables.schema import as_table
 from ....tables.time.panels.panel import Cell, Panel
 from ....tables.time.timeline import as_stamps
 from ....tables.variables import Variable
-from ....words import counted, named, quoted
+from ....words import FRACTION, counted, named, quoted
 from ..engine.running import Method
 from ..settings import AUTO, COMMON, MAX_DRIVERS, holidays_setting, require_at_most
+from .closures import CLOSED, closures
 from .drivers import PlannedDriver, series_agree
 from .events import Events, Occurrences, place_events
 from .spans import spans_of
@@ -36,6 +39,14 @@ class Plan:
     drivers: tuple[PlannedDriver, ...] = ()
     events: tuple[Occurrences, ...] = ()
     notes: tuple[Note, ...] = ()
+    reach: int = 1
+    """How far ahead the effects are tried, whatever the horizon."""
+    ceiling: np.ndarray | float = np.inf
+    """The most that each series can be."""
+
+    def plain(self) -> "Plan":
+        """Without any effect."""
+        return Plan(self.index, reach=self.reach, ceiling=self.ceiling)
 
     @property
     def place(self) -> str | None:
@@ -45,11 +56,11 @@ class Plan:
     @property
     def is_told(self) -> bool:
         """Whether the user gave anything, as against leaving Whycast to look for itself."""
-        return bool(self.drivers or self.events or self.place)
+        return bool(self.drivers or self.place or any(each.name != CLOSED for each in self.events))
 
     def for_method(self, method: Method) -> "Plan":
         """A baseline is a yardstick, so it stays as plain as its name unless it is told something."""
-        return Plan(self.index) if method.raw and not self.is_told else self
+        return self.plain() if method.raw and not self.is_told else self
 
     def without_events(self, values: np.ndarray) -> np.ndarray:
         """The values, with gaps in the periods that are kept out of the pattern."""
@@ -81,7 +92,32 @@ def read_plan(
     require_at_most("drivers", len(given), MAX_DRIVERS)
     read = tuple(_driver(str(name), table, panel, len(index)) for name, table in given.items())
     notes = tuple(note for driver in read if (note := _gap_note(driver, panel)))
-    return Plan(index, place, bool(calendar), read, tuple(place_events(events, panel, index, spans)), notes)
+    placed = place_events(events, panel, index, spans) + (closures(panel, spans, place) if place else [])
+    return Plan(
+        index, place, bool(calendar), read, tuple(placed), notes, panel.calendar.horizon, _ceiling(panel)
+    )
+
+
+def _ceiling(panel: Panel) -> np.ndarray:
+    """A share that has always lain within its whole stays there."""
+    values = np.nan_to_num(panel.values)
+    volumes = np.full(values.shape, 0.5) if panel.volumes is None else panel.volumes
+    # A count out of a count, such as rooms sold out of rooms.
+    counted = (np.abs((np.stack([values * volumes, volumes]) + 0.5) % 1 - 0.5) < 1e-6).all(axis=(0, 1))
+    highest = values.max(axis=0)
+    whole = np.array(list(map(_whole, panel.measures, highest, counted)))
+    return np.where((values < 0).any(axis=0) | (highest > whole), np.inf, whole)
+
+
+def _whole(measure: Quantity, highest: float, counted: bool) -> float:
+    name, unit = measure.name, measure.variable.unit
+    if unit == FRACTION or (counted and measure.derived == "ratio" and unit != "%"):
+        return 1.0
+    if unit == "%" or pattern("percent").search(name_words(name)):
+        return 100.0
+    if not unit and ends_with(name, "share") and not mentions(name, "per"):
+        return 1.0 if highest <= 1 else 100.0 if measure.averaged else np.inf
+    return np.inf
 
 
 def _driver(name: str, table: object, panel: Panel, count: int) -> PlannedDriver:

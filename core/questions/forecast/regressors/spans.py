@@ -22,6 +22,8 @@ class Spans:
     """The day after its last. A period shorter than a day has its whole day."""
     length: float
     """The usual step from one period to the next, in days."""
+    known: int | None = None
+    """How many of the periods are the past. No column may depend on how many follow."""
 
     @cached_property
     def days(self) -> pd.DatetimeIndex:
@@ -29,7 +31,7 @@ class Spans:
 
     @property
     def years(self) -> range:
-        return range(self.days[0].year, self.days[-1].year + 1)
+        return range(self.days[0].year, self.days[-1].year + 2)
 
     @property
     def daily(self) -> bool:
@@ -76,7 +78,9 @@ def spans_of(index: pd.Index) -> Spans | None:
         count = round(12 * length / YEAR_DAYS)
         # A month end that falls on a weekend may be written a few days early.
         first = days.astype("datetime64[M]") - (count - 1 if (stamps.day >= 26).all() else 0)
-        return Spans(first.astype("datetime64[D]"), (first + count).astype("datetime64[D]"), length)
+        return Spans(
+            first.astype("datetime64[D]"), (first + count).astype("datetime64[D]"), count * YEAR_DAYS / 12
+        )
     step = round(length)
     if stamps[0].day_of_week >= _FRIDAY if in_weeks else stamps.is_month_end.mean() > 0.3:
         return Spans(np.append(days[0] - step, days[:-1]) + 1, days + 1, length)

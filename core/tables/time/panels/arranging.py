@@ -1,6 +1,7 @@
 """Putting rows on a calendar: sorted, with one row for every period and a state for every cell."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from ....errors import InputError
 from ....notes import Note, Weight
 from ....words import counted, named, quoted
 from ...measures import Quantity, open_measure_note
+from ...variables import Variable
 from ..calendar_inference import named_calendar, period_calendar
 from ..calendars import DAY, Calendar, Clock, Steps, period_days
 from ..settings import Absent, Period
@@ -76,9 +78,18 @@ def arrange(
         calendar=calendar,
         keys=tuple((str(label),) for label in labels),
         measures=tuple(measures) * rows.group_count,
+        volumes=_volumes(rows, calendar, cells.index),
         notes=(*notes, *(zero_notes or gap_notes(grid))),
         coarser=coarser,
     )
+
+
+def _volumes(rows: Rows, calendar: Calendar, index: pd.Index) -> np.ndarray | None:
+    if rows.weights is None:
+        return None
+    sums = [Quantity(Variable(""), "sum")] * rows.weights.shape[1]
+    grid = replace(rows, numbers=rows.weights * ~np.isnan(rows.numbers), weights=None).on(calendar, sums)
+    return np.nan_to_num(grid.values[grid.index.get_indexer(index)])
 
 
 def _coarser(own: Calendar, distinct: pd.Index) -> tuple[Period, ...]:

@@ -118,10 +118,6 @@ def from_columns(source: Arranged) -> Panel:
     panel = _keyed(rows, source.keys, settings.series, measures, settings, notes)
     others = source.table.frame.drop(columns=[*(settings.time or ()), *settings.series, *settings.value])
     panel = replace(panel, quantity=measures[0], groupings=find_groupings(others, rows.groups))
-    if rows.weights is not None:
-        recent = np.asarray(rows.times >= panel.frame.index[-max(1, len(panel.frame) // 4)])
-        weights = np.bincount(rows.groups, rows.weights[:, 0] * recent, rows.group_count)
-        panel = replace(panel, weights=tuple(weights.tolist()))
     return _in_their_units(panel, source)
 
 

@@ -39,7 +39,7 @@ class _Carried:
     measures: list[Quantity]
     measure_of: list[int]
     """Each series' place among those."""
-    weights: tuple[float, ...]
+    volumes: bytes
     quantity: Quantity | None
     notes: list[tuple[str, str, Weight]]
     unit: str
@@ -64,7 +64,7 @@ def as_frame(panel: Panel, *, with_zeros: bool = True) -> pd.DataFrame:
         overlaps=panel.overlaps,
         measures=[_with_text_name(measure) for measure in measures],
         measure_of=[measures[measure] for measure in panel.measures],
-        weights=panel.weights,
+        volumes=b"" if panel.volumes is None else zlib.compress(panel.volumes.tobytes(), 1),
         quantity=panel.quantity and _with_text_name(panel.quantity),
         notes=[(str(note), note.kind, note.weight) for note in panel.notes],
         unit=panel.unit,
@@ -129,10 +129,11 @@ def _restored(panel: Panel, carried: _Carried, series: np.ndarray) -> Panel:
     """`series` holds each series' former place, or -1."""
     times = pd.Index(np.frombuffer(zlib.decompress(carried.times), np.int64).cumsum())
     rows = times.get_indexer(_numbers(panel.frame.index))
-    before, written = (
-        np.frombuffer(cells, kind).reshape(len(times), -1)[rows][:, series]
-        for cells, kind in ((zlib.decompress(carried.states), np.int8), (carried.checksums, np.uint8))
-    )
+
+    def former(cells: bytes, kind: type) -> np.ndarray:
+        return np.frombuffer(cells, kind).reshape(len(times), -1)[rows][:, series]
+
+    before, written = former(zlib.decompress(carried.states), np.int8), former(carried.checksums, np.uint8)
     values = panel.values
     known = (rows >= 0)[:, None] & (series >= 0)
     now = _checksums(values)
@@ -175,7 +176,9 @@ def _restored(panel: Panel, carried: _Carried, series: np.ndarray) -> Panel:
             for place, holding, own in zip(series, unchanged, panel.measures, strict=True)
         ),
         quantity=carried.quantity if unchanged.all() else None,
-        weights=tuple(carried.weights[place] for place in series if carried.weights and unchanged.all()),
+        volumes=former(zlib.decompress(carried.volumes), float) * (rows >= 0)[:, None]
+        if carried.volumes and unchanged.all()
+        else None,
         notes=tuple(dict.fromkeys([*notes, *panel.notes])),
     )
 

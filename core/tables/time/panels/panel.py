@@ -87,8 +87,8 @@ class Panel:
     measures: tuple[Quantity, ...]
     quantity: Quantity | None = None
     """What every series measures, if they were made from one column of values."""
-    weights: tuple[float, ...] = ()
-    """What each series lately counts for in an average of them all. Empty if they count alike."""
+    volumes: np.ndarray | None = None
+    """Periods x series: what each average is taken over, such as a rate's impressions, if that is known."""
     notes: tuple[Note, ...] = ()
     coarser: tuple[Period, ...] = ()
     """The periods into which the table's own stamps can be gathered."""
@@ -133,6 +133,13 @@ class Panel:
         return counted
 
     @property
+    def weights(self) -> tuple[float, ...]:
+        """What each series lately counts for in an average of them all. Empty if they count alike."""
+        return (
+            () if self.volumes is None else tuple(self.volumes[-max(1, len(self.frame) // 4) :].sum(axis=0))
+        )
+
+    @property
     def running(self) -> np.ndarray:
         """A mask of the series that have a value, and have not closed."""
         return ~self.ended & self.frame.notna().any().to_numpy()
@@ -170,6 +177,7 @@ class Panel:
             frame=self.frame.iloc[:count],
             recorded=self.recorded[:count],
             states=states,
+            volumes=None if self.volumes is None else self.volumes[:count],
             ended=states[-1] == Cell.CLOSED,
             notes=(),
         )

@@ -9,7 +9,7 @@ import pandas as pd
 from ....errors import InputError
 from ....words import named
 from .panel import Panel, Subtotal
-from .totals import has_total
+from .totals import has_whole
 
 MOST_SUBTOTALS = 500
 """In one level. Each has its own band, which takes a moment."""
@@ -43,7 +43,7 @@ def subtotals(panel: Panel, by: Sequence[str]) -> list[Subtotal]:
 def levels(panel: Panel) -> dict[tuple[str, ...], list[Subtotal]]:
     """Each set of keys that groups the series in a way of its own, the coarsest first."""
     names = list(panel.tags)[:_MOST_KEYS]
-    if len(names) < 2 or not has_total(panel):
+    if len(names) < 2 or not has_whole(panel):
         return {}
     found: dict[tuple[str, ...], list[Subtotal]] = {}
     for by in (by for size in range(1, len(names) + 1) for by in combinations(names, size)):

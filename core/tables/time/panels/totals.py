@@ -31,6 +31,12 @@ def has_total(panel: Panel) -> bool:
     return not averages and len({_amount_words(measure.name) for measure in measures}) == 1 and not unequal
 
 
+def has_whole(panel: Panel) -> bool:
+    """Whether the series make one figure: a total, or a ratio of two totals."""
+    is_ratio = panel.quantity is not None and panel.quantity.derived == "ratio" and panel.volumes is not None
+    return has_total(panel) or (is_ratio and len(panel.keys) > 1)
+
+
 def _amount_words(name: object) -> frozenset[str]:
     """ "Sales North" and "Sales South" are of one kind. "Sales", "Units" and "Staff" are of three."""
     return frozenset(pattern(*AMOUNTS, "level").findall(name_words(name)))

@@ -105,14 +105,14 @@ def test_a_scenario_is_the_forecast_under_those_plans(result):
 
 def test_the_band_of_a_difference_holds_the_truth_about_as_often_as_it_says():
     held = []
-    for seed in range(20):
+    for seed in range(40):
         truth, prices = priced(WEEKS, (-1.5,), seed)
         result = forecast(
             shaken(truth, 0.08, 100 + seed)[:100], 10, "autoregression", drivers={"Price": prices}
         )
         other = scenario(result, Change("", "Price", 5))
         held.append(other.lower <= truth[100:].sum(axis=None) * (1.05**-1.5 - 1) <= other.upper)
-    assert 13 <= sum(held) <= 19
+    assert 26 <= sum(held) <= 38
 
 
 def test_a_value_beyond_all_experience_is_a_caveat(result):
