@@ -184,7 +184,7 @@ def _holidays(start: str | None, roles: Roles) -> str | None:
     if country in (AUTO, "", COMMON) or not regions(country):
         return country or None
     said = roles.place(country)
-    local = {country: "The whole country" if said == country else f"As you said: {place_name(str(said))}"} | {
+    local = {country: "The whole country" if said == country else place_name(str(said))} | {
         f"{country}-{code}": name for code, name in regions(country).items()
     }
     tip = "Some holidays are kept in only part of a country."

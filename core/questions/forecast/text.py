@@ -87,20 +87,16 @@ def advice(result: Forecast, series: Hashable | None) -> str:
     if not (result.panel.members(series) & result.panel.running).any():
         return ""
     measure, count = quantity_of(result, series), len(result.mean)
-    low, high, least, most = (
-        amount(each, measure.variable.unit)
-        for each in (
-            *result.overall(series)[["lower", "upper"]],
-            *result.path(series)[["lower", "upper"]].mean(),
-        )
-    )
+    path = result.path(series)
+    margin = float((path["upper"] - path["lower"]).median() / 2)
+    low, high = (amount(each, measure.variable.unit) for each in result.overall(series)[["lower", "upper"]])
     chance = f"{exact_percent(result.settings.level)} of outcomes should"
     if count == 1:
         return f"Plan for it to lie between {low} and {high}: {chance}."
     whole = f"the {counted(count, result.unit)} to {'come to' if measure.is_amount else 'average'}"
     return (
-        f"Plan for {whole} between {low} and {high}, and for a typical {result.unit} to lie between "
-        f"{least} and {most}: {chance}."
+        f"Plan for {whole} between {low} and {high}, and for a single {result.unit} to lie within about "
+        f"{difference(margin, measure.variable.unit, 2)} of its forecast: {chance}."
     )
 
 
