@@ -138,6 +138,9 @@ class Project:
             object.__setattr__(self, "choices", _following_preparation(self.choices, self.dataset))
 
     def choose(self, **changes: Any) -> "Project":
+        before, after = self.choices.fit, changes.get("fit", self.choices.fit)
+        if before and (not after or (after.target, after.yes) != (before.target, before.yes)):
+            changes.setdefault("best", None)  # Its goal was one for the other target.
         return replace(self, choices=replace(self.choices, **changes))
 
     def require_dataset(self) -> Dataset:

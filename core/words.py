@@ -106,6 +106,14 @@ def amount(value: float, unit: str = "", digits: int = 3, *, signed: bool = Fals
     return f"{sign}{unit}{abs(value):,.2f}" if size[-2:-1] == "." else f"{sign}{unit}{size}"
 
 
+def rounded_amount(value: float, width: float, unit: str = "", *, signed: bool = False) -> str:
+    """An `amount` with only the digits that mean something, given the `width` of its interval."""
+    if not 0 < width < math.inf or not value or not math.isfinite(value):
+        return amount(value, unit, signed=signed)
+    decimals = max(decimals_for(3 * width, 2), decimals_for(value, 2))
+    return amount(round(float(value), min(decimals, decimals_for(3 * width, 3))), unit, 12, signed=signed)
+
+
 def difference(value: float, unit: str = "", digits: int = 3, *, signed: bool = False) -> str:
     """A gap between two amounts. That between two percentages is in points."""
     if unit == FRACTION:

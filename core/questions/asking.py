@@ -131,9 +131,10 @@ def _with_settings(project: Project, question: str, given: Mapping[str, Any], ru
         raise InputError(f"The question {quoted(question)} has no setting {named(left, joiner='or')}.")
     for entry, (kind, own) in reversed(entries.items()):
         value = own.get("value") or entries.get(question, (None, {}))[1].get("value")
-        project = project.choose(
-            **{entry: kind(**_started(entry, own, ready_table(project, run), value) | own)}
-        )
+        table = ready_table(project, run)
+        if entry == "best":
+            own = import_module(".fit.best.answer", __package__).started_best(table, own)
+        project = project.choose(**{entry: kind(**_started(entry, own, table, value) | own)})
     return project
 
 

@@ -9,11 +9,11 @@ from core.project import Project
 from core.questions.answer import Answer
 from core.questions.fit.base import Fit
 from core.questions.fit.best.answer import best_answer, propose_best
-from core.questions.fit.predictions import own_name, own_value, typical_values, unlogged
+from core.questions.fit.predictions import own_name, own_value, own_variable, typical_values, unlogged
 from core.questions.fit.settings import BestSettings
 from core.questions.fit.terms import Curve
 from core.tables.roles import Roles
-from core.words import significant
+from core.words import FRACTION, significant
 from pages.widgets import answers, controls, jobs, show, state
 
 from .inputs import value_control
@@ -22,7 +22,8 @@ _GOALS = {"max": "Highest", "min": "Lowest", "aim": "A value"}
 
 
 def best_view(project: Project, fit: Fit, roles: Roles) -> None:
-    start = (project.choices.best or propose_best(fit, roles)).among(fit.inputs)
+    start = project.choices.best or jobs.run("Finding a typical row", propose_best, fit, roles)
+    start = start.among(fit.inputs)
     goal = _goal(fit, start)
     left, right = st.columns(2)
     with left:
@@ -55,18 +56,18 @@ def _goal(fit: Fit, start: BestSettings) -> str | float:
             list(_GOALS).index(start.goal if isinstance(start.goal, str) else "aim"),
             _GOALS.__getitem__,
             horizontal=True,
-            key=state.key("best-goal"),
+            key=state.key(f"best-goal-{fit.settings.target}-{fit.target.yes}"),
             help="What the prediction should be.",
         )
         if kind != "aim":
             return kind
         usual = significant(unlogged(fit.target.variable, fit.observed.mean()), 3)
-        return st.number_input(
+        return controls.number(
             "Aim for",
-            value=usual if isinstance(start.goal, str) else float(start.goal),
-            format="%.10g",
-            key=state.key("best-aim"),
-            help="In the target's own units. A chance runs from 0 to 1.",
+            usual if isinstance(start.goal, str) else float(start.goal),
+            FRACTION if fit.target.is_chance else own_variable(fit.target.variable).unit,
+            key=state.key(f"best-aim-{fit.settings.target}-{fit.target.yes}"),
+            help="In the target's own units.",
             width=200,
         )
 
@@ -80,7 +81,7 @@ def _fixed(fit: Fit, start: BestSettings) -> dict[str, Any]:
         "Hold fixed",
         fit.inputs,
         start.fixed,
-        key="best-fixed",
+        key=f"best-fixed-{fit.settings.target}",
         format_func=partial(_label, fit),
         help="The inputs that you cannot change.",
     )
@@ -101,7 +102,7 @@ def _limits(fit: Fit, start: BestSettings, fixed: dict[str, Any]) -> dict[str, A
         "Keep within limits",
         [name for name in terms if name not in fixed],
         start.limits,
-        key="best-limited",
+        key=f"best-limited-{fit.settings.target}",
         format_func=partial(_label, fit),
         help="The inputs that may only go so low or so high. All stay within the range that was seen.",
     )

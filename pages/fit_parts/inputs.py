@@ -8,9 +8,9 @@ import pandas as pd
 import streamlit as st
 
 from core.questions.fit.cells import moment
-from core.questions.fit.predictions import is_logged, unlogged
+from core.questions.fit.predictions import is_logged, own_variable, unlogged
 from core.questions.fit.terms import Levels, Term
-from pages.widgets import show
+from pages.widgets import controls, show
 
 _CENTURY = pd.DateOffset(years=100)
 
@@ -28,8 +28,8 @@ def value_control(term: Term, label: str, value: Any, key: str) -> Any:
         step = 10.0 ** round(math.log10(extent or 10) - 1)
         if term.most is not None and np.ptp(term.range) == term.most:  # A count, or a scale's steps.
             step = max(step, 1.0)
-        return st.number_input(
-            label, value=float(value), step=step, format="%.10g", help="Any number.", **shared
+        return controls.number(
+            label, float(value), own_variable(term.variable).unit, step=step, help="Any number.", **shared
         )
     first, last = pd.to_datetime(term.decode(np.array(term.range)))
     earliest = min(first - _CENTURY, pd.Timestamp(value))

@@ -13,7 +13,7 @@ from core.questions.effect.by_graph.analysis import sloped_columns, usual_high
 from core.questions.effect.by_graph.answer import proposed_question, what_if_answer
 from core.questions.effect.by_graph.charts import paths_figure
 from core.questions.effect.settings import WhatIfSettings
-from core.words import number
+from core.words import amount
 from pages.widgets import answers, causal_graph, controls, jobs, show, state
 
 from . import common
@@ -95,12 +95,13 @@ def _value(graph: Graph, name: str, earlier: dict[str, float]) -> float:
         levels = {float(position): str(level) for position, level in enumerate(variable.levels)}
         return controls.choose(label, levels, value, key=key, help="For every row.", width=200)
     mean, low, high = graph.model.summary.loc[name][["mean", "low", "high"]] + variable.origin
-    return st.number_input(
+    unit = variable.unit_of_numbers
+    return controls.number(
         label,
-        value=value,
+        value,
+        unit,
         step=10.0 ** math.floor(math.log10(graph.model.deviation(name))),
-        format="%.10g",
         key=state.key(key),
-        help=f"It averages {number(mean)}, and runs from {number(low)} to {number(high)}.",
+        help=f"It averages {amount(mean, unit)}, and runs from {amount(low, unit)} to {amount(high, unit)}.",
         width=200,
     )

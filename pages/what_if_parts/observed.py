@@ -42,6 +42,8 @@ def move(result: LikeRows, settings: EffectSettings) -> None:
 
     def store() -> None:
         typed = [st.session_state[key] for key in keys]
+        if not lever.levels:
+            typed = [each and each / controls.typed_scale(lever.unit_of_numbers) for each in typed]
         start, end = (usual if own is None else own for own, usual in zip(typed, ends, strict=True))
         if start == end:  # Choosing the other end's value swaps the two.
             start, end = ends[::-1]
@@ -59,9 +61,10 @@ def move(result: LikeRows, settings: EffectSettings) -> None:
             column.selectbox(label, levels, None if made.step else levels.index(value), str, **options)
         else:
             step = unit_step(result.seen[0].std())
-            column.number_input(
-                label, value=None if made.step else float(value), step=step, format="%.10g", **options
-            )
+            with column:
+                controls.number(
+                    label, None if made.step else float(value), lever.unit_of_numbers, step=step, **options
+                )
     if settings.move is not None and st.button(
         "Use a typical change", type="tertiary", icon=":material/undo:"
     ):

@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from core.words import FRACTION, significant
+
 from . import state
 
 T = TypeVar("T")
@@ -38,6 +40,29 @@ def choose_many(
     offered = dict.fromkeys(options)
     default = [value for value in values if value in offered]
     return tuple(st.multiselect(label, list(offered), default, key=state.key(key), help=help, **extra))
+
+
+def number(label: str, value: float | None, unit: str, *, step: float | None = None, **extra: Any) -> Any:
+    """A number of a column. One that the table writes as 15% is typed as 15."""
+    scale = typed_scale(unit)
+    typed = st.number_input(
+        f"{label} (%)" if scale > 1 else label,
+        value=None if value is None else significant(scale * value, 12),
+        step=step and significant(scale * step, 12),
+        format="%.10g",
+        **extra,
+    )
+    return (
+        None
+        if typed is None
+        else value
+        if value is not None and typed == significant(scale * value, 12)
+        else typed / scale
+    )
+
+
+def typed_scale(unit: str) -> float:
+    return 100.0 if unit == FRACTION else 1.0
 
 
 def view(names: Sequence[str], *, key: str) -> str:

@@ -102,3 +102,16 @@ def test_a_table_that_cannot_be_fitted_says_why_and_stays(table, message):
     app = open_page("fit", table)
     assert message in words(app)
     assert app.session_state["project"].dataset.table.frame is table
+
+
+def test_a_percentage_is_typed_as_it_is_written_and_an_aim_stays_with_its_target():
+    rows = "".join(f"{k % 21}%,{50 + k * 7 % 90},{(50 + k * 7 % 90) * (100 - k % 21)}\n" for k in range(200))
+    fit = FitSettings("Price", ("Discount", "Area"), "auto")
+    app = view(open_page("fit", f"Discount,Area,Price\n{rows}".encode(), fit=fit), "Best setting")
+    checked(widget(app.multiselect, "Hold fixed").set_value(["Discount"]).run())
+    checked(widget(app.number_input, "Discount at (%)").set_value(15.0).run())
+    checked(widget(app.radio, "Goal").set_value("aim").run())
+    checked(widget(app.number_input, "Aim for").set_value(9000.0).run())
+    assert "For “Discount” at 15%, “Price” comes nearest to 9,000" in words(app)
+    checked(widget(app.selectbox, "Predict").set_value("Area").run())
+    assert "9,000" not in words(app)

@@ -74,6 +74,10 @@ class Neighbours:
         squares = self._squares(row[:, None], self.values, self._points(self.values))[0]
         return np.argsort(squares, kind="stable")
 
+    def coordinates(self, values: np.ndarray) -> np.ndarray:
+        """The categories, then the numbers, then the dates' times of year."""
+        return np.vstack([values[~self.is_number], _numbers(values, self.is_number, self.is_seasonal)])
+
     def _squares(self, values: np.ndarray, fitted: np.ndarray, points: np.ndarray) -> np.ndarray:
         new = self._points(values)
         squares = new @ (-2 * points.T)

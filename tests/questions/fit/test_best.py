@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import InputError, best_setting, fit_curve
+from core import InputError, Roles, answer, best_setting, fit_curve
+from core.project import Choices, Project
 from core.questions.fit.best.text import best_notes, best_story
 from core.questions.fit.predictions import predictions
+from core.questions.fit.settings import BestSettings, FitSettings
 from core.questions.fit.text import fit_story
 
 from .test_auto import auto, normal
@@ -98,7 +100,7 @@ def test_a_mix_that_never_occurs_is_flagged_and_not_proposed(basis):
     heaped = pd.DataFrame({"a": [55.0], "b": [55.0], "c": [30.0]})
     assert fit.unusual(heaped).all()
     assert "combination" in predictions(fit, heaped)["remark"][0]
-    assert sum(best_setting(fit).setting.values()) == pytest.approx(100, abs=3)
+    assert sum(best_setting(fit).setting.values()) == pytest.approx(100, abs=1e-4)
 
 
 def test_the_luck_of_picking_the_best_is_taken_off():
@@ -110,3 +112,50 @@ def test_the_luck_of_picking_the_best_is_taken_off():
         misses.append((best.predicted, best.estimate))
     uncorrected, corrected = np.mean(misses, axis=0)
     assert abs(corrected) < 0.5 * uncorrected
+
+
+def test_a_mix_keeps_its_total_around_a_fixed_ingredient():
+    random = np.random.default_rng(0)
+    parts = pd.DataFrame(100 * random.dirichlet([2] * 4, 300), columns=list("abcd")).round(1)
+    parts["d"] = (100 - parts.a - parts.b - parts.c).round(1)
+    fit = auto(parts.assign(y=parts.b - (parts.c - 20) ** 2 / 20 + random.normal(size=300)))
+    best = best_setting(fit, fixed={"a": 55})
+    assert sum(best.setting.values()) == pytest.approx(100, abs=1e-6)
+    assert best.estimate < 45 - 10 + 5 + 1  # With c at 10 and nothing for d, y is 30.
+    with pytest.raises(InputError, match="tied by arithmetic"):
+        best_setting(fit, fixed={"a": 55, "b": 50})
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [lambda a, b: a * b, lambda a, b: a * (1 - b / 100), lambda a, b: a / b, lambda a, b: a - 2 * b],
+)
+def test_an_input_that_is_worked_out_from_others_follows_them(formula):
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame(random.uniform(10, 30, (300, 2)).round(1), columns=["a", "b"])
+    frame["c"] = formula(frame.a, frame.b).round(3)
+    fit = auto(frame.assign(y=frame.c / frame.c.std() - frame.a / 20 + random.normal(0, 0.1, 300)))
+    setting = best_setting(fit, fixed={"b": 22}).setting
+    assert setting["c"] == pytest.approx(formula(setting["a"], 22), abs=1e-3)
+
+
+def test_only_what_can_be_set_is_set_and_only_to_values_seen_together():
+    x, random = normal(200, "abcdefgh")
+    x["Week"] = pd.date_range("2020-01-06", periods=200, freq="7D")
+    x["Rival"] = np.cos(2 * np.pi * x.Week.dt.day_of_year / 365) + random.normal(0, 0.1, 200)
+    x["Fair"], x["Advent"] = (x.index == 70) * 1, (x.Week.dt.month == 12) * 1
+    x["Web"] = random.integers(0, 2, 200)
+    x["Shop"] = (1 - x.Web) * random.integers(0, 2, 200)
+    x["y"] = x.a + 3 * x.Rival + 20 * x.Fair + 4 * x.Advent + 2 * x.Web + x.Shop + random.normal(0, 0.3, 200)
+    found = answer(x, "best", roles=Roles("y", "Week"), goal="max", fixed={"Week": "2021-07-05", "Rival": -1})
+    assert [found.result.setting[name] for name in ("Fair", "Advent", "Web", "Shop")] == list("0010")
+    assert "Fair" not in found.headline
+    assert {"Week", "Rival"} <= set(
+        answer(x, "best", roles=Roles("y", "Week"), goal="max").result.settings.fixed
+    )
+
+
+def test_a_goal_does_not_outlive_its_target():
+    project = Project(None, Choices(fit=FitSettings("Price", ("Age",)), best=BestSettings(900_000)))
+    assert project.choose(fit=FitSettings("Price", ("Age", "Area"))).choices.best == BestSettings(900_000)
+    assert project.choose(fit=FitSettings("Area", ("Age",))).choices.best is None

@@ -16,13 +16,12 @@ from ....runtime.threads import one_blas_thread
 from ....stats.arrays import some_rows
 from ....words import named, quoted
 from ..base import Fit
-from ..neighbours import Neighbours
 from ..predictions import is_logged, own_name, typical_values, unlogged
 from ..settings import BestSettings
 from ..terms import Curve, Levels, Term
+from .ties import FEW_VALUES, Identity, Pairs, identities_of, mended, pairs_of
 
-_FEW_VALUES = 8  # An input with no more than this many is set only to one of them.
-
+_MENDING_STEPS = 6
 _STARTS = 1500
 _GENERATIONS = 12
 _CHILDREN = 300
@@ -57,13 +56,37 @@ class InputRange:
 @dataclass(frozen=True)
 class Space:
     spans: tuple[InputRange, ...]
+    identities: list[Identity]
 
     @property
     def continuous(self) -> np.ndarray:
         return np.array([span.choices is None for span in self.spans])
 
     def allowed(self, values: np.ndarray) -> np.ndarray:
+        """Nearby settings that can be set as written and, if there is room, keep the identities."""
+        if not self.identities:
+            return self._written(values)
+        low, high = np.array([(span.low, span.high) for span in self.spans]).T[:, :, None]
+        freedom = np.repeat((high - low) * self.continuous[:, None], values.shape[1], axis=1)
+        values = self._written(values)
+        for _ in range(_MENDING_STEPS):
+            values = mended(values, self.identities, freedom)
+            freedom[(values < low) | (values > high)] = 0
+            values = values.clip(low, high)
+        # They are rounded in turn, the coarsest first, and the rest make up for it.
+        tied = {k for each in self.identities for k in each.positions}
+        for k in sorted(tied, key=lambda k: self.spans[k].decimals):
+            values[k], freedom[k] = self.spans[k].nearest(values[k]), 0
+            values = mended(values, self.identities, freedom)
+        return self._written(values)
+
+    def _written(self, values: np.ndarray) -> np.ndarray:
         return np.array([span.nearest(x) for span, x in zip(self.spans, values, strict=True)])
+
+    def broken(self, values: np.ndarray) -> np.ndarray:
+        """[identity, setting]."""
+        misses = [np.abs(each.miss(values)) > each.slack for each in self.identities]
+        return np.array(misses, bool).reshape(len(misses), values.shape[1])
 
 
 def space_of(fit: Fit, settings: BestSettings) -> Space:
@@ -73,12 +96,16 @@ def space_of(fit: Fit, settings: BestSettings) -> Space:
         )
     if both := [name for name in settings.fixed if name in settings.limits]:
         raise InputError(f"{named(both)} is both fixed and limited. Choose one of the two.")
-    return Space(
-        tuple(_span(term, x[~np.isnan(x)], settings) for term, x in zip(fit.terms, fit.values, strict=True))
+    identities = identities_of(fit)
+    tied = {fit.inputs[k] for each in identities for k in each.positions}
+    spans = (
+        _span(term, x[~np.isnan(x)], settings, term.name in tied)
+        for term, x in zip(fit.terms, fit.values, strict=True)
     )
+    return Space(tuple(spans), identities)
 
 
-def _span(term: Term, x: np.ndarray, settings: BestSettings) -> InputRange:
+def _span(term: Term, x: np.ndarray, settings: BestSettings, tied: bool) -> InputRange:
     if term.name in settings.fixed:
         value = _encoded(term, settings.fixed[term.name])
         return InputRange(value, value)
@@ -89,14 +116,14 @@ def _span(term: Term, x: np.ndarray, settings: BestSettings) -> InputRange:
     choices = distinct[(distinct >= low) & (distinct <= high)]
     own = unlogged(term.variable, distinct)
     whole = np.allclose(own, own.round(), rtol=1e-12, atol=0)
-    repeated = len(distinct) <= min(_FEW_VALUES, len(x) / 2) and (len(distinct) <= 2 or whole)
+    repeated = len(distinct) <= min(FEW_VALUES, len(x) / 2) and (len(distinct) <= 2 or whole)
     if isinstance(term, Levels) or (repeated and len(choices)):
         return InputRange(low, high, choices=choices)
-    return InputRange(low, high, _decimals(own), logged=is_logged(term.variable))
+    return InputRange(low, high, _decimals(own, 8 if tied else 2), logged=is_logged(term.variable))
 
 
-def _decimals(distinct: np.ndarray) -> int:
-    fine = 2 - int(np.floor(np.log10(np.subtract(*np.quantile(distinct, [0.75, 0.25])) or 1.0)))
+def _decimals(distinct: np.ndarray, digits: int) -> int:
+    fine = digits - int(np.floor(np.log10(np.subtract(*np.quantile(distinct, [0.75, 0.25])) or 1.0)))
     # No finer than the table's own numbers are written.
     written = (
         places
@@ -146,6 +173,8 @@ class BestSetting:
     """The 95% interval of that average."""
     deciding: tuple[Any, ...]
     """The free inputs whose values clearly matter there."""
+    tied: tuple[tuple[Any, ...], ...]
+    """The inputs of each identity that it keeps."""
     optimism: float
     """How much of the prediction is likely to be the luck of having been picked as the best."""
     unusual: bool
@@ -190,10 +219,16 @@ def best_setting(
     if fit.freedom <= 0:
         raise InputError("This fit passes through every row, and cannot tell what is best. Lower its size.")
     neighbours = fit.neighbours()
-    candidates, means, doubts = _explore(
-        fit, space_of(fit, settings), neighbours, goal, part(progress, 0, 0.6)
-    )
+    space = space_of(fit, settings)
+    pairs = pairs_of(neighbours)
+    candidates, means, doubts = _explore(fit, space, pairs, goal, part(progress, 0, 0.6))
     best = candidates[:, :1]
+    for identity in compress(space.identities, space.broken(best)[:, 0]):
+        names = named(own_name(fit.terms[k].variable) for k in sorted(identity.positions))
+        raise InputError(
+            f"In every row {names} are tied by arithmetic, and no setting like those seen keeps that with "
+            "these fixed values and limits. Change them, or leave one more of these free."
+        )
     optimism = _optimism(fit, candidates, means, doubts, goal)
     band = fit.interval(best, noise=False).iloc[0] - optimism
     estimate, lower, upper = band.clip(
@@ -210,7 +245,8 @@ def best_setting(
         estimate=float(estimate),
         lower=float(lower),
         upper=float(upper),
-        deciding=_deciding(fit, best, settings, part(progress, 0.6, 1)),
+        deciding=_deciding(fit, best, settings, pairs, part(progress, 0.6, 1)),
+        tied=tuple(tuple(fit.inputs[k] for k in sorted(each.positions)) for each in space.identities),
         optimism=float(means[0] - estimate),
         unusual=unusual,
         nearest=nearest.set_axis(fit.positions[rows]),
@@ -226,34 +262,38 @@ def _merit(means: np.ndarray, doubts: np.ndarray, goal: str | float) -> np.ndarr
 
 
 def _explore(
-    fit: Fit, space: Space, neighbours: Neighbours, goal: str | float, progress: Progress
+    fit: Fit, space: Space, pairs: Pairs, goal: str | float, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Settings like those seen, the best first, with their predictions and those' 95% margins.
 
     It starts from the fitted rows, and moves the best ones as the rows differ from one another (differential
-    evolution), which keeps ingredients that add up to a whole doing so.
+    evolution). Before any merit, a setting must keep the identities, and pair only values seen together.
     """
-    random = np.random.default_rng(0)
+    random, neighbours = np.random.default_rng(0), pairs.neighbours
     by_merit = np.argsort(-_merit(fit.fitted, np.zeros(1), goal))
     rows = np.union1d(some_rows(len(fit.observed), _STARTS), by_merit[:_CHILDREN])
     seen = np.where(np.isnan(fit.values[:, rows]), typical_values(fit)[:, None], fit.values[:, rows])
     new = space.allowed(seen)
+    if (whole := ~space.broken(new).any(axis=0)).any():
+        new = new[:, whole]
     distances = neighbours.nearest(new)
     # Fixed values can lead away from the rows. The search then goes further, but not needlessly far.
     some_choice = min(float(np.quantile(distances, 0.1)), neighbours.limit())
     radius = max(neighbours.limit(_FAMILIAR), some_choice, float(distances.min()) * 1.001)
-    found = np.empty((len(seen) + 2, 0))  # The encoded inputs, then the prediction and its doubt.
+    found = np.empty((len(seen) + 3, 0))  # The encoded inputs, then their faults, prediction and its doubt.
     for generation in range(_GENERATIONS + 1):
         progress(Step(generation / _GENERATIONS, "Trying settings"))
         if generation:
-            new = space.allowed(_children(found[:-2, :_PARENTS], seen, space, random))
+            new = space.allowed(_children(found[:-3, :_PARENTS], seen, space, random))
             distances = neighbours.nearest(new)
         new = new[:, distances <= radius]
         band = fit.interval(new, noise=False)
-        judged = np.vstack([new, band["mean"], (band["upper"] - band["lower"]) / 2])
+        faults = 1e9 * space.broken(new).sum(axis=0) + pairs.unseen(new)
+        judged = np.vstack([new, faults, band["mean"], (band["upper"] - band["lower"]) / 2])
         found = np.unique(np.hstack([found, judged]), axis=1)
-        found = found[:, np.argsort(-_merit(found[-2], found[-1], goal), kind="stable")]
-    return found[:-2], found[-2], found[-1]
+        found = found[:, np.lexsort((-_merit(found[-2], found[-1], goal), found[-3]))]
+    found = found[:, found[-3] == found[-3, 0]]
+    return found[:-3], found[-2], found[-1]
 
 
 def _children(parents: np.ndarray, seen: np.ndarray, space: Space, random: np.random.Generator) -> np.ndarray:
@@ -280,10 +320,18 @@ def _optimism(fit: Fit, candidates: np.ndarray, means: np.ndarray, doubts: np.nd
     return float(np.mean(draws[np.arange(_DRAWS), favourites] - means[favourites]))
 
 
-def _deciding(fit: Fit, best: np.ndarray, settings: BestSettings, progress: Progress) -> tuple[Any, ...]:
+def _deciding(
+    fit: Fit, best: np.ndarray, settings: BestSettings, pairs: Pairs, progress: Progress
+) -> tuple[Any, ...]:
     """Inputs that repeat one another can matter together, though none does so clearly alone."""
     seen = fit.values[:, some_rows(len(fit.observed), _ALTERNATIVES)]
     free = [k for k, name in enumerate(fit.inputs) if name not in settings.fixed]
+    for k in free:  # A value that does not go with the fixed ones, or that occurred once, is no alternative.
+        tried = np.repeat(best, seen.shape[1] + 1, axis=1)
+        tried[free] = np.nan
+        tried[k] = [best[k, 0], *seen[k]]
+        own, *others = pairs.unseen(tried)
+        seen[k, np.array(others) > own] = np.nan
     *alone, together = spread(
         _matter,
         [*([k] for k in free), free],

@@ -1,6 +1,8 @@
 """Which setting is best?"""
 
 import math
+from collections.abc import Mapping
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -9,42 +11,68 @@ import pandas as pd
 from ....errors import InputError
 from ....project import Project
 from ....settings import arguments, given
+from ....stats.calendar import YEAR, months, seasons
+from ....stats.groups import anova
 from ....tables.clues.outcome import named_better
 from ....tables.roles import Roles
 from ....tables.variables import Variable
 from ....words import quoted
 from ...answer import Answer, Call, Chart, Code, Details, Run
 from ...grading import Story
-from ...table import ready_table
+from ...table import ReadyTable, ready_table
 from ..answer import fit_answer
 from ..auto_charts import best_figure
 from ..base import Fit
 from ..cells import moment
-from ..predictions import beside, is_logged, own_name, own_value, typical_values, without_logs
+from ..predictions import beside, is_logged, own_name, own_value, typical_row, typical_values, without_logs
 from ..settings import BestSettings
 from ..tables import row_numbers
 from ..text import NOT_A_CAUSE, ranked_inputs
 from .analysis import BestSetting, best_setting
 from .text import best_advice, best_notes, best_story, setting_words
 
+_DECIDED = 0.75  # Of an input's variation.
 _CAPTION = f"Only combinations like those in the rows are tried. {NOT_A_CAUSE}"
 
 
 def propose_best(fit: Fit, roles: Roles) -> BestSettings:
-    """What nobody can set is held at a typical value, unless that would leave nothing to vary."""
+    """What nobody can set is held as in a typical row, unless that would leave nothing to vary."""
     target = fit.settings.target
     better = (roles.better if target == roles.outcome else None) or named_better(target)
     rare = fit.target.is_chance and fit.observed.mean() < 0.5
     goal = "min" if better == "lower" or (rare and not better) else "max"
     labels = {*roles.time_columns, *roles.groups}
-    held = next(names for names in ({*labels, *roles.background}, labels, set()) if set(fit.inputs) - names)
+    given = {*labels, *roles.background}
+    choices = ({*given, *_seasonal(fit, roles)}, given, labels, set())
+    held = next(names for names in choices if set(fit.inputs) - names).intersection(fit.inputs)
+    usual = typical_row(fit) if len(held) > 1 else typical_values(fit)
     fixed: dict[str, float | str] = {}
-    for term, typical in zip(fit.terms, typical_values(fit), strict=True):
+    for term, typical in zip(fit.terms, usual, strict=True):
         if term.name in held:
             value = own_value(term, typical)
             is_date = isinstance(value, np.datetime64)
             fixed[term.name] = moment(value) if is_date else value if isinstance(value, str) else float(value)
     return BestSettings(goal, fixed)
+
+
+def started_best(table: ReadyTable, own: Mapping[str, Any]) -> dict[str, Any]:
+    """A caller's keywords, over the proposal: to fix one input does not set the weather free."""
+    proposed = propose_best(fit_answer(table.project, table.run).result, table.roles)
+    held = {name: value for name, value in proposed.fixed.items() if name not in own.get("limits", ())}
+    return {"goal": proposed.goal, **own, "fixed": held | dict(own.get("fixed") or {})}
+
+
+def _seasonal(fit: Fit, roles: Roles) -> list[Any]:
+    """The inputs that the time of year all but decides. They are held with the date."""
+    for term, x in zip(fit.terms, fit.values, strict=True):
+        if term.name in roles.time_columns and term.epoch_day is not None:
+            known = ~np.isnan(x)
+            days = x[known] + term.epoch_day
+            if YEAR in seasons(days):
+                values = pd.DataFrame(fit.values[:, known].T)
+                shares, p_values = anova(values.fillna(values.mean()).to_numpy(), months(days).argmax(axis=1))
+                return list(compress(fit.inputs, (shares > _DECIDED) & (p_values < 0.001)))
+    return []
 
 
 def _as_fitted(settings: BestSettings, fit: Fit) -> BestSettings:
@@ -88,7 +116,8 @@ def best_answer(project: Project, run: Run) -> Answer[BestSetting]:
     fitted = fit_answer(project, run)
     fit = fitted.result
     table = ready_table(project, run)
-    settings = (project.choices.best or propose_best(fit, table.roles)).among(fit.inputs)
+    settings = project.choices.best or run("Finding a typical row", propose_best, fit, table.roles)
+    settings = settings.among(fit.inputs)
     asked = _as_fitted(settings, fit)
     best = run("Looking for the best setting", best_setting, fit, **arguments(asked))
     story = run("Judging the setting", best_story, best, Story(fitted.headline, (), tuple(fitted.checks)))

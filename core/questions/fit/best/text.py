@@ -4,10 +4,10 @@ import numpy as np
 
 from ....notes import Note, Weight
 from ....tables.roles import Roles
-from ....words import amount, capitalised, counted, listed, named, quoted
+from ....words import amount, capitalised, chance_words, counted, listed, named, quoted, rounded_amount
 from ...grading import Finding, Story, observed
 from ..check_text import predicts
-from ..predictions import is_logged, own_name, unlogged
+from ..predictions import is_logged, own_name, own_variable, unlogged
 from ..terms import Curve, Term
 from ..text import ranked_inputs
 from ..wording import error_value, input_value, name_of, outcome_value, outcome_words
@@ -43,9 +43,7 @@ def best_story(best: BestSetting, told: Story) -> Story:
         text = "The fit cannot tell the settings apart: their differences could be chance."
         return Story(none_best, (), (Finding("caution", "No clear difference", text, "Add rows."), *checks))
     ends = np.array([best.lower, best.upper, best.upper + fit.held_out_error])
-    estimate, lower, upper = (
-        outcome_value(fit.target, each, ends) for each in (best.estimate, best.lower, best.upper)
-    )
+    estimate, lower, upper = _expected(best)
     goal = best.settings.goal
     aim = {"max": "is highest", "min": "is lowest"}[goal] if isinstance(goal, str) else None
     aim = aim or f"comes nearest to {outcome_value(fit.target, float(goal), ends)}"
@@ -56,6 +54,16 @@ def best_story(best: BestSetting, told: Story) -> Story:
     fixed = best.settings.fixed
     given = f"for {listed(_set_at(best, name) for name in fixed)}, " if 0 < len(fixed) <= _NAMED_FIXED else ""
     return Story(f"{capitalised(given + outcome)} {where}. {expect} {expected}.", (), (*checks, *unproven))
+
+
+def _expected(best: BestSetting) -> list[str]:
+    """The estimate and its ends, with no digit that the interval makes meaningless."""
+    target, values = best.fit.target, np.array([best.estimate, best.lower, best.upper])
+    if target.is_chance:
+        return [chance_words(each) for each in values]
+    own = unlogged(target.variable, values)
+    doubt = max(np.ptp(own), 1e-3 * unlogged(target.variable, best.fit.observed).std() * best.fit.exact)
+    return [rounded_amount(each, doubt, own_variable(target.variable).unit_of_numbers) for each in own]
 
 
 def _deciding_words(best: BestSetting) -> str:
@@ -135,6 +143,11 @@ def best_notes(best: BestSetting) -> list[Note]:
     if limits:
         text = f"Limited: {listed(_between(fit.term(name), *ends) for name, ends in limits.items())}."
         notes.append(Note(text, "limits", Weight.CONTEXT, limits))
+    for tied in best.tied:
+        text = (
+            f"The arithmetic that ties {named(own_name(fit.term(name).variable) for name in tied)} is kept."
+        )
+        notes.append(Note(text, "identity", Weight.CONTEXT, tied))
     if best.deciding and (idle := [name for name in fit.inputs if name not in (*fixed, *best.deciding)]):
         names = (own_name(fit.term(name).variable) for name in idle)
         notes.append(
