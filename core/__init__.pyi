@@ -9,8 +9,10 @@ from .questions.causes.pair import pair_direction as pair_direction
 from .questions.change.analysis import explain_change as explain_change
 from .questions.change.odd.analysis import odd_periods as odd_periods
 from .questions.drivers.analysis import find_drivers as find_drivers
+from .questions.drivers.shortlist.analysis import rank_cases as rank_cases
 from .questions.effect.analysis import estimate_effect as estimate_effect
 from .questions.effect.by_graph.analysis import what_if as what_if
+from .questions.effect.worth.analysis import net_gain as net_gain
 from .questions.fit.analysis import fit_curve as fit_curve
 from .questions.fit.best.analysis import best_setting as best_setting
 from .questions.forecast.analysis import forecast as forecast

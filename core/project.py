@@ -3,13 +3,14 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 from .errors import InputError
 from .questions.causes.settings import CausalSettings, KnownGraph
 from .questions.change.settings import ChangeSettings, OddSettings
-from .questions.drivers.settings import DriverSettings
-from .questions.effect.settings import EffectSettings, WhatIfSettings
+from .questions.drivers.settings import DriverSettings, ShortlistSettings
+from .questions.effect.settings import EffectSettings, WhatIfSettings, WorthSettings
 from .questions.fit.settings import BestSettings, FitSettings
 from .questions.forecast.settings import ForecastSettings, ForecastView, PlanSettings
 from .questions.impact.settings import ImpactSettings
@@ -26,11 +27,13 @@ from .tables.time.settings import PanelSettings
 ANALYSES = {
     "summary": "Summary",
     "drivers": "Drivers",
+    "shortlist": "Whom to call",
     "fit": "Fit a curve",
     "best": "Best setting",
     "causes": "Find causes",
     "source": "Where did it start?",
     "effect": "What if",
+    "worth": "Is it worth it?",
     "what_if": "What if, by the graph",
     "forecast": "Forecast",
     "change": "What changed",
@@ -52,6 +55,12 @@ PARTS = {
 }
 """The fields of `Choices` on which results depend, with the names that a reader knows them by."""
 MAX_PINS = 30
+_ABOUT = {
+    "shortlist": ("drivers", attrgetter("outcome", "yes")),
+    "best": ("fit", attrgetter("target", "yes")),
+    "worth": ("effect", attrgetter("lever", "outcome")),
+}
+"""Settings such as a goal or a cost, which mean nothing once another entry is about other columns."""
 
 
 @dataclass(frozen=True)
@@ -91,12 +100,14 @@ class Choices:
     roles: Roles | None = None
     summary: SummarySettings | None = None
     drivers: DriverSettings | None = None
+    shortlist: ShortlistSettings | None = None
     fit: FitSettings | None = None
     best: BestSettings | None = None
     causes: CausalSettings | None = None
     known_graph: KnownGraph | None = None
     source: SourceSettings | None = None
     effect: EffectSettings | None = None
+    worth: WorthSettings | None = None
     what_if: WhatIfSettings | None = None
     panel: PanelSettings | None = None
     forecast: ForecastSettings | None = None
@@ -138,9 +149,11 @@ class Project:
             object.__setattr__(self, "choices", _following_preparation(self.choices, self.dataset))
 
     def choose(self, **changes: Any) -> "Project":
-        before, after = self.choices.fit, changes.get("fit", self.choices.fit)
-        if before and (not after or (after.target, after.yes) != (before.target, before.yes)):
-            changes.setdefault("best", None)  # Its goal was one for the other target.
+        for name, (base, about) in _ABOUT.items():
+            before = getattr(self.choices, base)
+            after = changes.get(base, before)
+            if before and (not after or about(after) != about(before)):
+                changes.setdefault(name, None)
         return replace(self, choices=replace(self.choices, **changes))
 
     def require_dataset(self) -> Dataset:

@@ -40,7 +40,9 @@ _RESTS_ON = {
     "plan": "panel",
     "odd": "panel",
     "impact": "panel",
+    "shortlist": "drivers",
     "best": "fit",
+    "worth": "effect",
 }
 """Settings that may name no column, and belong with the settings that do."""
 

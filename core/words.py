@@ -87,6 +87,10 @@ def percent(share: float, *, signed: bool = False) -> str:
     return amount(100 * share, "%", 2, signed=signed)
 
 
+def is_money(unit: str) -> bool:
+    return bool(unit) and unicodedata.category(unit[-1]) == "Sc"
+
+
 def amount(value: float, unit: str = "", digits: int = 3, *, signed: bool = False) -> str:
     """A number with its unit: "−$1,200", "12.5%" or "3.2 kg". With `signed`, a rise has a plus."""
     if not math.isfinite(value):
@@ -100,7 +104,7 @@ def amount(value: float, unit: str = "", digits: int = 3, *, signed: bool = Fals
         value *= per_day
     sign = "−" if value < 0 else "+" if signed and value > 0 else ""
     size = number(abs(value), digits)
-    if not unit or unicodedata.category(unit[-1]) != "Sc":
+    if not is_money(unit):
         return f"{sign}{size}{unit}" if unit in ("", "%", "‰", "°", "円") else f"{sign}{size} {unit}"
     # Money is not written as $12.5.
     return f"{sign}{unit}{abs(value):,.2f}" if size[-2:-1] == "." else f"{sign}{unit}{size}"

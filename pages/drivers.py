@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.questions.drivers.answer import drivers_answer
-from pages.drivers_parts import views
+from pages.drivers_parts import shortlist, views
 from pages.drivers_parts.views import driver_controls
 from pages.widgets import answers, controls, jobs, state
 
@@ -13,11 +13,15 @@ with st.sidebar:
     settings = driver_controls(work)
 state.remember(drivers=settings)
 
-answer = drivers_answer(work.project.choose(drivers=settings), jobs.run)
+project = work.project.choose(drivers=settings)
+answer = drivers_answer(project, jobs.run)
 found = answer.result
 answers.present(answer)
 
-match controls.view(["Each driver", "Segments", "One row", "All columns"], key="drivers-view"):
+listed = ["Whom to call"] * found.fit.target.is_chance
+match controls.view(["Each driver", *listed, "Segments", "One row", "All columns"], key="drivers-view"):
+    case "Whom to call":
+        shortlist.view(project, found, work)
     case "Each driver":
         views.each_driver(found)
     case "Segments":

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from pages.what_if_parts import by_graph, effect
+from pages.what_if_parts import by_graph, effect, worth
 from pages.widgets import controls, state
 
-VIEWS = {"Effect": effect.view, "By the graph": by_graph.view}
+VIEWS = {"Effect": effect.view, "Is it worth it?": worth.view, "By the graph": by_graph.view}
 
 st.title("What if")
 work = state.workspace("factory")

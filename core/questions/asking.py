@@ -23,10 +23,18 @@ from .change.settings import Within
 from .panel import proposed_settings
 from .table import ReadyTable, ready_table
 
-_VIEWS = {"best": "fit.best", "what_if": "effect.by_graph", "odd": "change.odd"}
+_VIEWS = {
+    "shortlist": "drivers.shortlist",
+    "best": "fit.best",
+    "worth": "effect.worth",
+    "what_if": "effect.by_graph",
+    "odd": "change.odd",
+}
 """The questions that are a further view of another, and lie within its folder."""
 _RESTS_ON = {
+    "shortlist": ("drivers",),
     "best": ("fit",),
+    "worth": ("effect",),
     "source": ("causes",),
     "what_if": ("causes",),
     "forecast": ("panel", "plan"),

@@ -1,12 +1,10 @@
 """Predicting from a fit, for typed values or an uploaded table."""
 
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core.notes import Weight, weighing
 from core.project import Dataset
 from core.questions.fit.auto_charts import why_figure
 from core.questions.fit.base import Fit
@@ -20,15 +18,13 @@ from core.questions.fit.predictions import (
     typical_row,
 )
 from core.questions.fit.text import ranked_inputs
-from core.tables.reading.like import read_like
-from core.words import named
 from pages.widgets import jobs, show
+from pages.widgets.new_rows import uploaded_rows
 
 from .inputs import value_control
 
 _ROWS_SHOWN = 1000
 _INPUTS_SHOWN = 8
-_UPLOAD = "fit-new-rows"
 
 
 def predict(fit: Fit, dataset: Dataset) -> None:
@@ -41,7 +37,7 @@ def predict(fit: Fit, dataset: Dataset) -> None:
         help="One case, which starts as the most typical real row, or a file with a row for each case.",
     )
     with show.refusal():  # The fit stands, whatever is wrong with the new rows.
-        frame = _typed(fit, dataset) if source == "Typed values" else _uploaded(fit, dataset)
+        frame = _typed(fit, dataset) if source == "Typed values" else uploaded_rows(fit, dataset)
         if frame is not None:
             _present(fit, frame, jobs.run("Predicting", predictions, fit, frame))
 
@@ -78,28 +74,3 @@ def _typed(fit: Fit, dataset: Dataset) -> pd.DataFrame:
         with places[rank >= _INPUTS_SHOWN]:
             row[name] = value_control(term, name, value, key)
     return pd.DataFrame([row])
-
-
-def _uploaded(fit: Fit, dataset: Dataset) -> pd.DataFrame | None:
-    """An upload box forgets its file when another view is opened, so the file is kept apart from it."""
-
-    def keep() -> None:
-        file = st.session_state["fit-upload"]
-        st.session_state[_UPLOAD] = file and (dataset.name, file.name, file.getvalue())
-
-    st.file_uploader(
-        show.plain(f"A table with {named(own_name(term.variable) for term in fit.terms)}"),
-        key="fit-upload",
-        on_change=keep,
-        help="A CSV or Excel file, read as the fitted table was. Its other columns are kept.",
-    )
-    fitted_on, name, content = st.session_state.get(_UPLOAD) or (None, "", b"")
-    if fitted_on != dataset.name:
-        return None
-    show.caption(f"New rows: {name}")
-    earlier = replace(dataset.table, frame=dataset.table.frame.iloc[:0])  # Its rows need not be hashed.
-    table = jobs.run("Reading the new rows", read_like, content, earlier)
-    for doubt in weighing(Weight.CAVEAT, table.notes):
-        show.warning(doubt)
-    show.notes(table.notes, "Notes on the new rows")
-    return table.frame

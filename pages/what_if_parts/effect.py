@@ -4,11 +4,14 @@ from dataclasses import replace
 
 import streamlit as st
 
+from core.project import Project
+from core.questions.answer import Answer
 from core.questions.effect.answer import design_of, effect_answer, possible_designs, saved_question
 from core.questions.effect.asks import outcome_for, required_lever
 from core.questions.effect.experiment.result import Experiment
 from core.questions.effect.observed.result import LikeRows
 from core.questions.effect.proposal import likely_levers, outcomes_in
+from core.questions.effect.result import EffectEstimate
 from core.questions.effect.settings import EffectSettings
 from core.tables.roles import DESIGN_WORDS, Design
 from pages.widgets import answers, controls, jobs, show, state
@@ -18,7 +21,8 @@ from . import common, designed, observed
 _NO_COLUMN = "Something with no column, from a date on"
 
 
-def view(work: state.Workspace) -> None:
+def asked(work: state.Workspace) -> tuple[Project, Answer[EffectEstimate]] | None:
+    """The side panel, and the effect that it asks for."""
     with st.sidebar:
         settings = _pair(work)
     if settings is None:
@@ -26,7 +30,7 @@ def view(work: state.Workspace) -> None:
             "In the side panel, give the date on which it began, and the groups that it reached. "
             "The others show what would have happened."
         )
-        return
+        return None
     state.remember(effect=settings)
     with st.sidebar:
         design = _design(work, settings)
@@ -40,12 +44,20 @@ def view(work: state.Workspace) -> None:
             settings = replace(settings, level=common.level(settings.level, "effect"))
     state.remember(effect=settings)
 
-    answer = effect_answer(work.project.choose(effect=settings), jobs.run)
+    project = work.project.choose(effect=settings)
+    answer = effect_answer(project, jobs.run)
     with from_the_result:
         if isinstance(answer.result, Experiment):
             designed.arms(answer.result, settings)
         elif isinstance(answer.result, LikeRows):
             observed.move(answer.result, settings)
+    return project, answer
+
+
+def view(work: state.Workspace) -> None:
+    if not (found := asked(work)):
+        return
+    answer = found[1]
     answers.present(answer)
     title, table = next(iter(answer.details.tables.items()))
     if isinstance(answer.result, Experiment):
@@ -54,7 +66,7 @@ def view(work: state.Workspace) -> None:
     with st.expander(f"The checks ({len(answer.checks)})", icon=":material/fact_check:"):
         show.findings(*answer.checks)
     show.download("Download the figures", table, title.lower().replace(" ", "_"))
-    if work.roles.time and design != "random":
+    if work.roles.time and answer.result.design != "random":
         tip = (
             "For one start, What changed draws what would have happened, also with no groups to compare with."
         )

@@ -78,7 +78,7 @@ def find_drivers(
     _require_candidates(positions, roles)
 
     rows = some_rows(len(fit.observed), MOST_ROWS)
-    designs = _designs(frame.iloc[fit.positions[rows]], fit.observed[rows], roles, held)
+    designs = row_designs(frame.iloc[fit.positions[rows]], fit.observed[rows], roles, held)
     groups = row_groups(frame, held)[fit.positions]
     judged = _judge(fit, rows, positions, designs, part(progress, 0.2, 0.95))
     drivers = [driver for cluster, verdict in judged for driver in _drivers(fit, cluster, verdict, groups)]
@@ -144,7 +144,7 @@ def _fit(
     return fit_auto(labelled, FitSettings(roles.outcome, inputs, "auto", yes=yes), progress)  # type: ignore[arg-type]
 
 
-def _designs(frame: pd.DataFrame, y: np.ndarray, roles: Roles, held: Sequence[Any]) -> Designs:
+def row_designs(frame: pd.DataFrame, y: np.ndarray, roles: Roles, held: Sequence[Any]) -> Designs:
     groups = {name: row_groups(frame, [name]) for name in roles.groups}
     loose = [codes for name, codes in groups.items() if name not in held]
     return designs_for(y, [groups[name] for name in held], loose, timeline_of(frame, roles))

@@ -93,3 +93,24 @@ class WhatIfSettings:
     @property
     def columns_used(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys((self.cause, self.outcome, *dict(self.values))))
+
+
+@dataclass(frozen=True)
+class WorthSettings:
+    """The arguments of `net_gain`, after the effect."""
+
+    cost: float | None = None
+    """Of the action, for one case. None asks only for the cost at which it breaks even."""
+    value: float | None = None
+    """Of one more unit of the outcome, so negative for a loss. None is 1 or, where less is better, -1."""
+    cases: int | None = None
+    """How many it would reach. None stands for as many as the estimate is about."""
+
+    def __post_init__(self) -> None:
+        for name in ("cost", "value"):
+            if (number := getattr(self, name)) is not None:
+                require_range(name, number, -1e15, 1e15)
+        if self.value == 0:
+            raise InputError("With a value of 0, nothing can pay. Say what one unit of the outcome is worth.")
+        if self.cases is not None:
+            require_range("cases", self.cases, 1, 10**12)

@@ -32,12 +32,12 @@ class Experiment(EffectEstimate):
     """For each value of `by`: its size, and the arms' means within it."""
     design_checks: tuple[Check, ...]
 
-    def _contrast(self, start: Value, end: Value) -> np.ndarray:
+    def contrast(self, start: Value, end: Value) -> np.ndarray:
         each = np.eye(len(self.means.values))
         return each[int(self.position(end))] - each[int(self.position(start))]
 
     def _lift(self, means: Estimates, start: Value, end: Value) -> Estimate:
-        found = lift(means, self._contrast(start, end), self.level)
+        found = lift(means, self.contrast(start, end), self.level)
         return found.within(-1, 1, self.level) if is_yes_no(self.outcome) else found
 
     def between(self, start: Value, end: Value) -> Estimate:
@@ -103,7 +103,7 @@ class Experiment(EffectEstimate):
         checks = [*self.design_checks, check_size(2 * trial.sizes.min(), filter(None, [trial.unit]))]
         if is_yes_no(self.outcome):
             checks += check_cases(trial.values, trial.weights)
-        contrasts = [self._contrast(arms.index[0], arm) for arm in arms.index[1:]]
+        contrasts = [self.contrast(arms.index[0], arm) for arm in arms.index[1:]]
         if min(tail_freedom(self.means, each) for each in contrasts) < _FEW_LARGE and len(trial.values) > 100:
             checks.append(Check("tails", "caution"))
         spread = np.sqrt(

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ....stats.intervals import Estimate
 from ....words import quoted, significant, unit_step
+from ..result import EffectEstimate
 from ..settings import Value
 from ..values import is_yes_no
 from ..wording import step_words, value_words
@@ -97,7 +98,7 @@ def move_of(result: LikeRows, wanted: tuple[Value, Value] | None) -> LeverMove:
     return LeverMove(start, end, step, result.change.times(step), step, step * result.delays())
 
 
-def action(result: LikeRows, move: LeverMove) -> str:
+def action(result: EffectEstimate, move: LeverMove) -> str:
     """ "raising “Price” from 10 to 12"."""
     lever = result.lever
     if move.step:
