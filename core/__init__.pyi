@@ -2,6 +2,7 @@ from .errors import Cancelled as Cancelled
 from .errors import InputError as InputError
 from .export.batch import run_project as run_project
 from .questions.asking import answer as answer
+from .questions.budget.analysis import split_budget as split_budget
 from .questions.causes.analysis import discover as discover
 from .questions.causes.comparison import compare_methods as compare_methods
 from .questions.causes.knowledge import Knowledge as Knowledge

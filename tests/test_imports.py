@@ -12,7 +12,7 @@ ORDER = """version errors words notes settings runtime stats methods charts tabl
 questions samples lessons export"""
 QUESTIONS = (
     "grading answer table asks panel summary fit drivers causes source forecast change impact effect "
-    "asking pins"
+    "budget asking pins"
 )
 """Each part of `core`, and of its questions, imports only those before it."""
 

@@ -11,6 +11,7 @@ from ...notes import Note
 from ...stats.arrays import some_rows
 from ...stats.identities import MOST_COLUMNS
 from ...tables.clues.identities import find_identities, products_in, total_columns
+from ...tables.lexicon import mentions, name_words
 from ...tables.roles import Roles
 from ...tables.schema import Table
 from ...tables.tidy import goes_with
@@ -53,6 +54,21 @@ def tied(table: Table, lever: str, outcome: str, roles: Roles, names: Sequence[s
         )
     )
     return found.intersection(names)
+
+
+def shares_a_word(name: str, lever: str, levers: Sequence[str] = ()) -> bool:
+    """One that none of the other `levers` has, as "Search clicks" does with "Search spend"."""
+    others = {word for each in levers if each != lever for word in name_words(each).split()}
+    return any(len(word) > 1 for word in set(name_words(name).split()) & set(name_words(lever).split()) - others)
+
+
+def own_counts(table: Table, lever: str, names: Sequence[str]) -> list[str]:
+    """A channel's clicks or impressions: named as its spending is, and rising and falling with that."""
+    if table.schema[lever].kind != "number" or mentions(lever, "events"):
+        return []
+    doses = pd.Series(table.numbers(lever))
+    counts = (name for name in names if mentions(name, "events") and shares_a_word(name, lever))
+    return [name for name in counts if doses.diff().corr(pd.Series(table.numbers(name)).diff()) > _SAME_STEPS]
 
 
 def _restates(table: Table, name: str, lever: str, doses: np.ndarray, is_group: bool) -> bool:

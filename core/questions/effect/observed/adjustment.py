@@ -12,7 +12,7 @@ from ....tables.roles import Roles
 from ....tables.schema import Table
 from ....words import named, quoted
 from ...causes.graph import Graph
-from ..ties import cut_off, stages, tied
+from ..ties import cut_off, own_counts, stages, tied
 from ..values import can_be_lever
 
 Reason = Literal[
@@ -55,6 +55,9 @@ def propose_adjustment(
     by_roles: dict[str, Reason] = {name: _by_roles(table, name, lever, roles) for name in names}
     by_roles |= dict.fromkeys(
         stages(table, outcome, [name for name in names if by_roles[name] == "doubtful"]), "stage"
+    )
+    by_roles |= dict.fromkeys(
+        own_counts(table, lever, [name for name in names if by_roles[name] == "doubtful"]), "follows_lever"
     )
     by_roles |= dict.fromkeys(before.intersection(names), "earlier")
     by_roles |= dict.fromkeys(after.intersection(names), "follows_lever")
