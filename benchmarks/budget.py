@@ -63,12 +63,18 @@ def main() -> None:
     options = parser(__doc__)
     options.add_argument("--repeats", type=int, default=30)
     options.add_argument("--peer-repeats", type=int, default=3)
-    options.add_argument("--first-seed", type=int, default=1000, help="the method was developed on those below 100")
+    options.add_argument(
+        "--first-seed", type=int, default=1000, help="the method was developed on those below 100"
+    )
     given = options.parse_args()
     if given.repeats:
-        print_table([measure(kind, range(given.first_seed, given.first_seed + given.repeats)) for kind in KINDS])
+        print_table(
+            [measure(kind, range(given.first_seed, given.first_seed + given.repeats)) for kind in KINDS]
+        )
     if given.peer_python:
-        print_table(beside_peer(given.peer_python, range(given.first_seed, given.first_seed + given.peer_repeats)))
+        print_table(
+            beside_peer(given.peer_python, range(given.first_seed, given.first_seed + given.peer_repeats))
+        )
 
 
 if __name__ == "__main__":

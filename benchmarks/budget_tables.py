@@ -59,7 +59,9 @@ def market(kind: str, seed: int, weeks: int = 156, noise_share: float = 0.02) ->
     warm = 20
     t = np.arange(-warm, weeks)
     season = np.sin(2 * np.pi * t / 52.18 + random.uniform(0, 6))
-    spends = random.uniform(3000, 12000, 4) * random.lognormal(0, 0.45, (len(t), 4)) * (1 + 0.3 * season[:, None])
+    spends = (
+        random.uniform(3000, 12000, 4) * random.lognormal(0, 0.45, (len(t), 4)) * (1 + 0.3 * season[:, None])
+    )
     for bursts in (0, 3):
         spends[:, bursts] *= 1.8 * (random.random(len(t) // 2 + 1) < 0.55).repeat(2)[: len(t)]
     if kind == "together":

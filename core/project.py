@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from .errors import InputError
+from .questions.budget.settings import BudgetSettings
 from .questions.causes.settings import CausalSettings, KnownGraph
 from .questions.change.settings import ChangeSettings, OddSettings
 from .questions.drivers.settings import DriverSettings, ShortlistSettings
@@ -34,6 +35,7 @@ ANALYSES = {
     "source": "Where did it start?",
     "effect": "What if",
     "worth": "Is it worth it?",
+    "budget": "Where to spend",
     "what_if": "What if, by the graph",
     "forecast": "Forecast",
     "change": "What changed",
@@ -108,6 +110,7 @@ class Choices:
     source: SourceSettings | None = None
     effect: EffectSettings | None = None
     worth: WorthSettings | None = None
+    budget: BudgetSettings | None = None
     what_if: WhatIfSettings | None = None
     panel: PanelSettings | None = None
     forecast: ForecastSettings | None = None

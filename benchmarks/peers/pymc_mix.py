@@ -26,10 +26,21 @@ model = MMM(
     yearly_seasonality=2,
 )
 fit = model.fit(
-    frame.drop(columns="Revenue"), frame["Revenue"], chains=2, draws=500, tune=500, random_seed=0, nuts_sampler="nutpie", progressbar=False
+    frame.drop(columns="Revenue"),
+    frame["Revenue"],
+    chains=2,
+    draws=500,
+    tune=500,
+    random_seed=0,
+    nuts_sampler="nutpie",
+    progressbar=False,
 )
 brought = fit.posterior["channel_contribution"].sum("date").sel(channel=levers).stack(each=("chain", "draw"))
 paybacks = brought.to_numpy().T * frame["Revenue"].abs().max() / frame[levers].sum().to_numpy()
 lower, upper = np.quantile(paybacks, [0.025, 0.975], axis=0).tolist()
 seconds = time.process_time() - start
-print(json.dumps({"payback": paybacks.mean(axis=0).tolist(), "lower": lower, "upper": upper, "seconds": seconds}))
+print(
+    json.dumps(
+        {"payback": paybacks.mean(axis=0).tolist(), "lower": lower, "upper": upper, "seconds": seconds}
+    )
+)

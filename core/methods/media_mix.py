@@ -2,8 +2,7 @@
 
 y_t = base_t + sum_j payback_j * response_j(x_j)_t + e_t, where e_t lingers as an AR(1).
 
-A response lets the spending fade, a_t = (1 - k) x_t + k a_(t-1), perhaps twice over so that it peaks later,
-and bends it by Hill's curve a^s / (a^s + h^s), before the fading or after. It is scaled to add up to what was
+A response spreads the spending over later periods, by weights exp(-(|lag - peak| / span)^k), and bends it by Hill's curve a^s / (a^s + h^s), before the fading or after. It is scaled to add up to what was
 spent, so that its weight is the payback. A table seldom pins these shapes down, so none is chosen: each
 channel's is sampled among a fixed set of draws from their prior, with its payback integrated out. The base is
 a ridge regression, and is integrated out too.
@@ -23,7 +22,7 @@ from scipy.special import log_ndtr, ndtri, ndtri_exp
 from ..runtime.progress import Progress, Step, part, silent
 from ..stats import ridge
 
-_SHAPES = 256
+_SHAPES = 1024
 _CHAINS = 32
 _ROUNDS = (20, 110)
 """Sweeps. Before each round the base's penalties are set anew, for each degree of lingering."""
@@ -43,9 +42,8 @@ _CURVE_POINTS, _CURVE_PERIODS = 25, 400
 
 
 class Shapes(NamedTuple):
-    kept: np.ndarray
-    """k: the share that carries over to the next period."""
-    kept_again: np.ndarray
+    carried: np.ndarray
+    """[lag, shape]: the share of a period's spending that acts so much later."""
     half: np.ndarray
     """h: the spending that gives half of the most, over the channel's usual."""
     steepness: np.ndarray
@@ -54,27 +52,24 @@ class Shapes(NamedTuple):
 
 @cache
 def _prior(longest: float) -> Shapes:
-    """Evenly spread draws. `longest` is the most periods by which an effect trails its cause, on average."""
-    fade, delay, half, steep, order = scipy.stats.qmc.Sobol(5, rng=0).random(_SHAPES).T
-    lag = np.expm1(fade**1.5 * np.log1p(longest))
-    second = lag * np.clip(1.5 * delay - 1, 0, None)
-    return Shapes(
-        (lag - second) / (1 + lag - second),
-        second / (1 + second),
-        np.exp(0.2 + 1.1 * ndtri(half)),
-        np.where(steep < 0.5, 1.0, 0.7 * 4 ** (2 * steep - 1)),
-        order < 0.25,
+    """Evenly spread draws. `longest` is about the most periods by which an effect trails its cause."""
+    fade, late, sudden, half, steep, order = scipy.stats.qmc.Sobol(6, rng=0).random(_SHAPES).T
+    span = np.expm1(fade * np.log1p(longest)) + 1e-9
+    peak = 0.6 * span * np.clip(2 * late - 1, 0, None)
+    lags = np.arange(int(5 * longest) + 1)[:, None]
+    carried = scipy.special.softmax(
+        -((np.abs(lags - peak) / span) ** 4 ** np.clip(2 * sudden - 1, 0, None)), axis=0
     )
+    steepness = np.where(steep < 0.5, 1.0, 0.7 * 4 ** (2 * steep - 1))
+    return Shapes(carried, np.exp(0.2 + 1.1 * ndtri(half) / steepness), steepness, order < 0.25)
 
 
 def _faded(values: np.ndarray, shapes: Shapes) -> np.ndarray:
     """[period, shape]. Before the first period, spending is taken to have been at its average."""
-    faded = np.empty(values.shape)
-    once = twice = values.mean(axis=0)
-    for period, x in enumerate(values):
-        once = x + shapes.kept * (once - x)
-        faded[period] = twice = once + shapes.kept_again * (twice - once)
-    return faded
+    usual = values.mean(axis=0)
+    size = len(values) + len(shapes.carried)
+    waves = np.fft.rfft(values - usual, size, axis=0) * np.fft.rfft(shapes.carried, size, axis=0)
+    return np.maximum(usual + np.fft.irfft(waves, size, axis=0)[: len(values)], 0)
 
 
 def _hill(values: np.ndarray, shapes: Shapes) -> np.ndarray:
@@ -85,12 +80,14 @@ def _hill(values: np.ndarray, shapes: Shapes) -> np.ndarray:
 def _responses(x: np.ndarray, shapes: Shapes, multiples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """[period, shape]; and [shape, multiple], what so many times the spending makes of its average."""
     own = np.repeat(x[:, None] / np.average(x, weights=x), _SHAPES, axis=1)
-    faded = np.maximum(_faded(own, shapes), 0)
+    faded = _faded(own, shapes)
     responses = np.where(shapes.bent_first, _faded(_hill(own, shapes), shapes), _hill(faded, shapes))
     bent = np.where(shapes.bent_first, own, faded)
     if len(x) > _CURVE_PERIODS:
         bent = np.quantile(bent, (np.arange(_CURVE_PERIODS) + 0.5) / _CURVE_PERIODS, axis=0)
-    curves = np.array([_hill(each * bent, shapes).mean(axis=0) for each in (1.0, *multiples)])
+    # Beyond the most that was seen, an S-curve may not go on getting steeper.
+    most = bent.max(axis=0)
+    curves = np.array([np.minimum(_hill(each * bent, shapes), _hill(most, shapes) * np.maximum(each * bent / most, 1)).mean(axis=0) for each in (1.0, *multiples)])
     return responses * x.mean() / responses.mean(axis=0), (curves[1:] / curves[0]).T
 
 
@@ -160,7 +157,9 @@ def fit_mix(
         stretch = part(progress, *(0.1 + 0.9 * sum(_ROUNDS[:k]) / sum(_ROUNDS) for k in (done, done + 1)))
         picks, sizes = chains.run(bases, sweeps, stretch)
         parts = [each[:, picks[:, j]] @ sizes[:, j] / len(sizes) for j, each in enumerate(responses)]
-        current = np.column_stack([own if own.any() else old for own, old in zip(parts, current.T, strict=True)])
+        current = np.column_stack(
+            [own if own.any() else old for own, old in zip(parts, current.T, strict=True)]
+        )
 
     higher, steeper = np.exp(_MISSHAPEN * random.normal(size=(2, *sizes.shape)))
     paybacks, averages = usual * sizes * higher, spends.mean(axis=0)
@@ -169,9 +168,11 @@ def fit_mix(
     return Mix(
         averages,
         paybacks,
-        sum(each / (1 - each) for each in (shapes.kept, shapes.kept_again))[picks],
+        (np.arange(len(shapes.carried)) @ shapes.carried)[picks],
         [
-            scipy.interpolate.CubicSpline(grid, curve[picks[:, j]].T ** steeper[:, j] * paybacks[:, j] * averages[j])
+            scipy.interpolate.CubicSpline(
+                grid, curve[picks[:, j]].T ** steeper[:, j] * paybacks[:, j] * averages[j]
+            )
             for j, (grid, curve) in enumerate(zip(grids, curves, strict=True))
         ],
         centre + scale * (sum(parts) + (columns @ weights)[:, 0]),
@@ -212,27 +213,35 @@ def _tuned_base(
     rho: float,
 ) -> tuple[_Base, float]:
     """With the penalties of greatest evidence, beside the channels' present responses; and its log weight."""
-    design = _whitened(np.column_stack([columns, responses / (responses.std(axis=0) + 1e-300), z]), follows, rho)
+    design = _whitened(
+        np.column_stack([columns, responses / (responses.std(axis=0) + 1e-300), z]), follows, rho
+    )
     moments = ridge.moments_of([(design[:, :-1], design[:, -1])])
     every = np.r_[groups, np.full(responses.shape[1], len(variances))]
     tuned = ridge.tuned(ridge.posterior(moments, every, np.r_[variances, ridge.FLAT_VARIANCE], 0.1), 20)
     own = np.arange(len(groups))
     priors = np.where(variances > ridge.MOST_VARIANCE, _UNSHRUNK, tuned.variances[:-1] / tuned.noise)
     root = ridge.posterior(moments.only(own), groups, priors, 1.0).root
-    weight = np.log(np.diag(root) / np.sqrt(priors[groups])).sum() + 0.5 * np.sum(~follows) * np.log(1 - rho**2)
+    weight = np.log(np.diag(root) / np.sqrt(priors[groups])).sum() + 0.5 * np.sum(~follows) * np.log(
+        1 - rho**2
+    )
     return _Base(follows, rho, root, design[:, own] @ root), weight
 
 
 class _Chains:
     """Many at once. `picks` and `sizes` are [channel, chain], and `states` says which base each is on."""
 
-    def __init__(self, z: np.ndarray, responses: Sequence[np.ndarray], freedom: int, random: np.random.Generator) -> None:
+    def __init__(
+        self, z: np.ndarray, responses: Sequence[np.ndarray], freedom: int, random: np.random.Generator
+    ) -> None:
         self.z, self.responses, self.freedom, self.random = z, responses, freedom, random
         self.picks = random.integers(_SHAPES, size=(len(responses), _CHAINS))
         self.sizes = np.abs(random.normal(size=self.picks.shape))
         self.states = np.zeros(_CHAINS, int)
 
-    def run(self, bases: Sequence[tuple[_Base, float]], sweeps: int, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    def run(
+        self, bases: Sequence[tuple[_Base, float]], sweeps: int, progress: Progress
+    ) -> tuple[np.ndarray, np.ndarray]:
         """[draw, channel]: the shapes and the paybacks."""
         random, picks, sizes, responses = self.random, self.picks, self.sizes, self.responses
         squares = [np.column_stack([base.squares(each) for base, _ in bases]) for each in responses]
@@ -248,14 +257,18 @@ class _Chains:
                 errors += responses[j][:, picks[j]] * sizes[j]
                 for state in np.unique(states):
                     solved[:, states == state] = bases[state][0].solved(errors[:, states == state])
-                picks[j], sizes[j] = self._draw(responses[j].T @ solved / noise, squares[j][:, states] / noise, sizes[j])
+                picks[j], sizes[j] = self._draw(
+                    responses[j].T @ solved / noise, squares[j][:, states] / noise, sizes[j]
+                )
                 errors -= responses[j][:, picks[j]] * sizes[j]
             if sweep >= min(_BURN_IN, sweeps // 2) and not sweep % _THINNING:
                 draws.append((picks.T.copy(), sizes.T.copy()))
         shapes, paybacks = zip(*draws, strict=True)
         return np.vstack(shapes), np.vstack(paybacks)
 
-    def _draw(self, cross: np.ndarray, squares: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _draw(
+        self, cross: np.ndarray, squares: np.ndarray, sizes: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
         """One channel's shape and payback, given the rest. The payback is 0 or half-normal, of a log-normal scale."""
         random, chains = self.random, np.arange(_CHAINS)
         logs = np.linspace(-2.5, 3.5, 13)[:, None]
@@ -278,22 +291,21 @@ def best_split(mix: Mix, start: np.ndarray, low: np.ndarray, high: np.ndarray) -
     total = start.sum()
     unit = mix.brought(start).sum(axis=1).mean() / 100 + 1e-300
 
-    def loss(shares: np.ndarray, caution: float) -> tuple[float, np.ndarray]:
+    def loss(shares: np.ndarray) -> tuple[float, np.ndarray]:
         gains, slopes = mix.gains(shares * total, start) / unit, mix.brought(shares * total, 1) * total / unit
         doubt = np.sqrt(gains.var() + 1e-8)
         steeper = (gains - gains.mean()) @ slopes / len(gains) / doubt
-        return caution * doubt - gains.mean(), caution * steeper - slopes.mean(axis=0)
+        return _CAUTION * doubt - gains.mean(), _CAUTION * steeper - slopes.mean(axis=0)
 
-    shares = start / total
-    for caution in (0.0, _CAUTION):  # The doubt has a kink at the start, where a search would stay.
-        shares = scipy.optimize.minimize(
-            loss,
-            shares,
-            (caution,),
-            "SLSQP",
-            jac=True,
-            bounds=list(zip(low / total, high / total, strict=True)),
-            constraints=scipy.optimize.LinearConstraint(np.ones(len(start)), 1, 1),
-        ).x
-    found = np.clip(shares * total, low, high)
-    return found if np.isclose(found.sum(), total, rtol=1e-6) and loss(shares, _CAUTION)[0] < 0 else start
+    def searched(shares: np.ndarray) -> np.ndarray:
+        bounds, whole = list(zip(low / total, high / total, strict=True)), np.ones(len(start))
+        adding_up = scipy.optimize.LinearConstraint(whole, 1, 1)
+        found = scipy.optimize.minimize(
+            loss, shares, method="SLSQP", jac=True, bounds=bounds, constraints=adding_up
+        )
+        return np.clip(found.x * total, low, high)
+
+    # An S-shaped response has several peaks, so each channel in turn starts at its most.
+    found = [searched(np.where(own, high, low) / total) for own in np.eye(len(start), dtype=bool)]
+    found = [start, *(each for each in found if np.isclose(each.sum(), total, rtol=1e-6))]
+    return min(found, key=lambda each: loss(each / total)[0])

@@ -159,11 +159,16 @@ def _started(entry: str, own: Mapping[str, Any], table: ReadyTable, value: Any) 
             if "inputs" in own
             else arguments(import_module(".fit.answer", __package__).propose_fit(table, target))
         )
-    if entry not in ("drivers", "effect", "what_if"):
+    if entry not in ("drivers", "effect", "what_if", "budget"):
         return {}
     outcome = own["outcome"] if "outcome" in own else required_outcome(table)
     if entry == "drivers":
         return {"outcome": outcome}
+    if entry == "budget":
+        return {
+            "outcome": outcome,
+            "levers": import_module(".budget.answer", __package__).likely_spends(table, outcome),
+        }
     lever = "lever" if entry == "effect" else "cause"
     asks = import_module(".effect.asks", __package__)
     return {"outcome": outcome, lever: own.get(lever) or asks.required_lever(table, outcome)}
@@ -172,7 +177,7 @@ def _started(entry: str, own: Mapping[str, Any], table: ReadyTable, value: Any) 
 def _as_stored(value: Any, kind: Any) -> Any:
     """Settings hold tuples, where a caller may give one name, a list or a mapping."""
     several = [each for each in (kind, *get_args(kind)) if get_origin(each) is tuple]
-    if value is None or not several or isinstance(value, Filter):
+    if value is None or not several or get_origin(kind) is dict or isinstance(value, Filter):
         return value
     if isinstance(value, Mapping):
         inner: Any = get_args(several[0])[0]

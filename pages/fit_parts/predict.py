@@ -1,6 +1,5 @@
 """Predicting from a fit, for typed values or an uploaded table."""
 
-
 import numpy as np
 import pandas as pd
 import streamlit as st

@@ -1,7 +1,7 @@
 """`split_budget`: what each of several spends pays back, and the best split of a budget among them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -80,13 +80,17 @@ class BudgetSplit:
         """Of levers that moved together, the payback is the joint one, and the interval allows any one all or none."""
         fitted, lines = self.fitted, []
         mix, margins = fitted.mix, fitted.mix.brought(fitted.mix.spends, 1).clip(min=0)
-        for lever, code, spend, proposed in zip(fitted.levers, fitted.study.bundles, fitted.spends, self.proposed, strict=True):
+        for lever, code, spend, proposed in zip(
+            fitted.levers, fitted.study.bundles, fitted.spends, self.proposed, strict=True
+        ):
             others = tuple(name for name in fitted.bundle(code) if name != lever.name)
             so_far, next_unit = (
                 each._replace(lower=0.0, upper=each.upper * mix.spends[code] / spend) if others else each
                 for each in (interval(mix.paybacks[:, code]), interval(margins[:, code]))
             )
-            lines.append((lever.name, spend, *so_far, proposed, *next_unit, np.median(mix.lags[:, code]), others))
+            lines.append(
+                (lever.name, spend, *so_far, proposed, *next_unit, np.median(mix.lags[:, code]), others)
+            )
         names = "lever spend payback lower upper proposed marginal marginal_lower marginal_upper lag together_with"
         return pd.DataFrame(lines, columns=names.split())
 
@@ -116,13 +120,20 @@ def split_budget(
 
     `limits` holds a lever between two spends, of which either may be None.
     """
-    asked: tuple[Any, ...] = levers, budget, dict(limits) if isinstance(limits, Mapping) else limits or {}, adjust_for
+    asked: tuple[Any, ...] = (
+        levers,
+        budget,
+        dict(limits) if isinstance(limits, Mapping) else limits or {},
+        adjust_for,
+    )
     settings = BudgetSettings(outcome, *asked)
     return split_of(fit_paybacks(as_table(frame), settings, roles, progress), settings)
 
 
 @one_blas_thread()
-def fit_paybacks(table: Table, settings: BudgetSettings, roles: Roles | None, progress: Progress = silent) -> Paybacks:
+def fit_paybacks(
+    table: Table, settings: BudgetSettings, roles: Roles | None, progress: Progress = silent
+) -> Paybacks:
     require_unique_names(table.frame)
     require_columns(table.frame, settings.columns_used)
     progress(Step(0.0, "Laying out the periods"))
@@ -133,7 +144,9 @@ def fit_paybacks(table: Table, settings: BudgetSettings, roles: Roles | None, pr
     roles = roles_about(table, roles, settings.outcome).without(settings.levers)
     study = study_of(table, settings, roles)
     spends = group_sums(study.spends.T, study.bundles).T
-    mix = fit_mix(study.y, spends, study.base, study.unshrunk, study.longest, np.full(spends.shape[1], _REACH), progress)
+    mix = fit_mix(
+        study.y, spends, study.base, study.unshrunk, study.longest, np.full(spends.shape[1], _REACH), progress
+    )
     levers = tuple(table.schema[name] for name in settings.levers)
     return Paybacks(table.schema[settings.outcome], levers, roles, study, mix, (*notes, *study.notes))
 
@@ -145,9 +158,15 @@ def split_of(fitted: Paybacks, settings: BudgetSettings) -> BudgetSplit:
     least, most = _limits(fitted, settings, shares, budget)
     seen = group_sums(fitted.study.spends.T, bundles)
     steady = group_sums(fitted.study.steady.astype(float), bundles) > 0
-    tried = np.where(steady, today, [np.maximum(seen.min(axis=1), today / NEAR), np.minimum(seen.max(axis=1), today * NEAR)])
+    tried = np.where(
+        steady,
+        today,
+        [np.maximum(seen.min(axis=1), today / NEAR), np.minimum(seen.max(axis=1), today * NEAR)],
+    )
     low, high = np.clip(tried, least, most)
-    start = _in_proportion(today, budget, *((low, high) if low.sum() <= budget <= high.sum() else (least, most)))
+    start = _in_proportion(
+        today, budget, *((low, high) if low.sum() <= budget <= high.sum() else (least, most))
+    )
     low, high = np.minimum(low, start), np.maximum(high, start)
     if (start > _REACH * today).any():
         raise InputError(
@@ -169,13 +188,19 @@ def split_of(fitted: Paybacks, settings: BudgetSettings) -> BudgetSplit:
         moving=interval(mix.gains(best, start)),
         chance=chance,
         untried=tuple(name for name, out in zip(settings.levers, far, strict=True) if out),
-        notes=(*fitted.notes, *_notes(fitted, [name for name, out in zip(settings.levers, far, strict=True) if out])),
+        notes=(
+            *fitted.notes,
+            *_notes(fitted, [name for name, out in zip(settings.levers, far, strict=True) if out]),
+        ),
     )
 
 
 def _limits(fitted: Paybacks, settings: BudgetSettings, shares: np.ndarray, budget: float) -> np.ndarray:
     """The user's, for each bundle, whose levers keep their proportions."""
-    ends = np.array([settings.limits.get(name, (None, None)) for name in settings.levers], float) / shares[:, None]
+    ends = (
+        np.array([settings.limits.get(name, (None, None)) for name in settings.levers], float)
+        / shares[:, None]
+    )
     by_bundle = pd.DataFrame(ends).fillna({0: 0.0, 1: np.inf}).groupby(fitted.study.bundles)
     least, most = by_bundle[0].max().to_numpy(), by_bundle[1].min().to_numpy()
     for code in np.flatnonzero(least > most):
@@ -184,7 +209,9 @@ def _limits(fitted: Paybacks, settings: BudgetSettings, shares: np.ndarray, budg
         )
     if not least.sum() * (1 - 1e-9) <= budget <= most.sum() * (1 + 1e-9):
         bound = f"at least {number(least.sum())}" if budget < least.sum() else f"at most {number(most.sum())}"
-        raise InputError(f"The limits come to {bound}, and the budget is {number(budget)}. Change one of them.")
+        raise InputError(
+            f"The limits come to {bound}, and the budget is {number(budget)}. Change one of them."
+        )
     return np.array([least, most])
 
 

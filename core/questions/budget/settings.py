@@ -42,7 +42,9 @@ class BudgetSettings:
             raise InputError("The limits need a lever's name for each pair of the least and the most.")
         for name, ends in self.limits.items():
             if name not in self.levers or len(as_names(ends)) != 2:
-                raise InputError(f"Limits are two values, the least and the most, for one of {named(self.levers)}.")
+                raise InputError(
+                    f"Limits are two values, the least and the most, for one of {named(self.levers)}."
+                )
             for end in ends:
                 require_range(f"limit of {name}", 0 if end is None else end, 0.0, float("inf"))
             if ends[1] is not None and (ends[0] or 0) > ends[1]:

@@ -9,8 +9,9 @@ import scipy
 
 from ...errors import InputError
 from ...notes import Note, Weight
-from ...stats.arrays import joined, orthonormal, standardised, zscores
-from ...stats.calendar import TREND, calendar_followed, calendar_terms
+from ...stats.arrays import joined, orthonormal, ratio, standardised, zscores
+from ...stats.calendar import calendar_followed, calendar_terms
+from ...stats.intervals import FALSE_ALARMS
 from ...tables.adding import addends
 from ...tables.clues.units import unit_column
 from ...tables.lags import row_periods, timeline_of
@@ -69,13 +70,17 @@ def study_of(table: Table, settings: BudgetSettings, roles: Roles) -> Study:
             f"in {quoted(outcome)}. The table has {len(known)}."
         )
     every = np.arange(known[0], known[-1] + 1)  # Plans beyond the last outcome are no part of the past.
-    spent = pd.DataFrame({k: _by_period(table, name, places, notes, spend=True) for k, name in enumerate(levers)})
+    spent = pd.DataFrame(
+        {k: _by_period(table, name, places, notes, spend=True) for k, name in enumerate(levers)}
+    )
     y, spent = y.reindex(every), spent.reindex(every)
     if idle := [name for k, name in enumerate(levers) if not spent[k].sum() > 0]:
         raise InputError(f"Nothing was spent on {named(idle)}, so nothing shows what it does. Leave it out.")
     y = y.mask(spent.isna().any(axis="columns"))
     if y.count() < fewest or not y.std() > 0:
-        raise InputError(f"{quoted(outcome)} must vary over at least {counted(fewest, period)} whose spends are all known.")
+        raise InputError(
+            f"{quoted(outcome)} must vary over at least {counted(fewest, period)} whose spends are all known."
+        )
     if y.hasnans:
         text = f"Left out {counted(int(y.isna().sum()), period)} without an outcome or a spend."
         notes.append(Note(text, "gaps", Weight.CONTEXT))
@@ -88,7 +93,9 @@ def study_of(table: Table, settings: BudgetSettings, roles: Roles) -> Study:
         days = pd.Series(timeline.times).groupby(places).min().reindex(every).interpolate().to_numpy()
         terms = calendar_terms(days, dated=timeline.dated)
         followed = calendar_followed(terms, spends, np.zeros(len(days), int))[0]
-        times = pd.Index(pd.to_datetime(days, unit="D") if timeline.dated else days, name=listed(roles.time_columns))
+        times = pd.Index(
+            pd.to_datetime(days, unit="D") if timeline.dated else days, name=listed(roles.time_columns)
+        )
     else:
         text = "Without a time column, each row stands alone: nothing carries over, and there are no seasons."
         notes.append(Note(text, "no_time", Weight.CONTEXT))
@@ -113,15 +120,16 @@ def study_of(table: Table, settings: BudgetSettings, roles: Roles) -> Study:
             notes.append(Note(text, "own_measures", Weight.CONTEXT, own))
         held = {name: block for name, block in held.items() if name not in own}
     if (width := sum(block.shape[1] for block in held.values())) > MAX_HELD:
-        raise InputError(f"There are {width:,} other columns and categories to hold fixed, and the limit is {MAX_HELD}.")
-    # The broad season that spending follows is never shrunk, or the spending would get the credit for it.
-    broad = [key == (TREND, 0) or (key in followed and not key[1]) for key in terms]
+        raise InputError(
+            f"There are {width:,} other columns and categories to hold fixed, and the limit is {MAX_HELD}."
+        )
+    base = [*terms.values(), *held.values()]
     step = np.median(np.diff(days)) if timeline and timeline.dated else None
     return Study(
         y.to_numpy(),
         spends,
-        [*terms.values(), *held.values()],
-        [*broad, *[False] * len(held)],
+        base,
+        _foretelling(base, spends),
         times,
         period,
         float(max(_LONGEST_DAYS / step, 2) if step else _LONGEST_STEPS * bool(timeline)),
@@ -135,12 +143,18 @@ def study_of(table: Table, settings: BudgetSettings, roles: Roles) -> Study:
 def _require_amount(table: Table, name: str, *, spend: bool) -> None:
     variable = table.schema[name]
     if variable.kind != "number":
-        raise InputError(f"{quoted(name)} must hold amounts. Choose another column, or set its kind on the Data page.")
+        raise InputError(
+            f"{quoted(name)} must hold amounts. Choose another column, or set its kind on the Data page."
+        )
     if variable.transforms:
-        raise InputError(f"A payback needs {quoted(variable.source)} in its own units. On the Data page, undo that step.")
+        raise InputError(
+            f"A payback needs {quoted(variable.source)} in its own units. On the Data page, undo that step."
+        )
     if label := unit_column(table, name):
         raise InputError(f"{quoted(name)} is in several units. On the Data page, filter by {quoted(label)}.")
-    if spend and np.nansum(np.minimum(values := table.screened([name])[0].numbers(name), 0)) < -0.01 * np.nansum(values):
+    if spend and np.nansum(
+        np.minimum(values := table.screened([name])[0].numbers(name), 0)
+    ) < -0.01 * np.nansum(values):
         raise InputError(f"{quoted(name)} has negative values, so it cannot be what was spent.")
 
 
@@ -150,10 +164,15 @@ def _places(table: Table, roles: Roles) -> tuple[np.ndarray, str]:
     which = row_times(frame, roles.time_columns)[0].factorize()[0]
     codes, first = np.unique(which, return_index=True)
     periods, unit = row_periods(frame.iloc[first], roles.time_columns, np.zeros(len(first), int))
-    return (periods - np.nanmin(periods))[np.searchsorted(codes, which)], "period" if unit in ("row", "step") else unit
+    return (periods - np.nanmin(periods))[np.searchsorted(codes, which)], "period" if unit in (
+        "row",
+        "step",
+    ) else unit
 
 
-def _by_period(table: Table, name: str, places: np.ndarray, notes: list[Note], *, spend: bool = False) -> pd.Series:
+def _by_period(
+    table: Table, name: str, places: np.ndarray, notes: list[Note], *, spend: bool = False
+) -> pd.Series:
     found = addends(table, name, "sum" if spend else None)
     notes += found.notes
     amounts, blank = pd.Series(found.amounts), table.frame[name].isna().to_numpy()
@@ -163,7 +182,12 @@ def _by_period(table: Table, name: str, places: np.ndarray, notes: list[Note], *
         notes.append(Note(text, "blank_spend", Weight.CONTEXT, [name]))
     sums = amounts.groupby(places).sum(skipna=False)
     if found.quantity.over_time == "mean":
-        return sums / pd.Series(np.ones(len(places)) if found.weights is None else found.weights).groupby(places).sum()
+        return (
+            sums
+            / pd.Series(np.ones(len(places)) if found.weights is None else found.weights)
+            .groupby(places)
+            .sum()
+        )
     return sums.clip(lower=0) if spend else sums
 
 
@@ -182,9 +206,30 @@ def _candidates(table: Table, settings: BudgetSettings, roles: Roles, notes: lis
 
 def _is_own_measure(table: Table, name: str, levers: Sequence[str], links: np.ndarray, roles: Roles) -> bool:
     """Such as a channel's clicks: a count that rises and falls with its spending, and is no spending itself."""
-    variable, lever = table.schema[name], levers[int(links.argmax())]
-    before = {*roles.background, *roles.order_around(lever)[0]}
-    if variable.kind != "number" or name in before or mentions(name, "money", "lever"):
+    if table.schema[name].kind != "number" or name in roles.background or mentions(name, "money", "lever"):
         return False
-    by_name = mentions(name, "events") or shares_a_word(name, lever, levers)
-    return bool(links.max() > (_ITS_OWN_BY_NAME if by_name else _ITS_OWN))
+    return any(
+        link > (_ITS_OWN_BY_NAME if mentions(name, "events") or shares_a_word(name, lever, levers) else _ITS_OWN)
+        for lever, link in zip(levers, links, strict=True)
+        if name not in roles.order_around(lever)[0]
+    )
+
+
+def _foretelling(blocks: Sequence[np.ndarray], spends: np.ndarray) -> list[bool]:
+    """The blocks that clearly predict some spend, taken stepwise (after Belloni, Chernozhukov and Hansen 2014).
+
+    Were these shrunk, the spending would get the credit for what they do.
+    """
+    rows, taken = len(spends), [False] * len(blocks)
+    known = np.full((rows, 1), rows**-0.5)
+    while True:
+        left = spends - known @ (known.T @ spends)
+        trials = []
+        for place, block in enumerate(blocks):
+            new = orthonormal(block, known)
+            if not taken[place] and new.size and (spare := rows - known.shape[1] - new.shape[1]) > rows / 2:
+                share = np.max(ratio(np.square(new.T @ left).sum(axis=0), np.square(left).sum(axis=0), 0.0))
+                trials.append((scipy.special.betainc(spare / 2, new.shape[1] / 2, max(1 - share, 0)), place, new))
+        if not trials or (best := min(trials))[0] * len(blocks) * spends.shape[1] > FALSE_ALARMS:
+            return taken
+        taken[best[1]], known = True, np.hstack([known, best[2]])

@@ -59,7 +59,9 @@ def tied(table: Table, lever: str, outcome: str, roles: Roles, names: Sequence[s
 def shares_a_word(name: str, lever: str, levers: Sequence[str] = ()) -> bool:
     """One that none of the other `levers` has, as "Search clicks" does with "Search spend"."""
     others = {word for each in levers if each != lever for word in name_words(each).split()}
-    return any(len(word) > 1 for word in set(name_words(name).split()) & set(name_words(lever).split()) - others)
+    return any(
+        len(word) > 1 for word in set(name_words(name).split()) & set(name_words(lever).split()) - others
+    )
 
 
 def own_counts(table: Table, lever: str, names: Sequence[str]) -> list[str]:

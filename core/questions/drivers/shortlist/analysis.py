@@ -183,7 +183,9 @@ def shortlist(
     order = np.argsort(-chances * stakes, kind="stable")
     top = order[: settings.length]
     if odd := int(fit.neighbours().outside(values[:, top]).any(axis=0).sum()):
-        text = f"The chance is a guess for {counted(odd, 'listed case')} with a value that no settled one had."
+        text = (
+            f"The chance is a guess for {counted(odd, 'listed case')} with a value that no settled one had."
+        )
         notes.append(Note(text, "unusual", Weight.CAVEAT if 4 * odd > len(top) else Weight.CONTEXT))
 
     reasons = np.empty(len(top), object)

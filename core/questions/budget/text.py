@@ -1,0 +1,186 @@
+"""A budget's split in words."""
+
+import numpy as np
+import pandas as pd
+
+from ...notes import Note, Weight
+from ...stats.intervals import Estimate
+from ...words import (
+    amount,
+    chance_words,
+    counted,
+    listed,
+    named,
+    number,
+    percent,
+    quoted,
+    rounded_amount,
+    significant,
+)
+from ..grading import Finding, observed
+from .analysis import BudgetSplit, Paybacks, interval
+
+_NAMED = 3
+_SLIGHT = 0.01  # Of the budget.
+_RECENT, _DRIFT = 0.25, 0.25
+_ECHO = 0.95
+
+
+def spend_words(fitted: Paybacks, value: float) -> str:
+    return amount(significant(value, 3), fitted.levers[0].unit)
+
+
+def _each(fitted: Paybacks) -> str:
+    period = fitted.study.period
+    return f"per {period}" if period[0] in "aeiouh0123456789" else f"a {period}"
+
+
+def _ranged(figure: Estimate, unit: str = "") -> tuple[str, str]:
+    middle, lower, upper = (rounded_amount(each, 2 * figure.margin, unit) for each in figure)
+    return middle, f"(95% interval: {lower} to {upper})"
+
+
+def _known(split: BudgetSplit) -> list[int]:
+    """The bundles that clearly bring something, the best payback first."""
+    paybacks = [interval(each) for each in split.fitted.mix.paybacks.T]
+    steady = set(split.fitted.study.bundles[split.fitted.study.steady])
+    clear = [code for code, each in enumerate(paybacks) if each.clear and code not in steady]
+    return sorted(clear, key=lambda code: -paybacks[code].estimate)
+
+
+def _moved(split: BudgetSplit, way: int) -> list[str]:
+    changes = way * (split.proposed - split.fitted.spends)
+    changes = np.where(changes > min(_SLIGHT * split.proposed.sum(), changes.max() / 2), changes, 0)
+    return [
+        split.settings.levers[k] for k in np.argsort(-changes) if changes[k] > 1e-6 * split.proposed.sum()
+    ]
+
+
+def headline(split: BudgetSplit) -> str:
+    fitted, outcome = split.fitted, quoted(split.fitted.outcome.name)
+    if not _known(split):
+        return f"The table cannot tell what any of this spending brings in {outcome}."
+    more, less = (named(_moved(split, way), most=_NAMED) for way in (1, -1))
+    if not more and not less:
+        if len(fitted.mix.spends) == 1:
+            return _payback(split, 0)
+        return f"No other split clearly beats the present one. {_payback(split, _known(split)[0])}"
+    gain = Estimate(split.gain, split.lower, split.upper)
+    size, ends = _ranged(gain if gain.estimate >= 0 else gain.times(-1), fitted.outcome.unit)
+    does = (
+        f"should {'add' if gain.estimate >= 0 else 'lose'} about {size} of {outcome} {_each(fitted)} {ends}"
+    )
+    today, budget = fitted.spends.sum(), split.proposed.sum()
+    if np.isclose(today, budget, rtol=1e-3):
+        moved = spend_words(fitted, np.abs(split.proposed - fitted.spends).sum() / 2)
+        return f"Moving {moved} {_each(fitted)} from {less} to {more} {does}, for the same total."
+    how = listed(f"{way} on {names}" for way, names in (("more", more), ("less", less)) if names)
+    return f"Spending {spend_words(fitted, budget)} {_each(fitted)} in place of {spend_words(fitted, today)}, with {how}, {does}."
+
+
+def _payback(split: BudgetSplit, code: int) -> str:
+    fitted = split.fitted
+    size, ends = _ranged(interval(fitted.mix.paybacks[:, code]), fitted.outcome.unit)
+    return f"Each {amount(1, fitted.levers[0].unit)} spent on {named(fitted.bundle(code))} has brought about {size} of {quoted(fitted.outcome.name)} {ends}."
+
+
+def notes(split: BudgetSplit) -> list[Note]:
+    fitted, study = split.fitted, split.fitted.study
+    calendar = ["the trend and the seasons"] * bool(study.longest)
+    found = []
+    if held := [*calendar, *map(quoted, study.held)]:
+        found.append(Note(f"Held fixed: {listed(held, most=4)}.", "held", Weight.CONTEXT, study.held))
+    recent = study.spends[-round(_RECENT * len(study.y)) :]
+    if study.longest and abs((lately := recent.sum(axis=1).mean()) / fitted.spends.sum() - 1) > _DRIFT:
+        text = (
+            f"Spends are averages over the whole table, {spend_words(fitted, fitted.spends.sum())} in all. Over the "
+            f"last {counted(len(recent), study.period)} it was {spend_words(fitted, lately)}."
+        )
+        found.append(Note(text, "recent", Weight.CONTEXT))
+    if split.moving.estimate:
+        text = f"The chance that this split beats one in the present proportions is {chance_words(min(split.chance, 0.999))}."
+        found.append(Note(text, "chance", Weight.CONTEXT))
+    text = "Each spend keeps its pattern over time. It is kept within half to twice its average, and within what was seen."
+    return [*found, Note(text, "near")]
+
+
+def findings(split: BudgetSplit) -> list[Finding]:
+    fitted, study = split.fitted, split.fitted.study
+    y, outcome = study.y[~np.isnan(study.y)], quoted(fitted.outcome.name)
+    found = []
+    if not _known(split):
+        text = "For every one of these spends, the table allows that it brings nothing."
+        found.append(Finding("failed", "Precision", text, "Add periods, or vary each spend on purpose."))
+    brought = np.median(fitted.mix.paybacks @ fitted.mix.spends)
+    if y.min() >= 0 and brought > _ECHO * y.mean():
+        text = f"The spending gets the credit for nearly all of {outcome}, as it would if it were set as a share of that."
+        found.append(
+            Finding("failed", "Too good", text, "Leave out commissions, and whatever follows from sales.")
+        )
+    if all(fitted.roles.designs.get(name) == "random" for name in split.settings.levers):
+        found.append(
+            Finding(
+                "passed",
+                "An experiment",
+                "The spending was set at random, so nothing else goes with it but by chance.",
+            )
+        )
+    else:
+        found.append(observed("the spending was"))
+    explained = 1 - np.var(y - fitted.mix.fitted) / y.var()
+    text = f"The fit follows {percent(min(explained, 0.99))} of the variation, and credits the spending with {number(significant(brought, 2))} {_each(fitted)}."
+    return [*found, Finding("passed", "The fit", text, aside=True)]
+
+
+def advice(split: BudgetSplit) -> str:
+    if split.moving.estimate:
+        return "Move part of the way first, in some regions or periods chosen at random, and see whether the gain shows."
+    if len(split.fitted.mix.spends) == 1:
+        return "More pays only while the payback on the next unit, times your margin, is above 1."
+    return (
+        "Keep the present proportions. To learn more, raise and lower each spend on its own for some periods."
+    )
+
+
+def spend_table(split: BudgetSplit) -> pd.DataFrame:
+    """`split.table`, for a workbook."""
+    titles = {
+        "lever": "Spend",
+        "spend": f"Average {_each(split.fitted)}",
+        "proposed": "Proposed",
+        "payback": "Payback so far",
+        "lower": "So far, lower 95%",
+        "upper": "So far, upper 95%",
+        "marginal": "Payback on the next unit",
+        "marginal_lower": "Next unit, lower 95%",
+        "marginal_upper": "Next unit, upper 95%",
+        "lag": "Average delay (periods)",
+    }
+    table = split.table
+    return (
+        table[list(titles)]
+        .rename(columns=titles)
+        .assign(**{"Moved together with": table["together_with"].map(listed)})
+    )
+
+
+def brief_table(split: BudgetSplit) -> pd.DataFrame:
+    """The same, to be read."""
+
+    def ranged(*figure: float) -> str:
+        middle, lower, upper = (rounded_amount(each, figure[2] - figure[1]) for each in figure)
+        return f"{middle} ({lower} to {upper})"
+
+    fitted = split.fitted
+    return pd.DataFrame(
+        {
+            "Spend": str(line.lever),
+            f"Average {_each(fitted)}": spend_words(fitted, line.spend),
+            "Proposed": spend_words(fitted, line.proposed),
+            "Payback so far": "Cannot tell" if steady else ranged(line.payback, line.lower, line.upper),
+            "On the next unit": "Cannot tell"
+            if steady
+            else ranged(line.marginal, line.marginal_lower, line.marginal_upper),
+        }
+        for line, steady in zip(split.table.itertuples(), fitted.study.steady, strict=True)
+    )
