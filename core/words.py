@@ -118,6 +118,16 @@ def rounded_amount(value: float, width: float, unit: str = "", *, signed: bool =
     return amount(round(float(value), min(decimals, decimals_for(3 * width, 3))), unit, 12, signed=signed)
 
 
+def gain_words(estimate: float, lower: float, upper: float, unit: str = "") -> tuple[str, str]:
+    """The size of a gain or a loss, and its interval, with no minus sign to be misread."""
+    low, high = (rounded_amount(abs(each), upper - lower, unit) for each in (lower, upper))
+    if lower < 0 < upper:
+        ends = f"from a loss of {low} to a gain of {high}"
+    else:
+        ends = f"{low} to {high}" if lower >= 0 else f"{high} to {low}"
+    return rounded_amount(abs(estimate), min(upper - lower, abs(estimate)), unit), ends
+
+
 def difference(value: float, unit: str = "", digits: int = 3, *, signed: bool = False) -> str:
     """A gap between two amounts. That between two percentages is in points."""
     if unit == FRACTION:

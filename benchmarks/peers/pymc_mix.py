@@ -1,4 +1,4 @@
-"""Fit PyMC-Marketing's model, with its default priors, and print each channel's payback with its 95% interval."""
+"""Fit PyMC-Marketing's model, with its default priors, and print each payback with its 95% interval."""
 
 import json
 import sys

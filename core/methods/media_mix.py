@@ -2,7 +2,8 @@
 
 y_t = base_t + sum_j payback_j * response_j(x_j)_t + e_t, where e_t lingers as an AR(1).
 
-A response spreads the spending over later periods, by weights exp(-(|lag - peak| / span)^k), and bends it by Hill's curve a^s / (a^s + h^s), before the fading or after. It is scaled to add up to what was
+A response spreads the spending over later periods, by weights exp(-(|lag - peak| / span)^k), and bends it by
+Hill's curve a^s / (a^s + h^s), before the fading or after. It is scaled to add up to what was
 spent, so that its weight is the payback. A table seldom pins these shapes down, so none is chosen: each
 channel's is sampled among a fixed set of draws from their prior, with its payback integrated out. The base is
 a ridge regression, and is integrated out too.
@@ -32,7 +33,7 @@ _IDLE = 0.1
 _USUAL_SHARE = 0.25
 """All channels together are expected to bring about this share of the outcome, give or take a factor of 7."""
 _MISSHAPEN = 0.1
-"""The doubt, as a share of a response's height and of its slope, that is added for shapes that the set lacks."""
+"""Added doubt, as a share of a response's height and of its slope, for shapes that the set lacks."""
 _CAUTION = 0.8
 """A split is judged by its expected gain, less so many standard deviations."""
 _LINGERING = (0.0, 0.2, 0.4, 0.55, 0.7, 0.85, 0.95)
@@ -87,7 +88,14 @@ def _responses(x: np.ndarray, shapes: Shapes, multiples: np.ndarray) -> tuple[np
         bent = np.quantile(bent, (np.arange(_CURVE_PERIODS) + 0.5) / _CURVE_PERIODS, axis=0)
     # Beyond the most that was seen, an S-curve may not go on getting steeper.
     most = bent.max(axis=0)
-    curves = np.array([np.minimum(_hill(each * bent, shapes), _hill(most, shapes) * np.maximum(each * bent / most, 1)).mean(axis=0) for each in (1.0, *multiples)])
+    curves = np.array(
+        [
+            np.minimum(
+                _hill(each * bent, shapes), _hill(most, shapes) * np.maximum(each * bent / most, 1)
+            ).mean(axis=0)
+            for each in (1.0, *multiples)
+        ]
+    )
     return responses * x.mean() / responses.mean(axis=0), (curves[1:] / curves[0]).T
 
 
@@ -121,22 +129,22 @@ def fit_mix(
     base: Sequence[np.ndarray],
     unshrunk: Sequence[bool],
     longest: float,
-    reach: np.ndarray,
+    reach: float,
     progress: Progress = silent,
 ) -> Mix:
     """`y` may have gaps. `base` has blocks of columns, each with a penalty of its own unless `unshrunk`.
 
-    With a `longest` lag of 0 the rows have no order. The curves `reach` so many times each channel's spending.
+    With a `longest` lag of 0 the rows have no order. The curves `reach` so many times each spend.
     """
     random, shapes, known = np.random.default_rng(0), _prior(longest), ~np.isnan(y)
     centre, scale = y[known].mean(), y[known].std()
     z = (y[known] - centre) / scale
     # What a usual payback is, in which unit every payback is sampled.
     usual = _USUAL_SHARE * max(abs(centre), 2 * scale) / spends.mean(axis=0).sum()
-    grids = [most * np.linspace(0, 1, _CURVE_POINTS) ** 1.5 for most in reach]
+    grid = reach * np.linspace(0, 1, _CURVE_POINTS) ** 1.5
     responses, curves = [], []
-    for done, (x, grid) in enumerate(zip(spends.T, grids, strict=True)):
-        progress(Step(0.1 * done / len(grids), "Shaping each channel's response"))
+    for done, x in enumerate(spends.T):
+        progress(Step(0.1 * done / spends.shape[1], "Shaping each channel's response"))
         response, curve = _responses(x, shapes, grid)
         responses.append((response[known] - response[known].mean(axis=0)) * usual / scale)
         curves.append(curve)
@@ -163,6 +171,9 @@ def fit_mix(
 
     higher, steeper = np.exp(_MISSHAPEN * random.normal(size=(2, *sizes.shape)))
     paybacks, averages = usual * sizes * higher, spends.mean(axis=0)
+    possible = paybacks @ averages <= centre  # Spending cannot have brought more than there was.
+    if y[known].min() >= 0 and possible.sum() >= _CHAINS:
+        paybacks, picks, steeper = paybacks[possible], picks[possible], steeper[possible]
     likeliest, rest = bases[np.bincount(chains.states).argmax()][0], (z - sum(parts))[:, None]
     weights = likeliest.root @ (likeliest.axes.T @ _whitened(rest, follows, likeliest.rho))
     return Mix(
@@ -173,7 +184,7 @@ def fit_mix(
             scipy.interpolate.CubicSpline(
                 grid, curve[picks[:, j]].T ** steeper[:, j] * paybacks[:, j] * averages[j]
             )
-            for j, (grid, curve) in enumerate(zip(grids, curves, strict=True))
+            for j, curve in enumerate(curves)
         ],
         centre + scale * (sum(parts) + (columns @ weights)[:, 0]),
     )
@@ -269,7 +280,7 @@ class _Chains:
     def _draw(
         self, cross: np.ndarray, squares: np.ndarray, sizes: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """One channel's shape and payback, given the rest. The payback is 0 or half-normal, of a log-normal scale."""
+        """One channel's shape and payback, given the rest. That is 0, or half-normal of log-normal scale."""
         random, chains = self.random, np.arange(_CHAINS)
         logs = np.linspace(-2.5, 3.5, 13)[:, None]
         odds = -0.5 * logs**2 - (sizes > 0) * (logs + 0.5 * (sizes / np.exp(logs)) ** 2)

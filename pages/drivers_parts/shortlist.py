@@ -63,7 +63,7 @@ def _controls(
         opposite = controls.choose(
             "Put first",
             {False: f"Likeliest {yes}", True: f"Least likely {yes}"},
-            start.opposite,
+            bool(start.opposite),
             key=f"{key}-way",
             help="Such as those likeliest to leave, or least likely to renew.",
             width=180,

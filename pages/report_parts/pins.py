@@ -17,8 +17,11 @@ from pages.widgets import answers, asking, jobs, show, state
 _ROWS_IN_VIEW = 4
 _PLACES = {
     "summary": ("data", {"data-view": "Summarise"}),
+    "shortlist": ("drivers", {"drivers-view": "Whom to call"}),
     "best": ("fit", {"fit-view": "Best setting"}),
     "effect": ("what_if", {"what-if-view": "Effect"}),
+    "worth": ("what_if", {"what-if-view": "Is it worth it?"}),
+    "budget": ("what_if", {"what-if-view": "Where to spend"}),
     "what_if": ("what_if", {"what-if-view": "By the graph"}),
     "forecast": ("forecast", {"forecast-view": "Forecast"}),
     "change": ("changed", {"changed-view": "Up or down"}),

@@ -71,13 +71,11 @@ class BudgetSplit:
     """The part of that which comes of the split, and not of a change in the budget or of the limits."""
     chance: float
     """That the best split found does better than the present one."""
-    untried: tuple[str, ...]
-    """The levers that the budget or the limits take far from what has been tried."""
     notes: tuple[Note, ...]
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """Of levers that moved together, the payback is the joint one, and the interval allows any one all or none."""
+        """Levers that moved together have their joint payback, whose interval allows any one all or none."""
         fitted, lines = self.fitted, []
         mix, margins = fitted.mix, fitted.mix.brought(fitted.mix.spends, 1).clip(min=0)
         for lever, code, spend, proposed in zip(
@@ -91,11 +89,12 @@ class BudgetSplit:
             lines.append(
                 (lever.name, spend, *so_far, proposed, *next_unit, np.median(mix.lags[:, code]), others)
             )
-        names = "lever spend payback lower upper proposed marginal marginal_lower marginal_upper lag together_with"
-        return pd.DataFrame(lines, columns=names.split())
+        names = "lever spend payback lower upper proposed marginal marginal_lower marginal_upper lag"
+        return pd.DataFrame(lines, columns=[*names.split(), "together_with"])
 
     def curve(self, lever: str) -> pd.DataFrame:
-        """By average spend, what it brings in a period: estimate, lower and upper. Levers that moved together share one."""
+        """What an average spend brings in a period, with its interval. Levers that moved "
+        "together share one."""
         require_columns(pd.DataFrame(columns=list(self.settings.levers)), [lever])
         bundles = self.fitted.study.bundles
         code = bundles[self.settings.levers.index(lever)]
@@ -144,9 +143,7 @@ def fit_paybacks(
     roles = roles_about(table, roles, settings.outcome).without(settings.levers)
     study = study_of(table, settings, roles)
     spends = group_sums(study.spends.T, study.bundles).T
-    mix = fit_mix(
-        study.y, spends, study.base, study.unshrunk, study.longest, np.full(spends.shape[1], _REACH), progress
-    )
+    mix = fit_mix(study.y, spends, study.base, study.unshrunk, study.longest, _REACH, progress)
     levers = tuple(table.schema[name] for name in settings.levers)
     return Paybacks(table.schema[settings.outcome], levers, roles, study, mix, (*notes, *study.notes))
 
@@ -170,13 +167,14 @@ def split_of(fitted: Paybacks, settings: BudgetSettings) -> BudgetSplit:
     low, high = np.minimum(low, start), np.maximum(high, start)
     if (start > _REACH * today).any():
         raise InputError(
-            f"That takes a spend beyond {_REACH:g} times its average, of which the table says nothing. Lower the "
-            f"budget or the limits: the average total is {number(today.sum())}."
+            f"That takes a spend beyond {_REACH:g} times its average, of which the table says nothing. "
+            f"Lower the budget or the limits: the average total is {number(today.sum())}."
         )
     best = best_split(mix, start, low, high)
     chance = float(np.mean(mix.gains(best, start) > 0))
     best = best if chance >= _SURE else start
     far = ((best < 0.999 * tried[0]) | (best > 1.001 * tried[1]))[bundles]
+    untried = [name for name, out in zip(settings.levers, far, strict=True) if out]
     gain = interval(mix.gains(best, today))
     return BudgetSplit(
         fitted=fitted,
@@ -187,11 +185,7 @@ def split_of(fitted: Paybacks, settings: BudgetSettings) -> BudgetSplit:
         upper=gain.upper,
         moving=interval(mix.gains(best, start)),
         chance=chance,
-        untried=tuple(name for name, out in zip(settings.levers, far, strict=True) if out),
-        notes=(
-            *fitted.notes,
-            *_notes(fitted, [name for name, out in zip(settings.levers, far, strict=True) if out]),
-        ),
+        notes=(*fitted.notes, *_notes(fitted, untried)),
     )
 
 
@@ -205,7 +199,8 @@ def _limits(fitted: Paybacks, settings: BudgetSettings, shares: np.ndarray, budg
     least, most = by_bundle[0].max().to_numpy(), by_bundle[1].min().to_numpy()
     for code in np.flatnonzero(least > most):
         raise InputError(
-            f"{named(fitted.bundle(code))} always moved together, so the table says nothing of limits that would part them."
+            f"{named(fitted.bundle(code))} always moved together, so the table says nothing of limits "
+            "that would part them."
         )
     if not least.sum() * (1 - 1e-9) <= budget <= most.sum() * (1 + 1e-9):
         bound = f"at least {number(least.sum())}" if budget < least.sum() else f"at most {number(most.sum())}"
@@ -227,14 +222,21 @@ def _notes(fitted: Paybacks, untried: Sequence[str]) -> list[Note]:
     for code in np.flatnonzero(np.bincount(fitted.study.bundles) > 1):
         names = fitted.bundle(code)
         text = (
-            f"{named(names)} always moved together, so the table cannot part them. They share one payback, and no "
+            f"{named(names)} always moved together, so the table cannot part them. They share one "
+            "payback, and no "
             "move between them is proposed."
         )
         notes.append(Note(text, "together", Weight.CAVEAT, names))
     if steady := [each.name for each, still in zip(fitted.levers, fitted.study.steady, strict=True) if still]:
-        text = f"Spending on {named(steady)} hardly varied, but with the calendar, so the table cannot tell what it brings."
+        text = (
+            f"Spending on {named(steady)} hardly varied, but with the calendar, so the table cannot tell "
+            "what it brings."
+        )
         notes.append(Note(text, "steady", Weight.CAVEAT, steady))
     if untried:
-        text = f"The budget or the limits take {named(untried)} far from what has been tried, so the gain is a guess."
+        text = (
+            f"The budget or the limits take {named(untried)} far from what has been tried, so the "
+            "gain is a guess."
+        )
         notes.append(Note(text, "untried", Weight.CAVEAT, untried))
     return notes

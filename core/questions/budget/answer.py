@@ -110,7 +110,8 @@ def _disagreements(table: Table, fitted: Paybacks, progress: Progress = silent) 
                 and all(disagree(each, other.change) for each in own)
             ):
                 text = (
-                    f"For {quoted(lever)}, comparing like rows gives {number(other.estimate, 2)} for each 1 spent, "
+                    f"For {quoted(lever)}, comparing like rows gives {number(other.estimate, 2)} "
+                    "for each 1 spent, "
                     f"where this fit gives {number(own[1].estimate, 2)}. One of the two is wrong."
                 )
                 notes.append(Note(text, "disagrees", Weight.CAVEAT, [lever]))

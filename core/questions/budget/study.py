@@ -58,7 +58,8 @@ def study_of(table: Table, settings: BudgetSettings, roles: Roles) -> Study:
     places, period = _places(table, roles) if timeline else (np.arange(len(table.frame), dtype=float), "row")
     if (count := np.nanmax(places, initial=0) + 1) > MAX_PERIODS:
         raise InputError(
-            f"The table spans {counted(int(count), period)}, and the limit is {MAX_PERIODS:,}. Filter the rows, "
+            f"The table spans {counted(int(count), period)}, and the limit is {MAX_PERIODS:,}. "
+            "Filter the rows, "
             "or add them up by week."
         )
     notes: list[Note] = []
@@ -66,7 +67,8 @@ def study_of(table: Table, settings: BudgetSettings, roles: Roles) -> Study:
     known = y.dropna().index
     if len(known) < (fewest := _FEWEST_PERIODS + _PERIODS_A_LEVER * len(levers)):
         raise InputError(
-            f"Telling {counted(len(levers), 'spend')} apart takes at least {counted(fewest, period)} with a value "
+            f"Telling {counted(len(levers), 'spend')} apart takes at least "
+            f"{counted(fewest, period)} with a value "
             f"in {quoted(outcome)}. The table has {len(known)}."
         )
     every = np.arange(known[0], known[-1] + 1)  # Plans beyond the last outcome are no part of the past.
@@ -114,9 +116,16 @@ def study_of(table: Table, settings: BudgetSettings, roles: Roles) -> Study:
         if (block := standardised(columns.fillna(columns.mean()).to_numpy())).size:
             held[name] = block
     if settings.adjust_for is None:
-        links = {name: moves.T @ zscores(own_moves(block))[:, 0] / len(moves) for name, block in held.items()}
+        links = {
+            name: np.array([zscores(spends).T @ block[:, 0], moves.T @ zscores(own_moves(block))[:, 0]]).T
+            / len(moves)
+            for name, block in held.items()
+        }
         if own := [name for name in held if _is_own_measure(table, name, levers, links[name], roles)]:
-            text = f"Not held fixed, as the spending itself seems to move {'it' if len(own) == 1 else 'them'}: {named(own, most=4)}."
+            text = (
+                "Not held fixed, as the spending itself seems to move "
+                f"{'it' if len(own) == 1 else 'them'}: {named(own, most=4)}."
+            )
             notes.append(Note(text, "own_measures", Weight.CONTEXT, own))
         held = {name: block for name, block in held.items() if name not in own}
     if (width := sum(block.shape[1] for block in held.values())) > MAX_HELD:
@@ -199,24 +208,32 @@ def _candidates(table: Table, settings: BudgetSettings, roles: Roles, notes: lis
     others = [name for name in proposals[0].reasons if name not in settings.levers]
     held = [name for name in others if all(name in each.held for each in proposals)]
     if free := [name for name in others if name not in held]:
-        text = f"Not held fixed, as following from the spending or from {quoted(settings.outcome)}: {named(free, most=4)}."
+        text = (
+            f"Not held fixed, as following from the spending or from {quoted(settings.outcome)}: "
+            f"{named(free, most=4)}."
+        )
         notes.append(Note(text, "not_held", Weight.CONTEXT, free))
     return held
 
 
 def _is_own_measure(table: Table, name: str, levers: Sequence[str], links: np.ndarray, roles: Roles) -> bool:
-    """Such as a channel's clicks: a count that rises and falls with its spending, and is no spending itself."""
+    """Such as a channel's clicks: a count that moves with its spending, and is no spending itself.
+
+    `links` are its correlations with each lever: plain, and beyond the trend and the seasons.
+    """
     if table.schema[name].kind != "number" or name in roles.background or mentions(name, "money", "lever"):
         return False
     return any(
-        link > (_ITS_OWN_BY_NAME if mentions(name, "events") or shares_a_word(name, lever, levers) else _ITS_OWN)
-        for lever, link in zip(levers, links, strict=True)
+        max(plain, link) > _ITS_OWN_BY_NAME
+        if shares_a_word(name, lever, levers)
+        else link > (_ITS_OWN_BY_NAME if mentions(name, "events") else _ITS_OWN)
+        for lever, (plain, link) in zip(levers, links, strict=True)
         if name not in roles.order_around(lever)[0]
     )
 
 
 def _foretelling(blocks: Sequence[np.ndarray], spends: np.ndarray) -> list[bool]:
-    """The blocks that clearly predict some spend, taken stepwise (after Belloni, Chernozhukov and Hansen 2014).
+    """The blocks that clearly predict some spend, taken stepwise (after Belloni et al. 2014).
 
     Were these shrunk, the spending would get the credit for what they do.
     """
@@ -229,7 +246,9 @@ def _foretelling(blocks: Sequence[np.ndarray], spends: np.ndarray) -> list[bool]
             new = orthonormal(block, known)
             if not taken[place] and new.size and (spare := rows - known.shape[1] - new.shape[1]) > rows / 2:
                 share = np.max(ratio(np.square(new.T @ left).sum(axis=0), np.square(left).sum(axis=0), 0.0))
-                trials.append((scipy.special.betainc(spare / 2, new.shape[1] / 2, max(1 - share, 0)), place, new))
+                trials.append(
+                    (scipy.special.betainc(spare / 2, new.shape[1] / 2, max(1 - share, 0)), place, new)
+                )
         if not trials or (best := min(trials))[0] * len(blocks) * spends.shape[1] > FALSE_ALARMS:
             return taken
         taken[best[1]], known = True, np.hstack([known, best[2]])

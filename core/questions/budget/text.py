@@ -9,6 +9,7 @@ from ...words import (
     amount,
     chance_words,
     counted,
+    gain_words,
     listed,
     named,
     number,
@@ -20,10 +21,10 @@ from ...words import (
 from ..grading import Finding, observed
 from .analysis import BudgetSplit, Paybacks, interval
 
-_NAMED = 3
+_NAMED = 4
 _SLIGHT = 0.01  # Of the budget.
 _RECENT, _DRIFT = 0.25, 0.25
-_ECHO = 0.95
+_ECHO = 0.9
 
 
 def spend_words(fitted: Paybacks, value: float) -> str:
@@ -32,12 +33,13 @@ def spend_words(fitted: Paybacks, value: float) -> str:
 
 def _each(fitted: Paybacks) -> str:
     period = fitted.study.period
-    return f"per {period}" if period[0] in "aeiouh0123456789" else f"a {period}"
+    return f"a {period}" if period in ("day", "week", "month", "quarter", "year") else f"per {period}"
 
 
-def _ranged(figure: Estimate, unit: str = "") -> tuple[str, str]:
-    middle, lower, upper = (rounded_amount(each, 2 * figure.margin, unit) for each in figure)
-    return middle, f"(95% interval: {lower} to {upper})"
+def _echoes(fitted: Paybacks) -> bool:
+    """Whether the outcome rises in full proportion to the spending, as if nothing else brought any."""
+    mix, y = fitted.mix, fitted.study.y
+    return np.nanmin(y) >= 0 and np.median(mix.brought(mix.spends, 1) @ mix.spends) > _ECHO * np.nanmean(y)
 
 
 def _known(split: BudgetSplit) -> list[int]:
@@ -58,7 +60,7 @@ def _moved(split: BudgetSplit, way: int) -> list[str]:
 
 def headline(split: BudgetSplit) -> str:
     fitted, outcome = split.fitted, quoted(split.fitted.outcome.name)
-    if not _known(split):
+    if not _known(split) or _echoes(fitted):
         return f"The table cannot tell what any of this spending brings in {outcome}."
     more, less = (named(_moved(split, way), most=_NAMED) for way in (1, -1))
     if not more and not less:
@@ -66,41 +68,53 @@ def headline(split: BudgetSplit) -> str:
             return _payback(split, 0)
         return f"No other split clearly beats the present one. {_payback(split, _known(split)[0])}"
     gain = Estimate(split.gain, split.lower, split.upper)
-    size, ends = _ranged(gain if gain.estimate >= 0 else gain.times(-1), fitted.outcome.unit)
-    does = (
-        f"should {'add' if gain.estimate >= 0 else 'lose'} about {size} of {outcome} {_each(fitted)} {ends}"
-    )
+    size, ends = gain_words(*gain, fitted.outcome.unit)
+    verb = f"{'should' if gain.clear else 'may'} {'raise' if gain.estimate >= 0 else 'lower'}"
+    does = f"{verb} {outcome} by about {size} {_each(fitted)} (95% interval: {ends})"
     today, budget = fitted.spends.sum(), split.proposed.sum()
     if np.isclose(today, budget, rtol=1e-3):
         moved = spend_words(fitted, np.abs(split.proposed - fitted.spends).sum() / 2)
         return f"Moving {moved} {_each(fitted)} from {less} to {more} {does}, for the same total."
     how = listed(f"{way} on {names}" for way, names in (("more", more), ("less", less)) if names)
-    return f"Spending {spend_words(fitted, budget)} {_each(fitted)} in place of {spend_words(fitted, today)}, with {how}, {does}."
+    return (
+        f"Spending {spend_words(fitted, budget)} {_each(fitted)} in place of "
+        f"{spend_words(fitted, today)}, with {how}, {does}."
+    )
 
 
 def _payback(split: BudgetSplit, code: int) -> str:
     fitted = split.fitted
-    size, ends = _ranged(interval(fitted.mix.paybacks[:, code]), fitted.outcome.unit)
-    return f"Each {amount(1, fitted.levers[0].unit)} spent on {named(fitted.bundle(code))} has brought about {size} of {quoted(fitted.outcome.name)} {ends}."
+    size, ends = gain_words(*interval(fitted.mix.paybacks[:, code]), fitted.outcome.unit)
+    return (
+        f"Each {amount(1, fitted.levers[0].unit)} spent on {named(fitted.bundle(code))} has brought about "
+        f"{size} of {quoted(fitted.outcome.name)} (95% interval: {ends})."
+    )
 
 
 def notes(split: BudgetSplit) -> list[Note]:
     fitted, study = split.fitted, split.fitted.study
-    calendar = ["the trend and the seasons"] * bool(study.longest)
+    calendar = ["the trend", "any seasons"] * bool(study.longest)
     found = []
     if held := [*calendar, *map(quoted, study.held)]:
-        found.append(Note(f"Held fixed: {listed(held, most=4)}.", "held", Weight.CONTEXT, study.held))
+        found.append(Note(f"Held fixed: {listed(held, most=5)}.", "held", Weight.CONTEXT, study.held))
     recent = study.spends[-round(_RECENT * len(study.y)) :]
     if study.longest and abs((lately := recent.sum(axis=1).mean()) / fitted.spends.sum() - 1) > _DRIFT:
         text = (
-            f"Spends are averages over the whole table, {spend_words(fitted, fitted.spends.sum())} in all. Over the "
+            f"Spends are averages over the whole table, {spend_words(fitted, fitted.spends.sum())} "
+            "in all. Over the "
             f"last {counted(len(recent), study.period)} it was {spend_words(fitted, lately)}."
         )
         found.append(Note(text, "recent", Weight.CONTEXT))
     if split.moving.estimate:
-        text = f"The chance that this split beats one in the present proportions is {chance_words(min(split.chance, 0.999))}."
+        text = (
+            "The chance that this split beats one in the present proportions is "
+            f"{chance_words(min(split.chance, 0.999))}."
+        )
         found.append(Note(text, "chance", Weight.CONTEXT))
-    text = "Each spend keeps its pattern over time. It is kept within half to twice its average, and within what was seen."
+    text = (
+        "Each spend keeps its pattern over time. It is kept within half to twice its average, and "
+        "within what was seen."
+    )
     return [*found, Note(text, "near")]
 
 
@@ -112,8 +126,8 @@ def findings(split: BudgetSplit) -> list[Finding]:
         text = "For every one of these spends, the table allows that it brings nothing."
         found.append(Finding("failed", "Precision", text, "Add periods, or vary each spend on purpose."))
     brought = np.median(fitted.mix.paybacks @ fitted.mix.spends)
-    if y.min() >= 0 and brought > _ECHO * y.mean():
-        text = f"The spending gets the credit for nearly all of {outcome}, as it would if it were set as a share of that."
+    if _echoes(fitted):
+        text = f"{outcome} rises in full proportion to the spending, as if that were set as a share of it."
         found.append(
             Finding("failed", "Too good", text, "Leave out commissions, and whatever follows from sales.")
         )
@@ -128,13 +142,19 @@ def findings(split: BudgetSplit) -> list[Finding]:
     else:
         found.append(observed("the spending was"))
     explained = 1 - np.var(y - fitted.mix.fitted) / y.var()
-    text = f"The fit follows {percent(min(explained, 0.99))} of the variation, and credits the spending with {number(significant(brought, 2))} {_each(fitted)}."
+    text = (
+        f"The fit follows {percent(min(explained, 0.99))} of the variation, and credits the spending with "
+        f"{number(significant(brought, 2))} {_each(fitted)}."
+    )
     return [*found, Finding("passed", "The fit", text, aside=True)]
 
 
 def advice(split: BudgetSplit) -> str:
     if split.moving.estimate:
-        return "Move part of the way first, in some regions or periods chosen at random, and see whether the gain shows."
+        return (
+            "Move part of the way first, in some regions or periods chosen at random, and see whether "
+            "the gain shows."
+        )
     if len(split.fitted.mix.spends) == 1:
         return "More pays only while the payback on the next unit, times your margin, is above 1."
     return (
@@ -146,7 +166,7 @@ def spend_table(split: BudgetSplit) -> pd.DataFrame:
     """`split.table`, for a workbook."""
     titles = {
         "lever": "Spend",
-        "spend": f"Average {_each(split.fitted)}",
+        "spend": f"So far, per {split.fitted.study.period}",
         "proposed": "Proposed",
         "payback": "Payback so far",
         "lower": "So far, lower 95%",
@@ -169,13 +189,14 @@ def brief_table(split: BudgetSplit) -> pd.DataFrame:
 
     def ranged(*figure: float) -> str:
         middle, lower, upper = (rounded_amount(each, figure[2] - figure[1]) for each in figure)
-        return f"{middle} ({lower} to {upper})"
+        # Where it may be nothing, the middle is mostly the prior's.
+        return f"{middle} ({lower} to {upper})" if figure[1] > 0 else f"Anywhere from 0 to {upper}"
 
     fitted = split.fitted
     return pd.DataFrame(
         {
             "Spend": str(line.lever),
-            f"Average {_each(fitted)}": spend_words(fitted, line.spend),
+            f"So far, per {fitted.study.period}": spend_words(fitted, line.spend),
             "Proposed": spend_words(fitted, line.proposed),
             "Payback so far": "Cannot tell" if steady else ranged(line.payback, line.lower, line.upper),
             "On the next unit": "Cannot tell"

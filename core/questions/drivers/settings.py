@@ -37,8 +37,8 @@ class ShortlistSettings:
     """The column of what is at stake. With one, cases are ranked by their chance times that."""
     among: Among | None = None
     """The cases with no outcome yet ("unknown"), or also those to which it has not happened ("all")."""
-    opposite: bool = False
-    """Whether to list those least likely to say yes, as when the outcome is a renewal."""
+    opposite: bool | None = None
+    """Whether to list those least likely to say yes. None: if most say yes, unless less is better."""
 
     def __post_init__(self) -> None:
         require_range("length", self.length, 1, MAX_LENGTH)

@@ -26,6 +26,7 @@ from ...fit.auto import AutoFit
 from ...fit.cells import numbers
 from ...fit.prediction_text import row_value
 from ...fit.predictions import encode_new
+from ...fit.terms import Curve
 from ..analysis import row_designs
 from ..design import FOLDS
 from ..importance import fit_fold
@@ -83,7 +84,7 @@ def rank_cases(
     label: Any = None,
     value: Any = None,
     among: Among | None = None,
-    opposite: bool = False,
+    opposite: bool | None = None,
     new: pd.DataFrame | None = None,
     progress: Progress = silent,
 ) -> Shortlist:
@@ -120,7 +121,11 @@ def started(drivers: Drivers, table: Table, settings: ShortlistSettings) -> Shor
         whole = [name for name in (*recurring, *names) if not frame[name].hasnans]
         label = next((name for name in whole if name in recurring or frame[name].is_unique), "")
     waiting = frame[drivers.outcome].isna().mean() >= _MANY_UNKNOWN
-    return replace(settings, label=label, among=settings.among or ("unknown" if waiting else "all"))
+    opposite = settings.opposite
+    if opposite is None:
+        opposite = bool(fit.observed.mean() > 0.5) and drivers.roles.better != "lower"
+    among = settings.among or ("unknown" if waiting else "all")
+    return replace(settings, label=label, among=among, opposite=opposite)
 
 
 @one_blas_thread()
@@ -190,7 +195,7 @@ def shortlist(
 
     reasons = np.empty(len(top), object)
     for judge, own in judges:
-        reasons[own[top]] = _reasons(drivers, judge, values[:, top[own[top]]], settings.opposite)
+        reasons[own[top]] = _reasons(drivers, judge, values[:, top[own[top]]], bool(settings.opposite))
     listed = frame.iloc[top]
     numbered = listed.index + 1 if listed.index.dtype.kind in "iu" else listed.index
     columns = {"label": listed[settings.label].array if settings.label in listed else numbered}
@@ -261,9 +266,17 @@ def _reasons(drivers: Drivers, fit: AutoFit, values: np.ndarray, opposite: bool)
     """For each case, the clear drivers that raise its chance most."""
     clear = np.isin(np.arange(len(values)), [each.position for each in drivers.drivers if each.clear])
     shares = fit.shares(values) * (-1 if opposite else 1) * clear[:, None]
+    thirds = np.nanquantile(fit.values, [1 / 3, 2 / 3], axis=1)
+
+    def side(k: int, value: float) -> str:
+        term = fit.terms[k]
+        if not isinstance(term, Curve) or term.variable.kind != "number":
+            return ""
+        return "low " if value < thirds[0, k] else "high " if value > thirds[1, k] else ""
+
     return [
         ", ".join(
-            unquoted(row_value(fit, k, row[k]))
+            side(k, row[k]) + unquoted(row_value(fit, k, row[k]))
             for k in np.argsort(-own, kind="stable")[:_REASONS]
             if own[k] > _NOTABLE * own.max() > 0
         )

@@ -35,14 +35,17 @@ def shortlist_answer(project: Project, run: Run, new: pd.DataFrame | None = None
     found = run("Ranking the cases", shortlist, drivers, table, held, new, **arguments(settings))
     notes = [*found.notes, *under.caveats, *map(str, (*under.context, *under.folded))]
     if new is None and settings.among == "all":
-        text = "The counts suppose that open cases go on as like ones did, for as long again as the table covers."
+        text = (
+            "The counts suppose that open cases go on as like ones did, for as long again as "
+            "the table covers."
+        )
         notes.append(Note(text, "ahead", Weight.CONTEXT))
     check = Finding("passed", "The order", "On held-out rows, it happened more often to those ranked higher.")
     if not found.ranks:
         text = "On held-out rows, this order does no better than picking at random, beyond chance."
         check = Finding("failed", "The order", text, "Look for columns that the table lacks.")
     listed = list_table(found)
-    keywords = given(settings) | {"label": settings.label}
+    keywords = given(settings)
     return replace(  # type: ignore[return-value]
         under,
         question=f"Which cases are likeliest to have {_event(found)}?",

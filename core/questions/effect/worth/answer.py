@@ -16,6 +16,7 @@ from ....words import (
     capitalised,
     chance_words,
     counted,
+    gain_words,
     is_money,
     listed,
     named,
@@ -114,22 +115,22 @@ def _currency(found: NetGain) -> str:
     return unit if is_money(unit := found.effect.outcome.unit) else ""
 
 
-def _money(found: NetGain, figure: Estimate) -> list[str]:
-    return [rounded_amount(each, 2 * figure.margin, _currency(found)) for each in figure]
+def _size(found: NetGain, figure: Estimate) -> str:
+    return gain_words(*figure, _currency(found))[0]
 
 
 def _ranged(found: NetGain, figure: Estimate, what: str) -> str:
-    middle, lower, upper = _money(found, figure)
-    return f"{middle} {what} ({percent(found.effect.level)} interval: {lower} to {upper})"
+    size, ends = gain_words(*figure, _currency(found))
+    return f"{size} {what} ({percent(found.effect.level)} interval: {ends})"
 
 
 def _break_even(found: NetGain) -> str:
     even, doing = found.break_even, capitalised(_action(found))
     if even.upper <= 0:
-        return f"{doing} does not pay at any cost: it loses {_ranged(found, even.times(-1), 'a case')}."
+        return f"{doing} does not pay at any cost: it loses {_ranged(found, even, 'a case')}."
     if even.lower <= 0:
-        _, lower, upper = _money(found, even)
-        return f"{doing} may not pay even if it is free: it brings between {lower} and {upper} a case."
+        ends = gain_words(*even, _currency(found))[1]
+        return f"{doing} may not pay even if it is free: for one case, the table allows anything {ends}."
     return f"{doing} breaks even at a cost of {_ranged(found, even, 'a case')}."
 
 
@@ -143,10 +144,10 @@ def _headline(found: NetGain) -> str:
     else:
         verdict = "may or may not pay"
     verb = ("gains" if way > 0 else "loses") + ("" if gain.clear else " about")
-    even = f", and it breaks even at a cost of {_money(found, found.break_even)[0]}"
+    even = f", and it breaks even at a cost of {_size(found, found.break_even)}"
     return (
         f"At {amount(found.cost, _currency(found), 12)} a case, {_action(found)} {verdict}: it {verb} "
-        f"{_ranged(found, gain.times(way), 'a case')}, or {_money(found, found.total.times(way))[0]} over "
+        f"{_ranged(found, gain, 'a case')}, or {_size(found, found.total)} over "
         f"{counted(found.cases, 'case')}. The chance that it pays is "
         f"{chance_words(min(max(chance, 1e-9), 1 - 1e-9))}{even if found.break_even.estimate > 0 else ''}."
     )
@@ -164,11 +165,11 @@ def _targets(found: NetGain) -> bool:
 
 def _for_whom(found: NetGain) -> str:
     assert found.targeting
-    blanket = "in all cases" if found.per_case.estimate > 0 else "in none"
+    blanket = "doing it everywhere" if found.per_case.estimate > 0 else "doing nothing"
     if not _targets(found):
-        return f"On held-out rows, picking among these segments does not clearly beat acting {blanket}."
+        return f"On held-out rows, picking among these segments does not clearly beat {blanket}."
     more = _ranged(found, found.targeting.times(found.cases), "more in all")
-    return f"It pays {_where(found)}. On held-out rows, acting only there gains {more} than acting {blanket}."
+    return f"It pays {_where(found)}. On held-out rows, doing it only there gains {more} than {blanket}."
 
 
 def _notes(found: NetGain, priced: bool) -> list[Note]:
@@ -192,7 +193,8 @@ def _advice(found: NetGain) -> str:
     elif gain.clear:
         text = f"On these figures, {'go ahead' if gain.lower > 0 else 'do not do it'}."
     else:
-        sure = f" It clearly pays at a cost under {_money(found, found.break_even)[1]} a case."
+        least = rounded_amount(found.break_even.lower, 2 * gain.margin, _currency(found))
+        sure = f" It clearly pays at a cost under {least} a case."
         return "At this cost the table allows both a gain and a loss." + sure * (found.break_even.lower > 0)
     untested = found.effect.design == "observed" and (gain.lower > 0 or _targets(found))
     return text + " Try it first on some cases chosen at random." * untested
