@@ -66,13 +66,13 @@ def _controls(
             bool(start.opposite),
             key=f"{key}-way",
             help="Such as those likeliest to leave, or least likely to renew.",
-            width=180,
+            width=156,
         )
         kinds = {"all": f"Still {yes}" if opposite else f"Not {yes} so far"}
         kinds |= {"unknown": "No outcome yet"} if frame[found.outcome].hasnans else {}
         tip = "Which cases are still open. An uploaded list needs the same columns, but for the outcome."
         among = controls.choose(
-            "Among", kinds | {"new": "An uploaded list"}, start.among, key=f"{key}-among", help=tip, width=180
+            "Among", kinds | {"new": "An uploaded list"}, start.among, key=f"{key}-among", help=tip, width=156
         )
         length = st.number_input(
             "How many",
@@ -82,16 +82,16 @@ def _controls(
             10,
             key=state.key(f"{key}-length"),
             help="How many you can call.",
-            width=140,
+            width=124,
         )
         tip = "The column that says who a case is. One with several rows is judged by its latest."
         label = controls.choose_or_none(
-            "Named by", others, start.label, none="Row number", key=f"{key}-label", help=tip, width=180
+            "Named by", others, start.label, none="Row number", key=f"{key}-label", help=tip, width=156
         )
         tip = "Such as a customer's yearly bill. Cases are then ranked by their chance times this."
         amounts = [name for name in number_columns(frame[others]) if not work.prepared.schema[name].levels]
         value = controls.choose_or_none(
-            "Value at stake", amounts, start.value, none="None", key=f"{key}-value", help=tip, width=180
+            "Value at stake", amounts, start.value, none="None", key=f"{key}-value", help=tip, width=156
         )
     kept = saved.among if among in ("new", start.among) else among
     return ShortlistSettings(length, label or "", value, kept, opposite), among == "new"

@@ -13,10 +13,11 @@ from core.export.script import script, table_file
 from core.export.workbook import workbook
 from core.project import ANALYSES
 from core.questions.answer import directly
+from core.questions.budget.settings import BudgetSettings
 from core.questions.causes.settings import CausalSettings
 from core.questions.change.settings import ChangeSettings, OddSettings, Within
-from core.questions.drivers.settings import DriverSettings
-from core.questions.effect.settings import EffectSettings, WhatIfSettings
+from core.questions.drivers.settings import DriverSettings, ShortlistSettings
+from core.questions.effect.settings import EffectSettings, WhatIfSettings, WorthSettings
 from core.questions.fit.settings import BestSettings, FitSettings
 from core.questions.forecast.settings import ForecastSettings, ForecastView, PlanSettings
 from core.questions.impact.settings import ImpactSettings
@@ -30,16 +31,21 @@ SETTINGS = {
     "preparation": Preparation(
         filters=(Filter("Region", ("North", "East")),),
         blank_means_none=("Units",),
-        calculated=(Calculation("Year", "Week", "year"),),
+        calculated=(
+            Calculation("Year", "Week", "year"),
+            Calculation("Busy", "Units", "above", values=(1500,)),
+        ),
         kinds=(ColumnKind("Year", "category"),),
     ),
-    "roles": Roles("Units", "Week", ("Shop",), ("Region",), ("Sales",), ("Year",)),
+    "roles": Roles("Units", "Week", ("Shop",), ("Region",), ("Sales", "Busy"), ("Year",)),
     "summary": SummarySettings("Sales", ("Region", "Year"), "sum"),
     "drivers": DriverSettings("Units", leave_out=("Region",)),
     "fit": FitSettings("Units", ("Price", "Region"), "auto"),
     "best": BestSettings("max", {"Region": "North"}, {"Price": (4.0, None)}),
     "causes": CausalSettings(resamples=10, longest_delay=1),
     "effect": EffectSettings("Price", "Units", (), move=(4.0, 4.2)),
+    "worth": WorthSettings(-300.0, 2.5, 40),
+    "budget": BudgetSettings("Units", ("Price",), 16.0, {"Price": (1.0, None)}),
     "what_if": WhatIfSettings("Price", "Units", (("Price", 4.0),)),
     "forecast": ForecastSettings(4, "exponential_smoothing"),
     "forecast_view": ForecastView(("North",)),
@@ -55,14 +61,18 @@ SETTINGS = {
     "odd": OddSettings(("Sales",)),
     "impact": ImpactSettings("2025-04-07", ("North",)),
 }
+LISTED = ShortlistSettings(5, "", "Sales", opposite=False)
 # For each question, a number of its result, and that result's name in the script.
 NUMBERS = {
     "summary": ("summary", lambda result: result.overall),
     "drivers": ("found", lambda result: result.table["importance"].sum()),
+    "shortlist": ("cases", lambda result: result.catch.estimate + result.table["at_stake"].sum()),
     "fit": ("fit", lambda result: result.held_out_error),
     "best": ("best", lambda result: result.estimate),
     "causes": ("graph", lambda result: len(result.edges)),
     "effect": ("effect", lambda result: result.estimate),
+    "worth": ("gain", lambda result: result.total.lower),
+    "budget": ("split", lambda result: result.gain + result.table["payback"].sum()),
     "what_if": ("result", lambda result: result.effect.upper),
     "forecast": ("result", lambda result: result.mean.to_numpy().sum()),
     "change": ("change", lambda result: result.total),
@@ -75,7 +85,10 @@ NUMBERS = {
 @pytest.fixture(scope="module")
 def reopened():
     project = open_sample("campaign").choose(**SETTINGS)
-    project = with_pins(project, pins_of(project.choices))
+    # A list needs another outcome than the drivers above.
+    busy = project.choose(drivers=DriverSettings("Busy", leave_out=("Units",)), shortlist=LISTED).choices
+    pins = {pin.question: pin for pin in (*pins_of(busy), *pins_of(project.choices))}
+    project = with_pins(project, tuple(pins.values()))
     opened = open_project(save_project(project))
     assert opened.choices == project.choices
     return opened

@@ -29,3 +29,15 @@ def test_a_lever_leads_to_its_what_if():
     checked(next(each for each in app.button if "Overtime" in each.label).click().run())
     effect = app.session_state["project"].choices.effect
     assert (effect.lever, effect.outcome) == ("Overtime", "Left")
+
+
+def test_whom_to_call_follows_its_controls_and_is_pinned():
+    app = view(open_page("drivers"), "Whom to call")
+    checked(widget(app.number_input, "How many").set_value(20).run())
+    checked(widget(app.selectbox, "Value at stake").set_value("Salary").run())
+    listed = app.dataframe[0].value
+    assert len(listed) == 20 and "Employee ID" in listed and listed["At stake"].is_monotonic_decreasing
+    assert "the top 20 should hold about" in words(app)
+    checked(app.button(key="pin-shortlist").click().run())
+    (pin,) = app.session_state["project"].choices.report.pins
+    assert (pin.question, pin.choices.shortlist.length) == ("shortlist", 20)

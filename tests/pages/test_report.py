@@ -1,4 +1,5 @@
 from core.project import Choices, Pin, ReportSettings
+from core.questions.effect.settings import WorthSettings
 from core.questions.fit.settings import BestSettings, FitSettings
 from core.samples import open_sample
 
@@ -51,6 +52,12 @@ def test_a_pin_reopens_on_its_own_view():
     app = press(open_page("report", open_sample("cars"), report=ReportSettings(pins=(pin,))), "Reopen")
     assert app.session_state["fit-view"] == "Best setting"
     assert app.session_state["project"].choices.best == BestSettings("min")
+
+
+def test_a_pinned_decision_reopens_on_its_own_view():
+    pin = Pin("worth", open_sample("factory").choose(worth=WorthSettings(-1.0)).choices)
+    app = press(open_page("report", open_sample("factory"), report=ReportSettings(pins=(pin,))), "Reopen")
+    assert app.session_state["what-if-view"] == "Is it worth it?" and "At −1 a case" in words(app)
 
 
 def test_a_pin_that_cannot_run_is_named_and_the_rest_stays():

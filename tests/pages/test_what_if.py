@@ -110,3 +110,27 @@ def test_unrelated_columns_have_no_effect_in_any_view():
     checked(widget(app.button, "c").click().run())
     assert "No clear effect" in words(reply(reply(app, "a"), "By people"))
     assert "shows no clear change" in words(view(app, "By the graph"))
+
+
+def test_a_cost_is_weighed_and_does_not_outlive_its_outcome():
+    roles = Roles("Spend", better="higher", lever="Email", designs={"Email": "random"})
+    app = view(open_page("what_if", emails(), roles=roles), "Is it worth it?")
+    assert "“Offer” breaks even at a cost of 2" in words(app)
+    checked(widget(app.number_input, "Cost for one case").set_value(1.0).run())
+    assert "“Offer” pays: it gains" in words(app)
+    checked(widget(app.selectbox, "Arm to weigh").set_value("Reminder").run())
+    assert "“Reminder” does not pay" in words(app)
+    checked(widget(app.selectbox, "What happens to").set_value("Visited").run())
+    assert choices(app).worth.cost is None
+
+
+def test_a_budget_is_split_within_limits_and_pinned():
+    app = view(open_page("what_if"), "Where to spend")
+    assert "from “TV spend” and “Print spend” to “Search spend” and “Social spend”" in words(app)
+    checked(widget(app.multiselect, "Keep within limits").set_value(["TV spend"]).run())
+    checked(widget(app.number_input, "TV spend from").set_value(8000.0).run())
+    checked(widget(app.number_input, "Budget for one period").set_value(25000.0).run())
+    assert "Spending 25,000 a week in place of 22,200" in words(app)
+    assert app.dataframe[0].value["Proposed"][0] == "8,000"
+    checked(app.button(key="pin-budget").click().run())
+    assert choices(app).report.pins[0].choices.budget.limits == {"TV spend": (8000, None)}

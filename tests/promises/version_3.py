@@ -12,10 +12,11 @@ import pandas as pd
 from core import Calculation, Change, ColumnKind, Event, Filter, Knowledge, Planned, Roles
 from core.export.project_file import save_project
 from core.project import Choices, Pin, Project, ReportSettings, read_dataset
+from core.questions.budget.settings import BudgetSettings
 from core.questions.causes.settings import CausalSettings, KnownGraph
 from core.questions.change.settings import ChangeSettings, OddSettings, Within
-from core.questions.drivers.settings import DriverSettings
-from core.questions.effect.settings import EffectSettings, WhatIfSettings
+from core.questions.drivers.settings import DriverSettings, ShortlistSettings
+from core.questions.effect.settings import EffectSettings, WhatIfSettings, WorthSettings
 from core.questions.fit.settings import BestSettings, FitSettings
 from core.questions.forecast.settings import ForecastSettings, ForecastView, PlanSettings
 from core.questions.impact.settings import ImpactSettings
@@ -122,6 +123,11 @@ PINS = (
         summary=SummarySettings("log of Units", ("Month",), "median", "quarter"),
     ),
     pin("drivers", drivers=DriverSettings("Size", "Hall", ("Offer",))),
+    pin(
+        "shortlist",
+        drivers=DriverSettings("Offer"),
+        shortlist=ShortlistSettings(10, "Code", "Units", "all", opposite=True),
+    ),
     pin("fit", fit=FitSettings("Size", ("Units",), "auto", yes="Hall")),
     pin("best", fit=FIT, best=BestSettings("min", {"Offer": 1.0}, {"Price": (3.8, None)})),
     pin("causes", causes=CAUSES),
@@ -133,6 +139,11 @@ PINS = (
         ),
     ),
     pin("effect", effect=EffectSettings("Refit", "Units", starts=(("North", "2023-01-01"),))),
+    pin("worth", effect=EffectSettings("Offer", "Units", ("Price",)), worth=WorthSettings(12.0, 1.5, 48)),
+    pin(
+        "budget",
+        budget=BudgetSettings("Units", ("Staff", "Price"), 40.0, {"Staff": (18.0, None)}, ("Offer",)),
+    ),
     pin(
         "what_if",
         preparation=Preparation(centre=("Price", "Units", "Staff"), groups=("Shop",)),

@@ -68,7 +68,7 @@ def worth_answer(project: Project, run: Run) -> Answer[NetGain]:
         question=f"Is {_action(found)} worth it?",
         headline=headline,
         chart=chart,
-        notes=(*_notes(found, priced), *under.notes),
+        notes=(*_notes(found, priced), *under.caveats, *map(str, (*under.context, *under.folded))),
         follows=_advice(found) if priced else "Give the cost for one case, to see the gain.",
         result=found,
         settings={**under.settings, "worth": settings},
@@ -127,7 +127,7 @@ def _ranged(found: NetGain, figure: Estimate, what: str) -> str:
 def _break_even(found: NetGain) -> str:
     even, doing = found.break_even, capitalised(_action(found))
     if even.upper <= 0:
-        return f"{doing} does not pay at any cost: it loses {_ranged(found, even, 'a case')}."
+        return f"{doing} does not pay even if it is free: it loses {_ranged(found, even, 'a case')}."
     if even.lower <= 0:
         ends = gain_words(*even, _currency(found))[1]
         return f"{doing} may not pay even if it is free: for one case, the table allows anything {ends}."
