@@ -25,6 +25,8 @@ def view(work: state.Workspace) -> None:
     settings = _prices(effect, state.shown().choices.worth or WorthSettings(), lower)
     state.remember(worth=settings)
     answer = worth_answer(project.choose(worth=settings), jobs.run)
+    if answer.settings["effect"] != under.settings["effect"]:
+        state.override(effect=answer.settings["effect"])
     if isinstance(effect, Experiment) and len(arms := answer.result.arms.index) > 1 and not effect.by:
         start, end = answer.result.move.start, answer.result.move.end
         tip = "The arm whose cost is given. At first, the one that did best."

@@ -119,7 +119,7 @@ def test_a_cost_is_weighed_and_does_not_outlive_its_outcome():
     checked(widget(app.number_input, "Cost for one case").set_value(1.0).run())
     assert "“Offer” pays: it gains" in words(app)
     checked(widget(app.selectbox, "Arm to weigh").set_value("Reminder").run())
-    assert "“Reminder” does not pay" in words(app)
+    assert "“Reminder” probably does not pay" in words(app)
     checked(widget(app.selectbox, "What happens to").set_value("Visited").run())
     assert choices(app).worth.cost is None
 

@@ -23,6 +23,13 @@ def test_the_gain_is_that_of_the_plain_difference_in_the_best_arm():
     assert found.grade == answer(frame, "effect", roles=RANDOM).grade and "“Offer”" in found.headline
 
 
+def test_a_split_is_of_the_best_arm_and_not_of_the_largest():
+    frame = emails()
+    frame = frame[(frame["Email"] != "Offer") | (frame.index < 6000)]
+    found = answer(frame, "worth", roles=RANDOM, by="Channel", cost=1.0)
+    assert found.result.move.end == found.result.effect.compared[1] == "Offer"
+
+
 def test_a_loss_is_told_without_signs():
     frame = emails()
     even = answer(frame, "worth", roles=RANDOM).result.break_even

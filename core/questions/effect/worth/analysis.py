@@ -90,7 +90,7 @@ def net_gain(
         if isinstance(effect, Experiment):
             others = (arm for arm in effect.lever.levels if effect.position(arm) != effect.position(start))
             arms = table({arm: effect.between(start, arm) for arm in others})
-            end = end if move or effect.by else arms.index.tolist()[arms["gain"].argmax()]
+            end = end if move else arms.index.tolist()[arms["gain"].argmax()]
         made = LeverMove(start, end, None, effect.between(start, end), 1.0, pd.DataFrame())
     parts = _parts(effect, made)
     sizes = np.array([size for size, _, _ in parts.values()])

@@ -49,6 +49,13 @@ def worth_answer(project: Project, run: Run) -> Answer[NetGain]:
         lower = ready_table(project, run).roles_about(effect.outcome.name).better == "lower"
         settings = replace(settings, value=(-1.0 if lower else 1.0) / one_unit(effect)[1])
     found = net_gain(effect, **arguments(settings), move=move)
+    if (
+        not move
+        and getattr(effect, "by", None)
+        and effect.compared != (best := (found.move.start, found.move.end))
+    ):
+        # What is said of the split must be about the arm that is weighed.
+        return worth_answer(project.choose(effect=replace(under.settings["effect"], move=best)), run)
     priced = settings.cost is not None
     tables = {"Gain": _overview(found)}
     charts: list[Chart] = []
