@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from core import Roles, split_budget
+from core import Roles, estimate_effect, split_budget
 
 from .budget_tables import KINDS, LEVERS, market
 from .common import ask_peer, parser, print_table, timed
@@ -13,24 +12,34 @@ from .common import ask_peer, parser, print_table, timed
 ROLES = Roles("Revenue", "Week")
 
 
-def measure(kind: str, seeds: range) -> dict[str, object]:
-    paybacks, plans = [], []
-    for seed in seeds:
-        truth = market(kind, seed)
-        run = timed(split_budget, truth.frame, "Revenue", LEVERS, roles=ROLES)
-        found = run.result
-        paybacks.append(found.table.assign(truth=truth.paybacks))
-        gain = truth.gain(found.proposed)
-        plans.append((gain, truth.possible(), found.lower - 1e-6 <= gain <= found.upper + 1e-6, run.cpu))
-    table = pd.concat(paybacks)
-    gains, possible, covered, seconds = np.array(plans).T
+def trial(kind: str, seed: int) -> pd.DataFrame:
+    """A line for each lever. The first also has the plan's figures."""
+    truth = market(kind, seed)
+    run = timed(split_budget, truth.frame, "Revenue", LEVERS, roles=ROLES)
+    found, gain = run.result, truth.gain(run.result.proposed)
+    line = found.table.iloc[seed % len(LEVERS)]
+    effect = estimate_effect(truth.frame, line["lever"], "Revenue", design="observed", roles=ROLES)
+    plan = {
+        "gain": gain,
+        "possible": truth.possible(),
+        "covered": found.lower - 1e-6 <= gain <= found.upper + 1e-6,
+        # An average slope lies between the payback on the next unit and that so far.
+        "agrees": effect.lower <= max(line["upper"], line["marginal_upper"])
+        and effect.upper >= min(line["lower"], line["marginal_lower"]),
+        "seconds": run.cpu,
+    }
+    return found.table.assign(truth=truth.paybacks, kind=KINDS[kind]).join(pd.DataFrame([plan], dtype=float))
+
+
+def summary(name: object, table: pd.DataFrame) -> dict[str, object]:
     return {
-        "Simulation": KINDS[kind],
+        "Simulation": name,
         **_accuracy(table),
-        "Of the possible gain, %": round(100 * gains.sum() / possible.sum()),
-        "Gain covered, %": round(100 * covered.mean()),
-        "Plans worse": f"{np.sum(gains < -1e-6)} of {len(gains)}",
-        "CPU s": round(float(np.median(seconds)), 1),
+        "Of the possible gain, %": round(100 * table["gain"].sum() / table["possible"].sum()),
+        "Gain covered, %": round(100 * table["covered"].mean()),
+        "Plans worse": f"{(table['gain'] < -1e-6).sum()} of {table['gain'].count()}",
+        "Agrees with What if, %": round(100 * table["agrees"].mean()),
+        "CPU s": round(table["seconds"].median(), 1),
     }
 
 
@@ -61,16 +70,15 @@ def beside_peer(python: Path, seeds: range) -> list[dict[str, object]]:
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("--repeats", type=int, default=30)
-    options.add_argument("--peer-repeats", type=int, default=3)
+    options.add_argument("--repeats", type=int, default=20)
+    options.add_argument("--peer-repeats", type=int, default=2)
     options.add_argument(
         "--first-seed", type=int, default=1000, help="the method was developed on those below 100"
     )
     given = options.parse_args()
-    if given.repeats:
-        print_table(
-            [measure(kind, range(given.first_seed, given.first_seed + given.repeats)) for kind in KINDS]
-        )
+    if seeds := range(given.first_seed, given.first_seed + given.repeats):
+        table = pd.concat([trial(kind, seed) for kind in KINDS for seed in seeds], ignore_index=True)
+        print_table([summary(*each) for each in (*table.groupby("kind", sort=False), ("All", table))])
     if given.peer_python:
         print_table(
             beside_peer(given.peer_python, range(given.first_seed, given.first_seed + given.peer_repeats))

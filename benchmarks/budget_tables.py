@@ -30,6 +30,7 @@ class Market:
     paybacks: np.ndarray
     brought: Callable[[np.ndarray], float]
     """In an average week, had each channel's spending been scaled to these averages."""
+    together: bool
 
     @property
     def spends(self) -> np.ndarray:
@@ -39,14 +40,17 @@ class Market:
         return self.brought(spends) - self.brought(self.spends)
 
     def possible(self) -> float:
-        """The most that any split gains, within half to twice each spend."""
+        """The most that any split gains, within half to twice each spend. Twins keep their proportions."""
         today, unit = self.spends, self.spends.sum()
+        rules = [scipy.optimize.LinearConstraint(np.ones(len(today)), 1, 1)]
+        if self.together:
+            rules.append(scipy.optimize.LinearConstraint([0, 1, -today[1] / today[2], 0], 0, 0))
         searches = (
             scipy.optimize.minimize(
                 lambda shares: -100 * self.gain(shares * unit) / unit,
                 start,
                 bounds=[(each / 2 / unit, each * 2 / unit) for each in today],
-                constraints=scipy.optimize.LinearConstraint(np.ones(len(today)), 1, 1),
+                constraints=rules,
             )
             for start in (today / unit, *np.random.default_rng(0).dirichlet(np.ones(len(today)), 3))
         )
@@ -89,7 +93,9 @@ def market(kind: str, seed: int, weeks: int = 156, noise_share: float = 0.02) ->
         Price=price,
         Revenue=(base - 8000 * (price - 10) + weights @ shapes(today) + noise).round(),
     )
-    return Market(frame, paybacks, lambda averages: float(weights @ shapes(averages).mean(axis=1)))
+    return Market(
+        frame, paybacks, lambda averages: float(weights @ shapes(averages).mean(axis=1)), kind == "together"
+    )
 
 
 def _response(kind: str, random: np.random.Generator) -> Callable[[np.ndarray], np.ndarray]:

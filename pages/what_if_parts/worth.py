@@ -13,8 +13,6 @@ from pages.widgets import answers, controls, jobs, show, state
 
 from . import effect as effects
 
-_WHOLE = st.column_config.NumberColumn(format="%.0f")
-
 
 def view(work: state.Workspace) -> None:
     if not (asked := effects.asked(work)):
@@ -38,12 +36,11 @@ def view(work: state.Workspace) -> None:
             state.override(effect=replace(under.settings["effect"], move=(start, chosen)))
     answers.present(answer)
     answers.further_charts(answer.details.charts)
-    for title, table in list(answer.details.tables.items())[1:] if answer.chart else ():
-        shares = {name: _WHOLE for name in table if str(name).endswith("(%)")}
-        show.table(table, title, rounded=True, column_config=shares)
     with st.expander(f"The checks ({len(answer.checks)})", icon=":material/fact_check:"):
         show.findings(*answer.checks)
-    show.download("Download the figures", answer.details.tables["Gain"], "gain")
+    with st.container(horizontal=True):
+        for title, table in answer.details.tables.items():
+            show.download(f"Download the {title.lower()}", table, title.lower().replace(" ", "_"))
     answers.footnotes(answer)
 
 
