@@ -229,7 +229,7 @@ def _notes(fitted: Paybacks, untried: Sequence[str]) -> list[Note]:
         notes.append(Note(text, "together", Weight.CAVEAT, names))
     if steady := [each.name for each, still in zip(fitted.levers, fitted.study.steady, strict=True) if still]:
         text = (
-            f"Spending on {named(steady)} hardly varied, but with the calendar, so the table cannot tell "
+            f"Spending on {named(steady)} hardly varied beyond the calendar, so the table cannot tell "
             "what it brings."
         )
         notes.append(Note(text, "steady", Weight.CAVEAT, steady))

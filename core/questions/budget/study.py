@@ -31,6 +31,7 @@ _TOGETHER = 0.9
 _ITS_OWN, _ITS_OWN_BY_NAME = 0.8, 0.3
 _LONGEST_DAYS, _LONGEST_STEPS = 35, 5
 _STEADY = 0.02
+_MANY_BLANKS = 0.05  # Fewer are gaps in the record, and not periods without spending.
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,9 +162,8 @@ def _require_amount(table: Table, name: str, *, spend: bool) -> None:
         )
     if label := unit_column(table, name):
         raise InputError(f"{quoted(name)} is in several units. On the Data page, filter by {quoted(label)}.")
-    if spend and np.nansum(
-        np.minimum(values := table.screened([name])[0].numbers(name), 0)
-    ) < -0.01 * np.nansum(values):
+    values = table.screened([name])[0].numbers(name)
+    if spend and np.nansum(np.minimum(values, 0)) < -0.01 * np.nansum(values):  # A few may be refunds.
         raise InputError(f"{quoted(name)} has negative values, so it cannot be what was spent.")
 
 
@@ -173,30 +173,25 @@ def _places(table: Table, roles: Roles) -> tuple[np.ndarray, str]:
     which = row_times(frame, roles.time_columns)[0].factorize()[0]
     codes, first = np.unique(which, return_index=True)
     periods, unit = row_periods(frame.iloc[first], roles.time_columns, np.zeros(len(first), int))
-    return (periods - np.nanmin(periods))[np.searchsorted(codes, which)], "period" if unit in (
-        "row",
-        "step",
-    ) else unit
+    places = (periods - np.nanmin(periods))[np.searchsorted(codes, which)]
+    return places, "period" if unit in ("row", "step") else unit
 
 
 def _by_period(
     table: Table, name: str, places: np.ndarray, notes: list[Note], *, spend: bool = False
 ) -> pd.Series:
-    found = addends(table, name, "sum" if spend else None)
-    notes += found.notes
+    screened, wild = table.screened([name])
+    found = addends(screened, name, "sum" if spend else None)
+    notes += (*wild, *found.notes)
     amounts, blank = pd.Series(found.amounts), table.frame[name].isna().to_numpy()
-    if spend and blank.any() and not (amounts == 0).any():
+    if spend and blank.mean() > _MANY_BLANKS and not (amounts == 0).any():
         amounts[blank] = 0
         text = f"A blank in {quoted(name)} is taken for nothing spent, as it has no zeros."
         notes.append(Note(text, "blank_spend", Weight.CONTEXT, [name]))
     sums = amounts.groupby(places).sum(skipna=False)
     if found.quantity.over_time == "mean":
-        return (
-            sums
-            / pd.Series(np.ones(len(places)) if found.weights is None else found.weights)
-            .groupby(places)
-            .sum()
-        )
+        weights = pd.Series(np.ones(len(places)) if found.weights is None else found.weights)
+        return sums / weights.groupby(places).sum()
     return sums.clip(lower=0) if spend else sums
 
 

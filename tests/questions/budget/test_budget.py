@@ -98,6 +98,15 @@ def test_a_table_that_cannot_serve_is_refused_before_any_fit(truth, change, word
     assert not any(step.fraction for step in steps)
 
 
+def test_a_slip_and_a_gap_cost_only_their_own_weeks(truth):
+    frame = truth.frame.copy()
+    frame.loc[50, "Revenue"] *= 100
+    frame.loc[70, "Search"] = np.nan
+    split = split_budget(frame, "Revenue", LEVERS, roles=ROLES)
+    assert split.table["payback"].to_numpy() == pytest.approx(truth.paybacks, rel=0.3)
+    assert np.isnan(split.fitted.study.y).sum() == 2 and "wild" in [note.kind for note in split.notes]
+
+
 def test_the_fit_can_be_stopped(truth):
     def stop(step):
         if step.fraction > 0.15:
