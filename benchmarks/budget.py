@@ -12,9 +12,9 @@ from .common import ask_peer, parser, print_table, timed
 ROLES = Roles("Revenue", "Week")
 
 
-def trial(kind: str, seed: int) -> pd.DataFrame:
+def trial(kind: str, seed: int, noise: float) -> pd.DataFrame:
     """A line for each lever. The first also has the plan's figures."""
-    truth = market(kind, seed)
+    truth = market(kind, seed, noise_share=noise)
     run = timed(split_budget, truth.frame, "Revenue", LEVERS, roles=ROLES)
     found, gain = run.result, truth.gain(run.result.proposed)
     line = found.table.iloc[seed % len(LEVERS)]
@@ -71,13 +71,16 @@ def beside_peer(python: Path, seeds: range) -> list[dict[str, object]]:
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("--repeats", type=int, default=20)
+    options.add_argument("--noise", type=float, default=0.02, help="as a share of the base revenue")
     options.add_argument("--peer-repeats", type=int, default=2)
     options.add_argument(
         "--first-seed", type=int, default=1000, help="the method was developed on those below 100"
     )
     given = options.parse_args()
     if seeds := range(given.first_seed, given.first_seed + given.repeats):
-        table = pd.concat([trial(kind, seed) for kind in KINDS for seed in seeds], ignore_index=True)
+        table = pd.concat(
+            [trial(kind, seed, given.noise) for kind in KINDS for seed in seeds], ignore_index=True
+        )
         print_table([summary(*each) for each in (*table.groupby("kind", sort=False), ("All", table))])
     if given.peer_python:
         print_table(

@@ -157,7 +157,8 @@ def fit_mix(
     variances = np.where([True, *unshrunk, *[False] * bool(longest)], ridge.FLAT_VARIANCE, 0.05)
     follows = np.r_[False, np.diff(np.flatnonzero(known)) == 1] & bool(longest)
 
-    chains = _Chains(z, responses, len(z) - np.count_nonzero(variances[groups] > ridge.MOST_VARIANCE), random)
+    freedom = len(z) - int(np.sum(variances[groups] > ridge.MOST_VARIANCE))
+    chains = _Chains(z, responses, freedom, random)
     current = np.column_stack([each.mean(axis=1) for each in responses])
     for done, sweeps in enumerate(_ROUNDS):
         lingering = _LINGERING if follows.any() else _LINGERING[:1]

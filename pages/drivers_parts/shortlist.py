@@ -1,6 +1,7 @@
 """The open cases, likeliest first."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -52,10 +53,8 @@ def _controls(
     saved: ShortlistSettings, found: Drivers, work: state.Workspace
 ) -> tuple[ShortlistSettings, bool]:
     frame, yes = work.frame, quoted(found.fit.target.yes)
-    saved = replace(
-        saved,
-        **{key: None for key in ("label", "value") if (name := getattr(saved, key)) and name not in frame},
-    )
+    label, value = (None if name and name not in frame else name for name in (saved.label, saved.value))
+    saved = replace(saved, label=label, value=value)
     start = started(found, work.prepared, saved)
     key = f"shortlist-{found.outcome}-{yes}"
     others = [name for name in frame if name != found.outcome]
@@ -93,5 +92,5 @@ def _controls(
         value = controls.choose_or_none(
             "Value at stake", amounts, start.value, none="None", key=f"{key}-value", help=tip, width=156
         )
-    kept = saved.among if among in ("new", start.among) else among
+    kept: Any = saved.among if among in ("new", start.among) else among
     return ShortlistSettings(length, label or "", value, kept, opposite), among == "new"

@@ -99,14 +99,9 @@ def _controls(work: state.Workspace) -> BudgetSettings | None:
                     controls.number(label, end, "", key=key, help="For one period.", placeholder="Any")
                 )
         limits[name] = (ends[0], ends[1])
-    held = saved and saved.adjust_for
-    return BudgetSettings(
-        outcome,
-        levers,
-        budget,
-        limits,
-        held and tuple(name for name in held if name in frame and name not in (outcome, *levers)),
-    )
+    held = saved.adjust_for if saved else None
+    held = held and tuple(name for name in held if name in frame and name not in (outcome, *levers))
+    return BudgetSettings(outcome, levers, budget, limits, held)
 
 
 def _held_fixed(work: state.Workspace, split: BudgetSplit) -> None:

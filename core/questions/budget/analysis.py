@@ -197,7 +197,7 @@ def _limits(fitted: Paybacks, settings: BudgetSettings, shares: np.ndarray, budg
     )
     by_bundle = pd.DataFrame(ends).fillna({0: 0.0, 1: np.inf}).groupby(fitted.study.bundles)
     least, most = by_bundle[0].max().to_numpy(), by_bundle[1].min().to_numpy()
-    for code in np.flatnonzero(least > most):
+    for code in np.flatnonzero(least > most).tolist():
         raise InputError(
             f"{named(fitted.bundle(code))} always moved together, so the table says nothing of limits "
             "that would part them."
@@ -219,7 +219,7 @@ def _in_proportion(today: np.ndarray, budget: float, low: np.ndarray, high: np.n
 
 def _notes(fitted: Paybacks, untried: Sequence[str]) -> list[Note]:
     notes = []
-    for code in np.flatnonzero(np.bincount(fitted.study.bundles) > 1):
+    for code in np.flatnonzero(np.bincount(fitted.study.bundles) > 1).tolist():
         names = fitted.bundle(code)
         text = (
             f"{named(names)} always moved together, so the table cannot part them. They share one "

@@ -29,9 +29,16 @@ def curve_figure(split: BudgetSplit, names: list[str]) -> go.Figure:
     traces = [
         band(curve.index, curve["lower"], curve["upper"], "95% interval"),
         line(curve.index, curve["estimate"]),
+        dots([now], np.interp([now], curve.index, curve["estimate"]), "So far", GREY, 12),
+        dots(
+            [proposed],
+            np.interp([proposed], curve.index, curve["estimate"]),
+            "Proposed",
+            ORANGE,
+            13,
+            "diamond",
+        ),
     ]
-    for spend, *look in ((now, "So far", GREY, 12), (proposed, "Proposed", ORANGE, 13, "diamond")):
-        traces.append(dots([spend], [np.interp(spend, curve.index, curve["estimate"])], *look))
     return canvas(
         f"{listed(names, most=2)} per {period}",
         f"{split.fitted.outcome.name} added",

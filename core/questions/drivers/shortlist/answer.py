@@ -1,6 +1,7 @@
 """Whom to call."""
 
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -46,8 +47,8 @@ def shortlist_answer(project: Project, run: Run, new: pd.DataFrame | None = None
         check = Finding("failed", "The order", text, "Look for columns that the table lacks.")
     listed = list_table(found)
     keywords = given(settings)
-    return replace(  # type: ignore[return-value]
-        under,
+    return replace(
+        cast(Answer[Shortlist], under),
         question=f"Which cases are likeliest to have {_event(found)}?",
         headline=_headline(
             found, table.schema[settings.value].unit if settings.value else "", new is not None

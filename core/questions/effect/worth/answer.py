@@ -1,6 +1,7 @@
 """Is it worth it?"""
 
 from dataclasses import replace
+from typing import cast
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -70,8 +71,8 @@ def worth_answer(project: Project, run: Run) -> Answer[NetGain]:
     if under.grade == "poor":
         headline, chart, charts = f"The table cannot tell whether {_action(found)} is worth it.", None, []
     keywords = given(settings) | ({"move": move} if move else {})
-    return replace(  # type: ignore[return-value]
-        under,
+    return replace(
+        cast(Answer[NetGain], under),
         question=f"Is {_action(found)} worth it?",
         headline=headline,
         chart=chart,

@@ -43,7 +43,7 @@ def propose_best(fit: Fit, roles: Roles) -> BestSettings:
     goal = "min" if better == "lower" or (rare and not better) else "max"
     labels = {*roles.time_columns, *roles.groups}
     given = {*labels, *roles.background}
-    choices = ({*given, *_seasonal(fit, roles)}, given, labels, set())
+    choices: tuple[set[str], ...] = ({*given, *_seasonal(fit, roles)}, given, labels, set())
     held = next(names for names in choices if set(fit.inputs) - names).intersection(fit.inputs)
     usual = typical_row(fit) if len(held) > 1 else typical_values(fit)
     fixed: dict[str, float | str] = {}
