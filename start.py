@@ -89,7 +89,8 @@ def main(arguments: list[str]) -> int:
         return 0
     if command == ["test"]:
         install("requirements/test.txt", "the test tools")
-        return subprocess.call([PYTHON, "-m", "pytest", *rest], cwd=HOME)
+        on_all_cores = ["-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"]
+        return subprocess.call([PYTHON, "-m", "pytest", *on_all_cores, *rest], cwd=HOME)
     if command == ["script"]:
         if not rest:
             sys.exit("Name the script to run.")

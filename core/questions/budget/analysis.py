@@ -93,8 +93,7 @@ class BudgetSplit:
         return pd.DataFrame(lines, columns=[*names.split(), "together_with"])
 
     def curve(self, lever: str) -> pd.DataFrame:
-        """What an average spend brings in a period, with its interval. Levers that moved "
-        "together share one."""
+        """What a spend brings in a period, with its interval. Levers that moved together share one."""
         require_columns(pd.DataFrame(columns=list(self.settings.levers)), [lever])
         bundles = self.fitted.study.bundles
         code = bundles[self.settings.levers.index(lever)]

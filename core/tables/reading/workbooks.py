@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import python_calamine as calamine
-from xlsxwriter.utility import xl_rowcol_to_cell
 
 from ...errors import InputError
 from ...notes import Weight
@@ -119,6 +118,8 @@ def _data_sheet(book: Workbook) -> Sheet:
 
 
 def _tell_of_formulas(sheet: Sheet, notes: Notes) -> None:
+    from xlsxwriter.utility import xl_rowcol_to_cell
+
     count = len(sheet.unsaved)
     first = xl_rowcol_to_cell(*sheet.unsaved[0])
     problem = f"The sheet has {counted(count, 'formula')} with no saved value, first in {first}"

@@ -6,7 +6,7 @@ import pytest
 import statsmodels.formula.api as sm
 from scipy.special import ndtr
 
-from benchmarks.known.cases import KINDS
+from benchmarks.known.effects import adverts_that_linger, margins_that_grow_with_the_order
 from core import Knowledge, Roles, answer, discover, estimate_effect, what_if
 from core.project import Choices, Dataset, Project
 from core.questions.answer import directly
@@ -77,14 +77,14 @@ def test_a_cut_off_that_decides_the_lever_is_named():
 
 
 def test_an_effect_that_fades_slowly_is_followed_to_its_end():
-    frame = KINDS["adverts_that_linger"](np.random.default_rng(0)).frame
+    frame = adverts_that_linger(np.random.default_rng(0)).frame
     found = estimate_effect(frame, "TV", "Revenue")
     assert found.lower < 2 < found.upper and found.estimate == pytest.approx(2, abs=0.4)
     assert found.delays()["estimate"].sum() == pytest.approx(found.estimate)
 
 
 def test_an_effect_that_grows_with_a_skewed_outcome_is_found_closely():
-    cases = [KINDS["margins_that_grow_with_the_order"](np.random.default_rng(seed)) for seed in range(5)]
+    cases = [margins_that_grow_with_the_order(np.random.default_rng(seed)) for seed in range(5)]
     found = [
         estimate_effect(case.frame, "Discount", "Profit", ["Line", "Quantity"]).between(0.1, 0.2).estimate
         for case in cases
