@@ -69,7 +69,7 @@ class Cases:
     """The row of the given table that each stands in."""
     notes: tuple[Note, ...]
     count: str | None = None
-    """The column by which rows were repeated, and which is no longer among the columns."""
+    """The column that counted the cases, and which is no longer among the columns."""
 
     def without_count(self, roles: Roles) -> Roles:
         return roles.without([self.count]).noted(roles.notes) if self.count else roles
@@ -89,16 +89,23 @@ def cases_of(
     if count is None or count == lever:
         positions = table.frame.index.to_numpy()
         return Cases(table.labelled(given.frame.index[positions]), positions, notes)
+    counts = np.nan_to_num(table.numbers(count))
     note = count_note(table, count)
     notes += (
         open_note(f"{note} If it does not, say so with Roles(count='').", [count]) if is_open else note,
     )
-    counts = np.nan_to_num(table.numbers(count))
     if outcome is not None and outcome in table.frame and table.schema[outcome].kind == "number":
         values = per_case(table.numbers(outcome), counts, measure_of(table, outcome))
         if not np.array_equal(values, table.numbers(outcome), equal_nan=True):
             table = table.assign({outcome: values})
             notes += (Note(f"{quoted(outcome)} is taken per case.", "per_case", Weight.CONTEXT, [outcome]),)
+        if are_averages(values, counts) and table.frame.shape[1] > 2:
+            text = f"{quoted(outcome)} is one figure for all of a row's cases, so each row counts once."
+            rows = table.drop([count]).rows(counts > 0)
+            positions = rows.frame.index.to_numpy()
+            rows = rows.labelled(given.frame.index[positions]).stating(replace(table.stated, count=""))
+            kept = (each for each in notes if each != note)
+            return Cases(rows, positions, (*kept, Note(text, "averages", Weight.CONTEXT, [outcome])), count)
     # Rounding the running sum keeps every row's share, also of counts that are not whole.
     edges = np.rint(np.cumsum(counts) * min(1.0, MOST_CASES / counts.sum())).astype(int)
     rows = np.arange(len(counts)).repeat(np.diff(edges, prepend=0))
@@ -106,6 +113,11 @@ def cases_of(
     repeated = table.drop([count]).rows(np.random.default_rng(0).permutation(rows))
     cases = repeated.renumbered().stating(replace(table.stated, count="", repeats="real"))
     return Cases(cases, repeated.frame.index.to_numpy(), notes, count)
+
+
+def are_averages(values: np.ndarray, counts: np.ndarray) -> bool:
+    """Whether each value sums up a group. Cases that were merely counted share theirs with other rows."""
+    return bool(2 * len(np.unique(values)) > len(values) and np.median(counts) > 1)
 
 
 def comparable(table: Table, outcome: str) -> tuple[Table, tuple[Note, ...]]:

@@ -169,3 +169,18 @@ def test_all_pages_agree_on_which_month_is_whole(last):
         not summarise(rows, "Sales", "Date", how="sum", period="month").keys[0].partial,
     )
     assert whole == (last.day >= 30,) * 3
+
+
+@pytest.mark.parametrize("lift", [0, 8])
+def test_the_cases_behind_a_groups_average_are_no_evidence_of_their_own(lift):
+    random = np.random.default_rng(0)
+    coached = np.arange(60) % 2 == 0
+    scores = random.normal(60, 5, 60) + lift * coached
+    table = pd.DataFrame({"Coached": coached, "Size": random.normal(10, 2, 60), "Average score": scores})
+    table["Pupils"] = random.integers(20, 400, 60)
+    roles = Roles("Average score", count="Pupils")
+    found = find_drivers(table, roles=roles).table
+    assert list(found["column"][found["clear"]]) == ["Coached"] * bool(lift)
+    effect = estimate_effect(table, "Coached", "Average score", design="random", roles=roles)
+    assert effect.lower < lift < effect.upper
+    assert effect.upper - effect.lower == pytest.approx(2 * 2 * 5 * np.sqrt(2 / 30), rel=0.3)

@@ -14,6 +14,7 @@ from ....stats.arrays import ratio
 from ....stats.groups import group_codes, group_count, group_sums
 from ....stats.identities import ratio_form, rounding_error
 from ....tables.adding import addends, per_case
+from ....tables.cases import are_averages
 from ....tables.clues.counts import count_of
 from ....tables.clues.measures import measure_of
 from ....tables.lags import row_groups
@@ -136,7 +137,10 @@ def trial_of(table: Table, lever: Variable, outcome: Variable, roles: Roles) -> 
         elif (
             whole
             or outcome.levels
-            or rows.duplicated([name for name in rows if name not in (per, outcome.name)]).any()
+            or (
+                rows.duplicated([name for name in rows if name not in (per, outcome.name)]).any()
+                and not are_averages(values, weights)
+            )
         ):
             noise = values * (1 - values) if whole else np.zeros(len(values))
         elif (shares := _shares(table, outcome.name)) is not None:
