@@ -83,14 +83,20 @@ def settings_rows(choices: Choices) -> list[tuple[str, str, str]]:
         if settings == ForecastView(()):
             rows.append((part, "series", "the total"))
         elif settings is not None and settings != getattr(Choices(), field):
-            rows += [(part, name, _spell(value)) for name, value in _given(settings)]
+            rows += [(part, name, _spell(value)) for name, value in _given(settings) if name != "earlier"]
+    if choices.roles and (pairs := choices.roles.earlier):
+        rows.append((PARTS["roles"], "order", "; ".join(f"{first} before {then}" for first, then in pairs)))
     return rows
 
 
 def _given(settings: object) -> list[tuple[str, object]]:
     unused = ("size", "method", "width", "penalty") if getattr(settings, "basis", None) == "auto" else ()
     said = given(settings).items()
-    return [(name.replace("_", " "), value) for name, value in said if name not in unused and value != {}]
+    return [
+        (name.replace("_", " "), value)
+        for name, value in said
+        if name not in unused and value not in ({}, "")
+    ]
 
 
 def _spell(value: object, *, nested: bool = False) -> str:
@@ -105,5 +111,5 @@ def _spell(value: object, *, nested: bool = False) -> str:
     elif isinstance(value, float):
         return f"{value:.15g}"
     else:
-        return "yes" if value is True else str(value)
+        return "yes" if value is True else "no" if value is False else str(value)
     return f"({text})" if nested else text

@@ -101,11 +101,13 @@ def cases_of(
             notes += (Note(f"{quoted(outcome)} is taken per case.", "per_case", Weight.CONTEXT, [outcome]),)
         if are_averages(values, counts) and table.frame.shape[1] > 2:
             text = f"{quoted(outcome)} is one figure for all of a row's cases, so each row counts once."
-            rows = table.drop([count]).rows(counts > 0)
-            positions = rows.frame.index.to_numpy()
-            rows = rows.labelled(given.frame.index[positions]).stating(replace(table.stated, count=""))
-            kept = (each for each in notes if each != note)
-            return Cases(rows, positions, (*kept, Note(text, "averages", Weight.CONTEXT, [outcome])), count)
+            groups = table.drop([count]).rows(counts > 0).stating(replace(table.stated, count=""))
+            positions = groups.frame.index.to_numpy()
+            notes = (
+                *(each for each in notes if each != note),
+                Note(text, "averages", Weight.CONTEXT, [outcome]),
+            )
+            return Cases(groups.labelled(given.frame.index[positions]), positions, notes, count)
     # Rounding the running sum keeps every row's share, also of counts that are not whole.
     edges = np.rint(np.cumsum(counts) * min(1.0, MOST_CASES / counts.sum())).astype(int)
     rows = np.arange(len(counts)).repeat(np.diff(edges, prepend=0))

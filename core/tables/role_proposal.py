@@ -226,8 +226,12 @@ def is_label(column: pd.Series, variable: Variable) -> bool:
     return (
         named
         and variable.kind in ("category", "text")
-        and (column.nunique() > _FEW_LABELS or mentions(column.name, "postcode"))
+        and (column.nunique() > _FEW_LABELS or (mentions(column.name, "postcode") and _has_digits(column)))
     )
+
+
+def _has_digits(column: pd.Series) -> bool:
+    return bool(column.dropna().head(100).astype(str).str.contains(r"\d").any())
 
 
 def labels_rows(column: pd.Series, variable: Variable) -> bool:

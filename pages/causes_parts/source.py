@@ -66,9 +66,9 @@ def _odd_rows(work: state.Workspace, saved: SourceSettings) -> SourceSettings | 
     frame, roles = work.frame, work.roles
     times = local(row_times(frame, roles.time_columns)[0]).dropna() if roles.time else None
     ways = [_FIND, _ROWS if times is None else _SPAN, _BATCH]
-    tip = "The bad rows are held against the others, to see which column broke from its causes."
+    tip = "These rows are held against the others, to see which column broke from its causes."
     way = controls.choose(
-        "The bad rows", ways, ways[2 if saved.batch else 1 if saved.odd else 0], key="source-way", help=tip
+        "The odd rows", ways, ways[2 if saved.batch else 1 if saved.odd else 0], key="source-way", help=tip
     )
     if way == _FIND:
         return SourceSettings()

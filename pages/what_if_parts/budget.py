@@ -81,10 +81,10 @@ def _controls(work: state.Workspace) -> BudgetSettings | None:
         "",
         key=state.key(f"budget-total-{sorted(levers)}"),
         help=tip,
-        placeholder="The average so far",
+        placeholder="As now",
     )
     earlier = saved.limits if saved else {}
-    tip = "Such as a contract's minimum. Otherwise a spend stays within half to twice its average."
+    tip = "Such as a contract's minimum. Otherwise a spend stays within half to twice what it is now."
     limits = {}
     for name in controls.choose_many(
         "Keep within limits", levers, earlier, key="budget-limited", help=tip, placeholder="None"

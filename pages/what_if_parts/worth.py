@@ -69,7 +69,13 @@ def _prices(effect: EffectEstimate, start: WorthSettings, lower: bool) -> WorthS
         )
         tip = "In the same money as the cost. For sales, give the margin on them, such as 0.3."
         worth = controls.number(
-            "This much", abs(value), "", key=state.key(f"worth-value-{about}"), help=tip, width=170
+            "This much for you",
+            start.value and abs(value),
+            "",
+            key=state.key(f"worth-value-{about}"),
+            help=tip,
+            placeholder="Not known",
+            width=170,
         )
         cases = st.number_input(
             "Cases in all",
@@ -81,4 +87,5 @@ def _prices(effect: EffectEstimate, start: WorthSettings, lower: bool) -> WorthS
             placeholder="As in the table",
             width=170,
         )
-    return WorthSettings(cost, way * worth / size, cases)
+    unsaid = worth is None and (way < 0) == lower
+    return WorthSettings(cost, None if unsaid else way * (1.0 if worth is None else worth) / size, cases)

@@ -31,6 +31,7 @@ def answer(page):
 
 def pinned(page):
     page.get_by_role("button", name="Add to report").first.click()
+    expect(page.get_by_role("button", name="In the report").first).to_be_visible()
     return answer(settle(page))
 
 

@@ -117,6 +117,8 @@ def test_a_cost_is_weighed_and_does_not_outlive_its_outcome():
     app = view(open_page("what_if", emails(), roles=roles), "Is it worth it?")
     assert "“Offer” breaks even at a cost of 2" in words(app)
     checked(widget(app.number_input, "Cost for one case").set_value(1.0).run())
+    assert "“Offer” pays if 1 more of “Spend” earns you over 0.4" in words(app)
+    checked(widget(app.number_input, "This much for you").set_value(1.0).run())
     assert "“Offer” pays: it gains" in words(app)
     checked(widget(app.selectbox, "Arm to weigh").set_value("Reminder").run())
     assert "“Reminder” probably does not pay" in words(app)

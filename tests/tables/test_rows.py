@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from core import (
+    OncePer,
     Roles,
     answer,
     estimate_effect,
@@ -184,3 +185,25 @@ def test_the_cases_behind_a_groups_average_are_no_evidence_of_their_own(lift):
     effect = estimate_effect(table, "Coached", "Average score", design="random", roles=roles)
     assert effect.lower < lift < effect.upper
     assert effect.upper - effect.lower == pytest.approx(2 * 2 * 5 * np.sqrt(2 / 30), rel=0.3)
+
+
+def test_a_model_learns_from_one_currency():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {"Seats": random.uniform(1, 50, 300), "Currency": np.repeat(["USD", "JPY"], [200, 100])}
+    )
+    table["Amount"] = (10 * table["Seats"] + random.normal(0, 5, 300)) * np.repeat([1, 150], [200, 100])
+    fit = fit_curve(table, "Amount", ["Seats"], size=1)
+    assert fit.weights.iloc[1] == pytest.approx(10, rel=0.02)
+    assert any("only the 200 rows in “USD”" in note for note in fit.notes)
+
+
+def test_a_model_counts_an_orders_total_once():
+    random = np.random.default_rng(0)
+    orders = pd.DataFrame({"Order": np.arange(200), "Distance": random.uniform(1, 50, 200)})
+    orders["Shipping"] = 2 * orders["Distance"] + random.normal(0, 10, 200)
+    lines = orders.loc[orders.index.repeat(random.integers(1, 9, 200))].reset_index(drop=True)
+    lines["Line"] = lines.groupby("Order").cumcount()
+    roles = Roles(measures={"Shipping": OncePer("Order")})
+    once, plain = (fit_curve(each, "Shipping", ["Distance"], size=1, roles=roles) for each in (lines, orders))
+    np.testing.assert_allclose(once.weights, plain.weights)

@@ -28,6 +28,7 @@ from .study import Study, study_of
 NEAR = 2.0
 """A spend is moved by this factor at most, and not beyond the least and the most of any period."""
 _REACH = 4.0
+_MOVED_ON = 0.25
 _SURE = 0.9
 """A move is proposed only if it gains with this chance."""
 
@@ -47,9 +48,24 @@ class Paybacks:
     mix: Mix
     notes: tuple[Note, ...]
 
+    @cached_property
+    def present(self) -> np.ndarray:
+        """The periods that stand for today: all of them, unless spending has clearly moved on."""
+        spends = self.study.spends
+        year = {"day": 364, "week": 52, "month": 12, "quarter": 4}.get(self.study.period, len(spends) // 4)
+        recent = spends[-(year if 2 * year <= len(spends) else len(spends) // 4) :]
+        moved = np.abs(recent.mean(axis=0) - spends.mean(axis=0)).sum() / spends.mean(axis=0).sum()
+        return recent if self.study.longest and moved > _MOVED_ON else spends
+
     @property
     def spends(self) -> np.ndarray:
-        return self.study.spends.mean(axis=0)
+        """Today's. None is quite 0, since a split works in multiples of them."""
+        return np.maximum(self.present.mean(axis=0), 1e-9 * self.study.spends.mean(axis=0))
+
+    @property
+    def today(self) -> np.ndarray:
+        """The same for each bundle."""
+        return group_sums(self.spends, self.study.bundles)
 
     def bundle(self, code: int) -> list[str]:
         return [each.name for each, own in zip(self.levers, self.study.bundles, strict=True) if own == code]
@@ -64,7 +80,7 @@ class BudgetSplit:
     proposed: np.ndarray
     """For each lever."""
     gain: float
-    """In the outcome, of the proposed spends over the table's average ones."""
+    """In the outcome, of the proposed spends over today's."""
     lower: float
     upper: float
     moving: Estimate
@@ -77,13 +93,13 @@ class BudgetSplit:
     def table(self) -> pd.DataFrame:
         """Levers that moved together have their joint payback, whose interval allows any one all or none."""
         fitted, lines = self.fitted, []
-        mix, margins = fitted.mix, fitted.mix.brought(fitted.mix.spends, 1).clip(min=0)
+        mix, margins = fitted.mix, fitted.mix.brought(fitted.today, 1).clip(min=0)
         for lever, code, spend, proposed in zip(
             fitted.levers, fitted.study.bundles, fitted.spends, self.proposed, strict=True
         ):
             others = tuple(name for name in fitted.bundle(code) if name != lever.name)
             so_far, next_unit = (
-                each._replace(lower=0.0, upper=each.upper * mix.spends[code] / spend) if others else each
+                each._replace(lower=0.0, upper=each.upper * fitted.today[code] / spend) if others else each
                 for each in (interval(mix.paybacks[:, code]), interval(margins[:, code]))
             )
             lines.append(
@@ -148,7 +164,7 @@ def fit_paybacks(
 
 
 def split_of(fitted: Paybacks, settings: BudgetSettings) -> BudgetSplit:
-    mix, bundles, today = fitted.mix, fitted.study.bundles, fitted.mix.spends
+    mix, bundles, today = fitted.mix, fitted.study.bundles, fitted.today
     budget = settings.budget or today.sum()
     shares = fitted.spends / today[bundles]
     least, most = _limits(fitted, settings, shares, budget)
@@ -159,12 +175,13 @@ def split_of(fitted: Paybacks, settings: BudgetSettings) -> BudgetSplit:
         today,
         [np.maximum(seen.min(axis=1), today / NEAR), np.minimum(seen.max(axis=1), today * NEAR)],
     )
+    tried = np.minimum(tried, np.maximum(_REACH * mix.spends, today))
     low, high = np.clip(tried, least, most)
     start = _in_proportion(
         today, budget, *((low, high) if low.sum() <= budget <= high.sum() else (least, most))
     )
     low, high = np.minimum(low, start), np.maximum(high, start)
-    if (start > _REACH * today).any():
+    if (start > np.maximum(_REACH * mix.spends, 1.001 * today)).any():
         raise InputError(
             f"That takes a spend beyond {_REACH:g} times its average, of which the table says nothing. "
             f"Lower the budget or the limits: the average total is {number(today.sum())}."

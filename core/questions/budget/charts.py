@@ -11,7 +11,7 @@ from .analysis import BudgetSplit
 def split_figure(split: BudgetSplit) -> go.Figure:
     table = split.table
     traces = [
-        row_bars(table["spend"], "So far", faded(GREY, 0.6)),
+        row_bars(table["spend"], "Now", faded(GREY, 0.6)),
         row_bars(table["proposed"], "Proposed", BLUE),
     ]
     return canvas(
@@ -29,7 +29,7 @@ def curve_figure(split: BudgetSplit, names: list[str]) -> go.Figure:
     traces = [
         band(curve.index, curve["lower"], curve["upper"], "95% interval"),
         line(curve.index, curve["estimate"]),
-        dots([now], np.interp([now], curve.index, curve["estimate"]), "So far", GREY, 12),
+        dots([now], np.interp([now], curve.index, curve["estimate"]), "Now", GREY, 12),
         dots(
             [proposed],
             np.interp([proposed], curve.index, curve["estimate"]),

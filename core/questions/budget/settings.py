@@ -20,7 +20,7 @@ class BudgetSettings:
     outcome: str
     levers: tuple[str, ...]
     budget: float | None = None
-    """None keeps the table's average."""
+    """None keeps today's total."""
     limits: dict[str, tuple[float | None, float | None]] = field(default_factory=dict)
     """The least and the most for a lever. None leaves that end to what has been tried."""
     adjust_for: tuple[str, ...] | None = None

@@ -23,12 +23,11 @@ from .analysis import BudgetSplit, Paybacks, interval
 
 _NAMED = 4
 _SLIGHT = 0.01  # Of the budget.
-_RECENT, _DRIFT = 0.25, 0.25
 _ECHO = 0.9
 
 
 def spend_words(fitted: Paybacks, value: float) -> str:
-    return amount(significant(value, 3), fitted.levers[0].unit)
+    return amount(significant(value, 3) * (value > 1e-6 * fitted.spends.sum()), fitted.levers[0].unit)
 
 
 def _each(fitted: Paybacks) -> str:
@@ -97,13 +96,9 @@ def notes(split: BudgetSplit) -> list[Note]:
     found = []
     if held := [*calendar, *map(quoted, study.held)]:
         found.append(Note(f"Held fixed: {listed(held, most=5)}.", "held", Weight.CONTEXT, study.held))
-    recent = study.spends[-round(_RECENT * len(study.y)) :]
-    if study.longest and abs((lately := recent.sum(axis=1).mean()) / fitted.spends.sum() - 1) > _DRIFT:
-        text = (
-            f"Spends are averages over the whole table, {spend_words(fitted, fitted.spends.sum())} "
-            "in all. Over the "
-            f"last {counted(len(recent), study.period)} it was {spend_words(fitted, lately)}."
-        )
+    if len(fitted.present) < len(study.y):
+        last = counted(len(fitted.present), study.period)
+        text = f"Spending has changed, so the split starts from the last {last}."
         found.append(Note(text, "recent", Weight.CONTEXT))
     if split.moving.estimate:
         text = (
@@ -112,7 +107,7 @@ def notes(split: BudgetSplit) -> list[Note]:
         )
         found.append(Note(text, "chance", Weight.CONTEXT))
     text = (
-        "Each spend keeps its pattern over time. It is kept within half to twice its average, and "
+        "Each spend keeps its pattern over time. It is kept within half to twice what it is now, and "
         "within what was seen."
     )
     return [*found, Note(text, "near")]
@@ -166,7 +161,7 @@ def spend_table(split: BudgetSplit) -> pd.DataFrame:
     """`split.table`, for a workbook."""
     titles = {
         "lever": "Spend",
-        "spend": f"So far, per {split.fitted.study.period}",
+        "spend": f"Now, per {split.fitted.study.period}",
         "proposed": "Proposed",
         "payback": "Payback so far",
         "lower": "So far, lower 95%",
@@ -196,7 +191,7 @@ def brief_table(split: BudgetSplit) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Spend": str(line.lever),
-            f"So far, per {fitted.study.period}": spend_words(fitted, line.spend),
+            f"Now, per {fitted.study.period}": spend_words(fitted, line.spend),
             "Proposed": spend_words(fitted, line.proposed),
             "Payback so far": "Cannot tell" if steady else ranged(line.payback, line.lower, line.upper),
             "On the next unit": "Cannot tell"

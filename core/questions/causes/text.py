@@ -119,8 +119,11 @@ def _whole_graph(graph: Graph, leading: pd.DataFrame) -> list[str]:
         return [f"{found} among {len(graph.order)} columns."]
     every = "" if len(leading) == 1 else "all "
     tally = (every if len(firm) == len(leading) else f"{len(firm) or 'none'} ") + "with high trust"
-    best = _as_causes(graph, firm.head(1)) or _as_company(graph, leading.head(1))
-    which = "strongest of those" if 0 < len(firm) < len(leading) else "strongest"
+    # A pair's weaker link may be only the rebound of its stronger one, and alone would say the opposite.
+    pairs = leading[["cause", "effect"]].apply(frozenset, axis="columns")
+    clearest = firm[~pairs.duplicated()[firm.index]]
+    best = _as_causes(graph, clearest.head(1)) or _as_company(graph, leading.head(1))
+    which = "clearest of those" if 0 < len(clearest) < len(leading) else "strongest"
     return [f"{found}, {tally}.", f"The {which}: {uncapitalised(best)}"]
 
 

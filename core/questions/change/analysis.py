@@ -116,6 +116,8 @@ class ChangeInputs:
     candidates: tuple[str, ...]
     """The columns that can split a change."""
     drivers: Mapping[str, pd.Series | pd.DataFrame]
+    listed: bool
+    """Whether the rows are events, such as orders."""
 
 
 def read_inputs(table: Table, layout: PanelSettings, settings: ChangeSettings) -> ChangeInputs:
@@ -125,7 +127,7 @@ def read_inputs(table: Table, layout: PanelSettings, settings: ChangeSettings) -
     candidates = ledger.candidates([*subject.columns, *filter(None, (subject.weight, subject.quantity))])
     names = [name for name in settings.drivers or () if name not in (*subject.columns, subject.quantity)]
     drivers = to_drivers(table, names, ledger.panel, layout.time, layout.series) if names else {}
-    return ChangeInputs(subject, ledger, tuple(candidates), drivers)
+    return ChangeInputs(subject, ledger, tuple(candidates), drivers, is_list(table))
 
 
 @one_blas_thread()
@@ -175,6 +177,7 @@ def compare(inputs: ChangeInputs, settings: ChangeSettings, plan: Mapping[str, A
         closed=tuple(map(str, panel.frame.columns[present & (status == CLOSED)])),
         base=cells.whole("before", continuing=True),
         courses=(cells.course("before", before), cells.course("after", after)),
+        counts=cells.ledger.counts(spans) if inputs.listed and subject.told_as is None else (),
         coverage=checked,
         context=context(ledger, present & (status == CONTINUING), spans, {**plan, "drivers": inputs.drivers}),
         notes=(

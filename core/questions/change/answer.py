@@ -6,6 +6,7 @@ from dataclasses import replace
 from ...errors import InputError
 from ...project import Project
 from ...settings import given
+from ...tables.lexicon import mentions
 from ...tables.schema import Table
 from ...tables.tidy import as_names
 from ...tables.time.across import dated_columns
@@ -130,7 +131,7 @@ def usual_value(table: ReadyTable, layout: PanelSettings) -> tuple[str, ...]:
 
 
 def usual_drivers(table: ReadyTable, layout: PanelSettings, settings: ChangeSettings) -> tuple[str, ...]:
-    """The forecast's drivers, or else the background and the levers that do not restate the value."""
+    """The forecast's drivers, or else what is plainly set or given. Any other column may follow the value."""
     plan, roles, frame = table.project.choices.plan, table.roles, table.prepared.frame
     value = settings.value or layout.value
     if plan and plan.drivers:
@@ -139,7 +140,13 @@ def usual_drivers(table: ReadyTable, layout: PanelSettings, settings: ChangeSett
     if layout.across or events or settings.price or value != (roles.outcome,):
         return ()
     restated = {name for note in roles.suspects for name in note.columns}
-    names = dict.fromkeys((*roles.background, *roles.levers(frame)))
+    earlier = {*roles.order_around(value[0])[0], *roles.designs, roles.lever}
+    levers = (
+        name
+        for name in roles.levers(frame)
+        if name in earlier or mentions(name, "lever") or table.prepared.schema[name].kind == "yes_no"
+    )
+    names = dict.fromkeys((*roles.background, *levers))
     free = (name for name in names if name not in (*restated, *layout.columns_used, *settings.columns_used))
     filled = (name for name in free if frame[name].notna().mean() > _MOSTLY)
     return tuple(name for name in filled if table.prepared.schema[name].kind in ("number", "yes_no"))[

@@ -25,6 +25,7 @@ from ...tables.time.panels.panel import Panel
 from ...tables.time.panels.slips import days_of, slip_cells, slip_note, without_slips
 from ...tables.time.panels.source import Arranged, arranged_rows, group_keys
 from ...tables.time.settings import PanelSettings, Period
+from ...tables.time.spans import Span
 from ...tables.variables import LEVELLED
 from ...words import quoted
 from .settings import COLUMNS, Within
@@ -81,6 +82,13 @@ class Ledger:
         others = (name for name in self.source.schema if name not in (*taken, *self.key_names))
         labelled = [name for name in others if self.source.schema[name].kind in LEVELLED]
         return [*self.key_names, *labelled[:_MOST_CANDIDATES]]
+
+    def counts(self, spans: Sequence[Span]) -> tuple[int, ...]:
+        """The rows that are added up in each span, if rows are."""
+        if self.over_time != "sum":
+            return ()
+        rows, periods = self.entries["row"], self.entries["period"]
+        return tuple(rows[periods.isin(span.rows(self.panel))].nunique() for span in spans)
 
     def within(self, steps: Sequence[Within]) -> "Ledger":
         keep = np.ones(len(self.entries), bool)

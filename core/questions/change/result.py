@@ -39,6 +39,8 @@ class ExplainedChange:
     """`before`, for the series that did."""
     courses: tuple[pd.Series, pd.Series]
     """Each span's sum or average in each of its periods."""
+    counts: tuple[int, ...]
+    """Each span's rows, where those are a list of events that is added up. Otherwise empty."""
     coverage: Coverage
     context: Context
     notes: tuple[Note, ...]

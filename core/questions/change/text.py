@@ -189,6 +189,7 @@ def _like_for_like(change: ExplainedChange) -> str:
 
 _AHEAD = 1.25
 """A part leads if it is so many times the next."""
+_WIDE = 0.25
 
 
 def _largest_part(change: ExplainedChange) -> str:
@@ -210,7 +211,7 @@ def _largest_part(change: ExplainedChange) -> str:
         return f"It is led about equally by {listed((part_words(change, each) for each in alike), most=3)}."
     if along.iloc[top] > 0.5:
         return f"{'More than all' if along.iloc[top] > 1.005 else 'Most'} of that is from {leader}."
-    if along.iloc[top] > 0.25:
+    if along.iloc[top] > _WIDE:
         return f"The largest part is from {leader}."
     return f"It is spread widely, with the largest part from {leader}."
 
@@ -228,6 +229,16 @@ def context_notes(change: ExplainedChange) -> list[Note]:
             )
         opening = "Like for like, it splits into" if change.new or change.closed else "It splits into"
         notes.append(Note(f"{opening} {shown}.", "price_volume_mix", Weight.CONTEXT))
+    elif change.counts and min(*change.counts, change.before, change.after) > 0:
+        then, now = change.counts
+        first, second = (
+            amount(each, change.subject.unit) for each in (change.before / then, change.after / now)
+        )
+        text = (
+            f"The number of rows went from {then:,} to {now:,} ({percent(now / then - 1, signed=True)}), and "
+            f"the average of one from {first} to {second}."
+        )
+        notes.append(Note(text, "rows", Weight.CONTEXT))
     if text := explained_sentence(change):
         notes.append(Note(text, "explained", Weight.CONTEXT, change.context.drivers))
     elif change.context.calendar and change.panel.calendar.seasons and not warned(change, "gaps"):
@@ -299,7 +310,7 @@ def _periods(change: ExplainedChange) -> int:
 
 def usual_sentence(change: ExplainedChange) -> str:
     if (usual := usual_of(change)) is None:
-        return "There is too little history to say whether such a change is usual."
+        return "The table has too few earlier spans like these to say whether such a change is usual."
     if usual.upper - usual.lower < _ROUNDING:
         return f"The earlier changes were all alike, and this one is {'not' if usual.beyond else 'too'}."
     now, low, high = (
@@ -351,7 +362,12 @@ def advice(change: ExplainedChange) -> str:
     if turnover_matters(change):
         return "Judge the underlying trend by the like-for-like change, not by the whole."
     if (usual := usual_of(change)) and not usual.beyond:
+        drivers = set(map(quoted, change.context.drivers))
+        if told := [name for name, _ in _worth_saying(change) if name in drivers]:
+            return f"Look first at {listed(told)}: without that, the change is in line with earlier ones."
         return "The change is in line with earlier ones, so there is no sign that something new has happened."
     if len(change.parts) > 1:
+        if (change.parts["contribution"].abs() <= _WIDE * abs(change.total)).all():
+            return "No one part stands out, so look for a cause that they share."
         return f"Look first at what happened with {part_words(change, change.parts['part'].iloc[0])}."
     return "Look for what was different between the two spans."

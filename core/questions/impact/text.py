@@ -27,7 +27,7 @@ _NAMED = 4
 SHORT_HISTORY = 12
 _ODD_NOISE = 3.0
 """So many times the placebos' typical miss marks a series that the others do not track."""
-_VAGUE = 0.25
+_VAGUE = 0.1
 _USELESS = 0.6
 """Half the interval, as a share of the series' size."""
 
@@ -121,7 +121,8 @@ def basis_note(result: Impact) -> Note:
             f"The comparison is with {named(result.controls.index)}. The event must not have touched {them}."
         )
     else:
-        leaders = listed(f"{quoted(name)} ({percent(share)})" for name, share in shares.iloc[:3].items())
+        ahead = shares[shares > 1.1 / len(result.controls)].iloc[:3]
+        leaders = listed(f"{quoted(name)} ({percent(share)})" for name, share in ahead.items())
         most = f", most of all {leaders}" if leaders else ""
         text = (
             f"The comparison leans on {len(result.controls):,} other series{most}. The event must not have "

@@ -9,7 +9,7 @@ from ...notes import Note, Weight
 from ...stats.checks import status_of
 from ...tables.settings import Filter
 from ...tables.time.timeline import when
-from ...words import amount, capitalised, counted, decimals_for, named, number, percent, quoted
+from ...words import amount, capitalised, counted, decimals_for, named, number, percent, quoted, significant
 from ..causes.trust import has_head
 from ..grading import Finding
 from .result import Source
@@ -223,15 +223,19 @@ def advice(found: Source) -> str:
 
 def suspects_table(found: Source) -> pd.DataFrame:
     table = found.table
+    figures = table[["usual", "actual", "expected"]].map(lambda each: significant(each, 5))
     return pd.DataFrame(
         {
-            "Column": table["column"],
+            "Column": [
+                f"{name} (share of {found.levels[name]})" if name in found.levels else name
+                for name in table["column"]
+            ],
             "Share of the evidence (%)": (100 * table["score"]).round(),
             "What changed": table["kind"]
             .map(_KIND_WORDS)
             .fillna(table["moved"].map({True: "It only followed", False: "Nothing clear"})),
-            "Usual average": table["usual"],
-            "In the odd rows": table["actual"],
-            "Predicted from its causes": table["expected"],
+            "Usual average": figures["usual"],
+            "In the odd rows": figures["actual"],
+            "Predicted from its causes": figures["expected"],
         }
     )

@@ -114,3 +114,15 @@ def test_the_fit_can_be_stopped(truth):
 
     with pytest.raises(Cancelled):
         split_budget(truth.frame, "Revenue", LEVERS, roles=ROLES, progress=stop)
+
+
+def test_a_split_starts_from_what_is_spent_now():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"Week": pd.date_range("2021-01-04", periods=156, freq="7D")})
+    for name, lately in (("TV spend", 1.0), ("Print spend", 0.0), ("Search spend", 3.0)):
+        table[name] = random.gamma(3, 1000, 156) * np.repeat([1, lately], [104, 52])
+    table["Revenue"] = 50_000 + table.iloc[:, 1:] @ [1, 2, 3] + random.normal(0, 1000, 156)
+    found = split_budget(table, "Revenue", list(table.columns[1:4])).table
+    np.testing.assert_allclose(found["spend"], table.iloc[-52:, 1:4].mean(), atol=1e-3)
+    assert found["proposed"].sum() == pytest.approx(found["spend"].sum())
+    assert found["proposed"][1] < 1 < found["proposed"][2] / found["spend"][2]

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import InputError, explain_change
+from core import InputError, Roles, answer, explain_change
 from core.questions.change.charts import effect_bars, explained_bars, part_bars
 from core.questions.change.text import gap, headline, spans_check
 from core.words import number, significant
@@ -208,3 +208,24 @@ def test_numbered_weeks_are_compared_with_those_a_year_before():
     assert change.courses[0].tolist() == table["Sales"][55:68].tolist()
     assert change.after == table["Sales"][107:].sum()
     assert change.usual is None
+
+
+def test_a_change_is_not_explained_by_what_follows_from_it():
+    random = np.random.default_rng(0)
+    sales = random.normal(1000, 20, 96) * np.r_[np.ones(95), 0.8]
+    table = pd.DataFrame({"Month": pd.date_range("2016-01-01", periods=96, freq="MS"), "Sales": sales})
+    table["Volume"] = sales * random.normal(200, 2, 96)
+    found = answer(table, "change", roles=Roles("Sales", "Month"), period="month")
+    assert "beyond the usual" in found.reason
+    assert "Volume" not in " ".join([found.reason, *found.context])
+
+
+def test_a_lists_change_is_told_as_more_rows_and_larger_ones():
+    random = np.random.default_rng(0)
+    days = np.r_[random.integers(0, 365, 1000), random.integers(365, 730, 1500)]
+    table = pd.DataFrame({"Date": pd.Timestamp("2022-01-01") + pd.to_timedelta(days, "D")})
+    table["Profit"] = np.repeat([30.0, 20.0], [1000, 1500]) + np.tile([-5, 5, -2, 2], 625) * np.linspace(
+        1, 2, 2500
+    )
+    found = answer(table, "change", roles=Roles("Profit", "Date"), period="year")
+    assert "rows went from 1,000 to 1,500 (+50%), and the average of one from 30" in " ".join(found.context)

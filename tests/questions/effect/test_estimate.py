@@ -151,10 +151,10 @@ def test_it_says_among_whom_the_answer_holds_or_that_there_is_none():
     assert (some.grade, some.holds_among.beyond) == ("fair", False)
     assert some.holds_among.value == pytest.approx(48, abs=4)
     none = estimate_effect(frame.assign(Trained=old), "Trained", "Pay", ["Age", "Noise"])
-    assert (none.grade, status(none, "overlap"), none.decider, none.change.clear) == (
+    assert (none.grade, status(none, "overlap"), none.deciders, none.change.clear) == (
         "poor",
         "failed",
-        "Age",
+        ("Age",),
         False,
     )
 

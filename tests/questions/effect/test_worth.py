@@ -26,16 +26,16 @@ def test_the_gain_is_that_of_the_plain_difference_in_the_best_arm():
 def test_a_split_is_of_the_best_arm_and_not_of_the_largest():
     frame = emails()
     frame = frame[(frame["Email"] != "Offer") | (frame.index < 6000)]
-    found = answer(frame, "worth", roles=RANDOM, by="Channel", cost=1.0)
+    found = answer(frame, "worth", roles=RANDOM, by="Channel", cost=1.0, value=1.0)
     assert found.result.move.end == found.result.effect.compared[1] == "Offer"
 
 
 def test_a_loss_is_told_without_signs():
     frame = emails()
     even = answer(frame, "worth", roles=RANDOM).result.break_even
-    near = answer(frame, "worth", roles=RANDOM, cost=even.estimate + 0.1).headline
+    near = answer(frame, "worth", roles=RANDOM, cost=even.estimate + 0.1, value=1.0).headline
     assert "may or may not pay: it loses about 0.1 a case (95% interval: from a loss of" in near
-    far = answer(frame, "worth", roles=RANDOM, cost=even.upper + 1)
+    far = answer(frame, "worth", roles=RANDOM, cost=even.upper + 1, value=1.0)
     assert "does not pay: it loses" in far.headline and "−" not in far.headline + near
 
 
@@ -61,7 +61,7 @@ def segmented(lifts, seed):
 
 
 def test_it_says_for_whom_it_pays():
-    found = answer(segmented([3, 0.2], 0), "worth", roles=RANDOM, by="Kind", cost=1.0)
+    found = answer(segmented([3, 0.2], 0), "worth", roles=RANDOM, by="Kind", cost=1.0, value=1.0)
     assert found.advice == "On these figures, do it only where “Kind” is “A”."
     assert found.result.targeting.lower < 0.8 / 2 < found.result.targeting.upper
 
@@ -70,7 +70,7 @@ def test_picking_lucky_segments_gains_nothing_on_held_out_rows():
     held_out, seen = [], []
     for seed in range(20):
         effect = estimate_effect(segmented([1] * 8, seed), "Email", "Spend", design="random", by="Kind")
-        gain = net_gain(effect, cost=1.0)
+        gain = net_gain(effect, cost=1.0, value=1.0)
         held_out.append(gain.targeting.estimate)
         seen.append(gain.segments["share"] @ gain.segments["gain"].clip(lower=0))
     assert np.mean(seen) > 0.1 and np.mean(held_out) < 0.03

@@ -129,7 +129,7 @@ def test_odd_periods_finds_a_lasting_shift_in_any_column_and_keeps_a_chosen_one(
 def test_shops_that_shift_together_are_one_entry_after_their_season():
     days = pd.date_range("2024-01-01", periods=300)
     noise = np.random.default_rng(0).normal(0, 4, (300, 5))
-    panel = pd.DataFrame(100 + 30 * (days.dayofweek.to_numpy()[:, None] > 4) + noise, days).add_prefix(
+    panel = pd.DataFrame(100 + 30 * (days.day_of_week.to_numpy()[:, None] > 4) + noise, days).add_prefix(
         "Shop "
     )
     panel.iloc[150:210, :2] -= 25

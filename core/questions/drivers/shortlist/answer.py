@@ -36,10 +36,7 @@ def shortlist_answer(project: Project, run: Run, new: pd.DataFrame | None = None
     found = run("Ranking the cases", shortlist, drivers, table, held, new, **arguments(settings))
     notes = [*found.notes, *under.caveats, *map(str, (*under.context, *under.folded))]
     if new is None and settings.among == "all":
-        text = (
-            "The counts suppose that open cases go on as like ones did, for as long again as "
-            "the table covers."
-        )
+        text = "The counts look as far ahead as the outcome was followed, if like cases go on alike."
         notes.append(Note(text, "ahead", Weight.CONTEXT))
     check = Finding("passed", "The order", "On held-out rows, it happened more often to those ranked higher.")
     if not found.ranks:

@@ -66,7 +66,7 @@ class Appraisal:
             design_checks=self._checks(swings, notes),
             notes=(*notes, *self._group_notes(lever)),
             method="weighting" if self.weighted else "partialling",
-            decider=self.additive.decider(each.name for each in study.covariates),
+            deciders=self.additive.deciders(each.name for each in study.covariates),
             response=response,
             scale=self.scale,
             telling=self.telling,

@@ -97,8 +97,9 @@ def _words(result: LikeRows, check: Check) -> tuple[str, str, str]:
 def _overlap(result: LikeRows, check: Check) -> str:
     lever = quoted(result.lever.name)
     if check.status == "failed":
-        culprit = quoted(result.decider) if result.decider else "the columns that are held fixed"
-        return f"{lever} follows almost wholly from {culprit}, so there are no like rows to compare."
+        culprit = named(result.deciders, most=3) or "the columns that are held fixed"
+        way_out = " If one of those came after it, say so in the side panel." * (len(result.deciders) > 1)
+        return f"{lever} follows almost wholly from {culprit}, so there are no like rows to compare.{way_out}"
     if result.method == "partialling":
         if check.status == "caution":
             return (

@@ -65,11 +65,11 @@ class Additive:
         """How far the slope would move if these columns were not held fixed."""
         return _slope(self.left + self._explained_by(self._own(names))) - _slope(self.left)
 
-    def decider(self, names: Iterable[str]) -> str | None:
-        """The one of these columns that adds most to the prediction of the dose, if it adds much."""
+    def deciders(self, names: Iterable[str]) -> tuple[str, ...]:
+        """Those of these columns that each add much to the prediction of the dose, the most first."""
         gains = {name: self._explained_by(self._own([name]))[0, 0] for name in names}
-        return max(
-            (name for name in gains if gains[name] > self.left[0, 0]), key=gains.__getitem__, default=None
+        return tuple(
+            sorted((name for name in gains if gains[name] > self.left[0, 0]), key=lambda name: -gains[name])
         )
 
     def gap(self, dose: np.ndarray, rest: np.ndarray) -> pd.Series:

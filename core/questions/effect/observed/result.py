@@ -64,8 +64,8 @@ class LikeRows(EffectEstimate):
     design_checks: tuple[Check, ...]
     """The checks that do not depend on `level`."""
     method: Literal["weighting", "partialling"]
-    decider: str | None
-    """The held-fixed column that tells most about the lever."""
+    deciders: tuple[str, ...]
+    """The held-fixed columns that each tell much about the lever, the most first."""
     response: Response
     scale: Amounts
     """Moves and the curve follow from this."""

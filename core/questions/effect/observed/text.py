@@ -147,9 +147,15 @@ def raw_sentence(result: LikeRows, move: LeverMove) -> str:
 
 
 def has_segments(result: LikeRows, move: LeverMove) -> bool:
-    """They are straight slopes, which say nothing once they would take a chance beyond its bounds."""
-    ends = np.abs([each.change(result.level) for each in result.segments]) * abs(move.units)
-    return bool(result.segments) and not (is_yes_no(result.outcome) and ends.max() > 1)
+    """They are straight slopes, which say nothing beyond a chance's bounds, or if they miss the whole."""
+    if not result.segments:
+        return False
+    changes = np.array([each.change(result.level) for each in result.segments]) * move.units
+    ends = np.average(changes[:, 1:], axis=0, weights=[each.rows for each in result.segments])
+    add_up = move.change.lower <= ends.mean() <= move.change.upper or min(
+        ends
+    ) <= move.change.estimate <= max(ends)
+    return bool(add_up) and not (is_yes_no(result.outcome) and np.abs(changes).max() > 1)
 
 
 def _segments_sentence(result: LikeRows, move: LeverMove) -> str:

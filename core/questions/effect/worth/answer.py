@@ -11,6 +11,7 @@ from ....notes import Note, Weight
 from ....project import Project
 from ....settings import arguments, given
 from ....stats.intervals import Estimate
+from ....tables.lexicon import mentions
 from ....words import (
     FRACTION,
     amount,
@@ -24,6 +25,7 @@ from ....words import (
     percent,
     quoted,
     rounded_amount,
+    significant,
     unquoted,
 )
 from ...answer import Answer, Call, Chart, Code, Details, Run
@@ -45,7 +47,7 @@ _LIKELY = 0.8
 def worth_answer(project: Project, run: Run) -> Answer[NetGain]:
     under = effect_answer(project, run)
     effect, move = under.result, under.settings["effect"].move
-    settings = project.choices.worth or WorthSettings()
+    settings = saved = project.choices.worth or WorthSettings()
     if settings.value is None:
         lower = ready_table(project, run).roles_about(effect.outcome.name).better == "lower"
         settings = replace(settings, value=(-1.0 if lower else 1.0) / one_unit(effect)[1])
@@ -67,6 +69,16 @@ def worth_answer(project: Project, run: Run) -> Answer[NetGain]:
         charts.append(Chart("For whom it pays", _figure(by_segment, priced), _for_whom(found)))
     drawn = tables.get("Gain by arm", _gains(_line(found), ""))
     headline = _headline(found) if priced else _break_even(found)
+    follows = _advice(found) if priced else "Give the cost for one case, to see the gain."
+    if found.break_even.upper <= 0:
+        follows = "On these figures, do not do it."
+    elif found.cost > 0 < found.break_even.lower and not (
+        saved.value or mentions(effect.outcome.name, "profit")
+    ):
+        headline, follows = (
+            _needed_value(found),
+            "Give what that is worth to you. For sales, it is the margin.",
+        )
     chart: Chart | None = Chart("The gain for one case", _figure(drawn, priced))
     if under.grade == "poor":
         headline, chart, charts = f"The table cannot tell whether {_action(found)} is worth it.", None, []
@@ -77,9 +89,9 @@ def worth_answer(project: Project, run: Run) -> Answer[NetGain]:
         headline=headline,
         chart=chart,
         notes=(*_notes(found, priced), *under.caveats, *map(str, (*under.context, *under.folded))),
-        follows=_advice(found) if priced else "Give the cost for one case, to see the gain.",
+        follows=follows,
         result=found,
-        settings={**under.settings, "worth": settings},
+        settings={**under.settings, "worth": saved},
         calls=(*under.calls, Call("gain", "net_gain", [Code("effect")], keywords)),
         printed=["gain.per_case, gain.total, gain.chance, gain.break_even", *["gain.segments"] * len(charts)],
         elaborate=lambda: Details(charts, tables, tables["Gain"]),
@@ -142,6 +154,20 @@ def _break_even(found: NetGain) -> str:
     return f"{doing} breaks even at a cost of {_ranged(found, even, 'a case')}."
 
 
+def _needed_value(found: NetGain) -> str:
+    """Takings are not profit, so until a unit has a value the answer is the value at which it pays."""
+    unit, size = one_unit(found.effect)
+    middle, most, least = (
+        amount(significant(found.cost * abs(found.value) * size / each, 2), _currency(found))
+        for each in found.break_even
+    )
+    return (
+        f"At {amount(found.cost, _currency(found), 12)} a case, {_action(found)} pays if {unit} "
+        f"{'earns' if found.value > 0 else 'costs'} you over {middle} "
+        f"({percent(found.effect.level)} interval: {least} to {most})."
+    )
+
+
 def _headline(found: NetGain) -> str:
     gain, chance = found.per_case, found.chance
     way = 1 if gain.estimate > 0 else -1
@@ -184,7 +210,8 @@ def _notes(found: NetGain, priced: bool) -> list[Note]:
     unit, size = one_unit(found.effect)
     worth = amount(abs(found.value) * size, _currency(found), 12)
     texts = [
-        f"A case is {one_case(found.effect)}, and {unit} {'earns' if found.value > 0 else 'costs'} {worth}."
+        f"A case is {one_case(found.effect)}.",
+        f"The gain supposes that {unit} {'earns' if found.value > 0 else 'costs'} {worth}.",
     ]
     if len(found.arms) > 1 and found.arms["gain"].max() == found.per_case.estimate:
         best = value_words(found.effect.lever, found.move.end)

@@ -107,7 +107,7 @@ def zero_note(count: int, unit: str, *, proposed: bool, sure: bool) -> Note:
         return Note(f"Took {counted(count, 'absent value')} to mean zero.", "zeros")
     text = (
         f"The table reads as a list of transactions, so each {unit} without a row counts as zero, "
-        f"not as unknown ({count:,} in all)."
+        f"not as unknown ({counted(count, 'time')}, counting each series)."
     )
     return Note(text, "zeros", Weight.DETAIL if sure else Weight.CONTEXT)
 
