@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
 
+from core.methods.basis_regression.design import Dense
 from core.methods.basis_regression.relevance import Remainder, worth_keeping
 from core.stats.ridge import moments_of, posterior, tuned
 
@@ -33,7 +34,7 @@ def test_the_posterior_and_the_evidence_are_the_textbooks():
 
 
 def test_the_gain_of_a_group_is_the_rise_in_the_density():
-    _, (gain, variance) = Remainder(fitted(6), X[:, :6], Z).gains([X[:, 7:], X[:, 6:]])
+    _, (gain, variance) = Remainder(fitted(6), Dense(X[:, :6]), Z).gains([X[:, 7:], X[:, 6:]])
     without = density(np.append(VARIANCES[:3], 0))
     assert gain == pytest.approx(density(np.append(VARIANCES[:3], variance)) - without, rel=1e-5)
     assert gain >= density(VARIANCES) - without > 0

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 
 import numpy as np
 
-from ...runtime.progress import Progress, part, row_blocks, silent
+from ...runtime.progress import Progress, Step, part, row_blocks, silent
 from ...stats import ridge
 from ...stats.arrays import root_mean_square, some_rows
 from .candidates import ALWAYS_KEPT, CandidatePool
 from .components import Component, Input, main_effects
+from .design import design
 from .likelihood import IdentityLink, Link, Log, Logit, NoiseScale, damped, row_weights, working_residuals
 from .search import Search
 
@@ -63,16 +66,12 @@ class AutoModel:
         results = np.empty((2, values.shape[1]))
         for rows in row_blocks(values.shape[1], progress, "Checking each row"):
             x = design(self.components, values[:, rows])
-            results[:, rows] = x @ self.weights, np.square(x @ self.root).sum(axis=1)
+            results[:, rows] = x @ self.weights, x.variances(self.root)
         return results
 
 
 def _blocks(values: np.ndarray) -> Iterator[slice]:
     return row_blocks(max(values.shape[1], 1))
-
-
-def design(components: Sequence[Component], values: np.ndarray) -> np.ndarray:
-    return np.hstack([np.ones((values.shape[1], 1)), *(component(values) for component in components)])
 
 
 def train(
@@ -155,18 +154,20 @@ def _finish(search: Search, values: np.ndarray, y: np.ndarray, progress: Progres
     whole = len(y) == len(search.y)
     sums = np.full(len(y), np.nan)
     changes = np.zeros(len(y))
+    message = "Finding the weights"
 
-    def weighted(rows: slice) -> tuple[np.ndarray, np.ndarray]:
-        x = search.x[rows] if whole else design(components, values[:, rows])
+    def weighted(rows: slice) -> ridge.Moments:
+        x = search.x if whole else design(components, values[:, rows])
         proposed = x @ fit.weights
         before = np.where(np.isnan(sums[rows]), proposed, sums[rows])
         changes[rows] = damped(link, proposed - before)
         now = sums[rows] = before + changes[rows]
         root = np.sqrt(row_weights(link, now, search.noise_scale(now)))
-        return x * root[:, None], (now + working_residuals(link, y[rows], now)) * root
+        return x.scaled(root).moments((now + working_residuals(link, y[rows], now)) * root)
 
     for done in range(1 if isinstance(link, IdentityLink) else 8):
-        moments = ridge.moments_of(map(weighted, row_blocks(len(y), progress, "Finding the weights")))
+        progress(Step(0.0, message))
+        moments = reduce(add, map(weighted, [slice(None)] if whole else row_blocks(len(y), progress, message)))
         noise = max(fit.noise, moments.least_noise)
         fit = ridge.posterior(moments, fit.groups, fit.variances, noise)
         fit = ridge.tuned(fit, 8, known_noise=isinstance(link, Logit))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...stats.ridge import Posterior
+from .design import Design
 
 _VARIANCES_TO_TRY = np.geomspace(1e-6, 10, 36)
 _SINGLE_ROUNDING = 1e-6
@@ -16,10 +17,10 @@ class Remainder:
     It only nominates them, and `worth_keeping` has the last word, so single precision will do.
     """
 
-    def __init__(self, current: Posterior, x: np.ndarray, z: np.ndarray) -> None:
+    def __init__(self, current: Posterior, x: Design, z: np.ndarray) -> None:
         self.noise = current.noise
         self.residuals = (z - x @ current.weights).astype(np.float32)
-        self.taken = (x @ (current.root / np.sqrt(current.noise))).astype(np.float32)
+        self.known = x.products(current.root / np.sqrt(current.noise))
 
     def gains(self, groups: Sequence[np.ndarray]) -> list[tuple[float, float]]:
         """The most that each new group can add to the log evidence, and the prior variance at which it does.
@@ -29,7 +30,7 @@ class Remainder:
         # One product for all the groups reads the fit's columns once.
         columns = np.concatenate([new.T for new in groups], dtype=np.float32)
         ends = np.cumsum([new.shape[1] for new in groups])[:-1]
-        parts = (np.split(each, ends) for each in (columns, columns @ self.taken, columns @ self.residuals))
+        parts = (np.split(each, ends) for each in (columns, self.known(columns), columns @ self.residuals))
         return [self._gain(*each) for each in zip(*parts, strict=True)]
 
     def _gain(self, new: np.ndarray, known: np.ndarray, along: np.ndarray) -> tuple[float, float]:

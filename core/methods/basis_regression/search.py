@@ -10,6 +10,7 @@ from ...stats import ridge
 from ...stats.arrays import root_mean_square
 from .candidates import ALWAYS_KEPT, Candidate, CandidatePool
 from .components import Component, product
+from .design import Design, design
 from .likelihood import (
     IdentityLink,
     Link,
@@ -47,18 +48,19 @@ class Search:
         self.link = link
         self.taken: list[Candidate] = []
         self.noise_scale = NoiseScale()
-        self.x = np.ones((len(y), 1))
+        self.x: Design = design((), pool.values)
         self._linearise(np.full(len(y), link.start), np.ones(len(y)))
-        self.fit = ridge.posterior(
-            self._moments(self.x), np.zeros(1, int), np.array([ridge.MOST_VARIANCE]), noise=1.0
-        )
+        self.fit = ridge.posterior(self._moments(), np.zeros(1, int), np.array([ridge.MOST_VARIANCE]), 1.0)
 
     def shape_inputs(self, progress: Progress) -> None:
         """Start every input with its plain shape, and let it earn more."""
         plain = [effect.base for effect in self.pool.effects]
         variances = dict.fromkeys(plain, 1 / max(len(plain), 1))
         variances |= {each: ridge.FLAT_VARIANCE for effect in self.pool.effects for each in effect.held}
-        self._take([Candidate(Component((each,))) for each in variances], [*variances.values()])
+        components = [Component((each,)) for each in variances]
+        self.x = design(components, self.pool.values)
+        sizes = [np.size(each.mean) for each in variances]
+        self._take([*map(Candidate, components)], [*variances.values()], sizes)
         self._settle()
         for done in range(_ROUNDS_OF_SHAPES):
             progress(Step(done / _ROUNDS_OF_SHAPES, "Finding each input's shape"))
@@ -83,7 +85,7 @@ class Search:
 
     def held_out(self) -> np.ndarray:
         """Each row's sum under the fit to all the others."""
-        leverage = np.square(self.x @ self.fit.root).sum(axis=1) * self.weights / self.fit.noise
+        leverage = self.x.variances(self.fit.root) * self.weights / self.fit.noise
         return left_out(self.link, self.y, self.sums, leverage)
 
     def _linearise(self, sums: np.ndarray, widths: np.ndarray) -> None:
@@ -92,21 +94,20 @@ class Search:
         self.weights = row_weights(self.link, sums, widths)
         self.z = sums + working_residuals(self.link, self.y, sums)
 
-    def _moments(self, x: np.ndarray) -> ridge.Moments:
+    def _moments(self) -> ridge.Moments:
         root = np.sqrt(self.weights)
-        return ridge.moments_of([(x * root[:, None], self.z * root)])
+        return self.x.scaled(root).moments(self.z * root)
 
     def _gradient(self) -> np.ndarray:
         return (self.z - self.x @ self.fit.weights) * self.weights
 
-    def _take(self, candidates: Sequence[Candidate], variances: Sequence[float]) -> None:
-        parts = [candidate.component(self.pool.values) for candidate in candidates]
+    def _take(self, candidates: Sequence[Candidate], variances: Sequence[float], sizes: Sequence[int]) -> None:
+        """Fit the candidates too, whose columns are the last of `x`."""
         numbers = 1 + len(self.taken) + np.arange(len(candidates))
-        groups = np.append(self.fit.groups, np.repeat(numbers, [part.shape[1] for part in parts]))
+        groups = np.append(self.fit.groups, np.repeat(numbers, sizes))
         self.taken += candidates
-        self.x = np.hstack([self.x, *parts])
         all_variances = np.append(self.fit.variances, variances)
-        self.fit = ridge.posterior(self._moments(self.x), groups, all_variances, self.fit.noise)
+        self.fit = ridge.posterior(self._moments(), groups, all_variances, self.fit.noise)
 
     def _tune(self, steps: int) -> None:
         self.fit = ridge.tuned(self.fit, steps, known_noise=isinstance(self.link, Logit))
@@ -119,7 +120,7 @@ class Search:
             self.sums = self.sums + change
             self._linearise(self.sums, self._widths())
             fit = self.fit
-            self.fit = ridge.posterior(self._moments(self.x), fit.groups, fit.variances, fit.noise)
+            self.fit = ridge.posterior(self._moments(), fit.groups, fit.variances, fit.noise)
             if isinstance(self.link, IdentityLink) or root_mean_square(change) < 0.1:
                 break
         self._tune(3)
@@ -141,7 +142,7 @@ class Search:
             return False
         owned = {candidate.component.marginals for candidate in self.taken}
         root = np.sqrt(self.weights)
-        remainder = Remainder(self.fit, self.x * root[:, None], self.z * root)
+        remainder = Remainder(self.fit, self.x.scaled(root), self.z * root)
         fresh = ([each for each in rivals if each.component.marginals not in owned] for rivals in rivalries)
         best = [
             self._best_gain(rivals, remainder, root.astype(np.float32)[:, None]) for rivals in fresh if rivals
@@ -154,7 +155,9 @@ class Search:
                 chosen.append(scored)
                 room -= scored.size
         if chosen:
-            self._take([scored.candidate for scored in chosen], [scored.variance for scored in chosen])
+            candidates = [scored.candidate for scored in chosen]
+            self.x = self.x.beside([candidate.component(self.pool.values) for candidate in candidates])
+            self._take(candidates, [scored.variance for scored in chosen], [scored.size for scored in chosen])
             self._tune(4)
             self._prune()
             self._settle()
@@ -179,5 +182,5 @@ class Search:
         columns = np.flatnonzero(kept[fit.groups])
         groups = (np.cumsum(kept) - 1)[fit.groups[columns]]
         self.taken = [candidate for candidate, stays in zip(self.taken, kept[1:], strict=True) if stays]
-        self.x = self.x[:, columns]
+        self.x = self.x.only(columns)
         self.fit = ridge.posterior(fit.moments.only(columns), groups, fit.variances[kept], fit.noise)

@@ -30,7 +30,7 @@ from ..fit.settings import MAX_AUTO_INPUTS, FitSettings
 from ..fit.terms import standard_columns
 from .contrasts import contrast
 from .design import MANY_GROUPS, Designs, RowClasses, designs_for
-from .importance import Verdict, fit_fold, importance
+from .importance import Fold, Verdict, fit_fold, importance
 from .result import Driver, Drivers
 from .segments import find_segments
 
@@ -162,18 +162,20 @@ def _judge(
         by_design.setdefault(designs.for_column(columns[k]), []).append(k)
 
     judged = []
+    fitted: dict[bytes, list[Fold]] = {}  # Designs that shuffle otherwise may yet hold out the same rows.
     for done, (design, members) in enumerate(by_design.items()):
         stretch = part(progress, done / len(by_design), (done + 1) / len(by_design))
-        held_out = [design.folds == fold for fold in np.unique(design.folds)]
-        shared = (fit.terms, values, y, fit.target.is_chance)
-        folds = spread(
-            fit_fold, held_out, *shared, progress=part(stretch, 0.0, 0.8), message="Holding rows out"
-        )
+        if (key := design.folds.tobytes()) not in fitted:
+            held_out = [design.folds == fold for fold in np.unique(design.folds)]
+            shared = (fit.terms, values, y, fit.target.is_chance)
+            fitted[key] = spread(
+                fit_fold, held_out, *shared, progress=part(stretch, 0.0, 0.8), message="Holding rows out"
+            )
         sets = collinear_clusters([design.detrended(columns[k]) for k in members], design.strata)
         for number, found in enumerate(sets):
             stretch(Step(0.8 + 0.2 * number / len(sets), "Shuffling each column"))
             cluster = [members[k] for k in found]
-            judged.append((cluster, importance(cluster, folds, design, values, y)))
+            judged.append((cluster, importance(cluster, fitted[key], design, values, y)))
 
     clear = holm(np.array([verdict.p_value for _, verdict in judged]))
     # A few huge rows can spoil the whole fit's error, and not the bars, in which they count for less.

@@ -15,7 +15,8 @@ from ...methods.basis_regression.likelihood import (
     left_out,
     working_residuals,
 )
-from ...methods.basis_regression.model import AutoModel, design, levels_allowed, rows_to_search, train
+from ...methods.basis_regression.design import design
+from ...methods.basis_regression.model import AutoModel, levels_allowed, rows_to_search, train
 from ...notes import Note, Weight
 from ...runtime.progress import Progress, part
 from ...stats.arrays import some_rows
