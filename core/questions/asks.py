@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NamedTuple, NoReturn, get_args
+from typing import Any, Literal, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from ..tables.clues.outcome import possible_outcomes
 from ..tables.clues.repeats import RepeatedRows, repeated_rows
 from ..tables.measures import Measure, Plain, measure_words
 from ..tables.role_proposal import IF_AFTERWARDS, roles_about
-from ..tables.roles import Repeats, Roles
+from ..tables.roles import Roles
 from ..tables.schema import Table
 from ..words import amount, counted, listed, number, quoted, uncapitalised
 from .table import ReadyTable, kept_table
@@ -198,7 +198,9 @@ def settle_sums(table: ReadyTable, names: Sequence[str], figure: Callable[..., F
 
     found = table.run("Looking for repeats", repeated_rows, table.prepared)
     if found.verdict is None:
-        figures = [under(f"with {repeats} rows", repeats=repeats) for repeats in get_args(Repeats)]
+        # While it is open the rows are all kept, and much is already known of that table.
+        as_real = table.run("Working it out with real rows", figure, table.prepared, *args)
+        figures = [as_real, under("with copies rows", repeats="copies")]
         if not _agree(figures):
             _ask_repeats(table, found, [f"{each} {each.where}" for each in figures])
     own, readings = table.run("Looking at how it adds up", _open_measures, table.prepared, tuple(names))

@@ -30,7 +30,9 @@ def part(progress: Progress, start: float, end: float) -> Progress:
     return lambda step: progress(replace(step, fraction=start + step.fraction * (end - start)))
 
 
-def row_blocks(count: int, progress: Progress = silent, message: str = "") -> Iterator[slice]:
-    for start in range(0, count, _BLOCK_ROWS):
+def row_blocks(
+    count: int, progress: Progress = silent, message: str = "", size: int = _BLOCK_ROWS
+) -> Iterator[slice]:
+    for start in range(0, count, size):
         progress(Step(start / count, message))
-        yield slice(start, start + _BLOCK_ROWS)
+        yield slice(start, start + size)

@@ -1,5 +1,7 @@
 """Values that lie so far from all the others that they must be codes or slips."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from .arrays import some_rows
@@ -33,8 +35,8 @@ def is_wild(values: np.ndarray) -> np.ndarray:
     nothing = np.zeros(len(values), bool)
     known = values[np.isfinite(values)]
     if len(known) > _SCREENED_ROWS:  # Sorting is slow, and needless if the ends are not far from a sample.
-        sample = np.unique([*known[some_rows(len(known), _SCREENED_ROWS)], known.min(), known.max()])
-        if len(sample) >= _FEWEST_DISTINCT and _distances(sample, sample).max() <= _FAR:
+        sample = np.unique(np.append(known[_screened_rows(len(known))], [known.min(), known.max()]))
+        if len(sample) >= _FEWEST_DISTINCT and _distances(sample[[0, -1]], sample).max() <= _FAR:
             return nothing
     distinct = np.unique(known)
     if len(distinct) < _FEWEST_DISTINCT:
@@ -48,6 +50,12 @@ def is_wild(values: np.ndarray) -> np.ndarray:
             wild = _distances(values, distinct) >= tail[last]
             return wild & ~np.isin(values, _recurring(np.unique(values[wild])))
     return nothing
+
+
+@lru_cache(maxsize=8)
+def _screened_rows(count: int) -> np.ndarray:
+    """Drawn once for all the columns of a table."""
+    return some_rows(count, _SCREENED_ROWS)
 
 
 def _recurring(far: np.ndarray) -> np.ndarray:
@@ -70,7 +78,7 @@ def _distances(values: np.ndarray, distinct: np.ndarray) -> np.ndarray:
 
 def is_missing_code(values: np.ndarray) -> np.ndarray:
     """For each value: is it a survey's 98 or 99 for "no answer", among answers on a short scale?"""
-    if len(values) and np.isin([np.fmin.reduce(values), np.fmax.reduce(values)], _SURVEY_CODES).any():
+    if len(values) and any(float(end.reduce(values)) in _SURVEY_CODES for end in (np.fmin, np.fmax)):
         coded = np.isin(values, _SURVEY_CODES)
         rest = values[~coded & ~np.isnan(values)]
         on_a_scale = (

@@ -16,6 +16,7 @@ _NEARLY_ALL = 0.9
 # A count from 0 or 1 is known for one sooner than a count from any other number.
 _SHORTEST_COUNT = 8
 _LONG_COUNT = 20
+_FIRST_ROWS = 2000
 
 
 def as_names(columns: Any) -> tuple[Any, ...]:
@@ -103,6 +104,20 @@ def complete_rows(frame: pd.DataFrame, columns: Sequence[str]) -> tuple[pd.DataF
     text = f"Used {keep.sum():,} of {counted(len(frame), 'row')}. The others lack a value in {where}."
     weight = Weight.CONTEXT if keep.mean() < _NEARLY_ALL else Weight.DETAIL
     return chosen[keep], [Note(text, "incomplete_rows", weight, counts.index[counts > 0])]
+
+
+def has_repeats(frame: pd.DataFrame, keys: Sequence[Any], most: float = 0) -> bool:
+    """Whether more than `most` rows have an earlier one's keys. A long list's first rows often settle it."""
+    first = _FIRST_ROWS + 3 * int(most)
+    parts = (frame.head(first), frame) if len(frame) > 2 * first else (frame,)
+    return any(part.duplicated(list(keys)).sum() > most for part in parts)
+
+
+def has_few_values(column: pd.Series, most: float) -> bool:
+    """Whether it has `most` different ones at most. Here too the first rows often settle it."""
+    return column.head(_FIRST_ROWS).nunique() <= most and (
+        len(column) <= _FIRST_ROWS or column.nunique() <= most
+    )
 
 
 def goes_with(frame: pd.DataFrame, name: Any, group: Any) -> bool:

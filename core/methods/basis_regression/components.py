@@ -56,8 +56,16 @@ def marginal(
     position: int, kind: str, shape: Shape, x: np.ndarray, ends: tuple[float, float] | None
 ) -> Marginal:
     raw = Marginal(position, kind, shape, ends)
-    columns = raw(x if isinstance(shape, Blank) else x[~np.isnan(x)])
-    return replace(raw, mean=columns.mean(axis=0), scale=float(np.sqrt(columns.var(axis=0).sum())) or 1.0)
+    x = x if isinstance(shape, Blank) else x[~np.isnan(x)]
+    if isinstance(shape, Indicators):  # There may be hundreds, and counting is enough.
+        mean = np.bincount(pd.Index(shape.codes).get_indexer(x) + 1, minlength=len(shape.codes) + 1)[
+            1:
+        ] / len(x)
+        variances = mean * (1 - mean)
+    else:
+        columns = raw(x)
+        mean, variances = columns.mean(axis=0), columns.var(axis=0)
+    return replace(raw, mean=mean, scale=float(np.sqrt(variances.sum())) or 1.0)
 
 
 @dataclass(frozen=True, eq=False)

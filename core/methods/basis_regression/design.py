@@ -6,7 +6,7 @@ level. Its indicators are kept sparse, and centred only within the products that
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -45,7 +45,7 @@ class Dense:
         return np.square(self.x @ root).sum(axis=1)
 
     def products(self, root: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
-        """The function that gives rows @ X @ root, to single precision at least."""
+        """The function that gives rows @ X @ root in single precision, or a rotation of that."""
         whitened = (self.x @ root).astype(np.float32)
         return lambda rows: rows @ whitened
 
@@ -106,14 +106,13 @@ class Sparse:
         return np.maximum(own + np.einsum("ij,ij->i", pulls, self.dense), 0.0)
 
     def products(self, root: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
-        """In double precision, since `root` comes last here and magnifies any rounding."""
-        root = self.centring @ root
-
-        def of(rows: np.ndarray) -> np.ndarray:
-            columns = np.ascontiguousarray(rows.T, float)
-            return np.vstack([self._indicators.T @ columns, self.dense.T @ columns]).T @ root
-
-        return of
+        """Turned so that only the first few columns of X @ root need be dense."""
+        of_levels, of_dense = np.split(self.centring @ root, [self._levels])
+        axes = np.linalg.qr(of_dense.T)[0]
+        whitened = (self @ (root @ axes)).astype(np.float32)
+        rest = (of_levels - of_levels @ axes @ axes.T).astype(np.float32)
+        levels = self._indicators.astype(np.float32)
+        return lambda rows: np.hstack([rows @ whitened, rows @ levels @ rest])
 
 
 Design = Dense | Sparse
@@ -121,17 +120,25 @@ Design = Dense | Sparse
 
 def design(components: Sequence[Component], values: np.ndarray) -> Design:
     dense, places, entries, means = [np.ones((values.shape[1], 1))], [], [], {}
+
+    @cache
+    def factorized(position: int) -> tuple[np.ndarray, np.ndarray]:
+        return pd.factorize(values[position], use_na_sentinel=False)
+
     for component in components:
         first, *rest = component.marginals
-        if rest or not isinstance(first.shape, Indicators) or len(first.shape.codes) < _MANY_LEVELS:
+        if not rest and isinstance(first.shape, Indicators) and len(first.shape.codes) >= _MANY_LEVELS:
+            x = values[first.position]
+            level = pd.Index(first.shape.codes).get_indexer(x)
+            places.append(np.maximum(level, 0) + sum(map(len, means.values())))
+            entries.append((level >= 0) / first.scale)
+            means[sum(part.shape[1] for part in dense)] = np.asarray(first.mean)
+            dense.append(~np.isnan(x)[:, None] / first.scale)
+        elif not rest and np.size(first.mean) > 1:  # Dates and prices recur, so each is expanded once.
+            codes, distinct = factorized(first.position)
+            dense.append(first(distinct).take(codes, axis=0))
+        else:
             dense.append(component(values))
-            continue
-        x = values[first.position]
-        level = pd.Index(first.shape.codes).get_indexer(x)
-        places.append(np.maximum(level, 0) + sum(map(len, means.values())))
-        entries.append((level >= 0) / first.scale)
-        means[sum(part.shape[1] for part in dense)] = np.asarray(first.mean)
-        dense.append(~np.isnan(x)[:, None] / first.scale)
     x = np.hstack(dense)
     if not means:
         return Dense(x)

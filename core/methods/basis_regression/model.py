@@ -7,7 +7,7 @@ from operator import add
 
 import numpy as np
 
-from ...runtime.progress import Progress, Step, part, row_blocks, silent
+from ...runtime.progress import Progress, part, row_blocks, silent
 from ...stats import ridge
 from ...stats.arrays import root_mean_square, some_rows
 from .candidates import ALWAYS_KEPT, CandidatePool
@@ -18,6 +18,7 @@ from .search import Search
 
 _SEARCH_ROWS = 12_000
 _SEARCH_CELLS = 400_000  # Rows times inputs. Each cell is expanded into some fifty columns.
+_BLOCK_ROWS = 16_384  # Enough that the work on the levels, which each block repeats, is the lesser part.
 MOST_LEVELS = 400
 """Over all categories with many levels."""
 _SMALL = 0.1  # The quantile of the values above zero that counts as a small one.
@@ -64,7 +65,7 @@ class AutoModel:
     def sums_and_variances(self, values: np.ndarray, progress: Progress = silent) -> np.ndarray:
         """Each row's sum, and the variance that doubt about the weights gives it."""
         results = np.empty((2, values.shape[1]))
-        for rows in row_blocks(values.shape[1], progress, "Checking each row"):
+        for rows in row_blocks(values.shape[1], progress, "Checking each row", _BLOCK_ROWS):
             x = design(self.components, values[:, rows])
             results[:, rows] = x @ self.weights, x.variances(self.root)
         return results
@@ -154,7 +155,6 @@ def _finish(search: Search, values: np.ndarray, y: np.ndarray, progress: Progres
     whole = len(y) == len(search.y)
     sums = np.full(len(y), np.nan)
     changes = np.zeros(len(y))
-    message = "Finding the weights"
 
     def weighted(rows: slice) -> ridge.Moments:
         x = search.x if whole else design(components, values[:, rows])
@@ -166,8 +166,8 @@ def _finish(search: Search, values: np.ndarray, y: np.ndarray, progress: Progres
         return x.scaled(root).moments((now + working_residuals(link, y[rows], now)) * root)
 
     for done in range(1 if isinstance(link, IdentityLink) else 8):
-        progress(Step(0.0, message))
-        moments = reduce(add, map(weighted, [slice(None)] if whole else row_blocks(len(y), progress, message)))
+        blocks = row_blocks(len(y), progress, "Finding the weights", len(y) if whole else _BLOCK_ROWS)
+        moments = reduce(add, map(weighted, blocks))
         noise = max(fit.noise, moments.least_noise)
         fit = ridge.posterior(moments, fit.groups, fit.variances, noise)
         fit = ridge.tuned(fit, 8, known_noise=isinstance(link, Logit))

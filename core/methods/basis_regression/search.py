@@ -101,7 +101,9 @@ class Search:
     def _gradient(self) -> np.ndarray:
         return (self.z - self.x @ self.fit.weights) * self.weights
 
-    def _take(self, candidates: Sequence[Candidate], variances: Sequence[float], sizes: Sequence[int]) -> None:
+    def _take(
+        self, candidates: Sequence[Candidate], variances: Sequence[float], sizes: Sequence[int]
+    ) -> None:
         """Fit the candidates too, whose columns are the last of `x`."""
         numbers = 1 + len(self.taken) + np.arange(len(candidates))
         groups = np.append(self.fit.groups, np.repeat(numbers, sizes))

@@ -8,7 +8,7 @@ from ...project import Project
 from ...settings import given
 from ...tables.lexicon import mentions
 from ...tables.schema import Table
-from ...tables.tidy import as_names
+from ...tables.tidy import as_names, has_repeats
 from ...tables.time.across import dated_columns
 from ...tables.time.panels.proposal import value_columns
 from ...tables.time.settings import PanelSettings
@@ -136,7 +136,7 @@ def usual_drivers(table: ReadyTable, layout: PanelSettings, settings: ChangeSett
     value = settings.value or layout.value
     if plan and plan.drivers:
         return tuple(name for name in plan.drivers if name not in value)
-    events = layout.time and frame.duplicated([*layout.time, *layout.series]).any()
+    events = layout.time and has_repeats(frame, [*layout.time, *layout.series])
     if layout.across or events or settings.price or value != (roles.outcome,):
         return ()
     restated = {name for note in roles.suspects for name in note.columns}

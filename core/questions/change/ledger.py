@@ -151,7 +151,7 @@ def _screened(ledger: Ledger, columns: int) -> Ledger:
     inside = (periods >= 0) & (periods < len(panel.frame))
     cells = periods.clip(0, len(panel.frame) - 1), series
     rows_in_cell = np.zeros(panel.frame.shape)
-    np.add.at(rows_in_cell, cells, inside)
+    np.add.at(rows_in_cell, cells, 1.0 * inside)
     alone = inside & (rows_in_cell[cells] == 1)
     far = alone & slip_cells(panel)[cells]
     days = days_of(pd.Index(entries["time"]))

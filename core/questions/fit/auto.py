@@ -8,6 +8,7 @@ import pandas as pd
 
 from ...errors import InputError
 from ...methods.basis_regression.components import BLANK, Component
+from ...methods.basis_regression.design import design
 from ...methods.basis_regression.likelihood import (
     IdentityLink,
     Link,
@@ -15,7 +16,6 @@ from ...methods.basis_regression.likelihood import (
     left_out,
     working_residuals,
 )
-from ...methods.basis_regression.design import design
 from ...methods.basis_regression.model import AutoModel, levels_allowed, rows_to_search, train
 from ...notes import Note, Weight
 from ...runtime.progress import Progress, part

@@ -8,7 +8,7 @@ import pandas as pd
 from ..lexicon import is_called, mentions, name_words
 from ..limits import COINCIDENCES
 from ..schema import Table, fact
-from ..tidy import is_identifier
+from ..tidy import has_few_values, has_repeats, is_identifier
 from ..time.structure import is_whole, structure_of
 from ..variables import LEVELLED
 
@@ -35,7 +35,7 @@ def count_of(table: Table, outcome: str | None = None) -> Counted:
     for name in called or whole:
         rest = frame.columns.drop(name)
         keys = [each for each in rest if each in roles.time_columns or _classifies(table, each)]
-        if not keys or frame.duplicated(keys).any():
+        if not keys or has_repeats(frame, keys):
             continue
         # Nobody collects one case for each value of the outcome, in every class of the other columns.
         crossed = (
@@ -57,13 +57,15 @@ def _may_count(table: Table, name: str) -> bool:
     if table.schema[name].kind != "number" or table.schema[name].unit or not is_whole(column):
         return False
     other = mentions(name, "sales", "profit", "money", "price", "reading", "rate", "year")
-    return bool(column.min() >= 0 and column.nunique() > 2 and not other and not is_identifier(column))
+    return bool(
+        column.min() >= 0 and not has_few_values(column, 2) and not other and not is_identifier(column)
+    )
 
 
 def _classifies(table: Table, name: str) -> bool:
     column = table.frame[name]
-    return table.schema[name].kind in (*LEVELLED, "date") or column.nunique() <= min(
-        _FEW_VALUES, len(column) / 2
+    return table.schema[name].kind in (*LEVELLED, "date") or has_few_values(
+        column, min(_FEW_VALUES, len(column) / 2)
     )
 
 

@@ -12,7 +12,7 @@ from ..lexicon import ends_with, is_called, means, mentions, name_words
 from ..limits import COINCIDENCES, MOST_REPEATS
 from ..roles import Roles
 from ..schema import Table, fact
-from ..tidy import is_identifier, is_named_code
+from ..tidy import has_repeats, is_identifier, is_named_code
 from ..variables import Variable
 from .calendar_inference import infer_calendar
 from .period_parts import PER_YEAR, fill_the_calendar, label_units, turn_with_the_years
@@ -69,7 +69,7 @@ def lists_events(frame: pd.DataFrame, time: Sequence[str], groups: Sequence[str]
     """Whether rows fall on their times by chance. Series may be sparse too, but theirs never coincide."""
     keys = [*time, *groups]
     frame = frame[keys].dropna(subset=list(time))
-    if (repeats := frame.duplicated().sum()) > max(MOST_REPEATS * len(frame), 1):
+    if has_repeats(frame, keys, max(MOST_REPEATS * len(frame), 1)):
         return True
     try:
         times = row_times(frame, time)[0].dropna().unique().sort_values()
@@ -83,7 +83,9 @@ def lists_events(frame: pd.DataFrame, time: Sequence[str], groups: Sequence[str]
     if series > 1 and len(frame) >= _FULL * series * len(times):
         return False
     expected = len(frame) * filled / 2
-    return bool(calendar.floor or (filled < _FILLED and expected < max(COINCIDENCES, 5 * repeats)))
+    return bool(
+        calendar.floor or (filled < _FILLED and expected < max(COINCIDENCES, 5 * frame.duplicated().sum()))
+    )
 
 
 def is_series(frame: pd.DataFrame, roles: Roles) -> bool:
@@ -144,7 +146,7 @@ def _separating(
             # No key of more values than this leaves the series long enough.
             if name not in chosen and codes.max() < len(when) / shortest:
                 joined = pd.factorize(series * (int(codes.max()) + 1) + codes)[0]
-                count = len(pd.unique(joined * times + when)) if joined.max() < len(when) / shortest else 0
+                count = _distinct(joined * times + when) if joined.max() < len(when) / shortest else 0
                 if count > _LEAST_GAIN * cells and count / (joined.max() + 1) >= shortest:
                     trials[name] = (count, -joined.max(), joined)
         if not trials:
@@ -153,6 +155,13 @@ def _separating(
         cells, _, series = trials[best]
         chosen.append(best)
     return tuple(name for name in keys if name in chosen), cells
+
+
+def _distinct(cells: np.ndarray) -> int:
+    """How many of a grid's cells are filled. Marking them is far quicker than hashing."""
+    filled = np.zeros(cells.max() + 1, bool)
+    filled[cells] = True
+    return int(np.count_nonzero(filled))
 
 
 @fact
@@ -173,7 +182,7 @@ def find_structure(table: Table) -> Structure:
 def _series(frame: pd.DataFrame, time: tuple[str, ...]) -> tuple[str, ...] | None:
     """The groups within which `time` orders the rows, or None if there are none."""
     dated = frame.dropna(subset=list(time))
-    if dated.duplicated(list(time)).mean() <= MOST_REPEATS:
+    if len(dated) and not has_repeats(dated, time, MOST_REPEATS * len(dated)):
         return ()
     whole = {name: "Int64" for name in dated if dated[name].dtype.kind == "f" and is_whole(dated[name])}
     try:
@@ -185,9 +194,10 @@ def _series(frame: pd.DataFrame, time: tuple[str, ...]) -> tuple[str, ...] | Non
 
 
 def _is_grid(frame: pd.DataFrame, time: tuple[str, ...], groups: tuple[str, ...], filled: float) -> bool:
+    if has_repeats(frame, [*time, *groups], MOST_REPEATS * len(frame)):
+        return False
     times, series = (frame.groupby(list(keys), dropna=False).ngroups for keys in (time, groups))
-    repeats = frame.duplicated([*time, *groups]).mean()
-    return bool(repeats <= MOST_REPEATS and len(frame) >= filled * times * series)
+    return bool(len(frame) >= filled * times * series)
 
 
 def is_whole(column: pd.Series) -> bool:

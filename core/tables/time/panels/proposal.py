@@ -11,7 +11,7 @@ from ...lexicon import mentions
 from ...limits import MOST_REPEATS
 from ...measures import Ratio
 from ...schema import Table
-from ...tidy import is_identifier, is_named_code, number_columns
+from ...tidy import has_few_values, has_repeats, is_identifier, is_named_code, number_columns
 from ..across import dated_columns, is_part_of_year, side_time
 from ..calendar_inference import infer_calendar
 from ..calendars import period_days
@@ -36,7 +36,7 @@ def propose_panel(table: Table, outcome: str | None = None) -> PanelSettings:
     if not series or lists_events(frame, time, series):
         series = find_groups(frame, time)
     listed = lists_events(frame, time, series) and (
-        frame.duplicated(list(time)).mean() > MOST_REPEATS or _has_labels(table, time)
+        has_repeats(frame, time, MOST_REPEATS * len(frame)) or _has_labels(table, time)
     )
     numbers = value_columns(frame, time if listed else time + series)
     # A list of orders, like a long table, has one amount to follow among columns of other kinds.
@@ -66,7 +66,7 @@ def _kind_of_thing(table: Table, value: str, time: tuple[str, ...]) -> tuple[str
     names = [
         name for name in worded if mentions(name, "product", "place", "region") and not is_named_code(name)
     ]
-    names = [name for name in names if 1 < frame[name].nunique() <= _MOST_KINDS]
+    names = [name for name in names if has_few_values(frame[name], _MOST_KINDS) and frame[name].nunique() > 1]
     names = [name for name in names if not key or frame.groupby(key)[name].nunique().max() == 1]
     return tuple(sorted(names, key=lambda name: (not mentions(name, "product"), frame[name].nunique()))[:1])
 
