@@ -62,7 +62,7 @@ def is_identifier(column: pd.Series, *, by_name: bool = False) -> bool:
         or is_called(re.sub(r"\W+\d+$", "", str(name)), "counter")
         or ends_with(name, "number")
     )
-    head = column.array[: 0 if by_name else 50].to_numpy(float, na_value=np.nan)
+    head = np.empty(0) if by_name else column.array[:50].to_numpy(float, na_value=np.nan)
     starts_counting = len(head) >= _SHORTEST_COUNT and (np.diff(head) == 1).all()
     if not (named_code or named_counter or starts_counting):
         return False

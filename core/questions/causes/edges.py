@@ -38,8 +38,6 @@ _DIRECTIONS = {
 }
 
 COLUMNS = {
-    "cause": None,
-    "effect": None,
     "weight": float,
     "directed": bool,
     "support": float,
@@ -253,11 +251,13 @@ def edge_table(
     facts = {edge: _facts(problem, model, edge) for edge in _edges(model)}
     sizes = {edge: (each["weight_low"], each["weight_high"]) for edge, each in facts.items()}
     verdicts = judge(sizes, problem, model, method, resamples, checks)
-    table = pd.DataFrame([each | verdicts[edge] for edge, each in facts.items()], columns=list(COLUMNS))
+    rows = [each | verdicts[edge] for edge, each in facts.items()]
     labels = pd.Index(model.names, tupleize_cols=False)
-    table["cause"] = labels[[edge.cause for edge in facts]]
-    table["effect"] = labels[[edge.effect for edge in facts]]
-    return table.astype({name: kind for name, kind in COLUMNS.items() if kind})
+    ends = {end: labels[[getattr(edge, end) for edge in facts]] for end in ("cause", "effect")}
+    columns = {
+        name: pd.array([row.get(name, np.nan) for row in rows], kind) for name, kind in COLUMNS.items()
+    }
+    return pd.DataFrame(ends | columns)
 
 
 def _edges(model: GraphModel) -> list[Edge]:

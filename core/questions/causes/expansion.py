@@ -104,9 +104,10 @@ def expand(values: np.ndarray, variables: Sequence[Variable], rows: Arrangement,
     # A basis is laid over the earlier rows too, so that a feature means the same at every delay.
     needed, places = np.unique(np.array([rows.positions, *rows.earlier]), return_inverse=True)
     bases = _bases(np.take(values, needed, axis=1), variables, mixed)
-    sources = [(basis, at) for at in places for basis in bases]
+    in_order = not delays and (np.diff(places) == 1).all()  # Then no column need be copied.
+    sources = [(basis, slice(None) if in_order else at) for at in places for basis in bases]
 
-    features = [basis.features[0].take(at) for basis, at in sources]
+    features = [basis.features[0][at] for basis, at in sources]
     terms = list(range(len(sources)))
     pieces = []
     numbering = []
@@ -121,7 +122,9 @@ def expand(values: np.ndarray, variables: Sequence[Variable], rows: Arrangement,
 
     data = np.array(features)
     del features
-    data /= np.maximum(np.abs(data).max(axis=1), 1e-300)[:, None]  # Squares of huge units would overflow.
+    data /= np.maximum(data.max(axis=1), -data.min(axis=1)).clip(1e-300)[
+        :, None
+    ]  # Huge squares would overflow.
     rows.centre(data)
     deviations = standardise(data)[1]
     data[deviations < _NOTHING_LEFT] = 0
