@@ -1,7 +1,7 @@
 """The time and memory that `read_table` takes, beside `pandas.read_csv`, on CSV files made for the purpose.
 
 Each reading runs in a fresh process, and the fastest of three counts. Memory is the rise of that process's
-peak, over the file's size. An order list of a million rows is also timed with the proposal of its roles.
+peak, over the file's size.
 """
 
 import multiprocessing
@@ -15,7 +15,6 @@ import pyarrow as pa
 import pyarrow.csv
 
 from core.tables.reading.reader import read_table
-from core.tables.role_proposal import propose_roles
 
 from .common import parser, peak_megabytes, print_table, timed
 
@@ -51,26 +50,6 @@ def with_gaps(rows: int, rng: np.random.Generator) -> dict[str, object]:
         name: pa.array(values, mask=rng.random(rows) < 0.05).cast(pa.string()).fill_null("NA")
         for name, values in columns
     }
-
-
-def time_orders(path: Path, rows: int = 1_000_000) -> dict[str, object]:
-    rng = np.random.default_rng(0)
-    order = np.sort(rng.integers(0, count := rows * 2 // 5, rows))
-    customer, product = rng.integers(0, 50_000, count)[order], rng.integers(0, 4000, rows)
-    quantity, price = rng.integers(1, 10, rows), rng.lognormal(3, 0.7, 4000).round(2)[product]
-    columns = {
-        "Date": np.datetime64("2022-01-01") + order * 1095 // count,
-        "Order": order + 100_000,
-        "Customer": [f"C{number:05}" for number in customer],
-        "Product": [f"P{number:04}" for number in product],
-        "Region": np.array(["North", "South", "East", "West"])[customer % 4],
-        "Quantity": quantity,
-        "Price": price,
-        "Revenue": (quantity * price).round(2),
-    }
-    pa.csv.write_csv(pa.table(columns), path, pa.csv.WriteOptions(quoting_style="none"))
-    seconds = min(timed(lambda: propose_roles(read_table(path).frame)).cpu for _ in range(3))
-    return {"File": f"orders, {rows:,} rows", "Reading and roles, CPU s": round(seconds, 2)}
 
 
 def write(
@@ -115,9 +94,7 @@ def main() -> None:
                     "Memory / size": round(memory, 1),
                 }
             )
-        orders = fresh.apply(time_orders, (path,))
     print_table(rows)
-    print_table([orders])
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ STEPS = {
     "Forecast, with its report details": "forecast",
 }
 TRUTH = (
-    "Orders grow by 10% a year, and are 30% fewer at weekends. In December 2024 the West loses half of its "
+    "Orders grow by 10% a year, and are 30% fewer at weekends. In December 2024 alone, the West has half its "
     "orders. Revenue is Quantity times Price, and a line's revenue goes with nothing else."
 )
 

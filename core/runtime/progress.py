@@ -1,7 +1,10 @@
 """How slow work reports its progress, and how it is stopped: the callback raises `Cancelled`."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+T = TypeVar("T")
 
 COMPILING: list[None] = []
 """An entry for each kernel that is being compiled just now, as happens once after installing."""
@@ -28,6 +31,13 @@ def silent(step: Step) -> None:
 def part(progress: Progress, start: float, end: float) -> Progress:
     """A callback for the stretch of the work from `start` to `end`."""
     return lambda step: progress(replace(step, fraction=start + step.fraction * (end - start)))
+
+
+def tracked(items: Collection[T], progress: Progress, message: str) -> Iterator[T]:
+    """The items, with a report before each."""
+    for done, item in enumerate(items):
+        progress(Step(done / len(items), message))
+        yield item
 
 
 def row_blocks(

@@ -4,12 +4,16 @@ Least squares finds it (Levin and Kline 1985). It is then held against the other
 of them as their memory warrants, so a series that wanders must go much further than one that does not.
 """
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from scipy.special import stdtr
 
-from .arrays import orthonormal, zscores
+from ..runtime.parallel import spread
+from ..runtime.progress import Progress, part, silent
+from .arrays import blocks, orthonormal, zscores
 from .series import interpolated, value_counts
 
 SHORTEST, FEWEST_BEFORE = 5, 10
@@ -42,13 +46,13 @@ class Shift(NamedTuple):
 
 def memory(values: np.ndarray) -> float:
     """How many steps it takes to learn as much as from one independent value (Geyer 1992)."""
-    spectrum = np.abs(np.fft.rfft(zscores(values), 2 * len(values))) ** 2
+    spectrum = np.abs(np.fft.rfft(zscores(values), 2 * scipy.fft.next_fast_len(len(values), True))) ** 2
     correlations = np.fft.irfft(spectrum)[: len(values) // 2 * 2] / len(values)
     pairs = np.minimum.accumulate(correlations.reshape(-1, 2).sum(axis=1))
     return max(2 * float(pairs[pairs > 0].sum()) - 1, 1.0)
 
 
-def lasting_shifts(values: np.ndarray) -> list[Shift]:
+def lasting_shifts(values: np.ndarray, progress: Progress = silent) -> list[Shift]:
     """The likeliest shift of each series [step, series] that has a sign of one, the clearest first."""
     steps = len(values)
     first = max(FEWEST_BEFORE, int(_LEAST_BEFORE * steps))
@@ -56,34 +60,45 @@ def lasting_shifts(values: np.ndarray) -> list[Shift]:
     if not len(usable):
         return []
     filled = interpolated(values[:, usable])
-    lengths = np.unique(np.geomspace(SHORTEST, steps - first, 30).astype(int))
-    fits = []
-    for trend in (False, True):
-        scan = _Scan(zscores(filled), trend)
-        best = np.zeros((3, len(usable)))
-        for length in (*lengths, None):  # None stands for every stretch that runs to the end.
-            starts = np.arange(first, steps - (length or SHORTEST) + 1)
-            stops = np.minimum(starts + (length or steps), steps)
-            gains = scan.gains(starts, stops)
-            at = gains.argmax(axis=0)
-            best = np.where(gains.max(axis=0) > best[0], [gains.max(axis=0), starts[at], stops[at]], best)
-        fits.append((np.maximum(scan.squares - best[0], 1e-9), *best))
-    trending = steps * np.log(fits[0][0] / fits[1][0]) > 2 * np.log(steps)
-    left, gain, starts, stops = np.where(trending, fits[1], fits[0])
-    plain = steps * gain / left
-    found = [
-        _tested(int(usable[at]), filled[:, at], int(starts[at]), int(stops[at]), first, bool(trending[at]))
+    parts = [filled[:, some] for some in blocks(len(usable), steps)]
+    scans = spread(_scanned, parts, first, progress=part(progress, 0, 0.5), message="Looking for shifts")
+    plain, starts, stops, trending = np.hstack(scans)
+    tried = [
+        (int(usable[at]), filled[:, at], int(starts[at]), int(stops[at]), bool(trending[at]))
         for at in np.argsort(-plain)[: min(_MOST_TESTED, int((plain > _WORTH_A_TEST).sum()))]
     ]
+    batches = [tried[some] for some in blocks(len(tried), steps)]
+    tests = spread(_all_tested, batches, first, progress=part(progress, 0.5, 1), message="Testing the shifts")
     seen = ~np.isnan(values)
     found = [
         each
-        for each in found
+        for each in chain(*tests)
         if seen[each.start : each.stop, each.series].sum()
         >= SHORTEST
         <= seen[: each.start, each.series].sum()
     ]
     return sorted(found, key=lambda each: (each.chance, -abs(each.spreads)))
+
+
+def _scanned(values: np.ndarray, first: int) -> np.ndarray:
+    """By series: its likeliest stretch's F statistic, start and stop, and whether that is beside a trend."""
+    steps, count = values.shape
+    lengths = np.unique(np.geomspace(SHORTEST, steps - first, 30).astype(int))
+    values, fits = zscores(values), []
+    for trend in (False, True):
+        scan = _Scan(values, trend)
+        best = np.zeros((3, count))
+        for length in (*lengths, None):  # None stands for every stretch that runs to the end.
+            starts = np.arange(first, steps - (length or SHORTEST) + 1)
+            stops = np.minimum(starts + (length or steps), steps)
+            gains = scan.gains(starts, stops)
+            at = gains.argmax(axis=1)
+            most = gains[np.arange(count), at]
+            best = np.where(most > best[0], [most, starts[at], stops[at]], best)
+        fits.append((np.maximum(scan.squares - best[0], 1e-9), *best))
+    trending = steps * np.log(fits[0][0] / fits[1][0]) > 2 * np.log(steps)
+    left, gain, starts, stops = np.where(trending, fits[1], fits[0])
+    return np.array([steps * gain / left, starts, stops, trending])
 
 
 class _Scan:
@@ -93,7 +108,7 @@ class _Scan:
         self.line = zscores(np.arange(len(values), dtype=float)) / np.sqrt(len(values)) * trend
         left = values - values.mean(axis=0) - np.outer(self.line, self.line @ values)
         self.squares = np.square(left).sum(axis=0)
-        self._sums = np.vstack([0 * left[0], left.cumsum(axis=0)])
+        self._sums = np.vstack([0 * left[0], left.cumsum(axis=0)]).T.copy()
         self._lines = np.r_[0, self.line.cumsum()]
 
     def information(self, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
@@ -101,10 +116,16 @@ class _Scan:
         return lengths * (1 - lengths / len(self.line)) - (self._lines[stops] - self._lines[starts]) ** 2
 
     def gains(self, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
-        return (self._sums[stops] - self._sums[starts]) ** 2 / self.information(starts, stops)[:, None]
+        """[series, stretch]."""
+        totals = self._sums.take(stops, axis=1) - self._sums.take(starts, axis=1)
+        return totals**2 / self.information(starts, stops)
 
 
-def _tested(series: int, values: np.ndarray, start: int, stop: int, first: int, trend: bool) -> Shift:
+def _all_tested(batch: list[tuple[int, np.ndarray, int, int, bool]], first: int) -> list[Shift]:
+    return [_tested(*each, first) for each in batch]
+
+
+def _tested(series: int, values: np.ndarray, start: int, stop: int, trend: bool, first: int) -> Shift:
     scan, steps = _Scan(values[:, None], trend), np.arange(len(values) + 1)
     for _ in range(2):
         start = first + int(

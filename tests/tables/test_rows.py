@@ -16,6 +16,7 @@ from core import (
     summarise,
     to_panel,
 )
+from core.tables.tidy import has_few_values, has_repeats
 
 from ..exports import customers, grid, sales_list, weekly_shops
 
@@ -207,3 +208,10 @@ def test_a_model_counts_an_orders_total_once():
     roles = Roles(measures={"Shipping": OncePer("Order")})
     once, plain = (fit_curve(each, "Shipping", ["Distance"], size=1, roles=roles) for each in (lines, orders))
     np.testing.assert_allclose(once.weights, plain.weights)
+
+
+def test_a_long_lists_first_rows_never_settle_what_only_its_last_ones_show():
+    late = pd.DataFrame({"key": [*range(9990), *range(10)], "kind": [0] * 9990 + [*range(10)]})
+    assert has_repeats(late, ["key"], 9) and not has_repeats(late, ["key"], 10)
+    assert has_few_values(late["kind"], 10) and not has_few_values(late["kind"], 9)
+    assert has_repeats(late, ["kind"], 500) and not has_few_values(late["key"], 12)

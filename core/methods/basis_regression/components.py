@@ -57,7 +57,7 @@ def marginal(
 ) -> Marginal:
     raw = Marginal(position, kind, shape, ends)
     x = x if isinstance(shape, Blank) else x[~np.isnan(x)]
-    if isinstance(shape, Indicators):  # There may be hundreds, and counting is enough.
+    if isinstance(shape, Indicators) and len(shape.codes) > _MOST_PAIRED_LEVELS:  # Counting is quicker.
         mean = np.bincount(pd.Index(shape.codes).get_indexer(x) + 1, minlength=len(shape.codes) + 1)[
             1:
         ] / len(x)

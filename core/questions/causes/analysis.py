@@ -94,9 +94,13 @@ def graph_of(
     refits, structure, outcomes, told = None, RowStructure(), [], []
     hidden = np.zeros(model.fit.weights.shape, bool)
     if resamples:
-        refits = resample(problem, model.fit, settings, part(progress, 0.15, 0.9))
+        refits = resample(problem, model.fit, settings, part(progress, 0.15, 0.85))
         told = contradictions(model, problem.rules)
-        hidden, hinted = find_hidden(model, problem.rules) if method == "auto" else (hidden, hidden)
+        hidden, hinted = (
+            find_hidden(model, problem.rules, part(progress, 0.85, 0.9))
+            if method == "auto"
+            else (hidden, hidden)
+        )
         if hidden.any():
             model = replace(model, fit=without_hidden(model, hidden))
         model = replace(model, slope_draws=_agreeing(refits.slopes, model, problem))

@@ -7,6 +7,7 @@ import numpy as np
 from ...methods.hidden_cause import one_way, shared_cause
 from ...methods.order_search.design import Design, Rules
 from ...notes import Note, Weight
+from ...runtime.progress import Progress, Step, silent
 from ...words import quoted
 from .fitting import GraphFit
 from .knowledge import arrow_name
@@ -39,7 +40,9 @@ def _links_in_order(model: GraphModel, among: np.ndarray) -> list[tuple[int, int
     return sorted(((a, b) for a, b in links), key=lambda link: (place[link[1]], place[link[0]]))
 
 
-def find_hidden(model: GraphModel, rules: Rules) -> tuple[np.ndarray, np.ndarray]:
+def find_hidden(
+    model: GraphModel, rules: Rules, progress: Progress = silent
+) -> tuple[np.ndarray, np.ndarray]:
     """The pairs that share a hidden cause, both ways round, and the arrows that only hint at one."""
     design, fit = model.design, model.fit
     hidden, chances = np.zeros(fit.weights.shape, bool), np.ones(fit.weights.shape)
@@ -47,7 +50,10 @@ def find_hidden(model: GraphModel, rules: Rules) -> tuple[np.ndarray, np.ndarray
     noises = errors.copy()  # With the part that a hidden cause gave them, once that is found.
     links = _links_in_order(model, rules.allowed.T & ~rules.required)
     level = min(_REJECTED, _FALSE_FINDS / max(len(links), 1))
-    while links:
+    count, done = len(links), 0
+    while links:  # In turn, since each find changes the noises of the later links.
+        done = max(done, count - len(links))
+        progress(Step(done / count, "Looking for hidden causes"))
         a, b = links.pop(0)
         shared = np.flatnonzero(hidden[b] & (fit.weights[:, b] != 0)).tolist()
         x, y = noises[a], _noise(design, fit, b, [a, *shared], noises)

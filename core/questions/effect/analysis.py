@@ -31,6 +31,9 @@ from .rollout.schedule import with_starts
 from .settings import Among, EffectSettings, Value
 from .values import ends_of, has_levels, measured
 
+MAX_DESIGNED_ROWS, MAX_DESIGNED_CELLS = 5_000_000, 30_000_000
+"""Of an experiment or a rollout, which use every row."""
+
 
 def estimate_effect(
     frame: pd.DataFrame | Table,
@@ -121,11 +124,17 @@ def by_design(
 ) -> Experiment | Rollout:
     if settings.by and settings.design != "random":
         raise InputError("Only an experiment can be split by a column. For a part of the rows, filter them.")
+    rows, held = len(table.frame), len(settings.adjust_for or ())
+    if rows > MAX_DESIGNED_ROWS or rows * held > MAX_DESIGNED_CELLS:
+        raise InputError(
+            f"This takes up to {MAX_DESIGNED_ROWS:,} rows, and {MAX_DESIGNED_CELLS:,} values in the columns "
+            "that are held fixed. Filter the rows on the Data page, or hold fewer columns fixed."
+        )
     table, on_rows = tidied(table.renumbered(), roles)
     table, on_outcome = comparable(table, settings.outcome)
     notes = (*notes, *on_rows, *on_outcome)
     if settings.design == "random":
-        return analyse_experiment(table, settings, roles, notes)
+        return analyse_experiment(table, settings, roles, notes, progress)
     return analyse_rollout(
         with_starts(table, settings, roles) if settings.starts else table, settings, roles, notes, progress
     )

@@ -77,6 +77,7 @@ def find_source(
             rows.steps,
             rows.groups,
             rows.calendar(np.ones(len(table.frame), bool)),
+            part(progress, 0.05, 0.3),
         )
     else:
         marked = named_rows(table.frame, rows.times, settings, labels=not isinstance(odd, tuple | list))
@@ -127,7 +128,7 @@ def find_source(
         name for name in table.frame if name not in settings.columns_used or name in roles.time_columns
     )
     graph = graph_of(
-        problem_of(kept.rows(positions), search, roles), search, part(progress, 0.1, 0.9), checked=True
+        problem_of(kept.rows(positions), search, roles), search, part(progress, 0.3, 0.8), checked=True
     )
     graph = replace(graph, edges=graph.edges[~_faint(graph)])
     found = replace(
@@ -138,12 +139,11 @@ def find_source(
         graph=graph,
         notes=(*notes, *(each for each in graph.notes if each.kind == "set_aside")),
     )
-    progress(Step(0.9, "Holding each column against its causes"))
-    whole = ranked(found, graph, rows, positions)
+    whole = ranked(found, graph, rows, positions, part(progress, 0.8, 0.9))
     if not sought or (own := _one_group(whole, rows.groups)) is None:
         return whole
     group = tuple(table.frame[list(roles.groups)].iloc[own.argmax()])
-    return ranked(replace(found, odd=own, group=group), graph, rows, positions)
+    return ranked(replace(found, odd=own, group=group), graph, rows, positions, part(progress, 0.9, 1))
 
 
 def _one_group(found: Source, groups: np.ndarray) -> np.ndarray | None:

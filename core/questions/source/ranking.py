@@ -7,6 +7,7 @@ import pandas as pd
 
 from ...errors import InputError
 from ...methods.root_cause import KINDS, Residuals, residuals
+from ...runtime.progress import Progress, part, tracked
 from ...stats.arrays import joined, zscores
 from ...stats.bases import SplineBasis, Terms
 from ...stats.calendar import TREND
@@ -30,7 +31,7 @@ _DAMPING = 30.0
 """Where all columns together have less evidence than this, a share of it counts for little."""
 
 
-def ranked(found: Source, graph: Graph, rows: Columns, usual: np.ndarray) -> Source:
+def ranked(found: Source, graph: Graph, rows: Columns, usual: np.ndarray, progress: Progress) -> Source:
     odd = np.flatnonzero(found.odd)
     odd, usual = (each[np.argsort(rows.steps[each], kind="stable")] for each in (odd, usual))
     odd = odd[:_MOST_ODD]
@@ -48,10 +49,11 @@ def ranked(found: Source, graph: Graph, rows: Columns, usual: np.ndarray) -> Sou
         levels[name] = rows.schema[name].levels[int(code)]
 
     trial = _Trial(rows, values, rows.calendar(found.usual), usual, odd)
-    plain = {name: each for name in names if (each := trial.of(name, []))}
+    alone = tracked(names, part(progress, 0, 0.4), "Holding each column against its past")
+    plain = {name: each for name in alone if (each := trial.of(name, []))}
     moved = {name for name, each in plain.items() if each[0][-1].max() > np.log(len(plain) / _FALSE_ALARMS)}
     lines, evidence = [], []
-    for name in plain:
+    for name in tracked(plain, part(progress, 0.4, 1), "Holding each column against its causes"):
         causes = _terms(graph, rows, name, usual)
         tried = [trial.of(name, [*causes.values()])]
         # A prediction from its own past follows it into a slow fault. If no cause moved, none is needed.

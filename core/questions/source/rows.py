@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
+from ...runtime.progress import Progress, silent
 from ...stats.arrays import joined, orthonormal, zscores
 from ...stats.bases import Terms
 from ...stats.calendar import TREND
@@ -58,7 +59,9 @@ def _is_daily(times: pd.Index | None) -> bool:
     return isinstance(times, pd.DatetimeIndex) and bool((times == times.normalize()).all())
 
 
-def odd_span(values: np.ndarray, steps: np.ndarray, groups: np.ndarray, calendar: Terms) -> np.ndarray:
+def odd_span(
+    values: np.ndarray, steps: np.ndarray, groups: np.ndarray, calendar: Terms, progress: Progress = silent
+) -> np.ndarray:
     """A mask of the rows in the clearest shift: of a column, of what the others leave of it, or of their
     jitter."""
     own = pd.DataFrame(values).groupby(groups).transform("mean").to_numpy()
@@ -79,7 +82,9 @@ def odd_span(values: np.ndarray, steps: np.ndarray, groups: np.ndarray, calendar
         )
     views += [np.abs(np.diff(view, axis=0, prepend=view[1:2])) for view in views]
     scanned = np.hstack([np.where(gaps, np.nan, view) for view in views])
-    shifts = [each for each in lasting_shifts(scanned) if each.chance * scanned.shape[1] < _FALSE_ALARMS]
+    shifts = [
+        each for each in lasting_shifts(scanned, progress) if each.chance * scanned.shape[1] < _FALSE_ALARMS
+    ]
     if not shifts:
         return np.zeros(len(steps), bool)
     best = shifts[0]

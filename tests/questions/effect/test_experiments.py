@@ -136,3 +136,12 @@ def test_totals_that_show_no_variation_are_refused():
     frame = pd.DataFrame({"Arm": ["A", "B"], "Visitors": [900, 950], "Revenue": [5120.5, 6011.25]})
     with pytest.raises(InputError, match="only one row"):
         at_random(frame, "Arm", "Revenue")
+
+
+def test_it_reports_its_progress_and_refuses_too_many_rows(monkeypatch):
+    steps = []
+    estimate_effect(two_arms(), "Arm", "Y", design="random", progress=steps.append)
+    assert "Comparing the arms" in {step.message for step in steps}
+    monkeypatch.setattr("core.questions.effect.analysis.MAX_DESIGNED_ROWS", 5999)
+    with pytest.raises(InputError, match="up to 5,999 rows"):
+        estimate_effect(two_arms(), "Arm", "Y", design="random")

@@ -156,3 +156,10 @@ def test_two_summers_are_no_lasting_shift():
     wave = 100 + 30 * np.cos(2 * np.pi * np.arange(760) / 365.25)
     panel = pd.DataFrame({"Cups": wave + np.random.default_rng(0).normal(0, 4, 760)}, days)
     assert not odd_periods(panel).table["lasting"].any()
+
+
+def test_every_slow_stage_reports_its_progress():
+    steps = []
+    find_source(faulty("level", 0, count=8)[0], progress=steps.append)
+    stages = {"Looking for shifts", "Testing the shifts", "Holding each column against its causes"}
+    assert stages <= {step.message for step in steps}

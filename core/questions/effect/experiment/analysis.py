@@ -9,6 +9,7 @@ import pandas as pd
 from ....errors import InputError
 from ....methods.doubly_robust.response import Estimates
 from ....notes import Note, Weight
+from ....runtime.progress import Progress, Step, part, silent
 from ....stats.arrays import joined
 from ....stats.checks import Check
 from ....stats.groups import quantile_bins
@@ -30,9 +31,14 @@ _MOST_CHECKED = 100
 
 
 def analyse_experiment(
-    table: Table, settings: EffectSettings, roles: Roles, notes: Sequence[Note] = ()
+    table: Table,
+    settings: EffectSettings,
+    roles: Roles,
+    notes: Sequence[Note] = (),
+    progress: Progress = silent,
 ) -> Experiment:
     """`adjust_for` names columns from before the draw. They only narrow the interval."""
+    progress(Step(0.0, "Finding the arms"))
     trial = trial_of(table, *ends_of(table, settings), roles)
     lever = trial.lever
     places = (
@@ -48,7 +54,8 @@ def analyse_experiment(
         if can_be_lever(table.schema[name]) and name not in roles.groups
     )
     before = joined([as_columns(table, name, trial.positions) for name in held], len(trial.arms))
-    told = [*notes, *trial.notes, *_on_the_draw(table, trial, settings, roles)]
+    told = [*notes, *trial.notes, *_on_the_draw(table, trial, settings, roles, part(progress, 0.1, 0.8))]
+    progress(Step(0.8, "Measuring each arm"))
     parts = _parts(table, trial, settings.by, told) if settings.by else {}
     return Experiment(
         design="random",
@@ -91,7 +98,9 @@ def other_columns(table: Table, trial: Trial, settings: EffectSettings, roles: R
     return [name for name in names if name not in following]
 
 
-def _on_the_draw(table: Table, trial: Trial, settings: EffectSettings, roles: Roles) -> list[Note]:
+def _on_the_draw(
+    table: Table, trial: Trial, settings: EffectSettings, roles: Roles, progress: Progress
+) -> list[Note]:
     notes, lever = [], quoted(settings.lever)
     if not settings.planned_split and (split := split_of(trial)) != "even":
         shares = listed(map(percent, trial.sizes / trial.sizes.sum()), most=MOST_LEVELS)
@@ -111,7 +120,7 @@ def _on_the_draw(table: Table, trial: Trial, settings: EffectSettings, roles: Ro
             )
             notes.append(Note(text, "split", Weight.CAVEAT))
     known = {*roles.background, *(settings.adjust_for or ()), *roles.order_around(settings.lever)[0]}
-    differing = unbalanced(table, trial, other_columns(table, trial, settings, roles))
+    differing = unbalanced(table, trial, other_columns(table, trial, settings, roles), progress=progress)
     if early := [name for name in differing if name in known]:
         text = (
             f"The arms already differed in {named(early, most=3)}, by more than chance explains, so the "
@@ -153,12 +162,12 @@ def _parts(table: Table, trial: Trial, by: str, notes: list[Note]) -> dict[str, 
         names = order.to_numpy()[quarters]
     parts, count = {}, len(trial.lever.levels)
     for name in order:
-        part = trial.take(names == name)
-        enough = part.sizes.min() >= _FEWEST_IN_A_PART and (
-            part.noise is not None or np.bincount(part.arms, minlength=count).min() > 1
+        some = trial.take(names == name)
+        enough = some.sizes.min() >= _FEWEST_IN_A_PART and (
+            some.noise is not None or np.bincount(some.arms, minlength=count).min() > 1
         )
         if enough:
-            parts[str(name)] = (float(part.sizes.sum()), part.means())
+            parts[str(name)] = (float(some.sizes.sum()), some.means())
     if len(parts) < 2:
         raise InputError(
             f"{quoted(by)} has fewer than two values that occur often enough in every arm. Split by "

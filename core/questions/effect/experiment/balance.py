@@ -6,6 +6,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import chdtrc, stdtr
 
+from ....runtime.parallel import spread
+from ....runtime.progress import Progress, silent
 from ....stats.groups import anova, group_codes, group_means, group_sums, indicators, quantile_bins
 from ....tables.schema import Table
 from ..values import MOST_LEVELS
@@ -29,24 +31,36 @@ def as_columns(table: Table, name: str, rows: np.ndarray) -> np.ndarray:
     ]
 
 
-def unbalanced(table: Table, trial: Trial, names: Sequence[str], chance: float = UNLIKELY) -> list[str]:
+def unbalanced(
+    table: Table, trial: Trial, names: Sequence[str], chance: float = UNLIKELY, progress: Progress = silent
+) -> list[str]:
     """The columns in which the arms differ beyond this chance, over all that were tried. The plainest
     first."""
     units = group_codes(trial.units) if trial.unit else np.arange(len(trial.arms))
     arms = np.rint(group_means(trial.arms.astype(float), units)).astype(int)
-    p_values = {}
-    for name in names:
-        columns = as_columns(table, name, trial.positions)
-        if (
-            columns.shape[1] == 1 and not table.schema[name].levels
-        ):  # Arms can differ in shape, with one average.
-            columns = np.column_stack([columns, indicators(quantile_bins(columns[:, 0], 5))])
-        if trial.noise is None:
-            tests = anova(group_means(columns, units), arms)[1]
-        else:
-            tests = np.array([_by_counts(replace(trial, values=each, noise=0 * each)) for each in columns.T])
-        p_values[name] = tests.min(initial=1.0) * len(tests) * len(names) if len(tests) else 1.0
+    found = spread(
+        _p_value,
+        names,
+        table.select(names),
+        trial,
+        units,
+        arms,
+        progress=progress,
+        message="Comparing the arms",
+    )
+    p_values = {name: each * len(names) for name, each in zip(names, found, strict=True)}
     return sorted((name for name in names if p_values[name] < chance), key=p_values.__getitem__)
+
+
+def _p_value(name: str, table: Table, trial: Trial, units: np.ndarray, arms: np.ndarray) -> float:
+    columns = as_columns(table, name, trial.positions)
+    if columns.shape[1] == 1 and not table.schema[name].levels:  # Arms can differ in shape, with one average.
+        columns = np.column_stack([columns, indicators(quantile_bins(columns[:, 0], 5))])
+    if trial.noise is None:
+        tests = anova(group_means(columns, units), arms)[1]
+    else:
+        tests = np.array([_by_counts(replace(trial, values=each, noise=0 * each)) for each in columns.T])
+    return float(tests.min(initial=1.0) * max(len(tests), 1))
 
 
 def _by_counts(trial: Trial) -> float:

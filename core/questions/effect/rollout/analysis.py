@@ -10,7 +10,7 @@ from ....errors import InputError
 from ....methods.doubly_robust.response import Estimates
 from ....methods.rollout import MANY_TREATED, Rows, impute
 from ....notes import Note, Weight
-from ....runtime.progress import Progress, silent
+from ....runtime.progress import Progress, Step, silent
 from ....stats.arrays import joined, standardised
 from ....stats.checks import status_of
 from ....stats.groups import group_codes, group_count, group_means
@@ -55,6 +55,7 @@ def analyse_rollout(
     notes: Sequence[Note] = (),
     progress: Progress = silent,
 ) -> Rollout:
+    progress(Step(0.0, "Finding each start"))
     lever, outcome = ends_of(table, settings)
     table, wild = table.screened([outcome.name])
     table = table.rows(table.frame[outcome.name].notna().to_numpy())
@@ -70,7 +71,7 @@ def analyse_rollout(
     if not held and not outcome.levels and _is_one_event(plan):
         found = _as_one_event(plan, values, settings.level, progress)
     else:
-        found = _by_imputation(plan, values, others, outcome, settings.level, period)
+        found = _by_imputation(plan, values, others, outcome, settings.level, period, progress)
     on = int(table.numbers(lever.name)[plan.positions][plan.treated][0])
     levels = lever.levels[1 - on], lever.levels[on]
     sides = values[~plan.treated], values[found.counted]
@@ -165,7 +166,13 @@ def _gaps(
 
 
 def _by_imputation(
-    plan: Schedule, values: np.ndarray, others: np.ndarray, outcome: Variable, level: float, period: str
+    plan: Schedule,
+    values: np.ndarray,
+    others: np.ndarray,
+    outcome: Variable,
+    level: float,
+    period: str,
+    progress: Progress,
 ) -> _Found:
     group = named(plan.unit_columns)
     usual = ~plan.treated
@@ -176,6 +183,7 @@ def _by_imputation(
             "so nothing shows what would have "
             "happened. If all began together, ask under What changed whether the event mattered."
         )
+    progress(Step(0.2, "Predicting the treated rows"))
     effects, periods, logged = _gaps(plan, values, others, usual, wanted, level)
     effect = effects.change(np.eye(len(effects.values))[0], level)
     notes = []
@@ -197,6 +205,7 @@ def _by_imputation(
     shortest = int(np.median(history[wanted]))
     drift, growth = None, 1.0
     if leads.any():
+        progress(Step(0.6, "Pretending an earlier start"))
         earlier, before, _ = _gaps(plan, values, others, usual & ~leads, leads, level, logged)
         drift, periods = (
             earlier.change(np.eye(len(earlier.values))[0], _DRIFT_LEVEL),
