@@ -119,7 +119,8 @@ Design = Dense | Sparse
 
 
 def design(components: Sequence[Component], values: np.ndarray) -> Design:
-    dense, places, entries, means = [np.ones((values.shape[1], 1))], [], [], {}
+    dense, places, entries = [np.ones((values.shape[1], 1))], [], []
+    means: dict[int, np.ndarray] = {}
 
     @cache
     def factorized(position: int) -> tuple[np.ndarray, np.ndarray]:

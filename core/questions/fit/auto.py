@@ -18,7 +18,7 @@ from ...methods.basis_regression.likelihood import (
 )
 from ...methods.basis_regression.model import AutoModel, levels_allowed, rows_to_search, train
 from ...notes import Note, Weight
-from ...runtime.progress import Progress, part
+from ...runtime.progress import Progress, part, row_blocks
 from ...stats.arrays import some_rows
 from ...stats.intervals import critical_value
 from ...tables.schema import Schema, Table
@@ -144,9 +144,8 @@ class AutoFit(Fit):
     def alone(self, position: int) -> np.ndarray:
         if self._own_components(position) == list(self.model.components):
             return self.observed
-        own = (
-            self._own_columns(position, self.values[position]) @ self.model.weights[self._own_span(position)]
-        )
+        x, weights = self.values[position], self.model.weights[self._own_span(position)]
+        own = np.concatenate([self._own_columns(position, x[rows]) @ weights for rows in row_blocks(len(x))])
         curve = self._averaged(position, own)
         return curve + self.residuals * self._unit(curve) / self._unit(self.fitted)
 
