@@ -49,7 +49,8 @@ def _by_status(cells: pd.DataFrame, change: pd.Series) -> dict[str, pd.Series]:
 def _price_volume_mix(cells: pd.DataFrame) -> dict[str, np.ndarray]:
     before, after, q0, q1 = np.where(cells["status"] == CONTINUING, cells[SUMS].to_numpy().T, 0.0)
     # An item that was sold in only one of the spans has no change of price.
-    price = np.nan_to_num(q1 * (ratio(after, q1) - ratio(before, q0)))
+    p0, p1 = ratio(before, q0), ratio(after, q1)
+    price = np.nan_to_num(q1 * (p1 - p0)) * ~np.isclose(p1, p0, rtol=1e-12, atol=0)  # Rounding is no change.
     volume = (q1 - q0) * ratio(before.sum(), q0.sum(), 0.0)
     return {"price": price, "volume": volume, "mix": after - before - price - volume}
 

@@ -229,3 +229,13 @@ def test_a_lists_change_is_told_as_more_rows_and_larger_ones():
     )
     found = answer(table, "change", roles=Roles("Profit", "Date"), period="year")
     assert "rows went from 1,000 to 1,500 (+50%), and the average of one from 30" in " ".join(found.context)
+
+
+def test_prices_that_never_moved_have_no_part_in_a_change():
+    random = np.random.default_rng(0)
+    item, units = random.integers(0, 9, 3000), random.integers(1, 9, 3000)
+    sales = pd.DataFrame({"Date": random.choice(pd.date_range("2024-01-01", "2024-06-30"), 3000)})
+    sales = sales.assign(
+        Product=[f"P{each}" for each in item], Quantity=units, Revenue=units * (1.1 + item / 7)
+    )
+    assert explain_change(sales, "Revenue", "Date", quantity="Quantity").effects["price"] == 0
