@@ -1,7 +1,8 @@
 """Each everyday question on a simulated order list, whose labels are text with thousands of values.
 
 Each runs in a fresh process, whose peak memory includes the libraries and the reading of the file. An answer
-is timed with the details that a report adds. The headlines are printed beside what the simulation put in.
+is timed with the details that a report adds, and the fastest of three runs counts. The headlines are printed
+beside what the simulation put in.
 """
 
 import multiprocessing
@@ -34,7 +35,7 @@ TRUTH = (
 
 def orders(rows: int) -> pa.Table:
     rng = np.random.default_rng(0)
-    rate = 1.1 ** (np.arange(len(DAYS)) / 365) * np.where(DAYS.dayofweek < 5, 1.0, 0.7)
+    rate = 1.1 ** (np.arange(len(DAYS)) / 365) * np.where(DAYS.day_of_week < 5, 1.0, 0.7)
     rates = np.outer(rate, np.ones(len(REGIONS)))
     rates[DAYS >= "2024-12-01", REGIONS == "West"] /= 2
     count = rows * 2 // 5
@@ -67,7 +68,7 @@ def read(path: Path) -> tuple[pd.DataFrame, Roles]:
 
 def reported(question: str, frame: pd.DataFrame, roles: Roles) -> str:
     found = answer(frame, question, roles=roles)
-    return f"{found.headline} ({found.grade}; {len(found.details.charts)} further charts)"
+    return f"{found.headline} (Grade: {found.grade}. Further charts: {len(found.details.charts)}.)"
 
 
 def measure(question: str | None, path: Path, small: Path) -> tuple[float, float, str]:
@@ -93,7 +94,9 @@ def main() -> None:
         for rows in sizes:
             fresh.apply(write, (path, rows))
             for step, question in STEPS.items():
-                seconds, megabytes, said = fresh.apply(measure, (question, path, small))
+                seconds, megabytes, said = min(
+                    fresh.apply(measure, (question, path, small)) for _ in range(3)
+                )
                 table[step] |= {f"{rows:,} rows, CPU s": round(seconds, 1), f"{rows:,}, MB": round(megabytes)}
                 print(f"{rows:,} rows. {step}: {said}\n", flush=True)
     print_table(list(table.values()))

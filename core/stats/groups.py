@@ -19,6 +19,12 @@ def group_count(codes: np.ndarray) -> int:
     return int(codes.max()) + 1
 
 
+def first_rows(codes: np.ndarray) -> np.ndarray:
+    """The position at which each code first occurs, found without sorting the rows."""
+    rows = np.flatnonzero(~pd.Series(codes).duplicated())
+    return rows[np.argsort(codes[rows])]
+
+
 def indicators(values: np.ndarray) -> np.ndarray:
     """A column for each value that occurs."""
     return (values[:, None] == np.unique(values)).astype(float)

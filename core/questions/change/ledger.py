@@ -190,7 +190,7 @@ def _from_rows(source: Arranged) -> tuple[Table, pd.DataFrame]:
         "amount": rows.numbers.ravel(),
         "weight": 1.0 if rows.weights is None else rows.weights.ravel(),
     }
-    return source.table.drop(source.settings.time or ()), pd.DataFrame(columns)
+    return source.table.drop(source.settings.time or ()), pd.DataFrame(columns, copy=False)
 
 
 def _from_cells(panel: Panel) -> tuple[Table, pd.DataFrame]:

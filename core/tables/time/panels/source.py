@@ -8,6 +8,7 @@ import pandas as pd
 
 from ....errors import InputError
 from ....notes import Note, Weight, as_note
+from ....stats.groups import first_rows
 from ....words import named
 from ...adding import Addends, addends, in_own_units, itemised, once_note
 from ...cases import name_rows
@@ -155,7 +156,7 @@ def require_numbers(frame: pd.DataFrame, names: Sequence[str]) -> None:
 def group_keys(frame: pd.DataFrame, columns: Sequence[str]) -> tuple[np.ndarray, list[Key]]:
     """Each row's group as a number, and the keys of the groups in the order of their first rows."""
     codes = frame.groupby(list(columns), sort=False, dropna=False, observed=True).ngroup().to_numpy()
-    firsts = frame[list(columns)].iloc[np.unique(codes, return_index=True)[1]].convert_dtypes().astype(object)
+    firsts = frame[list(columns)].iloc[first_rows(codes)].convert_dtypes().astype(object)
     keys = [tuple(map(str, row)) for row in firsts.where(firsts.notna(), BLANK).to_numpy()]
     numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
     return np.array([numbers[key] for key in keys])[codes], list(numbers)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ....errors import InputError
+from ....stats.groups import first_rows
 from ....words import named
 from .panel import Panel, Subtotal
 from .totals import has_whole
@@ -14,13 +15,17 @@ from .totals import has_whole
 MOST_SUBTOTALS = 500
 """In one level. Each has its own band, which takes a moment."""
 _MOST_KEYS = 4
+_FIRST_ROWS = 200  # Enough to rule out most of a long list's columns.
 
 
 def find_groupings(others: pd.DataFrame, series: np.ndarray) -> dict[str, tuple[str, ...]]:
     """The columns of labels that never change within a series. `series` is each row's, numbered from 0."""
-    firsts = np.unique(series, return_index=True)[1]
+    firsts = first_rows(series)
     found = {}
     for name, column in others.select_dtypes(exclude=["number", "bool", "datetime", "datetimetz"]).items():
+        early = column.head(_FIRST_ROWS).factorize()[0]
+        if (early != early[firsts[series[:_FIRST_ROWS]]]).any():
+            continue
         codes, labels = column.factorize()
         if 1 < len(labels) < len(firsts) and codes.min() >= 0 and (codes == codes[firsts][series]).all():
             found[str(name)] = tuple(map(str, labels[codes[firsts]]))
