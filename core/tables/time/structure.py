@@ -189,8 +189,11 @@ def _series(frame: pd.DataFrame, time: tuple[str, ...]) -> tuple[str, ...] | Non
         groups = find_groups(dated.astype(whole), time)
     except InputError:
         return None
-    are_series = groups and _is_grid(dated, time, groups, _FILLED) and not lists_events(dated, time, groups)
-    return groups if are_series else None
+    if not groups:
+        return None
+    keys, series = dated[list(time)].copy(), groups[:1]  # Numbered once, since comparing text is slow.
+    keys[series[0]] = dated.groupby(list(groups), dropna=False, sort=False, observed=True).ngroup().to_numpy()
+    return groups if _is_grid(keys, time, series, _FILLED) and not lists_events(keys, time, series) else None
 
 
 def _is_grid(frame: pd.DataFrame, time: tuple[str, ...], groups: tuple[str, ...], filled: float) -> bool:
