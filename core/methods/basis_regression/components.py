@@ -58,9 +58,8 @@ def marginal(
     raw = Marginal(position, kind, shape, ends)
     x = x if isinstance(shape, Blank) else x[~np.isnan(x)]
     if isinstance(shape, Indicators) and len(shape.codes) > _MOST_PAIRED_LEVELS:  # Counting is quicker.
-        mean = np.bincount(pd.Index(shape.codes).get_indexer(x) + 1, minlength=len(shape.codes) + 1)[
-            1:
-        ] / len(x)
+        levels = pd.Index(shape.codes).get_indexer(x)
+        mean = np.bincount(levels[levels >= 0], minlength=len(shape.codes)) / len(x)
         variances = mean * (1 - mean)
     else:
         columns = raw(x)

@@ -122,9 +122,8 @@ def expand(values: np.ndarray, variables: Sequence[Variable], rows: Arrangement,
 
     data = np.array(features)
     del features
-    data /= np.maximum(data.max(axis=1), -data.min(axis=1)).clip(1e-300)[
-        :, None
-    ]  # Huge squares would overflow.
+    largest = np.maximum(data.max(axis=1), -data.min(axis=1))
+    data /= largest.clip(1e-300)[:, None]  # Squares of huge units would overflow.
     rows.centre(data)
     deviations = standardise(data)[1]
     data[deviations < _NOTHING_LEFT] = 0

@@ -87,8 +87,7 @@ class Ledger:
         """The rows that are added up in each span, if rows are."""
         if self.over_time != "sum":
             return ()
-        rows, periods = self.entries["row"], self.entries["period"]
-        return tuple(rows[periods.isin(span.rows(self.panel))].nunique() for span in spans)
+        return tuple(self.entries["row"][span.holds(self.entries["time"])].nunique() for span in spans)
 
     def within(self, steps: Sequence[Within]) -> "Ledger":
         keep = np.ones(len(self.entries), bool)

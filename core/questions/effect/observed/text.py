@@ -152,9 +152,8 @@ def has_segments(result: LikeRows, move: LeverMove) -> bool:
         return False
     changes = np.array([each.change(result.level) for each in result.segments]) * move.units
     ends = np.average(changes[:, 1:], axis=0, weights=[each.rows for each in result.segments])
-    add_up = move.change.lower <= ends.mean() <= move.change.upper or min(
-        ends
-    ) <= move.change.estimate <= max(ends)
+    whole = move.change
+    add_up = whole.lower <= ends.mean() <= whole.upper or min(ends) <= whole.estimate <= max(ends)
     return bool(add_up) and not (is_yes_no(result.outcome) and np.abs(changes).max() > 1)
 
 
