@@ -89,8 +89,10 @@ def main(arguments: list[str]) -> int:
         return 0
     if command == ["test"]:
         install("requirements/test.txt", "the test tools")
-        on_all_cores = ["-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"]
-        return subprocess.call([PYTHON, "-m", "pytest", *on_all_cores, *rest], cwd=HOME)
+        workers = min((os.cpu_count() or 1) + 1, 4)  # One of them mostly waits for the browser.
+        shared = ["-n", str(workers), "--dist", "loadgroup", "--no-loadscope-reorder"]
+        alone = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+        return subprocess.call([PYTHON, "-m", "pytest", *shared, *rest], cwd=HOME, env=alone | os.environ)
     if command == ["script"]:
         if not rest:
             sys.exit("Name the script to run.")

@@ -18,6 +18,14 @@ def pytest_configure(config):
     config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that wait for other processes come first, and one worker drives the browser, with one server."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("browser" if "url" in item.fixturenames else item.path.stem))
+    items.sort(key=lambda item: ("url" not in item.fixturenames, not hasattr(item.module, "cluster")))
+
+
 @pytest.fixture(scope="session")
 def browser():
     if not find_chromium():

@@ -119,7 +119,7 @@ def _smooth(
         error, loss = np.zeros(size, np.float32), np.zeros(size, np.float32)
         square, product = np.zeros(size, np.float32), np.zeros(size, np.float32)
         first, second = np.zeros((short, size), np.float32), np.zeros((long, size), np.float32)
-        begun = False
+        seen = 0
         for step in range(steps):
             value = y[step]
             if np.isnan(value):
@@ -128,10 +128,12 @@ def _smooth(
                     slope[k] *= damping
                     error[k] = 0
                 continue
-            if not begun:
-                begun = True
+            if not seen:
                 for k in range(size):
                     level[k] = starts[series]
+            seen += 1
+            # A slow level is the mean so far, or it would keep a start that lay low by chance.
+            least = np.float32(1 / (seen + max(3, short)))
             i, j = step % short, step % long
             for k in range(size):
                 expected = level[k] + slope[k] + keep[k] * drift
@@ -139,7 +141,7 @@ def _smooth(
                 square[k] += miss * miss
                 product[k] += miss * error[k]
                 error[k] = miss
-                level[k] = expected + alpha[k] * miss
+                level[k] = expected + max(alpha[k], least) * miss
                 slope[k] = damping * slope[k] + beta[k] * miss
                 first[i, k] += gamma[k] * miss
                 second[j, k] += delta[k] * miss

@@ -200,3 +200,12 @@ def test_another_level_fits_nothing_again_and_gives_the_same_bands():
         for name in ("lower", "upper", "total"):
             pd.testing.assert_frame_equal(getattr(staged, name), getattr(direct, name), check_exact=True)
     assert len(fits - {None}) == 1
+
+
+@pytest.mark.parametrize(("step", "steps", "rate"), [("MS", 36, 5.0), ("7D", 150, 0.8), ("D", 400, 0.1)])
+def test_the_total_of_many_noisy_series_keeps_their_size_and_growth(step, steps, rate):
+    random, dates = np.random.default_rng(0), pd.date_range("2021-02-01", periods=steps + 8, freq=step)
+    rates = np.outer(rate * 1.1 ** ((dates - dates[0]).days / 365), np.ones(300))
+    prices = random.lognormal(3, 0.5, 300)
+    found = forecast(pd.DataFrame(random.poisson(rates) * prices, dates)[:steps], 8)
+    assert found.mean.to_numpy().sum() == pytest.approx((rates * prices)[steps:].sum(), rel=0.05)

@@ -17,7 +17,7 @@ def shops(values):
 
 
 def test_levels_add_up_and_each_band_follows_how_its_series_move_together():
-    noise = np.random.default_rng(0).normal(0, 5, (150, 18))
+    noise = np.random.default_rng(0).normal(0, 5, (400, 18))
     noise[:, :9] = noise[:, :1]
     panel = shops(100 + noise)
     result = forecast(panel, 8, "exponential_smoothing")

@@ -14,12 +14,15 @@ _MOST_CELLS = 20_000
 _FOLDS = 4
 
 
-def blend_weights(errors: np.ndarray, prior: np.ndarray, most_trust: float = 0.5) -> np.ndarray:
+def blend_weights(
+    errors: np.ndarray, prior: np.ndarray, most_trust: float = 0.5, noise: np.ndarray | float = 0.0
+) -> np.ndarray:
     """Members x series, from errors of members x windows x horizon x series.
 
-    `most_trust` is how far ample evidence can move the weights from `prior`.
+    `most_trust` is how far ample evidence can move the weights from `prior`. Misses below a series' `noise`
+    were luck: where nothing happened to be sold in the windows, a forecast of zero only looks perfect.
     """
-    misses = np.sqrt(average(errors**2, (1, 2)))
+    misses = np.maximum(np.sqrt(average(errors**2, (1, 2))), noise)
     usual = np.fmin.reduce(misses) + 0.05 * average(misses)
     cells = ratio(errors, usual).reshape(len(errors), -1).T
     cells = cells[~np.isnan(cells).any(axis=1)]
@@ -46,12 +49,14 @@ def _best_weights(cells: np.ndarray) -> np.ndarray:
     return weights
 
 
-def blended_trials(trials: np.ndarray, actual: np.ndarray, prior: np.ndarray) -> np.ndarray:
+def blended_trials(
+    trials: np.ndarray, actual: np.ndarray, prior: np.ndarray, noise: np.ndarray | float = 0.0
+) -> np.ndarray:
     """The blend in each past window, weighted from other windows so that it is not flattered."""
     blend = np.empty_like(trials[0])
     windows = np.arange(len(actual))
     for fold in np.array_split(windows, min(_FOLDS, len(windows))):
         others = np.setdiff1d(windows, fold)
-        weights = blend_weights(trials[:, others, : actual.shape[1]] - actual[others], prior)
+        weights = blend_weights(trials[:, others, : actual.shape[1]] - actual[others], prior, noise=noise)
         blend[fold] = (trials[:, fold] * weights[:, None, None]).sum(axis=0)
     return blend

@@ -17,11 +17,14 @@ from ....methods.neural.support import predict_deepglo, predict_lstnet
 from ....methods.smoothing import exponential_smoothing, recent_smoothing
 from ....methods.trmf.forecasting import shared_and_own, trmf
 from ....runtime.parallel import spread
-from ....runtime.progress import Progress, part
+from ....runtime.progress import Progress, part, silent
 from ....stats.folds import outcomes
+from ....stats.series import average, mostly_zero
 from ..history.past import Past, memory, past_at, predict
+from ..history.seasons import find_seasons
 from .bands import Record, band
 from .blending import blend_weights, blended_trials
+from .reconciling import crowd_of, reconciled
 from .tuning import tune
 
 BASELINES = ("seasonal_naive", "naive")
@@ -72,6 +75,7 @@ METHODS = {
     "deepglo": Method({"deepglo": predict_deepglo}, windows=2, slow=True),
     "lstnet": Method({"lstnet": predict_lstnet}, windows=2, slow=True),
 }
+_TOTAL = Method({name: each for name, each in METHODS["auto"].members.items() if name != "trmf"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,13 +132,27 @@ def trial_origins(steps: int, series: int, task: Task, most: int) -> list[int]:
 
 def run(values: np.ndarray, task: Task, method: Method, progress: Progress, *, tried: bool = True) -> Run:
     """Forecast `values` (steps x series). Unless it is to be `tried` on past windows, it can have no band."""
-    steps, horizon = len(values), task.horizon
+    horizon, blend = task.horizon, len(method.members) > 1
     task = replace(task, horizon=max(horizon, task.reach))
+    steps, series = values.shape
+    origins = trial_origins(steps, series, task, method.windows) if tried or blend or method.tuned else []
+    done = _run_from(origins, values, task, method, progress, tried)
+    if blend and (crowd := crowd_of(values, task.reach)):
+        seasons = find_seasons(crowd.total, task.calendar)
+        own = replace(task, seasons=task.seasons or seasons)
+        top = _run_from(origins, crowd.total, own, _TOTAL, silent, tried)
+        paths = (np.vstack([each.trials, each.mean[None]]) for each in (done, top))
+        mixed = reconciled(next(paths), next(paths)[..., 0], done.actual[:, : task.reach], crowd.members)
+        done = replace(done, mean=mixed[-1], trials=mixed[:-1])
+    return replace(done, mean=done.mean[:horizon])
+
+
+def _run_from(
+    origins: list[int], values: np.ndarray, task: Task, method: Method, progress: Progress, tried: bool
+) -> Run:
+    steps = len(values)
     each = partial(spread, at_once=_CELLS_AT_ONCE // (min(steps, memory(task)) * values.shape[1]))
     blend = len(method.members) > 1
-    origins = (
-        trial_origins(steps, values.shape[1], task, method.windows) if tried or blend or method.tuned else []
-    )
     checking = part(progress, 0, 0.02 if method.slow else 0.15)
     pasts = each(
         past_at,
@@ -165,12 +183,12 @@ def run(values: np.ndarray, task: Task, method: Method, progress: Progress, *, t
     weights = np.ones((1, values.shape[1]))
     trials = means[0, :-1]
     if blend:
-        weights, trials = _blended(method, means[:, :-1], actual[:, : task.reach])
+        weights, trials = _blended(method, means[:, :-1], actual[:, : task.reach], pasts[-1].recent(values))
     # Weighting the differences leaves a forecast on which all members agree exactly as it is.
     mean = means[0, -1] + ((means[:, -1] - means[0, -1]) * weights[:, None]).sum(axis=0)
     mean = np.maximum(mean, means[:, -1].min(axis=0))
     return Run(
-        pasts[-1].with_surplus(mean[:horizon]),
+        pasts[-1].with_surplus(mean),
         pasts[-1],
         weights,
         predictions[len(pasts) - 1].factors,
@@ -183,13 +201,16 @@ def run(values: np.ndarray, task: Task, method: Method, progress: Progress, *, t
     )
 
 
-def _blended(method: Method, trials: np.ndarray, actual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _blended(
+    method: Method, trials: np.ndarray, actual: np.ndarray, history: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """The weights (members x series) and the blend's own trials, from each member's trials."""
     prior = np.array([_BASELINE_PRIOR if name in BASELINES else 1.0 for name in method.members])
     prior /= prior.sum()
-    return blend_weights(trials[:, :, : actual.shape[1]] - actual, prior), blended_trials(
-        trials, actual, prior
-    )
+    latest = history[-max(24, len(history) // 3) :]
+    noise = np.where(mostly_zero(latest), np.sqrt(average((latest - average(latest)) ** 2)), 0.0)
+    errors = trials[:, :, : actual.shape[1]] - actual
+    return blend_weights(errors, prior, noise=noise), blended_trials(trials, actual, prior, noise)
 
 
 def _in_turn(
