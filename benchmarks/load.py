@@ -1,4 +1,4 @@
-"""A class on one server: visitors move through lessons and samples while two more run heavy work.
+"""A class on one server: visitors move through lessons, sandboxes and samples while two more run heavy work.
 
 Everything runs on loopback, and stops by itself.
 """
@@ -67,7 +67,9 @@ async def student(url: str, seed: int, times: dict[str, list[float]], errors: li
             if lessons := visitor.find("selectbox", "Lesson"):
                 times[page].append(took or 0)
                 await asyncio.sleep(1)
-                took = await visitor.change(lessons[0], string_value=dice.choice(lessons[0].options))
+                lesson = dice.choice(lessons[0].options)
+                page = page if lesson[0].isdigit() or lesson == "Exercises" else "sandboxes"
+                took = await visitor.change(lessons[0], string_value=lesson)
             for _ in range(5):
                 if took is None:
                     break

@@ -16,6 +16,7 @@ from core.project import Choices, Project
 from core.questions.answer import directly
 from core.questions.change.settings import ChangeSettings
 from core.questions.fit.settings import FitSettings
+from core.questions.forecast.settings import ForecastSettings
 from core.questions.pins import answer_pin, pins_of
 from core.questions.summary.settings import SummarySettings
 from core.samples import open_sample
@@ -64,7 +65,9 @@ def test_the_wheel_has_every_file_and_only_one_package(site):
 
 def test_the_installed_command_uses_a_cluster_of_installed_workers(site, whycast, env, tmp_path):
     """The command knows the package as `core`, the workers as `whycast.core`, and all share compiled code."""
-    command = [whycast, "run", site / "whycast/data/factory.whycast", "--out"]
+    choices = Choices(forecast=ForecastSettings(method="autoregression"))
+    (tmp_path / "saved.whycast").write_bytes(save_project(Project(open_sample("shops").dataset, choices)))
+    command = [whycast, "run", "saved.whycast", "--out"]
     subprocess.run([*command, "here.xlsx"], cwd=tmp_path, env=os.environ | env, check=True)
     with cluster(cwd=tmp_path, env=env) as (address, _):
         subprocess.run(
@@ -72,7 +75,7 @@ def test_the_installed_command_uses_a_cluster_of_installed_workers(site, whycast
         )
     assert list(site.rglob("*whycast.core.methods*.nbi")), "the workers did no work"
     here, there = (
-        pd.read_excel(tmp_path / name, "Drivers", engine="calamine") for name in ("here.xlsx", "there.xlsx")
+        pd.read_excel(tmp_path / name, "Forecast", engine="calamine") for name in ("here.xlsx", "there.xlsx")
     )
     pd.testing.assert_frame_equal(here, there, rtol=1e-9)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core import InputError, Roles, find_drivers
+from core import InputError, Roles, answer, find_drivers
 from core.questions.drivers.text import driver_sentence, drivers_story
 from core.questions.fit.predictions import rows_with_predictions
 from core.stats.intervals import clustered_mean, holm
@@ -109,3 +109,12 @@ def test_the_error_of_repeated_rows_is_that_of_the_rows_once():
 def test_bad_input_is_named(rows, options, message):
     with pytest.raises(InputError, match=message):
         find_drivers(normal(rows, "aby")[0], **options)
+
+
+def test_factors_of_the_outcome_are_not_called_unchangeable():
+    random = np.random.default_rng(0)
+    lines = pd.DataFrame(
+        {"Quantity": random.integers(1, 9, 400), "Price": random.uniform(5, 50, 400).round(2)}
+    )
+    lines["Revenue"] = lines["Quantity"] * lines["Price"]
+    assert "may only restate “Revenue”" in answer(lines, "drivers").advice

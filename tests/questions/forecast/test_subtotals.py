@@ -17,15 +17,18 @@ def shops(values):
 
 
 def test_levels_add_up_and_each_band_follows_how_its_series_move_together():
-    noise = np.random.default_rng(0).normal(0, 5, (400, 18))
-    noise[:, :9] = noise[:, :1]
-    panel = shops(100 + noise)
-    result = forecast(panel, 8, "exponential_smoothing")
-    regions = result.subtotals("Region")
-    np.testing.assert_allclose(regions["mean"].groupby(level=1).sum(), result.total["mean"])
-    reach = ((regions["upper"] - regions["lower"]) / 2).groupby("Region").mean()
-    assert reach["Together"] == pytest.approx(1.28 * 5 * 9, rel=0.25)
-    assert reach["Apart"] == pytest.approx(1.28 * 5 * 3, rel=0.25)
+    reaches = []
+    for seed in range(4):
+        noise = np.random.default_rng(seed).normal(0, 5, (150, 18))
+        noise[:, :9] = noise[:, :1]
+        panel = shops(100 + noise)
+        result = forecast(panel, 8, "exponential_smoothing")
+        regions = result.subtotals("Region")
+        np.testing.assert_allclose(regions["mean"].groupby(level=1).sum(), result.total["mean"])
+        reaches.append((regions["upper"] - regions["lower"]) / 2)
+    reach = pd.concat(reaches).groupby("Region").mean()
+    assert reach["Together"] == pytest.approx(1.28 * 5 * 9, rel=0.15)
+    assert reach["Apart"] == pytest.approx(1.28 * 5 * 3, rel=0.15)
     assert list(levels(as_panel(panel))) == [("Region",)]
     with pytest.raises(InputError, match="no subtotals by “Town”"):
         result.subtotals("Town")
