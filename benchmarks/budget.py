@@ -16,7 +16,7 @@ def trial(kind: str, seed: int, noise: float) -> pd.DataFrame:
     """A line for each lever. The first also has the plan's figures."""
     truth = market(kind, seed, noise_share=noise)
     run = timed(split_budget, truth.frame, "Revenue", LEVERS, roles=ROLES)
-    found, gain = run.result, truth.gain(run.result.proposed)
+    found, gain = run.result, truth.gain(run.result.proposed) - truth.gain(run.result.fitted.spends)
     line = found.table.iloc[seed % len(LEVERS)]
     effect = estimate_effect(truth.frame, line["lever"], "Revenue", design="observed", roles=ROLES)
     plan = {

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core import estimate_effect, read_table
+from core.questions.grading import GRADE_WORDS
 from core.words import number
 
 from .common import ask_peer, parser, print_table, timed
@@ -56,7 +57,7 @@ def real(data: Path, python: Path | None) -> None:
         row = {"Table": name, "Reference": reference, "Raw": number(run.result.naive)}
         row |= {
             "Whycast": interval(*run.result.change),
-            "Grade": run.result.grade,
+            "Grade": GRADE_WORDS[run.result.grade],
             "CPU s": number(run.cpu, 2),
         }
         if peer:
