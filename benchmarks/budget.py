@@ -21,7 +21,7 @@ def trial(kind: str, seed: int, noise: float) -> pd.DataFrame:
     effect = estimate_effect(truth.frame, line["lever"], "Revenue", design="observed", roles=ROLES)
     plan = {
         "gain": gain,
-        "possible": truth.possible(),
+        "possible": truth.possible(found.fitted.spends),
         "covered": found.lower - 1e-6 <= gain <= found.upper + 1e-6,
         # An average slope lies between the payback on the next unit and that so far.
         "agrees": effect.lower <= max(line["upper"], line["marginal_upper"])

@@ -39,9 +39,9 @@ class Market:
     def gain(self, spends: np.ndarray) -> float:
         return self.brought(spends) - self.brought(self.spends)
 
-    def possible(self) -> float:
+    def possible(self, today: np.ndarray) -> float:
         """The most that any split gains, within half to twice each spend. Twins keep their proportions."""
-        today, unit = self.spends, self.spends.sum()
+        unit = today.sum()
         rules = [scipy.optimize.LinearConstraint(np.ones(len(today)), 1, 1)]
         if self.together:
             rules.append(scipy.optimize.LinearConstraint([0, 1, -today[1] / today[2], 0], 0, 0))
@@ -54,7 +54,7 @@ class Market:
             )
             for start in (today / unit, *np.random.default_rng(0).dirichlet(np.ones(len(today)), 3))
         )
-        return max(self.gain(each.x * unit) for each in searches if each.success)
+        return max(self.gain(each.x * unit) for each in searches if each.success) - self.gain(today)
 
 
 def market(kind: str, seed: int, weeks: int = 156, noise_share: float = 0.02) -> Market:

@@ -1,8 +1,7 @@
-"""Forecasts with holidays and drivers, beside Prophet, Chronos-2 and an earlier checkout that has neither."""
+"""Forecasts with holidays and drivers, beside Prophet and Chronos-2."""
 
 import argparse
 import json
-import sys
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -65,22 +64,6 @@ def peer(case: Case, name: str, python: Path) -> Any:
     )
 
 
-def released(case: Case, checkout: Path) -> Any:
-    index = case.panel.index
-    zone = getattr(index, "tz", None)
-    arrays = {
-        "values": case.panel.to_numpy(),
-        "index": (index.tz_convert(None) if zone else index).to_numpy(),
-    }
-    options = {
-        "checkout": str(checkout),
-        "zone": zone and str(zone),
-        "horizon": case.horizon,
-        "spans": case.spans,
-    }
-    return ask_peer(Path(sys.executable), "planning_released", arrays, **options)
-
-
 def kept(folder: Path | None, name: str, function: Callable[..., Any], *args: Any) -> Any:
     """What the function gave when it was last run with this folder."""
     if folder is None:
@@ -99,10 +82,6 @@ def row_of(name: str, case: Case, args: argparse.Namespace, *, with_peers: bool)
         "80% band held": ours["held"],
         "CPU s a window": ours["cpu"] / case.windows,
     }
-    if args.released:
-        before = kept(args.cache, f"released-{name}", released, case, args.released)
-        row["ND / released"] = ours["ND"] / error(case, before["means"])
-        row["CPU / released"] = ours["cpu"] / before["cpu"]
     for each in PEERS if with_peers and args.peer_python else ():
         row[each] = error(
             case, kept(args.cache, f"{each}-{name}", peer, case, each, args.peer_python)["means"]
@@ -112,7 +91,6 @@ def row_of(name: str, case: Case, args: argparse.Namespace, *, with_peers: bool)
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("--released", type=Path, help="a checkout of the release to compare with")
     options.add_argument("--cache", type=Path, help="a folder that keeps the others' forecasts between runs")
     options.add_argument("--only", choices=["planning", "unknown", "others"])
     args = options.parse_args()

@@ -29,7 +29,7 @@ def test_paybacks_and_the_gain_are_those_of_the_simulator(truth, found):
     assert table["payback"].to_numpy() == pytest.approx(truth.paybacks, rel=0.3)
     assert (table["lower"] < truth.paybacks).all() and (truth.paybacks < table["upper"]).all()
     gain = truth.gain(table["proposed"].to_numpy())
-    assert split.lower < gain < split.upper and gain > truth.possible() / 2
+    assert split.lower < gain < split.upper and gain > truth.possible(truth.spends) / 2
     assert table["proposed"].sum() == pytest.approx(truth.spends.sum())
     assert (table["proposed"] / table["spend"]).between(0.499, 2.001).all()
     assert found.grade == "fair" and "should raise “Revenue” by about" in found.headline
