@@ -93,7 +93,7 @@ def panel_table(seed: int) -> bytes:
     day = np.sin(np.arange(1000) * 2 * np.pi / 24)[:, None]
     values = 50 + day * noise.uniform(5, 20, 500) + noise.normal(size=(1000, 500)).cumsum(axis=0) / 5
     index = pd.date_range("2024-01-01", periods=1000, freq="h", name="hour")
-    return pd.DataFrame(values, index).add_prefix("meter ").round(2).to_csv().encode()
+    return pd.DataFrame(values, index).add_prefix("Sales of shop ").round(2).to_csv().encode()
 
 
 async def analyst(url: str, page: str, times: list[float], errors: list[str]) -> None:

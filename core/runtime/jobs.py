@@ -29,6 +29,8 @@ T = TypeVar("T")
 
 _PLAIN = (str, int, float, bool, type(None))
 _SURE_SHARE = 0.25
+_FREE_TURNS = 3
+"""On a busy server, work of a second or two takes several. It must not have to queue behind long work."""
 _digests: dict[int, str] = {}
 _numbers = itertools.count()
 
@@ -161,7 +163,7 @@ class Runner:
     def _run(
         self, job: Job[T], function: Callable[..., T], args: Sequence[Any], kwargs: dict[str, Any]
     ) -> None:
-        job.waiting, job.turn_ends_at = False, time.monotonic() + self._turn_seconds
+        job.waiting, job.turn_ends_at = False, time.monotonic() + _FREE_TURNS * self._turn_seconds
         try:
             self._require_watcher(job)
             result = self._result(job, function, args, kwargs)

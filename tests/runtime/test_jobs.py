@@ -146,7 +146,7 @@ def test_a_heavy_job_gives_way_to_a_quick_one_but_is_not_starved():
         release.wait()
 
     job = runner.submit(heavy)
-    first_turn_ends = time.monotonic() + 1.5
+    first_turn_ends = time.monotonic() + 3.5
     try:
         assert until(lambda: job.turn_ends_at > first_turn_ends)
         runner.submit(quick)

@@ -53,6 +53,7 @@ def read_arguments(frame: pd.DataFrame, *args: Any, **options: Any) -> tuple[Pan
     }
     settings = ForecastSettings(*args, **options)
     panel = as_panel(frame)
+    usable_values(panel)  # Too large a table is refused before its plan is read.
     return panel, settings, read_plan(panel, settings.horizon, **told)
 
 
