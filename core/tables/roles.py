@@ -129,6 +129,11 @@ class Roles:
         """With these pairs in `earlier`, in place of their opposites."""
         return replace(self, earlier=(*(pair for pair in self.earlier if pair[::-1] not in pairs), *pairs))
 
+    @property
+    def suspected(self) -> set[str]:
+        """The columns that the `suspects` name."""
+        return {name for note in self.suspects for name in note.columns}
+
     def levers(self, frame: pd.DataFrame) -> list[str]:
         """The columns without a role, in the table's order."""
         taken = {*self.columns_used, *self.ignored}

@@ -139,7 +139,6 @@ def usual_drivers(table: ReadyTable, layout: PanelSettings, settings: ChangeSett
     events = layout.time and has_repeats(frame, [*layout.time, *layout.series])
     if layout.across or events or settings.price or value != (roles.outcome,):
         return ()
-    restated = {name for note in roles.suspects for name in note.columns}
     earlier = {*roles.order_around(value[0])[0], *roles.designs, roles.lever}
     levers = (
         name
@@ -147,7 +146,9 @@ def usual_drivers(table: ReadyTable, layout: PanelSettings, settings: ChangeSett
         if name in earlier or mentions(name, "lever") or table.prepared.schema[name].kind == "yes_no"
     )
     names = dict.fromkeys((*roles.background, *levers))
-    free = (name for name in names if name not in (*restated, *layout.columns_used, *settings.columns_used))
+    free = (
+        name for name in names if name not in (*roles.suspected, *layout.columns_used, *settings.columns_used)
+    )
     filled = (name for name in free if frame[name].notna().mean() > _MOSTLY)
     return tuple(name for name in filled if table.prepared.schema[name].kind in ("number", "yes_no"))[
         :MOST_DRIVERS

@@ -82,12 +82,11 @@ class Drivers:
 
         Those that only share another's importance come last.
         """
-        suspect = {name for note in self.roles.suspects for name in note.columns}
         return [
             each.column
             for each in sorted(self.drivers, key=lambda driver: not driver.leads)
             if each.clear
-            and each.column not in {*self.roles.background, *suspect}
+            and each.column not in {*self.roles.background, *self.roles.suspected}
             and self.fit.terms[each.position].variable.kind != "date"
         ]
 

@@ -145,8 +145,7 @@ def drivers_advice(found: Drivers) -> str:
         if _not_ruled_out(found):
             return "Do not rule these columns out: it takes more rows to tell."
         return f"To explain {outcome}, look for columns that the table lacks."
-    restating = {name for note in found.roles.suspects for name in note.columns}
-    if all(each.column in restating for each in found.leaders):
+    if all(each.column in found.roles.suspected for each in found.leaders):
         return f"These may only restate {outcome}. Leave them out to see what lies behind it."
     if found.strongest_lever is None:
         return f"The clear drivers cannot be changed: use them to anticipate {outcome}."

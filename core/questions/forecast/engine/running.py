@@ -138,11 +138,10 @@ def run(values: np.ndarray, task: Task, method: Method, progress: Progress, *, t
     origins = trial_origins(steps, series, task, method.windows) if tried or blend or method.tuned else []
     done = _run_from(origins, values, task, method, progress, tried)
     if blend and (crowd := crowd_of(values, task.reach)):
-        seasons = find_seasons(crowd.total, task.calendar)
-        own = replace(task, seasons=task.seasons or seasons)
+        own = replace(task, seasons=task.seasons or find_seasons(crowd.total, task.calendar))
         top = _run_from(origins, crowd.total, own, _TOTAL, silent, tried)
-        paths = (np.vstack([each.trials, each.mean[None]]) for each in (done, top))
-        mixed = reconciled(next(paths), next(paths)[..., 0], done.actual[:, : task.reach], crowd.members)
+        parts, whole = (np.vstack([each.trials, each.mean[None]]) for each in (done, top))
+        mixed = reconciled(parts, whole[..., 0], done.actual[:, : task.reach], crowd.members)
         done = replace(done, mean=mixed[-1], trials=mixed[:-1])
     return replace(done, mean=done.mean[:horizon])
 
